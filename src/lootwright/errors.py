@@ -1,0 +1,91 @@
+"""The exceptions, and the one form in which a mistake in a file is shown."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+_EXCERPT_WIDTH = 100
+_PROBLEMS_SHOWN = 50
+
+
+class LootwrightError(Exception):
+    """The base of all that lootwright raises. Its text is meant for the user."""
+
+
+class UsageError(LootwrightError, ValueError):
+    """An argument or option that cannot be used."""
+
+
+class RollError(LootwrightError):
+    """A roll that cannot be completed. The dealer is as it was before the call."""
+
+
+class SaveError(LootwrightError):
+    """A save that cannot be made or read."""
+
+
+class Place(NamedTuple):
+    """A spot in a file. Lines and columns count from 1, and 0 is unknown."""
+
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    text: str = ""  # the whole line
+
+
+class Problem(NamedTuple):
+    """One mistake: its cause, its fix, and where it is."""
+
+    cause: str
+    fix: str = ""
+    place: Place = Place()
+    path: tuple[str | int, ...] = ()  # keys from the top of a deck: ("tables", "goblin", "entries", 2)
+    offset: int | None = None  # of the faulty character, within the value at `path`
+
+    def __str__(self) -> str:
+        file, line, column, text = self.place
+        where = ":".join(str(part) for part in (file, line, line and column) if part)
+        lines = [printable(f"{where}: {self.cause}" if where else self.cause)]
+        if text.strip():
+            start = max(len(text) - len(text.lstrip()), column - _EXCERPT_WIDTH // 2 - 20)
+            lines.append("  " + printable(text[start : start + _EXCERPT_WIDTH].rstrip()))
+            if column:
+                lines.append("  " + " " * (column - 1 - start) + "^")
+        return "\n".join([*lines, printable(self.fix)] if self.fix else lines)
+
+
+class DeckError(LootwrightError):
+    """A deck, table or formula that cannot be used. `problems` has every mistake that was found."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(problems)
+        self.problems = list(problems)
+
+    def __str__(self) -> str:
+        shown = [str(problem) for problem in self.problems[:_PROBLEMS_SHOWN]]
+        if len(self.problems) > _PROBLEMS_SHOWN:
+            shown.append(f"... and {len(self.problems) - _PROBLEMS_SHOWN:,} more.")
+        return "\n\n".join(shown)
+
+
+class FormulaError(DeckError):
+    """A formula that does not parse, or has no value."""
+
+
+def did_you_mean(name: object, known: Iterable[str], kind: str) -> str:
+    """The fix for an unknown name: the nearest known one, or else the first few. `kind` is plural."""
+    from difflib import get_close_matches
+
+    by_lower_case = {each.lower(): each for each in known}
+    if nearest := get_close_matches(str(name).lower()[:200], by_lower_case, n=1):
+        return f'Did you mean "{by_lower_case[nearest[0]]}"?'
+    names = list(by_lower_case.values())
+    if not names:
+        return f"There are no {kind}."
+    return f"The {kind} are: {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"
+
+
+def printable(text: str) -> str:
+    """Users' text with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else " " if each.isspace() else "?" for each in text)

@@ -1,0 +1,59 @@
+"""Reading and writing whole files, with errors that a user can act on."""
+
+import os
+from pathlib import Path
+
+from lootwright import limits
+from lootwright.errors import UsageError
+
+FilePath = str | os.PathLike[str]
+
+
+def read_bytes(path: FilePath, limit: int = limits.FILE_BYTES) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read: {error.strerror}\nCheck the path.") from None
+    if len(data) > limit:
+        raise UsageError(
+            f"{path}: larger than the limit of {limit // 2**20} MB\nSplit it into several files."
+        )
+    return data
+
+
+def decode(data: bytes, name: FilePath) -> str:
+    """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise UsageError(f"{name}: not a text file\nSave it as UTF-8.")
+    return str(match)
+
+
+def read_text(path: FilePath) -> str:
+    return decode(read_bytes(path), path)
+
+
+def write_atomically(path: FilePath, content: str | bytes) -> None:
+    """Whatever interrupts this, the file is whole: the old one or the new one. Text is written as UTF-8."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if target.exists() and not target.is_file():
+            Path(path).write_bytes(data)  # a device or pipe must not be replaced
+            return
+        try:
+            with open(draft, "xb") as file:
+                if target.exists():
+                    os.chmod(draft, target.stat().st_mode)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be written: {error.strerror}\nNothing was changed.") from None

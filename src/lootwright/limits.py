@@ -1,0 +1,20 @@
+"""Sizes past which input is refused. docs/limits.md explains them."""
+
+FILE_BYTES = 32 * 2**20
+DATA_NESTING = 50  # lists and maps inside each other, in a file
+ALIAS_VALUES = 1_000_000  # values that YAML aliases may repeat, in all
+INCLUDED_FILES = 1_000
+
+FORMULA_LENGTH = 10_000
+FORMULA_NESTING = 50
+DICE = 10_000  # in one term; also the trials of a binomial
+SIDES = 1_000_000_000
+DIGITS = 1_000  # of any number in a formula, powers included
+
+TABLE_NESTING = 100  # tables inside each other, when none reaches itself
+ROLL_NESTING = 2_000  # rolls inside each other, when one does
+PICKS = 1_000_000  # in one roll of one table
+DROPS = 1_000_000  # in one roll, nested ones included
+STEPS = 5_000_000  # hits and nested rolls in one roll
+RANDOM_NUMBERS = 100_000_000  # in one roll
+CARD_SEARCH = 200_000  # parts tried while looking for a way to fill one card

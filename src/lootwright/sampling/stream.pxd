@@ -1,0 +1,25 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+cdef uint64_t _MASK_32, _MASK_64
+
+cpdef str seed_text(seed)
+
+@cython.final
+cdef class Stream:
+    cdef uint64_t _a, _b, _c, _counter
+    cdef readonly object seed
+    cdef tuple _keys
+
+    @cython.locals(a=uint64_t, b=uint64_t, c=uint64_t, result=uint64_t)
+    cdef inline uint64_t _next(self) noexcept
+    @cython.locals(index=Py_ssize_t)
+    cdef void _fill(self, uint64_t[::1] out, Py_ssize_t start, Py_ssize_t stop) noexcept
+    @cython.locals(product=uint64_t, uneven=uint64_t)
+    cdef uint64_t _below(self, uint64_t bound) noexcept
+    @cython.locals(total=uint64_t, _=Py_ssize_t)
+    cdef uint64_t _dice(self, Py_ssize_t count, uint64_t sides) noexcept
+    cpdef double random(self) noexcept
+    cpdef below(self, bound)
+    @cython.locals(index=Py_ssize_t, other=Py_ssize_t)
+    cpdef shuffle(self, items)
