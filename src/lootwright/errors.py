@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+AT_KEY = -1
 _EXCERPT_WIDTH = 100
 _PROBLEMS_SHOWN = 50
 
@@ -39,7 +40,7 @@ class Problem(NamedTuple):
     fix: str = ""
     place: Place = Place()
     path: tuple[str | int, ...] = ()  # keys from the top of a deck: ("tables", "goblin", "entries", 2)
-    offset: int | None = None  # of the faulty character, within the value at `path`
+    offset: int | None = None  # of the faulty character, in the value at `path`; AT_KEY points at its key
 
     def __str__(self) -> str:
         file, line, column, text = self.place

@@ -24,7 +24,8 @@ def choice(
     'near'
     """
     listed, weights = _pair(items, weight)
-    return listed[SumArray(weights, seed).draw()]
+    chosen: Item = listed[SumArray(weights, seed).draw()]
+    return chosen
 
 
 class Distribution(Generic[Item]):
@@ -114,17 +115,13 @@ class Distribution(Generic[Item]):
 
 def _pair(items: Any, weight: Any) -> tuple[list[Any], list[float]]:
     if isinstance(items, set | frozenset):
-        raise UsageError(
-            "a set has no fixed order, so a seed would not repeat its draws\nPass sorted(items)."
-        )
+        raise UsageError("a set has no fixed order, so a seed would not repeat its draws\nPass sorted(items).")
     listed = list(items)
     if weight is None:
         return listed, list(items.values()) if isinstance(items, Mapping) else [1.0] * len(listed)
     weights = [weight(item) for item in listed] if callable(weight) else list(weight)
     if len(weights) != len(listed):
-        raise UsageError(
-            f"there are {len(listed)} items but {len(weights)} weights\nGive one weight for each."
-        )
+        raise UsageError(f"there are {len(listed)} items but {len(weights)} weights\nGive one weight for each.")
     return listed, weights
 
 

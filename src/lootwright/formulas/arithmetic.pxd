@@ -1,0 +1,11 @@
+cimport cython
+
+cdef object _LARGEST, _SMALLEST
+
+cpdef number(value)
+cpdef plain(value)
+cpdef bint truth(value) except -1
+cpdef floor(value)
+cdef _tidy(value)
+@cython.locals(low=double, high=double, middle=double, rate=double, waiting=double, rolls=double, step=double)
+cdef double _solve_prd(double rate) except -1

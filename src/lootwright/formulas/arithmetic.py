@@ -1,0 +1,270 @@
+"""What the operators and functions of a formula do.
+
+A value is an int, a Fraction, a bool, text, or a tuple of values. There are no floats, so rounding and
+comparing are exact, and the same on every platform.
+"""
+
+import operator
+from collections.abc import Callable
+from decimal import Context, Decimal, DecimalException
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from lootwright import limits
+
+_LARGEST = int("1" + "0" * limits.DIGITS)
+_SMALLEST = -_LARGEST
+_EXACT_BITS = 16_384  # a fraction that needs more is rounded
+_LIST_VALUES = 100_000
+_RAREST_PRD = Fraction(1, 100_000)
+_WORKING = Context(prec=60, Emax=limits.DIGITS, Emin=-limits.DIGITS)
+_ROUNDED = Context(prec=50, Emax=limits.DIGITS, Emin=-limits.DIGITS)  # so that 8 ** (1/3) is 2
+
+
+class NoValue(Exception):
+    """An operation that has no result. Its arguments are the cause and the fix."""
+
+    offset = 0  # of the operation, in the formula's text
+
+
+def exact(value: Any) -> Any:
+    """A Python value as a formula's value. A float counts as the decimal that it prints as."""
+    if type(value) is int:
+        return _tidy(value)
+    if isinstance(value, bool | str):
+        return value
+    if hasattr(value, "tolist"):  # NumPy
+        return exact(value.tolist())
+    if isinstance(value, list | tuple):
+        return tuple([exact(each) for each in value])
+    if isinstance(value, float | Decimal):
+        if not abs(float(value)) <= 1.7976931348623157e308:
+            raise NoValue(f"{value} is not a finite number", "Use a finite number.")
+        return _tidy(Fraction(str(value)))
+    if isinstance(value, int | Fraction):
+        return _tidy(Fraction(value))
+    raise NoValue(f"a formula cannot use {value!r:.40}", "Use a number, text, true, false or a list of them.")
+
+
+def plain(value: Any) -> Any:
+    """A formula's value as a game or JSON wants it."""
+    if type(value) is Fraction:
+        return float(value) if abs(value) < 1e308 else floor(value)
+    if type(value) is tuple:
+        return [plain(each) for each in value]
+    return value
+
+
+def number(value: Any) -> Any:
+    if type(value) is int or type(value) is Fraction:
+        return value
+    if isinstance(value, str):
+        raise NoValue(f'"{value[:40]}" is text, not a number', "Use a number here.")
+    if isinstance(value, tuple | list):
+        raise NoValue("a list is not a number", "Take one of its values, as in prices[0].")
+    return int(value) if isinstance(value, bool) else number(exact(value))
+
+
+def truth(value: Any) -> bool:
+    if type(value) is bool:
+        return value
+    if isinstance(value, str | tuple):
+        raise NoValue("text or a list is not a condition", 'Compare it, as in biome == "cave".')
+    return bool(value)
+
+
+def add(left: Any, right: Any, /) -> Any:
+    return _tidy(number(left) + number(right))
+
+
+def subtract(left: Any, right: Any, /) -> Any:
+    return _tidy(number(left) - number(right))
+
+
+def multiply(left: Any, right: Any, /) -> Any:
+    return _tidy(number(left) * number(right))
+
+
+def divide(left: Any, right: Any, /) -> Any:
+    return _tidy(Fraction(number(left), _divisor(right)))
+
+
+def floor_divide(left: Any, right: Any, /) -> Any:
+    return _tidy(number(left) // _divisor(right))
+
+
+def mod(left: Any, right: Any, /) -> Any:
+    return _tidy(number(left) % _divisor(right))
+
+
+def power(base: Any, exponent: Any, /) -> Any:
+    base, exponent = Fraction(number(base)), number(exponent)
+    if base == 0 and exponent < 0:
+        _divisor(0)
+    if type(exponent) is int and _bits(base) * abs(exponent) <= _EXACT_BITS:
+        return _tidy(base**exponent)
+    if base < 0 and type(exponent) is not int:
+        raise NoValue("a negative number has no fractional power", "Keep the base at 0 or above.")
+    try:  # in software, since the platforms' pow() differ in the last digit
+        return _tidy(Fraction(_ROUNDED.plus(_WORKING.power(_decimal(base), _decimal(exponent)))))
+    except DecimalException:
+        raise _too_large() from None
+
+
+def negate(value: Any, /) -> Any:
+    return -number(value)
+
+
+def invert(value: Any, /) -> bool:
+    return not truth(value)
+
+
+def absolute(value: Any, /) -> Any:
+    return abs(number(value))
+
+
+def floor(value: Any) -> Any:
+    return value if type(value) is int else number(value) // 1
+
+
+def ceil(value: Any, /) -> Any:
+    return -floor(negate(value))
+
+
+def round_half_up(value: Any, digits: Any = 0, /) -> Any:
+    unit = power(10, floor(digits))
+    return divide((2 * number(value) * unit + 1) // 2, unit)
+
+
+def smallest(*values: Any) -> Any:
+    return min(_numbers(values))
+
+
+def largest(*values: Any) -> Any:
+    return max(_numbers(values))
+
+
+def clamp(value: Any, low: Any, high: Any, /) -> Any:
+    if number(low) > number(high):
+        raise NoValue("clamp's low end is above its high end", "Write clamp(value, low, high).")
+    return min(max(number(value), number(low)), number(high))
+
+
+def make_list(*values: Any) -> tuple[Any, ...]:
+    waiting = list(values)
+    for value in waiting:
+        if type(value) is tuple:
+            waiting.extend(value)
+        if len(waiting) > _LIST_VALUES:
+            raise NoValue(f"a list has more than the limit of {_LIST_VALUES:,} values", "Shorten it.")
+    return values
+
+
+def element(values: Any, index: Any, /) -> Any:
+    if not isinstance(values, tuple):
+        raise NoValue("only a list can be indexed", "Write a list, as in [5, 10, 20][tier].")
+    if type(number(index)) is not int or not 0 <= index < len(values):
+        raise NoValue(
+            f"a list of {len(values)} has no index {plain(index)}",
+            f"Indexes are whole numbers from 0 to {len(values) - 1}.",
+        )
+    return values[index]
+
+
+def compare(operators: tuple[str, ...], *values: Any) -> bool:
+    """A chain of comparisons, as in 1 <= level < 10."""
+    for index, symbol in enumerate(operators):
+        left, right = values[index], values[index + 1]
+        if symbol.endswith("in"):
+            if not isinstance(right, tuple):
+                raise NoValue('"in" needs a list after it', 'Write a list, as in biome in ["cave", "mine"].')
+            holds = (left in right) == (symbol == "in")
+        elif symbol in ("==", "!="):
+            if isinstance(left, str) != isinstance(right, str):
+                raise NoValue("text is compared with something that is not text", "Check the quotes.")
+            holds = (left == right) == (symbol == "==")
+        else:
+            holds = _ORDERINGS[symbol](number(left), number(right))
+        if not holds:
+            return False
+    return True
+
+
+def prd(rate: Any, misses: Any, /) -> Any:
+    """The chance after so many misses, when it rises in equal steps and its long-run rate is `rate`."""
+    return _tidy(min(1, _prd_step(number(rate)) * (misses + 1)))
+
+
+_ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def _tidy(value: Any) -> Any:
+    """A whole Fraction as an int, and no number so long that arithmetic on it would be slow."""
+    if type(value) is not int:
+        if value.denominator == 1:
+            value = value.numerator
+        elif _bits(value) > _EXACT_BITS and _SMALLEST < value < _LARGEST:
+            return _tidy(Fraction(_decimal(value)))
+    if not _SMALLEST < value < _LARGEST:
+        raise _too_large()
+    return value
+
+
+def _too_large() -> NoValue:
+    return NoValue(f"a number has more than the limit of {limits.DIGITS:,} digits", "Cap it with min().")
+
+
+def _bits(value: Any) -> Any:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _decimal(value: Any) -> Decimal:
+    return _WORKING.divide(value.numerator, value.denominator)
+
+
+def _divisor(value: Any) -> Any:
+    if number(value) == 0:
+        raise NoValue("division by zero", "Keep the divisor away from 0, as in max(1, level).")
+    return number(value)
+
+
+def _numbers(values: tuple[Any, ...]) -> list[Any]:
+    if len(values) == 1 and isinstance(values[0], tuple) and values[0]:
+        values = values[0]
+    return [number(value) for value in values]
+
+
+@lru_cache(maxsize=1024)
+def _prd_step(rate: Any) -> Any:
+    if rate <= 0:
+        return 0
+    if rate < _RAREST_PRD:
+        raise NoValue("prd() needs a rate of at least 0.001%", "Use a plain chance for rarer drops.")
+    if 3 * rate >= 2:  # the second roll is certain
+        return 2 - 1 / Fraction(min(rate, 1))
+    return Fraction(_solve_prd(float(rate)))
+
+
+def _solve_prd(rate: float) -> float:
+    """By bisection. The step lies between rate squared and pi / 2 times that."""
+    low = rate * rate
+    high = 1.6 * low
+    for _ in range(53):
+        middle = (low + high) * 0.5
+        waiting = 1.0
+        rolls = step = 0.0
+        while waiting > 1e-19:
+            rolls += waiting
+            step += 1
+            waiting *= 1 - middle * step
+        if rolls * rate > 1:
+            low = middle
+        else:
+            high = middle
+    return high

@@ -1,0 +1,123 @@
+"""A formula: text, a plain value or a Python function, behind one face."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from lootwright.errors import FormulaError, Place, Problem
+from lootwright.formulas import nodes
+from lootwright.formulas.arithmetic import NoValue, exact, plain
+from lootwright.formulas.nodes import Apply, Constant, Name, Node
+from lootwright.formulas.parser import parse
+from lootwright.sampling.stream import Stream
+
+
+class Formula:
+    """Parsed once, and never changed.
+
+    A Python function stands for a formula that reads the names of its required parameters.
+
+    >>> Formula("floor(100 * 29%)").constant, Formula(lambda level: level * 2).evaluate({"level": 4})
+    (29, 8)
+    """
+
+    __slots__ = ("constant", "is_function", "is_random", "names", "root", "source", "text")
+
+    def __init__(self, source: Any) -> None:
+        self.source = source
+        self.text = ""
+        self.is_function = callable(source)
+        try:
+            self.root = self._read(source)
+        except NoValue as error:
+            raise self.error(error) from None
+        every_node = list(self.nodes())
+        self.names = frozenset(node.name for node in every_node if isinstance(node, Name))
+        self.is_random = any(isinstance(node, nodes.Random) for node in every_node)
+        self.constant: Any = self.root.value if isinstance(self.root, Constant) else None
+
+    def evaluate(self, scope: Mapping[str, Any], stream: Stream | None = None) -> Any:
+        """Its exact value: an int, Fraction, bool, text or tuple."""
+        try:
+            values = {name: exact(scope[name]) for name in self.names if name in scope}
+            return self.root.evaluate(values, stream or (Stream() if self.is_random else None))  # type: ignore[arg-type]
+        except NoValue as error:
+            raise self.error(error) from None
+
+    def nodes(self) -> Iterator[Node]:
+        waiting = [self.root]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting.extend(reversed(node.operands))
+
+    def error(self, failure: NoValue) -> FormulaError:
+        cause, fix = failure.args
+        return FormulaError([Problem(cause, fix, self.place(failure.offset), offset=failure.offset)])
+
+    def place(self, offset: int) -> Place:
+        return Place() if self.is_function else Place(column=offset + 1, text=self.text)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Formula):
+            return NotImplemented
+        return self.source is other.source if self.is_function else self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
+        return f"Formula({self.source!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_formula, (self.source,)
+
+    def _read(self, source: Any) -> Node:
+        if isinstance(source, str):
+            self.text = source
+            return parse(source)
+        if self.is_function:
+            self.text = getattr(source, "__name__", "function") + "()"
+            return _call(source)
+        value = exact(source)
+        self.text = repr(source) if type(source) is float else _written(value)
+        return Constant(0, value)
+
+
+FormulaSource = str | float | Fraction | Callable[..., Any] | Formula
+
+
+def as_formula(source: Any) -> Formula:
+    """Equal sources share one Formula, so a large deck parses and evaluates each only once."""
+    if type(source) in (str, int, float, bool):
+        return _shared(source)
+    source = getattr(source, "formula", source)  # Dice
+    return source if isinstance(source, Formula) else Formula(source)
+
+
+_shared = lru_cache(maxsize=4096, typed=True)(Formula)
+
+
+def _call(function: Callable[..., Any]) -> Node:
+    from inspect import Parameter, signature
+
+    try:
+        parameters = list(signature(function).parameters.values())
+    except ValueError:  # a built-in that does not tell
+        parameters = []
+    named = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
+    names = [each.name for each in parameters if each.kind in named and each.default is each.empty]
+
+    def call(*values: Any) -> Any:
+        result = function(**{name: plain(value) for name, value in zip(names, values, strict=True)})
+        return exact(result) if isinstance(result, float) or hasattr(result, "dtype") else result
+
+    return Apply(0, call, *[Name(0, name) for name in names])
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_written, value))}]"
+    if isinstance(value, str):
+        return f"'{value}'" if '"' in value else f'"{value}"'
+    return str(value).lower()

@@ -1,0 +1,47 @@
+cimport cython
+from lootwright.sampling.stream cimport Stream
+from lootwright.formulas cimport arithmetic
+
+cdef class Node:
+    cdef readonly tuple operands
+    cdef readonly Py_ssize_t offset, depth
+    cpdef evaluate(self, dict scope, Stream stream)
+    cdef _evaluate(self, dict scope, Stream stream)
+
+cdef class Constant(Node):
+    cdef readonly object value
+    cdef _evaluate(self, dict scope, Stream stream)
+
+cdef class Name(Node):
+    cdef readonly str name
+    cdef _evaluate(self, dict scope, Stream stream)
+
+cdef class Choice(Node):
+    cdef Node _condition, _then, _otherwise
+    cdef _evaluate(self, dict scope, Stream stream)
+
+cdef class Apply(Node):
+    cdef readonly object function
+    cdef Node _left, _right
+    @cython.locals(operand=Node)
+    cdef _evaluate(self, dict scope, Stream stream)
+
+cdef class Random(Node):
+    cdef tuple _fixed
+    @cython.locals(operand=Node)
+    cdef _evaluate(self, dict scope, Stream stream)
+    cdef _draw(self, tuple terms, Stream stream)
+
+cdef class DiceRoll(Random):
+    @cython.locals(count=Py_ssize_t, sides=Py_ssize_t, keep=Py_ssize_t)
+    cdef _draw(self, tuple terms, Stream stream)
+
+cdef class Range(Random):
+    cdef _draw(self, tuple terms, Stream stream)
+
+cdef class Binomial(Random):
+    @cython.locals(trials=Py_ssize_t, chance=double, successes=Py_ssize_t, _=Py_ssize_t)
+    cdef _draw(self, tuple terms, Stream stream)
+
+cdef class Uniform(Random):
+    cdef _draw(self, tuple terms, Stream stream)

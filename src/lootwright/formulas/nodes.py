@@ -1,0 +1,179 @@
+"""The tree that a formula is parsed into. Each node evaluates itself."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from lootwright import limits
+from lootwright.formulas import arithmetic
+from lootwright.formulas.arithmetic import NoValue
+from lootwright.sampling.stream import Stream
+
+Scope = dict[str, Any]
+
+
+class Node:
+    """`offset` is where it stands in the formula's text."""
+
+    def __init__(self, offset: int, *operands: "Node") -> None:
+        self.offset = offset
+        self.operands = operands
+        self.depth: int = 1 + max([operand.depth for operand in operands], default=0)
+
+    def evaluate(self, scope: Scope, stream: Stream) -> Any:
+        return self._evaluate(scope, stream)
+
+    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+        raise NotImplementedError
+
+    def _blame(self, error: NoValue) -> None:
+        """Point the error at this node, unless an operand has claimed it."""
+        vars(error).setdefault("offset", self.offset)
+
+
+class Constant(Node):
+    def __init__(self, offset: int, value: Any) -> None:
+        Node.__init__(self, offset)
+        self.value = value
+
+    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+        return self.value
+
+
+class Name(Node):
+    def __init__(self, offset: int, name: str) -> None:
+        Node.__init__(self, offset)
+        self.name = name
+
+    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+        value = scope.get(self.name, self)
+        if value is self:
+            error = NoValue(f'"{self.name}" has no value', "Give it as an input.")
+            self._blame(error)
+            raise error
+        return value
+
+
+class Choice(Node):
+    """`a if c else b`, and so also `and` and `or`. Only the side that is taken is evaluated."""
+
+    def __init__(self, offset: int, condition: Node, then: Node, otherwise: Node) -> None:
+        Node.__init__(self, offset, condition, then, otherwise)
+        self._condition, self._then, self._otherwise = condition, then, otherwise
+
+    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+        if arithmetic.truth(self._condition._evaluate(scope, stream)):
+            return self._then._evaluate(scope, stream)
+        return self._otherwise._evaluate(scope, stream)
+
+
+class Apply(Node):
+    """An operator or function of `arithmetic`, on the values of its operands."""
+
+    def __init__(self, offset: int, function: Callable[..., Any], *operands: Node) -> None:
+        Node.__init__(self, offset, *operands)
+        self.function = function
+        self._left = operands[0] if len(operands) == 2 else None
+        self._right = operands[1] if len(operands) == 2 else None
+
+    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+        try:
+            if self._left is not None and self._right is not None:
+                return self.function(self._left._evaluate(scope, stream), self._right._evaluate(scope, stream))
+            return self.function(*[operand._evaluate(scope, stream) for operand in self.operands])
+        except NoValue as error:
+            self._blame(error)
+            raise
+
+
+class Random(Node):
+    """A node that draws. `terms` checks its operands' values, and says what is drawn."""
+
+    def __init__(self, offset: int, *operands: Node) -> None:
+        Node.__init__(self, offset, *operands)
+        values = [operand.value for operand in operands if isinstance(operand, Constant)]
+        self._fixed = self._checked(values) if len(values) == len(operands) else None
+
+    def terms(self, *values: Any) -> tuple[Any, ...]:
+        raise NotImplementedError
+
+    def _checked(self, values: list[Any]) -> tuple[Any, ...]:
+        try:
+            return self.terms(*values)
+        except NoValue as error:
+            self._blame(error)
+            raise
+
+    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+        if self._fixed is not None:
+            return self._draw(self._fixed, stream)
+        return self._draw(self._checked([operand._evaluate(scope, stream) for operand in self.operands]), stream)
+
+    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+        raise NotImplementedError
+
+
+class DiceRoll(Random):
+    """Terms: how many dice, their sides, and how many of the highest count (if negative, of the lowest)."""
+
+    def terms(self, *values: Any) -> tuple[Any, ...]:
+        count, sides = _count(values[0], "dice"), arithmetic.floor(values[1])
+        if not 1 <= sides <= limits.SIDES:
+            raise NoValue(f"a die cannot have {sides} sides", f"A die has from 1 to {limits.SIDES:,}.")
+        return count, sides, max(-count, min(count, values[2])) if len(values) == 3 else count
+
+    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+        count, sides, keep = terms
+        if keep == count:
+            return stream._dice(count, sides)
+        faces = [stream._dice(1, sides) for _ in range(count)]
+        faces.sort()
+        return sum(faces[count - keep :] if keep >= 0 else faces[:-keep])
+
+
+class Range(Random):
+    """Terms: the lowest whole number, and how many there are."""
+
+    def terms(self, *values: Any) -> tuple[Any, ...]:
+        low, high = arithmetic.floor(values[0]), arithmetic.floor(values[1])
+        if low > high:
+            raise NoValue(f"the range {low}..{high} is empty", "Put the lower end first.")
+        return low, high - low + 1
+
+    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+        return terms[0] + stream.below(terms[1])
+
+
+class Binomial(Random):
+    """Terms: the number of trials, and the chance of each."""
+
+    def terms(self, *values: Any) -> tuple[Any, ...]:
+        return _count(values[0], "trials"), arithmetic.clamp(values[1], 0, 1)
+
+    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+        trials, chance = terms
+        chance = float(chance)
+        successes = 0
+        for _ in range(trials):
+            successes += stream.random() < chance
+        return successes
+
+
+class Uniform(Random):
+    """Terms: the lowest value, and the width of the interval."""
+
+    def terms(self, *values: Any) -> tuple[Any, ...]:
+        width = arithmetic.subtract(values[1], values[0])
+        if width < 0:
+            raise NoValue("uniform()'s low end is above its high end", "Put the lower end first.")
+        return arithmetic.number(values[0]), width
+
+    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+        return arithmetic.add(terms[0], terms[1] * Fraction(stream.random()))
+
+
+def _count(value: Any, things: str) -> Any:
+    count = arithmetic.floor(value)
+    if not 0 <= count <= limits.DICE:
+        raise NoValue(f"cannot roll {count} {things}", f"Use from 0 to {limits.DICE:,}.")
+    return count

@@ -1,0 +1,299 @@
+"""From a formula's text to its tree."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+from lootwright import limits
+from lootwright.errors import did_you_mean
+from lootwright.formulas import arithmetic, nodes
+from lootwright.formulas.arithmetic import NoValue
+from lootwright.formulas.nodes import Apply, Choice, Constant, Node
+
+_TOKEN = re.compile(
+    r"""\s*(?:
+      (?P<number> (?: [0-9]+ (?: \.(?!\.) [0-9]* )? | \.[0-9]+ ) (?: [eE][-+]?[0-9]+ )? )
+    | (?P<die>    [dD] (?: (?: [0-9]+ | % ) (?: (?= [kK][hlHL][0-9]*(?!\w) ) | (?!\w) ) | (?=\() ) )
+    | (?P<name>   [^\W\d]\w* )
+    | (?P<text>   "[^"]*" | '[^']*' )
+    | (?P<symbol> \*\* | // | \.\. | [<>=!]= | \S )
+    | (?P<end>    $ )
+    )""",
+    re.VERBOSE,
+)
+_KEEP = re.compile(r"k([hl])([0-9]{0,9})", re.IGNORECASE)
+_KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false"}
+_TYPOGRAPHY = str.maketrans("×−–÷“”‘’", "*--/\"\"''")  # as word processors and spreadsheets print them
+_TREE_DEPTH = 250
+
+_OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN = range(7)
+_OPERATORS: dict[str, tuple[int, Callable[[Any, Any], Any]]] = {
+    "+": (_SUM, arithmetic.add),
+    "-": (_SUM, arithmetic.subtract),
+    "*": (_PRODUCT, arithmetic.multiply),
+    "/": (_PRODUCT, arithmetic.divide),
+    "//": (_PRODUCT, arithmetic.floor_divide),
+}
+_COMPARISONS = {"<", "<=", ">", ">=", "==", "!=", "in", "not"}
+# Each with its fewest and most arguments, and how it is written.
+_FUNCTIONS: dict[str, tuple[Any, int, int, str]] = {
+    "min": (arithmetic.smallest, 1, limits.FORMULA_LENGTH, "a, b, ..."),
+    "max": (arithmetic.largest, 1, limits.FORMULA_LENGTH, "a, b, ..."),
+    "floor": (arithmetic.floor, 1, 1, "x"),
+    "ceil": (arithmetic.ceil, 1, 1, "x"),
+    "round": (arithmetic.round_half_up, 1, 2, "x"),
+    "abs": (arithmetic.absolute, 1, 1, "x"),
+    "clamp": (arithmetic.clamp, 3, 3, "x, low, high"),
+    "mod": (arithmetic.mod, 2, 2, "a, b"),
+    "prd": (arithmetic.prd, 1, 1, "25%"),
+    "binomial": (nodes.Binomial, 2, 2, "trials, chance"),
+    "uniform": (nodes.Uniform, 2, 2, "low, high"),
+}
+_BRACKET_RANGE = "A range inside a larger formula needs brackets: (2..5) * level, or 1..(level + 2)."
+_FIXES = {
+    ",": "Write numbers with a decimal point and no thousands separator: 0.5 or 1000.",
+    "=": "Write == to compare.",
+    "^": "Write ** for a power.",
+    "&": 'Write "and".',
+    "|": 'Write "or".',
+    "!": 'Write "not".',
+    "x": "Write * to multiply.",
+    "..": _BRACKET_RANGE,
+    '"': "Close the quotes.",
+    "'": "Close the quotes.",
+}
+
+
+def parse(text: str) -> Node:
+    """Raises NoValue, with the offset of the mistake."""
+    if len(text) > limits.FORMULA_LENGTH:
+        raise NoValue(f"a formula is longer than the limit of {limits.FORMULA_LENGTH:,}", 'Split it with "let".')
+    parser = _Parser(text.translate(_TYPOGRAPHY) if not re.search("[\"']", text) else text)
+    root = parser.whole()
+    if parser.token.kind != "end":
+        raise parser.unexpected("Put an operator before it.")
+    return root
+
+
+def is_name(text: str) -> bool:
+    """Whether a formula could read an input of this name."""
+    match = _TOKEN.match(text)
+    return match is not None and match["name"] == text and text.lower() not in _KEYWORDS
+
+
+class _Token(NamedTuple):
+    kind: str
+    text: str
+    offset: int
+
+
+class _Parser:
+    """Precedence climbing, with one token of look-ahead."""
+
+    def __init__(self, text: str) -> None:
+        self.matches = _TOKEN.finditer(text)
+        self.token = _Token("", "", 0)
+        self.nesting = 0
+        self.advance()
+
+    def advance(self) -> _Token:
+        passed = self.token
+        if passed.kind != "end":
+            match = next(self.matches)
+            kind = match.lastgroup or "end"
+            self.token = _Token(kind, match[kind], match.start(kind))
+            if kind == "name" and match[kind].lower() in _KEYWORDS:
+                self.token = _Token("symbol", match[kind].lower(), match.start(kind))
+        return passed
+
+    def take(self, symbol: str) -> bool:
+        found = self.token.text == symbol
+        if found:
+            self.advance()
+        return found
+
+    def expect(self, symbol: str) -> None:
+        if not self.take(symbol):
+            raise self.unexpected(f'Add "{symbol}".')
+
+    def unexpected(self, fix: str) -> NoValue:
+        kind, text, offset = self.token
+        if kind == "end":
+            return _error("the formula ends too soon", fix, offset)
+        return _error(f'unexpected "{text}"', _FIXES.get(text, fix), offset)
+
+    def whole(self) -> Node:
+        """A formula at the top or in brackets: the only places for a range."""
+        first = self.operation(_SIGN) if self.token.text != "not" else None
+        if first is None or self.token.text != "..":
+            return self.conditional(first)
+        node = nodes.Range(self.advance().offset, first, self.operation(_SIGN))
+        if self.token.text not in ("", ")", "]", ","):
+            raise self.unexpected(_BRACKET_RANGE)
+        return node
+
+    def conditional(self, first: Node | None = None) -> Node:
+        node = self.operation(_OR, first)
+        branches = []
+        while self.token.text == "if":
+            branches.append((self.advance().offset, self.operation(_OR), node))
+            self.expect("else")
+            node = self.operation(_OR)
+        for offset, condition, then in reversed(branches):
+            node = _shallow(Choice(offset, condition, then, node))
+        return node
+
+    def operation(self, weakest: int, node: Node | None = None) -> Node:
+        """Operators that bind at least as tightly as `weakest`, after `node` if that is already read."""
+        self.nesting += 1
+        if self.nesting > limits.FORMULA_NESTING:
+            raise _too_deep(self.token.offset)
+        node = node or self.prefixed(weakest)
+        while True:
+            _, symbol, offset = self.token
+            if symbol in _OPERATORS and _OPERATORS[symbol][0] >= weakest:
+                self.advance()
+                strength, function = _OPERATORS[symbol]
+                node = _apply(offset, function, node, self.operation(strength + 1))
+            elif symbol in _COMPARISONS and weakest <= _COMPARISON:
+                node = self.comparison(node)
+            elif weakest <= _AND and self.take("and"):
+                right = _apply(offset, arithmetic.truth, self.operation(_NOT))
+                node = _shallow(Choice(offset, node, right, Constant(offset, False)))
+            elif weakest <= _OR and self.take("or"):
+                right = _apply(offset, arithmetic.truth, self.operation(_AND))
+                node = _shallow(Choice(offset, node, Constant(offset, True), right))
+            else:
+                self.nesting -= 1
+                return node
+
+    def comparison(self, first: Node) -> Node:
+        offset, symbols, operands = self.token.offset, [], [first]
+        while self.token.text in _COMPARISONS:
+            symbol = self.advance().text
+            if symbol == "not":
+                self.expect("in")
+            symbols.append("not in" if symbol == "not" else symbol)
+            operands.append(self.operation(_SUM))
+        return _apply(offset, partial(arithmetic.compare, tuple(symbols)), *operands)
+
+    def prefixed(self, weakest: int) -> Node:
+        offset = self.token.offset
+        if weakest <= _NOT and self.take("not"):
+            return _apply(offset, arithmetic.invert, self.operation(_NOT))
+        if self.take("-"):
+            return _apply(offset, arithmetic.negate, self.operation(_SIGN))
+        if self.take("+"):
+            return _apply(offset, arithmetic.number, self.operation(_SIGN))
+        node = self.suffixed()
+        if self.token.text == "**":
+            return _apply(self.advance().offset, arithmetic.power, node, self.operation(_SIGN))
+        return node
+
+    def suffixed(self) -> Node:
+        node = Constant(self.token.offset, 1) if self.token.kind == "die" else self.atom()
+        while True:
+            kind, _, offset = self.token
+            if kind == "die":
+                node = self.dice(node)
+            elif self.take("["):
+                node = _apply(offset, arithmetic.element, node, self.whole())
+                self.expect("]")
+            elif self.take("%"):
+                if self.token.kind in ("number", "name") or self.token.text == "(":
+                    raise _error("% means percent", "For a remainder, write mod(a, b).", offset)
+                node = _apply(offset, arithmetic.divide, node, Constant(offset, 100))
+            else:
+                return node
+
+    def dice(self, count: Node) -> Node:
+        _, text, offset = self.advance()
+        sides = _number(text[1:].replace("%", "100"), offset) if text[1:] else self.atom()
+        operands = [count, sides]
+        if keep := _KEEP.fullmatch(self.token.text):
+            kept = int(keep[2] or 1)
+            operands.append(Constant(self.advance().offset, kept if keep[1] in "hH" else -kept))
+        return _shallow(nodes.DiceRoll(count.offset, *operands))
+
+    def atom(self) -> Node:
+        if self.token.kind not in ("number", "text", "name") and self.token.text not in (
+            "(",
+            "[",
+            "true",
+            "false",
+        ):
+            raise self.unexpected("A number, a name or a bracket belongs here.")
+        kind, text, offset = self.advance()
+        if kind == "number":
+            return _number(text, offset)
+        if kind == "text":
+            return Constant(offset, text[1:-1])
+        if kind == "name":
+            return self.call(text, offset) if self.take("(") else nodes.Name(offset, text)
+        if text == "[":
+            return _apply(offset, arithmetic.make_list, *self.arguments("]"))
+        if text == "(":
+            node = self.whole()
+            self.expect(")")
+            return node
+        return Constant(offset, text == "true")
+
+    def call(self, name: str, offset: int) -> Node:
+        if name.lower() not in _FUNCTIONS:
+            raise _error(f'there is no function "{name}"', did_you_mean(name, _FUNCTIONS, "functions"), offset)
+        function, fewest, most, usage = _FUNCTIONS[name.lower()]
+        arguments = self.arguments(")")
+        if not fewest <= len(arguments) <= most:
+            raise _error(f"{name}() cannot take {len(arguments)} values", f"Write {name}({usage}).", offset)
+        if function in (arithmetic.prd, nodes.Binomial):
+            chance = arguments[-1]
+            if isinstance(chance, Constant) and not 0 <= arithmetic.number(chance.value) <= 1:
+                raise _error("a chance is from 0 to 100%", "Write it as 25% or 0.25.", chance.offset)
+        if function is arithmetic.prd:
+            arguments.append(nodes.Name(offset, "misses"))
+        if isinstance(function, type):
+            return _shallow(function(offset, *arguments))
+        return _apply(offset, function, *arguments)
+
+    def arguments(self, closer: str) -> list[Node]:
+        found = []
+        while not self.take(closer):
+            found.append(self.whole())
+            if not self.take(","):
+                self.expect(closer)
+                break
+        return found
+
+
+def _number(text: str, offset: int) -> Node:
+    digits, _, exponent = text.lower().partition("e")
+    if max(len(digits), len(exponent)) > limits.DIGITS or abs(int(exponent or 0)) > limits.DIGITS:
+        raise _error(f"a number has more than the limit of {limits.DIGITS:,} digits", "Shorten it.", offset)
+    return Constant(offset, arithmetic.exact(int(text) if text.isdigit() else Fraction(text)))
+
+
+def _apply(offset: int, function: Callable[..., Any], *operands: Node) -> Node:
+    """The operation, or at once its value if that is already known."""
+    node = _shallow(Apply(offset, function, *operands))
+    if all(isinstance(operand, Constant) for operand in operands):
+        start = min([offset, *(operand.offset for operand in operands)])
+        return Constant(start, node.evaluate({}, None))  # type: ignore[arg-type]
+    return node
+
+
+def _shallow(node: Node) -> Node:
+    if node.depth > _TREE_DEPTH:
+        raise _too_deep(node.offset)
+    return node
+
+
+def _too_deep(offset: int) -> NoValue:
+    return _error("the formula is nested past the limit", 'Split it with "let".', offset)
+
+
+def _error(cause: str, fix: str, offset: int) -> NoValue:
+    error = NoValue(cause, fix)
+    error.offset = offset
+    return error

@@ -1,0 +1,47 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED = Path(__file__).parent.parent.parent / "shared"
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's tables, which is not part of the project."""
+    if not (SHARED / "real").is_dir():
+        pytest.skip("needs the outside data in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program. Where it is missing the test skips, unless LOOTWRIGHT_REQUIRE_TOOLS is set."""
+
+    def find(name, folders=None):
+        path = shutil.which(name) or (folders and shutil.which(name, path=os.pathsep.join(map(str, folders))))
+        if not path:
+            (pytest.fail if os.environ.get("LOOTWRIGHT_REQUIRE_TOOLS") else pytest.skip)(f"needs {name}")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file in the test's own folder, and gives its path."""
+
+    def write_file(text, name="deck.yaml"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return write_file
