@@ -1,0 +1,94 @@
+"""From tables as they were written to tables as they are rolled: included, extended, and all named."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from lootwright import limits
+from lootwright.errors import did_you_mean
+from lootwright.formulas import Formula, nodes
+from lootwright.tables.entry import Entry
+from lootwright.tables.origin import Finding, Invalid, Origin
+from lootwright.tables.table import Table
+
+
+def assemble(
+    layers: Iterable[Mapping[str, Table]], inputs: Mapping[str, Any], findings: list[Finding]
+) -> dict[str, Table]:
+    """Later layers replace or extend the tables of earlier ones."""
+    versions: dict[str, list[Table]] = {}
+    for layer in layers:
+        for name, table in layer.items():
+            versions.setdefault(name, []).append(table)
+    names = {each[-1]: name for name, each in versions.items()}
+    tables = {name: _extended(name, versions, findings) for name in versions}
+
+    def name_for(table: Any, suggestion: str) -> Any:
+        """A Table that Python nested in another gets a name after its place."""
+        if isinstance(table, Table) and table not in names:
+            while suggestion in tables:
+                suggestion += "'"
+            names[table] = suggestion
+            tables[suggestion] = table
+            waiting.append(suggestion)
+        return names[table] if isinstance(table, Table) else table
+
+    waiting = list(tables)
+    for name in waiting:
+        table = tables[name]
+        if not table.origin.path:
+            table = table.replace(origin=Origin(None, ("tables", name)))
+        changes: dict[str, Any] = {}
+        if any(isinstance(each, Table) for each in table.slots.values()):
+            changes["slots"] = {slot: name_for(each, f"{name}/{slot}") for slot, each in table.slots.items()}
+        entries = list(table.entries)
+        for index, entry in enumerate(entries):
+            if isinstance(entry.table, Table):
+                entry = entries[index] = entry.replace(table=name_for(entry.table, f"{name}/{entry.id or index + 1}"))
+            if entry.with_:
+                entries[index] = _with_words(entry, inputs, table)
+        if entries != list(table.entries):
+            changes["entries"] = entries
+        tables[name] = table.replace(**changes) if changes else table
+    return tables
+
+
+def _extended(name: str, versions: dict[str, list[Table]], findings: list[Finding]) -> Table:
+    """`extend` of another name means that table's last version, so a game's changes reach all of a genre."""
+    version = len(versions[name]) - 1
+    chain = [versions[name][version]]
+    origin = chain[0].origin if chain[0].origin.path else Origin(None, ("tables", name))
+    while (base := chain[-1].extend) is not None:
+        version = version - 1 if base == name else len(versions.get(base, ())) - 1
+        name = base
+        if version < 0:
+            fix = "Include the deck that has it." if base in versions else did_you_mean(base, versions, "tables")
+            mistake = Invalid(f'there is no table "{base}" to extend', fix, "extend")
+        elif len(chain) > limits.TABLE_NESTING or versions[name][version] in chain:
+            mistake = Invalid("tables extend each other in a circle", 'Remove one "extend".', "extend")
+        else:
+            chain.append(versions[name][version])
+            continue
+        findings.append((chain[-1].origin if chain[-1].origin.path else origin).finding(mistake))
+        return chain[0]
+    if len(chain) == 1:
+        return chain[0]
+    keys: dict[str, Any] = {}
+    for table in reversed(chain):
+        for key, value in table.given.items():
+            if key in keys and key in ("entries", "slots", "let"):
+                value = keys[key] + value if key == "entries" else {**keys[key], **value}
+            keys[key] = value
+    return Table(**{**keys, "extend": None}, origin=origin)
+
+
+def _with_words(entry: Entry, inputs: Mapping[str, Any], table: Table) -> Entry:
+    """In `with: {biome: cave}`, a bare word for a text input is that text, unless it names a value."""
+    words = {
+        name: Formula(f'"{formula.root.name}"')
+        for name, formula in entry.with_.items()
+        if isinstance(inputs.get(name), str)
+        and isinstance(formula.root, nodes.Name)
+        and formula.root.name not in inputs
+        and formula.root.name not in table.let
+    }
+    return entry.replace(with_={**entry.with_, **words}) if words else entry

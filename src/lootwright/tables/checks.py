@@ -1,0 +1,163 @@
+"""The checks that need the whole deck: that every name is known, and that formulas have values."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from lootwright.errors import AT_KEY, FormulaError, UsageError, did_you_mean
+from lootwright.formulas import Formula, arithmetic, nodes
+from lootwright.formulas.outcomes import TooManyOutcomes, outcomes
+from lootwright.sampling import Stream
+from lootwright.tables.entry import Entry
+from lootwright.tables.inputs import checked_inputs
+from lootwright.tables.origin import Finding, Invalid, Path
+from lootwright.tables.table import Table
+
+if TYPE_CHECKING:
+    from lootwright.tables.deck import Deck
+
+_NUMBERS = ("picks", "weight", "chance", "quantity")
+_UNKNOWN = object()  # the value of a `let` that could not be tried
+_SUGGESTIONS = 60  # each one reads every name, so a deck full of mistakes gets only the first few
+
+
+class Checks:
+    """Iterate it for the deck's mistakes. `replaced` are included tables, whose items limits may still name."""
+
+    def __init__(self, deck: "Deck", replaced: Iterable[Table]) -> None:
+        self.deck = deck
+        self.replaced = replaced
+        self.stream = Stream(0)
+        self.suggestions = 0
+        self.slots = dict.fromkeys(slot for table in deck.tables.values() for slot in table.slots)
+        self.labels: dict[str, None] = {}
+
+    def __iter__(self) -> Iterator[Finding]:
+        for table in self.deck.tables.values():
+            for origin, name in table.references():
+                if name not in self.deck.tables and name not in self.deck.unreadable:
+                    yield origin.finding(self.unknown("table", name, self.deck.tables))
+            scope = dict(self.deck.inputs)
+            yield from map(table.origin.finding, self.table(table, scope))
+            for index, entry in enumerate(table.entries):
+                for invalid in self.entry(entry, scope):
+                    yield table.entry_origin(index).finding(invalid)
+        for each in self.deck.expect:
+            for key, name, known in (
+                ("table", each.table, self.deck.tables),
+                ("item", each.item, self.deck.item_names),
+                ("tag", each.tag, self.deck.tags),
+            ):
+                if name and name not in known:
+                    yield each.origin.finding(self.unknown(key, name, known, key))
+            yield from map(each.origin.finding, self.inputs(each.with_))
+
+    def table(self, table: Table, scope: dict[str, Any]) -> Iterator[Invalid]:
+        """Also adds the table's `let` to the scope."""
+        for path, formula in table.formulas():
+            value = yield from self.formula(formula, path, scope)
+            if path[0] == "let":
+                scope[str(path[1])] = value
+        if isinstance(table.distinct, tuple):
+            for tag in table.distinct:
+                if tag not in self.known_labels():
+                    yield self.unknown("tag", tag, self.deck.tags, "distinct")
+        if not table.mode and any(entry.always for entry in table.entries):
+            yield from self.room_for_picks(table, scope)
+
+    def entry(self, entry: Entry, scope: dict[str, Any]) -> Iterator[Invalid]:
+        for slot, limit in entry.limits.items():
+            if slot not in self.slots:
+                yield self.unknown("slot", slot, self.slots, "limits", slot, offset=AT_KEY)
+            for name in limit.names:
+                if name not in self.known_labels():
+                    yield self.unknown("item or tag", name, self.known_labels(), "limits", slot)
+        formulas = [pair for pair in entry.formulas() if pair[1].constant is None or pair[0][0] not in _NUMBERS]
+        if not formulas:
+            return
+        scope = {**scope, "misses": 0} if entry.stock is None else {**scope, "misses": 0, "left": entry.stock}
+        trying = True
+        for path, formula in sorted(formulas, key=lambda pair: pair[0] != ("when",)):
+            value = yield from self.formula(formula, path, scope, trying)
+            if path[0] == "when":
+                trying = value is True  # `when` may be what keeps the others from dividing by zero
+            elif path[0] == "values":
+                scope.setdefault(str(path[1]), value)
+            elif path[0] == "with" and path[1] not in self.deck.inputs:
+                yield self.unknown("input", str(path[1]), self.deck.inputs, *path, offset=AT_KEY)
+            elif path[0] == "with" and value is not _UNKNOWN:
+                yield from self.inputs({str(path[1]): value})
+
+    def formula(self, formula: Formula, path: Path, scope: dict[str, Any], trying: bool = True) -> Any:
+        """Yields its mistakes, and returns its value with the default inputs."""
+        if not formula.names <= scope.keys():
+            for node in formula.nodes():
+                if isinstance(node, nodes.Name) and node.name not in scope:
+                    yield self.unknown_input(node, formula, path, scope)
+        elif trying and not formula.is_function and all(scope[name] is not _UNKNOWN for name in formula.names):
+            try:
+                value = formula.root.evaluate(scope, self.stream)
+                if path[0] in _NUMBERS:
+                    arithmetic.number(value)
+                return arithmetic.truth(value) if path[0] == "when" else value
+            except arithmetic.NoValue as error:
+                yield Invalid.of(formula.error(error), *path)
+        return _UNKNOWN
+
+    def inputs(self, values: Mapping[str, Any]) -> Iterator[Invalid]:
+        for name, value in values.items():
+            try:
+                checked_inputs(self.deck.inputs, {name: value})
+            except UsageError as error:
+                cause, _, fix = str(error).partition("\n")
+                yield Invalid(cause, fix, "with", name)
+
+    def room_for_picks(self, table: Table, scope: dict[str, Any]) -> Iterator[Invalid]:
+        def is_certain(entry: Entry) -> bool:
+            return entry.stock is None and (entry.when is None or known(entry.when) == [True])
+
+        def known(formula: Formula) -> list[Any]:
+            """Its possible values, or none if the default inputs do not settle them."""
+            if formula.is_function or any(name not in self.deck.inputs or name in table.let for name in formula.names):
+                return []
+            try:
+                return [value for value in outcomes(formula, scope, 10_000) if not isinstance(value, str | tuple)]
+            except (TooManyOutcomes, FormulaError):
+                return []
+
+        used = sum(entry.cost for entry in table.entries if entry.always and is_certain(entry))
+        picks = known(table.picks) if used and any(entry.is_weighted for entry in table.entries) else []
+        if picks and used >= arithmetic.floor(max(picks)):
+            yield Invalid(
+                '"always" entries use up every pick, so the weighted entries could never drop',
+                f'Raise "picks" to {used + 1} or more, or write "chance: 100%" in place of "always".',
+                "picks",
+            )
+
+    def known_labels(self) -> dict[str, None]:
+        if not self.labels:
+            self.labels = dict.fromkeys([*self.deck.item_names, *self.deck.tags])
+            for table in self.replaced:
+                for entry in table.entries:
+                    self.labels.update(dict.fromkeys([entry.name, *entry.tags]))
+        return self.labels
+
+    def unknown_input(self, node: nodes.Name, formula: Formula, path: Path, scope: dict[str, Any]) -> Invalid:
+        cause, fix = f'there is no input "{node.name}"', self.suggest(node.name, scope, "inputs")
+        if node.name in ("left", "misses"):
+            cause = f'"{node.name}" has no value here'
+            fix = 'Only an entry\'s formulas read "misses" and prd(), and "left" needs its "stock".'
+        elif not fix.startswith("Did"):
+            fix = f"Declare it with a default, as in inputs: {{{node.name}: 1}}."
+            if path[0] in ("values", "with", "let", "when"):
+                fix += f" For text, write \"'{node.name}'\"."
+        return Invalid(cause, fix, *path, offset=node.offset, place=formula.place(node.offset))
+
+    def unknown(
+        self, kind: str, name: str, known: Iterable[str], *keys: str | int, offset: int | None = None
+    ) -> Invalid:
+        kinds = "items and tags" if kind == "item or tag" else f"{kind}s"
+        return Invalid(f'there is no {kind} "{name}"', self.suggest(name, known, kinds), *keys, offset=offset)
+
+    def suggest(self, name: str, known: Iterable[str], kinds: str) -> str:
+        self.suggestions += 1
+        return did_you_mean(name, known, kinds) if self.suggestions <= _SUGGESTIONS else "Check the name."

@@ -1,0 +1,193 @@
+"""A set of named tables, checked whole."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lootwright.errors import DeckError, Problem, UsageError, did_you_mean
+from lootwright.sampling import Seed
+from lootwright.tables.assembly import assemble
+from lootwright.tables.checks import Checks
+from lootwright.tables.drop import Drop
+from lootwright.tables.endings import endless_tables
+from lootwright.tables.expectation import Expectation
+from lootwright.tables.graph import reachable
+from lootwright.tables.inputs import read_default
+from lootwright.tables.origin import Finding, Invalid, Origin, Source, deck_error
+from lootwright.tables.table import Table
+
+if TYPE_CHECKING:
+    from lootwright.dealing import Dealer
+    from lootwright.files import FilePath
+
+
+class Layer(NamedTuple):
+    """An included file. It is checked only as part of the deck, since it may use that deck's names."""
+
+    tables: Mapping[str, Table]
+    inputs: Mapping[str, Any]
+    unreadable: Mapping[str, Problem]
+    source: Source | None
+
+
+class Deck:
+    """It never changes. A DeckError lists every mistake in it.
+
+    `tables` maps each name to a Table, or to a table's entries. `inputs` gives what formulas may read, with
+    defaults. The tables of `include` are there too, unless this deck replaces or extends them.
+    `unreadable` is for file readers: tables that a format could not express, with the reason for each.
+    Those tables, and all that reach them, are refused when they are asked for.
+
+    >>> deck = Deck({"chest": {"gold": "level", "dust": 0}}, inputs={"level": 1})
+    >>> deck.dealer(seed=1).pick("chest", level=3)
+    'gold'
+    """
+
+    def __init__(
+        self,
+        tables: Mapping[str, Any] | None = None,
+        inputs: Mapping[str, Any] | None = None,
+        *,
+        include: "Iterable[Deck | Layer]" = (),
+        expect: Iterable[Expectation | Mapping[str, Any]] = (),
+        unreadable: Mapping[str, Problem] | None = None,
+        source: Source | None = None,
+    ) -> None:
+        own = {name: each if isinstance(each, Table) else Table(each) for name, each in (tables or {}).items()}
+        if not all(isinstance(name, str) for name in own):
+            raise UsageError("a table's name is text")
+        included = list(include)
+        layers = [*included, Layer(own, inputs or {}, unreadable or {}, source)]
+        findings: list[Finding] = []
+        self.source = source
+        self.inputs: Mapping[str, Any] = MappingProxyType(_defaults(layers, findings))
+        self.expect = tuple(each if isinstance(each, Expectation) else Expectation(each) for each in expect)
+        every_table = assemble([layer.tables for layer in layers], self.inputs, findings)
+        self.unreadable: Mapping[str, Problem] = MappingProxyType(_unreadable(layers, every_table))
+        self.tables: Mapping[str, Table] = MappingProxyType(
+            {name: table for name, table in every_table.items() if name not in self.unreadable}
+        )
+        self._own = [name for name in own if name in self.tables]
+        self._plans: Any = None  # what dealers work out once and share
+
+        findings += Checks(self, (table for layer in included for table in layer.tables.values()))
+        findings += [finding for layer in layers if layer.source for finding in layer.source.findings]
+        if not self.tables and not self.unreadable and not findings:
+            fix = "Add one, as in tables: {chest: {entries: {sword: 3, shield: 1}}}."
+            findings.append(Origin(source).finding(Invalid("the deck has no tables", fix)))
+        findings = findings or list(endless_tables(self))  # a half-read entry could look endless
+        if findings:
+            raise deck_error(findings)
+
+    def dealer(
+        self,
+        seed: Seed | None = None,
+        *,
+        saved: "Mapping[str, Any] | FilePath | None" = None,
+        registry: Mapping[str, Any] | None = None,
+        templates: Mapping[str, Any] | None = None,
+        factory: Callable[[Drop], Any] | None = None,
+    ) -> "Dealer":
+        """A dealer that rolls this deck: see Dealer."""
+        return self._dealer_class(self, seed, saved, registry, templates, factory)
+
+    def table_name(self, name: str | None = None) -> str:
+        """The table that a caller means. A namespace may be left out; so may the name, if only one is on top."""
+        if name is None:
+            if len(self.top_tables) == 1 and not self.unreadable:
+                return self.top_tables[0]
+            choices = self.top_tables or [*self.tables, *self.unreadable]
+            raise UsageError(f"{self._prefix}say which table\n{did_you_mean('', choices, 'tables')}")
+        if name not in self.tables and name not in self.unreadable:
+            known = [*self.tables, *self.unreadable]
+            matches = [each for each in known if each.partition(":")[2] == name != ""]
+            if len(matches) != 1:
+                fix = did_you_mean("", matches, "choices") if matches else did_you_mean(name, known, "tables")
+                raise UsageError(f'{self._prefix}there is no table "{name}"\n{fix}')
+            name = matches[0]
+        if name in self.unreadable:
+            raise DeckError([self.unreadable[name]])
+        return name
+
+    def children(self, name: str) -> Sequence[str]:
+        """The tables that this one names."""
+        return self._children[name]
+
+    @cached_property
+    def top_tables(self) -> list[str]:
+        """Those that no other table uses. Included ones count only if the deck has none of its own."""
+        used = {child for name in self.tables for child in self.children(name) if child != name}
+        return [name for name in self._own if name not in used] or [name for name in self.tables if name not in used]
+
+    @cached_property
+    def item_names(self) -> Mapping[str, None]:
+        """The names of all that can drop, cards included, as an ordered set."""
+        names = [entry.name for table in self.tables.values() for entry in table.entries if entry.is_item]
+        return dict.fromkeys(names + [name for name, table in self.tables.items() if table.slots])
+
+    @cached_property
+    def tags(self) -> Mapping[str, None]:
+        """Every tag, as an ordered set."""
+        return dict.fromkeys(tag for table in self.tables.values() for entry in table.entries for tag in entry.tags)
+
+    @cached_property
+    def events(self) -> Mapping[str, None]:
+        """The events that refill a table, as an ordered set."""
+        return dict.fromkeys(each.refill for each in self.tables.values() if each.refill and each.refill != "empty")
+
+    def __repr__(self) -> str:
+        return f"<Deck of {len(self.tables)} tables>"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Deck":
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        views = {name: dict(getattr(self, name)) for name in ("tables", "inputs", "unreadable")}
+        return {**vars(self), **views, "_plans": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, **{name: MappingProxyType(state[name]) for name in ("tables", "inputs", "unreadable")})
+
+    @cached_property
+    def _dealer_class(self) -> "type[Dealer]":
+        from lootwright.dealing import Dealer
+
+        return Dealer
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        return {name: _names_in(table) for name, table in self.tables.items()}
+
+    @property
+    def _prefix(self) -> str:
+        return f"{self.source.name}: " if self.source and self.source.name else ""
+
+
+def _names_in(table: Table) -> list[str]:
+    names = [entry.table for entry in table.entries if entry.table is not None]
+    return list(dict.fromkeys([*names, *table.slots.values()]))
+
+
+def _defaults(layers: "list[Deck | Layer]", findings: list[Finding]) -> dict[str, Any]:
+    defaults = {}
+    for layer in layers:
+        for name, value in layer.inputs.items():
+            try:
+                defaults[name] = read_default(name, value)
+            except Invalid as invalid:
+                findings.append(Origin(layer.source, ("inputs",)).finding(invalid))
+    return defaults
+
+
+def _unreadable(layers: "list[Deck | Layer]", tables: Mapping[str, Table]) -> dict[str, Problem]:
+    """The tables that a reader gave up on, and those that reach them."""
+    reasons = {name: why for layer in layers for name, why in layer.unreadable.items() if name not in tables}
+    users: dict[str, list[str]] = {}
+    for name, table in tables.items() if reasons else ():
+        for child in _names_in(table):
+            users.setdefault(child, []).append(name)
+    for name in reachable(reasons, lambda each: users.get(each, ())):
+        for user in users.get(name, ()):
+            reasons.setdefault(user, reasons[name])
+    return reasons

@@ -1,0 +1,194 @@
+"""Reading the value of one key, whether it was typed in a file or given in Python."""
+
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum
+from fractions import Fraction
+from typing import Any, ClassVar
+
+from lootwright.errors import AT_KEY, FormulaError, did_you_mean
+from lootwright.formulas import Formula, as_formula, is_name, nodes, plain
+from lootwright.tables.origin import Invalid, Origin
+
+STATE_NAMES = frozenset({"misses", "left"})
+Reader = Callable[[str, Any], Any]
+_SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class Frozen:
+    """A piece of a deck. Only the keys that were given are stored; the class has the defaults."""
+
+    READERS: ClassVar[dict[str, Reader]]
+    origin = Origin()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a deck never changes, so {name} cannot be set: use dealer.override()")
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The keys that were given, as they were read."""
+        return {key: value for key, value in vars(self).items() if key in self.READERS}
+
+    def _read(self, values: Mapping[str, Any], origin: Origin | None) -> list[Invalid]:
+        if origin is not None:
+            vars(self)["origin"] = origin
+        mistakes = []
+        for key, value in values.items():
+            if value is not None:
+                try:
+                    vars(self)[key] = self.READERS[key](key.rstrip("_"), value)
+                except Invalid as invalid:
+                    invalid.problem = invalid.problem._replace(path=(key.rstrip("_"), *invalid.problem.path))
+                    mistakes.append(invalid)
+        return mistakes
+
+
+def unknown_keys(given: Iterable[Any], known: Iterable[str]) -> list[Invalid]:
+    return [
+        Invalid(f'unknown key "{key}"', did_you_mean(key, known, "keys"), str(key), offset=AT_KEY)
+        for key in given
+        if key not in known
+    ]
+
+
+def name_of(item: Any) -> str | None:
+    """What an item is called in filters, limits, output and saves. None if it has no lasting name."""
+    if isinstance(item, Enum):
+        return item.name
+    if isinstance(item, str):
+        return str.__str__(item)
+    for attribute in ("name", "__name__"):
+        name = item.get(attribute) if isinstance(item, Mapping) else getattr(item, attribute, None)
+        if isinstance(name, str):
+            return name
+    text = str(item)
+    return None if " at 0x" in text else text
+
+
+def anything(key: str, value: Any) -> Any:
+    return value
+
+
+def text(key: str, value: Any) -> str:
+    if isinstance(value, bool | int | float):
+        return str(value).lower()
+    if not isinstance(value, str | Enum) or not str(value).strip():
+        raise Invalid(f"{key} must be a name", f"Write one word or phrase, as in {key}: sword.")
+    return name_of(value) or ""
+
+
+def texts(key: str, value: Any) -> tuple[str, ...]:
+    if isinstance(value, str) and "," in value:
+        raise Invalid(f"{key} looks like a list without brackets", f"Write [{value}].")
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    listed = value if isinstance(value, list | tuple) else [value]
+    return tuple(dict.fromkeys(text(key, each) for each in listed))
+
+
+def switch(key: str, value: Any) -> bool:
+    word = str(value).strip().lower()
+    if word not in _SWITCH_WORDS:
+        raise Invalid(f"{key} is neither true nor false", "Write true or false.")
+    return _SWITCH_WORDS[word]
+
+
+def one_of(*words: str) -> Reader:
+    def read(key: str, value: Any) -> str:
+        if (word := str(value).strip().lower()) not in words:
+            raise Invalid(f'{key} cannot be "{value}"', did_you_mean(value, words, "choices"))
+        return word
+
+    return read
+
+
+def whole_number(least: int) -> Reader:
+    def read(key: str, value: Any) -> int:
+        number = formula(key, value).constant
+        if type(number) is not int or not least <= number <= 10**12:
+            raise Invalid(f"{key} must be a whole number from {least} up", f"Write a number, as in {key}: 3.")
+        return number
+
+    return read
+
+
+def formula(key: str, value: Any) -> Formula:
+    """One in which dice are allowed."""
+    if isinstance(value, Mapping):
+        raise Invalid(f"{key} must be a number or a formula", "Put the formula in quotes.")
+    try:
+        parsed = as_formula(str.__str__(value) if isinstance(value, str) else value)
+    except FormulaError as error:
+        if not isinstance(value, str) or value.strip().lower().lstrip("+-.") not in ("inf", "nan"):
+            raise Invalid.of(error) from None
+        raise Invalid(f"{key} {value} is not a finite number", "Use a finite number.") from None
+    if parsed.names and parsed.text.strip().lower().lstrip("+-") in ("inf", "infinity", "nan"):
+        raise Invalid(f"{key} {value} is not a finite number", "Use a finite number.")
+    return parsed
+
+
+def steady_formula(key: str, value: Any) -> Formula:
+    parsed = formula(key, value)
+    if parsed.is_random:
+        offset = next(node.offset for node in parsed.nodes() if isinstance(node, nodes.Random))
+        raise Invalid(
+            f"dice and ranges are not allowed in {key}",
+            'Roll them in the table\'s "let", or compare, as in 2 <= level <= 5.',
+            offset=offset,
+            place=parsed.place(offset),
+        )
+    return parsed
+
+
+def amount(read: Reader, most: float, fix: str) -> Reader:
+    """A formula that, if it is a literal, must be a number from 0 to `most`."""
+
+    def read_amount(key: str, value: Any) -> Formula:
+        parsed: Formula = read(key, value)
+        if parsed.constant is None:
+            return parsed
+        if type(parsed.constant) not in (int, Fraction):
+            raise Invalid(f"{key} {parsed.text} is not a number", "Write a number or a formula.")
+        if parsed.constant < 0:
+            raise Invalid(f"{key} {parsed.text} is negative", fix)
+        if parsed.constant > most:
+            raise Invalid(f"{key} {parsed.text:.40} is more than the limit of {most:,}", "Use a smaller number.")
+        return parsed
+
+    return read_amount
+
+
+_any_chance = amount(steady_formula, float("inf"), "A chance is from 0 to 100%.")
+
+
+def chance(key: str, value: Any) -> Formula:
+    parsed: Formula = _any_chance(key, value)
+    number, written = parsed.constant, parsed.text.strip()
+    if written == "1":
+        raise Invalid("chance 1 could mean 1% or 100%", "Write 1% or 100%.")
+    if number is not None and number > 1:
+        if number > 100 or "%" in written:
+            raise Invalid(f"chance {written:.40} is more than 100%", "A chance is from 0 to 100%.")
+        raise Invalid(f"chance {written} is more than 1", f"Write {plain(number)}% or {float(number / 100):g}.")
+    return parsed
+
+
+def named(read: Reader, *, for_formulas: bool = False) -> Reader:
+    """A map of names to values. `for_formulas`: formulas must be able to read the names."""
+
+    def read_named(key: str, value: Any) -> dict[str, Any]:
+        if not isinstance(value, Mapping):
+            raise Invalid(f"{key} must be a map of names to values", f"Write {key}: {{name: value}}.")
+        values = {}
+        for name, each in value.items():
+            name = text(key, name)
+            if for_formulas and (not is_name(name) or name in STATE_NAMES):
+                fix = 'Use letters, digits and _, and no word that formulas already use, such as "d6" or "left".'
+                raise Invalid(f'a formula could not read the name "{name}"', fix, name, offset=AT_KEY)
+            try:
+                values[name] = read(key, each)
+            except Invalid as invalid:
+                invalid.problem = invalid.problem._replace(path=(name, *invalid.problem.path))
+                raise
+        return values
+
+    return read_named

@@ -1,0 +1,84 @@
+"""Where each piece of a deck was written, so that a mistake can be shown there."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lootwright.errors import DeckError, Place, Problem
+
+Path = tuple[str | int, ...]
+
+
+class Source:
+    """A file that is being read. It gathers mistakes, so that all of them can be listed at the end."""
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+        self.findings: list[Finding] = []
+
+    def places(self, problems: Sequence[Problem]) -> list[Place]:
+        """Formats that know lines and columns override this."""
+        return [problem.place._replace(file=self.name) for problem in problems]
+
+
+class Finding(NamedTuple):
+    source: Source | None
+    problem: Problem
+
+
+class Invalid(Exception):
+    """A value that cannot be used. `keys` lead to the faulty part of it."""
+
+    def __init__(
+        self, cause: str, fix: str, *keys: str | int, offset: int | None = None, place: Place | None = None
+    ) -> None:
+        self.problem = Problem(cause, fix, place or Place(), keys, offset)
+
+    @classmethod
+    def of(cls, error: DeckError, *keys: str | int) -> "Invalid":
+        cause, fix, place, _, offset = error.problems[0]
+        return cls(cause, fix, *keys, offset=offset, place=place)
+
+
+class Origin(NamedTuple):
+    """With no source, the piece was built in Python."""
+
+    source: Source | None = None
+    path: Path = ()
+
+    def inside(self, *keys: str | int) -> "Origin":
+        return Origin(self.source, self.path + keys)
+
+    def finding(self, invalid: Invalid) -> Finding:
+        return Finding(self.source, invalid.problem._replace(path=self.path + invalid.problem.path))
+
+    def report(self, mistakes: Iterable[Invalid]) -> None:
+        """Hand the mistakes to the file's source; in Python, raise them at once."""
+        findings = [self.finding(invalid) for invalid in mistakes]
+        if self.source is not None:
+            self.source.findings += findings
+        elif findings:
+            raise deck_error(findings)
+
+
+def deck_error(findings: Iterable[Finding]) -> DeckError:
+    """All the mistakes, each once, with its table and its place, in the order of its file."""
+    by_source: dict[Source | None, list[Problem]] = {}
+    for source, problem in dict.fromkeys(findings):
+        by_source.setdefault(source, []).append(problem)
+    listed = []
+    for source, problems in by_source.items():
+        places = source.places(problems) if source else [problem.place for problem in problems]
+        placed = [_placed(problem, place) for problem, place in zip(problems, places, strict=True)]
+        listed += sorted(placed, key=lambda problem: (not problem.place.line, problem.place[1:3]))
+    return DeckError(listed)
+
+
+def _placed(problem: Problem, place: Place) -> Problem:
+    match problem.path:
+        case ("tables", name, "entries", int(index), *_) if not place.line:
+            prefix = f'table "{name}", entry {index + 1}: '
+        case ("tables", name, *_):
+            prefix = f'table "{name}": '
+        case _:
+            prefix = ""
+    return problem._replace(cause=prefix + problem.cause, place=place)

@@ -1,0 +1,172 @@
+"""A list of entries and the rules for picking among them; or a card, with slots."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from lootwright import limits
+from lootwright.errors import AT_KEY
+from lootwright.formulas import Formula, FormulaSource
+from lootwright.sampling import Seed
+from lootwright.tables import fields
+from lootwright.tables.drop import Drop
+from lootwright.tables.entry import ENTRY_KEYS, ONE, Entry, table_or_name
+from lootwright.tables.origin import Invalid, Origin, Path
+
+if TYPE_CHECKING:
+    from lootwright.dealing import Dealer
+
+_NONE: dict[str, Any] = {}
+
+
+def _entries(key: str, value: Any) -> tuple[Entry, ...]:
+    if isinstance(value, Mapping):
+        return tuple(_entry(item, weight) for item, weight in value.items())
+    if isinstance(value, str | set | frozenset) or not isinstance(value, Iterable):
+        raise Invalid("entries must be a list, or a map of item to weight", "Write {sword: 3, shield: 1}.")
+    return tuple(each if isinstance(each, Entry) else _entry(each) for each in value)
+
+
+def _entry(thing: Any, weight: Any = None) -> Entry:
+    if isinstance(thing, Table):
+        return Entry(table=thing, weight=weight)
+    if isinstance(thing, dict) and thing.keys() & {"item", "table", "nothing"}:  # the shape that a file has
+        Origin().report(fields.unknown_keys(thing, ENTRY_KEYS))
+        return Entry(**{ENTRY_KEYS[key]: value for key, value in thing.items()})
+    return Entry(thing, weight)
+
+
+def _distinct(key: str, value: Any) -> bool | tuple[str, ...]:
+    try:
+        return fields.switch(key, value)
+    except Invalid:
+        return fields.texts(key, value)
+
+
+class Table(fields.Frozen):
+    """The keys are a deck file's. `entries` is a list of Entry or of items, or a dict of item to weight.
+
+    A table can be rolled with no deck. `seed` and `inputs` are for that use only.
+
+    >>> Table({"sword": 3, "shield": 0}).pick()
+    'sword'
+    """
+
+    READERS: ClassVar[dict[str, fields.Reader]] = {
+        "extend": fields.text,
+        "mode": fields.one_of("first"),
+        "let": fields.named(fields.formula, for_formulas=True),
+        "picks": fields.amount(fields.formula, limits.PICKS, "For a range, write 1..3."),
+        "on_repeat": fields.one_of("skip"),
+        "distinct": _distinct,
+        "max_drops": fields.whole_number(1),
+        "refill": lambda key, value: "empty" if str(value).lower() == "empty" else fields.text(key, value),
+        "once": fields.switch,
+        "slots": fields.named(table_or_name),
+        "entries": _entries,
+    }
+
+    entries: tuple[Entry, ...] = ()
+    picks: Formula = ONE
+    let: Mapping[str, Formula] = _NONE
+    mode: str | None = None
+    on_repeat: str | None = None
+    distinct: bool | tuple[str, ...] = False
+    max_drops: int | None = None
+    refill: str | None = None
+    once: bool = False
+    slots: Mapping[str, Any] = _NONE  # in a deck, always names
+    extend: str | None = None
+
+    def __init__(
+        self,
+        entries: Iterable[Any] | Mapping[Any, FormulaSource] | None = None,
+        *,
+        picks: FormulaSource | None = None,
+        let: Mapping[str, Any] | None = None,
+        mode: Literal["first"] | None = None,
+        on_repeat: Literal["skip"] | None = None,
+        distinct: bool | Iterable[str] | None = None,
+        max_drops: int | None = None,
+        refill: str | None = None,
+        once: bool | None = None,
+        slots: "Mapping[str, str | Table] | None" = None,
+        extend: str | None = None,
+        seed: Seed | None = None,
+        inputs: Mapping[str, Any] | None = None,
+        origin: Origin | None = None,
+    ) -> None:
+        mistakes = self._read({key: value for key, value in locals().items() if key in self.READERS}, origin)
+        vars(self)["_alone"] = seed, inputs
+        self.origin.report(mistakes)
+        if not mistakes and self.extend is None:
+            self.origin.report(self._conflicts())
+            for origin, invalid in self._entry_conflicts():
+                origin.report([invalid])
+
+    def roll(self, **inputs: Any) -> list[Drop]:
+        """The drops of one roll, from a dealer that the table keeps."""
+        return self._dealer.roll("table", **inputs)
+
+    def pick(self, **inputs: Any) -> Any:
+        """The one item of one roll."""
+        return self._dealer.pick("table", **inputs)
+
+    def references(self) -> Iterator[tuple[Origin, Any]]:
+        """The tables that it names, each with where it does so."""
+        for index, entry in enumerate(self.entries):
+            if entry.table is not None:
+                yield self.entry_origin(index).inside("table"), entry.table
+        for slot, table in self.slots.items():
+            yield self.origin.inside("slots", slot), table
+
+    def formulas(self) -> Iterator[tuple[Path, Formula]]:
+        """Its own formulas, in the order that they are evaluated, with the keys that lead to them."""
+        yield from ((("let", name), formula) for name, formula in self.let.items())
+        yield ("picks",), self.picks
+
+    def entry_origin(self, index: int) -> Origin:
+        origin = self.entries[index].origin
+        return origin if origin.path else self.origin.inside("entries", index)
+
+    def replace(self, **changes: Any) -> "Table":
+        """A copy with some keys changed. None takes a key away."""
+        return Table(**{"origin": self.origin, **self.given, **changes})
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self.slots)} slots>" if self.slots else f"<Table of {len(self.entries)} entries>"
+
+    @cached_property
+    def _dealer(self) -> "Dealer":
+        from lootwright.tables.deck import Deck  # which holds tables
+
+        seed, inputs = vars(self)["_alone"]
+        return Deck({"table": self}, inputs).dealer(seed)
+
+    def _conflicts(self) -> Iterator[Invalid]:
+        given = self.given
+        if self.slots:
+            for key in given.keys() & {"entries", "picks", "let", "mode", "on_repeat", "max_drops"}:
+                fix = f'Move "{key}" to the table of one of its slots.'
+                yield Invalid(f'a card cannot have both "slots" and "{key}"', fix, key, offset=AT_KEY)
+        elif not self.entries:
+            yield Invalid("the table has no entries", 'Add "entries", or "slots" to make it a card.')
+        elif self.mode and "picks" in given:
+            fix = 'Remove "picks", or roll this table from an entry with a quantity.'
+            yield Invalid('"mode: first" stops at one hit, so it has no picks', fix, "picks", offset=AT_KEY)
+        elif all(entry.weight.constant == 0 for entry in self.entries):
+            yield Invalid("all weights are 0", "Give at least one entry a weight above 0.", "entries")
+
+    def _entry_conflicts(self) -> Iterator[tuple[Origin, Invalid]]:
+        ids: set[str | None] = set()
+        for index, entry in enumerate(self.entries):
+            if self.mode:
+                for key in entry.given.keys() & {"weight", "cost"}:
+                    fix = 'Use "chance", or leave it out to make the entry certain.'
+                    yield self.entry_origin(index), Invalid(f'"mode: first" has no use for {key}', fix, key)
+            if entry.stock is not None or entry.counts_misses:
+                if entry.lasting_id in ids:
+                    cause = f'two entries keep state under the id "{entry.lasting_id}"'
+                    yield self.entry_origin(index), Invalid(cause, 'Give each an "id" of its own.')
+                if entry.lasting_id is not None:
+                    ids.add(entry.lasting_id)
