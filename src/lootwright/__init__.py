@@ -4,8 +4,12 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost more than all the rest of this file
 if TYPE_CHECKING:
-    from lootwright.errors import LootwrightError
+    from lootwright.dealing import Dealer
+    from lootwright.errors import DeckError, LootwrightError, RollError, SaveError
+    from lootwright.formats import load
+    from lootwright.formulas import Dice
     from lootwright.sampling import COMPILED, AliasTable, Distribution, Stream, SumArray, SumTree, choice
+    from lootwright.tables import Deck, Drop, Entry, Table
 else:
 
     def __getattr__(name):
@@ -22,21 +26,41 @@ else:
 _HOMES = {
     "AliasTable": "sampling",
     "COMPILED": "sampling",
+    "Dealer": "dealing",
+    "Deck": "tables",
+    "DeckError": "errors",
+    "Dice": "formulas",
     "Distribution": "sampling",
+    "Drop": "tables",
+    "Entry": "tables",
     "LootwrightError": "errors",
+    "RollError": "errors",
+    "SaveError": "errors",
     "Stream": "sampling",
     "SumArray": "sampling",
     "SumTree": "sampling",
+    "Table": "tables",
     "choice": "sampling",
+    "load": "formats",
 }
 
 __all__ = [
     "COMPILED",
     "AliasTable",
+    "Dealer",
+    "Deck",
+    "DeckError",
+    "Dice",
     "Distribution",
+    "Drop",
+    "Entry",
     "LootwrightError",
+    "RollError",
+    "SaveError",
     "Stream",
     "SumArray",
     "SumTree",
+    "Table",
     "choice",
+    "load",
 ]

@@ -16,9 +16,7 @@ def read_bytes(path: FilePath, limit: int = limits.FILE_BYTES) -> bytes:
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {error.strerror}\nCheck the path.") from None
     if len(data) > limit:
-        raise UsageError(
-            f"{path}: larger than the limit of {limit // 2**20} MB\nSplit it into several files."
-        )
+        raise UsageError(f"{path}: larger than the limit of {limit // 2**20} MB\nSplit it into several files.")
     return data
 
 

@@ -1,0 +1,91 @@
+"""A deck file, with the files that it includes."""
+
+import os
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from lootwright import limits
+from lootwright.errors import DeckError, UsageError, did_you_mean
+from lootwright.files import read_text
+from lootwright.formats.document import read_expectations, read_layer
+from lootwright.formats.syntax import TextSource
+from lootwright.tables import Deck, fields
+from lootwright.tables.deck import Layer
+from lootwright.tables.origin import Invalid, Origin, deck_error
+
+SYNTAXES = {".yaml": "yaml", ".yml": "yaml", ".json": "json", ".toml": "toml"}
+GENRE_PREFIX = "lootwright:"
+_GENRES = Path(__file__).parent.parent / "decks"
+
+
+def read_deck(name: str, load_other: Callable[[str], Deck], read: Callable[[str], str] = read_text) -> Deck:
+    """`load_other` reads an included file of another format. `read` gives a deck file's text from its path."""
+    reader = _Reader(load_other, read)
+    document, own = reader.read_file(name, ())
+    assert own.source is not None
+    expect = read_expectations(document, own.source)
+    return Deck(own.tables, own.inputs, include=reader.included, expect=expect, source=own.source)
+
+
+def text_source(name: str, text: str) -> TextSource:
+    """The parser for a deck file, by its extension."""
+    syntax = SYNTAXES[Path(file_path(name)).suffix.lower()]
+    source: TextSource = getattr(import_module(f"lootwright.formats.{syntax}_deck"), f"{syntax.title()}Source")(
+        name, text
+    )
+    return source
+
+
+def file_path(name: str) -> str:
+    """The name itself, unless it is that of a deck that comes with lootwright."""
+    if not name.startswith(GENRE_PREFIX):
+        return name
+    genres = {GENRE_PREFIX + path.stem: path for path in sorted(_GENRES.glob("*.yaml"))}
+    if name not in genres:
+        raise UsageError(f'there is no built-in deck "{name}"\n{did_you_mean(name, genres, "built-in decks")}')
+    return str(genres[name])
+
+
+class _Reader:
+    def __init__(self, load_other: Callable[[str], Deck], read: Callable[[str], str]) -> None:
+        self.load_other = load_other
+        self.read = read
+        self.included: list[Deck | Layer] = []  # each file after those that it includes
+        self.seen: set[str] = set()
+
+    def read_file(self, name: str, includers: tuple[str, ...]) -> tuple[Any, Layer]:
+        source = text_source(name, self.read(file_path(name)))
+        document = source.parse()
+        if source.findings:  # what was left out of a misread line would only raise false alarms
+            raise DeckError([finding.problem for finding in source.findings])
+        includers += (os.path.realpath(file_path(name)),)
+        origin = Origin(source, ("include",))
+        listed = document.get("include", []) if isinstance(document, dict) else []
+        for index, each in enumerate(listed if isinstance(listed, list) else [listed]):
+            try:
+                self.include(fields.text("include", each), name, includers)
+            except Invalid as invalid:
+                origin.inside(index).report([invalid])
+            except UsageError as error:
+                cause, _, fix = str(error).partition("\n")
+                origin.inside(index).report([Invalid(cause, fix)])
+        if source.findings:  # as would every name that a missing file has
+            raise deck_error(source.findings)
+        return document, read_layer(document, source)
+
+    def include(self, name: str, includer: str, includers: tuple[str, ...]) -> None:
+        if "\0" in name:
+            raise Invalid("this is not a file's name", "Write a path, as in include: [common.yaml].")
+        if not name.startswith(GENRE_PREFIX):
+            name = os.path.join(os.path.dirname(file_path(includer)), name.replace("\\", "/"))
+        path = os.path.realpath(file_path(name))
+        if path in includers:
+            raise Invalid(f"files include each other in a circle, back to {name}", "Remove one of the includes.")
+        if len(self.seen) >= limits.INCLUDED_FILES or len(includers) > limits.DATA_NESTING:
+            raise Invalid("more files are included than the limit allows", "Merge some of them.")
+        if path not in self.seen:
+            self.seen.add(path)
+            is_deck_file = Path(file_path(name)).suffix.lower() in SYNTAXES
+            self.included.append(self.read_file(name, includers)[1] if is_deck_file else self.load_other(name))

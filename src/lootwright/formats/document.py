@@ -1,0 +1,173 @@
+"""The shape that YAML, JSON and TOML decks share: maps, lists and scalars, to and from tables."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from lootwright.errors import UsageError
+from lootwright.formulas import Formula, plain
+from lootwright.tables import Deck, Entry, Table, fields
+from lootwright.tables.deck import Layer
+from lootwright.tables.entry import ENTRY_KEYS, Limit
+from lootwright.tables.expectation import Bounds, Expectation
+from lootwright.tables.origin import Invalid, Origin, Source
+
+DECK_KEYS = ("include", "inputs", "tables", "expect", "$schema")
+JSON_LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]{0,999})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+
+
+class Literal(str):
+    """A scalar without quotes that JSON would not read as text. As a name or a formula it stays as typed."""
+
+    __slots__ = ()
+
+
+def read_layer(document: Any, source: Source) -> Layer:
+    """A document's tables and inputs. Mistakes go to the source, and reading goes on."""
+    top = Origin(source)
+    document = _map(document, top, "a deck", "tables: {chest: {entries: {sword: 3, shield: 1}}}")
+    top.report(_unknown_deck_keys(document))
+    inputs = _map(document.get("inputs", {}), top.inside("inputs"), "inputs", "inputs: {level: 1}")
+    tables = _map(document.get("tables", {}), top.inside("tables"), "tables", "tables: {chest: {entries: ...}}")
+    return Layer(
+        {str(name): _table(keys, top.inside("tables", str(name))) for name, keys in tables.items()},
+        _data(inputs, top.inside("inputs")),
+        {},
+        source,
+    )
+
+
+def read_expectations(document: Any, source: Source) -> list[Expectation]:
+    listed = document.get("expect", []) if isinstance(document, dict) else []
+    if not isinstance(listed, list):
+        Origin(source).report([Invalid("expect must be a list", "Put a dash before each check.", "expect")])
+        return []
+    found = []
+    for index, keys in enumerate(listed):
+        origin = Origin(source, ("expect", index))
+        if keys := _map(keys, origin, "a check", "{table: boss, item: crown, chance: 0.4%..0.6%}"):
+            found.append(Expectation({**keys, "with": _data(keys.get("with", {}), origin.inside("with"))}, origin))
+    return found
+
+
+def to_document(deck: Deck) -> dict[str, Any]:
+    """The whole deck as plain values, with its includes and extensions worked in."""
+    document = {
+        "inputs": {name: plain(value) for name, value in deck.inputs.items()},
+        "tables": {name: _written_table(table) for name, table in deck.tables.items()},
+        "expect": [_written_keys(each) for each in deck.expect],
+    }
+    return {key: value for key, value in document.items() if value}
+
+
+def _unknown_deck_keys(document: dict[str, Any]) -> Iterator[Invalid]:
+    for invalid in fields.unknown_keys(document, DECK_KEYS):
+        if not invalid.problem.fix.startswith("Did"):
+            invalid.problem = invalid.problem._replace(fix='If this is a table, put it under "tables:".')
+        yield invalid
+
+
+def _map(value: Any, origin: Origin, what: str, example: str) -> dict[str, Any]:
+    if isinstance(value, dict):
+        return value
+    origin.report([Invalid(f"{what} must be a map of keys to values", f"Write it as in {example}.")])
+    return {}
+
+
+def _table(keys: Any, origin: Origin) -> Table:
+    keys = _map(keys, origin, "a table", "{entries: {sword: 3, shield: 1}}")
+    unknown = fields.unknown_keys(keys, Table.READERS)
+    if unknown and not keys.keys() & Table.READERS.keys() and not unknown[0].problem.fix.startswith("Did"):
+        unknown = unknown[:1]
+        unknown[0].problem = unknown[0].problem._replace(fix='If these are items, put them under "entries:".')
+    origin.report(unknown)
+    known = _known(keys, Table.READERS)
+    entries = known.get("entries")
+    if isinstance(entries, dict):
+        known["entries"] = [
+            _entry({"item": item, "weight": weight}, origin.inside("entries", str(item)))
+            for item, weight in entries.items()
+        ]
+    elif isinstance(entries, list):
+        known["entries"] = [_entry(each, origin.inside("entries", index)) for index, each in enumerate(entries)]
+    elif unknown and entries is None and "slots" not in known:
+        known["entries"] = [Entry(nothing=True)]  # a misspelt "entries" is one mistake, not two
+    return Table(**known, origin=origin)
+
+
+def _entry(keys: Any, origin: Origin) -> Entry:
+    if not isinstance(keys, dict):
+        keys = {"item": keys}
+    known = {ENTRY_KEYS[key]: value for key, value in _known(keys, ENTRY_KEYS).items()}
+    if len(known) < len(keys):
+        origin.report(fields.unknown_keys(keys, ENTRY_KEYS))
+        if not known.keys() & {"item", "table", "nothing"}:
+            known["item"] = "?"
+    if "item" in known:
+        try:
+            known["item"] = fields.text("item", known["item"])
+        except Invalid as invalid:
+            origin.inside("item").report([invalid])
+    if "data" in known:
+        known["data"] = _data(known["data"], origin.inside("data"))
+    return Entry(**known, origin=origin)
+
+
+def _known(keys: dict[str, Any], known: Mapping[str, Any]) -> dict[str, Any]:
+    """JSON's null is read as in YAML, where it is the word."""
+    return {key: Literal("null") if value is None else value for key, value in keys.items() if key in known}
+
+
+def _data(value: Any, origin: Origin) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _data(each, origin.inside(key)) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_data(each, origin.inside(index)) for index, each in enumerate(value)]
+    if isinstance(value, Literal):
+        value = json.loads(value) if JSON_LITERAL.fullmatch(value) else float(value)
+    if isinstance(value, float) and not abs(value) < float("inf"):
+        origin.report([Invalid(f"{value} is not a finite number", "Use a finite number, or put it in quotes.")])
+        return 0
+    return value.isoformat() if hasattr(value, "isoformat") else value  # TOML has dates
+
+
+def _written_table(table: Table) -> dict[str, Any]:
+    given = _written_keys(table)
+    keys = {key: given[key] for key in Table.READERS if key in given}
+    entries = keys.get("entries", [])
+    if entries and not table.mode and all(each.keys() - {"weight"} == {"item"} for each in entries):
+        weights = {each["item"]: each.get("weight", 1) for each in entries}
+        if len(weights) == len(entries):
+            keys["entries"] = weights
+    return keys
+
+
+def _written_keys(piece: fields.Frozen) -> dict[str, Any]:
+    given = piece.given
+    if not isinstance(given.get("item", ""), str):
+        raise UsageError(f"the item {given['item']!r:.40} is a Python object, which a file cannot hold")
+    return {key.rstrip("_"): _written(given[key]) for key in piece.READERS if key in given}
+
+
+def _written(value: Any) -> Any:
+    if isinstance(value, Formula):
+        if value.is_function:
+            raise UsageError(f"{value.text} is a Python function, which a file cannot hold")
+        if JSON_LITERAL.fullmatch(value.text) and json.dumps(literal := json.loads(value.text)) == value.text:
+            return literal
+        return value.text
+    if isinstance(value, Entry):
+        return _written_keys(value)
+    if isinstance(value, Limit):
+        return {"not": list(value.names)} if value.refused else list(value.names)
+    if isinstance(value, Bounds):
+        return value.text
+    if isinstance(value, Mapping):
+        return {str(key): _written(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_written(each) for each in value]
+    if not isinstance(value, str | int | float | Fraction | None):
+        raise UsageError(f"{value!r:.40} is a Python object, which a file cannot hold")
+    return plain(value)
