@@ -10,13 +10,12 @@ from lootwright import limits
 from lootwright.errors import DeckError, UsageError, did_you_mean
 from lootwright.files import read_text
 from lootwright.formats.document import read_expectations, read_layer
+from lootwright.formats.kinds import GENRE_PREFIX, SYNTAXES, kind_of
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, fields
 from lootwright.tables.deck import Layer
 from lootwright.tables.origin import Invalid, Origin, deck_error
 
-SYNTAXES = {".yaml": "yaml", ".yml": "yaml", ".json": "json", ".toml": "toml"}
-GENRE_PREFIX = "lootwright:"
 _GENRES = Path(__file__).parent.parent / "decks"
 
 
@@ -87,5 +86,5 @@ class _Reader:
             raise Invalid("more files are included than the limit allows", "Merge some of them.")
         if path not in self.seen:
             self.seen.add(path)
-            is_deck_file = Path(file_path(name)).suffix.lower() in SYNTAXES
+            is_deck_file = kind_of(name) == "deck"
             self.included.append(self.read_file(name, includers)[1] if is_deck_file else self.load_other(name))

@@ -1,0 +1,121 @@
+"""Many files taken as one: a folder or a zip, within limits on what it unpacks to."""
+
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+from lootwright import limits
+from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.files import decode, read_bytes
+
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
+
+
+class Bundle:
+    """The JSON files in a folder. `names` are relative, with forward slashes, in order."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.unpacked = 0
+
+    def names(self) -> list[str]:
+        found, seen = [], 0
+        for folder, inner, files in os.walk(self.path):
+            inner[:] = [each for each in inner if not each.startswith(".")]
+            seen += len(files) + 1
+            _check_count(self.path, seen)
+            relative = os.path.relpath(folder, self.path).replace(os.sep, "/")
+            found += [each if relative == "." else f"{relative}/{each}" for each in files]
+        return _json_names(found)
+
+    def has(self, name: str) -> bool:
+        return os.path.isfile(self.label(name))
+
+    def label(self, name: str) -> str:
+        """What a message calls the file."""
+        return os.path.join(self.path, name)
+
+    def document(self, name: str) -> Any:
+        data = self._bytes(name)
+        self.unpacked += len(data)
+        _check_size(self.path, self.unpacked)
+        return parse_json(data, self.label(name))
+
+    def _bytes(self, name: str) -> bytes:
+        return read_bytes(self.label(name))
+
+
+class ZipBundle(Bundle):
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.archive = open_zip(read_bytes(path, limits.ZIP_BYTES), path)
+        self.members = {each.filename.replace("\\", "/"): each for each in self.archive.infolist()}
+
+    def names(self) -> list[str]:
+        return _json_names(self.members)
+
+    def has(self, name: str) -> bool:
+        return name in self.members
+
+    def _bytes(self, name: str) -> bytes:
+        if self.members[name].file_size > limits.FILE_BYTES:
+            raise UsageError(f"{self.label(name)}: larger than the limit of {limits.FILE_BYTES // 2**20} MB\nSplit it.")
+        return unzip(self.archive, self.members[name], self.path)
+
+
+def open_zip(data: bytes, name: str) -> zipfile.ZipFile:
+    """Its members are within the limits, by the sizes that they state. `unzip` holds them to those."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except _ZIP_FAULTS:
+        raise _damaged(name) from None
+    _check_count(name, len(archive.infolist()))
+    _check_size(name, sum(each.file_size for each in archive.infolist()))
+    return archive
+
+
+def unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without a bound
+        raise _damaged(name)
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+    except _ZIP_FAULTS:
+        raise _damaged(name) from None
+
+
+def parse_json(data: bytes, name: str) -> Any:
+    """Another program's JSON, where a repeated key means what it does there: the last one counts."""
+    text = decode(data, name)
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        line = text[error.pos - error.colno + 1 : error.pos + 200].partition("\n")[0]
+        place = Place(name, error.lineno, error.colno, line)
+        cause, fix = f"not valid JSON: {error.msg.lower()}", "Check the quotes, commas and brackets here."
+    except (RecursionError, ValueError):
+        place, cause, fix = Place(name), "its nesting or one of its numbers is past the limit", "Simplify it."
+    raise DeckError([Problem(cause, fix, place)])
+
+
+def _json_names(names: Iterable[str]) -> list[str]:
+    """Without the hidden copies that macOS adds to a zip."""
+    return sorted(each for each in names if each.lower().endswith(".json") and "/." not in f"/{each}")
+
+
+def _check_count(name: str, files: int) -> None:
+    if files > limits.BUNDLE_FILES:
+        raise UsageError(f"{name}: holds more than the limit of {limits.BUNDLE_FILES:,} files\nGive a part of it.")
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > limits.UNPACKED_BYTES:
+        raise UsageError(f"{name}: unpacks to more than the limit of {limits.UNPACKED_BYTES // 2**20} MB\nSplit it.")
+
+
+def _damaged(name: str) -> UsageError:
+    return UsageError(f"{name}: damaged, locked with a password, or not what its extension says\nSave it again.")

@@ -1,0 +1,141 @@
+"""Where a data pack keeps its tables, and the files that they refer to."""
+
+import os
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lootwright import limits
+from lootwright.errors import UsageError
+from lootwright.formats.bundles import Bundle, ZipBundle
+from lootwright.formats.refusals import Unreadable, field
+
+_TABLE_FILE = re.compile(r"(?P<root>(?:.*?/)??)data/(?P<space>[^/]+)/loot_tables?/(?P<path>.+)\.json")
+_ID = re.compile(r"[\w.-]+:[\w.-]+(?:/[\w.-]+)*")
+
+
+def full_id(name: str) -> str:
+    return name if ":" in name else f"minecraft:{name}"
+
+
+def short_id(name: str) -> str:
+    return name.removeprefix("minecraft:")
+
+
+def listed(value: Any) -> list[Any]:
+    """The game takes one value wherever it takes a list."""
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+class Pack:
+    """`asked` are the tables under the path that was given. What they refer to is found in the whole pack."""
+
+    def __init__(self, path: str) -> None:
+        self.root = ""  # of the pack, inside the bundle
+        self.asked: dict[str, str] = {}  # table to file
+        self._documents: dict[str, Any] = {}
+        self._steps = 0
+        if Path(path).suffix.lower() in (".zip", ".jar") and not os.path.isdir(path):
+            self.bundle: Bundle = ZipBundle(path)
+            names = self.bundle.names()
+        else:
+            self.bundle, names = _on_disk(path)
+        found = [match for name in names if (match := _TABLE_FILE.fullmatch(name))]
+        if not found:  # loose files
+            self.asked = {name[: -len(".json")]: name for name in names}
+            return
+        roots = sorted({match["root"] for match in found}, key=lambda root: (root.count("/"), root))
+        if len(roots) > 1 and roots[0].count("/") == roots[1].count("/"):
+            raise UsageError(f"{path}: holds several data packs: {', '.join(roots[:10])}\nGive one of them.")
+        self.root = roots[0]
+        self.asked = {f"{each['space']}:{each['path']}": each[0] for each in found if each["root"] == self.root}
+
+    def count_step(self) -> None:
+        """Files that refer to each other many times over could make work without end."""
+        self._steps += 1
+        if self._steps > limits.PACK_STEPS:
+            cause = f"expands to more than the limit of {limits.PACK_STEPS:,} entries, conditions and functions"
+            raise UsageError(f"{self.bundle.path}: {cause}\nGive a part of the pack.")
+
+    def table_file(self, name: str) -> str | None:
+        return self.asked.get(name) or self._file("loot_table", name)
+
+    def table_name(self, reference: str) -> str:
+        """The deck's name for a table that another refers to."""
+        name = full_id(reference)
+        loose = name.partition(":")[2]
+        if not self.table_file(name) and loose not in self.asked:
+            raise _missing("loot table", name)
+        return name if self.table_file(name) else loose
+
+    def document(self, file: str) -> Any:
+        if file not in self._documents:
+            self._documents[file] = self.bundle.document(file)
+        return self._documents[file]
+
+    def referred(self, kind: str, name: str) -> Any:
+        """A predicate or an item modifier."""
+        if not (file := self._file(kind, full_id(name))):
+            raise _missing(kind.replace("_", " "), full_id(name))
+        return self.document(file)
+
+    def has_tag(self, kind: str, name: str) -> bool:
+        return self._file(f"tags/{kind}", full_id(name.removeprefix("#"))) is not None
+
+    def members(self, kind: str, names: Any) -> list[str]:
+        """The ids that an id, a #tag or a list of them stands for."""
+        found: dict[str, None] = {}
+        waiting = listed(names)[::-1]
+        while waiting:
+            each = waiting.pop()
+            name = each if isinstance(each, str) else field(each, "id", str)
+            key = "#" * name.startswith("#") + full_id(name.removeprefix("#"))
+            if key.startswith("#") and key not in found:
+                if file := self._file(f"tags/{kind}", key[1:]):
+                    waiting += field(self.document(file), "values", list)[::-1]
+                elif isinstance(each, str) or field(each, "required", bool, True):
+                    raise _missing(f"{kind} tag", key)
+            found[key] = None
+        return [name for name in found if not name.startswith("#")]
+
+    @cached_property
+    def smelting(self) -> dict[str, str]:
+        """What the pack's own furnace recipes make of each item."""
+        made = {}
+        for name in self.bundle.names() if self.bundle.has(self.root + "pack.mcmeta") else ():
+            if re.match(r"data/[^/]+/recipes?/", name.removeprefix(self.root)):
+                recipe = self.document(name)
+                if short_id(field(recipe, "type", str, "")) == "smelting":
+                    result = field(recipe, "result", str | dict)
+                    result = result if isinstance(result, str) else result.get("item") or field(result, "id", str)
+                    for each in listed(recipe.get("ingredient")):
+                        given = each if isinstance(each, str) else field(each, "item", str, None)
+                        for item in self.members("item", given or "#" + field(each, "tag", str)):
+                            made[item] = full_id(result)
+        return made
+
+    def _file(self, kind: str, name: str) -> str | None:
+        """Folders had plural names before 1.21."""
+        if not _ID.fullmatch(name) or ".." in name:
+            return None
+        space, _, path = name.partition(":")
+        files = (f"{self.root}data/{space}/{kind}{plural}/{path}.json" for plural in ("", "s"))
+        return next(filter(self.bundle.has, files), None)
+
+
+def _on_disk(path: str) -> tuple[Bundle, list[str]]:
+    """A path inside a pack gives the whole pack, and the names of the files under that path."""
+    target = Path(os.path.abspath(path))
+    names = [f"{target.as_posix()}/{each}" for each in Bundle(path).names()] if target.is_dir() else [target.as_posix()]
+    root = target if target.is_dir() else target.parent
+    for name in names:
+        if match := _TABLE_FILE.fullmatch(name):
+            root = min(root, Path(match["root"]), key=lambda each: len(each.parts))
+            break
+    shown = os.path.normpath(os.path.join(path, os.path.relpath(root, target)))
+    return Bundle(shown), [name[len(root.as_posix()) :].lstrip("/") for name in names]
+
+
+def _missing(kind: str, name: str) -> Unreadable:
+    return Unreadable(f'the {kind} "{name}" is not here', "Add its file to the pack, or give the pack that has it.")

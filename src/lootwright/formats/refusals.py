@@ -1,0 +1,70 @@
+"""How a reader gives up on one table, and keeps the others."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from lootwright.errors import DeckError, Place, Problem
+from lootwright.tables import Deck, Table
+from lootwright.tables.origin import Source
+
+
+class Unreadable(Exception):
+    """Something that would change a table's odds, and that the reader cannot express."""
+
+    def __init__(self, cause: str, fix: str, place: Place | None = None) -> None:
+        self.cause, self.fix, self.place = cause, fix, place
+
+
+class Harvest:
+    """What a reader has gathered for a deck."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.tables: dict[str, Table] = {}
+        self.unreadable: dict[str, Problem] = {}
+        self.inputs: dict[str, Any] = {}
+
+    @contextmanager
+    def reading(self, table: str, place: Place) -> Iterator[None]:
+        """If the block fails, the table is refused, and the tables that the block added are taken back."""
+        count = len(self.tables)
+        try:
+            yield
+        except Unreadable as error:
+            problem = Problem(error.cause, error.fix, error.place or place)
+        except DeckError as error:
+            problem = error.problems[0]
+            problem = problem if problem.place.file else Problem(problem.cause, problem.fix, place)
+        except RecursionError:
+            problem = Problem("it is nested past the limit", "Flatten it.", place)
+        else:
+            return
+        while len(self.tables) > count:
+            self.tables.popitem()
+        self.refuse(table, problem)
+
+    def refuse(self, table: str, problem: Problem) -> None:
+        self.unreadable[table] = problem._replace(cause=f'table "{table}": {problem.cause}')
+
+    def deck(self) -> Deck:
+        """Raises DeckError if not one table could be read."""
+        deck = Deck(self.tables, self.inputs, unreadable=self.unreadable, source=Source(self.name))
+        if not deck.tables:
+            raise DeckError(list(dict.fromkeys(deck.unreadable.values())))
+        return deck
+
+
+def field(holder: Any, key: str, kind: Any, default: Any = ...) -> Any:
+    """A value of the given type from a JSON object. With no default, it must be there."""
+    if not isinstance(holder, Mapping):
+        raise Unreadable(f'{holder!r:.40} stands where an object with "{key}" belongs', "Correct the file.")
+    value = holder.get(key)
+    if value is None:
+        if default is ...:
+            raise Unreadable(f'"{key}" is missing', "Add it.")
+        return default
+    is_finite = not isinstance(value, float) or abs(value) < float("inf")
+    if not isinstance(value, kind) or not is_finite or (isinstance(value, bool) and kind == int | float):
+        raise Unreadable(f'"{key}" cannot be {value!r:.40}', "Correct the file.")
+    return value
