@@ -5,6 +5,7 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False  # importing `typing` would cost more than all the rest of this file
 if TYPE_CHECKING:
     from lootwright.dealing import Dealer
+    from lootwright.dungeon import Dungeon, dig
     from lootwright.errors import DeckError, LootwrightError, RollError, SaveError
     from lootwright.formats import load
     from lootwright.formulas import Dice
@@ -32,6 +33,7 @@ _HOMES = {
     "Dice": "formulas",
     "Distribution": "sampling",
     "Drop": "tables",
+    "Dungeon": "dungeon",
     "Entry": "tables",
     "LootwrightError": "errors",
     "RollError": "errors",
@@ -41,6 +43,7 @@ _HOMES = {
     "SumTree": "sampling",
     "Table": "tables",
     "choice": "sampling",
+    "dig": "dungeon",
     "load": "formats",
 }
 
@@ -53,6 +56,7 @@ __all__ = [
     "Dice",
     "Distribution",
     "Drop",
+    "Dungeon",
     "Entry",
     "LootwrightError",
     "RollError",
@@ -62,5 +66,6 @@ __all__ = [
     "SumTree",
     "Table",
     "choice",
+    "dig",
     "load",
 ]

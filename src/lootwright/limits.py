@@ -24,3 +24,9 @@ UNPACKED_BYTES = 256 * 2**20  # all that a zip, a workbook or a folder holds
 BUNDLE_FILES = 200_000  # in one zip or folder
 PACK_STEPS = 1_000_000  # entries, conditions and functions of a data pack, with references followed
 ITEM_VARIANTS = 256  # things that one Minecraft entry's functions may make of it
+
+DUNGEON_SIDE = 2_000
+DUNGEON_FLOORS = 100
+DUNGEON_CELLS = 16_000_000  # over all floors
+PICTURE_PIXELS = 100_000_000
+DUNGEON_FILE_BYTES = 256 * 2**20

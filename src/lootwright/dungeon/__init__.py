@@ -1,0 +1,26 @@
+"""Dungeons that can always be won: the model, the steps that dig one, sight, tile maps and exports."""
+
+from lootwright.dungeon.digging import dig
+from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.model import Cell, Content, DungeonError, Flight, Hallway, Key, Lock, NoFit, Room, Stairs
+from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.steps import STEPS
+from lootwright.dungeon.streaming import RoomStreamer
+
+__all__ = [
+    "STEPS",
+    "Cell",
+    "Content",
+    "Dungeon",
+    "DungeonError",
+    "Flight",
+    "Hallway",
+    "Key",
+    "Lock",
+    "NoFit",
+    "Plan",
+    "Room",
+    "RoomStreamer",
+    "Stairs",
+    "dig",
+]

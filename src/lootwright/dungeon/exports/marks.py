@@ -1,0 +1,116 @@
+"""What every map shows on top of the grid, and what a player's version leaves out."""
+
+from typing import NamedTuple
+
+from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.model import Cell, DungeonError
+from lootwright.dungeon.plan import whole
+from lootwright.errors import printable
+
+
+class Kind(NamedTuple):
+    legend: str
+    glyph: str
+    colour: str
+
+
+KINDS = {
+    "start": Kind("start", "@", "#2e8b57"),
+    "goal": Kind("goal", "*", "#e0a100"),
+    "down": Kind("stairs down", ">", "#3c8dbc"),
+    "up": Kind("stairs up", "<", "#3c8dbc"),
+    "lock": Kind("lock", "A", "#d03b3b"),
+    "key": Kind("key", "a", "#d03b3b"),
+    "boss": Kind("boss", "&", "#9b30b0"),
+    "enemy": Kind("enemy", "!", "#c8452c"),
+    "trap": Kind("trap", "^", "#e07b1a"),
+    "treasure": Kind("treasure", "$", "#d9a521"),
+    "other": Kind("other", "?", "#5b8fa8"),
+}
+_KEY_COLOURS = {
+    "red": "#d03b3b",
+    "blue": "#2f6fd6",
+    "green": "#2b9348",
+    "gold": "#b8860b",
+    "purple": "#8e44ad",
+    "orange": "#e8690b",
+    "teal": "#0f9494",
+    "pink": "#d6539b",
+}
+_STOCKED = "boss", "enemy", "trap", "treasure"
+
+
+class Mark(NamedTuple):
+    kind: str
+    cell: Cell
+    colour: str
+    glyph: str  # a lock and its key share a letter, so they match without colour too
+    name: str = ""
+    quantity: int = 1
+
+
+def find_marks(dungeon: Dungeon, player: bool) -> list[list[Mark]]:
+    """For each floor."""
+    marks = [_plain("start", dungeon.start)]
+    for stairs in dungeon.stairs:
+        marks += _plain("down", stairs.top), _plain("up", stairs.bottom)
+    if not player:
+        marks.append(_plain("goal", dungeon.goal))
+        letters = key_letters(dungeon)
+        for kind, things in (("lock", dungeon.locks), ("key", dungeon.keys)):
+            for cell, name in things:
+                colour = _KEY_COLOURS.get(name.partition(" ")[0], KINDS[kind].colour)
+                marks.append(Mark(kind, cell, colour, letters[name].lower() if kind == "key" else letters[name], name))
+        for room in dungeon.rooms:
+            for cell, pool, drop in room.contents:
+                mark = _plain(pool if pool in _STOCKED else "other", cell)
+                marks.append(mark._replace(name=drop.name, quantity=drop.quantity))
+    floors: list[list[Mark]] = [[] for _ in range(dungeon.floors)]
+    for mark in marks:
+        if dungeon[mark.cell] != " ":  # as the start and the goal are, before their step
+            floors[mark.cell.floor].append(mark)
+    return floors
+
+
+def key_letters(dungeon: Dungeon) -> dict[str, str]:
+    names = dict.fromkeys(name for _, name in (*dungeon.keys, *dungeon.locks))
+    return {name: chr(ord("A") + number % 26) for number, name in enumerate(names)}
+
+
+def room_labels(dungeon: Dungeon, floor: int, taken: set[Cell], cells_per_digit: float) -> list[tuple[Cell, str]]:
+    """Each room's number, and where it begins: near the middle, and if it can be, not beside what is taken."""
+    crowded = {Cell(floor, x + dx, y + dy) for _, x, y in taken for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+    labels = []
+    for room in dungeon.rooms:
+        if room.floor == floor:
+            text = str(room.id)
+            length = max(1, round(len(text) * cells_per_digit))
+            cells = dungeon.room_cells(room)
+            middle_x, middle_y = room.x + (room.width - length) / 2, room.y + (room.height - 1) / 2
+            cells.sort(key=lambda cell: (cell.x - middle_x) ** 2 + (cell.y - middle_y) ** 2)
+            fitting = (
+                cell
+                for free in (set(cells) - crowded, set(cells) - taken)
+                for cell in cells
+                if all((floor, cell.x + step, cell.y) in free for step in range(length))
+            )
+            if cell := next(fitting, None):
+                labels.append((cell, text))
+    return labels
+
+
+def pick_floors(dungeon: Dungeon, floor: int | None) -> range:
+    if floor is None:
+        return range(dungeon.floors)
+    if whole("floor", floor) >= dungeon.floors:
+        raise DungeonError(f"there is no floor {floor}\nFloors count from 0 to {dungeon.floors - 1}.")
+    return range(floor, floor + 1)
+
+
+def title(dungeon: Dungeon, player: bool = False) -> str:
+    """Players are not told the seed, from which they could make the whole map."""
+    return "Dungeon" if player else f"Dungeon, seed {printable(str(dungeon.seed))}"
+
+
+def _plain(kind: str, cell: Cell) -> Mark:
+    return Mark(kind, Cell(*cell), KINDS[kind].colour, KINDS[kind].glyph)

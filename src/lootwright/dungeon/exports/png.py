@@ -1,0 +1,89 @@
+"""A sheet as PNG. Pillow draws hard edges, so the picture is drawn larger and then reduced."""
+
+from functools import cache
+from io import BytesIO
+from math import isqrt
+
+from PIL import Image, ImageDraw, ImageFont
+
+from lootwright import limits
+from lootwright.dungeon.exports.drawing import draw_page
+from lootwright.dungeon.exports.marks import pick_floors
+from lootwright.dungeon.exports.outline import area
+from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
+from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.model import DungeonError
+from lootwright.dungeon.plan import whole
+
+_SCALE = 24
+_WORKING_PIXELS = 42_000_000
+
+
+def to_png(dungeon: Dungeon, floor: int | None, player: bool, scale: int | None) -> bytes:
+    floors = len(pick_floors(dungeon, floor))
+    page = (max(dungeon.width, 24) + 3) * (floors * (dungeon.height + 3) + 10)  # at most, in cells
+    scale = pick_scale(page, scale, _SCALE)
+    return encode(paint(draw_page(dungeon, floor, player), scale))
+
+
+def pick_scale(cells: int, asked: int | None, usual: int) -> int:
+    """Pixels to a cell: fewer than usual on a large map."""
+    if asked is None:
+        return max(1, min(usual, isqrt(_WORKING_PIXELS // cells)))
+    most = isqrt(limits.PICTURE_PIXELS // cells)
+    if whole("scale", asked, 1) > most:
+        raise DungeonError(
+            f"at a scale of {asked} the picture is past the limit of {limits.PICTURE_PIXELS:,} pixels\n"
+            f"Ask for a scale of {most} at most, for one floor at a time, or for SVG."
+        )
+    return asked
+
+
+def paint(sheet: Sheet, scale: int, transparent: bool = False) -> Image.Image:
+    width, height = round(sheet.width * scale), round(sheet.height * scale)
+    zoom = max(1, min(3, isqrt(_WORKING_PIXELS // (width * height))))
+    image = Image.new("RGBA" if transparent else "RGB", (width * zoom, height * zoom), 0 if transparent else PAPER)
+    pen = ImageDraw.Draw(image)
+    for item in sheet.items:
+        if isinstance(item, Figure):
+            _paint_figure(image, pen, item, scale * zoom)
+        else:
+            _paint_label(pen, item, scale * zoom)
+    return image.reduce(zoom) if zoom > 1 else image
+
+
+def encode(image: Image.Image) -> bytes:
+    file = BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def _paint_figure(image: Image.Image, pen: ImageDraw.ImageDraw, figure: Figure, scale: int) -> None:
+    lines = [[(x * scale - 0.5, y * scale - 0.5) for x, y in line] for line in figure.lines]
+    if figure.fill and len(lines) == 1:
+        pen.polygon(lines[0], figure.fill)
+    elif figure.fill:
+        mask = Image.new("1", image.size)
+        for line in lines:
+            ImageDraw.Draw(mask).polygon(line, int(area(line) > 0))
+        image.paste(figure.fill, mask=mask)
+    if figure.stroke:
+        width = max(1, round(figure.width * scale))
+        for line in lines:
+            pen.line(line, figure.stroke, width)
+            for point in line if width > 4 else ():
+                pen.circle(point, (width - 1) / 2, figure.stroke)
+
+
+def _paint_label(pen: ImageDraw.ImageDraw, label: Label, scale: int) -> None:
+    size = round(label.size * scale)
+    if size >= 4:
+        point = label.x * scale, label.baseline * scale
+        weight = size // 40 if label.centred else 0
+        anchor = "ms" if label.centred else "ls"
+        pen.text(point, label.text, label.colour, _font(size), anchor, stroke_width=weight)
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)

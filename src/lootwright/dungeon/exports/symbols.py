@@ -1,0 +1,67 @@
+"""The symbols of a map, each about a cell wide, around (x, y). They differ in outline, to print without colour."""
+
+from lootwright.dungeon.exports.marks import Mark
+from lootwright.dungeon.exports.outline import Point
+from lootwright.dungeon.exports.sheet import INK, PAPER, Sheet, box, circle, star
+
+
+def draw_mark(sheet: Sheet, mark: Mark, x: float, y: float) -> None:
+    colour = mark.colour
+    match mark.kind:
+        case "start":
+            sheet.draw([circle(x, y, 0.55)], colour, INK)
+            sheet.draw([[(x - 0.18, y - 0.3), (x + 0.33, y), (x - 0.18, y + 0.3), (x - 0.18, y - 0.3)]], PAPER)
+        case "goal":
+            sheet.draw([star(x, y, [0.7, 0.3] * 5)], colour, INK)
+        case "down" | "up":
+            way = 1 if mark.kind == "down" else -1
+            sheet.draw([box(x - 0.56, y - 0.56, x + 0.56, y + 0.56)], "#d9ebf6", INK, 0.09)
+            treads = [(y + way * (0.2 * step - 0.3), 0.38 - 0.11 * step) for step in range(4)]
+            sheet.draw([[(x - half, level), (x + half, level)] for level, half in treads], "", INK, 0.1)
+        case "lock":
+            sheet.draw([circle(x, y - 0.4, 0.3)], "", INK, 0.12)
+            sheet.draw([box(x - 0.5, y - 0.36, x + 0.5, y + 0.56)], colour, INK)
+            sheet.write(x, y + 0.1, mark.glyph, 0.85, PAPER)
+        case "key":
+            bit = [[(x + at, y), (x + at, y + 0.28)] for at in (0.55, 0.82)]
+            sheet.draw([[(x, y), (x + 0.82, y)], *bit], "", colour, 0.17)
+            sheet.draw([circle(x - 0.12, y, 0.5)], colour)
+            sheet.write(x - 0.12, y, mark.glyph.upper(), 0.75, PAPER)
+        case "boss":
+            sheet.draw([star(x, y, [0.68, 0.44] * 9)], colour, INK)
+            sheet.draw([circle(x, y, 0.17)], PAPER)
+        case "enemy":
+            sheet.draw([circle(x, y, 0.38)], colour, INK)
+            if 1 < mark.quantity < 100:
+                sheet.write(x, y, str(mark.quantity), 0.6 if mark.quantity < 10 else 0.45, PAPER)
+        case "trap":
+            sheet.draw([star(x, y + 0.1, [0.5] * 3)], "#fbd9a8", INK)
+            sheet.draw([[(x, y - 0.1), (x, y + 0.08)], [(x, y + 0.22), (x, y + 0.23)]], "", INK, 0.08)
+        case "treasure":
+            sheet.draw([box(x - 0.38, y - 0.28, x + 0.38, y + 0.28)], colour, INK)
+            sheet.draw([[(x - 0.38, y - 0.05), (x + 0.38, y - 0.05)], [(x, y - 0.1), (x, y + 0.08)]], "", INK)
+        case _:
+            sheet.draw([star(x, y, [0.42] * 4)], colour, INK)
+
+
+def door_lines(x: float, y: float, upright: bool) -> list[Point]:
+    """An upright door is one that is passed from west to east."""
+    across, down = (0.17, 0.5) if upright else (0.5, 0.17)
+    return box(x - across, y - down, x + across, y + down)
+
+
+def draw_doors(sheet: Sheet, doors: list[list[Point]]) -> None:
+    for door in doors:
+        sheet.draw([door], "#e9d3ae", INK, 0.09)
+
+
+def draw_steps(sheet: Sheet, x: float, y: float, down_x: int, down_y: int) -> None:
+    """The treads narrow on the way down."""
+    treads = []
+    for step in range(4):
+        along, half = 0.24 * step - 0.36, 0.42 - 0.1 * step
+        middle_x, middle_y = x + down_x * along, y + down_y * along
+        treads.append(
+            [(middle_x - down_y * half, middle_y - down_x * half), (middle_x + down_y * half, middle_y + down_x * half)]
+        )
+    sheet.draw(treads, "", INK, 0.08)

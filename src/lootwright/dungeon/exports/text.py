@@ -1,0 +1,61 @@
+"""A dungeon in characters, with a legend."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from lootwright.dungeon.exports.marks import KINDS, find_marks, pick_floors, room_labels, title
+from lootwright.dungeon.level import Dungeon
+
+Piece = tuple[str, str]  # text, and its style as rich names it
+
+_GROUND = {".": ("room", "#8a8a8a"), "#": ("hallway", "#a08055"), "+": ("door", "bold #c89b3c")}
+_STEPS = "=", "bold #3c8dbc"
+_LEGEND_WIDTH = 80
+
+
+def to_text(dungeon: Dungeon, floor: int | None, player: bool) -> str:
+    return "\n".join("".join(text for text, _ in line) for line in styled_lines(dungeon, floor, player))
+
+
+def styled_lines(dungeon: Dungeon, floor: int | None, player: bool) -> Iterator[list[Piece]]:
+    marks, flights = find_marks(dungeon, player), dungeon.flights
+    legend = {name: (glyph, style) for glyph, (name, style) in _GROUND.items()}
+    kinds: set[str] = set()
+    yield [(title(dungeon, player), "bold")]
+    for number in pick_floors(dungeon, floor):
+        over: dict[tuple[int, int], Piece] = {}
+        for flight in flights:
+            if flight.cell.floor == number:
+                over[flight.cell[1:]] = legend["steps"] = _STEPS
+        for mark in marks[number]:
+            over[mark.cell[1:]] = mark.glyph, f"bold {mark.colour}"
+            kinds.add(mark.kind)
+        for cell, text in () if player else room_labels(dungeon, number, {mark.cell for mark in marks[number]}, 1):
+            over.update({(cell.x + place, cell.y): (digit, "bold") for place, digit in enumerate(text)})
+        if dungeon.floors > 1:
+            yield []
+            yield [(f"Floor {number}", "bold")]
+        for y, row in enumerate(dungeon.grid(number)):
+            cells = [
+                over.get((x, y)) or (glyph, _GROUND[glyph][1] if glyph != " " else "")
+                for x, glyph in enumerate(row.rstrip())
+            ]
+            runs = groupby(cells, key=lambda piece: piece[1])
+            yield [("".join(text for text, _ in run), style) for style, run in runs]
+    if not player:
+        legend["room number"] = "0-9", "bold"
+    for name, kind in KINDS.items():
+        if name in kinds:
+            glyph = {"lock": "A-Z", "key": "a-z"}.get(name, kind.glyph)
+            legend[kind.legend] = glyph, f"bold {kind.colour}"
+    yield from _wrap(legend)
+
+
+def _wrap(legend: dict[str, Piece]) -> Iterator[list[Piece]]:
+    line: list[Piece] = []
+    for name, sample in legend.items():
+        if sum(len(text) for text, _ in (*line, sample)) + len(name) + 4 > _LEGEND_WIDTH:
+            yield line
+            line = []
+        line += ("   " if line else "", ""), sample, (f" {name}", "")
+    yield line

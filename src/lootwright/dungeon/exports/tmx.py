@@ -1,0 +1,121 @@
+"""A map for Tiled: for each floor a layer of tiles and one of objects, and a tile set to go beside the file."""
+
+import json
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+import numpy
+from numpy.lib.stride_tricks import sliding_window_view
+
+from lootwright.dungeon.exports.drawing import find_doors
+from lootwright.dungeon.exports.marks import KINDS, Mark, find_marks, pick_floors
+from lootwright.dungeon.exports.png import encode, paint, pick_scale
+from lootwright.dungeon.exports.sheet import PAPER, Sheet, box
+from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_steps
+from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.model import FLOOR, HALLWAY, Cell
+from lootwright.errors import printable
+
+_DOWNHILL = {"steps east": (1, 0), "steps west": (-1, 0), "steps south": (0, 1), "steps north": (0, -1)}
+_GROUND = {"rock": "#26221e", "wall": "#6f675c", "floor": PAPER, "hallway": "#e4ded2"}
+TILES = [*_GROUND, "door across", "door upright", *_DOWNHILL, *KINDS]
+_GID = {name: number for number, name in enumerate(TILES, 1)}
+_SCALE = 32
+_SYMBOL_CELLS = 1.7  # the widest symbol, which must fit in a tile
+
+_Object = tuple[dict[str, object], dict[str, object]]  # attributes and properties
+
+
+def to_tmx(dungeon: Dungeon, floor: int | None, player: bool, scale: int | None, image: str) -> tuple[str, bytes]:
+    """The map, and the picture of its tile set, which the map knows by the name `image`."""
+    scale = pick_scale(len(TILES) * 16, scale, _SCALE)
+    floors, marks = pick_floors(dungeon, floor), find_marks(dungeon, player)
+    size = {"width": dungeon.width, "height": dungeon.height}
+    tile = {"tilewidth": scale, "tileheight": scale}
+    root = _add(None, "map", version="1.8", orientation="orthogonal", renderorder="right-down", **size, **tile)
+    _add_properties(root, {} if player else {"seed": str(dungeon.seed)})
+    tile_set = _add(root, "tileset", firstgid=1, name="dungeon", **tile, tilecount=len(TILES), columns=len(TILES))
+    _add(tile_set, "image", source=image, width=scale * len(TILES), height=scale)
+    for number, name in enumerate(TILES):
+        solid = name in ("rock", "wall")
+        _add_properties(_add(tile_set, "tile", id=number, type=name), {"walkable": not solid})
+
+    objects = 0
+    for place, number in enumerate(floors):
+        shown = int(place == 0)
+        layer = _add(root, "layer", id=2 * place + 1, name=f"floor {number}", **size, visible=shown)
+        rows = ",\n".join(",".join(map(str, row)) for row in _ground(dungeon, number))
+        _add(layer, "data", encoding="csv").text = f"\n{rows}\n"
+        group = _add(root, "objectgroup", id=2 * place + 2, name=f"objects {number}", visible=shown)
+        for attributes, properties in _objects(dungeon, number, marks[number], player, scale):
+            objects += 1
+            _add_properties(_add(group, "object", id=objects, **attributes), properties)
+    root.attrib.update(nextlayerid=str(2 * len(floors) + 1), nextobjectid=str(objects + 1))
+    indent(root, " ")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n', _tile_set(scale)
+
+
+def _ground(dungeon: Dungeon, floor: int) -> list[list[int]]:
+    cells = dungeon.cells(floor)
+    walls = sliding_window_view(numpy.pad(dungeon.walkable(floor), 1), (3, 3)).any(axis=(2, 3))
+    choices = [_GID["floor"], _GID["hallway"], _GID["wall"]]
+    tiles = numpy.select([cells == FLOOR, cells == HALLWAY, walls], choices, _GID["rock"])
+    for x, y, upright in find_doors(dungeon, floor):
+        tiles[int(y), int(x)] = _GID["door upright" if upright else "door across"]
+    names = {way: name for name, way in _DOWNHILL.items()}
+    for flight in dungeon.flights:
+        if flight.cell.floor == floor and flight.downhill in names:
+            tiles[flight.cell.y, flight.cell.x] = _GID[names[flight.downhill]]
+    rows: list[list[int]] = tiles.tolist()
+    return rows
+
+
+def _objects(dungeon: Dungeon, floor: int, marks: list[Mark], player: bool, scale: int) -> Iterator[_Object]:
+    stocked: dict[Cell, dict[str, object]] = {}
+    for room in () if player else dungeon.rooms:
+        if room.floor == floor:
+            outline = {name: scale * getattr(room, name) for name in ("x", "y", "width", "height")}
+            facts = {name: getattr(room, name) for name in ("shape", "depth", "elevation", "role")}
+            yield {"name": room.id, "type": "room", **outline}, facts
+            for cell, pool, drop in room.contents:
+                whole_drop = json.dumps(drop.to_json(), default=str)
+                stocked[cell] = {"pool": pool, "quantity": drop.quantity, "drop": whole_drop}
+    for kind, cell, _, _, name, _ in marks:
+        # Tiled places an object that has a tile by its bottom left corner.
+        outline = {"x": cell.x * scale, "y": (cell.y + 1) * scale, "width": scale, "height": scale}
+        yield {"name": name or kind, "type": kind, "gid": _GID[kind], **outline}, stocked.get(cell, {})
+
+
+def _tile_set(scale: int) -> bytes:
+    ground = Sheet(len(TILES), 1)
+    symbols = Sheet(len(TILES) * _SYMBOL_CELLS, _SYMBOL_CELLS)
+    for left, name in enumerate(TILES):
+        if name in KINDS:
+            mark = Mark(name, Cell(0, 0, 0), KINDS[name].colour, "")
+            draw_mark(symbols, mark, (left + 0.5) * _SYMBOL_CELLS, _SYMBOL_CELLS / 2)
+            continue
+        ground.draw([box(left, 0, left + 1, 1)], _GROUND.get(name, _GROUND["hallway"]))
+        if name == "floor":
+            ground.draw([[(left + 0.03, 0.97), (left + 0.03, 0.03), (left + 0.97, 0.03)]], "", "#d5d1c8", 0.05)
+        elif name.startswith("door"):
+            draw_doors(ground, [door_lines(left + 0.5, 0.5, name == "door upright")])
+        elif name in _DOWNHILL:
+            draw_steps(ground, left + 0.5, 0.5, *_DOWNHILL[name])
+    image = paint(ground, scale, transparent=True)
+    first_symbol = scale * TILES.index(next(iter(KINDS)))
+    painted = paint(symbols, scale, transparent=True).resize(image.size)
+    image.paste(painted.crop((first_symbol, 0, *image.size)), (first_symbol, 0))
+    return encode(image)
+
+
+def _add(parent: Element | None, tag: str, /, **attributes: object) -> Element:
+    texts = {name: printable(str(value)) for name, value in attributes.items()}
+    return Element(tag, texts) if parent is None else SubElement(parent, tag, texts)
+
+
+def _add_properties(parent: Element, values: dict[str, object]) -> None:
+    if values:
+        properties = _add(parent, "properties")
+        for name, value in values.items():
+            kind = {bool: "bool", int: "int"}.get(type(value), "string")
+            _add(properties, "property", name=name, type=kind, value=json.dumps(value) if kind == "bool" else value)

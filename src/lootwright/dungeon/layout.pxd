@@ -1,0 +1,29 @@
+cimport cython
+from lootwright.dungeon.model cimport Hallway, Room, Stairs
+from lootwright.dungeon.shapes cimport Footprint
+
+cdef unsigned char _ROCK, _FLOOR, _HALLWAY, _DOOR
+
+cdef class Layout:
+    cdef readonly object seed, _bytes, _ids
+    cdef readonly int width, height, floors
+    cdef public list rooms, hallways, stairs, locks, keys, main_path
+    cdef object _start, _goal
+    cdef unsigned char[::1] _grid
+    cdef int[::1] _owners
+
+    cpdef Py_ssize_t index(self, place) except -1
+    cpdef cell(self, Py_ssize_t index)
+    @cython.locals(room=Room, cells=set)
+    cpdef set occupied(self)
+    @cython.locals(corner=int, best=int, nearest=int, x=int, y=int, index=int, across=int, down=int,
+                   distance=int, passed=list)
+    cpdef middle(self, Room room, occupied)
+    @cython.locals(number=int, width=int, mask=bytes, room=Room, size=int, row=int, column=int, first=int)
+    cpdef Room _add_room(self, int floor, int x, int y, Footprint footprint)
+    @cython.locals(index=int)
+    cpdef Hallway _add_hallway(self, int first, int second, list path)
+    cpdef Hallway _link(self, int first, int second, list path)
+    cdef Room _room(self, int number)
+    @cython.locals(y=int, first=int, index=int)
+    cdef bint _is_rock(self, int floor, int left, int top, int right, int bottom) noexcept

@@ -1,0 +1,232 @@
+"""The grid and the graph of rooms, and the ways to change them that keep the two in step."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from operator import index as as_integer
+from typing import Any
+
+from lootwright import limits
+from lootwright.dungeon import model
+from lootwright.dungeon.model import Cell, DungeonError, Hallway, Key, Lock, Room, Stairs, cell_of
+from lootwright.dungeon.shapes import Footprint, template
+from lootwright.sampling.stream import Seed
+
+_ROCK, _FLOOR, _HALLWAY, _DOOR = model.ROCK, model.FLOOR, model.HALLWAY, model.DOOR
+_NO_ROOM = array("i", [-1])
+_CORNER = Cell(0, 0, 0)
+_STATE = "rooms", "hallways", "stairs", "locks", "keys", "start", "goal", "main_path"
+
+Place = Sequence[int]
+
+
+def check_size(width: int, height: int, floors: int) -> None:
+    side, most_floors, cells = limits.DUNGEON_SIDE, limits.DUNGEON_FLOORS, limits.DUNGEON_CELLS
+    if not (0 < width <= side and 0 < height <= side):
+        raise DungeonError(f"a map of {width}x{height} is past the limit\nEach side is at most {side:,} cells.")
+    fit = min(most_floors, cells // (width * height))
+    if not 0 < floors <= fit:
+        raise DungeonError(
+            f"{floors:,} floors of {width}x{height} are past the limit of {most_floors} floors"
+            f" and {cells:,} cells\nAsk for 1 to {fit} floors."
+        )
+
+
+class Layout:
+    """The data of a Dungeon. Methods with an underscore take trusted values."""
+
+    def __init__(self, seed: Seed, width: int, height: int, floors: int = 1) -> None:
+        check_size(width, height, floors)
+        self.seed = seed
+        self.width = width
+        self.height = height
+        self.floors = floors
+        self.rooms: list[Room] = []
+        self.hallways: list[Hallway] = []
+        self.stairs: list[Stairs] = []
+        self.locks: list[Lock] = []
+        self.keys: list[Key] = []
+        self._start = self._goal = _CORNER  # rock, until a step has chosen them
+        self.main_path: list[int] = []
+        self._bytes = bytearray(b" ") * (width * height * floors)
+        self._ids = _NO_ROOM * (width * height * floors)
+        self._grid = self._bytes  # compiled, these two are C views of the two above
+        self._owners = self._ids
+
+    @property
+    def start(self) -> Cell:
+        return self._start
+
+    @start.setter
+    def start(self, place: Place) -> None:
+        self._start = self.cell(self.index(place))
+
+    @property
+    def goal(self) -> Cell:
+        return self._goal
+
+    @goal.setter
+    def goal(self, place: Place) -> None:
+        self._goal = self.cell(self.index(place))
+
+    def index(self, place: Place) -> int:
+        """Where a cell is in the grid, counting floor after floor and row after row."""
+        try:
+            if len(place) == 2:
+                floor = 0
+                x, y = place
+            else:
+                floor, x, y = place
+            if 0 <= floor < self.floors and 0 <= x < self.width and 0 <= y < self.height:
+                return as_integer((floor * self.height + y) * self.width + x)
+        except (TypeError, ValueError, OverflowError):
+            raise DungeonError(f"{place!r} is not a cell\nGive whole numbers: (x, y) or (floor, x, y).") from None
+        raise DungeonError(
+            f"{tuple(place)} is outside the map\nIt is {self.width}x{self.height},"
+            f" with floors 0 to {self.floors - 1}. A cell is (x, y) or (floor, x, y)."
+        )
+
+    def cell(self, index: int) -> Cell:
+        """The reverse of `index`."""
+        return cell_of(index, self.width, self.height)
+
+    def __getitem__(self, place: Place) -> str:
+        """The character of a cell: a space for rock, `.` for room floor, `#` a hallway and `+` a door."""
+        return chr(self._bytes[self.index(place)])
+
+    def room_at(self, place: Place) -> Room | None:
+        owner = self._ids[self.index(place)]
+        return None if owner < 0 else self.rooms[owner]
+
+    def room_cells(self, room: Room) -> list[Cell]:
+        corner = self.index((room.floor, room.x, room.y))
+        rows = range(corner, corner + room.height * self.width, self.width)
+        box = [index for row in rows for index in range(row, row + room.width)]
+        return [self.cell(index) for index in box if self._ids[index] == room.id]
+
+    def occupied(self) -> set[Cell]:
+        """The cells of the start, the goal, stairs, keys and contents."""
+        cells = {self.start, self.goal}
+        cells.update([key.cell for key in self.keys])
+        for stairs in self.stairs:
+            cells.update((stairs.top, stairs.bottom))
+        for room in self.rooms:
+            for content in room.contents:
+                cells.add(content.cell)
+        return cells
+
+    def middle(self, room: Room, occupied: set[Cell]) -> Cell:
+        """The floor cell nearest to the middle of a room, other than those given."""
+        corner = self.index((room.floor, room.x, room.y))
+        self.index((room.floor, room.x + room.width - 1, room.y + room.height - 1))
+        passed: list[int] = []
+        while True:
+            best = nearest = -1
+            for y in range(room.height):
+                for x in range(room.width):
+                    index = corner + y * self.width + x
+                    across, down = x - room.width // 2, y - room.height // 2
+                    distance = across * across + down * down
+                    if (best < 0 or distance < nearest) and self._owners[index] == room.id:  # noqa: SIM102
+                        if not passed or index not in passed:
+                            best, nearest = index, distance
+            if best < 0:
+                raise model.NoFit(f"room {room.id} has no free cell\nMake it larger.")
+            if self.cell(best) not in occupied:
+                return self.cell(best)
+            passed.append(best)
+
+    def add_room(self, corner: Place, shape: tuple[int, int] | str) -> Room:
+        """Dig a room from its top left corner. `shape` is a (width, height), or a template in text."""
+        footprint = template(shape) if isinstance(shape, str) else Footprint("rectangle", *shape, None)
+        floor, x, y = self.cell(self.index(corner))
+        width, height = footprint.width, footprint.height
+        if min(width, height) < 1 or not self._is_rock(floor, x - 1, y - 1, x + width, y + height):
+            raise DungeonError(
+                f"a room of {width}x{height} does not fit at ({x}, {y})\nIt needs rock all round it, inside the map."
+            )
+        return self._add_room(floor, x, y, footprint)
+
+    def add_hallway(self, cells: Iterable[Place]) -> Hallway:
+        """Dig through rock along these cells. The first and the last become doors, each beside a room."""
+        path = [self.index(cell) for cell in cells]
+        places = [self.cell(index) for index in path]
+        apart = [abs(a.x - b.x) + abs(a.y - b.y) + 2 * abs(a.floor - b.floor) for a, b in pairwise(places)]
+        if len(path) < 3 or set(apart) != {1} or len(set(path)) < len(path):
+            raise DungeonError("a hallway is three or more cells, each beside the one before")
+        beside = [[(floor, x + dx, y + dy) for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))] for floor, x, y in places]
+        touched = [[cell for cell in around if self[cell] != " "] for around in beside]
+        ends = [self.room_at(cells[0]) if len(cells) == 1 else None for cells in (touched[0], touched.pop())]
+        if ends[0] is None or ends[1] is None or any(touched[1:]) or {self[cell] for cell in places} != {" "}:
+            raise DungeonError("a hallway runs through rock, and touches nothing but a room at each end")
+        return self._add_hallway(ends[0].id, ends[1].id, path)
+
+    def add_stairs(self, top: Place) -> Stairs:
+        """Stairs from a cell of a room to the same cell of the floor below, which is in a room too."""
+        floor, x, y = self.cell(self.index(top))
+        return self._add_stairs(Cell(floor, x, y), Cell(floor + 1, x, y))
+
+    def _add_stairs(self, top: Cell, bottom: Cell) -> Stairs:
+        above, below = self.room_at(top), self.room_at(bottom)
+        if above is None or below is None:
+            raise DungeonError(f"stairs at ({top.x}, {top.y}) need a room at both ends")
+        stairs = Stairs(above.id, below.id, top, bottom)
+        self.stairs.append(stairs)
+        above.links.append(stairs)
+        below.links.append(stairs)
+        return stairs
+
+    def _add_room(self, floor: int, x: int, y: int, footprint: Footprint) -> Room:
+        number, width, mask = len(self.rooms), footprint.width, footprint.mask
+        room = Room(number, floor, x, y, width, footprint.height, footprint.shape)
+        size = 0
+        for row in range(footprint.height):
+            first = (floor * self.height + y + row) * self.width + x
+            for column in range(width):
+                if mask is None or mask[row * width + column]:
+                    self._grid[first + column] = _FLOOR
+                    self._owners[first + column] = number
+                    size += 1
+        room.size = size
+        self.rooms.append(room)
+        return room
+
+    def _add_hallway(self, first: int, second: int, path: list[int]) -> Hallway:
+        for index in path:
+            self._grid[index] = _HALLWAY
+        for index in (path[0], path[len(path) - 1]):
+            self._grid[index] = _DOOR
+        return self._link(first, second, path)
+
+    def _link(self, first: int, second: int, path: list[int]) -> Hallway:
+        hallway = Hallway(first, second, path, self.width, self.height)
+        self.hallways.append(hallway)
+        self._room(first).links.append(hallway)
+        self._room(second).links.append(hallway)
+        return hallway
+
+    def _room(self, number: int) -> Room:
+        """Checked, since a user's step can change the list, and compiled code does not look at bounds."""
+        if not 0 <= number < len(self.rooms) or self.rooms[number] is None:
+            raise DungeonError(f"there is no room {number}\nA step may add rooms, but not take them away.")
+        return self.rooms[number]
+
+    def _is_rock(self, floor: int, left: int, top: int, right: int, bottom: int) -> bool:
+        """Whether this box, both ends included, is inside the map and not dug."""
+        if left < 0 or top < 0 or right >= self.width or bottom >= self.height:
+            return False
+        for y in range(top, bottom + 1):
+            first = (floor * self.height + y) * self.width
+            for index in range(first + left, first + right + 1):
+                if self._grid[index] != _ROCK:
+                    return False
+        return True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = self._bytes, self._ids, [getattr(self, name) for name in _STATE]
+        return type(self), (self.seed, self.width, self.height, self.floors), state
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._bytes[:], self._ids[:], values = state
+        for name, value in zip(_STATE, values, strict=True):
+            setattr(self, name, value)

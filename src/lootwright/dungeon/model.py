@@ -1,0 +1,148 @@
+"""What a dungeon is made of: rooms, the hallways and stairs that link them, locks, keys and contents."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lootwright.errors import UsageError
+
+if TYPE_CHECKING:
+    from lootwright.tables import Drop
+
+ROCK, FLOOR, HALLWAY, DOOR = b" .#+"
+
+
+class DungeonError(UsageError):
+    """A dungeon that cannot be made, read or won."""
+
+
+class NoFit(DungeonError):
+    """A step cannot do its job in these rooms. `dig` then starts again with others, a few times at most."""
+
+
+class Cell(NamedTuple):
+    """A place in the grid. Wherever one is asked for, a plain (x, y) means a cell of floor 0."""
+
+    floor: int
+    x: int
+    y: int
+
+
+class Lock(NamedTuple):
+    """A locked door, and the name of the key that opens it."""
+
+    cell: Cell
+    key: str
+
+
+class Key(NamedTuple):
+    cell: Cell
+    name: str
+
+
+class Content(NamedTuple):
+    """A drop that stands in a room, and the pool that it came from."""
+
+    cell: Cell
+    pool: str
+    drop: "Drop"
+
+
+class Flight(NamedTuple):
+    """Steps in a hallway. They climb `rise` levels on the way from `cell` to the next one, `toward`."""
+
+    cell: Cell
+    toward: Cell
+    rise: int
+
+    @property
+    def downhill(self) -> tuple[int, int]:
+        """The way down, as a move in x and y."""
+        way = -1 if self.rise > 0 else 1
+        return way * (self.toward.x - self.cell.x), way * (self.toward.y - self.cell.y)
+
+
+class Room:
+    """Its box holds all its floor cells, and no other room's. `size` is how many there are."""
+
+    def __init__(self, id: int, floor: int, x: int, y: int, width: int, height: int, shape: str) -> None:
+        self.id = id
+        self.floor = floor
+        self.x = x
+        self.y = y
+        self.width = width
+        self.height = height
+        self.shape = shape
+        self.size = 0
+        self.elevation = 0
+        self.depth = 0
+        self.role = "side"
+        self.links: list[Link] = []
+        self.contents: list[Content] = []
+
+    @property
+    def neighbours(self) -> list[int]:
+        """The ids of the rooms that a hallway or stairs lead to."""
+        return [link.other(self.id) for link in self.links]
+
+    def __repr__(self) -> str:
+        box = f"{self.width}x{self.height} at ({self.x}, {self.y})"
+        return f"<Room {self.id}: {self.shape} {box} on floor {self.floor}, {self.role}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        box = self.id, self.floor, self.x, self.y, self.width, self.height, self.shape
+        names = "size", "elevation", "depth", "role", "links", "contents"
+        return Room, box, (None, {name: getattr(self, name) for name in names})
+
+
+class Link:
+    """An edge of the graph of rooms. `first` and `second` are room ids."""
+
+    def __init__(self, first: int, second: int) -> None:
+        self.first = first
+        self.second = second
+
+    def other(self, room: int) -> int:
+        return self.second if room == self.first else self.first
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} between rooms {self.first} and {self.second}>"
+
+
+class Hallway(Link):
+    """A passage one cell wide, with a door at each end."""
+
+    def __init__(self, first: int, second: int, path: list[int], width: int, height: int) -> None:
+        self.first = first
+        self.second = second
+        self._path = path
+        self._width = width
+        self._height = height
+
+    @property
+    def cells(self) -> list[Cell]:
+        """From the first room's door to the second's."""
+        return [cell_of(index, self._width, self._height) for index in self._path]
+
+    def door(self, room: int) -> Cell:
+        """The door in the wall of this room."""
+        return cell_of(self._path[0 if room == self.first else len(self._path) - 1], self._width, self._height)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Hallway, (self.first, self.second, self._path, self._width, self._height)
+
+
+class Stairs(Link):
+    """From `top`, in the first room, down to `bottom`, in the second."""
+
+    def __init__(self, first: int, second: int, top: Cell, bottom: Cell) -> None:
+        self.first = first
+        self.second = second
+        self.top = top
+        self.bottom = bottom
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Stairs, (self.first, self.second, self.top, self.bottom)
+
+
+def cell_of(index: int, width: int, height: int) -> Cell:
+    """The grid is one run of bytes: floor after floor, row after row."""
+    return tuple.__new__(Cell, (index // (width * height), index % width, index // width % height))

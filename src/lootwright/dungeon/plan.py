@@ -1,0 +1,156 @@
+"""What was asked of `dig`, checked and with its defaults filled in. Every step can read it."""
+
+from collections.abc import Callable, Mapping
+from math import floor, isqrt
+from operator import index as as_integer
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lootwright import limits
+from lootwright.dungeon.capacity import check_fit, rooms_for, share_out
+from lootwright.dungeon.layout import check_size
+from lootwright.dungeon.model import DungeonError
+from lootwright.dungeon.plots import MARGIN, SMALLEST_PLOT, SMALLEST_ROOM, most_plots
+from lootwright.dungeon.shapes import Footprint, template
+from lootwright.errors import did_you_mean
+from lootwright.sampling import AliasTable, Stream
+
+if TYPE_CHECKING:
+    from lootwright.formulas import Formula
+    from lootwright.tables import Deck
+
+Shape = str | Footprint
+ShapePicker = Callable[[Stream, int], list[Shape]]
+
+SHAPES = {"rectangle": 12, "round": 3, "cave": 3, "pillared": 2}
+_USUAL_SIDE = 8
+_LARGEST_USUAL_SIDE = 15
+
+
+class Plan(NamedTuple):
+    rooms: int
+    floors: int
+    locks: int
+    loops: int
+    sides: "tuple[int, int] | Formula"
+    shapes: ShapePicker
+    deck: "Deck | None"
+    inputs: Mapping[str, Any]
+    pools: Mapping[str, float]
+    lattice: int = 0  # columns, in the last attempt, when rooms stand in a lattice
+
+    @property
+    def rooms_per_floor(self) -> list[int]:
+        return share_out(self.rooms, self.floors)
+
+    def roll_side(self, stream: Stream) -> int:
+        """The length of one side of a room, before it is cut to fit."""
+        return stream.bell(*self.sides) if isinstance(self.sides, tuple) else _roll(self.sides, stream)
+
+
+def whole(name: str, value: Any, least: int = 0) -> int:
+    try:
+        if as_integer(value) >= least:
+            return as_integer(value)
+    except TypeError:
+        pass
+    raise DungeonError(f"{name} must be a whole number from {least} up, not {value!r}")
+
+
+def read_size(size: Any, least: int) -> tuple[int, int]:
+    """From (80, 50) or "80x50"."""
+    try:
+        width, height = map(int, size.lower().replace("×", "x").split("x")) if isinstance(size, str) else size
+    except (TypeError, ValueError):
+        raise DungeonError(f"{size!r} is not a size\nGive a width and a height, such as 80x50.") from None
+    return whole("the width", width, least), whole("the height", height, least)
+
+
+def count_rooms(
+    size: tuple[int, int], floors: int, rooms: int | None, locks: int, loops: int, sides: Any
+) -> tuple[int, "tuple[int, int] | Formula"]:
+    """The number of rooms and their sides. Each follows the other, if only one is given."""
+    width, height = size
+    check_size(width, height, floors)
+    usual = _USUAL_SIDE
+    if sides is not None:
+        sides, usual = _read_sides(sides)
+    if rooms is None:
+        pitch = max(usual + MARGIN + 2, SMALLEST_PLOT)
+        fill = max(width + 1, pitch) * max(height + 1, pitch) // (pitch * pitch)
+        rooms = floors * min(fill, most_plots(width, height))
+        if locks or loops:
+            rooms = rooms_for(width, height, floors, rooms, locks, loops) or rooms
+    check_fit(width, height, floors, whole("rooms", rooms, 1), locks, loops)
+    if sides is None:
+        each = width * height * floors * 7 // (8 * rooms)
+        side = max(isqrt(each), each // min(width, height))
+        usual = min(max(side - MARGIN, SMALLEST_ROOM + 1), _LARGEST_USUAL_SIDE)
+        sides = max(usual // 4, 2), 2 * usual - max(usual // 4, 2)
+    return as_integer(rooms), sides
+
+
+def _read_sides(sides: Any) -> tuple["tuple[int, int] | Formula", int]:
+    """Also gives the usual length."""
+    if isinstance(sides, tuple | list) and len(sides) == 2:
+        low = min(whole("the shortest side", sides[0], 1), limits.DUNGEON_SIDE)
+        high = min(whole("the longest side", sides[1], low), limits.DUNGEON_SIDE)
+        return (low, high), (low + high) // 2
+    from lootwright.formulas import Formula
+
+    if not isinstance(sides, Formula | str | int):
+        raise DungeonError(f'{sides!r} does not give the sides of rooms\nGive dice, such as "2d4+2", or (3, 12).')
+    formula = sides if isinstance(sides, Formula) else Formula(str(sides))
+    sample = Stream("sides")
+    return formula, sum(_roll(formula, sample) for _ in range(64)) // 64
+
+
+def _roll(sides: "Formula", stream: Stream) -> int:
+    side = sides.evaluate({}, stream)
+    if isinstance(side, str | bool | list | tuple):
+        raise DungeonError(f'the sides of rooms came to {side!r}\nGive dice, such as "2d4+2".')
+    return int(min(max(floor(side), 1), limits.DUNGEON_SIDE))
+
+
+def shape_picker(shapes: Any, size: tuple[int, int]) -> ShapePicker:
+    """From weights by shape, or from a Table, whose stock can limit how often a shape comes."""
+    if shapes is None:
+        return _USUAL_SHAPES
+    if isinstance(shapes, Mapping):
+        return _by_weight([_read_shape(name, size) for name in shapes], list(shapes.values()))
+    from lootwright.tables import Deck, Table
+
+    if not isinstance(shapes, Table):
+        raise DungeonError(f"shapes is a Table, or weights such as {SHAPES}, not this {type(shapes).__name__}")
+    deck = Deck({"shapes": shapes})
+
+    def pick(stream: Stream, count: int) -> list[Shape]:
+        dealer = deck.dealer(seed=stream.bits())
+        names = [dealer.pick("shapes") for _ in range(count)]
+        stream.shuffle(names)  # or what has little stock would all be in the first corner
+        known = {name: _read_shape(name, size) for name in dict.fromkeys(names)}
+        return [known[name] for name in names]
+
+    return pick
+
+
+def _by_weight(shapes: list[Shape], weights: list[float]) -> ShapePicker:
+    def pick(stream: Stream, count: int) -> list[Shape]:
+        draw = AliasTable(weights, stream).draw
+        return [shapes[draw()] for _ in range(count)]
+
+    return pick
+
+
+def _read_shape(name: Any, size: tuple[int, int]) -> Shape:
+    if name in SHAPES:
+        return str(name)
+    if not isinstance(name, str) or "." not in name:
+        raise DungeonError(f'there is no shape "{name}"\n{did_you_mean(name, SHAPES, "shapes")}')
+    footprint = template(name)
+    width, height = footprint.width + 2, footprint.height + 2
+    if width > size[0] or height > size[1]:
+        raise DungeonError(f"a room template does not fit on the map\nIt needs one of {width}x{height} or more.")
+    return footprint
+
+
+_USUAL_SHAPES = _by_weight(list(SHAPES), list(SHAPES.values()))

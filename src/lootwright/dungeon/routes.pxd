@@ -1,0 +1,35 @@
+cimport cython
+from lootwright.dungeon.layout cimport Layout
+from lootwright.dungeon.model cimport Room
+from lootwright.sampling.stream cimport Stream
+
+cdef unsigned char _ROCK, _FLOOR
+cdef int _CORNER, _CHANCE
+
+@cython.final
+cdef class Route:
+    cdef readonly int first, second, start, bend, end, cost
+
+@cython.locals(routes=list, room=Room, route=Route)
+cpdef list find_routes(Layout layout, Stream stream, bint lattice)
+@cython.locals(first_step=int, last_step=int, step=int, index=int, floor=int, x=int, y=int, path=list)
+cpdef bint dig_route(Layout layout, Route route) except -1
+@cython.locals(size=int)
+cdef int _step(Layout layout, int start, int end) noexcept
+@cython.locals(side=int, left=int, right=int)
+cdef bint _is_clear(Layout layout, int door, int step, int inward) noexcept
+@cython.locals(route=Route)
+cdef Route _route(int first, int second, int start, int bend, int end, int cost)
+@cython.locals(corner=int, length=int, index=int, _=int)
+cdef int _door(Layout layout, Room room, int lane, int step) noexcept
+@cython.locals(x=int, y=int, side=int, most=int, length=int)
+cdef int _reach(Layout layout, int door, int step) noexcept
+@cython.locals(step=int, side=int, lanes=int, best=Route, best_score=int, lane=int, door=int, length=int,
+               landing=int, other=Room, line=int, here=int, there=int, cost=int, score=int)
+cdef _add_straight(Layout layout, Room room, bint east, bint lattice, list routes)
+cdef int _off_middle(Room room, int line, bint east) noexcept
+@cython.locals(cost=int)
+cdef int _door_cost(Layout layout, Room room, int inside, int side, int off_middle) except -1
+@cython.locals(uprights=int[::1], room=Room, way=int, step=int, door=int, distance=int, bend=int, end=int,
+               other=int, length=int)
+cdef _add_bent(Layout layout, list routes)

@@ -1,0 +1,192 @@
+"""Where hallways could go: straight between rooms that face each other, or round one bend.
+
+It works from the grid alone, so it serves rooms of any shape, and those of a user's own step.
+"""
+
+from array import array
+from operator import attrgetter
+
+from lootwright.dungeon import model
+from lootwright.dungeon.layout import Layout
+from lootwright.dungeon.model import Room
+from lootwright.sampling.stream import Stream
+
+_ROCK, _FLOOR = model.ROCK, model.FLOOR
+_NO_DOOR = array("i", [0])
+_COST = attrgetter("cost")
+
+# Costs, against 3 for a cell of a straight hallway.
+_CORNER = 16  # of a door in a room's corner
+_CHANCE = 14  # the most that is added at random
+
+
+class Route:
+    """From the door `start` to the door `end`, by way of `bend`. A straight one bends at its end."""
+
+    first: int
+    second: int
+    start: int
+    bend: int
+    end: int
+    cost: int
+
+
+def find_routes(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
+    """The best first. In a lattice they run from middle to middle, in the order that the rooms were dug."""
+    routes: list[Route] = []
+    for room in layout.rooms:
+        _add_straight(layout, room, True, lattice, routes)
+        _add_straight(layout, room, False, lattice, routes)
+    if not lattice:
+        _add_bent(layout, routes)
+    for route in routes:
+        route.cost = max(route.first, route.second) if lattice else route.cost + stream._below(_CHANCE)
+    routes.sort(key=_COST)
+    return routes
+
+
+def dig_route(layout: Layout, route: Route) -> bool:
+    """Make it a hallway, unless it would now touch another, even at a corner."""
+    first_step = _step(layout, route.start, route.bend)
+    last_step = first_step if route.bend == route.end else _step(layout, route.bend, route.end)
+    if not (
+        _is_clear(layout, route.start, first_step, -first_step) and _is_clear(layout, route.end, last_step, last_step)
+    ):
+        return False
+    path = [route.start]
+    index = route.start + first_step
+    step = first_step
+    while index != route.end:
+        floor, x, y = (
+            index // (layout.width * layout.height),
+            index % layout.width,
+            index // layout.width % layout.height,
+        )
+        if not layout._is_rock(floor, x - 1, y - 1, x + 1, y + 1):
+            return False
+        path.append(index)
+        if index == route.bend:
+            step = last_step
+        index += step
+    path.append(route.end)
+    layout._add_hallway(route.first, route.second, path)
+    return True
+
+
+def _step(layout: Layout, start: int, end: int) -> int:
+    size = 1 if abs(end - start) < layout.width else layout.width
+    return size if end > start else -size
+
+
+def _is_clear(layout: Layout, door: int, step: int, inward: int) -> bool:
+    """Whether no other door or hallway is at the corners of this door, on its room's side."""
+    side = layout.width if abs(step) == 1 else 1
+    left, right = layout._grid[door + inward - side], layout._grid[door + inward + side]
+    return left in (_ROCK, _FLOOR) and right in (_ROCK, _FLOOR)
+
+
+def _route(first: int, second: int, start: int, bend: int, end: int, cost: int) -> Route:
+    route = Route.__new__(Route)
+    route.first, route.second, route.cost = first, second, cost
+    route.start, route.bend, route.end = start, bend, end
+    return route
+
+
+def _door(layout: Layout, room: Room, lane: int, step: int) -> int:
+    """The cell just past the room's last floor cell in a row or column of its box, going by `step`; or 0."""
+    corner = (room.floor * layout.height + room.y) * layout.width + room.x
+    if abs(step) == 1:
+        length, index = room.width, corner + lane * layout.width
+    else:
+        length, index = room.height, corner + lane
+    if step > 0:
+        index += (length - 1) * step
+    for _ in range(length):
+        if layout._owners[index] == room.id:
+            return index + step
+        index -= step
+    return 0
+
+
+def _reach(layout: Layout, door: int, step: int) -> int:
+    """How many cells from this door onward are rock, with rock on both sides, short of the map's rim."""
+    x, y = door % layout.width, door // layout.width % layout.height
+    if not (0 < x < layout.width - 1 and 0 < y < layout.height - 1):
+        return 0
+    if abs(step) == 1:
+        side = layout.width
+        most = layout.width - 1 - x if step > 0 else x
+    else:
+        side = 1
+        most = layout.height - 1 - y if step > 0 else y
+    for length in range(most):
+        if layout._grid[door] != _ROCK or layout._grid[door - side] != _ROCK or layout._grid[door + side] != _ROCK:
+            return length
+        door += step
+    return most
+
+
+def _add_straight(layout: Layout, room: Room, east: bool, lattice: bool, routes: list[Route]) -> None:
+    """The best straight route to each room that lies east, or south, of this one."""
+    step = 1 if east else layout.width
+    side = layout.width if east else 1
+    lanes = room.height if east else room.width
+    best = None
+    best_score = 0
+    for lane in range(lanes):
+        door = 0 if lattice and lane != lanes // 2 else _door(layout, room, lane, step)
+        length = _reach(layout, door, step) if door else 0
+        landing = door + length * step
+        if length < 3 or layout._owners[landing] < 0:
+            continue
+        other = layout._room(layout._owners[landing])
+        line = (room.y if east else room.x) + lane
+        here, there = _off_middle(room, line, east), _off_middle(other, line, east)
+        cost = 3 * length + _door_cost(layout, room, door - step, side, here)
+        cost += _door_cost(layout, other, landing, side, there)
+        score = cost + 2 * min(here, there) + max(here, there)
+        if best is None or best.second != other.id:
+            best = _route(room.id, other.id, 0, 0, 0, 0)
+            routes.append(best)
+        elif score >= best_score:
+            continue
+        best_score = score
+        best.start, best.bend, best.end, best.cost = door, landing - step, landing - step, cost
+
+
+def _off_middle(room: Room, line: int, east: bool) -> int:
+    """In half cells."""
+    return abs(2 * line + 1 - (2 * room.y + room.height if east else 2 * room.x + room.width))
+
+
+def _door_cost(layout: Layout, room: Room, inside: int, side: int, off_middle: int) -> int:
+    cost = 6 * off_middle if room.shape in ("round", "pillared") else 0
+    if layout._grid[inside - side] != _FLOOR or layout._grid[inside + side] != _FLOOR:
+        cost += _CORNER
+    return cost
+
+
+def _add_bent(layout: Layout, routes: list[Route]) -> None:
+    """Lines go out from the middle of each wall. Where an upright one meets a level one, there is a route."""
+    uprights = _NO_DOOR * (layout.width * layout.height * layout.floors)  # the door of the line through a cell
+    for room in layout.rooms:
+        for way in range(2):
+            step = layout.width if way else -layout.width
+            door = _door(layout, room, room.width // 2, step)
+            for distance in range(2, _reach(layout, door, step) - 1):
+                bend = door + distance * step
+                if uprights[bend] and abs(uprights[bend] - bend) < distance * layout.width:
+                    break
+                uprights[bend] = door
+    for room in layout.rooms:
+        for way in range(2):
+            step = 1 if way else -1
+            door = _door(layout, room, room.height // 2, step)
+            for distance in range(2, _reach(layout, door, step) - 1):
+                bend = door + distance * step
+                end = uprights[bend]
+                if end:
+                    other = layout._owners[end + _step(layout, bend, end)]
+                    if other != room.id:
+                        length = distance + abs(end - bend) // layout.width + 1
+                        routes.append(_route(room.id, other, door, bend, end, 2 * length))

@@ -1,0 +1,34 @@
+"""The steps that make a dungeon, in order. Each takes the dungeon, the plan and a stream of its own."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from lootwright.dungeon.steps.depth import measure_depth
+from lootwright.dungeon.steps.elevation import raise_rooms
+from lootwright.dungeon.steps.hallways import dig_hallways
+from lootwright.dungeon.steps.locks import place_locks
+from lootwright.dungeon.steps.loops import dig_loops
+from lootwright.dungeon.steps.rooms import dig_rooms
+from lootwright.dungeon.steps.stairs import dig_stairs
+from lootwright.dungeon.steps.stocking import stock_rooms
+
+if TYPE_CHECKING:
+    from lootwright.dungeon.level import Dungeon
+    from lootwright.dungeon.plan import Plan
+    from lootwright.sampling import Stream
+
+Step = Callable[["Dungeon", "Plan", "Stream"], object]
+
+STEPS: Mapping[str, Step] = MappingProxyType(
+    {
+        "rooms": dig_rooms,
+        "hallways": dig_hallways,
+        "stairs": dig_stairs,
+        "loops": dig_loops,
+        "elevation": raise_rooms,
+        "depth": measure_depth,
+        "locks": place_locks,
+        "stocking": stock_rooms,
+    }
+)

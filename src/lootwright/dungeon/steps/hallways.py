@@ -1,0 +1,23 @@
+"""Hallways: the shortest routes that join each floor's rooms into a tree."""
+
+from lootwright.dungeon.graph import Groups
+from lootwright.dungeon.layout import Layout
+from lootwright.dungeon.model import NoFit
+from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.routes import dig_route, find_routes
+from lootwright.sampling.stream import Stream
+
+
+def dig_hallways(dungeon: Layout, plan: Plan, stream: Stream) -> None:
+    joined = Groups(len(dungeon.rooms))
+    missing = len(dungeon.rooms) - dungeon.floors
+    for hallway in dungeon.hallways:
+        missing -= joined.join(dungeon._room(hallway.first).id, dungeon._room(hallway.second).id)
+    for route in find_routes(dungeon, stream, bool(plan.lattice)):
+        if joined.leader(route.first) != joined.leader(route.second) and dig_route(dungeon, route):
+            joined.join(route.first, route.second)
+            missing -= 1
+    if missing > 0:
+        raise NoFit(
+            "some rooms cannot be joined by a hallway with at most one bend\nLeave three cells of rock between rooms."
+        )

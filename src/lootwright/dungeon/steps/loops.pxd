@@ -1,0 +1,9 @@
+cimport cython
+from lootwright.dungeon.graph cimport Tree
+from lootwright.dungeon.layout cimport Layout
+from lootwright.dungeon.routes cimport Route
+from lootwright.sampling.stream cimport Stream
+
+@cython.locals(missing=int, tree=Tree, spare=int, room=int, routes=list, route=Route, fewest=int, most=int,
+               allowed=int, bridges=int)
+cpdef dig_loops(Layout dungeon, plan, Stream stream)

@@ -1,0 +1,84 @@
+"""Rooms: each rolls its sides and picks its shape, gets a plot, and shrinks if the plot is too small."""
+
+from lootwright.dungeon.layout import Layout
+from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.plots import MARGIN, SMALLEST_ROOM, Plot, divide, line_up
+from lootwright.dungeon.shapes import Footprint, cave, disc, pillared
+from lootwright.sampling.stream import Stream
+
+_MARGIN, _SMALLEST_ROOM = MARGIN, SMALLEST_ROOM
+_SMALLEST_SHAPE = 5  # a room any narrower is a plain rectangle
+
+
+def dig_rooms(dungeon: Layout, plan: Plan, stream: Stream) -> None:
+    plots = _wishes(dungeon, plan, stream)
+    counts = plan.rooms_per_floor
+    first = 0
+    for floor, count in enumerate(counts):
+        share = plots[first : first + count]
+        first += count
+        if plan.lattice:
+            rows = -(-counts[0] // plan.lattice)
+            side = sum([plot.room_width for plot in plots]) // len(plots)
+            line_up(share, dungeon.width, dungeon.height, plan.lattice, rows, side)
+        else:
+            divide(share, dungeon.width, dungeon.height, stream)
+        for plot in share:
+            _dig_room(dungeon, floor, plot, bool(plan.lattice), stream)
+
+
+def _wishes(dungeon: Layout, plan: Plan, stream: Stream) -> list[Plot]:
+    low, high = plan.sides if isinstance(plan.sides, tuple) else (0, 0)
+    plots = []
+    for shape in plan.shapes(stream, plan.rooms):
+        plot = Plot.__new__(Plot)
+        plot.shape = shape
+        plot.rigid = isinstance(shape, Footprint)
+        if isinstance(shape, Footprint):
+            width, height = shape.width, shape.height
+        elif high:
+            width, height = _bell(low, high, stream), _bell(low, high, stream)
+        else:
+            width, height = plan.roll_side(stream), plan.roll_side(stream)
+        if shape == "round":
+            width = height = (width + height) // 2 | 1
+        elif shape == "pillared":
+            width, height = width | 1, height | 1
+        elif shape == "cave":  # it wears away at the rim
+            width, height = width + 2, height + 2
+        plot.room_width = min(max(width, _SMALLEST_ROOM), dungeon.width - 2)
+        plot.room_height = min(max(height, _SMALLEST_ROOM), dungeon.height - 2)
+        plots.append(plot)
+    return plots
+
+
+def _bell(low: int, high: int, stream: Stream) -> int:
+    return low - 1 + (stream._dice(3, high - low + 1) + 1) // 3
+
+
+def _dig_room(dungeon: Layout, floor: int, plot: Plot, lattice: bool, stream: Stream) -> None:
+    free_width, free_height = plot.width - _MARGIN, plot.height - _MARGIN
+    footprint = _footprint(plot, free_width, free_height, lattice, stream)
+    if lattice:  # then all the rooms of a row or a column face each other
+        x, y = free_width // 2 - footprint.width // 2, free_height // 2 - footprint.height // 2
+    else:
+        x, y = _bell(0, free_width - footprint.width, stream), _bell(0, free_height - footprint.height, stream)
+    dungeon._add_room(floor, plot.x + 1 + x, plot.y + 1 + y, footprint)
+
+
+def _footprint(plot: Plot, free_width: int, free_height: int, lattice: bool, stream: Stream) -> Footprint:
+    width, height = plot.room_width, plot.room_height
+    if isinstance(plot.shape, Footprint):
+        if plot.shape.width <= free_width and plot.shape.height <= free_height and not lattice:
+            return plot.shape
+    elif (width > free_width or height > free_height) and (width > height) != (free_width > free_height):
+        width, height = height, width
+    width, height = min(width, free_width), min(height, free_height)
+    if min(width, height) >= _SMALLEST_SHAPE:
+        if plot.shape == "round":
+            return disc(min(width, height) - 1 | 1)  # an odd width has a middle cell for each door
+        if plot.shape == "cave" and not lattice:
+            return cave(width, height, stream)
+        if plot.shape == "pillared" and not lattice and max(width, height) >= _SMALLEST_SHAPE + 2:
+            return pillared(width - 1 | 1, height - 1 | 1)
+    return Footprint("rectangle", width, height, None)

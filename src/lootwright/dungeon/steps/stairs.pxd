@@ -1,0 +1,13 @@
+cimport cython
+from lootwright.dungeon.graph cimport Tree
+from lootwright.dungeon.layout cimport Layout
+from lootwright.dungeon.model cimport Room
+from lootwright.sampling.stream cimport Stream
+
+cdef unsigned char _FLOOR
+
+@cython.locals(arrival=int, landing=int, floor=int, tree=Tree, top=int, attempt=int, room=Room)
+cpdef dig_stairs(Layout dungeon, plan, Stream stream)
+@cython.locals(area=int, found=int, count=int, y=int, first=int, index=int)
+cdef int _spot(Layout dungeon, Room room, int taken, bint in_the_open, Stream stream) except -2
+cdef bint _is_open(Layout dungeon, int index) noexcept

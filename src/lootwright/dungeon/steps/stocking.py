@@ -1,0 +1,90 @@
+"""Stocking: enemies, traps, treasure and a boss, rolled from a deck. It never changes the layout."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from lootwright.dungeon.layout import Layout
+from lootwright.dungeon.model import Cell, Content, DungeonError, Hallway, Room
+from lootwright.dungeon.plan import Plan
+from lootwright.errors import did_you_mean
+from lootwright.sampling import Stream
+
+if TYPE_CHECKING:
+    from lootwright.tables import Deck
+
+POOLS = {"boss": 0.0, "treasure": 0.2, "enemy": 0.55, "trap": 0.2}  # the chance in an ordinary room
+_CERTAIN = {"goal": ("boss", "treasure"), "vault": ("treasure",), "dead_end": ("treasure",)}
+_ROOM_INPUTS = "depth", "floor", "size", "role"
+
+
+def read_stock(
+    deck: Any, inputs: Mapping[str, Any] | None, pools: Mapping[str, float] | None
+) -> tuple["Deck | None", Mapping[str, Any], Mapping[str, float]]:
+    """The deck, its inputs and the pools that it has, checked before any digging."""
+    if deck is None:
+        if inputs or pools:
+            raise DungeonError("inputs and pools need a deck\nGive one, such as lootwright:fantasy.")
+        return None, {}, {}
+    from lootwright.formats import load
+    from lootwright.tables import Deck
+
+    if not isinstance(deck, Deck):
+        deck = load(deck)
+    inputs, pools = inputs or {}, pools or {}
+    for name in inputs:
+        if name not in deck.inputs:
+            raise DungeonError(f'the deck has no input "{name}"\n{did_you_mean(name, deck.inputs, "inputs")}')
+    for name, chance in pools.items():
+        if name not in deck.tables:
+            raise DungeonError(f'the deck has no table "{name}"\n{did_you_mean(name, deck.tables, "tables")}')
+        if not (isinstance(chance, int | float) and 0 <= chance <= 1):
+            raise DungeonError(f'the chance of pool "{name}" is {chance!r}\nGive a number from 0 to 1.')
+    found = {name: chance for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
+    if not found:
+        raise DungeonError(
+            f"the deck has no table to stock rooms from\nName one of its tables {', '.join(POOLS)};"
+            " or include lootwright:fantasy, which has them all."
+        )
+    return deck, inputs, found
+
+
+def stock_rooms(dungeon: Layout, plan: Plan, stream: Stream) -> None:
+    deck = plan.deck
+    if deck is None:
+        return
+    dealer = deck.dealer(seed=stream.bits())
+    occupied = dungeon.occupied()
+    # With streams of their own, a change to one pool does not move the others to different rooms.
+    chances = {pool: stream.fork(f"pool {pool}") for pool in plan.pools}
+    goal = dungeon.room_at(dungeon.goal)
+    floor = 0
+    for room in sorted(dungeon.rooms, key=lambda room: (room.floor, room.depth)):
+        for event in ("room", "floor") if room.floor != floor else ("room",):
+            if event in deck.events:
+                dealer.refill(event)
+        floor = room.floor
+        inputs = {name: getattr(room, name) for name in _ROOM_INPUTS if name in deck.inputs} | dict(plan.inputs)
+        role = "goal" if room is goal else room.role  # a lone room is the start too
+        pools = [
+            pool for pool, chance in plan.pools.items() if chances[pool].coin(chance) or pool in _CERTAIN.get(role, ())
+        ]
+        if not pools or role == "start":
+            continue
+        free = _free_cells(dungeon, room, occupied, stream)
+        for pool in pools:
+            if pool == "boss":
+                free.sort(key=lambda cell: -abs(cell.x - dungeon.goal.x) - abs(cell.y - dungeon.goal.y))
+            for drop in dealer.roll(pool, **inputs) if free else ():
+                if free:
+                    room.contents.append(Content(free.pop(), pool, drop))
+            if pool == "boss":
+                stream.shuffle(free)
+
+
+def _free_cells(dungeon: Layout, room: Room, occupied: set[Cell], stream: Stream) -> list[Cell]:
+    """In a random order. The cell inside each door stays clear."""
+    doors = [link.door(room.id) for link in room.links if isinstance(link, Hallway)]
+    ways_in = {(x + dx, y + dy) for _, x, y in doors for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))}
+    cells = [cell for cell in dungeon.room_cells(room) if cell not in occupied and cell[1:] not in ways_in]
+    stream.shuffle(cells)
+    return cells

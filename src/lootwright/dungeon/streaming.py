@@ -1,0 +1,60 @@
+"""Tells a game which rooms to have in memory as the player moves."""
+
+from typing import NamedTuple
+
+from lootwright.dungeon.layout import Place
+from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.plan import whole
+
+
+class Change(NamedTuple):
+    """Room ids, in order."""
+
+    load: list[int]
+    unload: list[int]
+
+
+class RoomStreamer:
+    """Keeps loaded every room in sight, and those within `ahead` links of the player, who may see them next.
+
+    A room stays for `linger` more moves, so that pacing in a doorway does not load it again and again.
+    Doors count as open, so opening one never shows a missing room.
+    """
+
+    def __init__(self, dungeon: Dungeon, *, radius: int | None = None, ahead: int = 1, linger: int = 8) -> None:
+        self.dungeon = dungeon
+        self.radius = radius
+        self.ahead = whole("ahead", ahead)
+        self.linger = whole("linger", linger)
+        self._moves = 0
+        self._last_needed: dict[int, int] = {}
+        self._hallways = {cell: hallway for hallway in dungeon.hallways for cell in hallway.cells}
+
+    @property
+    def loaded(self) -> set[int]:
+        return set(self._last_needed)
+
+    def move(self, place: Place) -> Change:
+        """The player is now here, whether by a step or a jump."""
+        needed = self.dungeon.visible_rooms(place, self.radius) | self._near(place)
+        self._moves += 1
+        load = sorted(needed - self._last_needed.keys())
+        self._last_needed.update(dict.fromkeys(needed, self._moves))
+        unload = sorted(room for room, move in self._last_needed.items() if self._moves - move > self.linger)
+        for room in unload:
+            del self._last_needed[room]
+        return Change(load, unload)
+
+    def _near(self, place: Place) -> set[int]:
+        dungeon = self.dungeon
+        if room := dungeon.room_at(place):
+            near, links = {room.id}, self.ahead
+        elif hallway := self._hallways.get(dungeon.cell(dungeon.index(place))):
+            near, links = {hallway.first, hallway.second}, self.ahead - 1
+        else:
+            return set()
+        edge = near
+        for _ in range(min(links, len(dungeon.rooms))):
+            edge = {other for number in edge for other in dungeon.rooms[number].neighbours} - near
+            near = near | edge
+        return near
