@@ -28,12 +28,13 @@ class AllOrNothing(build_ext):
 
     def run(self):
         self.parallel = self.parallel or os.cpu_count()
+        built = [Path(self.get_ext_fullpath(extension.name)) for extension in self.extensions]
         try:
             super().run()
         except (BaseError, CCompilerError) as error:
             self.warn(f"lootwright will run uncompiled: {error}")
-            for extension in self.extensions:
-                Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+            for path in built:
+                path.unlink(missing_ok=True)
             self.extensions = []
 
 

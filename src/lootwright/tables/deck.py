@@ -69,7 +69,6 @@ class Deck:
             {name: table for name, table in every_table.items() if name not in self.unreadable}
         )
         self._own = [name for name in own if name in self.tables]
-        self._plans: Any = None  # what dealers work out once and share
 
         findings += Checks(self, (table for layer in included for table in layer.tables.values()))
         findings += [finding for layer in layers if layer.source for finding in layer.source.findings]
@@ -144,7 +143,7 @@ class Deck:
 
     def __getstate__(self) -> dict[str, Any]:
         views = {name: dict(getattr(self, name)) for name in ("tables", "inputs", "unreadable")}
-        return {**vars(self), **views, "_plans": None}
+        return {key: value for key, value in vars(self).items() if key != "_book"} | views  # dealers' cache
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, **{name: MappingProxyType(state[name]) for name in ("tables", "inputs", "unreadable")})

@@ -1,0 +1,17 @@
+cimport cython
+from lootwright.dealing.plan cimport Plan, Rule
+
+@cython.final
+cdef class Book:
+    cdef readonly object deck
+    cdef readonly dict plans, defaults
+    cdef readonly list items
+    cdef dict _serials, _known_inputs, _known_filters
+    cdef tuple _recent_inputs
+    cdef object _lock
+
+    cpdef Plan plan(self, name)
+    @cython.locals(recent=tuple)
+    cpdef dict inputs(self, dict given)
+
+cpdef Book book_of(deck)

@@ -1,0 +1,95 @@
+"""The slots of a card that is being filled, and what of the earlier parts can matter to the later ones."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from lootwright.dealing import guards
+from lootwright.dealing.guards import Guard, Refusal, Taken
+from lootwright.dealing.plan import Plan, Rule
+from lootwright.dealing.term import roll_error
+from lootwright.errors import RollError
+from lootwright.tables.graph import reachable
+from lootwright.tables.origin import Invalid
+
+
+class Reach(NamedTuple):
+    """What lies in a slot and in those after it."""
+
+    slots: frozenset[str]
+    limited: frozenset[str]  # the slots that limits there name
+    plans: frozenset[Plan]
+
+
+class Seat:
+    """One slot of a card that is being filled. Its guard leads on to the next slot, or to the outer card's."""
+
+    __slots__ = ("card", "guard", "inputs", "plan", "reach", "slot")
+
+    def __init__(self, card: Plan, index: int, inputs: dict[str, Any], inside: Guard, ahead: "Seat | None") -> None:
+        self.card = card
+        self.slot, self.plan = card.slots[index]
+        self.inputs = inputs
+        self.guard = guards.in_slot(inside, self.slot, ahead)
+        self.reach: Reach = reaches(card)[index]
+
+
+def open_card(card: Plan, inputs: dict[str, Any], guard: Guard | None, taken: Taken) -> tuple[Seat, Taken | Refusal]:
+    """Its first slot, and what is taken once the card itself has dropped."""
+    assert card.card is not None
+    guard = guard or guards.NO_GUARD
+    slots = reaches(card)[0].slots
+    outcome = guards.admit_rule(guard, taken, card.card, slots)
+    inside = guards.inside_card(guard, slots)
+    if card.distinct is not None and isinstance(outcome, Taken):
+        inside, outcome = guards.open_distinct(inside, outcome, card)
+    seat = guard.ahead
+    for index in reversed(range(len(card.slots))):
+        seat = Seat(card, index, inputs, inside, seat)
+    return seat, outcome
+
+
+def outlook(seat: Seat, taken: Taken, spent: tuple[Rule, ...]) -> tuple[Taken, tuple[Rule, ...]]:
+    """Only what can matter from this slot on, so that a search knows two ways that come to the same."""
+    slots, limited, plans = seat.reach
+    later = seat.guard.ahead
+    while later is not None:
+        if not later.reach.plans <= plans or not later.reach.slots <= slots:
+            slots, limited, plans = slots | later.reach.slots, limited | later.reach.limited, plans | later.reach.plans
+        later = later.guard.ahead
+    parts = tuple(part for part in taken.parts if part.slot in limited)
+    bans = tuple(ban for ban in taken.bans if ban.slot in slots)
+    taken = Taken(taken.seen, parts, bans)
+    if len(taken.seen) > seat.guard.open or parts or bans:
+        taken = taken.within(seat.guard)
+    return taken, tuple(sorted((rule for rule in spent if rule.plan in plans), key=id)) if spent else spent
+
+
+def reaches(card: Plan) -> list[Reach]:
+    if card.ahead is None:
+        found = [Reach(frozenset(), frozenset(), frozenset())]
+        for slot, table in reversed(card.slots):
+            plans = reachable([table], _children)
+            slots = [slot, *(name for plan in plans for name, _ in plan.slots)]
+            limited = [name for plan in plans for rule in plan.rules for name, _ in rule.limits]
+            found.append(
+                Reach(found[-1].slots.union(slots), found[-1].limited.union(limited), found[-1].plans.union(plans))
+            )
+        card.ahead = found[:0:-1]
+    ahead: list[Reach] = card.ahead
+    return ahead
+
+
+def clash(card: Plan, blocked: Seat | None, refusals: Iterable[Refusal]) -> RollError:
+    """The error for a card that cannot be filled."""
+    reasons = [f'"{ban.owner}" does not allow "{name}" as {ban.slot}' for ban, name in refusals if ban is not None]
+    cause = "the card cannot be filled"
+    if blocked is not None:
+        cause += f': table "{blocked.plan.name}" has no live entry for slot "{blocked.slot}"'
+    if reasons:
+        fix = "Add a part that fits, or loosen the limits."
+        return roll_error(card.table.origin, Invalid(f"{cause}, since {', and '.join(reasons)}", fix))
+    return roll_error(card.table.origin, Invalid(cause, 'Check its stock, "when", "distinct" and the filters.'))
+
+
+def _children(plan: Plan) -> list[Plan]:
+    return [rule.child for rule in plan.rules if rule.child is not None] + [child for _, child in plan.slots]

@@ -1,0 +1,22 @@
+cimport cython
+from libc.stdint cimport uint64_t
+from lootwright.dealing.book cimport Book
+from lootwright.dealing.memory cimport Memory, Record
+from lootwright.dealing.plan cimport Plan, Rule
+from lootwright.dealing.roll cimport Roll
+from lootwright.sampling.stream cimport Stream
+from lootwright.tables.drop cimport Drop
+
+cdef class Dealer:
+    cdef public object seed
+    cdef readonly Book _book
+    cdef readonly Memory _memory
+    cdef public tuple _keys
+    cdef readonly dict _streams
+    cdef object __weakref__
+
+    @cython.locals(fork=Dealer)
+    cpdef Dealer fork(self, key)
+    @cython.locals(roll=Roll, line=tuple, plan=Plan, stream=Stream, inputs=dict, drops=list, mark=Py_ssize_t, memory=Memory,
+                   a=uint64_t, b=uint64_t, c=uint64_t, counter=uint64_t)
+    cdef list _deal(self, table, dict given, only, exclude, bint explaining, bint single)

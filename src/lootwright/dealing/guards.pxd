@@ -1,0 +1,2 @@
+cimport cython
+from lootwright.dealing.plan cimport Plan, Rule

@@ -1,0 +1,163 @@
+"""Whether an entry or a table is live, found by looking ahead without rolling."""
+
+import sys
+from collections.abc import Hashable
+from typing import Any
+
+from lootwright import limits
+from lootwright.dealing import guards
+from lootwright.dealing.cards import Seat, open_card, outlook
+from lootwright.dealing.guards import Guard, Refusal, Taken
+from lootwright.dealing.memory import Memory, Record
+from lootwright.dealing.plan import Plan, Rule
+from lootwright.dealing.term import roll_error
+from lootwright.dealing.weighing import value_key
+from lootwright.sampling import COMPILED
+from lootwright.tables.origin import Invalid
+
+
+def check_depth(plan: Plan, depth: int) -> int:
+    if depth > limits.ROLL_NESTING:
+        cause = f"rolls are nested more than the limit of {limits.ROLL_NESTING:,} deep"
+        raise roll_error(plan.table.origin, Invalid(cause, "Make it less likely to reach itself."))
+    if not COMPILED:  # Python's own limit must not be met first, or the two builds would differ
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 12 * depth))
+    return 0
+
+
+class Liveness:
+    """One search for a way to go on; make a new one for each question.
+
+    In a card the search goes on through the later slots, with `spent` as the stock that it has used on the
+    way. The first way that works ends it, so whatever was tried before need not be tried again.
+    """
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._tried: set[Hashable] | None = None
+        self._depth = self._searched = 0
+        self.refusals: dict[Refusal, None] | None = None  # the first few that limits caused
+        self.blocked: tuple[int, Seat] | None = None  # the furthest slot that was reached
+
+    def entry(
+        self, rule: Rule, inputs: dict[str, Any], scope: dict[str, Any] | None, guard: Any, taken: Any, spent: Any
+    ) -> bool:
+        """For a rule that is switched on and has stock. `scope` is None if its table's `let` is not rolled yet."""
+        if rule.stock >= 0 and guard is not None and guard.ahead is not None:
+            spent += (rule,)
+        if rule.child is None:
+            return guard is None or self._then(guards.admit_rule(guard, taken, rule), guard, spent)
+        if guard is not None:
+            guard = guards.through(guard, rule)
+            if not guard.exclude.isdisjoint(guard.tags):
+                return False
+        if scope is None:
+            return guard is None or self._then(taken, guard, spent)
+        inputs = rule.child_inputs(inputs, scope)
+        if self._depth and not self._first_time((rule.child, _key(inputs), guard, taken, spent)):
+            return False
+        return self.table(rule.child, inputs, guard, taken, spent)
+
+    def table(self, plan: Plan, inputs: dict[str, Any], guard: Any, taken: Any, spent: Any) -> bool:
+        if plan.is_surely_live and guard is None and not self._memory.is_overridden:
+            return True
+        record = self._memory.records.get(plan)
+        if record is not None and (record.forced is not None or record.kept is not None):
+            if guard is None:
+                return True
+            for drop in record.kept or () if record.forced is None else ():
+                if isinstance(taken, Taken):
+                    taken = guards.admit_kept(guard, taken, drop)
+            return self._then(taken, guard, spent)
+        self._depth += 1
+        if self._depth % 50 == 0:
+            check_depth(plan, self._depth + 50)
+        if plan.card is not None:
+            seat, outcome = open_card(plan, inputs, guard, taken)
+            live = self._noted(outcome) and self.slots(seat, outcome, spent)
+        else:
+            if plan.distinct is not None:
+                guard, taken = guards.open_distinct(guard or guards.NO_GUARD, taken, plan)
+            live = self._any_entry(plan, record, inputs, guard, taken, spent)
+        self._depth -= 1
+        return live
+
+    def slots(self, seat: Seat | None, taken: Any, spent: Any) -> bool:
+        """Whether this slot and all after it, in the cards around it too, can be filled."""
+        if seat is None:
+            return True
+        self._searched += 1
+        if self._searched > limits.CARD_SEARCH:
+            cause = f"no way to fill the card was found within the limit of {limits.CARD_SEARCH:,} tries"
+            raise roll_error(seat.card.table.origin, Invalid(cause, "Put the slots that limit each other first."))
+        if self.blocked is None or self._depth > self.blocked[0]:
+            self.blocked = (self._depth, seat)
+        taken, spent = outlook(seat, taken, spent)
+        if not self._first_time((seat, taken, spent)):
+            return False
+        return self.table(seat.plan, seat.inputs, seat.guard, taken, spent)
+
+    def _any_entry(
+        self, plan: Plan, record: Record | None, inputs: dict[str, Any], guard: Any, taken: Any, spent: Any
+    ) -> bool:
+        if record is not None and record.spent == len(plan.rules):
+            return False
+        weighing = self._memory.weighing(plan, record, inputs, len(plan.let) > 0)
+        refilled = len(spent) > 0 and _is_refilled(plan, record, spent)
+        start = 0 if record is None or guard is not None else record.witness
+        for step in range(len(weighing.candidates)):
+            place = (start + step) % len(weighing.candidates)
+            rule = weighing.candidates[place]
+            left = rule.stock if refilled and rule.stock >= 0 else _left(rule, record, spent)
+            misses = 0 if record is None or rule.counter < 0 else record.misses[rule.counter]
+            if left <= 0 or weighing.rate(rule, misses, left) < 0:
+                continue
+            scope: Any = inputs
+            if rule.inputs:
+                scope = None if _reads_let(rule) else rule.with_state(inputs, misses, left)
+            if self.entry(rule, inputs, scope, guard, taken, spent):
+                if record is not None and rule.child is None:
+                    record.witness = place
+                return True
+        return False
+
+    def _then(self, outcome: Taken | Refusal, guard: Guard, spent: Any) -> bool:
+        return self._noted(outcome) and (guard.ahead is None or self.slots(guard.ahead, outcome, spent))
+
+    def _noted(self, outcome: Taken | Refusal) -> bool:
+        if isinstance(outcome, Taken):
+            return True
+        if outcome.ban is not None and len(self.refusals or ()) < 4:
+            self.refusals = {**(self.refusals or {}), outcome: None}
+        return False
+
+    def _first_time(self, key: Hashable) -> bool:
+        if self._tried is None:
+            self._tried = set()
+        if key in self._tried:
+            return False
+        self._tried.add(key)
+        return True
+
+
+def _key(inputs: dict[str, Any]) -> Hashable:
+    return tuple([value_key(value) for value in inputs.values()])
+
+
+def _reads_let(rule: Rule) -> bool:
+    return any(not term.formula.names.isdisjoint(rule.plan.table.let) for _, term in rule.inputs)
+
+
+def _left(rule: Rule, record: Record | None, spent: Any) -> int:
+    if rule.stock < 0:
+        return 1
+    left: int = (rule.stock if record is None else record.left(rule)) - (spent.count(rule) if spent else 0)
+    return left
+
+
+def _is_refilled(plan: Plan, record: Record | None, spent: Any) -> bool:
+    """Whether an earlier slot would have emptied it."""
+    if not plan.refills_when_empty:
+        return False
+    emptied = [rule for rule in set(spent) if rule.plan is plan and _left(rule, record, spent) <= 0]
+    return (plan.never_stocked if record is None else record.spent) + len(emptied) >= len(plan.stocked)

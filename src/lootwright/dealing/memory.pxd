@@ -1,0 +1,45 @@
+cimport cython
+from libc.stdint cimport int64_t
+from lootwright.dealing.plan cimport Plan, Rule
+from lootwright.dealing.weighing cimport Weighing
+from lootwright.sampling.sum_tree cimport SumTree
+
+@cython.final
+cdef class Record:
+    cdef readonly Plan plan
+    cdef public dict hits, overrides
+    cdef public tuple misses
+    cdef public list kept
+    cdef public Rule forced
+    cdef public Py_ssize_t spent, witness
+    cdef SumTree _pool
+    cdef Weighing _pool_weighing, _own_weighing
+
+    cpdef int64_t left(self, Rule rule) except? -1
+    @cython.locals(rule=Rule)
+    cdef SumTree pool(self, Weighing weighing)
+    cdef int reshelve(self, Rule rule) except -1
+    cdef Weighing overridden(self, Weighing weighing)
+
+@cython.final
+cdef class Memory:
+    cdef public dict records, orphans
+    cdef public object hooks, maker
+    cdef public bint is_overridden
+    cdef readonly object lock
+    cdef readonly Py_ssize_t calls
+    cdef list _journal
+
+    cpdef Record record(self, Plan plan)
+    cpdef Weighing weighing(self, Plan plan, Record record, dict scope, bint blind)
+    @cython.locals(before=int64_t, after=int64_t)
+    cpdef int add_hits(self, Record record, Rule rule, int64_t count) except -1
+    @cython.locals(index=Py_ssize_t, misses=list)
+    cdef int count_misses(self, Record record, tuple hit) except -1
+    @cython.locals(rule=Rule)
+    cpdef int refill(self, Record record) except -1
+    cpdef int change(self, owner, str field, value) except -1
+    cdef Py_ssize_t begin(self) except -1
+    cdef int end(self) except -1
+    @cython.locals(record=Record)
+    cdef int undo(self, Py_ssize_t mark) except -1

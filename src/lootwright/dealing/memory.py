@@ -1,0 +1,136 @@
+"""What a dealer and its forks remember, with a journal by which a failed roll is undone."""
+
+from _thread import RLock
+from typing import Any
+
+from lootwright.dealing.override import Override
+from lootwright.dealing.plan import Plan, Rule
+from lootwright.dealing.weighing import UNUSED_STREAM, Weighing
+from lootwright.sampling.sum_tree import SumTree
+from lootwright.tables import Drop
+
+
+class Record:
+    """The state of one table. Hits are kept rather than stock, so that a patch can raise the stock."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.hits: dict[int, int] = {}  # by the rule's index
+        self.spent = plan.never_stocked  # how many stocked entries have none left
+        self.misses = plan.no_misses  # by the rule's counter
+        self.kept: list[Drop] | None = None
+        self.overrides: dict[int, Override] | None = None
+        self.forced: Rule | None = None
+        self.witness = 0  # where a live entry was last found
+        self._pool: SumTree | None = None
+        self._pool_weighing: Weighing | None = None
+        self._own_weighing: Weighing | None = None
+
+    def left(self, rule: Rule) -> int:
+        """Its stock; 1 if it is endless."""
+        if rule.stock < 0:
+            return 1
+        hits: int = self.hits.get(rule.index, 0)
+        return max(0, rule.stock - hits)
+
+    def pool(self, weighing: Weighing) -> SumTree:
+        """The weights of the stocked entries, by shelf."""
+        if self._pool is None or self._pool_weighing is not weighing:
+            weights = [weighing.pool_weight(rule, self.left(rule)) for rule in self.plan.stocked]
+            self._pool, self._pool_weighing = SumTree(weights, UNUSED_STREAM), weighing
+        return self._pool
+
+    def reshelve(self, rule: Rule) -> int:
+        if self._pool is not None and self._pool_weighing is not None:
+            self._pool._set(rule.shelf, self._pool_weighing.pool_weight(rule, self.left(rule)))
+        return 0
+
+    def overridden(self, weighing: Weighing) -> Weighing:
+        own = self._own_weighing
+        if own is None or own.base is not weighing or own.overrides is not self.overrides:
+            own = self._own_weighing = Weighing(self.plan, weighing.scope, weighing.is_blind, weighing, self.overrides)
+        return own
+
+
+class Memory:
+    """Only tables that were touched have a record. Change it between begin() and end(), or holding `lock`."""
+
+    def __init__(self) -> None:
+        self.records: dict[Plan, Record] = {}
+        self.orphans: dict[str, Any] | None = None  # saved state whose table or entry the deck no longer has
+        self.is_overridden = False
+        self.hooks: Any = None
+        self.maker: Any = None
+        self.lock = RLock()
+        self.calls = 0  # in progress: a hook may call the dealer again
+        self._journal: list[tuple[Any, Any, Any]] = []
+
+    def record(self, plan: Plan) -> Record:
+        record = self.records.get(plan)
+        if record is None:
+            record = self.records[plan] = Record(plan)
+        return record
+
+    def weighing(self, plan: Plan, record: Record | None, scope: dict[str, Any], blind: bool) -> Weighing:
+        weighing = Weighing.of(plan, scope, blind)
+        return weighing if record is None or not record.overrides else record.overridden(weighing)
+
+    def add_hits(self, record: Record, rule: Rule, count: int) -> int:
+        before = record.hits.get(rule.index, 0)
+        after = before + count
+        if self.calls:
+            self._journal.append((record, rule, count))
+        record.hits[rule.index] = after
+        record.spent += (after >= rule.stock) - (before >= rule.stock)
+        return record.reshelve(rule)
+
+    def count_misses(self, record: Record, hit: tuple[int, ...]) -> int:
+        """`hit` has the counters whose entries were hit."""
+        self._journal.append((record, "misses", record.misses))
+        misses = list(record.misses)
+        for index in range(len(misses)):
+            misses[index] += 1
+        for index in hit:
+            misses[index] = 0
+        record.misses = tuple(misses)
+        return 0
+
+    def refill(self, record: Record) -> int:
+        drawn = record.hits
+        self.change(record, "kept", None)
+        self.change(record, "spent", record.plan.never_stocked)
+        self.change(record, "hits", {})
+        for index in drawn:
+            rule = record.plan.rules[index]
+            record.reshelve(rule)
+        return 0
+
+    def change(self, owner: Any, field: str, value: Any) -> int:
+        if self.calls:
+            self._journal.append((owner, field, getattr(owner, field)))
+        setattr(owner, field, value)
+        return 0
+
+    def begin(self) -> int:
+        """Returns the mark to undo to."""
+        self.lock.acquire()
+        self.calls += 1
+        return len(self._journal)
+
+    def end(self) -> int:
+        self.calls -= 1
+        if self.calls == 0 and self._journal:
+            del self._journal[:]
+        self.lock.release()
+        return 0
+
+    def undo(self, mark: int) -> int:
+        for record in self.records.values():
+            record._pool = None
+        for owner, field, value in reversed(self._journal[mark:]):
+            if isinstance(field, Rule):
+                self.add_hits(owner, field, -value)
+            else:
+                setattr(owner, field, value)
+        del self._journal[mark:]
+        return 0

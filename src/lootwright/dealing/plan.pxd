@@ -1,0 +1,39 @@
+cimport cython
+from libc.stdint cimport int64_t
+from lootwright.dealing.term cimport Term
+
+cdef class Plan
+
+@cython.final
+cdef class Rule:
+    cdef readonly object entry, item, fixed_quantity
+    cdef readonly Plan plan, child
+    cdef readonly str name, id
+    cdef readonly Py_ssize_t index, serial, counter, shelf, kind
+    cdef readonly int64_t cost, stock
+    cdef readonly bint unique, reads_misses, reads_left, gives_by_state, has_data, passes_down
+    cdef readonly frozenset tags
+    cdef readonly tuple limits, inputs, values
+    cdef readonly Term when, rate, quantity
+
+    @cython.locals(term=Term)
+    cpdef dict child_inputs(self, dict inputs, dict scope)
+    cpdef dict with_state(self, dict scope, int64_t misses, int64_t left)
+
+@cython.final
+cdef class Plan:
+    cdef readonly object table, distinct
+    cdef readonly str name
+    cdef readonly list rules, stocked, counters, slots
+    cdef readonly tuple let, rate_names, no_misses
+    cdef readonly Term picks
+    cdef readonly Rule card
+    cdef readonly int64_t fixed_picks
+    cdef readonly Py_ssize_t max_drops, kinds, never_stocked
+    cdef readonly bint takes_first, skips_repeats, refills_when_empty, once, keeps_state, has_functions
+    cdef public bint is_surely_live, needs_lock, needs_checks, has_limits
+    cdef public object recent, ids, ahead
+    cdef public dict weighings
+
+    @cython.locals(term=Term)
+    cpdef dict scope(self, dict inputs, stream)

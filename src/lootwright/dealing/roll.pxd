@@ -1,0 +1,48 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+from lootwright.dealing.liveness cimport Liveness
+from lootwright.dealing.memory cimport Memory, Record
+from lootwright.dealing.plan cimport Plan, Rule
+from lootwright.dealing.term cimport Term
+from lootwright.dealing.turn cimport Turn
+from lootwright.dealing.weighing cimport Weighing
+from lootwright.sampling.stream cimport Stream
+from lootwright.tables.drop cimport Drop
+
+cdef Py_ssize_t _NO_CAP, _MOST_DROPS, _MOST_STEPS, _MOST_PICKS
+cdef uint64_t _MOST_NUMBERS
+cdef object _NOTHING_TAKEN, _ONE
+
+@cython.final
+@cython.no_gc
+@cython.freelist(4)
+cdef class Roll:
+    cdef object _dealer, _taken, _hooks
+    cdef Memory _memory
+    cdef Stream _stream
+    cdef uint64_t _first_number
+    cdef Py_ssize_t _steps, _drops, _depth
+    cdef bint _explaining
+
+    @cython.locals(out=list)
+    cdef list _run(self, dealer, Memory memory, Stream stream, Plan plan, dict inputs, guard, bint explaining)
+    @cython.locals(record=Record, start=Py_ssize_t, drop=Drop)
+    cdef int _table(self, Plan plan, dict inputs, guard, list out, Py_ssize_t cap) except -1
+    @cython.locals(weighing=Weighing, turn=Turn, rule=Rule, scope=dict, budget=int64_t, rate=double,
+                   number=Py_ssize_t)
+    cdef int _entries(self, Plan plan, Record record, dict inputs, guard, list out, Py_ssize_t cap) except -1
+    cdef int64_t _picks(self, Plan plan, dict scope) except -1
+    @cython.locals(start=Py_ssize_t)
+    cdef inline int _hit(self, Rule rule, Turn turn, dict inputs, dict scope, guard, list out, Py_ssize_t cap,
+                  Py_ssize_t number, double rate) except -1
+    @cython.locals(start=Py_ssize_t, times=Py_ssize_t, index=Py_ssize_t, drop=Drop, _=Py_ssize_t)
+    cdef int _give(self, Rule rule, dict inputs, dict scope, guard, list out, Py_ssize_t cap) except -1
+    @cython.locals(drop=Drop)
+    cdef inline Drop _new_drop(self, Rule rule, quantity)
+    @cython.locals(term=Term, values=dict)
+    cdef dict _values(self, Rule rule, dict scope)
+    cdef int _pass_down(self, Rule rule, Drop drop, dict scope) except -1
+    @cython.locals(drop=Drop, child=Plan, parts=list)
+    cdef int _card(self, Plan plan, dict inputs, guard, list out) except -1
+    cdef bint _take(self, outcome) except -1
+    cdef inline int _step(self, Plan plan) except -1
