@@ -24,6 +24,9 @@ UNPACKED_BYTES = 256 * 2**20  # all that a zip, a workbook or a folder holds
 BUNDLE_FILES = 200_000  # in one zip or folder
 PACK_STEPS = 1_000_000  # entries, conditions and functions of a data pack, with references followed
 ITEM_VARIANTS = 256  # things that one Minecraft entry's functions may make of it
+OVERLAPS = 100_000  # times that the ranges of one die table cut into each other
+SHEET_CELLS = 2_000_000  # in one file or query; in a workbook, the empty ones between count too
+SHEET_ENTRIES = 500_000  # that the tables of one file or query come to
 
 DUNGEON_SIDE = 2_000
 DUNGEON_FLOORS = 100

@@ -42,7 +42,7 @@ class Bundle:
     def document(self, name: str) -> Any:
         data = self._bytes(name)
         self.unpacked += len(data)
-        _check_size(self.path, self.unpacked)
+        check_size(self.path, self.unpacked)
         return parse_json(data, self.label(name))
 
     def _bytes(self, name: str) -> bytes:
@@ -72,20 +72,20 @@ def open_zip(data: bytes, name: str) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except _ZIP_FAULTS:
-        raise _damaged(name) from None
+        raise damaged(name) from None
     _check_count(name, len(archive.infolist()))
-    _check_size(name, sum(each.file_size for each in archive.infolist()))
+    check_size(name, sum(each.file_size for each in archive.infolist()))
     return archive
 
 
 def unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without a bound
-        raise _damaged(name)
+        raise damaged(name)
     try:
         with archive.open(member) as file:
             return file.read(member.file_size + 1)
     except _ZIP_FAULTS:
-        raise _damaged(name) from None
+        raise damaged(name) from None
 
 
 def parse_json(data: bytes, name: str) -> Any:
@@ -112,10 +112,10 @@ def _check_count(name: str, files: int) -> None:
         raise UsageError(f"{name}: holds more than the limit of {limits.BUNDLE_FILES:,} files\nGive a part of it.")
 
 
-def _check_size(name: str, size: int) -> None:
+def check_size(name: str, size: int) -> None:
     if size > limits.UNPACKED_BYTES:
         raise UsageError(f"{name}: unpacks to more than the limit of {limits.UNPACKED_BYTES // 2**20} MB\nSplit it.")
 
 
-def _damaged(name: str) -> UsageError:
+def damaged(name: str) -> UsageError:
     return UsageError(f"{name}: damaged, locked with a password, or not what its extension says\nSave it again.")

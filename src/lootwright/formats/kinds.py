@@ -11,23 +11,34 @@ from lootwright.files import FilePath, read_text
 
 SYNTAXES = {".yaml": "yaml", ".yml": "yaml", ".json": "json", ".toml": "toml"}
 GENRE_PREFIX = "lootwright:"
-_KINDS = {
+KINDS = {
     **dict.fromkeys(SYNTAXES, "deck"),
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "text"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".ods"), "workbook"),
     **dict.fromkeys((".zip", ".jar"), "minecraft"),
+    **dict.fromkeys((".db", ".sqlite", ".sqlite3"), "database"),
 }
 _DECK_KEYS = {"tables", "include", "inputs", "expect"}
+_IN_PACK = re.compile(r"/data/[^/]+/loot_tables?/")
 
 
 def kind_of(name: str) -> str:
-    """One of deck, minecraft, foundry, diablo, sheet and database."""
+    """One of deck, text, workbook, minecraft, foundry and database."""
     if name.startswith(GENRE_PREFIX):
         return "deck"
+    if is_url(name):
+        if re.match(r"(?i)https?:|ftp:|file:", name):
+            raise UsageError(f"{shown_name(name)}: lootwright fetches no files\nDownload it, and give its path.")
+        return "database"
     if os.path.isdir(name):
         return _folder_kind(name)
     suffix = Path(name).suffix.lower()
-    if suffix not in _KINDS:
-        raise UsageError(f"{name}: not a kind of file that lootwright reads\nUse one of: {' '.join(_KINDS)}")
-    return _json_kind(name) if suffix == ".json" and os.path.isfile(name) else _KINDS[suffix]
+    if suffix not in KINDS:
+        cause = (
+            "not a kind of file that lootwright reads" if suffix or os.path.exists(name) else "there is no such file"
+        )
+        raise UsageError(f"{shown_name(name)}: {cause}\nGive a folder, a database URL, or one of: {' '.join(KINDS)}")
+    return _json_kind(name) if suffix == ".json" and os.path.isfile(name) else KINDS[suffix]
 
 
 def is_deck_file(path: FilePath) -> bool:
@@ -36,20 +47,62 @@ def is_deck_file(path: FilePath) -> bool:
     return Path(name).suffix.lower() in SYNTAXES and not name.startswith(GENRE_PREFIX) and kind_of(name) == "deck"
 
 
+def is_url(name: str) -> bool:
+    return re.match(r"[A-Za-z][\w+]+://", name) is not None
+
+
+def secrets_in(name: str) -> list[str]:
+    """Whatever in a URL may be a password, even if the URL is malformed."""
+    in_front = re.findall(r"(?s)^[\w+]{2,}:/+[^:/]*:(.+)@", name)
+    return in_front + re.findall(r"(?i)[?&][^=&]*(?:pass|pwd|secret|token|odbc_connect)[^=&]*=([^&]+)", name)
+
+
+def shown_name(path: FilePath) -> str:
+    """The path or URL, fit for a message: without its password."""
+    name = os.fspath(path)
+    for secret in secrets_in(name):
+        name = name.replace(f":{secret}@", ":***@").replace(f"={secret}", "=***")
+    return name
+
+
 def is_loot_table(document: Any) -> bool:
-    return isinstance(document, dict) and not document.keys().isdisjoint({"pools", "random_sequence"})
+    """Minecraft's. One that drops nothing may have only a type."""
+    if not isinstance(document, dict):
+        return False
+    return (
+        "pools" in document
+        or "random_sequence" in document
+        or (str(document.get("type")).startswith("minecraft:")
+        and len(document) == 1)
+    )
+
+
+def is_roll_table(document: Any) -> bool:
+    """Foundry's."""
+    return isinstance(document, dict) and isinstance(document.get("results"), list)
 
 
 def _json_kind(name: str) -> str:
-    in_pack = re.search(r"/data/[^/]+/loot_tables?/", Path(os.path.abspath(name)).as_posix())
     try:
         document = json.loads(read_text(name))
     except (ValueError, RecursionError):  # the reader will say what is wrong
         document = None
     if isinstance(document, dict) and document.keys() & _DECK_KEYS:
         return "deck"
-    return "minecraft" if in_pack or is_loot_table(document) else "deck"
+    if is_roll_table(document[0] if isinstance(document, list) and document else document):
+        return "foundry"
+    return "minecraft" if is_loot_table(document) or _is_in_pack(name) else "deck"
 
 
-def _folder_kind(name: str) -> str:
-    return "minecraft"
+def _folder_kind(path: str) -> str:
+    from lootwright.formats.bundles import Bundle
+
+    files = [os.path.join(path, name) for name in Bundle(path).names()]
+    kinds = ["minecraft"] if any(map(_is_in_pack, files)) else map(_json_kind, files)
+    if kind := next((each for each in kinds if each != "deck"), None):
+        return kind
+    raise UsageError(f"{path}: holds no Minecraft loot tables and no Foundry roll tables\nGive one of its files.")
+
+
+def _is_in_pack(name: str) -> bool:
+    return _IN_PACK.search(os.path.abspath(name).replace(os.sep, "/")) is not None

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft import numbers
 from lootwright.formats.minecraft.logic import TRUE, Test, all_of, any_of, both, choose, term
 from lootwright.formats.minecraft.pack import short_id
 from lootwright.formats.minecraft.world import World, between
-from lootwright.formats.refusals import Unreadable, field
 
 _ENTITIES = {"this": "", "killer": "attacker", "direct_killer": "direct_attacker"}
 _ENTITIES |= {"killer_player": "player", "attacking_player": "player"}

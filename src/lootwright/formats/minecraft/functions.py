@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lootwright import limits
+from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft import numbers
 from lootwright.formats.minecraft.conditions import conditions_of, survival
 from lootwright.formats.minecraft.logic import FALSE, Test, all_of, bounded, choose, plus, term
 from lootwright.formats.minecraft.pack import full_id, listed, short_id
 from lootwright.formats.minecraft.world import World
-from lootwright.formats.refusals import Unreadable, field
 
 AIR = "minecraft:air"
 _ENCHANTING = ("enchant_randomly", "enchant_with_levels", "set_enchantments")

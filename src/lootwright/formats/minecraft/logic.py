@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lootwright import limits
-from lootwright.formats.refusals import Unreadable
+from lootwright.formats.harvest import Unreadable
 
 TRUE, FALSE = "true", "false"
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")

@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
+from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft.logic import choose, plus, term
 from lootwright.formats.minecraft.pack import short_id
 from lootwright.formats.minecraft.world import World
-from lootwright.formats.refusals import Unreadable, field
 from lootwright.formulas import as_formula
 from lootwright.formulas.outcomes import TooManyOutcomes, outcomes
 

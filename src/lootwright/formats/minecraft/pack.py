@@ -9,7 +9,7 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import UsageError
 from lootwright.formats.bundles import Bundle, ZipBundle
-from lootwright.formats.refusals import Unreadable, field
+from lootwright.formats.harvest import Unreadable, field
 
 _TABLE_FILE = re.compile(r"(?P<root>(?:.*?/)??)data/(?P<space>[^/]+)/loot_tables?/(?P<path>.+)\.json")
 _ID = re.compile(r"[\w.-]+:[\w.-]+(?:/[\w.-]+)*")

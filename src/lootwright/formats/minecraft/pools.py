@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lootwright.errors import did_you_mean
+from lootwright.formats.harvest import Unreadable, field, never_empty
 from lootwright.formats.minecraft import numbers
 from lootwright.formats.minecraft.conditions import conditions_of
 from lootwright.formats.minecraft.functions import AIR, Stack, functions_of, stacks
 from lootwright.formats.minecraft.logic import FALSE, TRUE, Test, all_of, both, choose, either, negated, plus, term
 from lootwright.formats.minecraft.pack import full_id, short_id
 from lootwright.formats.minecraft.world import World
-from lootwright.formats.refusals import Unreadable, field
 from lootwright.tables import Entry, Table
 
 Keys = dict[str, Any]  # of an Entry that is not yet made
@@ -186,13 +186,6 @@ class TableReader:
         self.helpers += 1
         self.tables[name := f"{self.name}#{self.helpers}"] = table
         return name
-
-
-def never_empty(table: Table) -> Table:
-    """In the game an entry keeps its weight even if its table has nothing to give; in a deck it would lose it."""
-    if any(each.when is None and each.weight.constant and each.table is None for each in table.entries):
-        return table
-    return table.replace(entries=[*table.entries, Entry(nothing=True, chance="100%")])
 
 
 def reaches_itself() -> Unreadable:

@@ -1,11 +1,11 @@
 """From the files of a pack to a deck."""
 
 from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.formats.harvest import Harvest, never_empty
 from lootwright.formats.kinds import is_loot_table
 from lootwright.formats.minecraft.pack import Pack
-from lootwright.formats.minecraft.pools import TableReader, never_empty, reaches_itself
+from lootwright.formats.minecraft.pools import TableReader, reaches_itself
 from lootwright.formats.minecraft.world import World
-from lootwright.formats.refusals import Harvest
 from lootwright.tables import Deck
 from lootwright.tables.graph import components
 

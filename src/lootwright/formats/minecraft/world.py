@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
+from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft.logic import TRUE, both, either, negated
 from lootwright.formats.minecraft.pack import Pack, full_id, listed, short_id
-from lootwright.formats.refusals import Unreadable, field
 from lootwright.formulas import is_name
 
 # The plainest case in which a thing drops at all. Every other input starts as 0, false or "".

@@ -1,11 +1,11 @@
-"""How a reader gives up on one table, and keeps the others."""
+"""What the readers of outside formats share: each gives up on one table, and keeps the others."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from lootwright.errors import DeckError, Place, Problem
-from lootwright.tables import Deck, Table
+from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.origin import Source
 
 
@@ -16,11 +16,12 @@ class Unreadable(Exception):
         self.cause, self.fix, self.place = cause, fix, place
 
 
-class Harvest:
-    """What a reader has gathered for a deck."""
+class Harvest(Source):
+    """What a reader has gathered for a deck. `notes` say how it understood the file."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
+        super().__init__(name)
+        self.notes: list[str] = []
         self.tables: dict[str, Table] = {}
         self.unreadable: dict[str, Problem] = {}
         self.inputs: dict[str, Any] = {}
@@ -49,10 +50,27 @@ class Harvest:
 
     def deck(self) -> Deck:
         """Raises DeckError if not one table could be read."""
-        deck = Deck(self.tables, self.inputs, unreadable=self.unreadable, source=Source(self.name))
+        while True:
+            try:
+                deck = Deck(self.tables, self.inputs, unreadable=self.unreadable, source=self)
+                break
+            except DeckError as error:  # such as a table that never ends
+                faulty = {str(each.path[1]): each for each in error.problems if each.path[:1] == ("tables",)}
+                if not faulty:
+                    raise
+                self.unreadable.update(faulty)
+                self.tables = {name: table for name, table in self.tables.items() if name not in faulty}
         if not deck.tables:
             raise DeckError(list(dict.fromkeys(deck.unreadable.values())))
         return deck
+
+
+def never_empty(table: Table) -> Table:
+    """In most games an entry keeps its weight when its table has nothing to give. In a deck it would lose it."""
+    for each in table.entries:
+        if each.weight.constant and each.when is None and each.table is None and each.stock is None:
+            return table
+    return table.replace(entries=[*table.entries, Entry(nothing=True, chance="100%")])
 
 
 def field(holder: Any, key: str, kind: Any, default: Any = ...) -> Any:

@@ -1,0 +1,84 @@
+"""One transaction on a database, with errors that never show a password."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import unquote
+
+import sqlalchemy as sql
+
+from lootwright.errors import UsageError, printable
+from lootwright.formats.kinds import is_url, secrets_in, shown_name
+
+_CONNECT_SECONDS = "10"
+_READ_ONLY = {
+    "sqlite": "PRAGMA query_only = ON",
+    "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+    "mysql": "START TRANSACTION READ ONLY",
+    "mariadb": "START TRANSACTION READ ONLY",
+}
+
+
+@contextmanager
+def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
+    """It is committed only if `writing`, and only if the block ends well."""
+    url = _url(name)
+    is_sqlite = url.get_backend_name() == "sqlite"
+    if is_sqlite and not writing and "uri" not in url.query and not os.path.isfile(url.database or ""):
+        raise UsageError(f"{shown_name(name)}: there is no such database\nCheck the path.")  # SQLite would make one
+    try:
+        engine = sql.create_engine(url, poolclass=sql.NullPool)
+    except ImportError as error:
+        package = '"lootwright[postgres]"' if url.get_driver_name() == "psycopg" else error.name
+        raise UsageError(f"{shown_name(name)}: its driver is not installed\nRun: pip install {package}") from None
+    except (sql.exc.ArgumentError, ValueError):
+        raise _not_a_url(name) from None
+    if is_sqlite:
+        _with_real_transactions(engine, writing)
+    try:
+        with engine.connect() as connection:
+            if not writing and engine.name in _READ_ONLY:
+                connection.exec_driver_sql(_READ_ONLY[engine.name])
+            yield connection
+            if writing:
+                connection.commit()
+    except (sql.exc.SQLAlchemyError, UnicodeError) as error:
+        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        for secret in secrets_in(name):
+            cause = cause.replace(secret, "***").replace(unquote(secret), "***")
+        fix = "Nothing was changed." if writing else "Check the address, the password and any query."
+        raise UsageError(f"{shown_name(name)}: {printable(cause[:300])}\n{fix}") from None
+
+
+def _url(name: str) -> sql.URL:
+    if not is_url(name):
+        return sql.URL.create("sqlite", database=name)
+    try:
+        url = sql.make_url(name)
+    except (sql.exc.ArgumentError, ValueError):
+        raise _not_a_url(name) from None
+    if "@" in f"{url.host}{url.database if url.host else ''}":  # part of the password would be taken for the host
+        raise _not_a_url(name)
+    if url.drivername in ("postgres", "postgresql"):
+        url = url.set(drivername="postgresql+psycopg")
+    if url.drivername.startswith("postgresql+psycopg") and "connect_timeout" not in url.query:
+        url = url.update_query_dict({"connect_timeout": _CONNECT_SECONDS})
+    return url
+
+
+def _with_real_transactions(engine: sql.Engine, writing: bool) -> None:
+    """Python's driver would start one only at the first change of rows, after the tables were made."""
+
+    @sql.event.listens_for(engine, "connect")
+    def leave_it_to_us(connection: Any, _: Any) -> None:
+        connection.isolation_level = None
+
+    @sql.event.listens_for(engine, "begin")
+    def begin(connection: sql.Connection) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+
+
+def _not_a_url(name: str) -> UsageError:
+    fix = "Write sqlite:///game.db or postgresql://user:password@host/game, with %40 for an @ in the password."
+    return UsageError(f"{shown_name(name)}: not the URL of a database that SQLAlchemy knows\n{fix}")

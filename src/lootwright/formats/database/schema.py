@@ -1,0 +1,123 @@
+"""The SQL tables that hold a deck, and how their rows map to a deck file's keys. docs/databases.md shows them."""
+
+import json
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import sqlalchemy as sql
+
+from lootwright.formats.syntax import TextSource
+from lootwright.formulas import as_formula
+from lootwright.tables.origin import Invalid
+
+METADATA = sql.MetaData()
+_NAME = sql.String(500).with_variant(sql.Text(), "sqlite", "postgresql")
+_TYPES: dict[str, Any] = {"text": sql.Text, "json": sql.Text, "whole": sql.BigInteger, "switch": sql.Boolean}
+
+# Each column, with its key in a deck file and its kind. No name is a word that SQL reserves.
+TABLE_COLUMNS = {
+    "picks": ("picks", "text"),
+    "pick_mode": ("mode", "text"),
+    "let": ("let", "json"),
+    "on_repeat": ("on_repeat", "text"),
+    "distinct_by": ("distinct", "json"),
+    "max_drops": ("max_drops", "whole"),
+    "refill": ("refill", "text"),
+    "once": ("once", "switch"),
+    "slots": ("slots", "json"),
+}
+ENTRY_COLUMNS = {
+    "item": ("item", "text"),
+    "subtable": ("table", "text"),
+    "is_nothing": ("nothing", "switch"),
+    "weight": ("weight", "number"),
+    "chance": ("chance", "number"),
+    "weight_formula": ("weight", "text"),
+    "chance_formula": ("chance", "text"),
+    "quantity": ("quantity", "text"),
+    "is_always": ("always", "switch"),
+    "is_unique": ("unique", "switch"),
+    "cost": ("cost", "whole"),
+    "stock": ("stock", "whole"),
+    "state_id": ("id", "text"),
+    "only_when": ("when", "text"),
+    "with_inputs": ("with", "json"),
+    "tags": ("tags", "json"),
+    "data": ("data", "json"),
+    "value_formulas": ("values", "json"),
+    "limits": ("limits", "json"),
+}
+Columns = Mapping[str, tuple[str, str]]
+
+
+def _table(name: str, *first: sql.Column[Any], columns: Columns | None = None) -> sql.Table:
+    rest = [sql.Column(column, _TYPES.get(kind, sql.Double)) for column, (_, kind) in (columns or {}).items()]
+    return sql.Table(f"lootwright_{name}", METADATA, sql.Column("id", sql.Integer, primary_key=True), *first, *rest)
+
+
+TABLES = _table("tables", sql.Column("name", _NAME, nullable=False, unique=True), columns=TABLE_COLUMNS)
+ENTRIES = _table(
+    "entries",
+    sql.Column("table_name", _NAME, sql.ForeignKey(TABLES.c.name, onupdate="CASCADE"), nullable=False, index=True),
+    columns=ENTRY_COLUMNS,
+)
+INPUTS = _table(
+    "inputs",
+    sql.Column("name", _NAME, nullable=False, unique=True),
+    sql.Column("default_value", sql.Text, nullable=False),
+)
+EXPECTATIONS = _table("expectations", sql.Column("expectation", sql.Text, nullable=False))
+
+
+def to_row(keys: Mapping[str, Any], columns: Columns) -> dict[str, Any]:
+    """A weight or a chance goes in its column of numbers if that holds it exactly, so that SQL can do sums on it."""
+    row: dict[str, Any] = dict.fromkeys(columns)
+    left = dict(keys)
+    for column, (key, kind) in columns.items():
+        if key in left and (kind != "number" or _as_float(left[key]) is not None):
+            value = left.pop(key)
+            if kind == "json" or (kind == "text" and not isinstance(value, str)):
+                value = json.dumps(value, ensure_ascii=False)
+            row[column] = _as_float(value) if kind == "number" else value
+    assert not left, f"the schema has no column for {left}"
+    return row
+
+
+def from_row(row: Mapping[Any, Any], columns: Columns) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    for column, (key, kind) in columns.items():
+        value = row[column]
+        if value is None or value == "":
+            continue
+        if isinstance(value, bytes):
+            raise Invalid(f"{column} holds bytes", "Store text or a number.")
+        if kind == "switch" and value in (0, 1):
+            if not value:
+                continue
+            value = True
+        if key in keys:
+            raise Invalid(f"both {key} and {column} are set", "Set one of them to NULL.")
+        if kind == "number" and isinstance(value, float) and abs(value) < float("inf"):
+            value = (
+                "100%"
+                if key == "chance" and value == 1
+                else int(value)
+                if value.is_integer() and value < 1e15
+                else value
+            )
+        keys[key] = parsed(column, value) if kind == "json" else value
+    return keys
+
+
+def parsed(column: str, text: Any) -> Any:
+    try:
+        value = json.loads(text) if isinstance(text, str) else text
+    except (ValueError, RecursionError):
+        raise Invalid(f"{column} is not JSON: {text:.40}", 'Write it as in "text", ["a", "b"] or {"key": 1}.') from None
+    return TextSource(column, "").shallow(value)
+
+
+def _as_float(value: Any) -> float | None:
+    exact = as_formula(value).constant
+    return float(exact) if exact is not None and Fraction(repr(float(exact))) == exact else None

@@ -1,0 +1,127 @@
+"""Reading and writing a deck, and reading the rows of a user's own query."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+import sqlalchemy as sql
+
+from lootwright import limits
+from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.formats.database import schema
+from lootwright.formats.database.connection import transaction
+from lootwright.formats.document import read_expectations, read_layer, to_document
+from lootwright.formats.kinds import shown_name
+from lootwright.formats.sheets.grid import Sheet, rows_of
+from lootwright.tables import Deck
+from lootwright.tables.origin import Invalid, Path, Source
+
+_ALL = (schema.TABLES, schema.ENTRIES, schema.INPUTS, schema.EXPECTATIONS)
+
+
+def read_database(name: str) -> Deck:
+    source = _Rows(shown_name(name))
+    with transaction(name, writing=False) as connection:
+        if not sql.inspect(connection).has_table(schema.TABLES.name):
+            fix = "Write one there with `lootwright convert`, or read your own tables with --query."
+            raise UsageError(f"{source.name}: holds no deck, since it has no table {schema.TABLES.name}\n{fix}")
+        document: dict[str, Any] = {"tables": {}, "inputs": {}, "expect": []}
+        for table in _ALL:
+            for row in _select(connection, table, source.name):
+                try:
+                    source.ids[_add(document, table, row)] = f"{table.name} id {row['id']}"
+                except Invalid as invalid:
+                    place = Place(f"{source.name}, {table.name} id {row['id']}")
+                    raise DeckError([invalid.problem._replace(place=place)]) from None
+    layer = read_layer(document, source)
+    return Deck(layer.tables, layer.inputs, expect=read_expectations(document, source), source=source)
+
+
+def write_database(deck: Deck, name: str) -> None:
+    """Replaces the deck that is there. Other tables, and the views and grants on ours, are left alone."""
+    document = to_document(deck)
+    tables = document.get("tables", {})
+    rows = (
+        [{"name": each, **schema.to_row(_rules(keys), schema.TABLE_COLUMNS)} for each, keys in tables.items()],
+        [
+            {"table_name": each, **schema.to_row(entry, schema.ENTRY_COLUMNS)}
+            for each, keys in tables.items()
+            for entry in _entries(keys)
+        ],
+        [{"name": each, "default_value": json.dumps(value)} for each, value in document.get("inputs", {}).items()],
+        [{"expectation": json.dumps(each)} for each in document.get("expect", [])],
+    )
+    with transaction(name, writing=True) as connection:
+        if connection.dialect.name == "postgresql":  # two writers at once would leave a mixture
+            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('lootwright'))")
+        schema.METADATA.create_all(connection)
+        for table in reversed(_ALL):
+            connection.execute(table.delete())
+        for table, values in zip(_ALL, rows, strict=True):
+            if values:
+                connection.execute(table.insert(), values)
+
+
+def read_query(name: str, query: str) -> Sheet:
+    label = f"{shown_name(name)}[query]"
+    with transaction(name, writing=False) as connection:
+        result = connection.exec_driver_sql(query, execution_options={"no_parameters": True, "stream_results": True})
+        if not result.returns_rows:
+            raise UsageError(f"{label}: gives no rows\nUse a SELECT.")
+        return Sheet("query", label, rows_of(enumerate(chain([result.keys()], result)), label), has_header=True)
+
+
+class _Rows(Source):
+    """Places a mistake by the id of its row."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.ids: dict[Path, str] = {}
+
+    def places(self, problems: Sequence[Problem]) -> list[Place]:
+        rows = [self.ids.get(each.path[:4]) or self.ids.get(each.path[:2]) for each in problems]
+        return [
+            each.place._replace(file=f"{self.name}, {row}" if row else self.name)
+            for each, row in zip(problems, rows, strict=True)
+        ]
+
+
+def _select(connection: sql.Connection, table: sql.Table, name: str) -> Iterator[Mapping[Any, Any]]:
+    """Values come as the driver gives them: SQLite lets any column hold anything, and the deck's checks judge it."""
+    query = sql.select(*(sql.column(each.name) for each in table.c)).select_from(table).order_by(sql.column("id"))
+    for count, row in enumerate(connection.execute(query.limit(limits.SHEET_ENTRIES + 1)).mappings()):
+        if count == limits.SHEET_ENTRIES:
+            raise UsageError(f"{name}: {table.name} has more than the limit of {count:,} rows\nSplit the deck.")
+        yield row
+
+
+def _add(document: dict[str, Any], table: sql.Table, row: Mapping[Any, Any]) -> Path:
+    if table is schema.TABLES:
+        document["tables"][row["name"]] = schema.from_row(row, schema.TABLE_COLUMNS)
+        return "tables", row["name"]
+    if table is schema.INPUTS:
+        document["inputs"][row["name"]] = schema.parsed("default_value", row["default_value"])
+        return "inputs", row["name"]
+    if table is schema.EXPECTATIONS:
+        document["expect"].append(schema.parsed("expectation", row["expectation"]))
+        return "expect", len(document["expect"]) - 1
+    if row["table_name"] not in document["tables"]:  # SQLite does not enforce foreign keys unless asked
+        raise Invalid(f'there is no table "{row["table_name"]}"', f"Add it to {schema.TABLES.name}.")
+    entries = document["tables"][row["table_name"]].setdefault("entries", [])
+    entries.append(schema.from_row(row, schema.ENTRY_COLUMNS))
+    return "tables", row["table_name"], "entries", len(entries) - 1
+
+
+def _rules(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if key != "entries"}
+
+
+def _entries(keys: dict[str, Any]) -> list[dict[str, Any]]:
+    """A weight of 1 is written out, or an UPDATE that doubles weights would miss it."""
+    entries = keys.get("entries", [])
+    if isinstance(entries, dict):
+        return [{"item": item, "weight": weight} for item, weight in entries.items()]
+    return [
+        each if "mode" in keys or each.get("always") or "chance" in each else {"weight": 1, **each} for each in entries
+    ]

@@ -1,0 +1,57 @@
+"""Tables that are read by rolling dice and finding the row whose range holds the total."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from math import lcm
+from typing import NamedTuple
+
+from lootwright import limits
+from lootwright.errors import FormulaError
+from lootwright.formats.harvest import Unreadable
+from lootwright.formulas import as_formula
+from lootwright.formulas.outcomes import TooManyOutcomes, outcomes
+
+
+class Stretch(NamedTuple):
+    """Totals, from `low` to `high`, that all give the same rows."""
+
+    low: int | Fraction
+    high: int | Fraction
+    ways: int  # of rolling one of them
+    rows: tuple[int, ...]
+
+
+def stretches(dice: str, ranges: Sequence[tuple[float, float]]) -> list[Stretch]:
+    """All that the dice can show, in order. A stretch with no rows is a gap, and one with several an overlap."""
+    ways = _ways(dice)
+    totals = sorted(ways)
+    ways_before = [0, *accumulate(ways[total] for total in totals)]
+    spans = [(bisect_left(totals, low), bisect_right(totals, high)) for low, high in ranges]
+    edges = sorted({0, len(totals), *(edge for span in spans if span[0] < span[1] for edge in span)})
+    rows: list[list[int]] = [[] for _ in edges]
+    shared = 0
+    for row, (start, end) in enumerate(spans):
+        covered = range(bisect_left(edges, start), bisect_left(edges, end)) if start < end else ()
+        if (shared := shared + max(0, len(covered) - 1)) > limits.OVERLAPS:
+            raise Unreadable(f"its ranges overlap more than the limit of {limits.OVERLAPS:,} times", "Split it.")
+        for index in covered:
+            rows[index].append(row)
+    return [
+        Stretch(totals[start], totals[end - 1], ways_before[end] - ways_before[start], tuple(rows[index]))
+        for index, (start, end) in enumerate(pairwise(edges))
+    ]
+
+
+def _ways(dice: str) -> dict[int | Fraction, int]:
+    try:
+        formula = as_formula(dice)
+        chances = {} if formula.names else outcomes(formula, {})
+    except (FormulaError, TooManyOutcomes):
+        chances = {}
+    if not chances or not all(type(total) in (int, Fraction) for total in chances):
+        fix = "Use dice, numbers and arithmetic, as in 2d6 + 1 or 4d6kh3, with at most a million totals."
+        raise Unreadable(f'the odds of the dice "{dice:.60}" cannot be worked out', fix)
+    whole = lcm(*(chance.denominator for chance in chances.values()))
+    return {total: chance.numerator * (whole // chance.denominator) for total, chance in chances.items()}

@@ -1,0 +1,170 @@
+"""Foundry VTT's RollTable documents, versions 9 to 13: a file, or a folder of them."""
+
+import html
+import os
+import re
+from collections import Counter
+from itertools import accumulate
+from typing import Any
+
+from lootwright.errors import Place, UsageError
+from lootwright.files import read_bytes
+from lootwright.formats.bundles import Bundle, parse_json
+from lootwright.formats.die_tables import stretches
+from lootwright.formats.harvest import Harvest, Unreadable, field, never_empty
+from lootwright.formats.kinds import is_roll_table
+from lootwright.tables import Deck, Entry, Table
+
+RESET = "reset"  # the event that puts drawn results back
+_NOT_DATA = ("range", "rangeL", "rangeH", "weight", "drawn", "type", "text", "name")
+_MARKUP = re.compile(r"<[a-zA-Z/][^<>]*>")
+_LINK = re.compile(r"@\w+\[[^\[\]]*\]\{([^{}]*)\}")
+
+
+def read_foundry(path: str) -> Deck:
+    if os.path.isdir(path):
+        folder = Bundle(path)
+        files = {folder.label(name): folder.document(name) for name in folder.names()}
+    else:
+        files = {path: parse_json(read_bytes(path), path)}
+    found = [
+        (file, each)
+        for file, document in files.items()
+        for each in (document if isinstance(document, list) else [document])
+        if is_roll_table(each)
+    ]
+    if not found:
+        raise UsageError(f"{path}: holds no RollTable\nExport one from Foundry with Export Data.")
+    harvest, links = Harvest(path), _Links([document for _, document in found])
+    for name, (file, document) in zip(links.names, found, strict=True):
+        with harvest.reading(name, Place(file)):
+            _add_table(name, document, links, harvest.tables)
+    for name in links.used & harvest.tables.keys():
+        if harvest.tables[name].refill:
+            harvest.tables[name] = never_empty(harvest.tables[name])
+    return harvest.deck()
+
+
+class _Links:
+    """Finds the table that a result points to: by id, or by name, since an export loses its id."""
+
+    def __init__(self, documents: list[dict[str, Any]]) -> None:
+        titles = [str(each.get("name") or "").strip() or "table" for each in documents]
+        self.titles = Counter(titles)
+        self.names: list[str] = []
+        self.by_id: dict[str, str] = {}
+        self.used: set[str] = set()
+        seen: Counter[str] = Counter()
+        for title, document in zip(titles, documents, strict=True):
+            name = title
+            while (name != title and name in self.titles) or (name == title and seen[title]):
+                seen[title] += 1
+                name = f"{title} ({seen[title]})"
+            seen[title] = seen[title] or 1
+            self.names.append(name)
+            self.by_id.update(dict.fromkeys(_former_ids(document), name))
+        for name, document in zip(self.names, documents, strict=True):
+            self.by_id[str(document.get("_id"))] = name
+
+    def target(self, result: dict[str, Any], title: str) -> str | None:
+        """None if the result is not a table."""
+        if result.get("type") in (0, "text", None) and not result.get("documentUuid"):
+            return None
+        if uuid := field(result, "documentUuid", str, ""):
+            is_table, identity = uuid.split(".")[-2:-1] == ["RollTable"], uuid.rpartition(".")[2]
+        else:  # before version 13, only a compendium's name hints at what it holds
+            collection = str(result.get("documentCollection") or result.get("collection") or "")
+            is_table = re.search(r"(?i)(?:\b|_|roll)tables?(?:\b|_)", collection.rpartition(".")[2]) is not None
+            identity = str(result.get("documentId") or result.get("resultId") or "")
+        name = self.by_id.get(identity) or (title if is_table and self.titles[title] == 1 else None)
+        if name:
+            self.used.add(name)
+        elif is_table and self.titles[title]:
+            raise Unreadable(f'it links to "{title}", and several tables have that name', "Rename all but one.")
+        elif is_table:
+            fix = "Export that table too, put the files in one folder, and give the folder."
+            raise Unreadable(f'it links to the table "{title}" ({identity}), which is not here', fix)
+        return name
+
+
+def _former_ids(document: dict[str, Any]) -> list[str]:
+    found = []
+    for path in (("flags", "core", "sourceId"), ("_stats", "compendiumSource"), ("_stats", "exportSource", "uuid")):
+        value: Any = document
+        for key in path:
+            value = value.get(key) if isinstance(value, dict) else None
+        if isinstance(value, str):
+            found.append(value.rpartition(".")[2])
+    return found
+
+
+def _add_table(name: str, document: dict[str, Any], links: _Links, tables: dict[str, Table]) -> None:
+    """Foundry gives every result whose range holds the total, and rolls again if there is none."""
+    results = field(document, "results", list)
+    dice, ranges = _dice_and_ranges(document, results)
+    kept = [index for index, result in enumerate(results) if not field(result, "drawn", bool, False)]
+    ways: Counter[tuple[int, ...]] = Counter()
+    for stretch in stretches(dice, [ranges[index] for index in kept]):
+        if stretch.rows:
+            ways[tuple(kept[row] for row in stretch.rows)] += stretch.ways
+    drains = not field(document, "replacement", bool, True)
+    refill = RESET if drains else None
+    uses = Counter(index for together in ways for index in together)
+    helpers: dict[str, Table] = {}
+
+    def giving(index: int, **keys: Any) -> Entry:
+        state = {"stock": 1, "id": str(results[index].get("_id") or index + 1)} if drains else {}
+        entry = _entry(results[index], links)
+        if not drains or uses[index] == 1:
+            return entry.replace(**state, **keys)
+        helpers[own := f"{name}#result {index + 1}"] = Table([entry.replace(**state)], refill=refill)
+        return Entry(table=own, **keys)  # its stock is shared by all the totals that give it
+
+    entries = []
+    for together, weight in ways.items():
+        if len(together) == 1:
+            entries.append(giving(together[0], weight=weight))
+        else:
+            members = Table([giving(index, chance="100%") for index in together], refill=refill)
+            helpers[helper := f"{name}#{len(helpers) + 1}"] = members
+            entries.append(Entry(table=helper, weight=weight))
+    tables[name] = Table(entries or [Entry(nothing=True)], refill=refill)
+    tables.update(helpers)
+
+
+def _dice_and_ranges(document: dict[str, Any], results: list[Any]) -> tuple[str, list[tuple[float, float]]]:
+    dice = re.sub(r"\[[^\[\]]*\]", "", str(document.get("formula") or "")).strip()  # without flavour text
+    if not dice:  # only then do weights count
+        ends = list(accumulate(max(0, int(field(each, "weight", int | float, 1))) for each in results))
+        return f"1d{max([1, *ends])}", [(start + 1, end) for start, end in zip([0, *ends], ends, strict=False)]
+    ranges = []
+    for result in results:
+        ends = field(result, "range", list)
+        if len(ends) != 2:
+            raise Unreadable(f'"range" cannot be {ends!r:.40}', "Give its lowest and its highest total.")
+        low, high = sorted(field({"range": end}, "range", int | float) for end in ends)
+        ranges.append((low, high))
+    return re.sub(r"(?i)\b(\d{1,4})(d\d+)(k|dl|dh|d)(\d{0,4})\b", _as_keep, dice), ranges
+
+
+def _as_keep(match: re.Match[str]) -> str:
+    """Foundry's other ways to keep or drop dice, in the one that formulas have."""
+    count, die, how, number = int(match[1]), match[2], match[3].lower(), int(match[4] or 1)
+    return f"{count}{die}k{'l' if how == 'dh' else 'h'}{number if how == 'k' else max(0, count - number)}"
+
+
+def _entry(result: dict[str, Any], links: _Links) -> Entry:
+    texts = (_plain(field(result, key, str, "")) for key in ("name", "text", "description"))
+    title = next(filter(None, texts), "")
+    if table := links.target(result, title):
+        return Entry(table=table)
+    title = title or field(result, "documentUuid", str, "")
+    data = {key: value for key, value in result.items() if value and key not in _NOT_DATA and not key.startswith("_")}
+    if result.get("text") and result["text"] != title:
+        data["text"] = result["text"]
+    return Entry(title, data=data or None) if title else Entry(nothing=True)
+
+
+def _plain(text: str) -> str:
+    text = _MARKUP.sub(lambda tag: " " * bool(re.match(r"</?(p|br|div|li|h\d|td)\b", tag[0])), _LINK.sub(r"\1", text))
+    return " ".join(html.unescape(text).split())

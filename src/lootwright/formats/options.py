@@ -1,0 +1,53 @@
+"""What a user can tell a reader, where a sheet does not say it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from lootwright.errors import UsageError, did_you_mean
+
+ROLES = (
+    *("item", "subtable", "type", "table", "picks"),
+    *("weight", "chance", "percent", "fraction", "separate", "range", "from", "to", "keep"),
+    *("quantity", "min", "max", "tags", "data", "ignore"),
+)
+CHOICES = {
+    "gaps": ("nothing", "reroll"),
+    "overlaps": ("all",),
+    "decimal": ("point", "comma"),
+    "separator": ("comma", "semicolon", "tab", "pipe", "none"),
+}
+
+
+class ReaderOptions(NamedTuple):
+    """docs/sheets.md explains each. The command has an option of the same name."""
+
+    columns: Mapping[str, str] = {}
+    die: str | None = None
+    gaps: str | None = None
+    overlaps: str | None = None
+    blank: float | None = None
+    even: bool = False
+    header: bool | None = None
+    links: bool = True
+    decimal: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    query: str | None = None
+
+
+def reader_options(given: Mapping[str, Any]) -> ReaderOptions:
+    for key, value in given.items():
+        if key not in ReaderOptions._fields:
+            raise UsageError(f'there is no option "{key}"\n{did_you_mean(key, ReaderOptions._fields, "options")}')
+        if key in CHOICES and value not in (None, *CHOICES[key]):
+            raise UsageError(f'{key} cannot be "{value}"\n{did_you_mean(value, CHOICES[key], "choices")}')
+    options = ReaderOptions(**{key: value for key, value in given.items() if value is not None})
+    if not isinstance(options.columns, Mapping):
+        raise UsageError('columns maps a column to its role\nWrite it as in columns={"Odds": "weight"}.')
+    roles = {str(column): str(role).strip().lower() for column, role in options.columns.items()}
+    for role in roles.values():
+        if role not in ROLES:
+            raise UsageError(f'a column cannot have the role "{role}"\n{did_you_mean(role, ROLES, "roles")}')
+    if options.blank is not None and not (isinstance(options.blank, int | float) and 0 <= options.blank < 1e300):
+        raise UsageError(f"blank cannot be {options.blank!r}\nGive a number from 0 up.")
+    return options._replace(columns=roles)

@@ -1,0 +1,248 @@
+"""Finds the tables on a sheet: one, or several under titles or side by side."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from lootwright.formats.sheets import cells
+from lootwright.formats.sheets.grid import Row, Sheet
+from lootwright.formats.sheets.headings import ODDS, die_in, meaning, words
+
+_PREAMBLE = 12  # rows that may stand above a header
+_RULE = re.compile(r"[-=_*:+ ]{3,}|```\w*")
+_NUMBERED_LINE = re.compile(r"([0-9]{1,9}(?: ?[-–—] ?[0-9]{1,9})?)[.:)]?\s+(\S.*)", re.DOTALL)
+
+
+@dataclass
+class Block:
+    sheet: Sheet
+    above: list[Row]  # titles and notes
+    header: Row | None
+    rows: list[Row] = field(default_factory=list)
+    start: int = 0
+    stop: int | None = None  # of its columns
+    title: str = ""
+
+    @property
+    def columns(self) -> list[int]:
+        width = max(len(row.cells) for row in [*self.rows, self.header or self.rows[0]])
+        return [index for index in range(self.start, min(width, self.stop or width)) if self._is_used(index)]
+
+    def heading(self, index: int) -> str:
+        return " ".join(self.header.cell(index).split()) if self.header else ""
+
+    def _is_used(self, index: int) -> bool:
+        return bool(self.heading(index)) or any(row.cell(index) for row in self.rows)
+
+
+def find_blocks(sheet: Sheet, has_header: bool | None) -> list[Block]:
+    rows = [row for row in sheet.rows if not _is_decoration(row)]
+    has_header = sheet.has_header if has_header is None else has_header
+    if sheet.has_header:  # a query's rows have no titles
+        return [Block(sheet, [], sheet.rows[0], sheet.rows[1:])] if len(sheet.rows) > 1 else []
+    if not rows:
+        return []
+    if all(len(row.filled) == 1 for row in rows):
+        rows = [_split_line(row) for row in rows] if _are_numbered(rows) else rows
+    elif sheet.separator == "," and _is_prose(rows):
+        rows = [Row(row.number, [", ".join(row.filled)]) for row in rows]
+    stacked = _lists(sheet, rows, has_header) if _is_one_column(rows) else _stacked(sheet, rows, has_header)
+    return [part for block in stacked if block.rows for part in _side_by_side(block)]
+
+
+def numbered_line(text: str) -> tuple[str, str] | None:
+    """The range and the result of a line such as "6–7 Onyx dog"."""
+    match = _NUMBERED_LINE.fullmatch(text)
+    return (match[1], match[2]) if match else None
+
+
+def _is_decoration(row: Row) -> bool:
+    first = next(cell for cell in row.cells if cell)
+    if first.startswith(("# ", "//")):
+        return not (first.startswith("# ") and _is_header(row) and len(row.filled) > 1 and len(first) < 16)
+    return _RULE.fullmatch(first) is not None and all(_RULE.fullmatch(cell) for cell in row.filled)
+
+
+def _is_one_column(rows: list[Row]) -> bool:
+    return all(len(row.filled) == 1 for row in rows) and not any(cells.is_span(row.filled[0]) for row in rows)
+
+
+def _is_prose(rows: list[Row]) -> bool:
+    """A list in which a few lines happen to have commas."""
+    wide = [row for row in rows if len(row.cells) > 1]
+    has_columns = any(cells.is_numeric(cell) and cell[0] != "+" for row in wide for cell in row.filled)
+    return len(wide) * 2 <= len(rows) and not has_columns and not any(map(_is_header, wide))
+
+
+def _are_numbered(rows: list[Row]) -> bool:
+    """Lines pasted from a book, as against a list that has "10 arrows" in it."""
+    lines = [line for row in rows if (line := numbered_line(row.filled[0]))]
+    if len(lines) < 2 or len(lines) * 2 <= len(rows):
+        return False
+    spans = [cells.die_range(line[0]) or (0, 0) for line in lines]
+    return sum(after[0] == before[1] + 1 for before, after in pairwise(spans)) * 3 >= 2 * (len(spans) - 1)
+
+
+def _split_line(row: Row) -> Row:
+    first, _, rest = row.filled[0].partition(" ")
+    return Row(row.number, numbered_line(row.filled[0]) or ([first, rest] if die_in(first) and rest else row.filled))
+
+
+def _lists(sheet: Sheet, rows: list[Row], has_header: bool | None) -> Iterator[Block]:
+    """One item to a row. A line that ends with a colon is a title."""
+    rows = [Row(row.number, row.filled) for row in rows]
+    known = (index for index, row in enumerate(rows[:_PREAMBLE]) if meaning(row.cells[0]) == "item")
+    top = next((index for index in known if index == 0 or _follows_gap(rows, index)), None)
+    top = (top or 0) if has_header else None if has_header is False else top
+    block = Block(sheet, [], None) if top is None else Block(sheet, rows[:top], rows[top])
+    for row in rows[0 if top is None else top + 1 :]:
+        if row.cells[0].endswith(":"):
+            yield block
+            block = Block(sheet, [row], None)
+        else:
+            block.rows.append(row)
+    yield block
+
+
+def _stacked(sheet: Sheet, rows: list[Row], has_header: bool | None) -> Iterator[Block]:
+    top = None if has_header is False else _first_header(rows, bool(has_header))
+    index = next((at for at, row in enumerate(rows) if len(row.filled) > 1), 0) if top is None else top + 1
+    if top is None and index > 1 and not _starts_with_range(rows[index]):
+        index = 0  # these are more likely rows that lack a cell
+    block = first = Block(sheet, rows[: index if top is None else top], None if top is None else rows[top])
+    while index < len(rows):
+        after = _next_start(rows, index, block, has_header is not False, titled=bool(first.above))
+        if after is None:
+            block.rows.append(rows[index])
+            index += 1
+            continue
+        header = rows[after] if after < len(rows) and has_header is not False and _is_header(rows[after]) else None
+        if after == len(rows):
+            block.above = [*rows[index:], *block.above]  # a footnote
+        elif not (header and after == index and _continues(block, rows, index)):
+            yield block
+            block = Block(sheet, rows[index:after], header or block.header)
+        index = after + (header is not None)
+    yield block
+
+
+def _first_header(rows: list[Row], is_certain: bool) -> int | None:
+    wide = [index for index, row in enumerate(rows[:_PREAMBLE]) if len(row.filled) > 1]
+    for index in wide:
+        if _starts_with_range(rows[index]):
+            break
+        meant = [meaning(cell) for cell in rows[index].filled]
+        if _is_header(rows[index]) or ("item" in meant and index == wide[0] and not _has_numbers(rows[index])):
+            is_data_above = sum(_has_numbers(rows[each]) for each in wide if each < index) > 3
+            return index if is_certain or not is_data_above else None
+    if not wide or is_certain:
+        return wide[0] if wide else 0
+    below = [row for row in rows[wide[0] + 1 : wide[0] + 4] if len(row.filled) > 1]
+    is_known = any(map(meaning, rows[wide[0]].filled))
+    return wide[0] if not _has_numbers(rows[wide[0]]) and (is_known or any(map(_has_numbers, below))) else None
+
+
+def _next_start(rows: list[Row], index: int, block: Block, may_have_header: bool, titled: bool) -> int | None:
+    """If the block ends before this row: where the next one's header or first row is."""
+    row = rows[index]
+    if len(row.filled) > 1 and _has_numbers(row):
+        return None
+    is_die_table = bool(block.rows) and _starts_with_range(block.rows[0]) and not _has_role(block.header, "weight")
+    is_lone = len(row.filled) == 1 and not cells.is_numeric(row.filled[0]) and bool(row.cell(block.start))
+    is_lone |= len(row.filled) == 1 and _follows_gap(rows, index) and not cells.is_numeric(row.filled[0])
+    is_title = is_lone and (is_die_table or _follows_gap(rows, index) or titled)
+    for at in range(index, min(len(rows), index + _PREAMBLE)):
+        if may_have_header and _is_later_header(rows[at], block, at > index or _follows_gap(rows, at)):
+            return at if at == index or is_title or _follows_gap(rows, index) else None
+        if len(rows[at].filled) > 1 and (_starts_with_range(rows[at]) if is_die_table else _has_numbers(rows[at])):
+            if not is_title or at == index or _has_role(block.header, "table"):
+                return None
+            restarts = is_die_table and _low(rows[at]) <= _low(block.rows[-1])
+            return at if restarts or (titled and not is_die_table and _follows_gap(rows, index)) else None
+    is_footnote = is_title and index + _PREAMBLE >= len(rows) and all(len(each.filled) == 1 for each in rows[index:])
+    return len(rows) if is_footnote and is_die_table else None
+
+
+def _is_later_header(row: Row, block: Block, stands_apart: bool) -> bool:
+    if len(row.filled) < 2 or not _is_header(row):
+        return False
+    if block.header and _headings(row) == _headings(block.header):
+        return True
+    if die_in(row.filled[0]):
+        return not (block.header and meaning(block.header.filled[0]) == "quantity")
+    return _has_role(row, *ODDS) and (stands_apart or sum(bool(meaning(cell)) for cell in row.filled) > 1)
+
+
+def _continues(block: Block, rows: list[Row], index: int) -> bool:
+    """Whether a header is only the last one again, as at the top of a page."""
+    if not block.header or _headings(rows[index]) != _headings(block.header):
+        return False
+    if block.rows and index + 1 < len(rows) and _has_role(block.header, "range") and _starts_with_range(block.rows[-1]):
+        return _low(rows[index + 1]) > _low(block.rows[-1])
+    return _has_role(block.header, "table") or not _follows_gap(rows, index)
+
+
+def _side_by_side(block: Block) -> list[Block]:
+    columns = block.columns
+    first = words(block.heading(columns[0]))
+    starts = [
+        after for before, after in pairwise(columns) if after > before + 1 or words(block.heading(after)) == first != ""
+    ]
+    edges = list(pairwise([columns[0], *starts, columns[-1] + 1]))
+    parts = [_part(block, start, stop) for start, stop in edges] if starts else []
+    if not parts or not all(part.rows and _is_whole(part) for part in parts):
+        titles = [row for row in block.above if len(row.filled) == 1 and row.number < block.rows[0].number]
+        return [replace(block, title=titles[-1].filled[0].rstrip(": ") if titles else "")]
+    joined = parts[:1]
+    for part in parts[1:]:
+        last = joined[-1]
+        if not part.title and _low(part.rows[0], part.start) > _low(last.rows[-1], last.start) > 0:
+            pad = [""] * last.start  # one long table, printed in two halves
+            last.rows += [Row(row.number, [*pad, *row.cells[part.start : part.stop]]) for row in part.rows]
+        else:
+            joined.append(part)
+    return joined
+
+
+def _part(block: Block, start: int, stop: int) -> Block:
+    rows = [Row(row.number, row.cells[:stop]) for row in block.rows if any(row.cells[start:stop])]
+    titles = [cell for row in block.above[-1:] for cell in row.cells[start:stop] if cell]
+    return replace(block, rows=rows, start=start, stop=stop, title=titles[0] if titles else "")
+
+
+def _is_whole(part: Block) -> bool:
+    has_odds = any(meaning(part.heading(each)) in ODDS for each in part.columns)
+    return len(part.columns) > 1 and (has_odds or any(cells.is_span(row.cell(part.start)) for row in part.rows))
+
+
+def _is_header(row: Row) -> bool:
+    # "Gold, 2d6" is a row: dice with a count head only the first column.
+    said = [cell for index, cell in enumerate(row.filled) if not (index and cell[0].isdigit())]
+    meant = [each for cell in said if (each := meaning(cell)) not in ("", "unclear")]
+    return (len(meant) > 1 or any(each in ODDS for each in meant)) and not _has_numbers(row)
+
+
+def _has_role(header: Row | None, *roles: str) -> bool:
+    return header is not None and any(meaning(cell) in roles for cell in header.filled)
+
+
+def _headings(row: Row) -> list[str]:
+    return [words(cell) for cell in row.filled]
+
+
+def _has_numbers(row: Row) -> bool:
+    return any(map(cells.is_numeric, row.filled))
+
+
+def _starts_with_range(row: Row) -> bool:
+    return cells.die_range(row.filled[0]) is not None
+
+
+def _low(row: Row, start: int | None = None) -> float:
+    return (cells.die_range(row.filled[0] if start is None else row.cell(start)) or (0, 0))[0]
+
+
+def _follows_gap(rows: list[Row], index: int) -> bool:
+    lines = sum(cell.count("\n") for cell in rows[index - 1].cells)
+    return index > 0 and rows[index].number > rows[index - 1].number + 1 + lines

@@ -1,0 +1,127 @@
+"""What one cell says: a number, a chance, a range of a die, or a quantity."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from lootwright.formats.sheets.grid import Number
+
+OPEN = float("inf")
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"×": "*", "’": "'", "⁄": "/"})
+_DIGITS = r"(?:[0-9][0-9.,' ]{0,40}|[.,][0-9]{1,40})(?:e[-+]?[0-9]{1,3})?"
+_AMOUNT = re.compile(rf"([-+]?{_DIGITS})(?:(%)|(?:/|in)\s*({_DIGITS}))?")
+_RANGE = re.compile(r"([0-9]{1,9})(?:\.0+)?(?:\s*(?:-{1,2}|\.{2,3}|to|~)\s*([0-9]{1,9}))?\.?")
+_FROM = re.compile(r"([0-9]{1,9})\s*(?:\+|or (?:more|higher|above)|and (?:up|above))|(?:>=|≥)\s*([0-9]{1,9})")
+_UP_TO = re.compile(r"([0-9]{1,9})\s*or (?:less|lower|fewer|below)|(?:<=|≤)\s*([0-9]{1,9})")
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE = re.compile(rf"\d{{4}}-\d\d-\d\d.*|\d\d?[-. ]+(?:{_MONTHS})\w*|(?:{_MONTHS})\w*[-. ]+\d\d?|\d+/\d+/\d+")
+_WRITTEN = {
+    mark: re.compile(
+        rf"[-+]?(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group}' ][0-9]{{3}})+)(?:[{mark}][0-9]*)?(?:e[-+]?[0-9]+)?"
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+class Amount(NamedTuple):
+    value: Fraction
+    is_share: bool  # it was written as a percentage or as a fraction
+    precision: Fraction  # how far it may be from what was meant, by rounding
+
+
+def plain(cell: str) -> str:
+    """Without the typography of word processors."""
+    return (cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_DASHES)).lower()
+
+
+def is_blank(cell: str) -> bool:
+    return len(cell) < 4 and not plain(cell).strip("-")
+
+
+def is_amount(cell: str) -> bool:
+    return _AMOUNT.fullmatch(plain(cell)) is not None
+
+
+def is_numeric(cell: str) -> bool:
+    return is_amount(cell) or die_range(cell) is not None
+
+
+def is_date(cell: str) -> bool:
+    return _DATE.fullmatch(plain(cell)) is not None
+
+
+def is_span(cell: str) -> bool:
+    """A range of several totals, which could not be taken for a number."""
+    return die_range(cell) is not None and not is_amount(cell)
+
+
+def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
+    """The mark by which a column's numbers read, or None if both would do and differ, as for 1,250."""
+    doubtful = ""
+    for cell in cells:
+        if ("," in cell or "." in cell) and not isinstance(cell, Number):
+            for digits in re.findall(_DIGITS, plain(cell)):
+                fitting = [mark for mark, pattern in _WRITTEN.items() if pattern.fullmatch(digits.strip())]
+                if len(fitting) == 1:
+                    return fitting[0]
+                doubtful += digits if fitting else ""
+    return None if "," in doubtful or ("." in doubtful and separator == ";") else "."
+
+
+def amount(cell: str, mark: str) -> Amount | None:
+    """A number, 25%, 1/128 or 1 in 128."""
+    if cell.isascii() and cell.isdigit() and len(cell) < 40:
+        return Amount(Fraction(int(cell)), False, Fraction(1, 2))
+    mark = "." if isinstance(cell, Number) else mark
+    if not (match := _AMOUNT.fullmatch(plain(cell))):
+        return None
+    above, below = (_number(each, mark) for each in (match[1], match[3] or "1"))
+    if above is None or not below:
+        return None
+    precision = Fraction(0 if match[3] else 1, 2 * 10 ** len(match[1].strip().partition(mark)[2]))
+    scale = 100 if match[2] else 1
+    return Amount(above / below / scale, bool(match[2] or match[3]), precision / scale)
+
+
+def die_range(cell: str) -> tuple[float, float] | None:
+    """On percentile dice 00 is 100, unless a range starts with it."""
+    text = plain(cell)
+    if match := _RANGE.fullmatch(text):
+        low, high = match[1], match[2] or match[1]
+        top = 10 ** len(high) if not high.strip("0") and (len(high) > 1 or int(low)) else int(high)
+        return int(low) if match[2] else top, top
+    if match := _FROM.fullmatch(text):
+        return int(match[1] or match[2]), OPEN
+    if match := _UP_TO.fullmatch(text):
+        return -OPEN, int(match[1] or match[2])
+    return None
+
+
+def quantity(cell: str, mark: str) -> str:
+    """As a formula: 1-3, x2, 2d6 × 1,000 (7,000)."""
+    text = re.sub(r"^[x*] ?(?=\d)|(?<=\d) ?[x*]$|(?<=\d) \([\d,. ]+\)$", "", plain(cell))
+    text = re.sub(r"(?<=\d) ?x ?(?=\d)", " * ", text)
+    if not isinstance(cell, Number):
+        text = re.sub(r"\d+(?:[.,' ]\d+)+", lambda match: _respelled(match[0], mark), text)
+    span = _RANGE.fullmatch(text)
+    return f"{int(span[1])}..{int(span[2])}" if span and span[2] else text
+
+
+def written(value: Fraction) -> int | float | str:
+    """The plainest form that a deck reads as exactly this."""
+    if value.denominator == 1:
+        return value.numerator
+    return float(value) if value < 1e15 and Fraction(repr(float(value))) == value else str(value)
+
+
+def _respelled(digits: str, mark: str) -> str:
+    value = _number(digits, mark)
+    return digits if value is None else str(written(value))
+
+
+def _number(digits: str, mark: str) -> Fraction | None:
+    if not _WRITTEN[mark].fullmatch(digits := digits.strip()):
+        return None
+    return Fraction(re.sub("[,' ]" if mark == "." else "[.' ]", "", digits).replace(",", "."))

@@ -1,0 +1,216 @@
+"""Gives each column of a block its role. Where that is in doubt and would change the odds, it asks."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lootwright.formats.harvest import Unreadable
+from lootwright.formats.options import ROLES, ReaderOptions
+from lootwright.formats.sheets import cells
+from lootwright.formats.sheets.blocks import Block
+from lootwright.formats.sheets.grid import letter
+from lootwright.formats.sheets.headings import CHANCES, ODDS, meaning, words
+
+TABLE_TYPES = ("table", "subtable", "sub table", "loot table", "pool", "reference", "ref")
+NOTHING_TYPES = ("nothing", "empty", "none")
+_SINGLE = ("table", "subtable", "type", "picks", "quantity", "min", "max", "keep", "from", "to", "tags")
+_NAMING = ("item", "item id", "owner", "text", "place")  # the better a name for an item, the earlier
+
+
+@dataclass
+class Column:
+    index: int
+    name: str  # its heading, or else its letter
+    cells: list[str]  # those that are not blank
+    role: str = ""
+    is_given: bool = False  # by the user
+
+    @property
+    def is_numeric(self) -> bool:
+        sample = self.cells[:1000]
+        return sum(map(cells.is_numeric, sample)) * 2 > len(sample)
+
+    def option(self, role: str) -> str:
+        """What the user would type to give it this role."""
+        return f"--column {shlex.quote(f'{self.name}={role}')}"
+
+
+class Columns:
+    def __init__(self, block: Block, options: ReaderOptions) -> None:
+        self.block = block
+        self.all: list[Column] = []
+        self.matched: set[str] = set()  # keys of `options.columns`
+        names: set[str] = set()
+        for index in block.columns:
+            name = block.heading(index) or letter(index)
+            name = f"{name} ({letter(index)})" if name in names else name
+            names.add(name)
+            filled = [cell for row in block.rows if not cells.is_blank(cell := row.cell(index))]
+            self.all.append(Column(index, name, filled))
+        self._take_given(options.columns)
+        self.options = options
+
+    def settle(self) -> None:
+        self._check_widths()
+        for column in self.all:
+            if not column.is_given:
+                column.role = meaning(self.block.heading(column.index))
+        self._check_meanings()
+        self._find_ranges()
+        self._find_item()
+        self._find_tables()
+        self._ask_about_the_rest()
+
+    def having(self, *roles: str) -> list[Column]:
+        return [column for column in self.all if column.role in roles]
+
+    def one(self, role: str) -> Column | None:
+        return next(iter(self.having(role)), None)
+
+    def _take_given(self, given: Mapping[str, str]) -> None:
+        """A column is named by its heading, or else by its letter. * is all that have no other role."""
+        for key, role in given.items():
+            named = [each for each in self.all if each.name == key or words(each.name) == words(key) != ""]
+            for column in named or [each for each in self.all if letter(each.index) == key.strip().upper()]:
+                column.role, column.is_given = role, True
+                self.matched.add(key)
+        for column in self.all if "*" in given else ():
+            self.matched.add("*")
+            is_range = column is self.all[0] and column.is_numeric
+            if not column.is_given and meaning(column.name) not in ODDS and not is_range:
+                column.role, column.is_given = given["*"], True
+
+    def _check_widths(self) -> None:
+        """A row that is too long has a separator in one of its cells, and every cell after it is misplaced."""
+        block = self.block
+        width = (
+            len(block.header.cells)
+            if block.header
+            else min(len(row.cells) for row in block.rows if len(row.cells) > 1 or row is block.rows[0])
+        )
+        for row in block.rows if block.sheet.separator and block.stop is None else ():
+            if any(row.cells[width:]) and not all(each.is_given for each in self.all if each.index >= width):
+                cause = f"row {row.number} has {len(row.cells)} cells, but {'the header' if block.header else 'another'} has {width}"
+                fix = f'Put quotes around a cell that has "{block.sheet.separator}" in it, or name the separator with --separator.'
+                raise Unreadable(cause, fix, block.sheet.place(row))
+
+    def _check_meanings(self) -> None:
+        """Takes back what a heading suggests, where the cells say otherwise."""
+        for column in (each for each in self.all if not each.is_given):
+            kinds = {words(cell) for cell in column.cells} if column.role == "type" else set()
+            if column.role == "type" and not (kinds <= {"item", *TABLE_TYPES, *NOTHING_TYPES} and kinds):
+                column.role = "" if kinds.isdisjoint(TABLE_TYPES) else "type"
+            elif column.role == "item" and column is self.all[0] and any(map(cells.is_span, column.cells)):
+                column.role = "range" if column.is_numeric else "item"  # as under "Result"
+            elif column.role in ODDS and not column.cells and any(each.cells for each in self.having(*ODDS)):
+                column.role = "ignore"
+            elif column.role == "picks" and any(map(cells.is_span, column.cells)) and not self.having(*ODDS):
+                column.role = "range" if len(set(column.cells)) == len(column.cells) else "picks"
+        low, high = self.one("from"), self.one("to")
+        if bool(low) != bool(high):
+            lone = low or high
+            if lone and lone.is_given:
+                raise Unreadable(f'column "{lone.name}" is only one end of a range', 'Give both "from" and "to".')
+            for column in self.having("from", "to"):
+                column.role = ""
+
+    def _find_ranges(self) -> None:
+        if self.having(*ODDS) or self.options.even:
+            return
+        low, high = self.one("min"), self.one("max")
+        if low and high and not low.is_given and _follow_on(low.cells, high.cells):
+            low.role, high.role = "from", "to"
+            return
+        free = self.having("", "id", "unclear")
+        numeric = [column for column in free if column.is_numeric]
+        for column in numeric:
+            is_first = column is self.all[0]
+            has_spans = any(map(cells.is_span, column.cells)) and (is_first or not self.block.header)
+            is_count = is_first and len(numeric) == 1 and _follow_on(column.cells, column.cells)
+            if has_spans or (is_first and self.options.die) or (is_count and column.role != "id"):
+                column.role = "range"
+                return
+        if len(numeric) == 1 and all(cell.endswith("%") for cell in numeric[0].cells) and len(self.all) == 2:
+            numeric[0].role = "percent"
+        elif not self.block.header and len(self.all) == 2 and numeric == self.all[1:]:
+            numeric[0].role = "chance" if all("/" in cell for cell in numeric[0].cells) else "weight"
+
+    def _find_item(self) -> None:
+        given = [column for column in self.having("item") if column.is_given]
+        named = sorted(self.having(*_NAMING), key=lambda column: _NAMING.index(column.role))
+        texts = [column for column in self.having("", "unclear", "id") if column.cells and not column.is_numeric]
+        if named and named[0].role in ("text", "place") and texts and texts[0].index < named[0].index:
+            named = []
+        chosen = given or named[:1] or texts[:1] or self.having("", "id", "type", "tags")[:1]
+        if not chosen and len(self.having("table")) == 1 and not self.one("subtable"):
+            self.having("table")[0].role = "subtable"
+        if not given and not named and len(texts) > 1:
+            if not self.having(*ODDS) and not self.options.even and not any(each.is_numeric for each in self.all):
+                fix = f"Name the column of items, as in {texts[0].option('item')}. For a list in each column, use --column '*=item'."
+                raise Unreadable("no heading says which column holds the items", fix)
+            if self.having("range", "from") and len(texts[0].cells) < len(self.block.rows):
+                chosen = []  # each row is one result, made of all its cells
+        elif not chosen and not self.one("subtable"):
+            raise Unreadable("there is no column of items", "Add one, or name it with --column NAME=item.")
+        if (
+            not given
+            and not named
+            and self.having("range", "from")
+            and len(self.having("")) > 1
+            and chosen
+            and len(chosen[0].cells) < len(self.block.rows)
+        ):
+            chosen = []
+        for column in self.having("item"):
+            column.role = ""
+        for column in chosen:
+            column.role = "item"
+
+    def _find_tables(self) -> None:
+        item = self.one("item")
+        for column in self.having("table"):
+            rows = self.block.rows
+            if item and not column.is_given and column.cells and column.index > item.index:
+                if not any(row.cell(column.index) and row.cell(item.index) for row in rows):
+                    column.role = "subtable"
+                elif len(column.cells) < len(rows):
+                    fix = f"If rows belong to it, use {column.option('table')}. If they roll it, use {column.option('subtable')}."
+                    raise Unreadable(f'column "{column.name}" names a table on some rows only', fix)
+        before = [each for each in self.having("owner", "place", "") if item and each.index < item.index and each.cells]
+        for column in before if not self.one("table") else ():
+            repeats = len(set(column.cells)) < len(self.block.rows)
+            if column.role and len(self.having("owner", "place")) == 1:
+                column.role = "table"
+                return
+            if repeats and self.having("weight", *CHANCES) and (column.role or not column.is_numeric):
+                fix = f"If each value is a table of its own, use {column.option('table')}. If not, use {column.option('data')}."
+                raise Unreadable(f'column "{column.name}" may divide the rows into tables', fix)
+
+    def _ask_about_the_rest(self) -> None:
+        if not self.having(*ODDS) and not self.options.even:
+            if numeric := [each for each in self.having("", "unclear") if each.is_numeric]:
+                names = ", ".join(f'"{each.name}"' for each in numeric[:8])
+                fix = f"If every row is equally likely, use --even. If one of {names} has them, use --column NAME=weight (or chance, or range)."
+                raise Unreadable("no column is headed as weights, chances or a die", fix)
+        for column in self.having("unclear") if not self.options.even else ():
+            if (
+                column.is_numeric
+                or (any(word in words(column.name) for word in ("guarantee", "always"))
+                and column.cells)
+            ):
+                fix = f"If it does not, use {column.option('data')}. If it does, give it a role, as in {column.option('chance')}."
+                raise Unreadable(f'column "{column.name}" may change the odds', fix)
+        for column in self.all:
+            column.role = column.role if column.role in ROLES else "data"
+        for roles in [*((role,) for role in _SINGLE), ("quantity", "min"), ("quantity", "max")]:
+            if len(same := self.having(*roles)) > 1:
+                cause = f'columns "{same[0].name}" and "{same[1].name}" both give the {roles[0]}'
+                raise Unreadable(cause, f"Keep one: use {same[0].option('data')} or {same[1].option('data')}.")
+
+
+def _follow_on(lows: list[str], highs: list[str]) -> bool:
+    """Whether each range starts just after the last one ends."""
+    ends = [(cells.die_range(low), cells.die_range(high)) for low, high in zip(lows, highs, strict=False)]
+    spans = [(low[0], high[1]) for low, high in ends if low and high]
+    return len(spans) == len(lows) > 1 and all(after[0] == before[1] + 1 for before, after in pairwise(spans))

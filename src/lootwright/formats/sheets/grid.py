@@ -1,0 +1,90 @@
+"""A sheet as rows of text, whatever file it came from."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from datetime import date, time, timedelta
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from lootwright import limits
+from lootwright.errors import Place, UsageError
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")  # to a spreadsheet
+
+
+class Number(str):
+    """A cell that was stored as a number, so its point is a decimal point."""
+
+    __slots__ = ()
+
+
+class Row(NamedTuple):
+    number: int
+    cells: Sequence[str]
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+class Sheet(NamedTuple):
+    name: str  # of its table, if it has only one
+    label: str  # what messages call it
+    rows: list[Row]  # without the empty ones
+    separator: str = ""  # in a text file
+    hides_percents: bool = False  # a cell that shows 25% may be read as 0.25
+    has_header: bool | None = None
+
+    def place(self, row: Row) -> Place:
+        return Place(self.label, row.number, 0, " | ".join(row.cells[:40]).strip(" |"))
+
+
+class Budget:
+    """Counts the cells of one file."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.cells = 0
+
+    def spend(self, cells: int) -> None:
+        self.cells += cells
+        if self.cells > limits.SHEET_CELLS:
+            fix = "Split it, or delete the stray cells that lie far from the tables."
+            raise UsageError(f"{self.name}: has more than the limit of {limits.SHEET_CELLS:,} cells\n{fix}")
+
+
+def rows_of(numbered: Iterable[tuple[int, Iterable[Any]]], name: str) -> list[Row]:
+    """Short rows count as wide as the widest, since every column is read for every row."""
+    rows, width = [], 0
+    for number, values in numbered:
+        cells = [_text(value) for value in values]
+        if any(cells):
+            rows.append(Row(number, cells))
+            width = max(width, len(cells))
+            Budget(name).spend(width * len(rows))
+    return rows
+
+
+def letter(index: int) -> str:
+    """A column's name in a spreadsheet."""
+    return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        text = value.strip()
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text).strip("\ufeff\u200b")
+        return text[1:] if text.startswith("'") and text.lstrip("'").startswith(FORMULA_STARTS) else text
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float | Decimal):  # a spreadsheet shows 15 digits, and the rest are noise
+        return Number(f"{value:.15g}" if isinstance(value, float) else value)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return str(value) if isinstance(value, timedelta) else str(getattr(value, "value", value))

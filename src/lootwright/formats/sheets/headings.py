@@ -1,0 +1,79 @@
+"""What the words at the top of a column mean."""
+
+import re
+from functools import lru_cache
+
+from lootwright.formats.sheets.cells import plain
+
+ODDS = ("weight", "chance", "percent", "fraction", "separate", "range", "from")
+CHANCES = ("chance", "percent", "fraction", "separate")
+_OF = r"(?:(?:drop|spawn|loot|pull|roll|base|relative|item|entry) ?)?"
+_COUNT = r"(?:quantity|qty|count|amount|amt)"
+_THING = r"(?:items?|entry|results?|outcomes?|drops?|loot|rewards?|prizes?|treasures?|objects?|cards?)"
+_MEANINGS = [
+    (role, re.compile(pattern))
+    for role, pattern in (
+        ("range", r"(?:(?:die|dice|roll) )?(?:roll|die|dice|range|roll result)"),
+        ("from", r"(?:roll |range )?(?:from|low)|(?:roll|range|die) (?:min|start)|(?:min|low) roll"),
+        ("to", r"(?:roll |range )?(?:to|high)|(?:roll|range|die) (?:max|end)|(?:max|high) roll"),
+        ("weight", rf"{_OF}(?:weights?|weighting|wt|frequency|freq|tickets)"),
+        ("separate", r"separate chance|independent chance"),
+        ("chance", rf"{_OF}(?:chances?|probability|probabilities|prob|odds|rates?|likelihood)(?: to (?:drop|spawn))?"),
+        ("quantity", rf"{_OF}(?:{_COUNT}|quantities)|number appearing|no appearing|how many"),
+        ("min", rf"min(?:imum)?(?: ?{_COUNT})?|{_COUNT} ?min(?:imum)?"),
+        ("max", rf"max(?:imum)?(?: ?{_COUNT})?|{_COUNT} ?max(?:imum)?"),
+        ("subtable", r"(?:sub|nested|child|linked|ref|next) ?table(?: id| name)?|table ref(?:erence)?|roll on"),
+        ("table", r"(?:(?:loot|drop|spawn|parent) ?)?(?:table|pool)(?: ?id| ?name)?"),
+        ("picks", r"picks|rolls|draws"),
+        ("tags", r"tags?"),
+        ("type", r"(?:(?:entry|drop|result) )?(?:type|kind)"),
+        ("item", rf"(?:magic )?{_THING}(?: ?name)?|names?"),
+        ("item id", rf"{_THING} ?id"),
+        ("owner", r"(?:monster|enemy|mob|creature|npc|boss|encounter|chest|container|source|banner)s?(?: name| id)?"),
+        ("place", r"(?:zone|biome|area|location|region)(?: name| id)?"),
+        ("text", r"description|text"),
+        ("id", r"id|no|nr|index|row|number|#"),
+    )
+]
+_DICE = re.compile(
+    r"(?<![a-z0-9])([0-9]{0,3}d(?:[0-9]{1,6}|%)(?: ?\+ ?[0-9]{0,3}d[0-9]{1,6})*(?: ?[-+] ?[0-9]+)?)(?!\w)"
+)
+_PERCENT = re.compile(r"%|\b(?:in )?(?:percent(?:age)?|pct|perc)\b")
+_WEIGHT_OF = re.compile(r"(?!.*\b(?:kg|lbs?|g|oz|pounds|carry|total|cumulative)\b)(?:.+ weights?|weights? .+)")
+_ABOUT_ODDS = re.compile(r"chance|probab|\bodds\b|\brate\b|\bfreq|guarantee|\balways\b|cumulative")
+_NEUTRAL = re.compile(r"\b(?:crit|critical|hit|block|dodge|parry|fire|attack|regen|proc)\b")
+
+
+@lru_cache(maxsize=4096)
+def meaning(heading: str) -> str:
+    """A role, a hint at one (item id, owner, place, text, id, unclear), or ""."""
+    if len(heading) > 80 or heading.lower().startswith("data."):
+        return ""
+    if die_in(heading):
+        return "range"
+    said = words(heading)
+    bare = " ".join(_PERCENT.sub(" ", said).split())
+    if bare != said and (not bare or re.fullmatch(_OF + "|of total", bare) or meaning(bare) == "chance"):
+        return "percent"
+    for role, pattern in _MEANINGS:
+        if pattern.fullmatch(bare):
+            return role
+    if _WEIGHT_OF.fullmatch(said):
+        return "weight"
+    return "unclear" if _ABOUT_ODDS.search(said) and not _NEUTRAL.search(said) else ""
+
+
+def die_in(heading: str) -> str | None:
+    """The dice of a heading such as d100, Roll (2d6) or Level 1 (d20)."""
+    text = plain(heading)
+    match = _DICE.search(text) if len(text) <= 80 else None
+    if match and (
+        f"({match[1]})" in text or words(text.replace(match[1], "")) in ("", "roll", "die", "dice", "result")
+    ):
+        return match[1]
+    return None
+
+
+def words(heading: str) -> str:
+    """Lower case, with spaces between words however they were joined."""
+    return " ".join(re.findall(r"[^\W_]+|[%#]", plain(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", heading))))

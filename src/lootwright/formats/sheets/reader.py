@@ -1,0 +1,102 @@
+"""From sheets to a deck, with a note of how each column was read."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from lootwright import limits
+from lootwright.errors import DeckError, Place, Problem, UsageError, did_you_mean
+from lootwright.formats.harvest import Harvest, Unreadable
+from lootwright.formats.options import ReaderOptions
+from lootwright.formats.sheets.blocks import Block, find_blocks
+from lootwright.formats.sheets.columns import Columns
+from lootwright.formats.sheets.grid import Sheet
+from lootwright.formats.sheets.headings import meaning
+from lootwright.formats.sheets.links import Links
+from lootwright.formats.sheets.tables import BlockReader, Part
+from lootwright.tables import Deck
+
+
+def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Deck:
+    """Every table is named before any is read, so that a row may refer to a later one."""
+    harvest, links, names = Harvest(name), Links(), _Names()
+    found = [find_blocks(sheet, options.header) for sheet in sheets]
+    every = [(Columns(block, options), len(blocks) == 1) for blocks in found for block in blocks]
+    if not every:
+        raise DeckError([Problem("there are no rows to make a table of", "Add one for each item.", Place(name))])
+    _check_named_columns(name, [columns for columns, _ in every], options)
+    planned: list[tuple[str, BlockReader, list[tuple[str, Part]]]] = []
+    entries = 0
+    for columns, is_alone in every:
+        block = columns.block
+        title = block.sheet.name if is_alone else block.title or _subject(block) or block.sheet.name
+        try:
+            columns.settle()
+            reader = BlockReader(columns, links)
+        except Unreadable as error:
+            links.add(title := names.fresh(title), block.title)
+            harvest.refuse(title, Problem(error.cause, error.fix, error.place or _top(block)))
+            continue
+        parts = []
+        for part in reader.parts():
+            if (entries := entries + len(part.rows)) > limits.SHEET_ENTRIES:
+                raise UsageError(f"{name}: has more than the limit of {limits.SHEET_ENTRIES:,} entries\nSplit it.")
+            stands_alone = len(every) == 1 or columns.one("table")
+            table = names.fresh(" ".join(part.labels if part.labels and stands_alone else (title, *part.labels)))
+            links.add(table, "" if part.labels else block.title)
+            parts.append((table, part))
+        planned.append((title, reader, parts))
+    for title, reader, parts in planned:
+        for table, part in parts:
+            with harvest.reading(table, _top(reader.columns.block)):
+                reader.add(table, part, harvest.tables)
+        if any(table in harvest.tables for table, _ in parts):
+            harvest.notes += _notes(title, reader)
+    return harvest.deck()
+
+
+class _Names:
+    def __init__(self) -> None:
+        self.taken: Counter[str] = Counter()
+
+    def fresh(self, wanted: str) -> str:
+        name = wanted = wanted.strip() or "table"
+        while self.taken[name]:
+            self.taken[wanted] += 1
+            name = f"{wanted} {self.taken[wanted]}"
+        self.taken[name] = 1
+        return name
+
+
+def _check_named_columns(name: str, every: list[Columns], options: ReaderOptions) -> None:
+    for key in options.columns:
+        if not any(key in columns.matched for columns in every):
+            known = [column.name for columns in every for column in columns.all]
+            raise UsageError(f'{name}: there is no column "{key}"\n{did_you_mean(key, known, "columns")}')
+
+
+def _subject(block: Block) -> str:
+    """For a table with no title: a heading such as "Weather"."""
+    return next((block.heading(index) for index in block.columns if not meaning(block.heading(index))), "")
+
+
+def _top(block: Block) -> Place:
+    return block.sheet.place(block.header or block.rows[0])
+
+
+def _notes(title: str, reader: BlockReader) -> list[str]:
+    block = reader.columns.block
+    notes = [f"{title} (rows {block.rows[0].number}-{max(row.number for row in block.rows)}):"]
+    for column in reader.columns.all:
+        notes.append(f"  {column.name}: {reader.readings.get(column.name, column.role)}")
+    if not reader.odds:
+        notes.append("  no column gives odds, so every row is equally likely")
+    if not reader.columns.having("item", "subtable"):
+        notes.append("  each row is one result, named after its cells")
+    if reader.row_reader.linked:
+        notes.append(
+            f"  cells that roll a table: {', '.join(reader.row_reader.linked)} (--no-links keeps them as items)"
+        )
+    for row in sorted([*block.above, *reader.skipped]):
+        if block.title not in (cell.rstrip(": ") for cell in row.filled) or row in reader.skipped:
+            notes.append(f"  row {row.number} is not an entry: {' | '.join(row.filled):.60}")
+    return notes

@@ -1,0 +1,116 @@
+"""Columns of weights and chances, as exact numbers."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from lootwright.formats.harvest import Unreadable
+from lootwright.formats.options import ReaderOptions
+from lootwright.formats.sheets import cells
+from lootwright.formats.sheets.cells import Amount
+from lootwright.formats.sheets.columns import Column
+from lootwright.formats.sheets.grid import Number, Row, Sheet
+
+_MOST_ROUNDING = Fraction(1, 100)
+
+
+class Shares:
+    """One column's numbers. `groups` are the rows of each table, since a column means the same in all of them."""
+
+    def __init__(self, column: Column, groups: Sequence[Sequence[Row]], sheet: Sheet, options: ReaderOptions) -> None:
+        self.column, self.sheet, self.options = column, sheet, options
+        self.mark = mark_of(column, sheet, options)
+        self.amounts = {cell: cells.amount(cell, self.mark) for cell in column.cells}
+        found = [[each for row in rows if (each := self.amounts.get(row.cell(column.index)))] for rows in groups]
+        self.scale = self._scale([amounts for amounts in found if amounts])
+        # Chances that add up to 100% share one pick. Others are tried one by one.
+        self.is_separate = column.role in ("separate", "keep") or (
+            column.role != "weight" and not all(self._fill(amounts, self.scale) for amounts in found if amounts)
+        )
+
+    def value(self, row: Row) -> Fraction:
+        cell, name = row.cell(self.column.index), self.column.name
+        what = "weight" if self.column.role == "weight" else "chance"
+        if cells.is_blank(cell):
+            if self.options.blank is None:
+                fix = "Fill it in, or say what a blank means: --blank 0 leaves such rows out."
+                raise Unreadable(f'row {row.number} has no {what} in column "{name}"', fix, self.sheet.place(row))
+            found: Amount | None = Amount(Fraction(str(self.options.blank)), False, Fraction(0))
+        else:
+            found = self.amounts[cell]
+        if found is None or found.value < 0:
+            kind = "a date: a spreadsheet turns 1/8 into one" if cells.is_date(cell) else f"not a {what}"
+            fix = f"Write a number from 0 up. If the column is something else, use {self.column.option('data')}."
+            raise Unreadable(
+                f'row {row.number} has "{cell:.40}" in column "{name}", which is {kind}', fix, self.sheet.place(row)
+            )
+        value = found.value if found.is_share else found.value * self.scale
+        if value > 1 and what == "chance":
+            fix = f"Mend it. If these are weights, use {self.column.option('weight')}."
+            raise Unreadable(
+                f'row {row.number} has "{cell}" in column "{name}", which is more than 100%', fix, self.sheet.place(row)
+            )
+        return value
+
+    @property
+    def reading(self) -> str:
+        if self.column.role == "weight":
+            return "weight"
+        units = "in percent" if self.scale != 1 else "as written"
+        return f"chance {units}, " + ("each row tried on its own" if self.is_separate else "one row to a roll")
+
+    def _scale(self, groups: list[list[Amount]]) -> Fraction:
+        """What a bare number is multiplied by."""
+        column, percent, whole = self.column, Fraction(1, 100), Fraction(1)
+        bare = [each.value for amounts in groups for each in amounts if not each.is_share and each.value]
+        is_mixed = bool(bare) and any(each.is_share for amounts in groups for each in amounts)
+        if column.role == "weight":
+            if is_mixed and any(cell.endswith("%") for cell in column.cells):
+                raise Unreadable(f'column "{column.name}" mixes percentages and plain numbers', "Write them all alike.")
+            return whole
+        if not bare or column.role == "fraction" or (column.role == "percent" and column.is_given):
+            return percent if bare and column.role == "percent" else whole
+        if all(self._fill(amounts, percent) for amounts in groups):
+            return percent
+        if max(bare) <= 1 and all(self._fill(amounts, whole) for amounts in groups):
+            is_formatted = self.sheet.hides_percents or column.role != "percent"
+            if is_formatted and (min(bare) < 1 or self.sheet.hides_percents):
+                return whole
+        elif column.role == "percent":
+            is_hidden = self.sheet.hides_percents and any(isinstance(cell, Number) for cell in column.cells)
+            if max(bare) > 1 or not is_hidden:
+                return percent
+        elif (
+            max(bare) <= 1
+            and (min(bare) < 1 or self.sheet.hides_percents)
+            and not (is_mixed and any(cell.endswith("%") for cell in column.cells))
+        ):
+            return whole
+        elif column.is_given and column.role != "chance" and max(bare) > 1:
+            return percent
+        example = cells.written(max(bare))
+        other = (
+            f"{column.option('weight')} for weights" if max(bare) > 1 else f"{column.option('fraction')} if 1 is 100%"
+        )
+        raise Unreadable(
+            f'{example} in column "{column.name}" may or may not mean {example}%',
+            f"Use {column.option('percent')} if it does, or {other}.",
+        )
+
+    @staticmethod
+    def _fill(amounts: list[Amount], scale: Fraction) -> bool:
+        """Whether they add up to 100%, but for rounding."""
+        scales = [1 if each.is_share else scale for each in amounts]
+        total = sum(each.value * by for each, by in zip(amounts, scales, strict=True))
+        rounding = sum(each.precision * by for each, by in zip(amounts, scales, strict=True))
+        return total == 1 or (len(amounts) > 2 and abs(total - 1) <= min(rounding, _MOST_ROUNDING))
+
+
+def mark_of(column: Column, sheet: Sheet, options: ReaderOptions) -> str:
+    """The column's decimal mark."""
+    if options.decimal:
+        return "," if options.decimal == "comma" else "."
+    if mark := cells.decimal_mark(column.cells, sheet.separator):
+        return mark
+    example = next(cell for cell in column.cells if "," in cell or "." in cell)
+    cause = f'"{example:.40}" in column "{column.name}" may have a decimal mark or a thousands separator'
+    raise Unreadable(cause, "Say which mark is the decimal one: --decimal point or --decimal comma.")

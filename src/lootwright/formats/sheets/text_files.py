@@ -1,0 +1,58 @@
+"""CSV, TSV and plain lists."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lootwright.errors import DeckError, Place, Problem
+from lootwright.files import read_text
+from lootwright.formats.options import ReaderOptions
+from lootwright.formats.sheets.grid import Sheet, rows_of
+
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "none": ""}
+_SAMPLE = 16_000  # characters that the separator is judged by
+_END = "\ue000"
+
+
+def read_text_sheet(path: str, options: ReaderOptions) -> Sheet:
+    text = read_text(path)
+    if options.separator:
+        separator = _SEPARATORS[options.separator]
+    elif declared := re.match(r'"?sep=([,;|\t])"?[ \t]*(?=[\r\n])', text):  # a hint for Excel
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _separator(text, path)
+    return Sheet(Path(path).stem, path, rows_of(_records(text, separator, path), path), separator)
+
+
+def _separator(text: str, path: str) -> str:
+    from clevercsv import Sniffer
+
+    sample = text if len(text) < _SAMPLE else text[:_SAMPLE].rpartition("\n")[0]
+    found = [each for each in ",;\t|" if each in sample]
+    if len(found) < 2 or ("\t" in found and Path(path).suffix.lower() in (".tsv", ".tab")):
+        return "\t" if "\t" in found else "".join(found)
+    # Only the separator is in doubt. Left in, these would be tried as quotes and escapes.
+    dialect = Sniffer().sniff(re.sub(r"""[^\w\s,;|".]""", "x", sample), delimiters=found)
+    return dialect.delimiter if dialect and dialect.delimiter in found else max(found, key=sample.count)
+
+
+def _records(text: str, separator: str, path: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with the line on which it starts."""
+    lines = io.StringIO(f"{text}\n{_END}", newline="")
+    reader, line = csv.reader(lines, delimiter=separator or "\ue001", skipinitialspace=True), 1
+    try:
+        for record in reader:
+            if record and record[-1].endswith(f"\n{_END}"):
+                break
+            if record != [_END]:
+                yield line, record
+            line = reader.line_num + 1
+        else:
+            return
+    except csv.Error:
+        pass
+    cause = f"a quote is never closed, or a cell is longer than {csv.field_size_limit():,} characters"
+    raise DeckError([Problem(cause, 'Close the quote. A quote inside quotes is doubled: "".', Place(path, line))])

@@ -1,0 +1,138 @@
+"""A deck as one sheet, if it fits: a row for each entry, in the columns that the reader knows best."""
+
+import csv
+import io
+import json
+from fractions import Fraction
+from typing import Any
+
+from lootwright.errors import DeckError, UsageError
+from lootwright.formats.document import to_document
+from lootwright.formats.options import ReaderOptions
+from lootwright.formats.sheets.cells import written
+from lootwright.formats.sheets.entries import DATA_PREFIX, from_json
+from lootwright.formats.sheets.grid import FORMULA_STARTS, Sheet, rows_of
+from lootwright.formats.sheets.reader import read_sheets
+from lootwright.formulas import Formula
+from lootwright.tables import Deck, Entry
+
+_HEADINGS = ("table", "type", "item", "weight", "separate chance", "quantity", "picks", "tags")
+_ENTRY_KEYS = {"item", "table", "nothing", "weight", "chance", "quantity", "tags", "data"}
+_LONGEST_CELL = 32_767  # in Excel
+
+
+def write_sheet(deck: Deck, suffix: str) -> bytes:
+    rows = _rows(deck)
+    _check_same(deck, rows)
+    if suffix == ".xlsx":
+        return _workbook(rows)
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",")
+    writer.writerows(rows)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel would not read it as UTF-8
+
+
+def _rows(deck: Deck) -> list[list[Any]]:
+    to_document(deck)  # refuses Python objects
+    if deck.expect:
+        raise _no_room('it has "expect"')
+    records = []
+    for name, table in deck.tables.items():
+        for key in table.given.keys() - {"entries", "picks"}:
+            raise _no_room(f'table "{name}" has "{key}"')
+        for entry in table.entries:
+            record = {"table": name, **_record(entry, name)}
+            if table.picks.constant != 1 and any(each.is_weighted for each in table.entries):
+                record["picks"] = _count(table.picks, name)
+            records.append(record)
+    used = dict.fromkeys(key for record in records for key in record)
+    headings = [key for key in _HEADINGS if key in used] + [key for key in used if key not in _HEADINGS]
+    if "item" not in headings:
+        headings.insert(2, "item")
+    return [
+        [_inert(cell) for cell in row]
+        for row in [headings, *([each.get(key, "") for key in headings] for each in records)]
+    ]
+
+
+def _record(entry: Entry, table: str) -> dict[str, Any]:
+    for key in entry.given.keys() - _ENTRY_KEYS:
+        raise _no_room(f'table "{table}" has an entry with "{key.rstrip("_")}"')
+    if not isinstance(entry.data, dict | None):
+        raise _no_room(f'table "{table}" has data that is not a map')
+    record: dict[str, Any] = {"type": "item" if entry.is_item else "nothing" if entry.nothing else "table"}
+    if not entry.nothing:
+        record["item"] = entry.name
+    odds = entry.chance or entry.weight
+    if odds.constant is None:
+        raise _no_room(f'table "{table}" has the formula "{odds.text:.40}"')
+    if entry.chance is None:
+        record["weight"] = _number(odds.constant)
+    else:
+        percent = written(Fraction(odds.constant * 100))
+        record["separate chance"] = _number(odds.constant) if isinstance(percent, str) else f"{percent}%"
+    if entry.quantity.constant != 1:
+        record["quantity"] = _count(entry.quantity, table)
+    if entry.tags:
+        record["tags"] = ", ".join(entry.tags)
+    for key, value in (entry.data or {}).items():
+        is_plain = isinstance(value, str) and value.isprintable() and from_json(value) == value == value.strip() != ""
+        record[f"{DATA_PREFIX}{key}"] = (
+            value if is_plain or (type(value) is int and abs(value) < 1e15) else json.dumps(value, ensure_ascii=False)
+        )
+    return record
+
+
+def _number(value: Any) -> int | float | str:
+    """A spreadsheet would take 1/3 for a date, and keeps only 15 digits."""
+    number, exact = written(Fraction(value)), Fraction(value)
+    is_safe = not isinstance(number, str) and Fraction(f"{number:.15g}") == exact
+    return number if is_safe else f"{exact.numerator} in {exact.denominator}"
+
+
+def _count(formula: Formula, table: str) -> int | str:
+    if formula.names:
+        raise _no_room(f'table "{table}" has the formula "{formula.text:.40}"')
+    return formula.text if formula.constant is None else int(formula.constant)
+
+
+def _inert(cell: Any) -> Any:
+    """An apostrophe before text that a spreadsheet would run as a formula. The reader takes it off again."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip("'").startswith(FORMULA_STARTS) else cell
+
+
+def _check_same(deck: Deck, rows: list[list[Any]]) -> None:
+    """Some names cannot stand in a cell, such as one that starts with a space. Reading the rows back finds them."""
+    sheet = Sheet("sheet", "sheet", rows_of(enumerate(rows, 1), "the sheet"))
+    try:
+        again = read_sheets("sheet", [sheet], ReaderOptions())
+    except DeckError as error:
+        raise _no_room(f"it would not read back ({error.problems[0].cause})") from None
+    for name, table in deck.tables.items():
+        entries = again.tables[name].entries if name in again.tables else ()
+        if list(map(_essence, entries)) != list(map(_essence, table.entries)):
+            raise _no_room(f'table "{name}" has a name, a tag or data that a cell would change')
+
+
+def _essence(entry: Entry) -> tuple[Any, ...]:
+    details = () if entry.nothing else (entry.tags, entry.data or None)
+    return entry.name, entry.is_item, entry.chance is None, (entry.chance or entry.weight).constant, details
+
+
+def _workbook(rows: list[list[Any]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    for cell in (cell for row in rows for cell in row if isinstance(cell, str)):
+        if len(cell) > _LONGEST_CELL or ILLEGAL_CHARACTERS_RE.search(cell):
+            raise _no_room(f'"{cell:.40}" is too long for a cell, or has a control character')
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("tables")
+    for row in rows:
+        sheet.append([None if cell == "" else cell for cell in row])
+    workbook.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _no_room(why: str) -> UsageError:
+    return UsageError(f"the deck does not fit a sheet: {why}\nWrite it as YAML, JSON or TOML, or to a database.")
