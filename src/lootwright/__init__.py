@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
     from lootwright.errors import DeckError, LootwrightError, RollError, SaveError
-    from lootwright.formats import load
+    from lootwright.formats import load, save
     from lootwright.formulas import Dice
     from lootwright.sampling import COMPILED, AliasTable, Distribution, Stream, SumArray, SumTree, choice
     from lootwright.tables import Deck, Drop, Entry, Table
@@ -45,6 +45,7 @@ _HOMES = {
     "choice": "sampling",
     "dig": "dungeon",
     "load": "formats",
+    "save": "formats",
 }
 
 __all__ = [
@@ -68,4 +69,5 @@ __all__ = [
     "choice",
     "dig",
     "load",
+    "save",
 ]

@@ -10,7 +10,7 @@ from lootwright import limits
 from lootwright.errors import DeckError, UsageError, did_you_mean
 from lootwright.files import read_text
 from lootwright.formats.document import read_expectations, read_layer
-from lootwright.formats.kinds import GENRE_PREFIX, SYNTAXES, kind_of
+from lootwright.formats.kinds import GENRE_PREFIX, SYNTAXES, is_url, kind_of
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, fields
 from lootwright.tables.deck import Layer
@@ -75,7 +75,7 @@ class _Reader:
         return document, read_layer(document, source)
 
     def include(self, name: str, includer: str, includers: tuple[str, ...]) -> None:
-        if "\0" in name:
+        if "\0" in name or is_url(name):
             raise Invalid("this is not a file's name", "Write a path, as in include: [common.yaml].")
         if not name.startswith(GENRE_PREFIX):
             name = os.path.join(os.path.dirname(file_path(includer)), name.replace("\\", "/"))

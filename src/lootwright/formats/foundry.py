@@ -11,7 +11,7 @@ from lootwright.errors import Place, UsageError
 from lootwright.files import read_bytes
 from lootwright.formats.bundles import Bundle, parse_json
 from lootwright.formats.die_tables import stretches
-from lootwright.formats.harvest import Harvest, Unreadable, field, never_empty
+from lootwright.formats.harvest import Harvest, Names, Unreadable, field, never_empty
 from lootwright.formats.kinds import is_roll_table
 from lootwright.tables import Deck, Entry, Table
 
@@ -51,17 +51,11 @@ class _Links:
     def __init__(self, documents: list[dict[str, Any]]) -> None:
         titles = [str(each.get("name") or "").strip() or "table" for each in documents]
         self.titles = Counter(titles)
-        self.names: list[str] = []
+        self.names = list(map(Names().fresh, titles))
+        self.by_title = dict(zip(titles, self.names, strict=True))
         self.by_id: dict[str, str] = {}
         self.used: set[str] = set()
-        seen: Counter[str] = Counter()
-        for title, document in zip(titles, documents, strict=True):
-            name = title
-            while (name != title and name in self.titles) or (name == title and seen[title]):
-                seen[title] += 1
-                name = f"{title} ({seen[title]})"
-            seen[title] = seen[title] or 1
-            self.names.append(name)
+        for name, document in zip(self.names, documents, strict=True):
             self.by_id.update(dict.fromkeys(_former_ids(document), name))
         for name, document in zip(self.names, documents, strict=True):
             self.by_id[str(document.get("_id"))] = name
@@ -76,7 +70,7 @@ class _Links:
             collection = str(result.get("documentCollection") or result.get("collection") or "")
             is_table = re.search(r"(?i)(?:\b|_|roll)tables?(?:\b|_)", collection.rpartition(".")[2]) is not None
             identity = str(result.get("documentId") or result.get("resultId") or "")
-        name = self.by_id.get(identity) or (title if is_table and self.titles[title] == 1 else None)
+        name = self.by_id.get(identity) or (self.by_title[title] if is_table and self.titles[title] == 1 else None)
         if name:
             self.used.add(name)
         elif is_table and self.titles[title]:
@@ -123,7 +117,7 @@ def _add_table(name: str, document: dict[str, Any], links: _Links, tables: dict[
     entries = []
     for together, weight in ways.items():
         if len(together) == 1:
-            entries.append(giving(together[0], weight=weight))
+            entries.append(giving(together[0], weight=weight if weight > 1 else None))
         else:
             members = Table([giving(index, chance="100%") for index in together], refill=refill)
             helpers[helper := f"{name}#{len(helpers) + 1}"] = members

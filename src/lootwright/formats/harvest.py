@@ -1,5 +1,6 @@
 """What the readers of outside formats share: each gives up on one table, and keeps the others."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -63,6 +64,21 @@ class Harvest(Source):
         if not deck.tables:
             raise DeckError(list(dict.fromkeys(deck.unreadable.values())))
         return deck
+
+
+class Names:
+    """Tables that would share a name are numbered."""
+
+    def __init__(self) -> None:
+        self.taken: Counter[str] = Counter()
+
+    def fresh(self, wanted: str) -> str:
+        name = wanted = wanted.strip() or "table"
+        while self.taken[name]:
+            self.taken[wanted] += 1
+            name = f"{wanted} {self.taken[wanted]}"
+        self.taken[name] = 1
+        return name
 
 
 def never_empty(table: Table) -> Table:

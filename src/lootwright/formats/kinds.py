@@ -72,8 +72,7 @@ def is_loot_table(document: Any) -> bool:
     return (
         "pools" in document
         or "random_sequence" in document
-        or (str(document.get("type")).startswith("minecraft:")
-        and len(document) == 1)
+        or (str(document.get("type")).startswith("minecraft:") and len(document) == 1)
     )
 
 

@@ -89,7 +89,7 @@ class _Rows(Source):
 
 def _select(connection: sql.Connection, table: sql.Table, name: str) -> Iterator[Mapping[Any, Any]]:
     """Values come as the driver gives them: SQLite lets any column hold anything, and the deck's checks judge it."""
-    query = sql.select(*(sql.column(each.name) for each in table.c)).select_from(table).order_by(sql.column("id"))
+    query = sql.table(table.name, *(sql.column(each.name) for each in table.c)).select().order_by(sql.column("id"))
     for count, row in enumerate(connection.execute(query.limit(limits.SHEET_ENTRIES + 1)).mappings()):
         if count == limits.SHEET_ENTRIES:
             raise UsageError(f"{name}: {table.name} has more than the limit of {count:,} rows\nSplit the deck.")

@@ -32,6 +32,16 @@ class Block:
     def heading(self, index: int) -> str:
         return " ".join(self.header.cell(index).split()) if self.header else ""
 
+    @property
+    def lead(self) -> dict[str, dict[str, str]]:
+        """A one-row table just above the header, such as a hoard's coins: it goes with every result."""
+        if len(self.above) < 3 or self.above[-2].cell(0) or not self.above[-1].cell(0):
+            return {}
+        headings, row = self.above[-2].cells, self.above[-1].cells
+        return {
+            row[0]: {key: cell for key, cell in zip(headings, row, strict=False) if key and not cells.is_blank(cell)}
+        }
+
     def _is_used(self, index: int) -> bool:
         return bool(self.heading(index)) or any(row.cell(index) for row in self.rows)
 

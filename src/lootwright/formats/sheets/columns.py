@@ -1,5 +1,6 @@
 """Gives each column of a block its role. Where that is in doubt and would change the odds, it asks."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -34,6 +35,10 @@ class Column:
     def option(self, role: str) -> str:
         """What the user would type to give it this role."""
         return f"--column {shlex.quote(f'{self.name}={role}')}"
+
+    def doubt(self, cause: str, **cases: str) -> Unreadable:
+        """`cases` are the roles that it may have, each with when it would."""
+        return Unreadable(cause, " ".join(f"If {case}, use {self.option(role)}." for role, case in cases.items()))
 
 
 class Columns:
@@ -83,16 +88,16 @@ class Columns:
 
     def _check_widths(self) -> None:
         """A row that is too long has a separator in one of its cells, and every cell after it is misplaced."""
-        block = self.block
-        width = (
-            len(block.header.cells)
-            if block.header
-            else min(len(row.cells) for row in block.rows if len(row.cells) > 1 or row is block.rows[0])
-        )
-        for row in block.rows if block.sheet.separator and block.stop is None else ():
-            if any(row.cells[width:]) and not all(each.is_given for each in self.all if each.index >= width):
-                cause = f"row {row.number} has {len(row.cells)} cells, but {'the header' if block.header else 'another'} has {width}"
-                fix = f'Put quotes around a cell that has "{block.sheet.separator}" in it, or name the separator with --separator.'
+        block, separator = self.block, self.block.sheet.separator
+        models = [block.header] if block.header else [row for row in block.rows if len(row.filled) > 1]
+        if not separator or not models or block.stop is not None:
+            return
+        model = min(models, key=lambda row: len(row.cells))
+        width = len(model.cells)
+        for row in block.rows if any(each.index >= width and not each.is_given for each in self.all) else ():
+            if any(row.cells[width:]):
+                cause = f"row {row.number} has {len(row.cells)} cells, but row {model.number} has {width}"
+                fix = f"Put quotes around a cell that has {separator!r} in it, or name the separator with --separator."
                 raise Unreadable(cause, fix, block.sheet.place(row))
 
     def _check_meanings(self) -> None:
@@ -137,70 +142,58 @@ class Columns:
             numeric[0].role = "chance" if all("/" in cell for cell in numeric[0].cells) else "weight"
 
     def _find_item(self) -> None:
-        given = [column for column in self.having("item") if column.is_given]
-        named = sorted(self.having(*_NAMING), key=lambda column: _NAMING.index(column.role))
-        texts = [column for column in self.having("", "unclear", "id") if column.cells and not column.is_numeric]
-        if named and named[0].role in ("text", "place") and texts and texts[0].index < named[0].index:
-            named = []
-        chosen = given or named[:1] or texts[:1] or self.having("", "id", "type", "tags")[:1]
-        if not chosen and len(self.having("table")) == 1 and not self.one("subtable"):
-            self.having("table")[0].role = "subtable"
-        if not given and not named and len(texts) > 1:
-            if not self.having(*ODDS) and not self.options.even and not any(each.is_numeric for each in self.all):
-                fix = f"Name the column of items, as in {texts[0].option('item')}. For a list in each column, use --column '*=item'."
-                raise Unreadable("no heading says which column holds the items", fix)
-            if self.having("range", "from") and len(texts[0].cells) < len(self.block.rows):
-                chosen = []  # each row is one result, made of all its cells
-        elif not chosen and not self.one("subtable"):
-            raise Unreadable("there is no column of items", "Add one, or name it with --column NAME=item.")
-        if (
-            not given
-            and not named
-            and self.having("range", "from")
-            and len(self.having("")) > 1
-            and chosen
-            and len(chosen[0].cells) < len(self.block.rows)
-        ):
-            chosen = []
+        chosen = [column for column in self.having("item") if column.is_given] or self._likely_item()
         for column in self.having("item"):
             column.role = ""
         for column in chosen:
             column.role = "item"
 
+    def _likely_item(self) -> list[Column]:
+        """None of them, if each row of a die table is one result that is made of all its cells."""
+        texts = [each for each in self.having("", "unclear", "id", *_NAMING) if each.cells and not each.is_numeric]
+        named = sorted(self.having(*_NAMING), key=lambda column: _NAMING.index(column.role))
+        if named and named[0].role in ("text", "place") and texts and texts[0].role == "":
+            named = []
+        if not (found := named or texts or self.having("", "id", "type", "tags")):
+            if not self.one("subtable"):
+                raise Unreadable("there is no column of items", "Add one, or name it with --column NAME=item.")
+            return []
+        if not named and len(texts) == len(self.all) > 1 and not self.options.even:
+            fix = f"Name it, as in {texts[0].option('item')}. For a list in each column, use --column '*=item'."
+            raise Unreadable("no heading says which column holds the items", fix)
+        is_spread = len(self.having("", *_NAMING)) > 1 and not (named and texts[:1] == named[:1])
+        if self.having("range", "from") and is_spread and len(found[0].cells) < len(self.block.rows):
+            return []
+        return found[:1]
+
     def _find_tables(self) -> None:
-        item = self.one("item")
+        item, rows = self.one("item"), self.block.rows
+        if item is None:
+            return
         for column in self.having("table"):
-            rows = self.block.rows
-            if item and not column.is_given and column.cells and column.index > item.index:
-                if not any(row.cell(column.index) and row.cell(item.index) for row in rows):
-                    column.role = "subtable"
-                elif len(column.cells) < len(rows):
-                    fix = f"If rows belong to it, use {column.option('table')}. If they roll it, use {column.option('subtable')}."
-                    raise Unreadable(f'column "{column.name}" names a table on some rows only', fix)
-        before = [each for each in self.having("owner", "place", "") if item and each.index < item.index and each.cells]
-        for column in before if not self.one("table") else ():
-            repeats = len(set(column.cells)) < len(self.block.rows)
-            if column.role and len(self.having("owner", "place")) == 1:
+            if not column.is_given and column.index > item.index and len(column.cells) < len(rows):
+                if any(row.cell(column.index) and row.cell(item.index) for row in rows):
+                    cause = f'column "{column.name}" names a table on some rows only'
+                    raise column.doubt(cause, table="rows belong to that table", subtable="they roll it")
+                column.role = "subtable"
+        before = [each for each in self.having("owner", "place", "") if each.index < item.index and each.cells]
+        for column in before if not self.one("table") and self.having("weight", *CHANCES) else ():
+            if column.role and len(before) == 1:
                 column.role = "table"
-                return
-            if repeats and self.having("weight", *CHANCES) and (column.role or not column.is_numeric):
-                fix = f"If each value is a table of its own, use {column.option('table')}. If not, use {column.option('data')}."
-                raise Unreadable(f'column "{column.name}" may divide the rows into tables', fix)
+            elif len(set(column.cells)) < len(rows) and (column.role or not column.is_numeric):
+                cause = f'column "{column.name}" may divide the rows into tables'
+                raise column.doubt(cause, table="each value is a table", data="they are all one table")
 
     def _ask_about_the_rest(self) -> None:
-        if not self.having(*ODDS) and not self.options.even:
-            if numeric := [each for each in self.having("", "unclear") if each.is_numeric]:
-                names = ", ".join(f'"{each.name}"' for each in numeric[:8])
-                fix = f"If every row is equally likely, use --even. If one of {names} has them, use --column NAME=weight (or chance, or range)."
-                raise Unreadable("no column is headed as weights, chances or a die", fix)
+        numeric = [each for each in self.having("", "unclear") if each.is_numeric]
+        if numeric and not self.having(*ODDS) and not self.options.even:
+            names = ", ".join(f'"{each.name}"' for each in numeric[:8])
+            fix = f"If all rows are equally likely, use --even. Or use --column NAME=weight, with one of {names}."
+            raise Unreadable("no column is headed as weights, chances or a die", fix)
         for column in self.having("unclear") if not self.options.even else ():
-            if (
-                column.is_numeric
-                or (any(word in words(column.name) for word in ("guarantee", "always"))
-                and column.cells)
-            ):
-                fix = f"If it does not, use {column.option('data')}. If it does, give it a role, as in {column.option('chance')}."
-                raise Unreadable(f'column "{column.name}" may change the odds', fix)
+            if column.is_numeric or (column.cells and re.search("guarantee|always", words(column.name))):
+                cause = f'column "{column.name}" may change the odds'
+                raise column.doubt(cause, data="it does not", chance="it holds each row's chance")
         for column in self.all:
             column.role = column.role if column.role in ROLES else "data"
         for roles in [*((role,) for role in _SINGLE), ("quantity", "min"), ("quantity", "max")]:

@@ -30,6 +30,7 @@ class RowReader:
             for each in columns.having("quantity", "min", "max", "picks")
         }
         self.data = [(column, self._data_mark(column)) for column in columns.having("data")]
+        self.lead = columns.block.lead
         keep = columns.one("keep")
         self.keep = keep and Shares(keep, [columns.block.rows], self.sheet, self.options)
         self.linked: dict[str, None] = {}  # the tables that cells were taken to name
@@ -43,7 +44,7 @@ class RowReader:
             tags = [tag.strip() for tag in re.split("[,;|]", self._cell(row, "tags")) if tag.strip()]
             keys = {"table": link.table} if link else {"item": gives}
             quantity = self._quantity(row, link.times if link else "1")
-            return Entry(**keys, **odds, quantity=quantity, tags=tags or None, data=self._data(row) or None)  # type: ignore[arg-type]
+            return Entry(**keys, **odds, quantity=quantity, tags=tags or None, data=self._data(row) or None)
         except DeckError as error:
             raise Unreadable(
                 f"row {row.number}: {error.problems[0].cause}", error.problems[0].fix, self.sheet.place(row)
@@ -118,7 +119,7 @@ class RowReader:
             return None
 
     def _data(self, row: Row) -> dict[str, Any]:
-        data = {}
+        data: dict[str, Any] = dict(self.lead)
         for column, mark in self.data:
             cell = row.cell(column.index)
             if column.name.lower().startswith(DATA_PREFIX) and cell:

@@ -1,11 +1,10 @@
 """From sheets to a deck, with a note of how each column was read."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from lootwright import limits
 from lootwright.errors import DeckError, Place, Problem, UsageError, did_you_mean
-from lootwright.formats.harvest import Harvest, Unreadable
+from lootwright.formats.harvest import Harvest, Names, Unreadable
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.blocks import Block, find_blocks
 from lootwright.formats.sheets.columns import Columns
@@ -18,7 +17,7 @@ from lootwright.tables import Deck
 
 def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Deck:
     """Every table is named before any is read, so that a row may refer to a later one."""
-    harvest, links, names = Harvest(name), Links(), _Names()
+    harvest, links, names = Harvest(name), Links(), Names()
     found = [find_blocks(sheet, options.header) for sheet in sheets]
     every = [(Columns(block, options), len(blocks) == 1) for blocks in found for block in blocks]
     if not every:
@@ -52,19 +51,6 @@ def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> D
         if any(table in harvest.tables for table, _ in parts):
             harvest.notes += _notes(title, reader)
     return harvest.deck()
-
-
-class _Names:
-    def __init__(self) -> None:
-        self.taken: Counter[str] = Counter()
-
-    def fresh(self, wanted: str) -> str:
-        name = wanted = wanted.strip() or "table"
-        while self.taken[name]:
-            self.taken[wanted] += 1
-            name = f"{wanted} {self.taken[wanted]}"
-        self.taken[name] = 1
-        return name
 
 
 def _check_named_columns(name: str, every: list[Columns], options: ReaderOptions) -> None:

@@ -99,9 +99,10 @@ class Shares:
     @staticmethod
     def _fill(amounts: list[Amount], scale: Fraction) -> bool:
         """Whether they add up to 100%, but for rounding."""
-        scales = [1 if each.is_share else scale for each in amounts]
-        total = sum(each.value * by for each, by in zip(amounts, scales, strict=True))
-        rounding = sum(each.precision * by for each, by in zip(amounts, scales, strict=True))
+        total = rounding = Fraction(0)
+        for each in amounts:
+            total += each.value if each.is_share else each.value * scale
+            rounding += each.precision if each.is_share else each.precision * scale
         return total == 1 or (len(amounts) > 2 and abs(total - 1) <= min(rounding, _MOST_ROUNDING))
 
 

@@ -49,9 +49,10 @@ class BlockReader:
 
     def parts(self) -> Iterator[Part]:
         items = self.columns.having("item")
+        absent: Sequence[Column | None] = [None]
         for group, rows in self.groups.items():
-            for odds in self.odds or [None]:
-                for item in items or [None]:
+            for odds in self.odds or absent:
+                for item in items or absent:
                     labels = [group, odds and len(self.odds) > 1 and odds.name, item and len(items) > 1 and item.name]
                     own = (
                         [row for row in rows if row.cell(item.index)] if item and len(items) > 1 and not odds else rows
