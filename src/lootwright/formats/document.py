@@ -62,6 +62,13 @@ def to_document(deck: Deck) -> dict[str, Any]:
     return {key: value for key, value in document.items() if value}
 
 
+def long_entries(entries: Any) -> list[dict[str, Any]]:
+    """A document's entries, each as a map of its keys, whichever short form they were written in."""
+    if isinstance(entries, dict):
+        return [{"item": item, "weight": weight} for item, weight in entries.items()]
+    return [each if isinstance(each, dict) else {"item": each} for each in entries]
+
+
 def _unknown_deck_keys(document: dict[str, Any]) -> Iterator[Invalid]:
     for invalid in fields.unknown_keys(document, DECK_KEYS):
         if not invalid.problem.fix.startswith("Did"):
@@ -85,21 +92,18 @@ def _table(keys: Any, origin: Origin) -> Table:
     origin.report(unknown)
     known = _known(keys, Table.READERS)
     entries = known.get("entries")
-    if isinstance(entries, dict):
+    if isinstance(entries, dict | list):
+        places = map(str, entries) if isinstance(entries, dict) else range(len(entries))
         known["entries"] = [
-            _entry({"item": item, "weight": weight}, origin.inside("entries", str(item)))
-            for item, weight in entries.items()
+            _entry(keys, origin.inside("entries", place))
+            for place, keys in zip(places, long_entries(entries), strict=True)
         ]
-    elif isinstance(entries, list):
-        known["entries"] = [_entry(each, origin.inside("entries", index)) for index, each in enumerate(entries)]
     elif unknown and entries is None and "slots" not in known:
         known["entries"] = [Entry(nothing=True)]  # a misspelt "entries" is one mistake, not two
     return Table(**known, origin=origin)
 
 
-def _entry(keys: Any, origin: Origin) -> Entry:
-    if not isinstance(keys, dict):
-        keys = {"item": keys}
+def _entry(keys: dict[str, Any], origin: Origin) -> Entry:
     known = {ENTRY_KEYS[key]: value for key, value in _known(keys, ENTRY_KEYS).items()}
     if len(known) < len(keys):
         origin.report(fields.unknown_keys(keys, ENTRY_KEYS))

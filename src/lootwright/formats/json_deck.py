@@ -36,16 +36,16 @@ class JsonSource(YamlSource):
 
     def spans(self, paths: set[Path]) -> dict[Path, Span]:
         try:
-            return self._as_yaml().spans(paths)
+            return self.as_yaml().spans(paths)
         except DeckError:
             return {}
 
-    def _as_yaml(self) -> YamlSource:
+    def as_yaml(self) -> YamlSource:
         # The same length, without the two things in JSON that the YAML parser refuses.
         return YamlSource(self.name, self.text.replace("\t", " ").replace("\\ud", "\\u0").replace("\\uD", "\\u0"))
 
     def _report_repeated(self, key: str) -> None:
-        source = self._as_yaml()
+        source = self.as_yaml()
         try:
             source.parse()
         except DeckError:

@@ -21,7 +21,7 @@ class YamlSource(TextSource):
     def parse(self) -> Any:
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = self._repeated = self._deepest = 0
-        self._events = self._read_events()
+        self._events = self.read_events()
         documents: list[Any] = []
         for event in self._events:
             if isinstance(event, yaml.NodeEvent):
@@ -33,7 +33,7 @@ class YamlSource(TextSource):
 
     def spans(self, paths: set[Path]) -> dict[Path, Span]:
         found: dict[Path, Span] = {}
-        events = self._read_events()
+        events = self.read_events()
 
         def walk(event: Any, path: Path, key: int) -> int:
             end: int = event.end_mark.index
@@ -55,7 +55,7 @@ class YamlSource(TextSource):
                 walk(event, (), -1)
         return found
 
-    def _read_events(self) -> Iterator[Any]:
+    def read_events(self) -> Iterator[Any]:
         try:
             yield from iter(_LOADER(self.text).get_event, None)
         except yaml.MarkedYAMLError as error:
@@ -68,6 +68,13 @@ class YamlSource(TextSource):
             index = next((at for at, each in enumerate(self.text) if not (each.isprintable() or each in "\t\r\n")), 0)
             raise self.syntax_error("YAML does not allow this character", "Remove it.", index) from None
 
+    @staticmethod
+    def scalar(event: Any) -> Any:
+        value = event.value
+        if event.style:
+            return value
+        return Literal(value) if JSON_LITERAL.fullmatch(value) else value or _EMPTY
+
     def _value(self, event: Any, depth: int) -> Any:
         kind = type(event)
         if kind is yaml.AliasEvent:
@@ -79,9 +86,7 @@ class YamlSource(TextSource):
         self._deepest = depth
         value: Any
         if kind is yaml.ScalarEvent:
-            value = event.value
-            if not event.style:
-                value = Literal(value) if JSON_LITERAL.fullmatch(value) else value or _EMPTY
+            value = self.scalar(event)
             self._values += len(event.value) >> 6
         elif depth >= limits.DATA_NESTING:
             raise self.too_deep(_start(event))
@@ -164,10 +169,10 @@ def _start(event: Any) -> int:
     return start
 
 
-def write_yaml(document: Any, *, flow: bool = False) -> str:
-    """Tidy text, with an entry to a line. With `flow`, all on one line."""
+def write_yaml(document: Any, *, flow: bool = False, at: Path = ()) -> str:
+    """Tidy text, with an entry to a line. With `flow`, all on one line. `at` is where a piece of a deck belongs."""
     start = [yaml.StreamStartEvent(), yaml.DocumentStartEvent()]
-    events = [*start, *_events_of(document, (), flow), yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
+    events = [*start, *_events_of(document, at, flow), yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
     text: str = yaml.emit(events, Dumper=_DUMPER, width=10**9, allow_unicode=True)
     return text
 
