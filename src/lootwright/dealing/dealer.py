@@ -236,7 +236,7 @@ class Dealer:
                 memory.maker.make(drops)
         except BaseException:
             if mark >= 0:
-                memory.undo(mark)
+                memory.abandon(mark)
             stream._a, stream._b, stream._c, stream._counter = a, b, c, counter
             raise
         finally:

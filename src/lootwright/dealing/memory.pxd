@@ -19,6 +19,9 @@ cdef class Record:
     @cython.locals(rule=Rule)
     cdef SumTree pool(self, Weighing weighing)
     cdef int reshelve(self, Rule rule) except -1
+    cpdef int reshelve_all(self, indexes) except -1
+    @cython.locals(before=int64_t, after=int64_t)
+    cpdef int add_hits(self, Rule rule, int64_t count) except -1
     cdef Weighing overridden(self, Weighing weighing)
 
 @cython.final
@@ -32,7 +35,6 @@ cdef class Memory:
 
     cpdef Record record(self, Plan plan)
     cpdef Weighing weighing(self, Plan plan, Record record, dict scope, bint blind)
-    @cython.locals(before=int64_t, after=int64_t)
     cpdef int add_hits(self, Record record, Rule rule, int64_t count) except -1
     @cython.locals(index=Py_ssize_t, misses=list)
     cdef int count_misses(self, Record record, tuple hit) except -1
@@ -41,5 +43,6 @@ cdef class Memory:
     cpdef int change(self, owner, str field, value) except -1
     cdef Py_ssize_t begin(self) except -1
     cdef int end(self) except -1
-    @cython.locals(record=Record)
     cdef int undo(self, Py_ssize_t mark) except -1
+    @cython.locals(record=Record)
+    cdef int abandon(self, Py_ssize_t mark) except -1

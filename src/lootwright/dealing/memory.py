@@ -45,6 +45,21 @@ class Record:
             self._pool._set(rule.shelf, self._pool_weighing.pool_weight(rule, self.left(rule)))
         return 0
 
+    def reshelve_all(self, indexes: Any) -> int:
+        for index in indexes:
+            self.reshelve(self.plan.rules[index])
+        return 0
+
+    def add_hits(self, rule: Rule, count: int) -> int:
+        before = self.hits.get(rule.index, 0)
+        after = before + count
+        if after:
+            self.hits[rule.index] = after
+        else:
+            self.hits.pop(rule.index, None)
+        self.spent += (after >= rule.stock) - (before >= rule.stock)
+        return self.reshelve(rule)
+
     def overridden(self, weighing: Weighing) -> Weighing:
         own = self._own_weighing
         if own is None or own.base is not weighing or own.overrides is not self.overrides:
@@ -76,13 +91,9 @@ class Memory:
         return weighing if record is None or not record.overrides else record.overridden(weighing)
 
     def add_hits(self, record: Record, rule: Rule, count: int) -> int:
-        before = record.hits.get(rule.index, 0)
-        after = before + count
         if self.calls:
             self._journal.append((record, rule, count))
-        record.hits[rule.index] = after
-        record.spent += (after >= rule.stock) - (before >= rule.stock)
-        return record.reshelve(rule)
+        return record.add_hits(rule, count)
 
     def count_misses(self, record: Record, hit: tuple[int, ...]) -> int:
         """`hit` has the counters whose entries were hit."""
@@ -100,10 +111,7 @@ class Memory:
         self.change(record, "kept", None)
         self.change(record, "spent", record.plan.never_stocked)
         self.change(record, "hits", {})
-        for index in drawn:
-            rule = record.plan.rules[index]
-            record.reshelve(rule)
-        return 0
+        return record.reshelve_all(drawn)
 
     def change(self, owner: Any, field: str, value: Any) -> int:
         if self.calls:
@@ -125,12 +133,18 @@ class Memory:
         return 0
 
     def undo(self, mark: int) -> int:
-        for record in self.records.values():
-            record._pool = None
-        for owner, field, value in reversed(self._journal[mark:]):
+        while len(self._journal) > mark:
+            owner, field, value = self._journal.pop()
             if isinstance(field, Rule):
-                self.add_hits(owner, field, -value)
+                owner.add_hits(field, -value)
             else:
                 setattr(owner, field, value)
-        del self._journal[mark:]
+                if field == "hits":
+                    owner.reshelve_all(value)
         return 0
+
+    def abandon(self, mark: int) -> int:
+        """Undo a call that failed, perhaps in the middle of a pick that had set entries aside."""
+        for record in self.records.values():
+            record._pool = None
+        return self.undo(mark)

@@ -1,0 +1,35 @@
+cimport cython
+from libc.stdint cimport int64_t
+from lootwright.dealing.book cimport Book
+from lootwright.dealing.dealer cimport Dealer
+from lootwright.dealing.memory cimport Memory
+from lootwright.dealing.plan cimport Plan
+from lootwright.dealing.roll cimport Roll
+from lootwright.sampling.stream cimport Stream
+from lootwright.tables.drop cimport Drop
+
+@cython.final
+cdef class Count:
+    cdef public int64_t trials
+    cdef public double total, squares
+    cdef public dict histogram
+    cdef double _now
+    cdef Count _next
+
+@cython.final
+cdef class Tally:
+    cdef readonly int64_t trials, empty
+    cdef readonly dict tags
+    cdef Dealer _dealer
+    cdef list _counts
+    cdef Count _touched
+    cdef bint _detailed
+
+    @cython.locals(memory=Memory, plan=Plan, stream=Stream, values=dict, roll=Roll, mark=Py_ssize_t,
+                   _trial=int64_t, _roll=int64_t)
+    cdef int _run(self, table, dict inputs, int64_t trials, int64_t rolls, guard) except -1
+    @cython.locals(drop=Drop, serial=Py_ssize_t, count=Count)
+    cdef int _count(self, list drops) except -1
+    cdef inline void _add(self, Count count, double quantity) noexcept
+    @cython.locals(count=Count)
+    cdef int _close_trial(self) except -1

@@ -1,0 +1,107 @@
+"""Counts what drops over many trials, in constant memory."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lootwright.dealing.dealer import Dealer
+from lootwright.dealing.roll import Roll
+from lootwright.tables import Entry
+from lootwright.tables.drop import Drop
+
+
+class Count:
+    """For one item or tag: the `trials` that gave any, and the `total` and the `squares` of their quantities.
+
+    In a detailed tally, `histogram` maps each quantity above 0 to the number of trials that gave it.
+    """
+
+    def __init__(self) -> None:
+        self.trials = 0
+        self.total = self.squares = self._now = 0.0
+        self.histogram: dict[int, int] = {}
+        self._next: Count | None = None  # in the chain of those that this trial has touched
+
+
+class Tally:
+    """Each trial starts from the dealer's present stock and counters, which are put back after it.
+
+    The dealer's stream goes on from trial to trial: give it a fork to leave that alone too. A card counts under
+    its own name, and its parts under theirs. `detailed` also counts tags and histograms.
+    """
+
+    def __init__(self, dealer: Dealer, detailed: bool = False) -> None:
+        self.trials = 0
+        self.empty = 0  # trials with no drop
+        self.tags: dict[str, Count] = {}
+        self._dealer = dealer
+        self._detailed = detailed
+        self._counts: list[Count] = []  # by serial
+        self._touched: Count | None = None
+
+    def run(
+        self,
+        table: str | None,
+        inputs: Mapping[str, Any],
+        trials: int,
+        rolls: int = 1,
+        only: Any = None,
+        exclude: Any = None,
+    ) -> None:
+        """Add so many trials, each of so many rolls."""
+        guard = None if only is None and exclude is None else self._dealer._book.filter(only, exclude)
+        self._run(table, dict(inputs), trials, rolls, guard)
+
+    def items(self) -> list[tuple[Entry, Count]]:
+        """The items that dropped, each as the first entry that gives it."""
+        return [pair for pair in zip(self._dealer._book.items, self._counts, strict=False) if pair[1].trials]
+
+    def _run(self, table: str | None, inputs: dict[str, Any], trials: int, rolls: int, guard: Any) -> int:
+        memory = self._dealer._memory
+        plan, stream = self._dealer._line(table)
+        values = self._dealer._book.inputs(inputs)
+        roll = Roll.__new__(Roll)
+        mark = memory.begin()
+        try:
+            for _trial in range(trials):
+                for _roll in range(rolls):
+                    self._count(roll._run(self._dealer, memory, stream, plan, values, guard, False))
+                self._close_trial()
+                memory.undo(mark)
+        except BaseException:
+            memory.abandon(mark)
+            raise
+        finally:
+            memory.end()
+        return 0
+
+    def _count(self, drops: list[Drop]) -> int:
+        for drop in drops:
+            serial = drop._serial if drop._serial >= 0 else self._dealer._book.serial(Entry(drop.item))
+            while serial >= len(self._counts):
+                self._counts.append(Count())
+            self._add(self._counts[serial], drop.quantity)
+            if self._detailed:
+                for tag in drop.tags:
+                    self._add(self.tags.get(tag) or self.tags.setdefault(tag, Count()), drop.quantity)
+            if drop._parts is not None:
+                for parts in drop._parts.values():
+                    self._count(parts)
+        return 0
+
+    def _add(self, count: Count, quantity: float) -> None:
+        if count._now == 0 and quantity > 0:
+            count._next, self._touched = self._touched, count
+        count._now += quantity
+
+    def _close_trial(self) -> int:
+        self.trials += 1
+        self.empty += self._touched is None
+        while self._touched is not None:
+            count = self._touched
+            count.trials += 1
+            count.total += count._now
+            count.squares += count._now * count._now
+            if self._detailed:
+                count.histogram[int(count._now)] = count.histogram.get(int(count._now), 0) + 1
+            self._touched, count._next, count._now = count._next, None, 0.0
+        return 0
