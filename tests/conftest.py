@@ -45,3 +45,13 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def run():
+    """Runs the command in this process. The result has exit_code, stdout and stderr."""
+    from click.testing import CliRunner
+
+    from lootwright.cli import lootwright
+
+    return lambda *words: CliRunner().invoke(lootwright, [str(word) for word in words], catch_exceptions=False)

@@ -55,3 +55,9 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"{path}: cannot be written: {error.strerror}\nNothing was changed.") from None
+
+
+def inert_cell(value: object) -> object:
+    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    is_risky = isinstance(value, str) and value.lstrip(" '").startswith(("=", "+", "-", "@", "\t", "\r", "\n"))
+    return f"'{value}" if is_risky else value

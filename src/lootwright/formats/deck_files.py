@@ -17,6 +17,8 @@ from lootwright.tables.deck import Layer
 from lootwright.tables.origin import Invalid, Origin, deck_error
 
 _GENRES = Path(__file__).parent.parent / "decks"
+STARTER = _GENRES / "starter.yaml"
+SCHEMA = _GENRES / "lootwright.schema.json"
 
 
 def read_deck(name: str, load_other: Callable[[str], Deck], read: Callable[[str], str] = read_text) -> Deck:

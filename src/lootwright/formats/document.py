@@ -165,7 +165,7 @@ def _written(value: Any) -> Any:
     if isinstance(value, Entry):
         return _written_keys(value)
     if isinstance(value, Limit):
-        return {"not": list(value.names)} if value.refused else list(value.names)
+        return value.written()
     if isinstance(value, Bounds):
         return value.text
     if isinstance(value, Mapping):

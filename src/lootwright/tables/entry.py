@@ -27,6 +27,10 @@ class Limit(NamedTuple):
     def allows(self, name: str, tags: frozenset[str]) -> bool:
         return (name in self.names or not tags.isdisjoint(self.names)) != self.refused
 
+    def written(self) -> Any:
+        """As a deck file has it."""
+        return {"not": list(self.names)} if self.refused else list(self.names)
+
 
 def _limit(key: str, value: Any) -> Limit:
     if isinstance(value, Limit):

@@ -1,0 +1,90 @@
+"""The lootwright command. Each subcommand is `command` in the module of its name, imported when it is run."""
+
+import os
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from lootwright import __version__
+from lootwright.errors import LootwrightError, did_you_mean, printable
+
+COMMANDS = [
+    "new",
+    "roll",
+    "cards",
+]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f'there is no command "{cmd_name}". {did_you_mean(cmd_name, COMMANDS, "commands")}')
+        command: click.Command = import_module(f"lootwright.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Every failure that is not a bug ends here, as one message and a status."""
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: click.echo(printable(str(message)), err=True)
+            try:
+                try:
+                    return super().invoke(ctx)
+                finally:
+                    sys.stdout.flush()
+            except LootwrightError as error:
+                _stop(2, str(error))
+            except KeyboardInterrupt:
+                _stop(130, "Interrupted.")
+            except MemoryError:
+                _stop(2, "Out of memory.\nAsk for less at once.")
+            except OSError as error:
+                _discard_output()
+                if isinstance(error, BrokenPipeError):  # the reader has all that it wants
+                    _stop(0, "")
+                _stop(2, f"{error.filename or 'the output'}: {error.strerror or error}")
+
+
+def _stop(status: int, message: str) -> None:
+    if message:
+        click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    raise click.exceptions.Exit(status)
+
+
+def _discard_output() -> None:
+    """Or Python would try to flush it again as it exits, and complain."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def _show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from lootwright.sampling import COMPILED
+
+        click.echo(f"lootwright {__version__} ({'compiled' if COMPILED else 'uncompiled'})")
+        ctx.exit()
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "--version", is_flag=True, is_eager=True, expose_value=False, callback=_show_version, help="Show the version."
+)
+def lootwright() -> None:
+    """Roll loot tables, see their exact odds, and dig dungeons stocked from them.
+
+    FILE is a deck in any format that lootwright reads, or lootwright:fantasy or lootwright:scifi.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # files and pipes get UTF-8 on every platform
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    lootwright(prog_name="lootwright")

@@ -1,0 +1,98 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
+
+import click
+
+from lootwright.errors import UsageError
+from lootwright.formats import load
+from lootwright.tables import Deck
+from lootwright.tables.inputs import typed_input
+
+Command = Callable[..., Any]
+
+# Each is handed to load() under its name, if it is given.
+READER_OPTIONS: dict[str, Callable[[Command], Command]] = {}
+
+seed_option = click.option("--seed", metavar="SEED", help="A number or text. The same seed gives the same results.")
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give one of the deck's inputs. May be repeated."
+)
+
+
+def with_loader(command: Command) -> Command:
+    """Adds the reader options. The command gets `load`, which takes a file's name."""
+
+    @wraps(command)
+    def run(**options: Any) -> Any:
+        given = {name: value for name in READER_OPTIONS if (value := options.pop(name)) not in (None, ())}
+        return command(load=partial(load, **given), **options)
+
+    return _decorated(run, *READER_OPTIONS.values())
+
+
+def with_deck(command: Command) -> Command:
+    """Adds FILE. The command gets `deck`."""
+
+    @wraps(command)
+    def run(load: Callable[[str], Deck], file: str, **options: Any) -> Any:
+        return command(deck=load(file), **options)
+
+    return click.argument("file")(with_loader(run))
+
+
+def with_table(command: Command) -> Command:
+    """Adds FILE, [TABLE] and --set. The command gets `deck`, the `table`'s full name, and `inputs`."""
+
+    @wraps(command)
+    def run(deck: Deck, table: str | None, settings: tuple[str, ...], **options: Any) -> Any:
+        return command(deck=deck, table=deck.table_name(table), inputs=read_settings(deck, settings), **options)
+
+    return with_deck(_decorated(run, click.argument("table", required=False), set_option))
+
+
+def with_filters(command: Command) -> Command:
+    """Adds --only and --exclude. The command gets each as a tuple, or None."""
+
+    def option(name: str, help: str) -> Callable[[Command], Command]:
+        return click.option(name, multiple=True, metavar="TAG", callback=lambda _, __, tags: tags or None, help=help)
+
+    only = option("--only", "Keep only this tag or item. May be repeated.")
+    return _decorated(command, only, option("--exclude", "Leave out this tag or item. May be repeated."))
+
+
+def with_format(*formats: str) -> Callable[[Command], Command]:
+    """Adds a flag for each, such as --json. The command gets `form`: one of them, or "text"."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**options: Any) -> Any:
+            chosen = [name for name in formats if options.pop(f"as_{name}")]
+            if len(chosen) > 1:
+                raise UsageError(f"--{chosen[0]} and --{chosen[1]} were both given\nChoose one.")
+            return command(form=chosen[0] if chosen else "text", **options)
+
+        flags = [
+            click.option(f"--{name}", f"as_{name}", is_flag=True, help=f"Print {name.upper()}.") for name in formats
+        ]
+        return _decorated(run, *flags)
+
+    return decorate
+
+
+def read_settings(deck: Deck, settings: tuple[str, ...]) -> dict[str, Any]:
+    inputs = {}
+    for setting in settings:
+        name, equals, text = setting.partition("=")
+        if not equals:
+            raise UsageError(f'--set "{setting}" has no value\nWrite --set NAME=VALUE, as in --set level=20.')
+        inputs[name.strip()] = typed_input(deck.inputs, name.strip(), text)
+    return inputs
+
+
+def _decorated(command: Command, *decorators: Callable[[Command], Command]) -> Command:
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command

@@ -1,0 +1,111 @@
+"""lootwright roll"""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+import click
+
+from lootwright.cli import output
+from lootwright.cli.options import seed_option, with_filters, with_format, with_table
+from lootwright.dealing import Dealer
+from lootwright.errors import printable
+from lootwright.tables import Deck, Drop
+
+
+@click.command("roll")
+@with_table
+@click.option("-n", "count", type=click.IntRange(0), default=1, help="How many rolls.", show_default=True)
+@seed_option
+@click.option("--state", metavar="SAVE", help="Go on from this save, or create it, and save to it afterwards.")
+@click.option("--refill", "events", multiple=True, metavar="EVENT", help="Refill on this event before rolling.")
+@with_filters
+@click.option("--explain", is_flag=True, help="Show the path of tables and picks behind each drop.")
+@with_format("json", "csv")
+def command(deck: Deck, seed: str | None, state: str | None, **options: Any) -> None:
+    """Roll a table, and print a line for each roll."""
+    if state is None:
+        dealer = deck.dealer(seed)
+        _roll(dealer, sys.stdout, **options)
+        if seed is None and options["form"] == "text":
+            output.note(f"seed: {dealer.seed}")
+        return
+
+    from shutil import copyfileobj
+    from tempfile import SpooledTemporaryFile
+
+    from lootwright.dealing.saves import locked
+
+    # Nothing is shown until it is saved, so that a crown that was seen can never drop again.
+    with SpooledTemporaryFile[str](2**24, "w+", encoding="utf-8", newline="", errors="backslashreplace") as results:
+        with locked(state):
+            dealer = deck.dealer(seed, saved=state if os.path.exists(state) else None)
+            _roll(dealer, results, **options)  # type: ignore[arg-type]
+            dealer.save(state)
+        results.seek(0)
+        copyfileobj(results, sys.stdout)
+
+
+def _roll(
+    dealer: Dealer,
+    out: TextIO,
+    table: str,
+    inputs: dict[str, Any],
+    count: int,
+    events: tuple[str, ...],
+    explain: bool,
+    form: str,
+    **filters: Any,
+) -> None:
+    for event in events:
+        dealer.refill(event)
+    roll = dealer.explain if explain else dealer.roll
+    rolls = (roll(table, **filters, **inputs) for _ in range(count))
+    if form == "json":
+        encode = json.JSONEncoder().encode
+        out.writelines(encode([drop.to_json() for drop in drops]) + "\n" for drops in rolls)
+    elif form == "csv":
+        output.print_csv(_csv_rows(rolls, explain), out)
+    else:
+        for drops in rolls:
+            out.write(printable(", ".join(map(_described, drops)) or "(nothing)") + "\n")
+            out.writelines(printable(line) + "\n" for line in (_paths(drops, "  ") if explain else ()))
+
+
+def _described(drop: Drop) -> str:
+    text = drop.name if drop.quantity == 1 else f"{drop.name} x{drop.quantity}"
+    if drop.parts:
+        parts = [f"{slot}: {' + '.join(map(_described, each))}" for slot, each in drop.parts.items() if each]
+        text += f" ({', '.join(parts)})"
+    if drop.data != {}:
+        pairs = drop.data.items() if isinstance(drop.data, dict) else [("data", drop.data)]
+        text += " [" + "; ".join(f"{key}: {_shown(value)}" for key, value in pairs) + "]"
+    return text
+
+
+def _shown(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _paths(drops: list[Drop], indent: str) -> Iterator[str]:
+    for drop in drops:
+        yield indent + (" > ".join(map(str, drop.path)) or drop.name)
+        for parts in drop.parts.values():
+            yield from _paths(parts, indent + "  ")
+
+
+def _csv_rows(rolls: Iterable[list[Drop]], explain: bool) -> Iterator[list[Any]]:
+    """A row for each drop and each part of a card. An empty roll has a row with no item."""
+
+    def rows(number: int, drops: list[Drop], slot: str) -> Iterator[list[Any]]:
+        for drop in drops:
+            row = [number, drop.name, drop.quantity, slot, "" if drop.data == {} else _shown(drop.data)]
+            yield row + [" > ".join(map(str, drop.path))] * explain
+            for name, parts in drop.parts.items():
+                yield from rows(number, parts, f"{slot}/{name}" if slot else name)
+
+    yield ["roll", "item", "quantity", "slot", "data"] + ["path"] * explain
+    for number, drops in enumerate(rolls, 1):
+        yield from rows(number, drops, "") if drops else [[number, "", 0, "", ""] + [""] * explain]
