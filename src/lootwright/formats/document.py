@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -93,7 +93,7 @@ def _table(keys: Any, origin: Origin) -> Table:
     known = _known(keys, Table.READERS)
     entries = known.get("entries")
     if isinstance(entries, dict | list):
-        places = map(str, entries) if isinstance(entries, dict) else range(len(entries))
+        places: Iterable[str | int] = map(str, entries) if isinstance(entries, dict) else range(len(entries))
         known["entries"] = [
             _entry(keys, origin.inside("entries", place))
             for place, keys in zip(places, long_entries(entries), strict=True)
