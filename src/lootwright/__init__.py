@@ -4,6 +4,7 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost more than all the rest of this file
 if TYPE_CHECKING:
+    from lootwright.balance import simulate
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
     from lootwright.errors import DeckError, LootwrightError, RollError, SaveError
@@ -46,6 +47,7 @@ _HOMES = {
     "dig": "dungeon",
     "load": "formats",
     "save": "formats",
+    "simulate": "balance",
 }
 
 __all__ = [
@@ -70,4 +72,5 @@ __all__ = [
     "dig",
     "load",
     "save",
+    "simulate",
 ]

@@ -28,6 +28,10 @@ OVERLAPS = 100_000  # times that the ranges of one die table cut into each other
 SHEET_CELLS = 2_000_000  # in one file or query; in a workbook, the empty ones between count too
 SHEET_ENTRIES = 500_000  # that the tables of one file or query come to
 
+TRIALS = 10**12  # of one simulation
+TRIAL_ROLLS = 1_000_000  # in one of its trials
+WORKERS = 256  # local processes
+
 DUNGEON_SIDE = 2_000
 DUNGEON_FLOORS = 100
 DUNGEON_CELLS = 16_000_000  # over all floors

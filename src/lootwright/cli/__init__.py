@@ -14,6 +14,7 @@ from lootwright.errors import LootwrightError, did_you_mean, printable
 COMMANDS = [
     "new",
     "roll",
+    "simulate",
     "cards",
 ]
 

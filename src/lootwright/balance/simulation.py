@@ -1,0 +1,183 @@
+"""Measures a table's drops over many new dealers."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
+from fractions import Fraction
+from math import ceil, inf, sqrt
+from typing import TYPE_CHECKING, Any
+
+from lootwright import limits
+from lootwright.balance.trials import ItemNames, Job, Sums, Totals
+from lootwright.dealing.tally import Tally
+from lootwright.errors import UsageError
+from lootwright.sampling import Seed
+from lootwright.tables import Deck
+from lootwright.tables.fields import name_of
+from lootwright.tables.graph import reachable
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_Z = 1.959963984540054  # 95% of a normal distribution is within so many deviations of its mean
+
+
+def simulate(
+    deck: Deck,
+    table: str | None = None,
+    *,
+    trials: int = 100_000,
+    rolls: int = 1,
+    inputs: Mapping[str, Any] | None = None,
+    seed: Seed | None = None,
+    only: Any = None,
+    exclude: Any = None,
+    detailed: bool | None = None,
+    workers: int = 1,
+    executor: "Executor | str | None" = None,
+    progress: Callable[[int], None] | None = None,
+) -> "Simulation":
+    """Give each of `trials` new dealers its first `rolls` rolls, and count what drops.
+
+    `detailed` also counts tags and each item's distribution; by default it does so for several rolls.
+    `workers` is a number of local processes. `executor` is any Executor, or the address of a Dask scheduler.
+    Neither changes the result. `progress` is called with the number of trials done.
+
+    >>> simulate(Deck({"chest": {"gold": 1, "dust": 0}}), trials=1000, rolls=3)["gold"].mean
+    3.0
+    """
+    for name, number, most in (
+        ("trials", trials, limits.TRIALS),
+        ("rolls", rolls, limits.TRIAL_ROLLS),
+        ("workers", workers, limits.WORKERS),
+    ):
+        if not hasattr(number, "__index__") or not 1 <= number <= most:
+            raise UsageError(f"{name} cannot be {number!r}\nUse a whole number from 1 to {most:,}.")
+    dealer = deck.dealer(seed)
+    table, inputs = deck.table_name(table), dict(inputs or {})
+    Tally(dealer).run(table, inputs, 0, 1, only, exclude)  # a bad input or filter is refused before workers start
+    detailed = rolls > 1 if detailed is None else detailed
+    job = Job(deck, table, inputs, int(trials), int(rolls), dealer.seed, only, exclude, detailed)
+    totals = Totals()
+    with ExitStack() as stack:
+        if executor is None and workers == 1:
+            steps = job.run(job.chunks, totals)
+        else:
+            from lootwright.balance.workers import cluster, processes, run_on
+
+            if isinstance(executor, str):
+                executor, workers = stack.enter_context(cluster(executor))
+            elif executor is None:
+                executor = stack.enter_context(processes(min(workers, len(job.chunks))))
+            steps = run_on(executor, job, totals, workers)
+            stack.callback(steps.close)  # cancels the tasks that wait, before the executor waits for them
+        for done in steps:
+            if progress is not None:
+                progress(done)
+    return Simulation(job, totals)
+
+
+class Measured:
+    """One item or tag: the `chance` of at least one in a trial, and the `mean` total quantity."""
+
+    def __init__(self, sums: Sums, trials: int, detailed: bool) -> None:
+        self.chance = sums.trials / trials
+        self.mean = sums.total / trials
+        self._sums = sums
+        self._trials = trials
+        self._detailed = detailed
+
+    @property
+    def chance_interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which holds for rare items too."""
+        pull = _Z * _Z / self._trials
+        middle = self.chance + pull / 2
+        reach = sqrt(pull * (self.chance * (1 - self.chance) + pull / 4))
+        low, high = (middle - reach) / (1 + pull), (middle + reach) / (1 + pull)
+        return (low if self.chance > 0 else 0.0), (high if self.chance < 1 else 1.0)
+
+    @property
+    def mean_interval(self) -> tuple[float, float]:
+        """A 95% interval by the normal approximation. It has no upper end if the trials tell nothing of spread."""
+        trials, sums = self._trials, self._sums
+        if trials < 2 or not sums.trials:
+            return 0.0, inf
+        reach = _Z * sqrt(max(0, trials * sums.squares - sums.total**2) / (trials * trials * (trials - 1)))
+        return max(0.0, self.mean - reach), self.mean + reach
+
+    @property
+    def distribution(self) -> dict[int, float]:
+        """Each total quantity, to four significant digits, with the share of trials that gave it."""
+        return {quantity: trials / self._trials for quantity, trials in self._histogram()}
+
+    def unluckiest(self, share: float = 0.0) -> int:
+        """The most that this share of the trials got, from the worst up: 0 is the very worst, 0.5 the median."""
+        if not 0 <= share <= 1:
+            raise UsageError(f"a share is from 0 to 1, not {share}\nFor the unluckiest 1%, write 0.01.")
+        wanted = ceil(Fraction(str(share)) * self._trials)
+        for quantity, trials in self._histogram():
+            wanted -= trials
+            if wanted <= 0:
+                return quantity
+        raise AssertionError("a histogram holds every trial")
+
+    def __repr__(self) -> str:
+        return f"Measured(chance={self.chance:.6g}, mean={self.mean:.6g})"
+
+    def _histogram(self) -> list[tuple[int, int]]:
+        if not self._detailed:
+            raise UsageError("this simulation kept no distributions\nCall simulate with detailed=True.")
+        without = self._trials - self._sums.trials
+        return [(0, without)] * (without > 0) + sorted(self._sums.histogram.items())
+
+
+class Simulation(Mapping[str, Measured]):
+    """The items that dropped, by name, likeliest first. Any other item of the deck can be looked up, and is 0.
+
+    `empty` is the share of trials with no drop, and `seed` repeats the run. `changes_over_time` is whether
+    stock, `misses` or `once` can make later rolls differ from these.
+    """
+
+    def __init__(self, job: Job, totals: Totals) -> None:
+        self.table, self.trials, self.rolls, self.seed = job.table, job.trials, job.rolls, job.seed
+        self.empty = totals.empty / job.trials
+        tables = [job.deck.tables[name] for name in reachable([job.table], job.deck.children)]
+        self.changes_over_time = any(
+            table.once or any(entry.stock is not None or entry.counts_misses for entry in table.entries)
+            for table in tables
+        )
+        self._job = job
+        self._names = ItemNames(job.deck)
+        self._items = self._measured(totals.items)
+        self._tags = self._measured(totals.tags)
+
+    @property
+    def tags(self) -> Mapping[str, Measured]:
+        """The tags that dropped."""
+        if not self._job.detailed:
+            raise UsageError("this simulation counted no tags\nCall simulate with detailed=True.")
+        return self._tags
+
+    def __getitem__(self, item: Any) -> Measured:
+        name = self._name(item)
+        if name not in self._items and (name_of(item) or type(item).__name__) not in self._job.deck.item_names:
+            raise KeyError(item)
+        return self._items.get(name) or Measured(Sums(), self.trials, self._job.detailed)
+
+    def __contains__(self, item: object) -> bool:
+        return self._name(item) in self._items
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return f'<Simulation of "{self.table}": {self.trials:,} trials, {len(self)} items>'
+
+    def _name(self, item: Any) -> str:
+        return self._names.of(item, name_of(item) or "")
+
+    def _measured(self, counted: Mapping[str, Sums]) -> dict[str, Measured]:
+        order = sorted(counted, key=lambda name: (-counted[name].trials, -counted[name].total, name))
+        return {name: Measured(counted[name], self.trials, self._job.detailed) for name in order}

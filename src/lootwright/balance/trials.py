@@ -1,0 +1,113 @@
+"""Trials in fixed chunks, each on its own fork, so that their sum is the same wherever they run."""
+
+from collections import Counter
+from collections.abc import Generator, Hashable, Mapping
+from time import monotonic
+from typing import Any, NamedTuple
+
+from lootwright.dealing.tally import Count, Tally
+from lootwright.sampling import Seed
+from lootwright.tables import Deck
+
+_CHUNK_ROLLS = 2**16  # changing this changes what a seed gives
+_SLICE_SECONDS = 0.05
+_DIGITS = 4  # that a histogram keeps of a quantity, which bounds its size
+
+
+class Sums:
+    """One item or tag over many trials. All are whole numbers, so the order of adding does not matter."""
+
+    def __init__(self) -> None:
+        self.trials = self.total = self.squares = 0
+        self.histogram: Counter[int] = Counter()
+
+    def add(self, other: "Sums | Count") -> None:
+        self.trials += other.trials
+        self.total += int(other.total)
+        self.squares += int(other.squares)
+        for quantity, trials in other.histogram.items():
+            self.histogram[round(quantity, _DIGITS - len(str(quantity)))] += trials
+
+
+class Totals:
+    """What some chunks gave."""
+
+    def __init__(self) -> None:
+        self.trials = self.empty = 0
+        self.items: dict[str, Sums] = {}
+        self.tags: dict[str, Sums] = {}
+
+    def add(self, trials: int, empty: int, items: Mapping[str, Sums | Count], tags: Mapping[str, Sums | Count]) -> None:
+        self.trials += trials
+        self.empty += empty
+        for own, others in ((self.items, items), (self.tags, tags)):
+            for name, counted in others.items():
+                (own.get(name) or own.setdefault(name, Sums())).add(counted)
+
+
+class Job(NamedTuple):
+    """A whole simulation, as it is sent to a worker."""
+
+    deck: Deck
+    table: str
+    inputs: Mapping[str, Any]
+    trials: int
+    rolls: int
+    seed: Seed
+    only: Any
+    exclude: Any
+    detailed: bool
+
+    @property
+    def chunk_size(self) -> int:
+        return max(1, _CHUNK_ROLLS // self.rolls)
+
+    @property
+    def chunks(self) -> range:
+        return range(-(-self.trials // self.chunk_size))
+
+    def run(self, chunks: range, totals: Totals) -> Generator[int, None, None]:
+        """Adds the chunks to the totals. It often yields the trials so far, since compiled code hears no Ctrl-C."""
+        dealer = self.deck.dealer(self.seed)
+        names = ItemNames(self.deck)
+        step = 1
+        for chunk in chunks:
+            tally = Tally(dealer.fork(chunk), self.detailed)
+            size = min(self.chunk_size, self.trials - chunk * self.chunk_size)
+            while tally.trials < size:
+                started, trials = monotonic(), min(step, size - tally.trials)
+                tally.run(self.table, self.inputs, trials, self.rolls, self.only, self.exclude)
+                if trials == step and monotonic() - started < _SLICE_SECONDS:
+                    step *= 2  # the stream goes on from slice to slice, so the clock never changes a result
+                yield totals.trials + tally.trials
+            items = {names.of(entry.item, entry.name): count for entry, count in tally.items()}
+            totals.add(tally.trials, tally.empty, items, tally.tags)
+
+
+class ItemNames:
+    """Different Python objects of one name are told apart by a number, in the order of the deck."""
+
+    def __init__(self, deck: Deck) -> None:
+        self._deck = deck
+        self._names: dict[Hashable, str] = {}
+
+    def of(self, item: Any, otherwise: str) -> str:
+        if type(item) is str:
+            return item
+        if not self._names:
+            entries = [entry for table in self._deck.tables.values() for entry in table.entries if entry.is_item]
+            uses = Counter({entry.item for entry in entries if type(entry.item) is str})
+            for entry in entries:
+                if type(entry.item) is not str and _identity(entry.item) not in self._names:
+                    uses[entry.name] += 1
+                    number = f" ({uses[entry.name]})" if uses[entry.name] > 1 else ""
+                    self._names[_identity(entry.item)] = entry.name + number
+        return self._names.get(_identity(item), otherwise)
+
+
+def _identity(item: Any) -> Hashable:
+    try:
+        hash(item)
+    except TypeError:
+        return ItemNames, id(item)
+    return (item,)
