@@ -16,6 +16,7 @@ COMMANDS = [
     "roll",
     "simulate",
     "cards",
+    "convert",
 ]
 
 

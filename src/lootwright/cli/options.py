@@ -8,13 +8,52 @@ import click
 
 from lootwright.errors import UsageError
 from lootwright.formats import load
+from lootwright.formats.options import CHOICES, ROLES
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
 
 Command = Callable[..., Any]
 
+
+def _roles(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+    for each in given:
+        if "=" not in each:
+            raise UsageError(f'--column "{each}" has no role\nWrite --column NAME=ROLE, as in --column Odds=weight.')
+    return {column: role for column, _, role in (each.rpartition("=") for each in given)} or None
+
+
+def _reader_option(*names: str, help: str, **settings: Any) -> Callable[[Command], Command]:
+    """Only the help of `convert` lists them: a message names the one that is needed."""
+    return click.option(*names, help=help, hidden=True, **{"default": None, **settings})
+
+
+def _reader_choice(name: str, help: str) -> Callable[[Command], Command]:
+    return _reader_option(f"--{name}", type=click.Choice(CHOICES[name], case_sensitive=False), help=help)
+
+
 # Each is handed to load() under its name, if it is given.
-READER_OPTIONS: dict[str, Callable[[Command], Command]] = {}
+READER_OPTIONS: dict[str, Callable[[Command], Command]] = {
+    "columns": _reader_option(
+        "--column",
+        "columns",
+        multiple=True,
+        default=(),
+        callback=_roles,
+        metavar="NAME=ROLE",
+        help=f"What a column is, by its heading or letter. May be repeated. Roles: {', '.join(ROLES)}.",
+    ),
+    "even": _reader_option("--even", is_flag=True, help="All rows are equally likely."),
+    "blank": _reader_option("--blank", type=float, metavar="N", help="What a blank weight or chance means."),
+    "die": _reader_option("--die", metavar="DICE", help="The dice that the ranges are for, such as 2d10."),
+    "gaps": _reader_choice("gaps", "What a total that no row has gives."),
+    "overlaps": _reader_choice("overlaps", "Give every row that has the total."),
+    "header": _reader_option("--header/--no-header", help="Whether the first row holds headings."),
+    "links": _reader_option("--links/--no-links", help="Whether an item that names a table rolls it."),
+    "decimal": _reader_choice("decimal", "The decimal mark."),
+    "separator": _reader_choice("separator", "What separates the cells of a text file."),
+    "sheet": _reader_option("--sheet", metavar="NAME", help="Read only this sheet of a workbook."),
+    "query": _reader_option("--query", metavar="SQL", help="Read the rows of this query as a sheet."),
+}
 
 seed_option = click.option("--seed", metavar="SEED", help="A number or text. The same seed gives the same results.")
 set_option = click.option(

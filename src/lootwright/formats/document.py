@@ -109,6 +109,8 @@ def _entry(keys: dict[str, Any], origin: Origin) -> Entry:
         origin.report(fields.unknown_keys(keys, ENTRY_KEYS))
         if not known.keys() & {"item", "table", "nothing"}:
             known["item"] = "?"
+    if keys.get("item", "") is None:
+        origin.inside("item").report([Invalid("item is null", 'Name one, or write "nothing": true.')])
     if "item" in known:
         try:
             known["item"] = fields.text("item", known["item"])

@@ -59,7 +59,7 @@ class Harvest(Source):
                 faulty = {str(each.path[1]): each for each in error.problems if each.path[:1] == ("tables",)}
                 if not faulty:
                     raise
-                self.unreadable.update(faulty)
+                self.unreadable |= {name: each._replace(place=Place(self.name)) for name, each in faulty.items()}
                 self.tables = {name: table for name, table in self.tables.items() if name not in faulty}
         if not deck.tables:
             raise DeckError(list(dict.fromkeys(deck.unreadable.values())))

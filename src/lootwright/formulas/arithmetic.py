@@ -69,6 +69,8 @@ def number(value: Any) -> Any:
 def truth(value: Any) -> bool:
     if type(value) is bool:
         return value
+    if isinstance(value, str) and value.lower() in ("true", "false", "yes", "no", "on", "off"):
+        raise NoValue(f'"{value}" is text, not a condition', "Write true or false, in lower case and without quotes.")
     if isinstance(value, str | tuple):
         raise NoValue("text or a list is not a condition", 'Compare it, as in biome == "cave".')
     return bool(value)

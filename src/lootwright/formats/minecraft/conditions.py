@@ -25,11 +25,11 @@ def survival(world: World) -> str:
 
 
 def _test(condition: Any, world: World) -> Test:
+    world.pack.count_step()
     if isinstance(condition, list):
         return all_of([_test(each, world) for each in condition])
     if isinstance(condition, str):
         return _test(world.pack.referred("predicate", condition), world)
-    world.pack.count_step()
     kind = short_id(field(condition, "condition", str, None) or field(condition, "type", str))
     match kind:
         case "all_of":

@@ -48,6 +48,7 @@ def stacks(item: str, functions: list[Any], world: World) -> list[Stack]:
 def _applied(found: list[Stack], functions: Any, world: World) -> list[Stack]:
     for function in listed(functions):
         if isinstance(function, list | str):
+            world.pack.count_step()
             inner = function if isinstance(function, list) else world.pack.referred("item_modifier", function)
             found = _applied(found, inner, world)
         else:

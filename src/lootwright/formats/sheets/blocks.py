@@ -61,6 +61,13 @@ def find_blocks(sheet: Sheet, has_header: bool | None) -> list[Block]:
     return [part for block in stacked if block.rows for part in _side_by_side(block)]
 
 
+def is_header(row: Row) -> bool:
+    # "Gold, 2d6" is a row: dice with a count head only the first column.
+    said = [cell for index, cell in enumerate(row.filled) if not (index and cell[0].isdigit())]
+    meant = [each for cell in said if (each := meaning(cell)) not in ("", "unclear")]
+    return (len(meant) > 1 or any(each in ODDS for each in meant)) and not _has_numbers(row)
+
+
 def numbered_line(text: str) -> tuple[str, str] | None:
     """The range and the result of a line such as "6–7 Onyx dog"."""
     match = _NUMBERED_LINE.fullmatch(text)
@@ -70,7 +77,7 @@ def numbered_line(text: str) -> tuple[str, str] | None:
 def _is_decoration(row: Row) -> bool:
     first = next(cell for cell in row.cells if cell)
     if first.startswith(("# ", "//")):
-        return not (first.startswith("# ") and _is_header(row) and len(row.filled) > 1 and len(first) < 16)
+        return not (first.startswith("# ") and is_header(row) and len(row.filled) > 1 and len(first) < 16)
     return _RULE.fullmatch(first) is not None and all(_RULE.fullmatch(cell) for cell in row.filled)
 
 
@@ -82,7 +89,7 @@ def _is_prose(rows: list[Row]) -> bool:
     """A list in which a few lines happen to have commas."""
     wide = [row for row in rows if len(row.cells) > 1]
     has_columns = any(cells.is_numeric(cell) and cell[0] != "+" for row in wide for cell in row.filled)
-    return len(wide) * 2 <= len(rows) and not has_columns and not any(map(_is_header, wide))
+    return len(wide) * 2 <= len(rows) and not has_columns and not any(map(is_header, wide))
 
 
 def _are_numbered(rows: list[Row]) -> bool:
@@ -102,7 +109,9 @@ def _split_line(row: Row) -> Row:
 def _lists(sheet: Sheet, rows: list[Row], has_header: bool | None) -> Iterator[Block]:
     """One item to a row. A line that ends with a colon is a title."""
     rows = [Row(row.number, row.filled) for row in rows]
-    known = (index for index, row in enumerate(rows[:_PREAMBLE]) if meaning(row.cells[0]) == "item")
+    known = (
+        index for index, row in enumerate(rows[:_PREAMBLE]) if meaning(row.cells[0]) in ("item", "weight", "percent")
+    )
     top = next((index for index in known if index == 0 or _follows_gap(rows, index)), None)
     top = (top or 0) if has_header else None if has_header is False else top
     block = Block(sheet, [], None) if top is None else Block(sheet, rows[:top], rows[top])
@@ -127,7 +136,7 @@ def _stacked(sheet: Sheet, rows: list[Row], has_header: bool | None) -> Iterator
             block.rows.append(rows[index])
             index += 1
             continue
-        header = rows[after] if after < len(rows) and has_header is not False and _is_header(rows[after]) else None
+        header = rows[after] if after < len(rows) and has_header is not False and is_header(rows[after]) else None
         if after == len(rows):
             block.above = [*rows[index:], *block.above]  # a footnote
         elif not (header and after == index and _continues(block, rows, index)):
@@ -143,7 +152,7 @@ def _first_header(rows: list[Row], is_certain: bool) -> int | None:
         if _starts_with_range(rows[index]):
             break
         meant = [meaning(cell) for cell in rows[index].filled]
-        if _is_header(rows[index]) or ("item" in meant and index == wide[0] and not _has_numbers(rows[index])):
+        if is_header(rows[index]) or ("item" in meant and index == wide[0] and not _has_numbers(rows[index])):
             is_data_above = sum(_has_numbers(rows[each]) for each in wide if each < index) > 3
             return index if is_certain or not is_data_above else None
     if not wide or is_certain:
@@ -163,7 +172,11 @@ def _next_start(rows: list[Row], index: int, block: Block, may_have_header: bool
     is_lone |= len(row.filled) == 1 and _follows_gap(rows, index) and not cells.is_numeric(row.filled[0])
     is_title = is_lone and (is_die_table or _follows_gap(rows, index) or titled)
     for at in range(index, min(len(rows), index + _PREAMBLE)):
-        if may_have_header and _is_later_header(rows[at], block, at > index or _follows_gap(rows, at)):
+        if (
+            may_have_header
+            and at + 1 < len(rows)
+            and _is_later_header(rows[at], block, at > index or _follows_gap(rows, at))
+        ):
             return at if at == index or is_title or _follows_gap(rows, index) else None
         if len(rows[at].filled) > 1 and (_starts_with_range(rows[at]) if is_die_table else _has_numbers(rows[at])):
             if not is_title or at == index or _has_role(block.header, "table"):
@@ -175,13 +188,14 @@ def _next_start(rows: list[Row], index: int, block: Block, may_have_header: bool
 
 
 def _is_later_header(row: Row, block: Block, stands_apart: bool) -> bool:
-    if len(row.filled) < 2 or not _is_header(row):
+    if len(row.filled) < 2 or not is_header(row):
         return False
     if block.header and _headings(row) == _headings(block.header):
         return True
     if die_in(row.filled[0]):
         return not (block.header and meaning(block.header.filled[0]) == "quantity")
-    return _has_role(row, *ODDS) and (stands_apart or sum(bool(meaning(cell)) for cell in row.filled) > 1)
+    names_odds = any(meaning(cell) in ODDS and not die_in(cell) for cell in row.filled)
+    return _has_role(row, *ODDS) if stands_apart else names_odds and sum(bool(meaning(cell)) for cell in row.filled) > 1
 
 
 def _continues(block: Block, rows: list[Row], index: int) -> bool:
@@ -224,13 +238,6 @@ def _part(block: Block, start: int, stop: int) -> Block:
 def _is_whole(part: Block) -> bool:
     has_odds = any(meaning(part.heading(each)) in ODDS for each in part.columns)
     return len(part.columns) > 1 and (has_odds or any(cells.is_span(row.cell(part.start)) for row in part.rows))
-
-
-def _is_header(row: Row) -> bool:
-    # "Gold, 2d6" is a row: dice with a count head only the first column.
-    said = [cell for index, cell in enumerate(row.filled) if not (index and cell[0].isdigit())]
-    meant = [each for cell in said if (each := meaning(cell)) not in ("", "unclear")]
-    return (len(meant) > 1 or any(each in ODDS for each in meant)) and not _has_numbers(row)
 
 
 def _has_role(header: Row | None, *roles: str) -> bool:

@@ -61,7 +61,7 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
     """The mark by which a column's numbers read, or None if both would do and differ, as for 1,250."""
     doubtful = ""
     for cell in cells:
-        if ("," in cell or "." in cell) and not isinstance(cell, Number):
+        if ("," in cell or "." in cell) and not isinstance(cell, Number) and cell[0] not in "[{":
             for digits in re.findall(_DIGITS, plain(cell)):
                 fitting = [mark for mark, pattern in _WRITTEN.items() if pattern.fullmatch(digits.strip())]
                 if len(fitting) == 1:

@@ -176,9 +176,13 @@ class Columns:
                     cause = f'column "{column.name}" names a table on some rows only'
                     raise column.doubt(cause, table="rows belong to that table", subtable="they roll it")
                 column.role = "subtable"
-        before = [each for each in self.having("owner", "place", "") if each.index < item.index and each.cells]
-        for column in before if not self.one("table") and self.having("weight", *CHANCES) else ():
-            if column.role and len(before) == 1:
+        if self.one("table") or not self.having("weight", *CHANCES):
+            return
+        others = [
+            each for each in self.having("owner", "place", "") if each.cells and (each.role or each.index < item.index)
+        ]
+        for column in others:
+            if column.role and column.index < item.index and len(others) == 1:
                 column.role = "table"
             elif len(set(column.cells)) < len(rows) and (column.role or not column.is_numeric):
                 cause = f'column "{column.name}" may divide the rows into tables'

@@ -25,10 +25,7 @@ class RowReader:
         self.links = links
         self.options, self.sheet = columns.options, columns.block.sheet
         self.roles = {column.role: column for column in columns.all}
-        self.marks = {
-            each.index: mark_of(each, self.sheet, self.options)
-            for each in columns.having("quantity", "min", "max", "picks")
-        }
+        self.marks = {each.index: self._count_mark(each) for each in columns.having("quantity", "min", "max", "picks")}
         self.data = [(column, self._data_mark(column)) for column in columns.having("data")]
         self.lead = columns.block.lead
         keep = columns.one("keep")
@@ -86,7 +83,9 @@ class RowReader:
             parts = [(each.name, row.cell(each.index)) for each, _ in self.data]
             return "; ".join(f"{name}: {cell}" for name, cell in parts if not cells.is_blank(cell)) or None
         if not text:
-            raise Unreadable(f"row {row.number} has no item", 'Name one, or write "nothing".')
+            raise Unreadable(
+                f"row {row.number} has no item", 'Name one, or write "nothing", or "total" for a row of sums.'
+            )
         if kind == "item":
             return text
         if cells.is_blank(text) or _NOTHING.fullmatch(text):
@@ -106,13 +105,14 @@ class RowReader:
             factors.append(f"binomial(1, {cells.written(chance)})")
         return factors[0] if len(factors) == 1 else " * ".join(map(_operand, factors)) or None
 
+    def _count_mark(self, column: Column) -> str:
+        """Nobody gives a count to three decimal places, so 1,000 is a thousand."""
+        if self.options.decimal or cells.decimal_mark(column.cells, self.sheet.separator):
+            return mark_of(column, self.sheet, self.options)
+        return "." if any("," in cell for cell in column.cells) else ","
+
     def _data_mark(self, column: Column) -> str | None:
-        """None unless the whole column is numbers."""
-        if not all(
-            isinstance(cell, Number) or (cells.is_amount(cell) and not _NOT_A_NUMBER.search(cells.plain(cell)))
-            for cell in column.cells
-        ):
-            return None
+        """None if its numbers are ambiguous: they stay text."""
         try:
             return mark_of(column, self.sheet, self.options)
         except Unreadable:
@@ -125,7 +125,8 @@ class RowReader:
             if column.name.lower().startswith(DATA_PREFIX) and cell:
                 data[column.name[len(DATA_PREFIX) :]] = from_json(cell)
             elif not cells.is_blank(cell):
-                number = cells.amount(cell, mark) if mark else None
+                is_number = isinstance(cell, Number) or (mark and not _NOT_A_NUMBER.search(cells.plain(cell)))
+                number = cells.amount(cell, mark or ".") if is_number else None
                 value = cells.written(number.value) if number else None
                 data[column.name] = (
                     value

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.errors import Place, UsageError
-
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")  # to a spreadsheet
+from lootwright.files import inert_cell
 
 
 class Number(str):
@@ -77,8 +76,8 @@ def _text(value: Any) -> str:
     if isinstance(value, str):
         text = value.strip()
         if not text.isascii():
-            text = unicodedata.normalize("NFC", text).strip("\ufeff\u200b")
-        return text[1:] if text.startswith("'") and text.lstrip("'").startswith(FORMULA_STARTS) else text
+            text = unicodedata.normalize("NFC", text).replace("\xa0", " ").strip("\ufeff\u200b")
+        return text[1:] if text.startswith("'") and inert_cell(text[1:]) == text else text
     if value is None:
         return ""
     if isinstance(value, bool):

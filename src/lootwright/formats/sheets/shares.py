@@ -112,6 +112,6 @@ def mark_of(column: Column, sheet: Sheet, options: ReaderOptions) -> str:
         return "," if options.decimal == "comma" else "."
     if mark := cells.decimal_mark(column.cells, sheet.separator):
         return mark
-    example = next(cell for cell in column.cells if "," in cell or "." in cell)
+    example = next(cell for cell in column.cells if not cells.decimal_mark([cell], sheet.separator))
     cause = f'"{example:.40}" in column "{column.name}" may have a decimal mark or a thousands separator'
     raise Unreadable(cause, "Say which mark is the decimal one: --decimal point or --decimal comma.")

@@ -85,7 +85,7 @@ class BlockReader:
                 self.skipped.append(row)
                 continue
             if column and (cell := row.cell(column.index)):
-                name = cell if self.columns.one("type") else spellings.setdefault(cell.casefold(), cell)
+                name = cell if self.columns.one("type") else spellings.setdefault(cells.plain(cell).rstrip("."), cell)
                 if len(row.filled) == 1:
                     continue
             elif column and not name:

@@ -9,7 +9,8 @@ from pathlib import Path
 from lootwright.errors import DeckError, Place, Problem
 from lootwright.files import read_text
 from lootwright.formats.options import ReaderOptions
-from lootwright.formats.sheets.grid import Sheet, rows_of
+from lootwright.formats.sheets.blocks import is_header
+from lootwright.formats.sheets.grid import Row, Sheet, rows_of
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "none": ""}
 _SAMPLE = 16_000  # characters that the separator is judged by
@@ -28,12 +29,16 @@ def read_text_sheet(path: str, options: ReaderOptions) -> Sheet:
 
 
 def _separator(text: str, path: str) -> str:
-    from clevercsv import Sniffer
-
     sample = text if len(text) < _SAMPLE else text[:_SAMPLE].rpartition("\n")[0]
     found = [each for each in ",;\t|" if each in sample]
     if len(found) < 2 or ("\t" in found and Path(path).suffix.lower() in (".tsv", ".tab")):
         return "\t" if "\t" in found else "".join(found)
+    top = sample.replace('"', "").splitlines()[:12]
+    headed = [each for each in found if any(each in line and is_header(Row(0, line.split(each))) for line in top)]
+    if len(headed) == 1:
+        return headed[0]
+    from clevercsv import Sniffer
+
     # Only the separator is in doubt. Left in, these would be tried as quotes and escapes.
     dialect = Sniffer().sniff(re.sub(r"""[^\w\s,;|".]""", "x", sample), delimiters=found)
     return dialect.delimiter if dialect and dialect.delimiter in found else max(found, key=sample.count)

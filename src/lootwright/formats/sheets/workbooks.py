@@ -13,6 +13,7 @@ from lootwright.formats.bundles import check_size, damaged, open_zip, unzip
 from lootwright.formats.sheets.grid import Budget, Sheet, rows_of
 
 _PERCENT_STYLE = re.compile(rb'<(?:\w+:)?xf [^<>]*numFmtId="(?:9|10)"|formatCode="[^"]*%|value-type="percentage"')
+_NOTES = re.compile(r"(?i)read ?me|notes?|about|info|instructions|change ?log|credits|licen[cs]e")
 _UNNAMED = re.compile(r"(?i)(sheet|tabelle|feuille?|hoja|foglio|planilha|blad|лист) ?1?")
 
 
@@ -31,6 +32,7 @@ def read_workbook(path: str, only: str | None) -> list[Sheet]:
             raise UsageError(
                 f'{path}: there is no sheet "{only}"\n{did_you_mean(only, workbook.sheet_names, "sheets")}'
             )
+        names = [name for name in names if not _NOTES.fullmatch(name.strip())] or names
         sheets, budget = [], Budget(path)
         for name in names:
             found = workbook.get_sheet_by_name(name, load_merged_cells=False)
@@ -73,7 +75,9 @@ class _Extent:
         parser.StartElementHandler, parser.CharacterDataHandler = self._element, self._text
         try:
             parser.Parse(part, True)
-        except (expat.ExpatError, ValueError):
+        except UsageError:
+            raise
+        except (expat.ExpatError, ValueError, LookupError):
             raise damaged(self.path) from None
 
     def check_text(self) -> None:

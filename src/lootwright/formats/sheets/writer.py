@@ -7,11 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from lootwright.errors import DeckError, UsageError
+from lootwright.files import inert_cell
 from lootwright.formats.document import to_document
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.cells import written
 from lootwright.formats.sheets.entries import DATA_PREFIX, from_json
-from lootwright.formats.sheets.grid import FORMULA_STARTS, Sheet, rows_of
+from lootwright.formats.sheets.grid import Sheet, rows_of
 from lootwright.formats.sheets.reader import read_sheets
 from lootwright.formulas import Formula
 from lootwright.tables import Deck, Entry
@@ -50,7 +51,7 @@ def _rows(deck: Deck) -> list[list[Any]]:
     if "item" not in headings:
         headings.insert(2, "item")
     return [
-        [_inert(cell) for cell in row]
+        [inert_cell(cell) for cell in row]
         for row in [headings, *([each.get(key, "") for key in headings] for each in records)]
     ]
 
@@ -94,11 +95,6 @@ def _count(formula: Formula, table: str) -> int | str:
     if formula.names:
         raise _no_room(f'table "{table}" has the formula "{formula.text:.40}"')
     return formula.text if formula.constant is None else int(formula.constant)
-
-
-def _inert(cell: Any) -> Any:
-    """An apostrophe before text that a spreadsheet would run as a formula. The reader takes it off again."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip("'").startswith(FORMULA_STARTS) else cell
 
 
 def _check_same(deck: Deck, rows: list[list[Any]]) -> None:

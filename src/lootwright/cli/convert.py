@@ -1,0 +1,59 @@
+"""lootwright convert"""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable
+
+import click
+
+from lootwright.cli import output
+from lootwright.cli.options import with_loader
+from lootwright.errors import UsageError
+from lootwright.formats import save, shown_name
+from lootwright.formats.harvest import Harvest
+from lootwright.formats.kinds import kind_of
+from lootwright.formats.saving import deck_text
+from lootwright.tables import Deck
+
+_REASONS_SHOWN = 10
+
+
+@click.command("convert")
+@click.argument("source", metavar="IN")
+@click.argument("target", metavar="OUT")
+@with_loader
+def command(load: Callable[[str], Deck], source: str, target: str) -> None:
+    """Write a sheet, a database or a game's tables as a deck, and say how they were read.
+
+    OUT is .yaml, .json, .toml, .csv, .tsv, .xlsx, .db, a database URL, or - for YAML on standard output.
+
+    Every command takes the options below, which settle what a sheet leaves in doubt.
+    """
+    deck = load(source)
+    if (
+        os.path.isfile(target)
+        and os.path.isfile(source)
+        and os.path.samefile(source, target)
+        and kind_of(source) != "database"
+    ):
+        raise UsageError(f"{target}: this would replace the file that is being read\nChoose another name.")
+    if target == "-":
+        sys.stdout.write(deck_text(deck, "yaml"))
+    else:
+        with warnings.catch_warnings(action="ignore"):  # what was left out is told below, with its reasons
+            save(deck, target)
+    for note in deck.source.notes if isinstance(deck.source, Harvest) else ():
+        output.note(note)
+    for problem in list(dict.fromkeys(deck.unreadable.values()))[:_REASONS_SHOWN]:
+        for line in str(problem).split("\n"):
+            output.note(line)
+    if deck.unreadable:
+        output.note(f"Left out, since they could not be read: {', '.join(deck.unreadable):.2000}")
+    if target != "-":
+        output.note(f"Wrote {len(deck.tables):,} table{'s' * (len(deck.tables) != 1)} to {shown_name(target)}.")
+
+
+for _parameter in command.params:  # other commands keep the reader options out of their help
+    if isinstance(_parameter, click.Option):
+        _parameter.hidden = False
