@@ -20,6 +20,8 @@ DIRECTIVES = {
 }
 # Fused multiply-add would round differently from Python, and change what a seed gives.
 FLAGS = ["/fp:strict"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+if sys.platform == "linux":
+    FLAGS += ["-fno-plt"]
 SHARED = "lootwright._cython_support"
 
 

@@ -118,9 +118,15 @@ def _survey(group: list[Plan]) -> None:
     children = [rule.child for rule in rules] + [child for plan in group for _, child in plan.slots]
     below = {child for child in children if child is not None}.difference(group)
     has_limits = any(rule.limits for rule in rules) or any(plan.has_limits for plan in below)
-    needs_lock = any(plan.keeps_state or plan.has_functions for plan in group) or any(plan.needs_lock for plan in below)
+    reaches_state = any(plan.keeps_state for plan in group) or any(plan.reaches_state for plan in below)
+    formulas = [
+        formula
+        for piece in [plan.table for plan in group] + [rule.entry for rule in rules]
+        for _, formula in piece.formulas()
+    ]
+    calls_functions = any(each.is_function for each in formulas) or any(plan.calls_functions for plan in below)
     for plan in group:
-        plan.has_limits, plan.needs_lock = has_limits, needs_lock
+        plan.has_limits, plan.reaches_state, plan.calls_functions = has_limits, reaches_state, calls_functions
         if plan.slots:
             is_free = not has_limits and plan.distinct is None
             plan.is_surely_live = is_free and all(child.is_surely_live for _, child in plan.slots)

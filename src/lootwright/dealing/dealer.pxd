@@ -17,6 +17,6 @@ cdef class Dealer:
 
     @cython.locals(fork=Dealer)
     cpdef Dealer fork(self, key)
-    @cython.locals(roll=Roll, line=tuple, plan=Plan, stream=Stream, inputs=dict, drops=list, mark=Py_ssize_t, memory=Memory,
+    @cython.locals(roll=Roll, line=tuple, plan=Plan, stream=Stream, inputs=dict, drops=list, mark=tuple, calls_out=bint, is_shared=bint, is_done=bint, memory=Memory,
                    a=uint64_t, b=uint64_t, c=uint64_t, counter=uint64_t)
     cdef list _deal(self, table, dict given, only, exclude, bint explaining, bint single)

@@ -80,19 +80,19 @@ class Dealer:
     def left(self, table: str) -> dict[str, int]:
         """How much stock each of a table's stocked entries has, by id."""
         plan = self._book.plan(table)
-        with self._memory.lock:
+        with self._memory:
             record = self._memory.record(plan)
             return {rule.id: record.left(rule) for rule in plan.stocked}
 
     def misses(self, table: str) -> dict[str, int]:
         """A table's counters, by id."""
         plan = self._book.plan(table)
-        with self._memory.lock:
+        with self._memory:
             return dict(zip([rule.id for rule in plan.counters], self._memory.record(plan).misses, strict=True))
 
     def put_back(self, table: str, entry: Any) -> None:
         """Return one hit to the stock of an entry of this table, or of a pool nested in it."""
-        with self._memory.lock:
+        with self._memory:
             rules = self._find(table, entry, nested=True)
             for rule in rules:
                 record = self._memory.record(rule.plan)
@@ -109,7 +109,7 @@ class Dealer:
         if event is not None and event not in self.deck.events:
             raise UsageError(f'no table refills on "{event}"\n{did_you_mean(event, self.deck.events, "events")}')
         named = None if table is None else self._book.plan(table)
-        with self._memory.lock:
+        with self._memory:
             for plan, record in self._memory.records.items():
                 if plan is named or (event is not None and plan.table.refill == event):
                     self._memory.refill(record)
@@ -127,7 +127,7 @@ class Dealer:
         """Change an entry for this dealer and its forks, until lift(). `enabled` takes the place of its `when`."""
         changes = {"weight": weight, "chance": chance, "enabled": enabled, "always": always}
         rules = self._find(table, entry)
-        with self._memory.lock:
+        with self._memory:
             record = self._memory.record(rules[0].plan)
             overrides = dict(record.overrides or {})
             for rule in rules:
@@ -143,14 +143,14 @@ class Dealer:
         It is for tests: conditions and filters do not stop it, and it uses no stock and moves no counter.
         """
         rule = self._find(table, entry, nested=True)[0]
-        with self._memory.lock:
+        with self._memory:
             self._memory.change(self._memory.record(self._book.plan(table)), "forced", rule)
             self._memory.change(self._memory, "is_overridden", True)
 
     def lift(self, table: str | None = None, entry: Any = None) -> None:
         """End the overrides and the forcing of one entry, of one table, or of all tables."""
         memory = self._memory
-        with memory.lock:
+        with memory:
             for record in list(memory.records.values()) if table is None else [memory.record(self._book.plan(table))]:
                 rules = None if entry is None or table is None else self._find(table, entry, record.forced is not None)
                 if rules is None or record.forced in rules:
@@ -166,7 +166,7 @@ class Dealer:
     def weight(self, table: str, entry: Any, /, **inputs: Any) -> float:
         """An entry's weight (or its chance) as it stands, with overrides. 0 if it is switched off or spent."""
         rule = self._find(table, entry)[0]
-        with self._memory.lock:
+        with self._memory:
             record = self._memory.record(rule.plan)
             weighing = self._memory.weighing(rule.plan, record, self._book.inputs(inputs), len(rule.plan.let) > 0)
             misses = record.misses[rule.counter] if rule.counter >= 0 else 0
@@ -221,12 +221,13 @@ class Dealer:
         inputs = self._book.inputs(given) if given else self._book.defaults
         guard = None if only is None and exclude is None else self._book.filter(only, exclude)
         memory = self._memory
-        mark = -1
-        if plan.needs_lock or memory.is_overridden or memory.hooks is not None or memory.maker is not None:
-            mark = memory.begin()
+        calls_out = plan.calls_functions or memory.hooks is not None or memory.maker is not None
+        is_shared = calls_out or plan.reaches_state or memory.is_overridden
+        mark = memory.begin(calls_out) if is_shared else None
         a, b, c, counter = stream._a, stream._b, stream._c, stream._counter
+        is_done = False
         try:
-            if mark >= 0 and memory.calls > 1:  # from a hook, so the roll around this one may yet be undone
+            if is_shared and memory.calls > 1:  # from a hook, so the roll around this one may yet be undone
                 memory.change(stream, "state", stream.state)
             roll = Roll.__new__(Roll)  # compiled, this costs a fraction of a call
             drops = roll._run(self, memory, stream, plan, inputs, guard, explaining)
@@ -234,13 +235,13 @@ class Dealer:
                 raise RollError(f'table "{plan.name}" gave {len(drops)} drops, not one\nUse roll() for this table.')
             if memory.maker is not None:
                 memory.maker.make(drops)
-        except BaseException:
-            if mark >= 0:
-                memory.abandon(mark)
-            stream._a, stream._b, stream._c, stream._counter = a, b, c, counter
-            raise
+            is_done = True
         finally:
-            if mark >= 0:
+            if not is_done:
+                if is_shared:
+                    memory.abandon(mark)
+                stream._a, stream._b, stream._c, stream._counter = a, b, c, counter
+            if is_shared:
                 memory.end()
         return drops
 

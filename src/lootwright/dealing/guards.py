@@ -95,7 +95,7 @@ def admit_rule(guard: Guard, taken: Taken, rule: Rule, opening: frozenset[str] |
 def admit_kept(guard: Guard, taken: Taken, drop: Any) -> Taken | Refusal:
     """The same for a drop that a `once` table kept."""
     slots = _slots_of(drop) if drop.parts else None
-    outcome = _admit(guard, taken, drop.name, drop._serial, drop.tags, drop._limits, slots)
+    outcome = _admit(guard, taken, drop.name, drop._label.serial, drop.tags, drop._label.limits, slots)
     if slots is None:
         return outcome
     for slot, parts in drop.parts.items():

@@ -29,9 +29,10 @@ cdef class Memory:
     cdef public dict records, orphans
     cdef public object hooks, maker
     cdef public bint is_overridden
-    cdef readonly object lock
+    cdef object _lock
+    cdef bint _is_held_briefly
     cdef readonly Py_ssize_t calls
-    cdef list _journal
+    cdef tuple _journal
 
     cpdef Record record(self, Plan plan)
     cpdef Weighing weighing(self, Plan plan, Record record, dict scope, bint blind)
@@ -41,8 +42,8 @@ cdef class Memory:
     @cython.locals(rule=Rule)
     cpdef int refill(self, Record record) except -1
     cpdef int change(self, owner, str field, value) except -1
-    cdef Py_ssize_t begin(self) except -1
+    cdef tuple begin(self, bint may_call_out)
     cdef int end(self) except -1
-    cdef int undo(self, Py_ssize_t mark) except -1
+    cdef int undo(self, tuple mark) except -1
     @cython.locals(record=Record)
-    cdef int abandon(self, Py_ssize_t mark) except -1
+    cdef int abandon(self, tuple mark) except -1

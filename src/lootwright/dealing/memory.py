@@ -1,13 +1,18 @@
 """What a dealer and its forks remember, with a journal by which a failed roll is undone."""
 
 from _thread import RLock
+from time import sleep
 from typing import Any
+
+import cython
 
 from lootwright.dealing.override import Override
 from lootwright.dealing.plan import Plan, Rule
 from lootwright.dealing.weighing import UNUSED_STREAM, Weighing
 from lootwright.sampling.sum_tree import SumTree
 from lootwright.tables import Drop
+
+Journal = Any  # the last change (owner, field, value), and the journal before it
 
 
 class Record:
@@ -68,7 +73,7 @@ class Record:
 
 
 class Memory:
-    """Only tables that were touched have a record. Change it between begin() and end(), or holding `lock`."""
+    """Only tables that were touched have a record. Change it between begin() and end(), or in a `with`."""
 
     def __init__(self) -> None:
         self.records: dict[Plan, Record] = {}
@@ -76,9 +81,16 @@ class Memory:
         self.is_overridden = False
         self.hooks: Any = None
         self.maker: Any = None
-        self.lock = RLock()
         self.calls = 0  # in progress: a hook may call the dealer again
-        self._journal: list[tuple[Any, Any, Any]] = []
+        self._lock = RLock()
+        self._is_held_briefly = False
+        self._journal: Journal = None
+
+    def __enter__(self) -> None:
+        self.begin(True)
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
 
     def record(self, plan: Plan) -> Record:
         record = self.records.get(plan)
@@ -92,12 +104,12 @@ class Memory:
 
     def add_hits(self, record: Record, rule: Rule, count: int) -> int:
         if self.calls:
-            self._journal.append((record, rule, count))
+            self._journal = (record, rule, count, self._journal)
         return record.add_hits(rule, count)
 
     def count_misses(self, record: Record, hit: tuple[int, ...]) -> int:
         """`hit` has the counters whose entries were hit."""
-        self._journal.append((record, "misses", record.misses))
+        self._journal = (record, "misses", record.misses, self._journal)
         misses = list(record.misses)
         for index in range(len(misses)):
             misses[index] += 1
@@ -115,26 +127,43 @@ class Memory:
 
     def change(self, owner: Any, field: str, value: Any) -> int:
         if self.calls:
-            self._journal.append((owner, field, getattr(owner, field)))
+            self._journal = (owner, field, getattr(owner, field), self._journal)
         setattr(owner, field, value)
         return 0
 
-    def begin(self) -> int:
-        """Returns the mark to undo to."""
-        self.lock.acquire()
+    def begin(self, may_call_out: bool) -> Journal:
+        """Wait for other threads, and return the mark to undo to.
+
+        A lock costs as much as a roll. Compiled code is never interrupted between a test and a store, so
+        there a flag does for a call that cannot come back in through the game's code.
+        """
+        if cython.compiled and not may_call_out and self.calls == 0:
+            self._is_held_briefly = True
+        else:
+            self._lock.acquire()
+            try:
+                while self._is_held_briefly:
+                    sleep(1e-5)
+            except BaseException:
+                self._lock.release()
+                raise
         self.calls += 1
-        return len(self._journal)
+        return self._journal
 
     def end(self) -> int:
         self.calls -= 1
-        if self.calls == 0 and self._journal:
-            del self._journal[:]
-        self.lock.release()
+        if self._is_held_briefly:
+            self._is_held_briefly = False
+            self._journal = None
+            return 0
+        if self.calls == 0:
+            self._journal = None
+        self._lock.release()
         return 0
 
-    def undo(self, mark: int) -> int:
-        while len(self._journal) > mark:
-            owner, field, value = self._journal.pop()
+    def undo(self, mark: Journal) -> int:
+        while self._journal is not mark and self._journal is not None:
+            owner, field, value, self._journal = self._journal
             if isinstance(field, Rule):
                 owner.add_hits(field, -value)
             else:
@@ -143,7 +172,7 @@ class Memory:
                     owner.reshelve_all(value)
         return 0
 
-    def abandon(self, mark: int) -> int:
+    def abandon(self, mark: Journal) -> int:
         """Undo a call that failed, perhaps in the middle of a pick that had set entries aside."""
         for record in self.records.values():
             record._pool = None

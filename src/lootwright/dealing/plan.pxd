@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 from lootwright.dealing.term cimport Term
+from lootwright.tables.drop cimport Label
 
 cdef class Plan
 
@@ -11,7 +12,8 @@ cdef class Rule:
     cdef readonly str name, id
     cdef readonly Py_ssize_t index, serial, counter, shelf, kind
     cdef readonly int64_t cost, stock
-    cdef readonly bint unique, reads_misses, reads_left, gives_by_state, has_data, passes_down
+    cdef readonly bint unique, reads_misses, reads_left, gives_by_state, has_data, marks_drops, passes_down
+    cdef readonly Label label
     cdef readonly frozenset tags
     cdef readonly tuple limits, inputs, values
     cdef readonly Term when, rate, quantity
@@ -31,7 +33,7 @@ cdef class Plan:
     cdef readonly int64_t fixed_picks
     cdef readonly Py_ssize_t max_drops, kinds, never_stocked
     cdef readonly bint takes_first, skips_repeats, refills_when_empty, once, keeps_state, has_functions
-    cdef public bint is_surely_live, needs_lock, needs_checks, has_limits
+    cdef public bint is_surely_live, reaches_state, calls_functions, needs_checks, has_limits
     cdef public object recent, ids, ahead
     cdef public dict weighings
 

@@ -8,6 +8,7 @@ from lootwright.dealing.term import Term
 from lootwright.errors import UsageError
 from lootwright.formulas import arithmetic
 from lootwright.tables import Deck, Entry, Table
+from lootwright.tables.drop import Label
 from lootwright.tables.fields import STATE_NAMES
 from lootwright.tables.inputs import checked_inputs
 
@@ -39,8 +40,10 @@ class Rule:
         self.limits = tuple(entry.limits.items())
         self.counter = self.shelf = -1
         self.kind = 0
+        self.label = Label(entry.item, entry, self.tags, self.limits, serial)
+        self.marks_drops = bool(entry.tags or entry.limits)
         self.has_data = entry.data is not None
-        self.passes_down = bool(entry.tags or entry.limits or entry.values or self.has_data)
+        self.passes_down = bool(self.marks_drops or entry.values or self.has_data)
         self.when: Term | None = None
         self.rate: Term | None = None
         self.quantity: Term | None = None
@@ -110,7 +113,8 @@ class Plan:
         # These depend on the tables that it reaches, so the Book works them out.
         self.is_surely_live = False  # whatever the inputs and the stock
         self.needs_checks = True  # an entry with a weight may yet not be live
-        self.needs_lock = True  # a roll may change the dealer's memory
+        self.reaches_state = True  # a roll may change the dealer's memory
+        self.calls_functions = True  # a roll may call the game's code, which may call the dealer
         self.has_limits = False
 
         self.weighings: dict[Hashable, Any] = {}

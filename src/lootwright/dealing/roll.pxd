@@ -14,8 +14,6 @@ cdef uint64_t _MOST_NUMBERS
 cdef object _NOTHING_TAKEN, _ONE
 
 @cython.final
-@cython.no_gc
-@cython.freelist(4)
 cdef class Roll:
     cdef object _dealer, _taken, _hooks
     cdef Memory _memory
@@ -29,7 +27,7 @@ cdef class Roll:
     @cython.locals(record=Record, start=Py_ssize_t, drop=Drop)
     cdef int _table(self, Plan plan, dict inputs, guard, list out, Py_ssize_t cap) except -1
     @cython.locals(weighing=Weighing, turn=Turn, rule=Rule, scope=dict, budget=int64_t, rate=double,
-                   number=Py_ssize_t)
+                   number=Py_ssize_t, index=Py_ssize_t, succeeds=bint)
     cdef int _entries(self, Plan plan, Record record, dict inputs, guard, list out, Py_ssize_t cap) except -1
     cdef int64_t _picks(self, Plan plan, dict scope) except -1
     @cython.locals(start=Py_ssize_t)

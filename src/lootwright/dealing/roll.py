@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import cython
+
 from lootwright import limits
 from lootwright.dealing import cards, guards
 from lootwright.dealing.liveness import Liveness, check_depth
@@ -26,6 +28,9 @@ _MOST_NUMBERS = limits.RANDOM_NUMBERS
 _NOTHING_TAKEN = guards.NOTHING_TAKEN
 
 
+@cython.no_gc
+@cython.freelist(8)
+@cython.cclass
 class Roll:
     """Drops are added to `out` until it is `cap` long. `guard` is None while nothing above rules items out."""
 
@@ -90,7 +95,8 @@ class Roll:
             turn = Turn.__new__(Turn)  # compiled, this costs a fraction of a call
             turn._start(self._memory, record, weighing, inputs, scope, guard)
 
-        for rule in weighing.always:
+        for index in range(len(weighing.always)):
+            rule = weighing.always[index]
             if len(out) < cap and (turn is None or (turn.rate(rule) >= 0 and turn.can_give(rule, self._taken))):
                 budget -= rule.cost
                 self._hit(rule, turn, inputs, scope, guard, out, cap, 0, -1.0)
@@ -110,7 +116,8 @@ class Roll:
             else:
                 self._step(plan)
 
-        for rule in weighing.chances:
+        for index in range(len(weighing.chances)):
+            rule = weighing.chances[index]
             if len(out) >= cap:
                 break
             rate = weighing.rate(rule, 0, 1) if turn is None else turn.rate(rule)
@@ -201,13 +208,14 @@ class Roll:
                 return 0  # a filter, `distinct` or a limit rules out the card itself
             self._taken = outcome
         drop = self._new_drop(plan.card, _ONE)
-        drop._parts = {}
+        filled: dict[str, list[Drop]] = {}
+        drop._own_label().parts = filled
         for slot, child in plan.slots:
             parts: list[Drop] = []
             if seat is not None:
                 self._must_fit(plan, seat)
             self._table(child, inputs, None if seat is None else seat.guard, parts, _NO_CAP)
-            drop._parts[slot] = parts
+            filled[slot] = parts
             if seat is not None:
                 seat = seat.guard.ahead
         if guard is not None or self._taken is not _NOTHING_TAKEN:
@@ -245,8 +253,7 @@ class Roll:
         if self._drops > _MOST_DROPS:
             raise _past_limit(rule.plan, _MOST_DROPS, "drops")
         drop = Drop.__new__(Drop)
-        drop.item, drop.quantity, drop.entry, drop.tags, drop.path = rule.item, quantity, rule.entry, rule.tags, ()
-        drop._data, drop._parts, drop._limits, drop._serial = None, None, rule.limits, rule.serial
+        drop._label, drop.quantity, drop._data = rule.label, quantity, None
         return drop
 
     def _values(self, rule: Rule, scope: Scope) -> Scope:
@@ -258,10 +265,8 @@ class Roll:
 
     def _pass_down(self, rule: Rule, drop: Drop, scope: Scope) -> int:
         """A table entry's tags, limits, data and values reach its drops. A drop's own data comes first."""
-        if rule.tags:
-            drop.tags = drop.tags | rule.tags if drop.tags else rule.tags
-        if rule.limits:
-            drop._limits += rule.limits
+        if rule.marks_drops:
+            drop._label = drop._label.under(rule.label)
         if (rule.values or rule.has_data) and isinstance(drop.data, dict):
             drop._data = {**copy_data(rule.entry.data or {}), **self._values(rule, scope), **drop._data}
         return 0

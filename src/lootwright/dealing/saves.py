@@ -17,7 +17,7 @@ from lootwright.errors import LootwrightError, SaveError, UsageError
 from lootwright.files import FilePath, read_bytes, write_atomically
 from lootwright.sampling import Seed, Stream, seed_text
 from lootwright.tables import Drop, Entry
-from lootwright.tables.drop import copy_data
+from lootwright.tables.drop import Label, copy_data
 from lootwright.tables.entry import Limit
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def locked(path: FilePath) -> Iterator[None]:
 
 def snapshot(dealer: "Dealer", lasting: bool = False) -> dict[str, Any]:
     """Unless it must be `lasting`, an entry with no name is filed under its position."""
-    with dealer._memory.lock:
+    with dealer._memory:
         tables: dict[str, Any] = copy_data(dealer._memory.orphans or {})
         for plan, stream in list(dealer._streams.values()):
             if stream.state[3] != _UNMOVED:
@@ -127,8 +127,8 @@ def _written_record(record: Record, book: Book, lasting: bool) -> dict[str, Any]
             fields["entry"] = {"table": rule.plan.name, "id": id_of(rule)}
         if drop.tags:
             fields["tags"] = sorted(drop.tags)
-        if drop._limits:
-            fields["limits"] = [[slot, list(limit.names), limit.refused] for slot, limit in drop._limits]
+        if limits := drop._label.limits:
+            fields["limits"] = [[slot, list(limit.names), limit.refused] for slot, limit in limits]
         if drop.parts:
             fields["parts"] = [[slot, [written_drop(each) for each in parts]] for slot, parts in drop.parts.items()]
         return fields
@@ -206,9 +206,9 @@ def _read_drop(book: Book, fields: Mapping[str, Any]) -> Drop:
             raise LookupError
         entry = rule.entry
     parts = {slot: [_read_drop(book, each) for each in drops] for slot, drops in fields.get("parts", ())}
-    drop = Drop(entry.item, fields["quantity"], copy_data(fields["data"]), fields.get("tags", ()), parts or None)
-    drop.entry, drop._serial = entry, book.serial(entry)
-    drop._limits = tuple((slot, Limit(tuple(names), refused)) for slot, names, refused in fields.get("limits", ()))
+    limits = tuple((slot, Limit(tuple(names), refused)) for slot, names, refused in fields.get("limits", ()))
+    drop = Drop(entry.item, fields["quantity"], copy_data(fields["data"]))
+    drop._label = Label(entry.item, entry, frozenset(fields.get("tags", ())), limits, book.serial(entry), parts or None)
     return drop
 
 

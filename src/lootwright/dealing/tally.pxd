@@ -25,7 +25,7 @@ cdef class Tally:
     cdef Count _touched
     cdef bint _detailed
 
-    @cython.locals(memory=Memory, plan=Plan, stream=Stream, values=dict, roll=Roll, mark=Py_ssize_t,
+    @cython.locals(memory=Memory, plan=Plan, stream=Stream, values=dict, roll=Roll, mark=tuple,
                    _trial=int64_t, _roll=int64_t)
     cdef int _run(self, table, dict inputs, int64_t trials, int64_t rolls, guard) except -1
     @cython.locals(drop=Drop, serial=Py_ssize_t, count=Count)

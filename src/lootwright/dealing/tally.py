@@ -60,7 +60,7 @@ class Tally:
         plan, stream = self._dealer._line(table)
         values = self._dealer._book.inputs(inputs)
         roll = Roll.__new__(Roll)
-        mark = memory.begin()
+        mark = memory.begin(True)
         try:
             for _trial in range(trials):
                 for _roll in range(rolls):
@@ -76,15 +76,15 @@ class Tally:
 
     def _count(self, drops: list[Drop]) -> int:
         for drop in drops:
-            serial = drop._serial if drop._serial >= 0 else self._dealer._book.serial(Entry(drop.item))
+            serial = drop._label.serial if drop._label.serial >= 0 else self._dealer._book.serial(Entry(drop.item))
             while serial >= len(self._counts):
                 self._counts.append(Count())
             self._add(self._counts[serial], drop.quantity)
             if self._detailed:
                 for tag in drop.tags:
                     self._add(self.tags.get(tag) or self.tags.setdefault(tag, Count()), drop.quantity)
-            if drop._parts is not None:
-                for parts in drop._parts.values():
+            if drop._label.parts is not None:
+                for parts in drop._label.parts.values():
                     self._count(parts)
         return 0
 

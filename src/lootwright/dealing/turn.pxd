@@ -9,8 +9,6 @@ from lootwright.sampling.stream cimport Stream
 from lootwright.sampling.sum_tree cimport SumTree
 
 @cython.final
-@cython.no_gc
-@cython.freelist(16)
 cdef class Turn:
     cdef Memory memory
     cdef Record record

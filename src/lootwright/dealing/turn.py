@@ -6,6 +6,8 @@ pick draws again among the others. That is exact, it ends, and it looks only at 
 
 from typing import Any
 
+import cython
+
 from lootwright.dealing.liveness import Liveness
 from lootwright.dealing.memory import Memory
 from lootwright.dealing.plan import Rule
@@ -15,6 +17,9 @@ from lootwright.sampling.stream import Stream
 from lootwright.sampling.sum_tree import SumTree
 
 
+@cython.no_gc
+@cython.freelist(16)
+@cython.cclass
 class Turn:
     def _start(
         self, memory: Memory, record: Any, weighing: Weighing, inputs: dict[str, Any], scope: dict[str, Any], guard: Any

@@ -16,4 +16,4 @@ cdef class AliasTable(Sampler):
     @cython.locals(size=uint64_t, column=uint64_t, cell=uint64_t, alias=uint64_t, stays=uint64_t)
     cdef Py_ssize_t _locate(self, uint64_t bits) noexcept
     @cython.locals(index=Py_ssize_t)
-    cdef void _locate_all(self, uint64_t[::1] out, Py_ssize_t start, Py_ssize_t stop) noexcept
+    cdef void _locate_all(self, unsigned long long[::1] out, Py_ssize_t start, Py_ssize_t stop) noexcept

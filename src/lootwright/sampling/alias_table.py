@@ -1,3 +1,4 @@
+# cython: always_allow_keywords=False
 """Walker's alias method: the fastest draws, for weights that stay as they are."""
 
 from array import array
@@ -17,6 +18,10 @@ class AliasTable(Sampler):
     >>> AliasTable([0, 5, 0]).draw()
     1
     """
+
+    def draw(self) -> int:
+        """One index."""
+        return self._draw()  # Python calls a method faster if it is not inherited
 
     def cells(self) -> list[tuple[float, int]]:
         """For each of the n equally likely columns: its chance of keeping a draw, and who gets the rest."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _ONE_ZERO = array("d", [0.0])
+_SMALL_INDEXES = tuple(range(4096))  # making an int costs as much as the draw
 
 
 class Sampler:
@@ -25,9 +26,7 @@ class Sampler:
 
     def draw(self) -> int:
         """One index."""
-        if self._stale or self._total == 0:
-            self._ready()
-        return self._locate(self.stream._next())
+        return self._draw()
 
     def draws(self, count: int, *, replace: bool = True) -> "NDArray[int64]":
         """An array of indexes: the same as `count` calls of draw().
@@ -71,6 +70,12 @@ class Sampler:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (list(self), self.stream)
+
+    def _draw(self) -> int:
+        if self._stale or self._total == 0:
+            self._ready()
+        index = self._locate(self.stream._next())
+        return _SMALL_INDEXES[index] if index < 4096 else index
 
     def _draw_different(self, count: int) -> list[int]:
         from lootwright.sampling.sum_tree import SumTree  # which is itself a Sampler

@@ -13,8 +13,9 @@ cdef class Stream:
 
     @cython.locals(a=uint64_t, b=uint64_t, c=uint64_t, result=uint64_t)
     cdef inline uint64_t _next(self) noexcept
+    # `out` is not uint64_t, so that the compiler knows it is not the state, and keeps that in registers.
     @cython.locals(index=Py_ssize_t)
-    cdef void _fill(self, uint64_t[::1] out, Py_ssize_t start, Py_ssize_t stop) noexcept
+    cdef void _fill(self, unsigned long long[::1] out, Py_ssize_t start, Py_ssize_t stop) noexcept
     @cython.locals(product=uint64_t, uneven=uint64_t)
     cdef uint64_t _below(self, uint64_t bound) noexcept
     @cython.locals(total=uint64_t, _=Py_ssize_t)

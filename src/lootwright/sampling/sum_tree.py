@@ -1,3 +1,4 @@
+# cython: always_allow_keywords=False
 """A tree of partial sums, eight to a node: for weights that change between draws."""
 
 from array import array
@@ -18,6 +19,10 @@ class SumTree(Sampler):
     >>> tree.total, tree.draw()
     (1.0, 1)
     """
+
+    def draw(self) -> int:
+        """One index."""
+        return self._draw()  # Python calls a method faster if it is not inherited
 
     def _build(self) -> int:
         # Level 0 holds the parents of the weights, and the last level holds the root.

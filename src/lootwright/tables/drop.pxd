@@ -3,15 +3,25 @@ cimport cython
 cpdef copy_data(value)
 
 @cython.final
-@cython.freelist(64)
-cdef class Drop:
-    cdef public object item, quantity, entry
-    cdef public frozenset tags
-    cdef public tuple path
-    cdef object _data
-    cdef dict _parts
-    cdef public tuple _limits
-    cdef public Py_ssize_t _serial
+cdef class Label:
+    cdef readonly object item, entry
+    cdef readonly frozenset tags
+    cdef readonly tuple limits, path
+    cdef readonly dict parts
+    cdef readonly Py_ssize_t serial
+    cdef tuple _recent
 
+    @cython.locals(twin=Label)
+    cdef Label copy(self)
+    @cython.locals(recent=tuple, merged=Label)
+    cdef Label under(self, Label outer)
+
+@cython.final
+cdef class Drop:
+    cdef public object quantity
+    cdef public Label _label
+    cdef object _data
+
+    cdef Label _own_label(self)
     @cython.locals(twin=Drop)
     cpdef Drop copy(self)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+import cython
+
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.tables.fields import name_of
 
@@ -19,14 +21,53 @@ class Step(NamedTuple):
         return f"{self.table}: {self.entry} ({self.how})"
 
 
-class Drop:
-    """An `item` and its `quantity`, with `data` and `tags`.
+class Label:
+    """What the drops of one entry have in common. They share it, so a drop that differs takes a copy.
 
-    `entry` is the entry that gave it, and `path` is filled in by dealer.explain(). A card's drop is named
-    after the card, and has `parts`.
+    `serial` numbers the item in its deck, and `limits` are the pairs of a slot and a Limit that it brings to a card.
     """
 
-    __slots__ = ("_data", "_limits", "_parts", "_serial", "entry", "item", "path", "quantity", "tags")
+    __slots__ = ("_recent", "entry", "item", "limits", "parts", "path", "serial", "tags")
+
+    def __init__(
+        self,
+        item: Any,
+        entry: Any = None,
+        tags: frozenset[str] = frozenset(),
+        limits: tuple[Any, ...] = (),
+        serial: int = -1,
+        parts: dict[str, list["Drop"]] | None = None,
+    ) -> None:
+        self.item = item
+        self.entry = entry
+        self.tags = tags
+        self.limits = limits
+        self.serial = serial
+        self.parts = parts
+        self.path: tuple[Step, ...] = ()
+        self._recent: tuple[Label, Label] | None = None
+
+    def copy(self) -> "Label":
+        twin = Label(self.item, self.entry, self.tags, self.limits, self.serial, self.parts)
+        twin.path = self.path
+        return twin
+
+    def under(self, outer: "Label") -> "Label":
+        """With the tags and limits of a table entry above it."""
+        recent = self._recent
+        if recent is None or recent[0] is not outer:
+            merged = self.copy()
+            merged.tags, merged.limits = self.tags | outer.tags, self.limits + outer.limits
+            recent = self._recent = (outer, merged)
+        return recent[1]
+
+
+@cython.freelist(64)
+@cython.cclass
+class Drop:
+    """An `item` and its `quantity`, with `data` and `tags`. A card's drop is named after the card, and has `parts`."""
+
+    __slots__ = ("_data", "_label", "quantity")
 
     def __init__(
         self,
@@ -36,21 +77,42 @@ class Drop:
         tags: Iterable[str] = (),
         parts: Mapping[str, list["Drop"]] | None = None,
     ) -> None:
-        self.item = item
         self.quantity = quantity
-        self.entry: Any = None
-        self.tags = frozenset(tags)
-        self.path: tuple[Step, ...] = ()
         self._data = data
-        self._parts = None if parts is None else dict(parts)
-        self._limits: Any = ()  # what it brings to a card: pairs of a slot and a Limit
-        self._serial = -1  # the item's number in its deck
+        self._label = Label(item, None, frozenset(tags), (), -1, None if parts is None else dict(parts))
+
+    @property
+    def item(self) -> Any:
+        return self._label.item
+
+    @item.setter
+    def item(self, item: Any) -> None:
+        self._own_label().item = item
 
     @property
     def name(self) -> str:
         """The item's name in the deck, also when `item` is an object of the game's own."""
         name: str = (name_of(self.item) or type(self.item).__name__) if self.entry is None else self.entry.name
         return name
+
+    @property
+    def entry(self) -> Any:
+        """The Entry that gave it."""
+        return self._label.entry
+
+    @property
+    def tags(self) -> frozenset[str]:
+        """Its entry's, and those of the table entries above it."""
+        return self._label.tags
+
+    @property
+    def path(self) -> tuple[Step, ...]:
+        """The tables and picks behind it, if it came from dealer.explain()."""
+        return self._label.path
+
+    @path.setter
+    def path(self, path: tuple[Step, ...]) -> None:
+        self._own_label().path = path
 
     @property
     def data(self) -> Any:
@@ -66,7 +128,7 @@ class Drop:
     @property
     def parts(self) -> dict[str, list["Drop"]]:
         """Each slot's drops. Empty unless this is a card."""
-        return {} if self._parts is None else self._parts
+        return self._label.parts or {}
 
     def part(self, slot: str) -> Any:
         """The only item in a slot."""
@@ -78,17 +140,17 @@ class Drop:
 
     def copy(self) -> "Drop":
         """The same item, with data and parts of its own."""
-        twin = Drop(self.item, self.quantity, copy_data(self._data), self.tags)
-        twin.entry, twin.path, twin._limits, twin._serial = self.entry, self.path, self._limits, self._serial
-        if self._parts is not None:
-            twin._parts = {slot: [part.copy() for part in parts] for slot, parts in self._parts.items()}
+        twin = Drop.__new__(Drop)
+        twin.quantity, twin._data, twin._label = self.quantity, copy_data(self._data), self._label
+        if self.parts:
+            twin._own_label().parts = {slot: [part.copy() for part in parts] for slot, parts in self.parts.items()}
         return twin
 
     def to_json(self) -> dict[str, Any]:
         """As `lootwright roll --json` prints it."""
         fields = {"item": self.name, "quantity": self.quantity, "data": self.data}
-        if self._parts is not None:
-            fields["parts"] = {slot: [part.to_json() for part in parts] for slot, parts in self._parts.items()}
+        if self.parts:
+            fields["parts"] = {slot: [part.to_json() for part in parts] for slot, parts in self.parts.items()}
         if self.path:
             fields["path"] = [step._asdict() for step in self.path]
         return fields
@@ -108,8 +170,18 @@ class Drop:
         return f"Drop({self.item!r}, {self.quantity}{''.join(extras)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        fields = (self.item, self.quantity, self.data, self.tags, self._parts)
-        return Drop, fields, (None, {"entry": self.entry, "path": self.path})
+        return _rebuilt, (self.item, self.entry, self.quantity, self.data, self.tags, self._label.parts, self.path)
+
+    def _own_label(self) -> Label:
+        self._label = self._label.copy()
+        return self._label
+
+
+def _rebuilt(item: Any, entry: Any, quantity: int, data: Any, tags: Any, parts: Any, path: Any) -> Drop:
+    drop = Drop(item, quantity, data)
+    drop._label = Label(item, entry, tags, parts=parts)
+    drop.path = path
+    return drop
 
 
 def copy_data(value: Any) -> Any:
