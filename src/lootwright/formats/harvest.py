@@ -98,7 +98,7 @@ def field(holder: Any, key: str, kind: Any, default: Any = ...) -> Any:
         if default is ...:
             raise Unreadable(f'"{key}" is missing', "Add it.")
         return default
-    is_finite = not isinstance(value, float) or abs(value) < float("inf")
+    is_finite = not isinstance(value, int | float) or abs(value) < 2**63
     if not isinstance(value, kind) or not is_finite or (isinstance(value, bool) and kind == int | float):
         raise Unreadable(f'"{key}" cannot be {value!r:.40}', "Correct the file.")
     return value

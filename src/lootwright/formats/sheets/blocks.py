@@ -11,6 +11,7 @@ from lootwright.formats.sheets.headings import ODDS, die_in, meaning, words
 
 _PREAMBLE = 12  # rows that may stand above a header
 _RULE = re.compile(r"[-=_*:+ ]{3,}|```\w*")
+_FOOTNOTE = re.compile(r"(?i)\*|(?:notes?|source):")
 _NUMBERED_LINE = re.compile(r"([0-9]{1,9}(?: ?[-–—] ?[0-9]{1,9})?)[.:)]?\s+(\S.*)", re.DOTALL)
 
 
@@ -163,28 +164,27 @@ def _first_header(rows: list[Row], is_certain: bool) -> int | None:
 
 
 def _next_start(rows: list[Row], index: int, block: Block, may_have_header: bool, titled: bool) -> int | None:
-    """If the block ends before this row: where the next one's header or first row is."""
-    row = rows[index]
-    if len(row.filled) > 1 and _has_numbers(row):
+    """If the block ends before this row: where the next one's header or first row is.
+
+    A lone cell is a title only with good reason, since it may as well be an item whose weight was forgotten.
+    """
+    row, stands_apart = rows[index], _follows_gap(rows, index)
+    if _has_numbers(row) and (len(row.filled) > 1 or not stands_apart):
         return None
     is_die_table = bool(block.rows) and _starts_with_range(block.rows[0]) and not _has_role(block.header, "weight")
-    is_lone = len(row.filled) == 1 and not cells.is_numeric(row.filled[0]) and bool(row.cell(block.start))
-    is_lone |= len(row.filled) == 1 and _follows_gap(rows, index) and not cells.is_numeric(row.filled[0])
-    is_title = is_lone and (is_die_table or _follows_gap(rows, index) or titled)
+    is_lone = len(row.filled) == 1 and (stands_apart or bool(row.cell(0)))
     for at in range(index, min(len(rows), index + _PREAMBLE)):
-        if (
-            may_have_header
-            and at + 1 < len(rows)
-            and _is_later_header(rows[at], block, at > index or _follows_gap(rows, at))
-        ):
-            return at if at == index or is_title or _follows_gap(rows, index) else None
+        has_rows = any(map(_has_numbers, rows[at + 1 : at + 3]))
+        if may_have_header and has_rows and _is_later_header(rows[at], block, at > index or stands_apart):
+            is_title = is_lone and (is_die_table or at == index + 1)
+            return at if at == index or is_title or stands_apart else None
         if len(rows[at].filled) > 1 and (_starts_with_range(rows[at]) if is_die_table else _has_numbers(rows[at])):
-            if not is_title or at == index or _has_role(block.header, "table"):
+            if not is_lone or _has_role(block.header, "table"):
                 return None
-            restarts = is_die_table and _low(rows[at]) <= _low(block.rows[-1])
-            return at if restarts or (titled and not is_die_table and _follows_gap(rows, index)) else None
-    is_footnote = is_title and index + _PREAMBLE >= len(rows) and all(len(each.filled) == 1 for each in rows[index:])
-    return len(rows) if is_footnote and is_die_table else None
+            starts_anew = _low(rows[at]) <= _low(block.rows[-1]) if is_die_table else titled and stands_apart
+            return at if starts_anew else None
+    is_end = is_lone and index + _PREAMBLE >= len(rows) and all(len(each.filled) == 1 for each in rows[index:])
+    return len(rows) if is_end and (is_die_table or _FOOTNOTE.match(row.filled[0])) else None
 
 
 def _is_later_header(row: Row, block: Block, stands_apart: bool) -> bool:
@@ -217,7 +217,7 @@ def _side_by_side(block: Block) -> list[Block]:
     parts = [_part(block, start, stop) for start, stop in edges] if starts else []
     if not parts or not all(part.rows and _is_whole(part) for part in parts):
         titles = [row for row in block.above if len(row.filled) == 1 and row.number < block.rows[0].number]
-        return [replace(block, title=titles[-1].filled[0].rstrip(": ") if titles else "")]
+        return [replace(block, title=_title(titles[-1].filled[0]) if titles else "")]
     joined = parts[:1]
     for part in parts[1:]:
         last = joined[-1]
@@ -232,7 +232,11 @@ def _side_by_side(block: Block) -> list[Block]:
 def _part(block: Block, start: int, stop: int) -> Block:
     rows = [Row(row.number, row.cells[:stop]) for row in block.rows if any(row.cells[start:stop])]
     titles = [cell for row in block.above[-1:] for cell in row.cells[start:stop] if cell]
-    return replace(block, rows=rows, start=start, stop=stop, title=titles[0] if titles else "")
+    return replace(block, rows=rows, start=start, stop=stop, title=_title(titles[0]) if titles else "")
+
+
+def _title(cell: str) -> str:
+    return re.sub(r"(?i)^table: *", "", cell).rstrip(": ")
 
 
 def _is_whole(part: Block) -> bool:

@@ -16,6 +16,7 @@ from lootwright.formats.sheets.headings import CHANCES, ODDS, meaning, words
 TABLE_TYPES = ("table", "subtable", "sub table", "loot table", "pool", "reference", "ref")
 NOTHING_TYPES = ("nothing", "empty", "none")
 _SINGLE = ("table", "subtable", "type", "picks", "quantity", "min", "max", "keep", "from", "to", "tags")
+_SWITCHES = ("enabled", "disabled", "active", "is enabled", "is active")
 _NAMING = ("item", "item id", "owner", "text", "place")  # the better a name for an item, the earlier
 
 
@@ -108,6 +109,8 @@ class Columns:
                 column.role = "" if kinds.isdisjoint(TABLE_TYPES) else "type"
             elif column.role == "item" and column is self.all[0] and any(map(cells.is_span, column.cells)):
                 column.role = "range" if column.is_numeric else "item"  # as under "Result"
+            elif column.role == "id" and any(re.fullmatch(r"(?i)[0-9]*d[0-9]+", cell) for cell in column.cells):
+                column.role = "quantity"  # as under "Number"
             elif column.role in ODDS and not column.cells and any(each.cells for each in self.having(*ODDS)):
                 column.role = "ignore"
             elif column.role == "picks" and any(map(cells.is_span, column.cells)) and not self.having(*ODDS):
@@ -184,12 +187,12 @@ class Columns:
         for column in others:
             if column.role and column.index < item.index and len(others) == 1:
                 column.role = "table"
-            elif len(set(column.cells)) < len(rows) and (column.role or not column.is_numeric):
+            elif len(set(column.cells)) < len(rows):
                 cause = f'column "{column.name}" may divide the rows into tables'
                 raise column.doubt(cause, table="each value is a table", data="they are all one table")
 
     def _ask_about_the_rest(self) -> None:
-        numeric = [each for each in self.having("", "unclear") if each.is_numeric]
+        numeric = [each for each in self.having("", "unclear") if each.is_numeric or _hints_at_odds(each)]
         if numeric and not self.having(*ODDS) and not self.options.even:
             names = ", ".join(f'"{each.name}"' for each in numeric[:8])
             fix = f"If all rows are equally likely, use --even. Or use --column NAME=weight, with one of {names}."
@@ -198,12 +201,21 @@ class Columns:
             if column.is_numeric or (column.cells and re.search("guarantee|always", words(column.name))):
                 cause = f'column "{column.name}" may change the odds'
                 raise column.doubt(cause, data="it does not", chance="it holds each row's chance")
+        for column in self.having(""):
+            if words(column.name) in _SWITCHES and len({row.cell(column.index) for row in self.block.rows}) > 1:
+                cause = f'column "{column.name}" may switch rows off, which only a weight of 0 does here'
+                raise column.doubt(cause, data="every row may drop")
         for column in self.all:
             column.role = column.role if column.role in ROLES else "data"
         for roles in [*((role,) for role in _SINGLE), ("quantity", "min"), ("quantity", "max")]:
             if len(same := self.having(*roles)) > 1:
                 cause = f'columns "{same[0].name}" and "{same[1].name}" both give the {roles[0]}'
                 raise Unreadable(cause, f"Keep one: use {same[0].option('data')} or {same[1].option('data')}.")
+
+
+def _hints_at_odds(column: Column) -> bool:
+    has_shares = any(cells.is_amount(cell) and re.search("[%/]", cell) for cell in column.cells[:1000])
+    return has_shares or (words(column.name) == "rarity" and len(set(column.cells)) > 1)
 
 
 def _follow_on(lows: list[str], highs: list[str]) -> bool:

@@ -11,6 +11,7 @@ _MARKED = re.compile(r"(?i)\[\[(?![0-9/]|d[0-9])([^\[\]]+)\]\]|table: ?(.+)")
 _TIMES = r"(once|twice|thrice|[0-9][0-9d+ -]{0,12} times|d[0-9]{1,3} times)"
 _ROLL_ON = re.compile(rf"(?i)roll(?: {_TIMES})?(?: more| again)? on (?:the )?(.+?)\.?")
 _ROLL_AGAIN = re.compile(rf"(?i)(?:re-?roll|roll again|roll {_TIMES}(?: more| again)?)(?: on this table)?[.!]?")
+_SUGGESTIONS = 20  # each one reads every name
 _COUNTS = {"once": "1", "twice": "2", "thrice": "3"}
 
 
@@ -25,6 +26,7 @@ class Links:
     def __init__(self) -> None:
         self.exact: set[str] = set()
         self.names: dict[str, str] = {}
+        self.unknown = 0
 
     def add(self, name: str, *other_names: str) -> None:
         self.exact.add(name)
@@ -35,7 +37,11 @@ class Links:
     def named(self, text: str) -> str:
         """The table in a cell that must be one."""
         if text not in self.exact and text.casefold() not in self.names:
-            raise Unreadable(f'there is no table "{text:.80}"', did_you_mean(text, self.names.values(), "tables"))
+            self.unknown += 1
+            fix = (
+                did_you_mean(text, self.names.values(), "tables") if self.unknown <= _SUGGESTIONS else "Check the name."
+            )
+            raise Unreadable(f'there is no table "{text:.80}"', fix)
         return text if text in self.exact else self.names[text.casefold()]
 
     def find(self, text: str, own: str) -> Link | None:

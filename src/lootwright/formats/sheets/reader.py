@@ -83,6 +83,6 @@ def _notes(title: str, reader: BlockReader) -> list[str]:
             f"  cells that roll a table: {', '.join(reader.row_reader.linked)} (--no-links keeps them as items)"
         )
     for row in sorted([*block.above, *reader.skipped]):
-        if block.title not in (cell.rstrip(": ") for cell in row.filled) or row in reader.skipped:
+        if not (block.title and any(block.title in cell for cell in row.filled)) or row in reader.skipped:
             notes.append(f"  row {row.number} is not an entry: {' | '.join(row.filled):.60}")
     return notes

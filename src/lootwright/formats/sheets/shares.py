@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import fsum
 
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.options import ReaderOptions
@@ -10,7 +11,7 @@ from lootwright.formats.sheets.cells import Amount
 from lootwright.formats.sheets.columns import Column
 from lootwright.formats.sheets.grid import Number, Row, Sheet
 
-_MOST_ROUNDING = Fraction(1, 100)
+_MOST_ROUNDING = 0.01
 
 
 class Shares:
@@ -99,11 +100,10 @@ class Shares:
     @staticmethod
     def _fill(amounts: list[Amount], scale: Fraction) -> bool:
         """Whether they add up to 100%, but for rounding."""
-        total = rounding = Fraction(0)
-        for each in amounts:
-            total += each.value if each.is_share else each.value * scale
-            rounding += each.precision if each.is_share else each.precision * scale
-        return total == 1 or (len(amounts) > 2 and abs(total - 1) <= min(rounding, _MOST_ROUNDING))
+        scales = [1.0 if each.is_share else float(scale) for each in amounts]
+        total = fsum(float(min(each.value, 1000)) * by for each, by in zip(amounts, scales, strict=True))
+        rounding = fsum(float(each.precision) * by for each, by in zip(amounts, scales, strict=True))
+        return abs(total - 1) <= 1e-12 + (min(rounding, _MOST_ROUNDING) if len(amounts) > 2 else 0)
 
 
 def mark_of(column: Column, sheet: Sheet, options: ReaderOptions) -> str:

@@ -10,7 +10,7 @@ from lootwright.errors import DeckError, Place, Problem
 from lootwright.files import read_text
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.blocks import is_header
-from lootwright.formats.sheets.grid import Row, Sheet, rows_of
+from lootwright.formats.sheets.grid import Budget, Row, Sheet, rows_of
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "none": ""}
 _SAMPLE = 16_000  # characters that the separator is judged by
@@ -25,11 +25,12 @@ def read_text_sheet(path: str, options: ReaderOptions) -> Sheet:
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = _separator(text, path)
+    Budget(path).spend(text.count("\n") + (text.count(separator) if separator else 0))  # before any is parsed
     return Sheet(Path(path).stem, path, rows_of(_records(text, separator, path), path), separator)
 
 
 def _separator(text: str, path: str) -> str:
-    sample = text if len(text) < _SAMPLE else text[:_SAMPLE].rpartition("\n")[0]
+    sample = text if len(text) < _SAMPLE else text[:_SAMPLE].rpartition("\n")[0] or text[:_SAMPLE]
     found = [each for each in ",;\t|" if each in sample]
     if len(found) < 2 or ("\t" in found and Path(path).suffix.lower() in (".tsv", ".tab")):
         return "\t" if "\t" in found else "".join(found)
