@@ -54,7 +54,7 @@ def _luck(result: Simulation, measured: Measured) -> dict[str, int]:
 
 def _json(result: Simulation, measured: Measured) -> dict[str, Any]:
     fields = {"chance": measured.chance, "mean": measured.mean, "chance_interval": measured.chance_interval}
-    fields["mean_interval"] = [end if isfinite(end) else None for end in measured.mean_interval]  # type: ignore[assignment]
+    fields["mean_interval"] = [end if isfinite(end) else None for end in measured.mean_interval]
     return {**fields, **_luck(result, measured)}
 
 
