@@ -62,15 +62,21 @@ class Origin(NamedTuple):
 
 def deck_error(findings: Iterable[Finding]) -> DeckError:
     """All the mistakes, each once, with its table and its place, in the order of its file."""
-    by_source: dict[Source | None, list[Problem]] = {}
-    for source, problem in dict.fromkeys(findings):
-        by_source.setdefault(source, []).append(problem)
+    return DeckError([problem for _, problem in placed(findings)])
+
+
+def placed(findings: Iterable[Finding]) -> list[tuple[Finding, Problem]]:
+    """Each finding once, beside its problem as it is shown."""
+    by_source: dict[Source | None, list[Finding]] = {}
+    for finding in dict.fromkeys(findings):
+        by_source.setdefault(finding.source, []).append(finding)
     listed = []
-    for source, problems in by_source.items():
+    for source, found in by_source.items():
+        problems = [finding.problem for finding in found]
         places = source.places(problems) if source else [problem.place for problem in problems]
-        placed = [_placed(problem, place) for problem, place in zip(problems, places, strict=True)]
-        listed += sorted(placed, key=lambda problem: (not problem.place.line, problem.place[1:3]))
-    return DeckError(listed)
+        pairs = zip(found, map(_placed, problems, places), strict=True)
+        listed += sorted(pairs, key=lambda pair: (not pair[1].place.line, pair[1].place[1:3]))
+    return listed
 
 
 def _placed(problem: Problem, place: Place) -> Problem:
