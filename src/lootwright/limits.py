@@ -32,6 +32,8 @@ TRIALS = 10**12  # of one simulation
 TRIAL_ROLLS = 1_000_000  # in one of its trials
 WORKERS = 256  # local processes
 
+UNDO_STEPS = 200  # that the designer keeps
+
 DUNGEON_SIDE = 2_000
 DUNGEON_FLOORS = 100
 DUNGEON_CELLS = 16_000_000  # over all floors

@@ -203,3 +203,17 @@ def test_any_run_of_edits_matches_the_same_edits_of_plain_lists(name, data):
             text, comments = editing.remove(name, text, (*path, index)), None
         assert is_same(tables_of(text), model), json.dumps(model)
         assert comments in (None, sorted(re.findall(r"#[\w ]+", text))), text
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_many_edits_at_once_are_the_same_as_one_at_a_time(name):
+    values = {(*BOSS, 0, "item"): "coin", (*ARMS, "spear"): 4}
+    entries = [{"item": "axe", "weight": 2}, {"item": "bow", "weight": 1}]
+    text = TEXTS[name]
+    for path, value in values.items():
+        text = editing.set_value(name, text, path, value)
+    for table in (BOSS, ARMS):
+        for entry in entries:
+            text = editing.insert(name, text, (*table, 99), entry)
+    at_once = editing.EditedFile(name, TEXTS[name]).set_values(values).append(BOSS, entries).append(ARMS, entries)
+    assert at_once.text == text != TEXTS[name]

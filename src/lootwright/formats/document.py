@@ -56,10 +56,21 @@ def to_document(deck: Deck) -> dict[str, Any]:
     """The whole deck as plain values, with its includes and extensions worked in."""
     document = {
         "inputs": {name: plain(value) for name, value in deck.inputs.items()},
-        "tables": {name: _written_table(table) for name, table in deck.tables.items()},
+        "tables": {name: written_table(table) for name, table in deck.tables.items()},
         "expect": [_written_keys(each) for each in deck.expect],
     }
     return {key: value for key, value in document.items() if value}
+
+
+def written_table(table: Table) -> dict[str, Any]:
+    given = _written_keys(table)
+    keys = {key: given[key] for key in Table.READERS if key in given}
+    entries = keys.get("entries", [])
+    if entries and not table.mode and all(each.keys() - {"weight"} == {"item"} for each in entries):
+        weights = {each["item"]: each.get("weight", 1) for each in entries}
+        if len(weights) == len(entries):
+            keys["entries"] = weights
+    return keys
 
 
 def long_entries(entries: Any) -> list[dict[str, Any]]:
@@ -137,17 +148,6 @@ def _data(value: Any, origin: Origin) -> Any:
         origin.report([Invalid(f"{value} is not a finite number", "Use a finite number, or put it in quotes.")])
         return 0
     return value.isoformat() if hasattr(value, "isoformat") else value  # TOML has dates
-
-
-def _written_table(table: Table) -> dict[str, Any]:
-    given = _written_keys(table)
-    keys = {key: given[key] for key in Table.READERS if key in given}
-    entries = keys.get("entries", [])
-    if entries and not table.mode and all(each.keys() - {"weight"} == {"item"} for each in entries):
-        weights = {each["item"]: each.get("weight", 1) for each in entries}
-        if len(weights) == len(entries):
-            keys["entries"] = weights
-    return keys
 
 
 def _written_keys(piece: fields.Frozen) -> dict[str, Any]:

@@ -8,7 +8,7 @@ An edit changes that one place: a YAML alias that would carry it elsewhere is wr
 'tables: {t: {entries: {axe: 5}}} # ours'
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -49,17 +49,17 @@ def rename(name: str, text: str, path: Path, key: str) -> str:
 
 
 class EditedFile:
-    """A text and its document, through several edits. The methods are the functions above."""
+    """A text and its document, through several edits. Most methods are the functions above."""
 
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, text: str, document: Any = None) -> None:
         self.name = name
         self.text = text
-        self.document = parse(name, text)
+        self.document = parse(name, text) if document is None else document
 
     def set_value(self, path: Path, value: Any) -> "EditedFile":
         path = self._as_written(path)
         if _is_in_entries(path) and isinstance(path[3], str):
-            if path[4:] == ("weight",):
+            if path[4:] == ("weight",) or not (path[4:] or isinstance(value, dict)):
                 return self._set(path[:4], value)
             if path[4:] == ("item",) and (value == path[3] or str(value) not in value_at(self.document, path[:3])):
                 return self.rename(path[:4], str(value))
@@ -69,6 +69,19 @@ class EditedFile:
                 return self._set(path[:4], value)
             self._set(path[:4], {"item": item})
         return self._set(path, value)
+
+    def set_values(self, values: Mapping[Path, Any]) -> "EditedFile":
+        """Replaces many values that are there, where it can for the cost of one."""
+        intended = self.document
+        for path, value in values.items():
+            value_at(intended, path)
+            intended = _replaced(intended, path, value)
+        try:
+            return self._prove((), intended, lambda it: it.replace_all(values))
+        except UsageError:
+            for path, value in values.items():
+                self._set(path, value)
+            return self
 
     def remove(self, path: Path) -> "EditedFile":
         path = self._as_written(path)
@@ -83,18 +96,25 @@ class EditedFile:
         return self._change(path[:-1], [each for each in members if each[0] != path[-1]], lambda it: it.remove(path))
 
     def insert(self, path: Path, value: Any) -> "EditedFile":
-        parent, index = self._as_written(path[:-1]), int(path[-1])
-        listed = value_at(self.document, parent, None)
+        self.append(path[:-1], [value])
+        last = len(value_at(self.document, self._as_written(path[:-1]))) - 1
+        return self.move((*path[:-1], last), int(path[-1]))
+
+    def append(self, path: Path, values: Sequence[Any]) -> "EditedFile":
+        """Adds to the end of a list, or of entries."""
+        path = self._as_written(path)
+        listed = value_at(self.document, path, None)
         if listed is None:
-            return self._set(parent, [value])
-        key: str | int = len(listed)
-        if isinstance(listed, dict) and len(path) == 4 and _is_in_entries(path):
-            keys = value if isinstance(value, dict) else {"item": value}
-            if keys.keys() - {"weight"} == {"item"} and str(keys["item"]) not in listed:
-                key, value = str(keys["item"]), keys.get("weight", 1)
-            else:
-                self._spell_out(parent)
-        return self._set((*parent, key), value).move((*parent, key), index)
+            return self._set(path, list(values))
+        if isinstance(listed, dict) and len(path) == 3 and _is_in_entries((*path, 0)):
+            short = [each for each in long_entries(values) if each.keys() - {"weight"} == {"item"}]
+            weights = {str(each["item"]): each.get("weight", 1) for each in short}
+            if len(weights) == len(values) and weights.keys().isdisjoint(listed):
+                return self._add(path, weights)
+            self._spell_out(path)
+        elif not isinstance(listed, list):
+            raise UsageError(f"{self.name}: {path[-1]} is not a list\nMake it one first.")
+        return self._add(path, dict(enumerate(values, len(listed))))
 
     def move(self, path: Path, index: int) -> "EditedFile":
         path = self._as_written(path)
@@ -138,7 +158,11 @@ class EditedFile:
             return self._prove(path, value, lambda it: it.replace(path, value))
         if path[-1] != len(parent) if isinstance(parent, list) else not isinstance(parent, dict):
             value_at(self.document, path)
-        return self._change(path[:-1], [*_members(parent), (path[-1], value)], lambda it: it.add(path, value))
+        return self._add(path[:-1], {path[-1]: value})
+
+    def _add(self, path: Path, members: Mapping[Any, Any]) -> "EditedFile":
+        every = [*_members(value_at(self.document, path)), *members.items()]
+        return self._change(path, every, lambda it: it.add(path, members))
 
     def _spell_out(self, path: Path) -> "EditedFile":
         entries = long_entries(value_at(self.document, path))

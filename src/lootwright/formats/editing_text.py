@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lootwright.errors import UsageError
@@ -32,8 +32,11 @@ class Editor:
     def replace(self, path: Path, value: Any) -> str:
         raise NotImplementedError
 
-    def add(self, path: Path, value: Any) -> str:
-        """A new last member."""
+    def replace_all(self, values: Mapping[Path, Any]) -> str:
+        raise Unsuited
+
+    def add(self, parent: Path, members: Mapping[Any, Any]) -> str:
+        """New last members, by their keys or indexes."""
         raise NotImplementedError
 
     def remove(self, path: Path) -> str:
@@ -99,6 +102,8 @@ def value_at(document: Any, path: Path, default: Any = _REQUIRED) -> Any:
 
 def is_same(one: Any, other: Any, ordered: bool = False) -> bool:
     """Whether a deck would read them alike: 5 is the `5` of a text, but not its `"5"`."""
+    if one is other:
+        return True
     if isinstance(one, dict) and isinstance(other, dict):
         same_keys = list(one) == list(other) if ordered else one.keys() == other.keys()
         return same_keys and all(is_same(each, other[key], key in _ORDERED_MAPS) for key, each in one.items())

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -27,16 +27,18 @@ class TomlEditor(Editor):
 
         return self._edited(path[:-1], put)
 
-    def add(self, path: Path, value: Any) -> str:
-        def put(parent: Any) -> None:
-            if isinstance(parent, list):
-                parent.append(_section(value, path) if isinstance(parent, items.AoT) else _inline(value))
-            elif isinstance(value, dict) and len(path) < 3 and not isinstance(parent, items.InlineTable):
-                parent[path[-1]] = _section(value, path)
-            else:
-                parent[path[-1]] = _inline(value, _has_lines(path, parent))
+    def add(self, parent: Path, members: Mapping[Any, Any]) -> str:
+        def put(container: Any) -> None:
+            for key, value in members.items():
+                path = (*parent, key)
+                if isinstance(container, list):
+                    container.append(_section(value, path) if isinstance(container, items.AoT) else _inline(value))
+                elif isinstance(value, dict) and len(path) < 3 and not isinstance(container, items.InlineTable):
+                    container[key] = _section(value, path)
+                else:
+                    container[key] = _inline(value, _has_lines(path, container))
 
-        return self._edited(path[:-1], put)
+        return self._edited(parent, put)
 
     def remove(self, path: Path) -> str:
         return self._edited(path[:-1], lambda parent: parent.__delitem__(path[-1]))
@@ -90,7 +92,9 @@ class TomlEditor(Editor):
         document = tomlkit.parse(self.text)
         try:
             edit(_inside(document, path))
-        except (tomlkit.exceptions.TOMLKitError, TypeError, LookupError):
+        except UsageError:
+            raise
+        except (tomlkit.exceptions.TOMLKitError, TypeError, ValueError, LookupError):
             raise Unsuited from None
         text: str = tomlkit.dumps(document)
         return re.sub(r"\r?\n", "\r\n", text) if self.text.count("\r\n") == self.text.count("\n") > 0 else text

@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -75,42 +75,49 @@ class YamlEditor(Editor):
     def replace(self, path: Path, value: Any) -> str:
         parent = self.find(path[:-1])
         if path and parent.member(path[-1]) is None and parent.member("<<"):
-            return self.add(path, value)  # a key of its own outranks a merged one
-        node = self.find(path)
+            return self.add(path[:-1], {path[-1]: value})  # a key of its own outranks a merged one
+        return self.replace_all({path: value})
+
+    def replace_all(self, values: Mapping[Path, Any]) -> str:
+        return self.spliced(*[self._replacement(path, value) for path, value in values.items()])
+
+    def _replacement(self, path: Path, value: Any) -> Splice:
+        parent, node = self.find(path[:-1]), self.find(path)
         if not parent.is_block or not node.key:
-            return self.spliced((node.start, node.end, self.inline(value)))
+            return node.start, node.end, self.inline(value)
         keeps_brackets = node.members and not node.is_block
         written = " " + self.inline(value) if keeps_brackets else self._after_colon(path, value, self._indent(node))
         if not node.is_block and written.startswith(" "):
-            return self.spliced((node.start, node.end, written[1:]))
+            return node.start, node.end, written[1:]
         colon = _COLON.match(self.text, node.key.end)
         if colon is None:
             raise Unsuited
         rest = LINE_REST.match(self.text, colon.end() if node.is_block else node.end)
         comment = rest["comment"] if rest else ""
         end = rest.end() if rest and not node.is_block else self._line_end(node.end)
-        return self.spliced((colon.end(), end, comment + written if written.startswith("\n") else written + comment))
+        return colon.end(), end, comment + written if written.startswith("\n") else written + comment
 
-    def add(self, path: Path, value: Any) -> str:
+    def add(self, parent: Path, members: Mapping[Any, Any]) -> str:
         if self.root is None or self.root.start == self.root.end:
+            lines = [self._block_member((key,), value, "") + "\n" for key, value in members.items()]
             gap = "\n" if self.text and not self.text.endswith("\n") else ""
-            return self.spliced((len(self.text), len(self.text), f"{gap}{self._block_member(path, value, '')}\n"))
-        parent = self.find(path[:-1])
-        if not parent.members:
-            return self.replace(path[:-1], {path[-1]: value} if isinstance(path[-1], str) else [value])
-        last = parent.members[-1]
-        if parent.is_block:
-            is_spaced = len(parent.members) > 1 and re.search(r"\n\s*\n", self.text[parent.members[-2].end : last.head])
+            return self.spliced((len(self.text), len(self.text), gap + "".join(lines)))
+        node = self.find(parent)
+        if not node.members:
+            is_map = isinstance(node.event, yaml.MappingStartEvent)
+            return self.replace(parent, dict(members) if is_map else list(members.values()))
+        last = node.members[-1]
+        indent, rest = self._indent(last), LINE_REST.match(self.text, last.end)
+        if node.is_block:
+            is_spaced = len(node.members) > 1 and re.search(r"\n\s*\n", self.text[node.members[-2].end : last.head])
             gap, end = "\n\n" if is_spaced else "\n", self._line_end(last.end)
-            return self.spliced(
-                (end, end, gap + self._indent(last) + self._block_member(path, value, self._indent(last)))
-            )
-        written = self._flow_member(path[-1], value, last)
-        rest = LINE_REST.match(self.text, last.end)
+            lines = [gap + indent + self._block_member((*parent, key), it, indent) for key, it in members.items()]
+            return self.spliced((end, end, "".join(lines)))
+        lines = [self._flow_member(key, value, last) for key, value in members.items()]
         if not self.starts_line(last.head) or rest is None:
-            return self.spliced((last.end, last.end, ", " + written))
-        line = f"\n{self._indent(last)}{written}{',' if rest['comma'] else ''}"
-        return self.spliced((last.end, last.end, "" if rest["comma"] else ","), (rest.end(), rest.end(), line))
+            return self.spliced((last.end, last.end, ", " + ", ".join(lines)))
+        written = ",".join(f"\n{indent}{line}" for line in lines) + ("," if rest["comma"] else "")
+        return self.spliced((last.end, last.end, "" if rest["comma"] else ","), (rest.end(), rest.end(), written))
 
     def remove(self, path: Path) -> str:
         parent, node = self.find(path[:-1]), self.find(path)

@@ -28,7 +28,7 @@ def draw_page(dungeon: Dungeon, floor: int | None, player: bool) -> Sheet:
         sheet.origin = _MARGIN, top
         heading = title(dungeon, player)[:60] + (f", floor {number}" if dungeon.floors > 1 else "")
         sheet.write(0.3, _HEADING / 2, heading, min(1.3, 1.7 * width / len(heading)), centred=False)
-        sheet.origin = _MARGIN + (width - dungeon.width) / 2, top + _HEADING
+        sheet.origin = floor_origin(dungeon, top)
         draw_floor(sheet, dungeon, number, marks[number], labelled=not player)
         top += _HEADING + dungeon.height + 1
     sheet.origin = _MARGIN, top
@@ -36,6 +36,11 @@ def draw_page(dungeon: Dungeon, floor: int | None, player: bool) -> Sheet:
     has_steps = any(flight.cell.floor in floors for flight in dungeon.flights)
     sheet.height = top + _draw_legend(sheet, kinds, has_steps, width) + _MARGIN / 2
     return sheet
+
+
+def floor_origin(dungeon: Dungeon, top: float = _MARGIN / 2) -> Point:
+    """Where a floor's first cell is on the sheet, in cells. By default, that of the floor at the top."""
+    return _MARGIN + max(0, _NARROWEST - dungeon.width) / 2, top + _HEADING
 
 
 def draw_floor(sheet: Sheet, dungeon: Dungeon, floor: int, marks: list[Mark], labelled: bool) -> None:

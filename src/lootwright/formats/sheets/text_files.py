@@ -18,7 +18,10 @@ _END = "\ue000"
 
 
 def read_text_sheet(path: str, options: ReaderOptions) -> Sheet:
-    text = read_text(path)
+    return text_sheet(read_text(path), path, options)
+
+
+def text_sheet(text: str, path: str, options: ReaderOptions) -> Sheet:
     if options.separator:
         separator = _SEPARATORS[options.separator]
     elif declared := re.match(r'"?sep=([,;|\t])"?[ \t]*(?=[\r\n])', text):  # a hint for Excel
