@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from lootwright.balance import simulate
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
+    from lootwright.dungeon.tiles import lay_tiles
     from lootwright.errors import DeckError, LootwrightError, RollError, SaveError
     from lootwright.formats import load, save
     from lootwright.formulas import Dice
@@ -45,6 +46,7 @@ _HOMES = {
     "Table": "tables",
     "choice": "sampling",
     "dig": "dungeon",
+    "lay_tiles": "dungeon.tiles",
     "load": "formats",
     "save": "formats",
     "simulate": "balance",
@@ -70,6 +72,7 @@ __all__ = [
     "Table",
     "choice",
     "dig",
+    "lay_tiles",
     "load",
     "save",
     "simulate",

@@ -39,3 +39,5 @@ DUNGEON_FLOORS = 100
 DUNGEON_CELLS = 16_000_000  # over all floors
 PICTURE_PIXELS = 100_000_000
 DUNGEON_FILE_BYTES = 256 * 2**20
+TILE_CELLS = 1_000_000
+TILE_STEPS = 10_000_000  # of the search for a tile map, beyond 100 for each cell
