@@ -11,7 +11,7 @@ from statistics import mean
 import pytest
 
 import lootwright as lw
-from lootwright.dungeon import STEPS, DungeonError, NoFit
+from lootwright.dungeon import STEPS, DungeonError, NoFit, Room
 from tests.dungeon.walker import judge
 
 SEEDS = int(os.environ.get("LOOTWRIGHT_DUNGEON_SEEDS", "400"))
@@ -21,7 +21,9 @@ THRONE = "..###..\n.......\n..#.#..\n.......\n##...##"
 def mixed_request(seed):
     """From roomy to as full as is allowed, with locks and loops up to their limits too."""
     chance = random.Random(seed)
-    size = chance.choice([(chance.randint(5, 70), chance.randint(5, 45)), (80, 50), (42, 16), (200, 7), (9, 60), (24, 24)])
+    size = chance.choice(
+        [(chance.randint(5, 70), chance.randint(5, 45)), (80, 50), (42, 16), (200, 7), (9, 60), (24, 24)]
+    )
     floors = chance.choice([1, 1, 1, 2, 3])
     most = ((size[0] + 1) // 6) * ((size[1] + 1) // 6) * floors
     usual = min(most, max(floors, size[0] * size[1] * floors // chance.randint(100, 400)))
@@ -107,6 +109,7 @@ def test_too_many_rooms_is_an_error_that_says_what_fits():
         ({"shapes": {"..x...": 1}}, "cannot hold 'x'"),
         ({"shapes": {"..": 1}}, "at least 5"),
         ({"shapes": {"." * 90: 1}}, "92x3"),
+        ({"shapes": {"." * 10**5 + "\n" * 10**5: 1}}, "larger than any map"),
         ({"replace": {"hallway": print}}, 'Did you mean "hallways"'),
         ({"after": {"rooms": 3}}, "not a function"),
         ({"inputs": {"level": 3}}, "need a deck"),
@@ -161,7 +164,12 @@ def test_with_two_rooms_and_one_lock_the_key_is_on_the_starts_side():
 def test_no_lock_is_avoided_by_a_second_staircase():
     def second_staircase(dungeon, plan, stream):
         used = {dungeon.stairs[0].first, dungeon.stairs[0].second}
-        tops = [cell for room in dungeon.rooms if room.floor == 0 and room.id not in used for cell in dungeon.room_cells(room)]
+        tops = [
+            cell
+            for room in dungeon.rooms
+            if room.floor == 0 and room.id not in used
+            for cell in dungeon.room_cells(room)
+        ]
         dungeon.add_stairs(stream.choice([top for top in tops if dungeon[1, top.x, top.y] == "."]))
 
     for seed in range(30):
@@ -258,6 +266,16 @@ def test_rooms_that_cannot_be_joined_give_an_error_after_a_few_attempts():
     with pytest.raises(NoFit, match="three cells of rock"):
         lw.dig(1, replace={"rooms": huddled})
     assert len(attempts) < 20
+
+
+@pytest.mark.parametrize("step", ["rooms", "hallways", "depth"])
+@pytest.mark.parametrize(
+    "spoil",
+    [list.clear, list.reverse, list.pop, lambda rooms: rooms.append(Room(len(rooms), 9, 9999, 9, 9, 9, "cave"))],
+)
+def test_a_step_that_spoils_the_list_of_rooms_gets_an_error(step, spoil):
+    with pytest.raises(DungeonError):
+        lw.dig(1, floors=2, locks=2, loops=1, after={step: lambda dungeon, plan, stream: spoil(dungeon.rooms)})
 
 
 def test_digging_by_hand_is_checked():

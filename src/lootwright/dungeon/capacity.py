@@ -5,6 +5,7 @@ meets it. That lattice is also `dig`'s last resort, which is why an accepted req
 """
 
 from bisect import bisect_left
+from functools import lru_cache
 from math import isqrt
 
 from lootwright.dungeon.model import DungeonError
@@ -38,6 +39,7 @@ def rooms_for(width: int, height: int, floors: int, fewest: int, locks: int, loo
     return counts[found] if found < len(counts) else 0
 
 
+@lru_cache(maxsize=64)
 def check_fit(width: int, height: int, floors: int, rooms: int, locks: int, loops: int) -> None:
     """Raises an error that says what would fit."""
     most = floors * most_plots(width, height)

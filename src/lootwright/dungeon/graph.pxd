@@ -16,7 +16,7 @@ cdef class Tree:
     cdef list entrances
     cdef Groups _cycles
 
-    @cython.locals(count=int, position=int, room=int, other=int, link=Link, spare=list)
+    @cython.locals(block=int[::1], count=int, position=int, room=int, other=int, link=Link, spare=list)
     cdef _grow(self, Layout layout, int root)
     @cython.locals(room=int)
     cdef require_all(self)

@@ -40,9 +40,8 @@ class Tree:
 
     def _grow(self, layout: Layout, root: int) -> None:
         count = len(layout.rooms)
-        self.order = _UNSET * count
-        self.parents = _UNSET * count
-        self.depths = _UNSET * count
+        block = _UNSET * (3 * count)  # compiled, taking hold of an array costs more than filling it
+        self.order, self.parents, self.depths = block[:count], block[count : 2 * count], block[2 * count :]
         self.entrances: list[Link | None] = [None] * count
         self._cycles = Groups(count)  # rooms on a shared cycle, led by the one nearest to the root
         self.order[0] = layout._room(root).id
@@ -54,8 +53,9 @@ class Tree:
             room = self.order[position]
             position += 1
             for link in layout._room(room).links:
-                other = link.other(room)
-                layout._room(other)
+                other = link.second if link.first == room else link.first
+                if not 0 <= other < count:
+                    layout._room(other)  # which says what is wrong
                 if self.depths[other] < 0:
                     self.depths[other] = self.depths[room] + 1
                     self.parents[other] = room

@@ -21,9 +21,11 @@ cdef class Layout:
     cpdef middle(self, Room room, occupied)
     @cython.locals(number=int, width=int, mask=bytes, room=Room, size=int, row=int, column=int, first=int)
     cpdef Room _add_room(self, int floor, int x, int y, Footprint footprint)
-    @cython.locals(index=int)
+    @cython.locals(index=int, first_door=int, last_door=int)
     cpdef Hallway _add_hallway(self, int first, int second, list path)
     cpdef Hallway _link(self, int first, int second, list path)
+    @cython.locals(room=Room)
     cdef Room _room(self, int number)
+    cdef bint _holds(self, Room room) noexcept
     @cython.locals(y=int, first=int, index=int)
     cdef bint _is_rock(self, int floor, int left, int top, int right, int bottom) noexcept

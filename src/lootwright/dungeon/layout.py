@@ -78,7 +78,7 @@ class Layout:
             else:
                 floor, x, y = place
             if 0 <= floor < self.floors and 0 <= x < self.width and 0 <= y < self.height:
-                return as_integer((floor * self.height + y) * self.width + x)
+                return (as_integer(floor) * self.height + as_integer(y)) * self.width + as_integer(x)
         except (TypeError, ValueError, OverflowError):
             raise DungeonError(f"{place!r} is not a cell\nGive whole numbers: (x, y) or (floor, x, y).") from None
         raise DungeonError(
@@ -96,7 +96,7 @@ class Layout:
 
     def room_at(self, place: Place) -> Room | None:
         owner = self._ids[self.index(place)]
-        return None if owner < 0 else self.rooms[owner]
+        return None if owner < 0 else self._room(owner)
 
     def room_cells(self, room: Room) -> list[Cell]:
         corner = self.index((room.floor, room.x, room.y))
@@ -117,8 +117,8 @@ class Layout:
 
     def middle(self, room: Room, occupied: set[Cell]) -> Cell:
         """The floor cell nearest to the middle of a room, other than those given."""
+        room = self._room(room.id)
         corner = self.index((room.floor, room.x, room.y))
-        self.index((room.floor, room.x + room.width - 1, room.y + room.height - 1))
         passed: list[int] = []
         while True:
             best = nearest = -1
@@ -132,8 +132,9 @@ class Layout:
                             best, nearest = index, distance
             if best < 0:
                 raise model.NoFit(f"room {room.id} has no free cell\nMake it larger.")
-            if self.cell(best) not in occupied:
-                return self.cell(best)
+            cell = self.cell(best)
+            if cell not in occupied:
+                return cell
             passed.append(best)
 
     def add_room(self, corner: Place, shape: tuple[int, int] | str) -> Room:
@@ -194,8 +195,8 @@ class Layout:
     def _add_hallway(self, first: int, second: int, path: list[int]) -> Hallway:
         for index in path:
             self._grid[index] = _HALLWAY
-        for index in (path[0], path[len(path) - 1]):
-            self._grid[index] = _DOOR
+        first_door, last_door = path[0], path[len(path) - 1]
+        self._grid[first_door] = self._grid[last_door] = _DOOR
         return self._link(first, second, path)
 
     def _link(self, first: int, second: int, path: list[int]) -> Hallway:
@@ -207,9 +208,22 @@ class Layout:
 
     def _room(self, number: int) -> Room:
         """Checked, since a user's step can change the list, and compiled code does not look at bounds."""
-        if not 0 <= number < len(self.rooms) or self.rooms[number] is None:
-            raise DungeonError(f"there is no room {number}\nA step may add rooms, but not take them away.")
-        return self.rooms[number]
+        room = self.rooms[number] if 0 <= number < len(self.rooms) else None
+        if room is None or room.id != number or not self._holds(room):
+            raise DungeonError(
+                f"room {number} is missing, or is not this map's\n"
+                "A step adds rooms with add_room, and neither removes nor reorders them."
+            )
+        return room
+
+    def _holds(self, room: Room) -> bool:
+        return (
+            0 <= room.floor < self.floors
+            and 0 <= room.x < self.width
+            and 0 <= room.y < self.height
+            and 0 < room.width <= self.width - room.x
+            and 0 < room.height <= self.height - room.y
+        )
 
     def _is_rock(self, floor: int, left: int, top: int, right: int, bottom: int) -> bool:
         """Whether this box, both ends included, is inside the map and not dug."""

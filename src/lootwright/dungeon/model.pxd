@@ -1,14 +1,19 @@
 cimport cython
 
+cdef frozenset _WITH_AXES
+
+@cython.final
 cdef class Room:
     cdef readonly int id, floor, x, y, width, height
     cdef public int size, elevation, depth
-    cdef public str shape, role
+    cdef readonly str shape
+    cdef bint _has_axes
+    cdef public str role
     cdef public list links, contents
 
 cdef class Link:
     cdef readonly int first, second
-    cpdef int other(self, int room)
+    cpdef int other(self, int room) noexcept
 
 @cython.final
 cdef class Hallway(Link):

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from lootwright.tables import Drop
 
 ROCK, FLOOR, HALLWAY, DOOR = b" .#+"
+_WITH_AXES = frozenset(["round", "pillared"])  # shapes whose doors look right only in the middle of a side
 
 
 class DungeonError(UsageError):
@@ -71,6 +72,7 @@ class Room:
         self.width = width
         self.height = height
         self.shape = shape
+        self._has_axes = shape in _WITH_AXES
         self.size = 0
         self.elevation = 0
         self.depth = 0

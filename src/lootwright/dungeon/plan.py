@@ -1,5 +1,6 @@
 """What was asked of `dig`, checked and with its defaults filled in. Every step can read it."""
 
+import re
 from collections.abc import Callable, Mapping
 from math import floor, isqrt
 from operator import index as as_integer
@@ -12,7 +13,7 @@ from lootwright.dungeon.model import DungeonError
 from lootwright.dungeon.plots import MARGIN, SMALLEST_PLOT, SMALLEST_ROOM, most_plots
 from lootwright.dungeon.shapes import Footprint, template
 from lootwright.errors import did_you_mean
-from lootwright.sampling import AliasTable, Stream
+from lootwright.sampling import AliasTable, Seed, Stream, seed_text
 
 if TYPE_CHECKING:
     from lootwright.formulas import Formula
@@ -54,6 +55,12 @@ def whole(name: str, value: Any, least: int = 0) -> int:
     except TypeError:
         pass
     raise DungeonError(f"{name} must be a whole number from {least} up, not {value!r}")
+
+
+def json_seed(seed: Seed) -> Seed:
+    """42 and "42" are one seed, so files give it one way: as a number, if every JSON reader would keep that whole."""
+    text = seed_text(seed)
+    return int(text) if re.fullmatch("0|-?[1-9][0-9]{0,15}", text) and abs(int(text)) < 2**53 else text
 
 
 def read_size(size: Any, least: int) -> tuple[int, int]:

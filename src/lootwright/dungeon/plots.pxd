@@ -13,13 +13,13 @@ cdef class Plot:
     cdef object shape
 
 @cython.locals(wishes=wide[::1], widest=int, tallest=int, number=int, plot=Plot, full_width=wide,
-               full_height=wide, used_width=wide, used_height=wide, enough=wide, x=int, y=int)
+               full_height=wide, used_width=wide, used_height=wide, enough=wide, in_one_row=bint, x=int, y=int)
 cpdef divide(list plots, int width, int height, Stream stream)
 @cython.locals(plot=Plot)
 cpdef line_up(list plots, int width, int height, int columns, int rows, int side)
 @cython.locals(count=wide, plot=Plot, upright=bint, length=wide, breadth=wide, strips=wide, share=wide,
-               before=wide, abreast=wide, middle=int, cut=wide)
+               before=wide, abreast=wide, middle=int, cut=wide, lowest=wide, highest=wide)
 cdef _cut(list plots, wide[::1] wishes, int first, int stop, int x, int y, int width, int height, Stream stream)
 cdef int _least_length(int count, int abreast) noexcept
 @cython.locals(longest=int, number=int, plot=Plot)
-cdef int _rigid_length(list plots, int first, int stop, bint upright) except -1
+cdef int _wanted_length(list plots, int first, int stop, bint upright) except -1

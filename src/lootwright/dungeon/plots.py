@@ -45,7 +45,8 @@ def divide(plots: list[Plot], width: int, height: int, stream: Stream) -> None:
     # A few rooms on a large map keep to its middle, or their hallways would be long.
     full_width, full_height = width + 1, height + 1
     used_width, used_height = full_width, full_height
-    enough = wishes[len(plots)] * 7 // 4
+    in_one_row = tallest >= full_height or widest >= full_width  # then all the slack goes one way
+    enough = wishes[len(plots)] * (5 if in_one_row else 7) // 4
     if enough < full_width * full_height:
         used_height = min(full_height, max(tallest, isqrt(enough * full_height // full_width)))
         used_width = min(full_width, max(widest, enough // used_height))
@@ -99,9 +100,12 @@ def _cut(
         before = max(abreast, before - before % abreast)  # whole strips waste nothing
     middle = first + before
     cut = length * (wishes[middle] - wishes[first]) // (wishes[stop] - wishes[first])
-    cut = min(
-        max(cut, _rigid_length(plots, first, middle, upright)), length - _rigid_length(plots, middle, stop, upright)
+    lowest, highest = (
+        _wanted_length(plots, first, middle, upright),
+        length - _wanted_length(plots, middle, stop, upright),
     )
+    if lowest <= highest:
+        cut = min(max(cut, lowest), highest)
     cut = min(max(cut, _least_length(before, abreast)), length - _least_length(count - before, abreast))
     if upright:
         _cut(plots, wishes, first, middle, x, y, cut, height, stream)
@@ -115,10 +119,13 @@ def _least_length(count: int, abreast: int) -> int:
     return (count + abreast - 1) // abreast * _SMALLEST_PLOT
 
 
-def _rigid_length(plots: list[Plot], first: int, stop: int, upright: bool) -> int:
+def _wanted_length(plots: list[Plot], first: int, stop: int, upright: bool) -> int:
+    """The least that lets each of these rooms keep its size, turned if it can be."""
     longest = 0
     for number in range(first, stop):
         plot = plots[number]
         if plot.rigid:
-            longest = max(longest, (plot.room_width if upright else plot.room_height) + _MARGIN)
-    return longest
+            longest = max(longest, plot.room_width if upright else plot.room_height)
+        else:
+            longest = max(longest, min(plot.room_width, plot.room_height))
+    return longest + _MARGIN

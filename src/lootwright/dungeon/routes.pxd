@@ -3,20 +3,20 @@ from lootwright.dungeon.layout cimport Layout
 from lootwright.dungeon.model cimport Room
 from lootwright.sampling.stream cimport Stream
 
-cdef unsigned char _ROCK, _FLOOR
+cdef unsigned char _ROCK, _FLOOR, _DOOR
 cdef int _CORNER, _CHANCE
 
 @cython.final
 cdef class Route:
     cdef readonly int first, second, start, bend, end, cost
 
-@cython.locals(routes=list, room=Room, route=Route)
+@cython.locals(routes=list, number=int, room=Room, route=Route)
 cpdef list find_routes(Layout layout, Stream stream, bint lattice)
 @cython.locals(first_step=int, last_step=int, step=int, index=int, floor=int, x=int, y=int, path=list)
 cpdef bint dig_route(Layout layout, Route route) except -1
 @cython.locals(size=int)
 cdef int _step(Layout layout, int start, int end) noexcept
-@cython.locals(side=int, left=int, right=int)
+@cython.locals(side=int, way=int, corner=int, along=int)
 cdef bint _is_clear(Layout layout, int door, int step, int inward) noexcept
 @cython.locals(route=Route)
 cdef Route _route(int first, int second, int start, int bend, int end, int cost)
@@ -29,7 +29,7 @@ cdef int _reach(Layout layout, int door, int step) noexcept
 cdef _add_straight(Layout layout, Room room, bint east, bint lattice, list routes)
 cdef int _off_middle(Room room, int line, bint east) noexcept
 @cython.locals(cost=int)
-cdef int _door_cost(Layout layout, Room room, int inside, int side, int off_middle) except -1
+cdef int _door_cost(Layout layout, Room room, int inside, int side, int off_middle) noexcept
 @cython.locals(uprights=int[::1], room=Room, way=int, step=int, door=int, distance=int, bend=int, end=int,
                other=int, length=int)
 cdef _add_bent(Layout layout, list routes)

@@ -1,3 +1,4 @@
+# cython: cdivision=True
 """Where hallways could go: straight between rooms that face each other, or round one bend.
 
 It works from the grid alone, so it serves rooms of any shape, and those of a user's own step.
@@ -11,7 +12,7 @@ from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import Room
 from lootwright.sampling.stream import Stream
 
-_ROCK, _FLOOR = model.ROCK, model.FLOOR
+_ROCK, _FLOOR, _DOOR = model.ROCK, model.FLOOR, model.DOOR
 _NO_DOOR = array("i", [0])
 _COST = attrgetter("cost")
 
@@ -34,7 +35,8 @@ class Route:
 def find_routes(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
     """The best first. In a lattice they run from middle to middle, in the order that the rooms were dug."""
     routes: list[Route] = []
-    for room in layout.rooms:
+    for number in range(len(layout.rooms)):
+        room = layout._room(number)
         _add_straight(layout, room, True, lattice, routes)
         _add_straight(layout, room, False, lattice, routes)
     if not lattice:
@@ -79,10 +81,13 @@ def _step(layout: Layout, start: int, end: int) -> int:
 
 
 def _is_clear(layout: Layout, door: int, step: int, inward: int) -> bool:
-    """Whether no other door or hallway is at the corners of this door, on its room's side."""
+    """Whether no other door or hallway is at the corners of this door, on its room's side, or next along its wall."""
     side = layout.width if abs(step) == 1 else 1
-    left, right = layout._grid[door + inward - side], layout._grid[door + inward + side]
-    return left in (_ROCK, _FLOOR) and right in (_ROCK, _FLOOR)
+    for way in range(-1, 2, 2):
+        corner, along = layout._grid[door + inward + way * side], door + 2 * way * side
+        if corner not in (_ROCK, _FLOOR) or (0 <= along < len(layout._grid) and layout._grid[along] == _DOOR):
+            return False
+    return True
 
 
 def _route(first: int, second: int, start: int, bend: int, end: int, cost: int) -> Route:
@@ -160,7 +165,7 @@ def _off_middle(room: Room, line: int, east: bool) -> int:
 
 
 def _door_cost(layout: Layout, room: Room, inside: int, side: int, off_middle: int) -> int:
-    cost = 6 * off_middle if room.shape in ("round", "pillared") else 0
+    cost = 6 * off_middle if room._has_axes else 0
     if layout._grid[inside - side] != _FLOOR or layout._grid[inside + side] != _FLOOR:
         cost += _CORNER
     return cost

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from lootwright import limits
 from lootwright.dungeon.model import DungeonError
 from lootwright.sampling.stream import Stream
 
@@ -77,6 +78,8 @@ def template(text: str) -> Footprint:
         raise DungeonError(f"a room template has {floor} floor cells\nDraw at least {_FEWEST_CELLS}, with '.'.")
     rows = ["", *text.splitlines(), ""]
     span = max(map(len, rows)) + 2
+    if max(span, len(rows)) > limits.DUNGEON_SIDE:
+        raise DungeonError(f"a room template is larger than any map\nKeep its sides under {limits.DUNGEON_SIDE:,}.")
     cells = bytearray([glyph == "." for row in rows for glyph in f" {row}".ljust(span)])
     footprint = _piece("template", cells, span, cells.index(1))
     if 1 in cells:

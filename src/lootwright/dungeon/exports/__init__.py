@@ -9,23 +9,24 @@ from lootwright.files import FilePath, write_atomically
 EXTENSIONS = ".json", ".txt", ".svg", ".png", ".md", ".tmx", ".dd2vtt", ".uvtt"
 
 
-def extension_of(path: FilePath) -> str:
+def check_save(path: FilePath, floor: int | None, player: bool) -> str:
+    """Gives the extension, if its format can show what is asked."""
     extension = Path(path).suffix.lower()
     if extension not in EXTENSIONS:
         raise DungeonError(f"{path}: its extension names no format\nUse one of {', '.join(EXTENSIONS)}.")
+    if player and extension in (".json", ".md"):
+        raise DungeonError(f"{path}: this format has no player's version\nUse a picture, such as .png.")
+    if floor is not None and extension == ".json":
+        raise DungeonError(f"{path}: a dungeon file holds every floor\nDo not pick one.")
     return extension
 
 
 def save(dungeon: Dungeon, path: FilePath, floor: int | None, player: bool, scale: int | None) -> None:
     content: str | bytes
-    match extension_of(path):
-        case ".json" | ".md" if player:
-            raise DungeonError(f"{path}: this format has no player's version\nUse a picture, such as .png.")
+    match check_save(path, floor, player):
         case ".json":
             from lootwright.dungeon.exports.json_file import to_json_text
 
-            if floor is not None:
-                raise DungeonError(f"{path}: a dungeon file holds every floor\nDo not pick one.")
             content = to_json_text(dungeon)
         case ".txt":
             content = dungeon.to_text(floor=floor, player=player) + "\n"

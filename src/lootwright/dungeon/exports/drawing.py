@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import cos, hypot, pi, sin
 
-from lootwright.dungeon.exports.marks import KINDS, Mark, find_marks, pick_floors, room_labels, title
+from lootwright.dungeon.exports.marks import KINDS, Mark, find_flights, find_marks, pick_floors, room_labels, title
 from lootwright.dungeon.exports.outline import Point, outlines
 from lootwright.dungeon.exports.sheet import INK, PAPER, Sheet
 from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_steps
@@ -15,7 +15,7 @@ from lootwright.sampling import Stream
 
 _MARGIN, _HEADING, _LEGEND_ROW = 1.5, 2.0, 1.8
 _NARROWEST = 24  # cells, so that the heading fits
-_LARGEST_HATCHED = 100_000  # cells; on a larger map the strokes would be too fine to see
+_LARGEST_HATCHED = 50_000  # cells; on a larger map the strokes would be too fine to see
 
 
 def draw_page(dungeon: Dungeon, floor: int | None, player: bool) -> Sheet:
@@ -33,7 +33,7 @@ def draw_page(dungeon: Dungeon, floor: int | None, player: bool) -> Sheet:
         top += _HEADING + dungeon.height + 1
     sheet.origin = _MARGIN, top
     kinds = {mark.kind for number in floors for mark in marks[number]}
-    has_steps = any(flight.cell.floor in floors for flight in dungeon.flights)
+    has_steps = any(any(find_flights(dungeon, number)) for number in floors)
     sheet.height = top + _draw_legend(sheet, kinds, has_steps, width) + _MARGIN / 2
     return sheet
 
@@ -52,10 +52,9 @@ def draw_floor(sheet: Sheet, dungeon: Dungeon, floor: int, marks: list[Mark], la
     sheet.draw(list(_grid_lines(dungeon.grid(floor))), "", "#ccc7bc", 0.045)
     sheet.draw(walls, "", INK, 0.2)
     draw_doors(sheet, [door_lines(*door) for door in find_doors(dungeon, floor)])
-    for flight in dungeon.flights:
-        if flight.cell.floor == floor:
-            draw_steps(sheet, flight.cell.x + 0.5, flight.cell.y + 0.5, *flight.downhill)
-    for mark in marks:
+    for flight in find_flights(dungeon, floor):
+        draw_steps(sheet, flight.cell.x + 0.5, flight.cell.y + 0.5, *flight.downhill)
+    for mark in reversed(marks):  # so that contents do not cover keys or stairs
         draw_mark(sheet, mark, mark.cell.x + 0.5, mark.cell.y + 0.5)
     if labelled:
         taken = {mark.cell for mark in marks}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from lootwright import limits
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import FLOOR, Cell, Content, DungeonError, Hallway, Key, Lock, Room
+from lootwright.dungeon.plan import json_seed
 from lootwright.dungeon.proof import trace_passages
 from lootwright.dungeon.shapes import Footprint
 from lootwright.files import FilePath, read_bytes
@@ -23,7 +24,7 @@ _REQUIRED: Any = object()
 def to_json(dungeon: Dungeon) -> dict[str, Any]:
     return {
         "format": FORMAT,
-        "seed": dungeon.seed if isinstance(dungeon.seed, str) else int(dungeon.seed),
+        "seed": json_seed(dungeon.seed),
         "width": dungeon.width,
         "height": dungeon.height,
         "floors": [{"grid": dungeon.grid(floor)} for floor in range(dungeon.floors)],

@@ -1,9 +1,11 @@
 """What every map shows on top of the grid, and what a player's version leaves out."""
 
+from collections.abc import Iterator
+from math import hypot, inf
 from typing import NamedTuple
 
 from lootwright.dungeon.level import Dungeon
-from lootwright.dungeon.model import Cell, DungeonError
+from lootwright.dungeon.model import Cell, DungeonError, Flight, Room
 from lootwright.dungeon.plan import whole
 from lootwright.errors import printable
 
@@ -72,31 +74,41 @@ def find_marks(dungeon: Dungeon, player: bool) -> list[list[Mark]]:
     return floors
 
 
+def find_flights(dungeon: Dungeon, floor: int) -> Iterator[Flight]:
+    hallways = (hallway for hallway in dungeon.hallways if dungeon.rooms[hallway.first].floor == floor)
+    return filter(None, map(dungeon.flight, hallways))
+
+
 def key_letters(dungeon: Dungeon) -> dict[str, str]:
     names = dict.fromkeys(name for _, name in (*dungeon.keys, *dungeon.locks))
     return {name: chr(ord("A") + number % 26) for number, name in enumerate(names)}
 
 
 def room_labels(dungeon: Dungeon, floor: int, taken: set[Cell], cells_per_digit: float) -> list[tuple[Cell, str]]:
-    """Each room's number, and where it begins: near the middle, and if it can be, not beside what is taken."""
-    crowded = {Cell(floor, x + dx, y + dy) for _, x, y in taken for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+    """Each room's number, and the cell where it begins."""
     labels = []
     for room in dungeon.rooms:
         if room.floor == floor:
             text = str(room.id)
-            length = max(1, round(len(text) * cells_per_digit))
-            cells = dungeon.room_cells(room)
-            middle_x, middle_y = room.x + (room.width - length) / 2, room.y + (room.height - 1) / 2
-            cells.sort(key=lambda cell: (cell.x - middle_x) ** 2 + (cell.y - middle_y) ** 2)
-            fitting = (
-                cell
-                for free in (set(cells) - crowded, set(cells) - taken)
-                for cell in cells
-                if all((floor, cell.x + step, cell.y) in free for step in range(length))
-            )
-            if cell := next(fitting, None):
-                labels.append((cell, text))
+            free = {cell[1:] for cell in dungeon.room_cells(room) if cell not in taken}
+            if place := _clearest(room, free, max(1, round(len(text) * cells_per_digit))):
+                labels.append((Cell(floor, *place), text))
     return labels
+
+
+def _clearest(room: Room, free: set[tuple[int, int]], length: int) -> tuple[int, int] | None:
+    """The start of a run of free cells, near the middle, and with as little round it as may be."""
+    middle_x, middle_y = room.x + (room.width - length) / 2, room.y + (room.height - 1) / 2
+    best, least = None, inf
+    for distance, x, y in sorted((hypot(x - middle_x, y - middle_y), x, y) for x, y in free):
+        if distance >= least:
+            break
+        if all((x + step, y) in free for step in range(length)):
+            sides = [(x + step, y + dy) for step in range(length) for dy in (-1, 1)] + [(x - 1, y), (x + length, y)]
+            cost = distance + 2 * sum((3 if side[1] != y else 2) for side in sides if side not in free)
+            if cost < least:
+                best, least = (x, y), cost
+    return best
 
 
 def pick_floors(dungeon: Dungeon, floor: int | None) -> range:

@@ -23,10 +23,10 @@ def draw_mark(sheet: Sheet, mark: Mark, x: float, y: float) -> None:
             sheet.draw([box(x - 0.5, y - 0.36, x + 0.5, y + 0.56)], colour, INK)
             sheet.write(x, y + 0.1, mark.glyph, 0.85, PAPER)
         case "key":
-            bit = [[(x + at, y), (x + at, y + 0.28)] for at in (0.55, 0.82)]
-            sheet.draw([[(x, y), (x + 0.82, y)], *bit], "", colour, 0.17)
-            sheet.draw([circle(x - 0.12, y, 0.5)], colour)
-            sheet.write(x - 0.12, y, mark.glyph.upper(), 0.75, PAPER)
+            bit = [[(x + at, y), (x + at, y + 0.28)] for at in (0.42, 0.66)]
+            sheet.draw([[(x, y), (x + 0.66, y)], *bit], "", colour, 0.16)
+            sheet.draw([circle(x - 0.25, y, 0.48)], colour)
+            sheet.write(x - 0.25, y, mark.glyph.upper(), 0.75, PAPER)
         case "boss":
             sheet.draw([star(x, y, [0.68, 0.44] * 9)], colour, INK)
             sheet.draw([circle(x, y, 0.17)], PAPER)

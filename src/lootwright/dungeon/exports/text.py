@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from lootwright.dungeon.exports.marks import KINDS, find_marks, pick_floors, room_labels, title
+from lootwright.dungeon.exports.marks import KINDS, find_flights, find_marks, pick_floors, room_labels, title
 from lootwright.dungeon.level import Dungeon
 
 Piece = tuple[str, str]  # text, and its style as rich names it
@@ -18,15 +18,14 @@ def to_text(dungeon: Dungeon, floor: int | None, player: bool) -> str:
 
 
 def styled_lines(dungeon: Dungeon, floor: int | None, player: bool) -> Iterator[list[Piece]]:
-    marks, flights = find_marks(dungeon, player), dungeon.flights
+    marks = find_marks(dungeon, player)
     legend = {name: (glyph, style) for glyph, (name, style) in _GROUND.items()}
     kinds: set[str] = set()
     yield [(title(dungeon, player), "bold")]
     for number in pick_floors(dungeon, floor):
         over: dict[tuple[int, int], Piece] = {}
-        for flight in flights:
-            if flight.cell.floor == number:
-                over[flight.cell[1:]] = legend["steps"] = _STEPS
+        for flight in find_flights(dungeon, number):
+            over[flight.cell[1:]] = legend["steps"] = _STEPS
         for mark in marks[number]:
             over[mark.cell[1:]] = mark.glyph, f"bold {mark.colour}"
             kinds.add(mark.kind)

@@ -6,9 +6,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy
 from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
 
 from lootwright.dungeon.exports.drawing import find_doors
-from lootwright.dungeon.exports.marks import KINDS, Mark, find_marks, pick_floors
+from lootwright.dungeon.exports.marks import KINDS, Mark, find_flights, find_marks, pick_floors
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
 from lootwright.dungeon.exports.sheet import PAPER, Sheet, box
 from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_steps
@@ -21,7 +22,7 @@ _GROUND = {"rock": "#26221e", "wall": "#6f675c", "floor": PAPER, "hallway": "#e4
 TILES = [*_GROUND, "door across", "door upright", *_DOWNHILL, *KINDS]
 _GID = {name: number for number, name in enumerate(TILES, 1)}
 _SCALE = 32
-_SYMBOL_CELLS = 1.7  # the widest symbol, which must fit in a tile
+_SYMBOL_CELLS = 1.5  # the widest symbol, which must fit in a tile
 
 _Object = tuple[dict[str, object], dict[str, object]]  # attributes and properties
 
@@ -63,8 +64,8 @@ def _ground(dungeon: Dungeon, floor: int) -> list[list[int]]:
     for x, y, upright in find_doors(dungeon, floor):
         tiles[int(y), int(x)] = _GID["door upright" if upright else "door across"]
     names = {way: name for name, way in _DOWNHILL.items()}
-    for flight in dungeon.flights:
-        if flight.cell.floor == floor and flight.downhill in names:
+    for flight in find_flights(dungeon, floor):
+        if flight.downhill in names:
             tiles[flight.cell.y, flight.cell.x] = _GID[names[flight.downhill]]
     rows: list[list[int]] = tiles.tolist()
     return rows
@@ -87,25 +88,27 @@ def _objects(dungeon: Dungeon, floor: int, marks: list[Mark], player: bool, scal
 
 
 def _tile_set(scale: int) -> bytes:
-    ground = Sheet(len(TILES), 1)
-    symbols = Sheet(len(TILES) * _SYMBOL_CELLS, _SYMBOL_CELLS)
-    for left, name in enumerate(TILES):
-        if name in KINDS:
-            mark = Mark(name, Cell(0, 0, 0), KINDS[name].colour, "")
-            draw_mark(symbols, mark, (left + 0.5) * _SYMBOL_CELLS, _SYMBOL_CELLS / 2)
-            continue
-        ground.draw([box(left, 0, left + 1, 1)], _GROUND.get(name, _GROUND["hallway"]))
-        if name == "floor":
-            ground.draw([[(left + 0.03, 0.97), (left + 0.03, 0.03), (left + 0.97, 0.03)]], "", "#d5d1c8", 0.05)
-        elif name.startswith("door"):
-            draw_doors(ground, [door_lines(left + 0.5, 0.5, name == "door upright")])
-        elif name in _DOWNHILL:
-            draw_steps(ground, left + 0.5, 0.5, *_DOWNHILL[name])
-    image = paint(ground, scale, transparent=True)
-    first_symbol = scale * TILES.index(next(iter(KINDS)))
-    painted = paint(symbols, scale, transparent=True).resize(image.size)
-    image.paste(painted.crop((first_symbol, 0, *image.size)), (first_symbol, 0))
+    image = Image.new("RGBA", (scale * len(TILES), scale))
+    for number, name in enumerate(TILES):
+        image.paste(paint(_tile(name), scale, transparent=True).resize((scale, scale)), (number * scale, 0))
     return encode(image)
+
+
+def _tile(name: str) -> Sheet:
+    if name in KINDS:
+        sheet = Sheet(_SYMBOL_CELLS, _SYMBOL_CELLS)
+        middle = _SYMBOL_CELLS / 2
+        draw_mark(sheet, Mark(name, Cell(0, 0, 0), KINDS[name].colour, ""), middle, middle)
+        return sheet
+    sheet = Sheet(1, 1)
+    sheet.draw([box(-1, -1, 2, 2)], _GROUND.get(name, _GROUND["hallway"]))
+    if name == "floor":
+        sheet.draw([box(0, 0, 1, 1)], "", "#ccc7bc", 0.06)
+    elif name.startswith("door"):
+        draw_doors(sheet, [door_lines(0.5, 0.5, name == "door upright")])
+    elif name in _DOWNHILL:
+        draw_steps(sheet, 0.5, 0.5, *_DOWNHILL[name])
+    return sheet
 
 
 def _add(parent: Element | None, tag: str, /, **attributes: object) -> Element:

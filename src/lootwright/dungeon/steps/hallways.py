@@ -14,6 +14,8 @@ def dig_hallways(dungeon: Layout, plan: Plan, stream: Stream) -> None:
     for hallway in dungeon.hallways:
         missing -= joined.join(dungeon._room(hallway.first).id, dungeon._room(hallway.second).id)
     for route in find_routes(dungeon, stream, bool(plan.lattice)):
+        if not missing:
+            break
         if joined.leader(route.first) != joined.leader(route.second) and dig_route(dungeon, route):
             joined.join(route.first, route.second)
             missing -= 1

@@ -4,10 +4,11 @@ from lootwright.dungeon.layout cimport Layout
 from lootwright.dungeon.model cimport Hallway, Room
 from lootwright.sampling.stream cimport Stream
 
+cdef dict _RANKS
+
 @cython.locals(start=Room, goal=Room, room=Room, tree=Tree, locked=bytearray, zones=list, zone_of=int[::1],
                position=int, number=int, hiding_places=list)
 cpdef place_locks(Layout dungeon, plan, Stream stream)
-cdef int _rank(Room room) except -1
 @cython.locals(ends_behind=int[::1], position=int, number=int, on_the_way=list, locked=bytearray,
                ends=cython.longlong, wanted=int, missing=int, placed=int, vaults=list, others=list, rooms=list)
 cdef bytearray _choose(Layout dungeon, Tree tree, int goal, int count, Stream stream)

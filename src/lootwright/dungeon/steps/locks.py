@@ -14,6 +14,7 @@ from lootwright.dungeon.plan import Plan
 from lootwright.sampling.stream import Stream
 
 KEY_NAMES = "red", "blue", "green", "gold", "purple", "orange", "teal", "pink"
+_RANKS = {"dead_end": 0, "vault": 0, "side": 1, "main": 2, "start": 2, "goal": 3}  # as places for a key
 _ZERO = array("i", [0])
 
 
@@ -42,7 +43,7 @@ def place_locks(dungeon: Layout, plan: Plan, stream: Stream) -> None:
     occupied = dungeon.occupied()
     for number in range(plan.locks):
         for room in zones[number]:
-            hiding_places[_rank(room)].append(room)
+            hiding_places[_RANKS.get(room.role, 2)].append(room)
         room = next(filter(None, hiding_places)).pop()
         lap, colour = divmod(number, len(KEY_NAMES))
         name = f"{KEY_NAMES[colour]} {lap + 1}" if lap else KEY_NAMES[colour]
@@ -53,13 +54,6 @@ def place_locks(dungeon: Layout, plan: Plan, stream: Stream) -> None:
         dungeon.locks.append(Lock(entrance.door(room.id), name))
         if room.role == "dead_end":
             room.role = "vault"
-
-
-def _rank(room: Room) -> int:
-    """How good a place for a key it is: 0 is best."""
-    if room.role in ("dead_end", "vault"):
-        return 0
-    return 1 if room.role == "side" else 3 if room.role == "goal" else 2
 
 
 def _choose(dungeon: Layout, tree: Tree, goal: int, count: int, stream: Stream) -> bytearray:

@@ -40,10 +40,12 @@ def _wishes(dungeon: Layout, plan: Plan, stream: Stream) -> list[Plot]:
             width, height = _bell(low, high, stream), _bell(low, high, stream)
         else:
             width, height = plan.roll_side(stream), plan.roll_side(stream)
-        if shape == "round":
+        if shape == "rectangle":
+            pass
+        elif shape == "round":
             width = height = (width + height) // 2 | 1
         elif shape == "pillared":
-            width, height = width | 1, height | 1
+            width, height = max(width | 1, _SMALLEST_SHAPE + 2), max(height | 1, _SMALLEST_SHAPE + 2)
         elif shape == "cave":  # it wears away at the rim
             width, height = width + 2, height + 2
         plot.room_width = min(max(width, _SMALLEST_ROOM), dungeon.width - 2)
@@ -74,11 +76,11 @@ def _footprint(plot: Plot, free_width: int, free_height: int, lattice: bool, str
     elif (width > free_width or height > free_height) and (width > height) != (free_width > free_height):
         width, height = height, width
     width, height = min(width, free_width), min(height, free_height)
-    if min(width, height) >= _SMALLEST_SHAPE:
+    if min(width, height) >= _SMALLEST_SHAPE and plot.shape != "rectangle":
         if plot.shape == "round":
             return disc(min(width, height) - 1 | 1)  # an odd width has a middle cell for each door
         if plot.shape == "cave" and not lattice:
             return cave(width, height, stream)
-        if plot.shape == "pillared" and not lattice and max(width, height) >= _SMALLEST_SHAPE + 2:
+        if plot.shape == "pillared" and not lattice and min(width, height) >= _SMALLEST_SHAPE + 2:
             return pillared(width - 1 | 1, height - 1 | 1)
     return Footprint("rectangle", width, height, None)

@@ -1,6 +1,7 @@
 """Stocking: enemies, traps, treasure and a boss, rolled from a deck. It never changes the layout."""
 
 from collections.abc import Mapping
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.layout import Layout
@@ -28,8 +29,10 @@ def read_stock(
     from lootwright.formats import load
     from lootwright.tables import Deck
 
-    if not isinstance(deck, Deck):
+    if isinstance(deck, str | PathLike):
         deck = load(deck)
+    if not isinstance(deck, Deck):
+        raise DungeonError(f"deck is a Deck, or the path of one, not this {type(deck).__name__}")
     inputs, pools = inputs or {}, pools or {}
     for name in inputs:
         if name not in deck.inputs:

@@ -1,0 +1,43 @@
+"""What these seeds give is frozen: a change here breaks every game that keeps only a seed."""
+
+import json
+from hashlib import sha256
+
+import pytest
+
+import lootwright as lw
+from lootwright.dungeon import NoFit
+
+DECK = lw.Deck(
+    {"enemy": {"rat": 3, "orc": "depth"}, "boss": ["wyrm"], "treasure": [lw.Entry("gold", quantity="2d6")]},
+    inputs={"depth": 0},
+)
+SCARCE = lw.Table([lw.Entry("┼", 5, stock=3), *"┌┐└┘├┤┬┴─│"])
+
+
+def only_a_lattice(dungeon, plan, stream):
+    if not plan.lattice:
+        raise NoFit("refused")
+
+
+CATALOGUE = [
+    (lw.dig, 1, {}, "27ddb05414a5"),
+    (lw.dig, "crypt", {"rooms": 20, "floors": 2, "locks": 3, "loops": 2}, "d1fd7f6f001f"),
+    (lw.dig, 2, {"size": (200, 7), "locks": 2}, "cb1eea2fb564"),
+    (lw.dig, 3, {"size": (200, 200), "rooms": 375, "locks": 12, "loops": 30}, "4d40e0efcffc"),
+    (lw.dig, 4, {"sides": "2d6+2", "shapes": {"cave": 2, ".....\n.#.#.\n.....": 1}}, "c015dbc6e6a6"),
+    (lw.dig, 5, {"floors": 2, "locks": 2, "deck": DECK}, "8bb64b6313ac"),
+    (lw.dig, 6, {"floors": 2, "loops": 5, "after": {"rooms": only_a_lattice}}, "1da97bd6bd60"),
+    (lw.lay_tiles, 1, {}, "b28d7fa28676"),
+    (lw.lay_tiles, 2, {"size": (30, 20), "segments": SCARCE}, "30dc6da324c0"),
+    (lw.lay_tiles, 3, {"size": (12, 12), "segments": dict.fromkeys("┌┐└┘─│", 1)}, "caf3bc3a3930"),
+]
+
+
+def digest(made):
+    return sha256(json.dumps(made.to_json(), sort_keys=True).encode()).hexdigest()[:12]
+
+
+@pytest.mark.parametrize(("make", "seed", "request_", "expected"), CATALOGUE)
+def test_a_seed_gives_what_it_always_gave(make, seed, request_, expected):
+    assert digest(make(seed, **request_)) == expected

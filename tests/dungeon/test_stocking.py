@@ -1,0 +1,94 @@
+from collections import Counter
+
+import pytest
+
+import lootwright as lw
+from lootwright.dungeon import DungeonError
+from tests.dungeon.walker import judge
+
+REQUEST = {"size": (80, 50), "rooms": 30, "floors": 2, "locks": 3, "loops": 2}
+
+
+def deck_of(**tables):
+    plain = {"enemy": ["orc"], "boss": ["dragon"], "treasure": ["gold"], "trap": ["pit"]}
+    return lw.Deck(plain | tables, inputs={"depth": 0, "floor": 0, "size": 0, "role": "", "level": 1})
+
+
+def contents(dungeon, pool):
+    return [(room, each.drop) for room in dungeon.rooms for each in room.contents if each.pool == pool]
+
+
+@pytest.mark.parametrize("genre", ["lootwright:fantasy", "lootwright:scifi"])
+def test_the_genre_decks_stock_free_cells(genre):
+    deck = lw.load(genre)
+    pools = Counter()
+    for seed in range(15):
+        dungeon = lw.dig(seed, deck=deck, **REQUEST)
+        judge(dungeon.to_json(), **REQUEST)
+        assert {room.role for room, _ in contents(dungeon, "boss")} == {"goal"}
+        assert dungeon.room_at(dungeon.start).contents == []
+        doors = {cell for hallway in dungeon.hallways for cell in hallway.cells}
+        for floor, x, y in (each.cell for room in dungeon.rooms for each in room.contents):
+            assert doors.isdisjoint((floor, x + dx, y + dy) for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1)))
+        pools.update(each.pool for room in dungeon.rooms for each in room.contents)
+    assert pools.keys() == {"enemy", "boss", "treasure", "trap"}
+
+
+def test_the_deck_does_not_change_the_layout():
+    def layout(deck):
+        data = lw.dig(3, deck=deck, **REQUEST).to_json()
+        return data | {"rooms": [room | {"contents": []} for room in data["rooms"]]}
+
+    assert layout(None) == layout(deck_of()) == layout("lootwright:fantasy")
+
+
+def test_changing_one_pool_leaves_what_the_others_give():
+    enemies = {"orc": 1, "rat": 1, "bat": 1}
+    decks = deck_of(enemy=enemies), deck_of(enemy=enemies, treasure=lw.Table({"gem": 1, "ore": 2}, picks=3))
+    first, second = ([(room.id, drop) for room, drop in contents(lw.dig(3, deck=deck), "enemy")] for deck in decks)
+    assert first == second != []
+
+
+def test_tables_read_the_room():
+    names = "depth", "floor", "size", "role"
+    deck = deck_of(enemy=[lw.Entry("orc", values={name: name for name in (*names, "level")})])
+    enemies = contents(lw.dig(3, deck=deck, inputs={"level": 7}, pools={"enemy": 1}, **REQUEST), "enemy")
+    assert len(enemies) == 29
+    for room, drop in enemies:
+        assert drop.data == {name: getattr(room, name) for name in names} | {"level": 7}
+
+
+@pytest.mark.parametrize(("event", "expected"), [(None, [2, 0]), ("floor", [2, 2]), ("room", [28, 30])])
+def test_rooms_and_floors_refill(event, expected):
+    deck = deck_of(enemy=lw.Table([lw.Entry("elder", stock=2)], picks=3, refill=event))
+    enemies = contents(lw.dig(3, deck=deck, pools={"enemy": 1}, **REQUEST), "enemy")
+    assert [sum(room.floor == floor for room, _ in enemies) for floor in range(2)] == expected
+
+
+def test_dead_ends_reward_the_walk_and_ordinary_rooms_follow_the_chances():
+    dungeon = lw.dig(1, size=(400, 400), deck=deck_of(altar=["altar"]), pools={"altar": 0.1, "trap": 0})
+    assert {room for room, _ in contents(dungeon, "treasure")} > set(dungeon.dead_ends)
+    assert len(contents(dungeon, "enemy")) / len(dungeon.rooms) == pytest.approx(0.55, abs=0.05)
+    assert len(contents(dungeon, "altar")) / len(dungeon.rooms) == pytest.approx(0.1, abs=0.03)
+    assert contents(dungeon, "trap") == []
+
+
+def test_a_full_room_keeps_its_boss():
+    dungeon = lw.dig(1, size=(5, 5), deck=deck_of(treasure=lw.Table(["gold"], picks=50)))
+    judge(dungeon.to_json(), size=(5, 5), rooms=1)
+    assert Counter(each.pool for each in dungeon.rooms[0].contents) == {"boss": 1, "treasure": 6}
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        ({"deck": lw.Deck({"chest": ["gold"]})}, "boss, treasure, enemy, trap"),
+        ({"deck": deck_of(), "inputs": {"levle": 2}}, 'Did you mean "level"'),
+        ({"deck": deck_of(), "pools": {"enemi": 0.5}}, 'Did you mean "enemy"'),
+        ({"deck": deck_of(), "pools": {"enemy": 50}}, "from 0 to 1"),
+        ({"deck": 3}, "a Deck, or the path"),
+    ],
+)
+def test_bad_stock_is_refused(request_, message):
+    with pytest.raises(DungeonError, match=message):
+        lw.dig(1, **request_)
