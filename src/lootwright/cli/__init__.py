@@ -17,6 +17,8 @@ COMMANDS = [
     "simulate",
     "cards",
     "convert",
+    "dungeon",
+    "tiles",
 ]
 
 

@@ -1,0 +1,149 @@
+"""lootwright dungeon"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lootwright.cli import output
+from lootwright.cli.options import read_settings, seed_option, set_option, with_format, with_loader
+from lootwright.dungeon import Dungeon, DungeonError, dig
+from lootwright.dungeon.exports import EXTENSIONS, check_save
+from lootwright.dungeon.exports.json_file import to_json_text
+from lootwright.dungeon.exports.text import styled_lines
+from lootwright.dungeon.plan import SHAPES
+from lootwright.errors import UsageError
+from lootwright.files import read_text
+from lootwright.tables import Deck
+
+_USUAL_DECK = "lootwright:fantasy"
+
+
+@click.command("dungeon")
+@seed_option
+@click.option("--size", metavar="WxH", help="Of each floor, in cells.  [default: 80x50]")
+@click.option("--rooms", type=int, help="Over all floors.  [default: follows the area]")
+@click.option("--floors", type=int, help="Joined by stairs.  [default: 1]")
+@click.option("--locks", type=int, help="Locked doors, each with its key.  [default: 0]")
+@click.option("--loops", type=int, help="Hallways that close a cycle.  [default: 0]")
+@click.option("--sides", metavar="DICE", help="The sides of rooms, such as 2d4+2.")
+@click.option(
+    "--shape",
+    "shapes",
+    multiple=True,
+    metavar="SHAPE[=WEIGHT]",
+    help=f"{', '.join(SHAPES)}, or a text file that draws a room with . and #. May be repeated.",
+)
+@click.option("--deck", metavar="FILE", help=f"What stocks the rooms.  [default: {_USUAL_DECK}]")
+@click.option("--empty", is_flag=True, help="Leave the rooms unstocked.")
+@click.option("--pool", "pools", multiple=True, metavar="TABLE=CHANCE", help="In an ordinary room, as in trap=50%.")
+@set_option
+@with_loader
+@click.option("--from", "saved", metavar="FILE", help="Load a saved dungeon and verify it, in place of digging.")
+@click.option("-o", "paths", multiple=True, metavar="OUT", help=f"Write {' '.join(EXTENSIONS)}. May be repeated.")
+@click.option("--player", is_flag=True, help="Leave out what players should not know.")
+@click.option("--floor", type=int, help="Show only this floor. The first is 0.")
+@click.option("--scale", type=int, help="Pixels to a cell, in pictures.")
+@click.option("--steps", is_flag=True, help="Show the map after each step. With -o, write a file for each.")
+@with_format("json")
+def command(
+    load: Callable[[str], Deck],
+    saved: str | None,
+    paths: tuple[str, ...],
+    player: bool,
+    floor: int | None,
+    scale: int | None,
+    steps: bool,
+    form: str,
+    **request: Any,
+) -> None:
+    """Dig a dungeon that can be won, and print it or write it to files."""
+    for path in paths:
+        check_save(path, floor, player)
+    if form == "json" and (player or steps or floor is not None):
+        raise UsageError("--json prints the whole dungeon, once\nLeave out --player, --floor and --steps.")
+    request = {name: value for name, value in request.items() if value is not False and value not in (None, ())}
+
+    def show(dungeon: Dungeon, step: str = "") -> None:
+        for path in map(Path, paths):
+            dungeon.save(
+                path.with_stem(f"{path.stem}.{step}") if step else path, floor=floor, player=player, scale=scale
+            )
+        if form == "json":
+            sys.stdout.write(to_json_text(dungeon))
+        elif not paths:
+            _preview(dungeon, floor, player, step)
+
+    if saved is not None:
+        if request or steps:
+            raise UsageError("--from loads a dungeon as it is\nLeave out the options for digging one.")
+        show(dungeon := Dungeon.load(saved))
+        _verify(dungeon, saved)
+        return
+    stages: dict[str, Dungeon] = {}
+    dungeon = dig(**_arguments(load, **request), watch=stages.__setitem__ if steps else None)
+    for number, (name, stage) in enumerate(stages.items(), 1):
+        show(stage, f"{number}-{name}")
+    if paths or not steps:
+        show(dungeon)
+    if "seed" not in request and (paths or player):
+        output.note(f"seed: {dungeon.seed}")
+
+
+def _arguments(
+    load: Callable[[str], Deck],
+    deck: str | None = None,
+    empty: bool = False,
+    settings: tuple[str, ...] = (),
+    pools: tuple[str, ...] = (),
+    shapes: tuple[str, ...] = (),
+    **plain: Any,
+) -> dict[str, Any]:
+    if shapes:
+        plain["shapes"] = dict(map(_shape, shapes))
+    if empty:
+        if deck or settings or pools:
+            raise UsageError("--empty leaves no use for --deck, --set or --pool\nLeave out one or the other.")
+        return plain
+    stock = load(_USUAL_DECK if deck is None else deck)
+    chances = dict(_named_number("--pool", pool, "trap=50%") for pool in pools)
+    return {**plain, "deck": stock, "inputs": read_settings(stock, settings), "pools": chances}
+
+
+def _shape(given: str) -> tuple[str, float]:
+    name, weight = _named_number("--shape", given, "cave=3") if "=" in given else (given, 1)
+    is_file = name not in SHAPES and (Path(name).suffix != "" or Path(name).is_file())
+    return read_text(name) if is_file else name, weight
+
+
+def _named_number(option: str, given: str, example: str) -> tuple[str, float]:
+    name, _, number = given.rpartition("=")
+    try:
+        return name, float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
+    except ValueError:
+        raise UsageError(f'{option} "{given}" has no number\nWrite it as in {option} {example}.') from None
+
+
+def _preview(dungeon: Dungeon, floor: int | None, player: bool, step: str) -> None:
+    if step:
+        print(f"\nAfter step {step}")
+    if not sys.stdout.isatty():
+        print(dungeon.to_text(floor=floor, player=player))
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True)
+    for line in styled_lines(dungeon, floor, player):
+        console.print(Text.assemble(*line))
+
+
+def _verify(dungeon: Dungeon, name: str) -> None:
+    try:
+        dungeon.verify()
+    except DungeonError as error:
+        for fault in str(error).splitlines():
+            output.note(f"{name}: {fault}")
+        raise click.exceptions.Exit(1) from None

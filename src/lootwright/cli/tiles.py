@@ -1,0 +1,42 @@
+"""lootwright tiles"""
+
+from collections.abc import Callable
+
+import click
+
+from lootwright.cli import output
+from lootwright.cli.options import seed_option, with_format, with_loader
+from lootwright.dungeon.tiles import lay_tiles
+from lootwright.tables import Deck
+
+
+@click.command("tiles")
+@click.argument("file", required=False)
+@click.argument("table", required=False)
+@with_loader
+@seed_option
+@click.option("--size", default="5x5", metavar="WxH", show_default=True, help="In segments.")
+@click.option("-o", "path", metavar="OUT", help="Write .txt or .json.")
+@with_format("json")
+def command(
+    load: Callable[[str], Deck],
+    file: str | None,
+    table: str | None,
+    seed: str | None,
+    size: str,
+    path: str | None,
+    form: str,
+) -> None:
+    """Lay a map of segments whose exits all meet.
+
+    FILE has a table of your own segments. Without it, they are the 15 that have an exit.
+    """
+    tiles = lay_tiles(seed, size=size, segments=None if file is None else load(file), table=table)
+    if path is not None:
+        tiles.save(path)
+    if form == "json":
+        output.print_json(tiles.to_json(), indent=None)
+    elif path is None:
+        print(tiles)
+    if seed is None and form == "text":
+        output.note(f"seed: {tiles.seed}")
