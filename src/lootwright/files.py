@@ -1,12 +1,14 @@
 """Reading and writing whole files, with errors that a user can act on."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from lootwright import limits
 from lootwright.errors import UsageError
 
 FilePath = str | os.PathLike[str]
+_FORMS = (("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252"))
 
 
 def read_bytes(path: FilePath, limit: int = limits.FILE_BYTES) -> bytes:
@@ -28,6 +30,15 @@ def decode(data: bytes, name: FilePath) -> str:
     if match is None:
         raise UsageError(f"{name}: not a text file\nSave it as UTF-8.")
     return str(match)
+
+
+def encoded_like(text: str, old_text: str, old_data: bytes | None) -> bytes:
+    """An edited text in the encoding that its file has, if it fits in that. Otherwise in UTF-8."""
+    for mark, encoding in _FORMS:
+        with suppress(UnicodeError):
+            if (mark + old_text).encode(encoding) == old_data:
+                return (mark + text).encode(encoding)
+    return text.encode()
 
 
 def read_text(path: FilePath) -> str:

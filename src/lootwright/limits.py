@@ -31,6 +31,7 @@ SHEET_ENTRIES = 500_000  # that the tables of one file or query come to
 TRIALS = 10**12  # of one simulation
 TRIAL_ROLLS = 1_000_000  # in one of its trials
 WORKERS = 256  # local processes
+LOG_BYTES = 256 * 2**20
 
 UNDO_STEPS = 200  # that the designer keeps
 

@@ -22,14 +22,23 @@ def read_text_sheet(path: str, options: ReaderOptions) -> Sheet:
 
 
 def text_sheet(text: str, path: str, options: ReaderOptions) -> Sheet:
-    if options.separator:
-        separator = _SEPARATORS[options.separator]
-    elif declared := re.match(r'"?sep=([,;|\t])"?[ \t]*(?=[\r\n])', text):  # a hint for Excel
-        separator, text = declared[1], text[declared.end() :]
-    else:
-        separator = _separator(text, path)
+    text, separator = _separated(text, path, options.separator)
     Budget(path).spend(text.count("\n") + (text.count(separator) if separator else 0))  # before any is parsed
     return Sheet(Path(path).stem, path, rows_of(_records(text, separator, path), path), separator)
+
+
+def stream_rows(text: str, path: str) -> tuple[Iterator[Row], str]:
+    """The rows one at a time, for a file too long to hold as a sheet; and the separator."""
+    text, separator = _separated(text, path, None)
+    return (row for record in _records(text, separator, path) for row in rows_of([record], path)), separator
+
+
+def _separated(text: str, path: str, chosen: str | None) -> tuple[str, str]:
+    if chosen:
+        return text, _SEPARATORS[chosen]
+    if declared := re.match(r'"?sep=([,;|\t])"?[ \t]*(?=[\r\n])', text):  # a hint for Excel
+        return text[declared.end() :], declared[1]
+    return text, _separator(text, path)
 
 
 def _separator(text: str, path: str) -> str:
