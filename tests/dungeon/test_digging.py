@@ -14,6 +14,7 @@ import lootwright as lw
 from lootwright.dungeon import STEPS, DungeonError, NoFit, Room
 from tests.dungeon.walker import judge
 
+# Set it to 10000 for the full walk, which takes over a minute.
 SEEDS = int(os.environ.get("LOOTWRIGHT_DUNGEON_SEEDS", "400"))
 THRONE = "..###..\n.......\n..#.#..\n.......\n##...##"
 

@@ -61,6 +61,7 @@ def test_a_sound_dungeon_passes():
         ({"keys": [at(2, 8, key="red")]}, '"blue" names 0 keys and 1 locks'),
         ({"keys": [at(0, 0, key="red"), at(8, 8, key="blue")]}, "the red key at .* is in rock"),
         ({"locks": [at(5, 1, key="red"), at(12, 1, key="blue")]}, "red lock .* is not on a door"),
+        ({"locks": [at(6, 1, key="red"), at(6, 1, key="blue")]}, "has 2 locks"),
         ({"dug": [(4, 8, "+#+")]}, "a way round the red lock"),
         ({"dug": [(10, 3, "+#+")]}, "a way round the blue lock"),
         ({"dug": [(3, 5, "#####")]}, "has 4 ways out"),

@@ -24,7 +24,7 @@ CATALOGUE = [
     (lw.dig, 1, {}, "27ddb05414a5"),
     (lw.dig, "crypt", {"rooms": 20, "floors": 2, "locks": 3, "loops": 2}, "d1fd7f6f001f"),
     (lw.dig, 2, {"size": (200, 7), "locks": 2}, "cb1eea2fb564"),
-    (lw.dig, 3, {"size": (200, 200), "rooms": 375, "locks": 12, "loops": 30}, "4d40e0efcffc"),
+    (lw.dig, 3, {"size": (200, 200), "rooms": 375, "locks": 12, "loops": 30}, "346d64c43525"),
     (lw.dig, 4, {"sides": "2d6+2", "shapes": {"cave": 2, ".....\n.#.#.\n.....": 1}}, "c015dbc6e6a6"),
     (lw.dig, 5, {"floors": 2, "locks": 2, "deck": DECK}, "8bb64b6313ac"),
     (lw.dig, 6, {"floors": 2, "loops": 5, "after": {"rooms": only_a_lattice}}, "1da97bd6bd60"),

@@ -44,6 +44,9 @@ def _misplaced(layout: Layout) -> Iterator[str]:
     for lock in layout.locks:
         if layout[lock.cell] != "+":
             yield f"the {lock.key} lock at {_at(lock.cell)} is not on a door"
+    for cell, count in Counter(lock.cell for lock in layout.locks).items():
+        if count > 1:
+            yield f"the door at {_at(cell)} has {count} locks"
     for stairs in layout.stairs:
         if stairs.top[1:] != stairs.bottom[1:] or abs(stairs.top.floor - stairs.bottom.floor) != 1:
             yield f"the stairs at {_at(stairs.top)} do not line up with the next floor"

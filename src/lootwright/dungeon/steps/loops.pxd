@@ -1,9 +1,10 @@
 cimport cython
 from lootwright.dungeon.graph cimport Tree
 from lootwright.dungeon.layout cimport Layout
+from lootwright.dungeon.model cimport Room
 from lootwright.dungeon.routes cimport Route
 from lootwright.sampling.stream cimport Stream
 
 @cython.locals(missing=int, tree=Tree, spare=int, room=int, routes=list, route=Route, fewest=int, most=int,
-               allowed=int, bridges=int)
+               allowed=int, dearest=int, opens_dead_ends=bint, first=Room, second=Room, bridges=int)
 cpdef dig_loops(Layout dungeon, plan, Stream stream)

@@ -7,9 +7,18 @@ from lootwright.dungeon.plan import Plan
 from lootwright.dungeon.routes import dig_route, find_routes
 from lootwright.sampling.stream import Stream
 
-# The fewest and most bridges that a loop may lead round. A loop through four to eight rooms gives a
-# real choice of ways, so those come first; the others serve when there are too few.
-_ROUNDS = (3, 7), (2, 12), (0, 3), (0, 12), (0, 200)
+# Each round asks less of a loop than the last: the fewest and most bridges that it leads round, the most that
+# its route costs, and whether it may open up a dead end, where a key could lie. A short hallway that closes
+# a cycle of four to eight rooms gives a real choice of ways.
+_ANY = 10**9
+_ROUNDS = (
+    (3, 7, 40, False),
+    (2, 12, 40, False),
+    (2, 12, 40, True),
+    (0, 3, 60, True),
+    (0, 12, 60, True),
+    (0, 200, _ANY, True),
+)
 
 
 def dig_loops(dungeon: Layout, plan: Plan, stream: Stream) -> None:
@@ -20,11 +29,16 @@ def dig_loops(dungeon: Layout, plan: Plan, stream: Stream) -> None:
     tree.require_all()
     spare = sum([tree.can_lock(room) for room in range(len(dungeon.rooms))]) - plan.locks
     routes = find_routes(dungeon, stream, bool(plan.lattice))
-    for fewest, most in ((0, spare),) if plan.lattice else _ROUNDS:
+    for fewest, most, dearest, opens_dead_ends in ((0, spare, _ANY, True),) if plan.lattice else _ROUNDS:
         for route in routes:
+            if route.cost > dearest:
+                break
+            first, second = dungeon._room(route.first), dungeon._room(route.second)
+            if not opens_dead_ends and min(len(first.links), len(second.links)) == 1:
+                continue
             allowed = min(most, spare // missing if fewest else spare)
             bridges = tree.bridges_between(route.first, route.second, allowed)
-            if not fewest <= bridges <= allowed or route.second in dungeon._room(route.first).neighbours:
+            if not fewest <= bridges <= allowed or second.id in first.neighbours:
                 continue
             if dig_route(dungeon, route):
                 tree.close_cycle(route.first, route.second)
