@@ -1,5 +1,6 @@
 """The lootwright command. Each subcommand is `command` in the module of its name, imported when it is run."""
 
+import gc
 import os
 import sys
 import warnings
@@ -91,4 +92,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # files and pipes get UTF-8 on every platform
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    lootwright(prog_name="lootwright")
+    gc.set_threshold(50_000)  # a command makes many objects and few cycles
+    try:
+        lootwright(prog_name="lootwright")
+    finally:
+        gc.freeze()  # spares the last collection, which takes as long as a small roll's whole work

@@ -14,4 +14,5 @@ cdef class Book:
     @cython.locals(recent=tuple)
     cpdef dict inputs(self, dict given)
 
+cdef bint _are_identical(dict given, dict known) except -1
 cpdef Book book_of(deck)

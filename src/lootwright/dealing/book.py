@@ -44,12 +44,12 @@ class Book:
     def inputs(self, given: dict[str, Any]) -> dict[str, Any]:
         """All the inputs of a roll. Equal calls get the same dict, by which plans know their weights again."""
         recent = self._recent_inputs
-        for value in given.values():
-            if type(value) is not int and type(value) not in (str, bool, float):
-                return {**self.defaults, **checked_inputs(self.defaults, given)}
-        if given == recent[0]:
+        if _are_identical(given, recent[0]):
             return recent[1]
-        key = tuple(given.items())
+        for value in given.values():
+            if type(value) not in (int, str, bool, float):  # it could change, or not be hashable
+                return {**self.defaults, **checked_inputs(self.defaults, given)}
+        key = (*given.items(), *map(type, given.values()))
         inputs = self._known_inputs.get(key)
         if inputs is None:
             inputs = _remember(self._known_inputs, key, {**self.defaults, **checked_inputs(self.defaults, given)})
@@ -134,6 +134,18 @@ def _survey(group: list[Plan]) -> None:
             plan.is_surely_live = any(map(_is_surely_live, plan.rules))
     for plan in group:
         plan.needs_checks = plan.keeps_state or any(map(_needs_checks, plan.rules))
+    one_pick = set(filter(_is_one_plain_pick, below))
+    for rule in rules:
+        is_bare = rule.fixed_quantity == 1 and not (rule.inputs or rule.limits or rule.plan.let)
+        rule.follows_inputs = (
+            not rule.inputs and rule.child is not None and not (rule.child.reaches_state or rule.child.calls_functions)
+        )
+        rule.is_shortcut = is_bare and rule.child in one_pick
+
+
+def _is_one_plain_pick(plan: Plan) -> bool:
+    has_no_rules = plan.table.given.keys() <= {"entries", "picks"} and plan.fixed_picks == 1 and not plan.needs_checks
+    return has_no_rules and plan.is_surely_live and all(rule.entry.is_weighted for rule in plan.rules)
 
 
 def _needs_checks(rule: Rule) -> bool:
@@ -143,6 +155,16 @@ def _needs_checks(rule: Rule) -> bool:
 def _is_surely_live(rule: Rule) -> bool:
     has_weight = not rule.entry.is_weighted or bool(rule.entry.weight.constant)
     return has_weight and rule.when is None and rule.stock < 0 and (rule.child is None or rule.child.is_surely_live)
+
+
+def _are_identical(given: dict[str, Any], known: dict[str, Any]) -> bool:
+    if len(given) != len(known):
+        return False
+    for name, value in given.items():
+        other = known.get(name)
+        if other is None or (value is not other and (type(value) is not type(other) or value != other)):
+            return False
+    return True
 
 
 def _gives(rule: Rule, thing: Any) -> bool:

@@ -13,6 +13,7 @@ cdef class Dealer:
     cdef readonly Memory _memory
     cdef public tuple _keys
     cdef readonly dict _streams
+    cdef tuple _recent
     cdef object __weakref__
 
     @cython.locals(fork=Dealer)

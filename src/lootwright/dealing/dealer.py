@@ -16,6 +16,7 @@ from lootwright.sampling.stream import Seed, Stream, seed_text, system_seed
 from lootwright.tables import Deck, Entry
 from lootwright.tables.drop import Drop
 
+Line = tuple[Plan, Stream, str | None]  # with the name that the caller used
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -43,7 +44,8 @@ class Dealer:
         self.seed = system_seed() if seed is None else seed
         self._book = book_of(deck)
         self._keys: tuple[str, ...] = ()
-        self._streams: dict[str | None, tuple[Plan, Stream]] = {}  # also under the other ways to name a table
+        self._streams: dict[str | None, Line] = {}  # also under the other ways to name a table
+        self._recent: Line | None = None
         self._memory = Memory()
         if registry is not None or templates is not None or factory is not None:
             self._memory.maker = Maker({} if registry is None else registry, templates or {}, factory)
@@ -74,7 +76,7 @@ class Dealer:
         """A dealer whose streams start afresh from this key. It shares all else with this one."""
         fork: Dealer = Dealer.__new__(Dealer)
         fork.seed, fork._book, fork._memory = self.seed, self._book, self._memory
-        fork._keys, fork._streams = (*self._keys, seed_text(key)), {}
+        fork._keys, fork._streams, fork._recent = (*self._keys, seed_text(key)), {}, None
         return fork
 
     def left(self, table: str) -> dict[str, int]:
@@ -214,10 +216,10 @@ class Dealer:
     def _deal(
         self, table: str | None, given: dict[str, Any], only: Any, exclude: Any, explaining: bool, single: bool
     ) -> list[Drop]:
-        line = self._streams.get(table)
-        if line is None:
-            line = self._line(table)
-        plan, stream = line
+        line = self._recent
+        if line is None or line[2] is not table:
+            line = self._recent = self._streams.get(table) or self._line(table)
+        plan, stream, _ = line
         inputs = self._book.inputs(given) if given else self._book.defaults
         guard = None if only is None and exclude is None else self._book.filter(only, exclude)
         memory = self._memory
@@ -245,10 +247,14 @@ class Dealer:
                 memory.end()
         return drops
 
-    def _line(self, table: str | None) -> tuple[Plan, Stream]:
+    def _line(self, table: str | None) -> Line:
         plan = self._book.plan(table)
-        line = self._streams.setdefault(plan.name, (plan, Stream(self.seed, *self._keys, plan.name)))
-        return self._streams.setdefault(table, line)
+        line = self._streams.get(plan.name)
+        if line is None:
+            line = self._streams.setdefault(
+                plan.name, (plan, Stream(self.seed, *self._keys, plan.name), table if table == plan.name else plan.name)
+            )
+        return self._streams.setdefault(table, (plan, line[1], table))
 
     def _find(self, table: str, entry: Any, nested: bool = False) -> list[Rule]:
         if isinstance(entry, Drop):

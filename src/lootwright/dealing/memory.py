@@ -22,7 +22,7 @@ class Record:
         self.plan = plan
         self.hits: dict[int, int] = {}  # by the rule's index
         self.spent = plan.never_stocked  # how many stocked entries have none left
-        self.misses = plan.no_misses  # by the rule's counter
+        self.misses = plan.no_misses  # by the rule's counter; replaced, never changed in place
         self.kept: list[Drop] | None = None
         self.overrides: dict[int, Override] | None = None
         self.forced: Rule | None = None
@@ -35,7 +35,7 @@ class Record:
         """Its stock; 1 if it is endless."""
         if rule.stock < 0:
             return 1
-        hits: int = self.hits.get(rule.index, 0)
+        hits: int = self.hits.get(rule.key, 0)
         return max(0, rule.stock - hits)
 
     def pool(self, weighing: Weighing) -> SumTree:
@@ -45,25 +45,26 @@ class Record:
             self._pool, self._pool_weighing = SumTree(weights, UNUSED_STREAM), weighing
         return self._pool
 
-    def reshelve(self, rule: Rule) -> int:
+    def reshelve(self, rule: Rule, left: int) -> int:
         if self._pool is not None and self._pool_weighing is not None:
-            self._pool._set(rule.shelf, self._pool_weighing.pool_weight(rule, self.left(rule)))
+            self._pool._set(rule.shelf, self._pool_weighing.pool_weight(rule, left))
         return 0
 
     def reshelve_all(self, indexes: Any) -> int:
         for index in indexes:
-            self.reshelve(self.plan.rules[index])
+            rule = self.plan.rules[index]
+            self.reshelve(rule, self.left(rule) if self.hits else rule.stock)
         return 0
 
     def add_hits(self, rule: Rule, count: int) -> int:
-        before = self.hits.get(rule.index, 0)
+        before = self.hits.get(rule.key, 0)
         after = before + count
         if after:
-            self.hits[rule.index] = after
+            self.hits[rule.key] = after
         else:
-            self.hits.pop(rule.index, None)
+            self.hits.pop(rule.key, None)
         self.spent += (after >= rule.stock) - (before >= rule.stock)
-        return self.reshelve(rule)
+        return self.reshelve(rule, rule.stock - after)
 
     def overridden(self, weighing: Weighing) -> Weighing:
         own = self._own_weighing
@@ -82,6 +83,7 @@ class Memory:
         self.hooks: Any = None
         self.maker: Any = None
         self.calls = 0  # in progress: a hook may call the dealer again
+        self._recent: Record | None = None
         self._lock = RLock()
         self._is_held_briefly = False
         self._journal: Journal = None
@@ -93,9 +95,12 @@ class Memory:
         self.end()
 
     def record(self, plan: Plan) -> Record:
-        record = self.records.get(plan)
-        if record is None:
-            record = self.records[plan] = Record(plan)
+        record = self._recent
+        if record is None or record.plan is not plan:
+            record = self.records.get(plan)
+            if record is None:
+                record = self.records[plan] = Record(plan)
+            self._recent = record
         return record
 
     def weighing(self, plan: Plan, record: Record | None, scope: dict[str, Any], blind: bool) -> Weighing:
@@ -107,15 +112,13 @@ class Memory:
             self._journal = (record, rule, count, self._journal)
         return record.add_hits(rule, count)
 
-    def count_misses(self, record: Record, hit: tuple[int, ...]) -> int:
+    def count_misses(self, record: Record, hit: set[int] | None) -> int:
         """`hit` has the counters whose entries were hit."""
         self._journal = (record, "misses", record.misses, self._journal)
-        misses = list(record.misses)
+        misses = record.misses.copy()
         for index in range(len(misses)):
-            misses[index] += 1
-        for index in hit:
-            misses[index] = 0
-        record.misses = tuple(misses)
+            misses[index] = 0 if hit is not None and index in hit else misses[index] + 1
+        record.misses = misses
         return 0
 
     def refill(self, record: Record) -> int:

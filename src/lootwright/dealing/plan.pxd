@@ -7,12 +7,14 @@ cdef class Plan
 
 @cython.final
 cdef class Rule:
-    cdef readonly object entry, item, fixed_quantity
+    cdef readonly object entry, item, key, fixed_quantity
     cdef readonly Plan plan, child
     cdef readonly str name, id
     cdef readonly Py_ssize_t index, serial, counter, shelf, kind
     cdef readonly int64_t cost, stock
     cdef readonly bint unique, reads_misses, reads_left, gives_by_state, has_data, marks_drops, passes_down
+    cdef public bint is_shortcut, follows_inputs
+    cdef public dict live_with
     cdef readonly Label label
     cdef readonly frozenset tags
     cdef readonly tuple limits, inputs, values
@@ -26,8 +28,8 @@ cdef class Rule:
 cdef class Plan:
     cdef readonly object table, distinct
     cdef readonly str name
-    cdef readonly list rules, stocked, counters, slots
-    cdef readonly tuple let, rate_names, no_misses
+    cdef readonly list rules, stocked, counters, slots, no_misses
+    cdef readonly tuple let, rate_names
     cdef readonly Term picks
     cdef readonly Rule card
     cdef readonly int64_t fixed_picks

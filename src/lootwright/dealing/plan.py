@@ -27,7 +27,7 @@ class Rule:
     def __init__(self, plan: "Plan", entry: Entry, index: int, child: "Plan | None", serial: int) -> None:
         self.entry = entry
         self.plan = plan
-        self.index = index
+        self.index = self.key = index  # `key` stays a Python int, ready for look-ups
         self.child = child
         self.serial = serial
         self.item = entry.item
@@ -44,6 +44,9 @@ class Rule:
         self.marks_drops = bool(entry.tags or entry.limits)
         self.has_data = entry.data is not None
         self.passes_down = bool(self.marks_drops or entry.values or self.has_data)
+        self.is_shortcut = False  # to hit it is only to make one plain pick in its table; the Book finds out
+        self.follows_inputs = False  # nothing else decides whether its table is live
+        self.live_with: Any = None  # if so, the inputs with which it last was
         self.when: Term | None = None
         self.rate: Term | None = None
         self.quantity: Term | None = None
@@ -163,7 +166,7 @@ class Plan:
                         self.has_functions |= formula.is_function
         self.kinds = len(kinds) + 1
         self.rate_names = tuple(sorted(names - STATE_NAMES))
-        self.no_misses = (0,) * len(self.counters)
+        self.no_misses = [0] * len(self.counters)
         self.never_stocked = len([rule for rule in self.stocked if rule.stock == 0])
         self.refills_when_empty = self.table.refill == "empty" and len(self.stocked) > 0
         self.keeps_state = bool(self.stocked or self.counters or self.once)

@@ -15,12 +15,12 @@ cdef object _NOTHING_TAKEN, _ONE
 
 @cython.final
 cdef class Roll:
-    cdef object _dealer, _taken, _hooks
+    cdef object _dealer, _taken
     cdef Memory _memory
     cdef Stream _stream
     cdef uint64_t _first_number
     cdef Py_ssize_t _steps, _drops, _depth
-    cdef bint _explaining
+    cdef bint _explaining, _is_watched
 
     @cython.locals(out=list)
     cdef list _run(self, dealer, Memory memory, Stream stream, Plan plan, dict inputs, guard, bint explaining)
@@ -33,13 +33,19 @@ cdef class Roll:
     @cython.locals(start=Py_ssize_t)
     cdef inline int _hit(self, Rule rule, Turn turn, dict inputs, dict scope, guard, list out, Py_ssize_t cap,
                   Py_ssize_t number, double rate) except -1
-    @cython.locals(start=Py_ssize_t, times=Py_ssize_t, index=Py_ssize_t, drop=Drop, _=Py_ssize_t)
-    cdef int _give(self, Rule rule, dict inputs, dict scope, guard, list out, Py_ssize_t cap) except -1
+    @cython.locals(drop=Drop)
+    cdef inline int _give(self, Rule rule, dict inputs, dict scope, guard, list out, Py_ssize_t cap) except -1
+    @cython.locals(start=Py_ssize_t, times=Py_ssize_t, index=Py_ssize_t, _=Py_ssize_t)
+    cdef int _roll_child(self, Rule rule, Plan child, quantity, dict inputs, dict scope, guard, list out,
+                         Py_ssize_t cap) except -1
     @cython.locals(drop=Drop)
     cdef inline Drop _new_drop(self, Rule rule, quantity)
     @cython.locals(term=Term, values=dict)
     cdef dict _values(self, Rule rule, dict scope)
-    cdef int _pass_down(self, Rule rule, Drop drop, dict scope) except -1
+    @cython.locals(drop=Drop, index=Py_ssize_t)
+    cdef int _pass_down(self, Rule rule, list out, Py_ssize_t start, dict scope) except -1
+    @cython.locals(start=Py_ssize_t)
+    cdef int _follow(self, Rule rule, dict inputs, dict scope, list out, Py_ssize_t cap) except -1
     @cython.locals(drop=Drop, child=Plan, parts=list)
     cdef int _card(self, Plan plan, dict inputs, guard, list out) except -1
     cdef bint _take(self, outcome) except -1

@@ -11,6 +11,7 @@ from lootwright.dealing.memory import Memory, Record
 from lootwright.dealing.plan import Plan, Rule
 from lootwright.dealing.term import roll_error
 from lootwright.dealing.turn import Turn
+from lootwright.dealing.weighing import Weighing
 from lootwright.errors import RollError
 from lootwright.formulas import plain
 from lootwright.sampling.stream import Stream
@@ -39,7 +40,7 @@ class Roll:
     ) -> list[Drop]:
         self._dealer = dealer
         self._memory = memory
-        self._hooks = memory.hooks
+        self._is_watched = explaining or memory.hooks is not None
         self._stream = stream
         self._explaining = explaining
         self._taken = _NOTHING_TAKEN
@@ -50,13 +51,12 @@ class Roll:
         return out
 
     def _table(self, plan: Plan, inputs: Scope, guard: Any, out: list[Drop], cap: int) -> int:
-        self._step(plan)
         self._depth += 1
         if self._depth > 50:
             check_depth(plan, self._depth)
         start = len(out)
-        if self._hooks is not None:
-            self._hooks.call("before_roll", self._dealer, plan.name)
+        if self._is_watched and self._memory.hooks is not None:
+            self._memory.hooks.call("before_roll", self._dealer, plan.name)
         record = None
         if plan.keeps_state:
             record = self._memory.record(plan)
@@ -79,8 +79,8 @@ class Roll:
             if record is not None and plan.refills_when_empty and record.spent == len(plan.stocked):
                 self._memory.refill(record)
 
-        if self._hooks is not None:
-            out[start:] = self._hooks.after_roll(self._dealer, plan.name, out[start:])
+        if self._is_watched and self._memory.hooks is not None:
+            out[start:] = self._memory.hooks.after_roll(self._dealer, plan.name, out[start:])
         self._depth -= 1
         return 0
 
@@ -91,7 +91,7 @@ class Roll:
         if plan.distinct is not None:
             guard, self._taken = guards.open_distinct(guard or guards.NO_GUARD, self._taken, plan)
         turn = None  # needed only if an entry that has a weight or chance may yet not be live
-        if plan.needs_checks or guard is not None or self._memory.is_overridden or self._hooks is not None:
+        if plan.needs_checks or guard is not None or self._is_watched or self._memory.is_overridden:
             turn = Turn.__new__(Turn)  # compiled, this costs a fraction of a call
             turn._start(self._memory, record, weighing, inputs, scope, guard)
 
@@ -103,18 +103,21 @@ class Roll:
 
         number = 0
         while budget >= weighing.cheapest and len(out) < cap:
-            rule = weighing.draw(self._stream) if turn is None else turn.pick(budget, self._taken, self._stream)  # type: ignore[assignment]
+            number += 1
+            if turn is None:
+                budget -= 1
+                self._follow(weighing.draw(self._stream), inputs, scope, out, cap)
+                continue
+            rule = turn.pick(budget, self._taken, self._stream)  # type: ignore[assignment]
             if rule is None:
                 break
             budget -= rule.cost
-            number += 1
-            if turn is None or not turn.is_used(rule):
-                rate = 0.0
-                if self._explaining:
-                    rate = weighing.rate(rule, 0, 1) if turn is None else turn.rate(rule)
-                self._hit(rule, turn, inputs, scope, guard, out, cap, number, rate)
-            else:
+            if turn.is_used(rule):
                 self._step(plan)
+            else:
+                self._hit(
+                    rule, turn, inputs, scope, guard, out, cap, number, turn.rate(rule) if self._explaining else 0
+                )
 
         for index in range(len(weighing.chances)):
             rule = weighing.chances[index]
@@ -127,10 +130,20 @@ class Roll:
                 if plan.takes_first:
                     break
 
-        if plan.counters and record is not None and turn is not None:
-            self._memory.count_misses(record, turn.counted)
+        if turn is not None and plan.counters:
+            turn.count_misses()
         if plan.distinct is not None:
             self._taken = self._taken._replace(seen=self._taken.seen[: guard.open - 1])
+        return 0
+
+    def _follow(self, rule: Rule, inputs: Scope, scope: Scope, out: list[Drop], cap: int) -> int:
+        """A pick that nothing watches or rules out goes straight on through tables of one plain pick."""
+        if not rule.is_shortcut or rule.child is None:
+            return self._give(rule, inputs, scope, None, out, cap)
+        start = len(out)
+        self._follow(Weighing.of(rule.child, inputs, False).draw(self._stream), inputs, scope, out, cap)
+        if rule.passes_down:
+            self._pass_down(rule, out, start, scope)
         return 0
 
     def _picks(self, plan: Plan, scope: Scope) -> int:
@@ -155,8 +168,8 @@ class Roll:
         if turn is not None:
             scope = turn.scope_of(rule)
             turn.note_hit(rule, number > 0)
-        if self._hooks is not None:
-            self._hooks.call("on_hit", self._dealer, rule.plan.name, rule.entry)
+        if self._is_watched and self._memory.hooks is not None:
+            self._memory.hooks.call("on_hit", self._dealer, rule.plan.name, rule.entry)
         start = len(out)
         self._give(rule, inputs, scope, guard, out, cap)
         if self._explaining:
@@ -173,15 +186,19 @@ class Roll:
         quantity = rule.fixed_quantity if rule.quantity is None else rule.quantity.value(scope, self._stream)
         if quantity is not _ONE and quantity < 1:
             return 0
-        if rule.child is None:
-            drop = self._new_drop(rule, quantity)
-            if rule.values:
-                drop.data.update(self._values(rule, scope))
-            if guard is not None:
-                self._take(guards.admit_rule(guard, self._taken, rule))
-            out.append(drop)
-            return 0
+        if rule.child is not None:
+            return self._roll_child(rule, rule.child, quantity, inputs, scope, guard, out, cap)
+        drop = self._new_drop(rule, quantity)
+        if rule.values:
+            drop.data.update(self._values(rule, scope))
+        if guard is not None:
+            self._take(guards.admit_rule(guard, self._taken, rule))
+        out.append(drop)
+        return 0
 
+    def _roll_child(
+        self, rule: Rule, child: Plan, quantity: Any, inputs: Scope, scope: Scope, guard: Any, out: list[Drop], cap: int
+    ) -> int:
         start = len(out)
         if rule.inputs:
             inputs = rule.child_inputs(inputs, scope)
@@ -193,10 +210,10 @@ class Roll:
         for _ in range(times):
             if len(out) >= cap:
                 break
-            self._table(rule.child, inputs, guard, out, cap)
+            self._step(child)
+            self._table(child, inputs, guard, out, cap)
         if rule.passes_down:
-            for index in range(start, len(out)):
-                self._pass_down(rule, out[index], scope)
+            self._pass_down(rule, out, start, scope)
         return 0
 
     def _card(self, plan: Plan, inputs: Scope, guard: Any, out: list[Drop]) -> int:
@@ -212,6 +229,7 @@ class Roll:
         drop._own_label().parts = filled
         for slot, child in plan.slots:
             parts: list[Drop] = []
+            self._step(child)
             if seat is not None:
                 self._must_fit(plan, seat)
             self._table(child, inputs, None if seat is None else seat.guard, parts, _NO_CAP)
@@ -263,12 +281,14 @@ class Roll:
             values[name] = term.value({**values, **scope} if values else scope, self._stream)
         return {name: plain(value) for name, value in values.items()}
 
-    def _pass_down(self, rule: Rule, drop: Drop, scope: Scope) -> int:
+    def _pass_down(self, rule: Rule, out: list[Drop], start: int, scope: Scope) -> int:
         """A table entry's tags, limits, data and values reach its drops. A drop's own data comes first."""
-        if rule.marks_drops:
-            drop._label = drop._label.under(rule.label)
-        if (rule.values or rule.has_data) and isinstance(drop.data, dict):
-            drop._data = {**copy_data(rule.entry.data or {}), **self._values(rule, scope), **drop._data}
+        for index in range(start, len(out)):
+            drop = out[index]
+            if rule.marks_drops:
+                drop._label = drop._label.under(rule.label)
+            if (rule.has_data or rule.values) and isinstance(drop.data, dict):
+                drop._data = {**copy_data(rule.entry.data or {}), **self._values(rule, scope), **drop._data}
         return 0
 
     def _step(self, plan: Plan) -> int:

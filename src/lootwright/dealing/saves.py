@@ -85,7 +85,7 @@ def snapshot(dealer: "Dealer", lasting: bool = False) -> dict[str, Any]:
     """Unless it must be `lasting`, an entry with no name is filed under its position."""
     with dealer._memory:
         tables: dict[str, Any] = copy_data(dealer._memory.orphans or {})
-        for plan, stream in list(dealer._streams.values()):
+        for plan, stream, _ in list(dealer._streams.values()):
             if stream.state[3] != _UNMOVED:
                 tables.setdefault(plan.name, {})["stream"] = "".join(f"{word:016x}" for word in stream.state)
         for plan, record in dealer._memory.records.items():
@@ -166,7 +166,7 @@ def _read_record(memory: Memory, record: Record, book: Book, saved: dict[str, An
         for rule in plan.rules_with_id(id):
             if rule.stock >= 0:
                 memory.add_hits(record, rule, saved["hits"].pop(id))
-    record.misses = tuple(saved.get("misses", {}).pop(rule.id, 0) for rule in plan.counters)
+    record.misses = [saved.get("misses", {}).pop(rule.id, 0) for rule in plan.counters]
     if plan.refills_when_empty and record.spent == len(plan.stocked):  # a patch took away the last of them
         memory.refill(record)
 

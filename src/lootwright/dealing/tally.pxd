@@ -8,6 +8,8 @@ from lootwright.dealing.roll cimport Roll
 from lootwright.sampling.stream cimport Stream
 from lootwright.tables.drop cimport Drop
 
+cdef object _ONE
+
 @cython.final
 cdef class Count:
     cdef public int64_t trials

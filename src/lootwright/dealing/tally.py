@@ -8,6 +8,8 @@ from lootwright.dealing.roll import Roll
 from lootwright.tables import Entry
 from lootwright.tables.drop import Drop
 
+_ONE: Any = 1  # by far the commonest quantity, and turning an int into a float is slow
+
 
 class Count:
     """For one item or tag: the `trials` that gave any, and the `total` and the `squares` of their quantities.
@@ -57,7 +59,7 @@ class Tally:
 
     def _run(self, table: str | None, inputs: dict[str, Any], trials: int, rolls: int, guard: Any) -> int:
         memory = self._dealer._memory
-        plan, stream = self._dealer._line(table)
+        plan, stream, _ = self._dealer._line(table)
         values = self._dealer._book.inputs(inputs)
         roll = Roll.__new__(Roll)
         mark = memory.begin(True)
@@ -79,7 +81,7 @@ class Tally:
             serial = drop._label.serial if drop._label.serial >= 0 else self._dealer._book.serial(Entry(drop.item))
             while serial >= len(self._counts):
                 self._counts.append(Count())
-            self._add(self._counts[serial], drop.quantity)
+            self._add(self._counts[serial], 1.0 if drop.quantity is _ONE else drop.quantity)
             if self._detailed:
                 for tag in drop.tags:
                     self._add(self.tags.get(tag) or self.tags.setdefault(tag, Count()), drop.quantity)

@@ -9,27 +9,34 @@ from lootwright.sampling.stream cimport Stream
 from lootwright.sampling.sum_tree cimport SumTree
 
 @cython.final
+cdef class _Notes:
+    cdef set counted, used
+    cdef list wasted
+    cdef SumTree thinned
+
+@cython.final
 cdef class Turn:
     cdef Memory memory
     cdef Record record
     cdef Weighing weighing
     cdef dict inputs, scope
     cdef object guard
-    cdef tuple counted, _misses
-    cdef set _used
-    cdef list _wasted
-    cdef SumTree _thinned
+    cdef list _misses
+    cdef _Notes _notes
 
     cdef int _start(self, Memory memory, Record record, Weighing weighing, dict inputs, dict scope, guard) except -1
     cdef inline int64_t left(self, Rule rule) except? -1
     cdef inline int64_t misses(self, Rule rule) except? -1
     @cython.locals(left=int64_t)
     cdef double rate(self, Rule rule) except -2
+    cdef _Notes _noted(self)
+    cdef int count_misses(self) except -1
     cdef dict scope_of(self, Rule rule)
+    @cython.locals(live=bint, follows_inputs=bint)
     cdef bint can_give(self, Rule rule, taken) except -1
     cdef inline bint is_used(self, Rule rule) except -1
     cdef int note_hit(self, Rule rule, bint is_picked) except -1
-    @cython.locals(rule=Rule, pool=SumTree, steady=Sampler, retries=Py_ssize_t, index=Py_ssize_t,
+    @cython.locals(rule=Rule, pool=SumTree, thinned=SumTree, steady=Sampler, retries=Py_ssize_t, index=Py_ssize_t,
                    steady_total=double, pooled=double, loose=double, target=double, refused=dict)
     cdef Rule pick(self, int64_t budget, taken, Stream stream)
     @cython.locals(rule=Rule, total=double, weight=double)

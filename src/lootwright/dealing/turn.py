@@ -17,6 +17,16 @@ from lootwright.sampling.stream import Stream
 from lootwright.sampling.sum_tree import SumTree
 
 
+class _Notes:
+    """What only some turns need."""
+
+    def __init__(self) -> None:
+        self.counted: set[int] = set()  # the counters whose entries were hit
+        self.used: set[Rule] = set()  # the unique entries that were hit
+        self.wasted: list[tuple[Rule, float]] = []  # those of them that keep their weight
+        self.thinned: SumTree | None = None  # the steady weights, without the entries set aside
+
+
 @cython.no_gc
 @cython.freelist(16)
 @cython.cclass
@@ -30,11 +40,8 @@ class Turn:
         self.inputs = inputs
         self.scope = scope
         self.guard = guard
-        self.counted: tuple[int, ...] = ()  # the counters whose entries were hit
-        self._misses: tuple[int, ...] = () if record is None else record.misses  # as they were at the start
-        self._used: set[Rule] | None = None  # unique entries that were hit
-        self._wasted: list[tuple[Rule, float]] | None = None  # those of them that keep their weight
-        self._thinned: SumTree | None = None  # the steady weights, without the entries set aside
+        self._misses: Any = record.misses if weighing.plan.counters else None  # as they were at the start
+        self._notes: _Notes | None = None
         return 0
 
     def left(self, rule: Rule) -> int:
@@ -55,33 +62,43 @@ class Turn:
         """Whether nothing rules out what it gives."""
         if self.guard is None and (rule.child is None or (rule.child.is_surely_live and not self.memory.is_overridden)):
             return True
-        return Liveness(self.memory).entry(rule, self.inputs, self.scope_of(rule), self.guard, taken, ())
+        follows_inputs = self.guard is None and rule.follows_inputs and not self.memory.is_overridden
+        if follows_inputs and rule.live_with is self.inputs:
+            return True
+        live = Liveness(self.memory).entry(rule, self.inputs, self.scope_of(rule), self.guard, taken, ())
+        if live and follows_inputs:
+            rule.live_with = self.inputs
+        return live
 
     def is_used(self, rule: Rule) -> bool:
-        return rule.unique and self._used is not None and rule in self._used
+        return rule.unique and self._notes is not None and rule in self._notes.used
 
     def note_hit(self, rule: Rule, is_picked: bool) -> int:
         if rule.unique and is_picked:
-            self._used = self._used or set()
-            self._used.add(rule)
+            self._noted().used.add(rule)
             if rule.plan.skips_repeats:
-                self._wasted = self._wasted or []
-                self._wasted.append((rule, self.rate(rule)))
-        if rule.counter >= 0 and rule.counter not in self.counted:
-            self.counted += (rule.counter,)
+                self._noted().wasted.append((rule, self.rate(rule)))
+        if rule.counter >= 0:
+            self._noted().counted.add(rule.counter)
         if rule.stock >= 0:
             self.memory.add_hits(self.record, rule, 1)
         return 0
+
+    def count_misses(self) -> int:
+        return self.memory.count_misses(self.record, None if self._notes is None else self._notes.counted)
 
     def pick(self, budget: int, taken: Any, stream: Stream) -> Rule | None:
         """A live entry, or a used one on which the pick is wasted. None if there is neither."""
         pool = self.record.pool(self.weighing) if self.weighing.drains else None
         refused: dict[Rule, int] | None = None  # set aside for this pick only
         rule: Any = None
+        thinned = None if self._notes is None else self._notes.thinned
         retries = 0
         while True:
-            steady = self.weighing.alias if self._thinned is None else self._thinned
-            steady_total, pooled, loose = _share(steady), _share(pool), self._loose_total(budget, refused)
+            steady = self.weighing.alias if thinned is None else thinned
+            steady_total, pooled, loose = _share(steady), _share(pool), 0.0
+            if self.weighing.rising or self._notes is not None:
+                loose = self._loose_total(budget, refused)
             target = 0.0
             if loose > 0 or (pooled > 0 and steady_total > 0):
                 target = stream.random() * (loose + pooled + steady_total)
@@ -101,13 +118,13 @@ class Turn:
             if rule.cost <= budget and not self.is_used(rule) and self.can_give(rule, taken):
                 break
 
-            if index >= 0 and self._thinned is None:
+            if index >= 0 and thinned is None:
                 retries += 1
                 if retries < 8:  # drawing again is cheaper than copying the weights
                     continue
-                self._thinned = SumTree(list(self.weighing.alias or ()), UNUSED_STREAM)
-            if index >= 0 and self._thinned is not None:
-                self._thinned._set(index, 0.0)
+                thinned = self._noted().thinned = SumTree(list(self.weighing.alias or ()), UNUSED_STREAM)
+            if index >= 0 and thinned is not None:
+                thinned._set(index, 0.0)
                 is_plain_item = rule.child is None and (self.guard is None or self.guard.ahead is None)
                 if is_plain_item or rule.cost > budget or self.is_used(rule):
                     continue  # it cannot come back in this roll
@@ -119,12 +136,17 @@ class Turn:
             self._restore(refused)
         return rule  # type: ignore[no-any-return]
 
+    def _noted(self) -> _Notes:
+        if self._notes is None:
+            self._notes = _Notes()
+        return self._notes
+
     def _restore(self, refused: Any) -> int:
         for rule, index in refused.items():
-            if index >= 0 and self._thinned is not None:
-                self._thinned._set(index, self.rate(rule))
+            if index >= 0:
+                self._noted().thinned._set(index, self.rate(rule))  # type: ignore[union-attr]
             elif rule.stock >= 0:
-                self.record.reshelve(rule)
+                self.record.reshelve(rule, self.left(rule))
         return 0
 
     # Loose weights are those that no sampler holds: rising ones, and those that are kept only to be wasted.
@@ -138,8 +160,8 @@ class Turn:
         total = 0.0
         for rule in self.weighing.rising:
             total += self._loose_weight(rule, budget, refused)
-        if self._wasted is not None:
-            for rule, weight in self._wasted:
+        if self._notes is not None:
+            for rule, weight in self._notes.wasted:
                 total += _shrunk(weight) * (rule.cost <= budget)
         return total
 
@@ -150,7 +172,7 @@ class Turn:
             total += self._loose_weight(rule, budget, refused)
             if target < total:
                 return rule
-        for rule, weight in self._wasted or []:
+        for rule, weight in self._noted().wasted:
             total += _shrunk(weight) * (rule.cost <= budget)
             if target < total:
                 break
