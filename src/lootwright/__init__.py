@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from lootwright.errors import DeckError, LootwrightError, RollError, SaveError
     from lootwright.formats import load, save
     from lootwright.formulas import Dice
+    from lootwright.odds import Odds
     from lootwright.sampling import COMPILED, AliasTable, Distribution, Stream, SumArray, SumTree, choice
     from lootwright.tables import Deck, Drop, Entry, Table
 else:
@@ -38,6 +39,7 @@ _HOMES = {
     "Dungeon": "dungeon",
     "Entry": "tables",
     "LootwrightError": "errors",
+    "Odds": "odds",
     "RollError": "errors",
     "SaveError": "errors",
     "Stream": "sampling",
@@ -64,6 +66,7 @@ __all__ = [
     "Dungeon",
     "Entry",
     "LootwrightError",
+    "Odds",
     "RollError",
     "SaveError",
     "Stream",

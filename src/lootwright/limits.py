@@ -18,6 +18,7 @@ DROPS = 1_000_000  # in one roll, nested ones included
 STEPS = 5_000_000  # hits and nested rolls in one roll
 RANDOM_NUMBERS = 100_000_000  # in one roll
 CARD_SEARCH = 200_000  # parts tried while looking for a way to fill one card
+ODDS_STATES = 1_000_000  # in one calculation of odds; past it they are estimated
 
 ZIP_BYTES = 256 * 2**20  # a data pack's zip, as it is on disk
 UNPACKED_BYTES = 256 * 2**20  # all that a zip, a workbook or a folder holds

@@ -1,7 +1,7 @@
 """The dealer: a game's handle on a deck."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lootwright.dealing.book import book_of
 from lootwright.dealing.hooks import Hook, Hooks
@@ -15,6 +15,9 @@ from lootwright.files import FilePath
 from lootwright.sampling.stream import Seed, Stream, seed_text, system_seed
 from lootwright.tables import Deck, Entry
 from lootwright.tables.drop import Drop
+
+if TYPE_CHECKING:
+    from lootwright.odds import Odds
 
 Line = tuple[Plan, Stream, str | None]  # with the name that the caller used
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -71,6 +74,12 @@ class Dealer:
     ) -> list[Drop]:
         """The same roll as roll() would make, with the `path` of tables and picks behind each drop."""
         return self._deal(table, inputs, only, exclude, True, False)
+
+    def odds(self, table: str | None = None, /, **options: Any) -> "Odds":
+        """As deck.odds(), but from its present stock, counters and overrides. It stays as it is."""
+        from lootwright.odds import odds
+
+        return odds(self, table, **options)
 
     def fork(self, key: Seed) -> "Dealer":
         """A dealer whose streams start afresh from this key. It shares all else with this one."""

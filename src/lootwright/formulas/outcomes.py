@@ -7,24 +7,35 @@ from itertools import accumulate, product
 from math import comb, prod
 from typing import Any
 
-from lootwright.formulas import nodes
-from lootwright.formulas.arithmetic import NoValue, truth
+from lootwright.formulas import arithmetic, nodes, spreads
+from lootwright.formulas.arithmetic import NoValue
 from lootwright.formulas.formula import Formula
+from lootwright.formulas.spreads import Spread, TooManyOutcomes
+
+__all__ = ["Outcomes", "TooManyOutcomes", "let_outcomes", "mean", "outcomes", "whole_outcomes"]
 
 Chance = Fraction | int
 Outcomes = dict[Any, Chance]
 
 
-class TooManyOutcomes(Exception):
-    """Listing them would take more steps than the budget allows."""
-
-
 def outcomes(formula: Formula, scope: Mapping[str, Any], budget: int = 1_000_000) -> Outcomes:
     """Value to chance. `scope` holds exact values, and `budget` bounds the steps of any one operation."""
-    try:
-        return _outcomes(formula.root, dict(scope), budget)
-    except NoValue as error:
-        raise formula.error(error) from None
+    values = _checked(formula, formula.root, scope, budget)
+    if any(type(value) is Spread for value in values):
+        raise TooManyOutcomes
+    return values
+
+
+def whole_outcomes(formula: Formula, scope: Mapping[str, Any], budget: int = 1_000_000) -> Outcomes:
+    """The same, rounded down as picks and quantities are."""
+    return _checked(formula, nodes.Apply(0, arithmetic.floor, formula.root), scope, budget)
+
+
+def mean(formula: Formula, scope: Mapping[str, Any], budget: int = 1_000_000) -> Chance:
+    values = _checked(formula, formula.root, scope, budget).items()
+    return sum(
+        chance * (value.middle if type(value) is Spread else arithmetic.number(value)) for value, chance in values
+    )
 
 
 def let_outcomes(
@@ -42,19 +53,28 @@ def let_outcomes(
     return scopes
 
 
+def _checked(formula: Formula, node: nodes.Node, scope: Mapping[str, Any], budget: int) -> Outcomes:
+    try:
+        return _outcomes(node, dict(scope), budget)
+    except NoValue as error:
+        raise formula.error(error) from None
+
+
 def _outcomes(node: nodes.Node, scope: dict[str, Any], budget: int) -> Outcomes:
     if isinstance(node, nodes.Choice):
         condition, then, otherwise = node.operands
-        sides = _merge((truth(value), chance) for value, chance in _outcomes(condition, scope, budget).items())
+        sides = _outcomes(nodes.Apply(0, arithmetic.truth, condition), scope, budget)
         return _merge(
             (value, chance * share)
             for side, chance in sides.items()
             for value, share in _outcomes(then if side else otherwise, scope, budget).items()
         )
     if isinstance(node, nodes.Apply):
-        return _merge((node.function(*values), chance) for values, chance in _operands(node, scope, budget))
+        return _merge(_applied(node.function, list(_operands(node, scope, budget)), budget))
     if isinstance(node, nodes.Random):
         cases = list(_operands(node, scope, budget))
+        if any(type(value) is Spread for values, _ in cases for value in values):
+            raise TooManyOutcomes
         return _merge(
             (value, chance * share)
             for values, chance in cases
@@ -63,11 +83,20 @@ def _outcomes(node: nodes.Node, scope: dict[str, Any], budget: int) -> Outcomes:
     return {node.evaluate(scope, None): 1}  # type: ignore[arg-type]
 
 
+def _applied(function: Any, cases: list[tuple[list[Any], Chance]], budget: int) -> Iterator[tuple[Any, Chance]]:
+    for values, chance in cases:
+        if Spread in map(type, values):
+            pieces = spreads.apply(function, values, budget // len(cases))
+            yield from ((value, chance * share) for value, share in pieces)
+        else:
+            yield function(*values), chance
+
+
 def _operands(node: nodes.Node, scope: dict[str, Any], budget: int) -> Iterator[tuple[list[Any], Chance]]:
     each = [_outcomes(operand, scope, budget).items() for operand in node.operands]
     _spend(prod(map(len, each)), budget)
     for case in product(*each):
-        yield [value for value, _ in case], prod(chance for _, chance in case)
+        yield [value for value, _ in case], case[0][1] if len(case) == 1 else prod(chance for _, chance in case)
 
 
 def _drawn(node: nodes.Random, terms: tuple[Any, ...], budget: int) -> Outcomes:
@@ -84,7 +113,8 @@ def _drawn(node: nodes.Random, terms: tuple[Any, ...], budget: int) -> Outcomes:
         count, sides, keep = terms
         ways = _sums(count, sides, budget) if keep == count else _kept_sums(count, sides, keep, budget)
         return {total: Fraction(number, sides**count) for total, number in sorted(ways.items())}
-    raise TooManyOutcomes
+    low, width = terms
+    return {Spread(low, low + width) if width else low: 1}
 
 
 def _sums(count: int, sides: int, budget: int) -> dict[int, int]:

@@ -20,6 +20,7 @@ from lootwright.tables.table import Table
 if TYPE_CHECKING:
     from lootwright.dealing import Dealer
     from lootwright.files import FilePath
+    from lootwright.odds import Odds
 
 
 class Layer(NamedTuple):
@@ -90,6 +91,12 @@ class Deck:
     ) -> "Dealer":
         """A dealer that rolls this deck: see Dealer."""
         return self._dealer_class(self, seed, saved, registry, templates, factory)
+
+    def odds(self, table: str | None = None, /, **options: Any) -> "Odds":
+        """The odds of a new dealer's first roll. It takes inputs, and the options of lootwright.odds.odds()."""
+        from lootwright.odds import odds
+
+        return odds(self, table, **options)
 
     def table_name(self, name: str | None = None) -> str:
         """The table that a caller means. A namespace may be left out; so may the name, if only one is on top."""

@@ -1,0 +1,44 @@
+"""Where a question about odds begins."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from lootwright import limits
+from lootwright.dealing import Dealer
+from lootwright.odds.question import Question
+from lootwright.odds.result import Odds
+from lootwright.tables import Deck
+
+
+def odds(
+    source: Deck | Dealer,
+    table: str | None = None,
+    /,
+    *,
+    rolls: int = 1,
+    fractions: bool = False,
+    inputs: Mapping[str, Any] | None = None,
+    only: Any = None,
+    exclude: Any = None,
+    max_states: int = limits.ODDS_STATES,
+    **named_inputs: Any,
+) -> Odds:
+    """The odds of the next so many rolls: of a new dealer, or of this one as it stands.
+
+    `inputs` is for inputs that have the name of an option. Past `max_states`, the odds are estimated.
+    """
+    given = {**(inputs or {}), **named_inputs}
+    return Odds(
+        Question(
+            source, table, given, rolls=rolls, fractions=fractions, only=only, exclude=exclude, max_states=max_states
+        )
+    )
+
+
+def sweep(
+    source: Deck | Dealer, table: str | None, name: str, values: Iterable[Any], /, **options: Any
+) -> dict[Any, Odds]:
+    """The odds at each value of one input. The options are those of deck.odds()."""
+    inputs = options.pop("inputs", None) or {}
+    options.pop(name, None) if name not in odds.__kwdefaults__ else None  # type: ignore[operator]
+    return {value: odds(source, table, inputs={**inputs, name: value}, **options) for value in values}

@@ -1,0 +1,43 @@
+"""The bound on the work of one calculation. It is counted, not timed, so every machine gives the same answer."""
+
+_STEPS_IN_A_STATE = 4
+
+
+class Inexact(Exception):
+    """The odds cannot be calculated, and must be estimated. Its text says why, as the end of a sentence."""
+
+
+class OverBudget(Inexact):
+    """Another way to the same answer may yet fit."""
+
+
+class NotRational(Inexact):
+    """It can be calculated in floats, though not in fractions."""
+
+
+class Budget:
+    """A state is a place that a roll can be in. A step is a move from one to the next, or work of that size."""
+
+    def __init__(self, states: int, whole: "Budget | None" = None) -> None:
+        self.states = states
+        self.steps_left = states * _STEPS_IN_A_STATE
+        self._whole = whole
+
+    def part(self, states: int) -> "Budget":
+        """A smaller budget for one attempt. What it spends is spent here too."""
+        return Budget(states, self)
+
+    def spend(self, steps: int) -> None:
+        if self._whole is not None:
+            self._whole.spend(steps)
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise self.exceeded()
+
+    def foresee(self, steps: int) -> None:
+        """Give up now on work that is sure not to fit."""
+        if steps > self.steps_left:
+            raise self.exceeded()
+
+    def exceeded(self) -> OverBudget:
+        return OverBudget(f"it has more than {self.states:,} states") if self._whole is None else self._whole.exceeded()

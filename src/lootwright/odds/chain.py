@@ -1,0 +1,123 @@
+"""Roll after roll as a Markov chain: how long until a goal is met, and the rate in the long run."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+from lootwright.odds.budget import Budget, Inexact, NotRational
+from lootwright.odds.circuit import Leaf, Number
+from lootwright.odds.ledger import Pages
+from lootwright.odds.lenses import Lens
+from lootwright.odds.question import Question, check_depth
+from lootwright.odds.sums import Shares, Sums
+
+Row = dict[int, Number]  # the chance of each next state; and under the keys below, what the move brings
+WON, STUCK = -1, -2  # ways out of the chain
+ROLLS, GAIN, RATE, CUTS = -3, -4, -5, -6  # tallies
+
+_STEPS_IN_A_ROLL = 30
+_CUT_EARLY, _CUT_LATE, _EARLY_STATES = 1e-280, 1e-40, 2_000
+_MOST_CUTS = 1e-25
+
+
+class Goal(NamedTuple):
+    """What is being gathered. A `leaf` gives some, `add` puts two amounts together, and `enough` ends the wait."""
+
+    leaf: Callable[[Leaf], Shares]
+    add: Callable[[int, int], int]
+    enough: int | None
+
+
+class Chain:
+    """`rows` has a row for each state, the first being the start. A state is the pages and what is gathered.
+
+    A counter can rise without end. States that are too unlikely to show in any digit are cut off, and tallied.
+    """
+
+    def __init__(self, question: Question, lens: Lens, goal: Goal, fractions: bool, budget: Budget) -> None:
+        self.rows: list[Row] = []
+        self._question = question
+        self._budget = budget
+        self._walk = question.walk(lens, fractions, budget)
+        self._sums = Sums(goal.leaf, budget, goal.add)
+        self._pages = {self._walk.ledger.start: 0}
+        self._listed = [self._walk.ledger.start]
+        self._moves: dict[int, list[tuple[int, int, Number]]] = {}
+        self._explore(goal)
+
+    def solve(self) -> Row:
+        """From the start: the chance of each way out, and the mean of each tally up to then.
+
+        States are eliminated one by one, with no subtraction, so even the rarest goal keeps its digits.
+        """
+        rows = [{**row, ROLLS: 1} for row in self.rows]
+        sources: dict[int, list[int]] = defaultdict(list)
+        for state, row in enumerate(rows):
+            for target in row:
+                if target > state:
+                    sources[target].append(state)
+        for state in reversed(range(len(rows))):
+            row = rows.pop()
+            row.pop(state, None)
+            leaving = sum([chance for target, chance in row.items() if target >= STUCK])
+            if not leaving:  # it always comes back here
+                row, leaving = {STUCK: 1, RATE: _ratio(row.get(GAIN, 0), row[ROLLS]), CUTS: row.get(CUTS, 0)}, 1
+            self._budget.spend(len(sources[state]) * len(row) // 16)
+            for source in sources.pop(state):
+                above = rows[source]
+                share = above.pop(state) / leaving
+                for target, chance in row.items():
+                    if target in above:
+                        above[target] += share * chance
+                    else:
+                        above[target] = share * chance
+                        if target > source:
+                            sources[target].append(source)
+        if row.get(CUTS, 0) > _MOST_CUTS * leaving:
+            raise Inexact("a counter has no end of states")
+        return {key: _ratio(value, leaving) for key, value in row.items()}
+
+    def _explore(self, goal: Goal) -> None:
+        places: dict[Hashable, int] = {(0, 0): 0}
+        states = [(0, 0, 1.0)]  # the pages' number, what is gathered, and the chance of the way that found it
+        for pages, gathered, likelihood in states:
+            row: Row = {}
+            moves = self._moves.get(pages) or self._moves_from(pages)
+            self._budget.spend(1 + len(moves))
+            for after, gain, chance in moves:
+                if goal.enough is None:
+                    row[GAIN], total = row.get(GAIN, 0) + chance * gain, 0
+                else:
+                    total = goal.add(gathered, gain) if gain else gathered
+                target = WON if total == goal.enough else places.get((after, total))
+                if target is None:
+                    is_new = after not in self._moves
+                    if is_new and likelihood * chance < (_CUT_EARLY if len(self._moves) < _EARLY_STATES else _CUT_LATE):
+                        if self._walk.numbers.fractions:
+                            raise NotRational
+                        target = CUTS
+                    else:
+                        target = places[after, total] = len(states)
+                        states.append((after, total, likelihood * chance if is_new else likelihood))
+                row[target] = row[target] + chance if target in row else chance
+            self.rows.append(row)
+
+    def _moves_from(self, pages: int) -> list[tuple[int, int, Number]]:
+        self._budget.spend(_STEPS_IN_A_ROLL)
+        question, number = self._question, self._walk.numbers.of
+        moves = self._moves[pages] = []
+        for after, node in self._walk.rolls(question.plan, question.inputs, self._listed[pages]).items():
+            check_depth(self._walk, node)
+            place = self._number(after)
+            moves += [(place, gain, number(node.mass) * share) for gain, share in self._sums.of(node).items()]
+        return moves
+
+    def _number(self, pages: Pages) -> int:
+        place = self._pages.setdefault(pages, len(self._pages))
+        if place == len(self._listed):
+            self._listed.append(pages)
+        return place
+
+
+def _ratio(part: Number, whole: Number) -> Number:
+    return part if whole == 1 else part / whole

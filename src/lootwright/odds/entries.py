@@ -1,0 +1,45 @@
+"""How often each entry of one table is hit."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lootwright import limits
+from lootwright.dealing import Dealer
+from lootwright.odds.figures import Amount
+from lootwright.odds.itemwise import look
+from lootwright.odds.lenses import Hits
+from lootwright.odds.question import Question
+from lootwright.tables import Deck
+
+
+def entry_odds(
+    deck: Deck | Dealer,
+    table: str | None,
+    inputs: Mapping[str, Any] | None = None,
+    *,
+    fractions: bool = False,
+    max_states: int = limits.ODDS_STATES,
+) -> list[Amount]:
+    """For each entry, in order: the chance that one roll hits it, and its mean hits. A card has no entries.
+
+    Where a table reaches itself, the hits of the nested rolls do not count.
+    """
+    question = Question(deck, table, inputs or {}, fractions=fractions, max_states=max_states)
+    indexes = range(len(question.plan.rules))
+
+    def calculate(fractions: bool) -> list[Amount]:
+        found = look(question, Hits(question.plan), fractions, question.budget())
+
+        def amount(index: int) -> Amount:
+            if index not in found.figures:
+                return Amount(0, 0, lambda: {0: 1})
+            return Amount(*found.figures[index], lambda: found.shares(index, question.budget()))
+
+        return [amount(index) for index in indexes]
+
+    def estimate(_: str) -> list[Amount]:
+        from lootwright.odds.estimates import Simulation
+
+        return Simulation(question).hits()
+
+    return question.answer(calculate, estimate) if indexes else []

@@ -1,0 +1,167 @@
+"""Simulation, for what cannot be calculated. It is seeded, so the same question always gets the same answer."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from copy import deepcopy
+from functools import cached_property
+from math import ceil, inf, sqrt
+from statistics import fmean
+from typing import Any
+
+from lootwright.dealing import Dealer
+from lootwright.dealing.tally import Count, Tally
+from lootwright.errors import UsageError
+from lootwright.odds.figures import Amount, Estimate, Wait
+from lootwright.odds.lenses import key_of
+from lootwright.odds.question import Question
+from lootwright.tables import Drop
+
+_Z = 1.959964  # for 95%
+_FEWEST_TRIALS = 30
+_MOST_WAITS = 10_000
+_RUNS = 40
+
+
+class Simulation:
+    """The budget of states also sets how much is simulated: see docs/odds.md."""
+
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self._effort = max(question.max_states, 20_000)
+
+    @cached_property
+    def tally(self) -> Tally:
+        question, dealer = self._question, self._dealer("trials")
+        tally = Tally(dealer, detailed=True)
+        stream = dealer._line(question.plan.name)[1]
+        most = self._effort // 5
+        while tally.trials < most and (
+            tally.trials < _FEWEST_TRIALS or stream.state[-1] + tally.trials * question.rolls < self._effort * 10
+        ):
+            trials = min(max(10, tally.trials // 2), most - tally.trials)
+            tally.run(question.plan.name, question.given, trials, question.rolls, question.only, question.exclude)
+        return tally
+
+    def items(self) -> dict[Hashable, Amount]:
+        return {key_of(entry): self.amount(count) for entry, count in self.tally.items()}
+
+    def amount(self, count: Count | None) -> Amount:
+        return _amount({} if count is None else count.histogram, self.tally.trials)
+
+    def hits(self) -> list[Amount]:
+        """For each entry of the table itself."""
+        question, dealer = self._question, self._dealer("hits")
+        name, entries = question.plan.name, question.plan.table.entries
+        histograms: dict[int, Counter[int]] = {id(entry): Counter() for entry in entries}
+        open_rolls: list[Counter[int]] = []
+
+        def close(*_: Any) -> None:
+            hits = open_rolls.pop()
+            for entry, times in () if open_rolls else hits.items():
+                histograms[entry][times] += 1
+
+        dealer.before_roll(lambda *_: open_rolls.append(Counter()), name)
+        dealer.on_hit(lambda _, __, entry: open_rolls[-1].update([id(entry)]), name)
+        dealer.after_roll(close, name)
+        trials = max(_FEWEST_TRIALS, self.tally.trials // 4)
+        Tally(dealer).run(name, question.given, trials)
+        return [_amount(histograms[id(entry)], trials) for entry in entries]
+
+    def mean_of(self, worth: Callable[[Drop], float]) -> Estimate:
+        rolls = self._question.rolls
+        trials = max(_FEWEST_TRIALS, min(self.tally.trials // 10, self._effort // rolls))
+        return _mean(
+            [sum(worth(drop) for drops in self._rolls(trial, rolls) for drop in drops) for trial in range(trials)]
+        )
+
+    def long_run(self, gain: Callable[[list[Drop]], float]) -> Estimate:
+        """From the second half of each of several runs."""
+        half = self._rolls_allowed // _RUNS // 2 + 1
+        return _mean([fmean(list(map(gain, self._rolls(run, 2 * half)))[half:]) for run in range(_RUNS)])
+
+    def wait(self, needed: dict[Hashable, int], keys: Callable[[Drop], Iterable[Hashable]], why: str) -> Wait:
+        """Until so many of each key have dropped."""
+        allowed = self._rolls_allowed
+        waits: list[int] = []
+        spent = 0
+        while len(waits) < _MOST_WAITS and spent < allowed:
+            missing = Counter(needed)
+            for rolls, drops in enumerate(self._rolls(len(waits), allowed), 1):  # noqa: B007
+                for key, quantity in [(key, drop.quantity) for drop in drops for key in keys(drop) if key in missing]:
+                    missing[key] -= quantity
+                    if missing[key] <= 0:
+                        del missing[key]
+                if not missing:
+                    break
+            spent += rolls + 20
+            waits.append(rolls)
+            if missing or (spent >= allowed and len(waits) < _FEWEST_TRIALS):
+                cause = f"the wait cannot be calculated, since {why}; and it is too long to simulate"
+                raise UsageError(f"{cause}\nAsk for less, or raise max_states.")
+        return Wait(_mean(waits), 1, _Seen(sorted(waits)), lambda: None)
+
+    @property
+    def _rolls_allowed(self) -> int:
+        return 5 * self.tally.trials * self._question.rolls
+
+    def _dealer(self, key: Any) -> Dealer:
+        question = self._question
+        dealer = question.deck.dealer(0) if question.dealer is None else deepcopy(question.dealer)
+        dealer.seed = 0
+        return dealer.fork(key)
+
+    def _rolls(self, key: int, count: int) -> Iterator[list[Drop]]:
+        """From the start, each with its cards' parts."""
+        question, dealer = self._question, self._dealer(key)
+        for _ in range(count):
+            drops = dealer.roll(question.plan.name, only=question.only, exclude=question.exclude, **question.given)
+            for drop in drops:
+                drops += [part for parts in drop.parts.values() for part in parts]
+            yield drops
+
+
+class _Seen:
+    """The timeline of simulated waits."""
+
+    def __init__(self, waits: list[int]) -> None:
+        self._waits = waits
+
+    def chance_by(self, rolls: int) -> Estimate:
+        return proportion(bisect_right(self._waits, rolls), len(self._waits))
+
+    def rolls_for(self, chance: float) -> Estimate:
+        waits, size = self._waits, len(self._waits)
+        margin = _Z * sqrt(chance * (1 - chance) * size)
+        low, at, high = (ceil(chance * size + shift) - 1 for shift in (-margin, 0, margin + 1))
+        return Estimate(waits[at], (waits[low] if low >= 0 else 1, waits[high] if high < size else inf))
+
+
+def proportion(hits: int, trials: int) -> Estimate:
+    """With Wilson's interval, which holds for rare hits too."""
+    middle = (hits + _Z**2 / 2) / (trials + _Z**2)
+    margin = _Z * sqrt(hits * (trials - hits) / trials + _Z**2 / 4) / (trials + _Z**2)
+    return Estimate(hits / trials, (middle - margin if hits else 0.0, middle + margin if hits < trials else 1.0))
+
+
+def average(total: float, squares: float, trials: int) -> Estimate:
+    mean = total / trials
+    margin = _Z * sqrt(max(0.0, squares / trials - mean * mean) / (trials - 1))
+    return Estimate(mean, (mean - margin if mean < 0 else max(0.0, mean - margin), mean + margin))
+
+
+def _amount(histogram: dict[int, int], trials: int) -> Amount:
+    """From the number of trials that gave each quantity above 0."""
+    hits = sum(histogram.values())
+    total, squares = (sum(float(amount) ** power * times for amount, times in histogram.items()) for power in (1, 2))
+    return Amount(
+        proportion(hits, trials),
+        average(total, squares, trials) if hits else Estimate(0, (0, inf)),
+        lambda: {
+            amount: proportion(times, trials) for amount, times in {0: trials - hits, **histogram}.items() if times
+        },
+    )
+
+
+def _mean(values: list[Any]) -> Estimate:
+    return average(sum(values), sum(value * value for value in values), len(values))

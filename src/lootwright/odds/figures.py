@@ -1,0 +1,126 @@
+"""The shapes that answers come in."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Protocol
+
+from lootwright.errors import UsageError
+from lootwright.odds.budget import Inexact
+from lootwright.odds.circuit import Number
+from lootwright.odds.question import Answer, whole_number
+from lootwright.tables import Step
+
+Method = Literal["exact", "estimated"]
+Interval = tuple[float, float]
+
+
+class Estimate(float):
+    """A number that was simulated, not calculated. The true one is in its `interval` 95 times in 100."""
+
+    interval: Interval
+
+    def __new__(cls, value: float, interval: Interval = (0, 0)) -> "Estimate":
+        estimate = super().__new__(cls, value)
+        estimate.interval = interval
+        return estimate
+
+    def __repr__(self) -> str:
+        return f"Estimate({float(self):.6g}, interval=({self.interval[0]:.6g}, {self.interval[1]:.6g}))"
+
+    __str__ = float.__repr__
+
+
+def method_of(*numbers: Any) -> Method:
+    return "estimated" if any(isinstance(number, Estimate) for number in numbers) else "exact"
+
+
+class Amount:
+    """How much of an item or tag drops: the `chance` of at least one, and the `mean` quantity."""
+
+    def __init__(self, chance: Number, mean: Number, distribution: Callable[[], dict[int, Number]]) -> None:
+        self.chance = chance
+        self.mean = mean
+        self._distribution = distribution
+
+    @cached_property
+    def distribution(self) -> dict[int, Number]:
+        """The chance of each total quantity, 0 included, in rising order."""
+        return dict(sorted(self._distribution().items()))
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.chance)
+
+    @property
+    def chance_interval(self) -> Interval | None:
+        """None if it is exact."""
+        return getattr(self.chance, "interval", None)
+
+    @property
+    def mean_interval(self) -> Interval | None:
+        return getattr(self.mean, "interval", None)
+
+    def __repr__(self) -> str:
+        return f"Amount(chance={self.chance!r}, mean={self.mean!r})"
+
+
+class Timeline(Protocol):
+    def chance_by(self, rolls: int) -> float: ...
+    def rolls_for(self, chance: float) -> Any: ...
+
+
+class Wait:
+    """How many rolls it takes.
+
+    `ever` is the chance that the wait ends at all. If it may not, the `mean` is infinite. `median`, `p90` and `p99`
+    are the rolls within which so many players are done, and `worst` those within which all are; each is None if
+    there is no such number.
+    """
+
+    def __init__(self, mean: Number, ever: Number, timeline: Timeline, worst: Callable[[], int | None]) -> None:
+        self.mean = mean
+        self.ever = ever
+        self.method = method_of(mean)
+        self._timeline = timeline
+        self._worst = worst
+        self.median, self.p90, self.p99 = map(self._rolls_for, (0.5, 0.9, 0.99))
+
+    @cached_property
+    def worst(self) -> int | None:
+        return self._worst()
+
+    def chance_by(self, rolls: int) -> float:
+        """The chance of being done within so many rolls."""
+        rolls = whole_number("rolls", rolls, 0)
+        chance = self._within_budget(self._timeline.chance_by, rolls) if rolls and self.ever else 0.0
+        return chance if chance < 1 or isinstance(chance, Estimate) else 1.0
+
+    def rolls_for(self, chance: float) -> int | None:
+        """The fewest rolls that give this chance of being done. None if no number does."""
+        if not isinstance(chance, int | float) or not 0 < chance <= 1:
+            raise UsageError(f"a chance is above 0 and at most 1, not {chance!r:.40}")
+        return self.worst if chance == 1 else self._within_budget(self._rolls_for, chance)
+
+    def __repr__(self) -> str:
+        return f"<Wait: mean {float(self.mean):.6g}, median {self.median}, 99% within {self.p99} ({self.method})>"
+
+    def _rolls_for(self, chance: float) -> int | None:
+        chance *= 1 - 1e-13  # so that rounding does not hide a chance that is met exactly
+        return self._timeline.rolls_for(chance) if chance < self.ever else None
+
+    def _within_budget(self, work: Callable[[Any], Answer], argument: Any) -> Answer:
+        try:
+            return work(argument)
+        except Inexact as error:
+            raise UsageError(f"that is too far ahead to calculate: {error}\nRaise max_states.") from None
+
+
+class Route(NamedTuple):
+    """One way to an item: the `mean` quantity that comes by it, and its `share` of the item's."""
+
+    steps: tuple[Step, ...]
+    share: Number
+    mean: Number
+
+    def __str__(self) -> str:
+        return " > ".join([self.steps[0].table, *(step.entry for step in self.steps)]) if self.steps else "(kept)"

@@ -1,0 +1,69 @@
+"""Finds what a caller means by an item, a tag or a key of data."""
+
+from collections import defaultdict
+from collections.abc import Container, Hashable
+from functools import cached_property
+from typing import Any
+
+from lootwright.errors import UsageError, did_you_mean
+from lootwright.odds.lenses import key_of
+from lootwright.tables import Deck, Entry
+
+
+class UnknownName(UsageError, KeyError):
+    """Also a KeyError, as a mapping's users expect."""
+
+    __str__ = UsageError.__str__
+
+
+class Names:
+    def __init__(self, deck: Deck) -> None:
+        self._deck = deck
+
+    def item(self, item: Any, listed: Container[Hashable]) -> Hashable:
+        """The item itself, its name, or its name without a namespace."""
+        entry = Entry(item)
+        key = key_of(entry)
+        if key in listed or key in self._keys.get(entry.name, ()):
+            return key
+        matches = self._keys.get(entry.name) or self._short_keys.get(entry.name, {})
+        if len(matches) == 1:
+            return next(iter(matches))
+        if matches:
+            fix = did_you_mean("", [each for each in matches if isinstance(each, str)], "choices")
+            fix = "Look it up by the object itself." if entry.name in self._keys else fix
+            raise UnknownName(f'the deck has several items called "{entry.name}"\n{fix}')
+        fix = did_you_mean(entry.name, [*self._short_keys, *self._keys], "items")
+        raise UnknownName(f'the deck has no item "{entry.name}"\n{fix}')
+
+    def tag(self, tag: Any) -> str:
+        if not isinstance(tag, str) or tag not in self._deck.tags:
+            raise UnknownName(f'the deck has no tag "{tag}"\n{did_you_mean(tag, self._deck.tags, "tags")}')
+        return tag
+
+    def check_data_key(self, key: str) -> None:
+        entries = [entry for table in self._deck.tables.values() for entry in table.entries]
+        known = {str(name): None for entry in entries for name in (*entry.values, *_data(entry))}
+        if key not in known:
+            raise UsageError(f'no entry has "{key}" in its data\n{did_you_mean(key, known, "keys")}')
+
+    @cached_property
+    def _keys(self) -> dict[str, dict[Hashable, None]]:
+        keys: dict[str, dict[Hashable, None]] = defaultdict(dict)
+        for name, table in self._deck.tables.items():
+            for entry in [Entry(name)] if table.slots else table.entries:
+                if entry.is_item:
+                    keys[entry.name][key_of(entry)] = None
+        return dict(keys)
+
+    @cached_property
+    def _short_keys(self) -> dict[str, dict[Hashable, None]]:
+        keys: dict[str, dict[Hashable, None]] = {}
+        for name, each in self._keys.items():
+            if short := name.partition(":")[2]:
+                keys.setdefault(short, {}).update(each)
+        return keys
+
+
+def _data(entry: Entry) -> dict[Any, Any]:
+    return entry.data if isinstance(entry.data, dict) else {}

@@ -1,0 +1,140 @@
+"""The values of a deck's formulas with their chances, as floats or as fractions."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from lootwright.dealing.plan import Plan
+from lootwright.dealing.term import Term, roll_error
+from lootwright.errors import FormulaError, UsageError
+from lootwright.formulas import Formula, arithmetic, outcomes
+from lootwright.odds.budget import Budget, Inexact
+from lootwright.odds.circuit import Number
+from lootwright.tables.origin import Invalid
+
+Scope = dict[str, Any]
+_SHRINK = 2.0**-30  # so that no sum of weights overflows
+_SHARED_OUTCOMES = 2_000
+
+
+class Counts(NamedTuple):
+    """A random whole number, from 0 up. `amounts` and `mean` are given that it is above 0."""
+
+    every: dict[int, Number]
+    none: Number
+    some: Number
+    amounts: dict[int, Number]
+    mean: Number
+
+
+class Numbers:
+    def __init__(self, fractions: bool, budget: Budget) -> None:
+        self.fractions = fractions
+        self.budget = budget
+        self.of: Callable[[Any], Number] = Fraction if fractions else float
+        self._counts: dict[Hashable, Counts] = {}
+
+    def weight(self, exact: Any) -> Number:
+        return Fraction(exact) if self.fractions else max(float(exact) * _SHRINK, 5e-324)
+
+    def fixed(self, count: int) -> Counts:
+        if count not in self._counts:
+            self._counts[count] = _counts({count: 1}, self.fractions)
+        return self._counts[count]
+
+    def counts(self, term: Term, scope: Scope) -> Counts:
+        """The picks or the quantity that a formula gives."""
+        formula = _calculable(term)
+        if not formula.is_random:
+            return self.fixed(term.value(scope, None))
+        key = formula, tuple([(name, scope[name]) for name in formula.names])
+        found = self._counts.get(key)
+        if found is None:
+            with self._listing(term):
+                try:
+                    found = _common_counts(*key, self.fractions, min(_SHARED_OUTCOMES, self.budget.states))
+                except outcomes.TooManyOutcomes:
+                    found = _listed_counts(*key, self.fractions, self.budget.steps_left)
+            self.budget.spend(len(found.every))
+            self._counts[key] = found
+        return found
+
+    def scopes(self, plan: Plan, inputs: Scope) -> list[tuple[Scope, Number]]:
+        """What a table's formulas can find in one roll: the inputs, and each way that its `let` can fall."""
+        scopes: list[tuple[Scope, Any]] = [(inputs, 1)]
+        for name, term in plan.let:
+            longer: list[tuple[Scope, Any]] = []
+            for scope, chance in scopes:
+                with self._listing(term):
+                    values = outcomes.outcomes(_calculable(term), scope, self.budget.steps_left)
+                self.budget.foresee((len(longer) + len(values)) * (1 + len(plan.rules) // 8))
+                longer += [({**scope, name: value}, chance * share) for value, share in values.items()]
+            scopes = longer
+        self.budget.spend(len(scopes) * (1 + len(plan.rules) // 8))
+        return [(scope, self.of(chance)) for scope, chance in scopes]
+
+    def data_mean(self, rule: Any, key: str, scope: Scope) -> Number:
+        """The mean of a number in the data that an entry gives."""
+        values = dict(rule.values)
+        try:
+            if key not in values:
+                return self.of(arithmetic.number(rule.entry.data[key]))
+            earlier = _read_before(values, key, scope)
+            with self._listing(values[key]):
+                scopes = outcomes.let_outcomes(earlier, scope, self.budget.steps_left)
+                formula = _calculable(values[key])
+                return self.of(sum(share * outcomes.mean(formula, each) for each, share in scopes))
+        except arithmetic.NoValue:
+            cause = f'"{key}" is not a number in the data of "{rule.name}"'
+            raise UsageError(f"{cause}\nOnly a number has a mean.") from None
+
+    @contextmanager
+    def _listing(self, term: Term) -> Iterator[None]:
+        try:
+            yield
+        except outcomes.TooManyOutcomes:
+            raise Inexact(f"{term.formula.text:.60} has too many values to list") from None
+        except FormulaError as error:
+            raise roll_error(term.origin, Invalid.of(error)) from None
+
+
+def _calculable(term: Term) -> Formula:
+    """Where dice are allowed, a function may well be random, and there is no telling how."""
+    formula: Formula = term.formula
+    if formula.is_function:
+        raise Inexact(f"the Python function {formula.text} may be random")
+    return formula
+
+
+def _read_before(values: dict[str, Term], key: str, scope: Scope) -> dict[str, Formula]:
+    """The earlier values that this one depends on, in order."""
+    names = list(values)
+    needed = set(values[key].formula.names)
+    found = []
+    for name in reversed(names[: names.index(key)]):
+        if name in needed and name not in scope:
+            found.append((name, _calculable(values[name])))
+            needed |= values[name].formula.names
+    return dict(reversed(found))
+
+
+def _listed_counts(formula: Formula, scope: tuple[tuple[str, Any], ...], fractions: bool, budget: int) -> Counts:
+    return _counts(outcomes.whole_outcomes(formula, dict(scope), budget), fractions)
+
+
+_common_counts = lru_cache(maxsize=512)(_listed_counts)
+
+
+def _counts(values: outcomes.Outcomes, fractions: bool) -> Counts:
+    number = Fraction if fractions else float
+    every = {count: number(chance) for count, chance in values.items() if count > 0}
+    some = sum(every.values())
+    amounts = {count: chance / some for count, chance in every.items()}
+    try:
+        mean = sum([count * chance for count, chance in amounts.items()])
+    except OverflowError:
+        raise UsageError("a quantity is too large for a floating-point number\nAsk for fractions.") from None
+    none = number(sum([chance for count, chance in values.items() if count <= 0]))
+    return Counts({0: none, **every} if none else every, none, some if none else 1, amounts, mean)

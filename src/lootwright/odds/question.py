@@ -1,0 +1,110 @@
+"""What was asked: a table, its inputs and filters, and the state to start from."""
+
+from collections.abc import Callable, Hashable, Mapping
+from copy import deepcopy
+from functools import cached_property
+from typing import Any, TypeVar
+
+from lootwright import limits
+from lootwright.dealing import Dealer
+from lootwright.dealing.book import book_of
+from lootwright.dealing.memory import Memory
+from lootwright.errors import UsageError
+from lootwright.odds.budget import Budget, Inexact, NotRational
+from lootwright.odds.circuit import BLANK, Node, Number, mix
+from lootwright.odds.lenses import Lens
+from lootwright.odds.relevance import Survey
+from lootwright.odds.totals import Totals
+from lootwright.odds.walk import TOO_DEEP, Walk
+from lootwright.tables import Deck
+
+Answer = TypeVar("Answer")
+Figures = dict[Hashable, tuple[Number, Number]]  # the chance and the mean, by key
+_NEGLIGIBLE = 1e-26
+
+
+class Question:
+    def __init__(
+        self,
+        source: Deck | Dealer,
+        table: str | None,
+        inputs: Mapping[str, Any],
+        *,
+        rolls: int = 1,
+        fractions: bool = False,
+        only: Any = None,
+        exclude: Any = None,
+        max_states: int = limits.ODDS_STATES,
+    ) -> None:
+        self.deck = source if isinstance(source, Deck) else source.deck
+        self.rolls = whole_number("rolls", rolls)
+        self.max_states = whole_number("max_states", max_states)
+        self.fractions = fractions
+        self.given = dict(inputs)
+        self.only, self.exclude = only, exclude
+        book = book_of(self.deck)
+        self.plan = book.plan(table)
+        self.inputs = book.inputs(self.given) if self.given else book.defaults
+        self.guard = None if only is None and exclude is None else book.filter(only, exclude)
+        self.dealer = None if isinstance(source, Deck) else deepcopy(source)  # the game may roll on meanwhile
+        self.memory = Memory() if self.dealer is None else self.dealer._memory
+        self.memory.maker = None
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.plan, self.memory, self.guard)
+
+    @cached_property
+    def has_hooks(self) -> bool:
+        if self.memory.hooks is None:
+            return False
+        tables = {None, *(plan.name for plan in self.survey.plans)}
+        return any(hook.table in tables for hook in self.memory.hooks)
+
+    def answer(self, calculate: Callable[[bool], Answer], estimate: Callable[[str], Answer]) -> Answer:
+        """`calculate` is told whether to use fractions, and `estimate` why it is needed."""
+        try:
+            if self.has_hooks:
+                raise Inexact("Python hooks may change any roll")
+            try:
+                return calculate(self.fractions)
+            except NotRational:
+                return calculate(False)
+        except Inexact as error:
+            reason = str(error)
+        return estimate(reason)
+
+    def budget(self) -> Budget:
+        return Budget(self.max_states)
+
+    def walk(self, lens: Lens, fractions: bool, budget: Budget) -> Walk:
+        return Walk(self.survey, lens, fractions, budget)
+
+    def circuit(self, lens: Lens, fractions: bool, budget: Budget, rolls: int | None = None) -> Node:
+        """All the rolls that were asked about, whatever state they end in."""
+        walk = self.walk(lens, fractions, budget)
+        ends = walk.rolls(self.plan, self.inputs, walk.ledger.start, rolls or self.rolls)
+        root = mix([(1, node, BLANK) for node in ends.values()])
+        check_depth(walk, root)
+        return root
+
+
+def figures(root: Node, fractions: bool, budget: Budget) -> Figures:
+    found = Totals(fractions).of(root, budget)
+    found.pop(TOO_DEEP, None)
+    return found
+
+
+def check_depth(walk: Walk, root: Node) -> None:
+    """Rolls that were too deep to follow must be too rare to show in any digit."""
+    if walk.is_cut:
+        if walk.numbers.fractions:
+            raise NotRational
+        if Totals(False).of(root, walk.budget).get(TOO_DEEP, (0, 0))[0] > _NEGLIGIBLE:
+            raise Inexact("its rolls nest too deep to follow")
+
+
+def whole_number(name: str, value: Any, least: int = 1) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
+        raise UsageError(f"{name} is a whole number from {least} up, not {value!r:.40}")
+    return int(value)

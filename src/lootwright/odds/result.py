@@ -1,0 +1,271 @@
+"""The odds of one table, and the questions that can be put to them."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property, partial
+from operator import or_
+from typing import TYPE_CHECKING, Any
+
+from lootwright.errors import UsageError, did_you_mean
+from lootwright.odds.circuit import Number
+from lootwright.odds.figures import Amount, Method, Route, Wait
+from lootwright.odds.itemwise import Found, every_item, look
+from lootwright.odds.lenses import AnyDrop, Data, Items, Lens, Tag, key_of
+from lootwright.odds.names import Names
+from lootwright.odds.question import Question, whole_number
+from lootwright.odds.relevance import own_rules
+from lootwright.odds.sums import Sums
+from lootwright.odds.walk import TOO_DEEP
+from lootwright.tables import Drop
+
+if TYPE_CHECKING:
+    from lootwright.odds.estimates import Simulation
+
+
+class _Amounts(Mapping[Any, Amount]):
+    """Lists what can drop, likeliest first. What the deck has but cannot drop here is found, with a chance of 0."""
+
+    _listed: Mapping[Hashable, Any]
+
+    def __len__(self) -> int:
+        return len(self._listed)
+
+    def __contains__(self, name: object) -> bool:
+        try:
+            return self._key(name) in self._listed
+        except KeyError:
+            return False
+
+    def _key(self, name: Any) -> Hashable:
+        raise NotImplementedError
+
+
+class Odds(_Amounts):
+    """Maps each item to its Amount, in the first `rolls` rolls. A card counts under its name, its parts under theirs.
+
+    `method` is "exact" or "estimated"; if estimated, `reason` says why, and each number is an Estimate.
+    """
+
+    def __init__(self, question: Question) -> None:
+        self.table = question.plan.name
+        self.rolls = question.rolls
+        self.reason = ""
+        self._question = question
+        self._names = Names(question.deck)
+        self._amounts: dict[Hashable, Amount] = {}
+        self._found: Found | None = question.answer(partial(every_item, question), self._estimate)
+        self._listed = self._amounts.copy() if self._found is None else self._found.figures
+        self.method: Method = "estimated" if self._found is None else "exact"
+
+    def __getitem__(self, item: Any) -> Amount:
+        key = self._key(item)
+        if key not in self._amounts:
+            is_exact = self._found is not None or not self._can_reach(key)
+            self._amounts[key] = self._amount(self._found, key, False) if is_exact else self._simulation.amount(None)
+        return self._amounts[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._order)
+
+    def __repr__(self) -> str:
+        return f'<Odds of {len(self)} items from "{self.table}" ({self.method})>'
+
+    @property
+    def changes_over_time(self) -> bool:
+        """Whether stock, `misses` or `once` can make a later roll differ from the first."""
+        return bool(self._question.survey.stateful)
+
+    @cached_property
+    def empty(self) -> Number:
+        """The chance that nothing drops."""
+
+        def calculate(fractions: bool) -> Number:
+            budget = self._question.budget()
+            sources = set(self._found.sources.values()) if self._found and not self._found.stand_ins else ()
+            root = (
+                next(iter(sources)).root if len(sources) == 1 else self._question.circuit(AnyDrop(), fractions, budget)
+            )
+            none = Sums(lambda leaf: {int(leaf.key is not TOO_DEEP): 1}, budget, or_).of(root).get(0, 0)
+            return self._number(none)
+
+        def estimate(_: str) -> Number:
+            from lootwright.odds.estimates import proportion
+
+            return proportion(self._simulation.tally.empty, self._simulation.tally.trials)
+
+        return self._answer(calculate, estimate)
+
+    @cached_property
+    def tags(self) -> Mapping[str, Amount]:
+        """The same by tag: the chance of a drop that has it, and the quantity of all such drops."""
+        return _Tags(self)
+
+    def mean_of(self, key: str) -> Number:
+        """The mean total of a number in the drops' data, such as a price, each times its drop's quantity."""
+        lens = Data(key)
+        if not any(map(lens.may_mark, self._question.survey.rules)):
+            self._names.check_data_key(key)
+
+        def calculate(fractions: bool) -> Number:
+            return self._number(
+                look(self._question, lens, fractions, self._question.budget()).figures.get(key, (0, 0))[1]
+            )
+
+        return self._answer(calculate, lambda _: self._simulation.mean_of(partial(_worth, key)))
+
+    def until(self, item: Any, copies: int = 1) -> Wait:
+        """The rolls until so many of an item, or of a tag, have dropped in all."""
+        from lootwright.odds.waiting import until
+
+        key, lens = self._subject(item)
+        calculate = partial(until, self._question, lens, whole_number("copies", copies))
+        return self._question.answer(calculate, lambda why: self._simulation.wait({key: copies}, _keys(lens), why))
+
+    def collect(self, items: Iterable[Any] | None = None) -> Wait:
+        """The rolls until each of these items has dropped; by default, each that can."""
+        from lootwright.odds.waiting import collect
+
+        if isinstance(items, str):
+            items = [items]
+        keys = list(dict.fromkeys(self._ever_dropped() if items is None else map(self._key, items)))
+        if not keys:
+            raise UsageError(f'there is nothing to collect from table "{self.table}"\nCheck the inputs and filters.')
+        needed = dict.fromkeys(keys, 1)
+        calculate = partial(collect, self._question, keys)
+        return self._question.answer(calculate, lambda why: self._simulation.wait(needed, _keys(Items()), why))
+
+    def long_run(self, item: Any, *, mean: bool = False) -> Number:
+        """The share of all rolls that give an item or tag, as rolls go on for ever; or its `mean` quantity a roll."""
+        from lootwright.odds.waiting import long_run
+
+        key, lens = self._subject(item)
+
+        def gain(drops: list[Drop]) -> float:
+            quantity = sum(drop.quantity for drop in drops if key in _keys(lens)(drop))
+            return quantity if mean else quantity > 0
+
+        calculate = partial(long_run, self._question, lens, mean)
+        return self._number(self._question.answer(calculate, lambda _: self._simulation.long_run(gain)))
+
+    def paths(self, item: Any, most: int = 100) -> list[Route]:
+        """The routes to an item, largest first. Their shares add up to 1, unless there are more than `most`."""
+        from lootwright.odds.routes import routes
+
+        def refuse(why: str) -> list[Route]:
+            raise UsageError(f"the routes cannot be calculated, since {why}\nSee them one by one with explain().")
+
+        return self._question.answer(
+            partial(routes, self._question, self._key(item), whole_number("most", most)), refuse
+        )
+
+    @cached_property
+    def _simulation(self) -> "Simulation":
+        from lootwright.odds.estimates import Simulation
+
+        return Simulation(self._question)
+
+    @cached_property
+    def _order(self) -> list[Hashable]:
+        if self._found is None:
+            return sorted(self._listed, key=lambda key: -self._amounts[key].chance)
+        keys = [key for key in self._reachable if key in self._listed]
+        keys += [key for key in self._listed if key not in self._reachable]  # what a hook once left in a kept result
+        return sorted(keys, key=lambda key: -float(f"{float(self._listed[key][0]):.12g}"))  # equals keep their order
+
+    @cached_property
+    def _reachable(self) -> dict[Hashable, None]:
+        plans = reversed(self._question.survey.plans)
+        rules = (rule for plan in plans for rule in own_rules(plan) if rule.serial >= 0)
+        return dict.fromkeys(key_of(rule.entry) for rule in rules)
+
+    def _can_reach(self, key: Hashable) -> bool:
+        return key in self._reachable or self._question.has_hooks
+
+    def _ever_dropped(self) -> list[Hashable]:
+        """With state, an item may be out of reach at first."""
+        later = [key for key in self._reachable if key not in self._listed] if self.changes_over_time else []
+        return [*self, *(key for key in later if self.until(key).ever)]
+
+    def _estimate(self, reason: str) -> None:
+        self.reason = reason
+        self._amounts = self._simulation.items()
+
+    def _answer(self, calculate: Any, estimate: Any) -> Any:
+        """What was too much for the items is not tried again."""
+        return estimate(self.reason) if self._found is None else self._question.answer(calculate, estimate)
+
+    def _amount(self, found: Found | None, key: Hashable, is_tag: bool) -> Amount:
+        if found is None or key not in found.figures:
+            return Amount(self._number(0), self._number(0), lambda: {0: self._number(1)})
+        chance, mean = found.figures[key]
+        return Amount(chance, mean, partial(self._distribution, found, key, is_tag))
+
+    def _distribution(self, found: Found, key: Hashable, is_tag: bool) -> dict[int, Number]:
+        def estimate(_: str) -> dict[int, Number]:
+            simulation = self._simulation
+            amount = simulation.amount(simulation.tally.tags.get(key)) if is_tag else simulation.items().get(key)  # type: ignore[call-overload]
+            return (amount or simulation.amount(None)).distribution
+
+        shares = self._question.answer(lambda _: found.shares(key, self._question.budget()), estimate)
+        return shares if len(shares) > 1 else {total: self._number(share) for total, share in shares.items()}
+
+    def _number(self, value: Number) -> Number:
+        return (Fraction if self._question.fractions else float)(value) if type(value) is int else value
+
+    def _key(self, item: Any) -> Hashable:
+        return item if type(item) is str and item in self._listed else self._names.item(item, self._listed)
+
+    def _subject(self, name: Any) -> tuple[Hashable, Lens]:
+        """An item; or else a tag."""
+        try:
+            key = self._key(name)
+        except KeyError:
+            deck = self._question.deck
+            if not isinstance(name, str) or name not in deck.tags:
+                fix = did_you_mean(name, [*deck.item_names, *deck.tags], "items and tags")
+                raise UsageError(f'the deck has no item or tag "{name}"\n{fix}') from None
+            return name, Tag(name)
+        return key, Items({key})
+
+
+class _Tags(_Amounts):
+    def __init__(self, odds: Odds) -> None:
+        self._odds = odds
+        self._amounts: dict[str, Amount] = {}
+
+    def __getitem__(self, tag: str) -> Amount:
+        odds, question = self._odds, self._odds._question
+        if self._key(tag) not in self._amounts:
+            self._amounts[tag] = odds._answer(
+                lambda fractions: odds._amount(look(question, Tag(tag), fractions, question.budget()), tag, True),
+                lambda _: odds._simulation.amount(odds._simulation.tally.tags.get(tag)),
+            )
+        return self._amounts[tag]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._listed)
+
+    @cached_property
+    def _listed(self) -> dict[Hashable, None]:  # type: ignore[override]
+        tags = {tag for rule in self._odds._question.survey.rules for tag in rule.tags}
+        return dict.fromkeys(
+            sorted((tag for tag in tags if self[tag].chance), key=lambda tag: (-self[tag].chance, tag))
+        )
+
+    def _key(self, name: Any) -> Hashable:
+        return self._odds._names.tag(name)
+
+
+def _keys(lens: Lens) -> Any:
+    return (
+        (lambda drop: drop.tags)
+        if isinstance(lens, Tag)
+        else lambda drop: [drop.item if drop.entry is None else key_of(drop.entry)]
+    )
+
+
+def _worth(key: str, drop: Drop) -> float:
+    value = drop.data.get(key, 0) if isinstance(drop.data, dict) else 0
+    if not isinstance(value, int | float):
+        raise UsageError(f'"{key}" is not a number in the data of "{drop.name}"\nOnly a number has a mean.')
+    return value * drop.quantity

@@ -1,0 +1,84 @@
+"""Questions about roll after roll: until an item, until a full set, and in the long run."""
+
+import operator
+from collections.abc import Hashable
+from functools import partial
+from math import inf
+
+from lootwright.odds.chain import CUTS, RATE, ROLLS, STUCK, WON, Chain, Goal, Row
+from lootwright.odds.circuit import Leaf, Number
+from lootwright.odds.coupons import Coupons
+from lootwright.odds.figures import Wait
+from lootwright.odds.lenses import Items, Lens
+from lootwright.odds.question import Question, figures
+from lootwright.odds.sums import Shares
+from lootwright.odds.timeline import timeline
+from lootwright.odds.walk import TOO_DEEP
+from lootwright.tables.graph import components
+
+
+def until(question: Question, lens: Lens, copies: int, fractions: bool) -> Wait:
+    return _wait(question, lens, Goal(partial(_capped, copies), partial(_add_up_to, copies), copies), fractions)
+
+
+def collect(question: Question, keys: list[Hashable], fractions: bool) -> Wait:
+    lens, budget = Items(set(keys)), question.budget()
+    walk = question.walk(lens, True, budget)
+    if not any(rule.stock >= 0 or rule.counter >= 0 or rule.plan.once for rule in walk.relevance.rules):
+        root = question.circuit(lens, True, budget, rolls=1) if not question.survey.looping else None
+        chances = [] if root is None else [chance for chance, _ in figures(root, True, budget).values()]
+        if root is not None and len(chances) < len(keys):
+            return _wait(question, Lens(), Goal(lambda _: {0: 1}, operator.or_, 1), fractions)
+        if root is not None:
+            coupons = Coupons(root, keys, budget)
+            return Wait(coupons.mean(fractions), 1, coupons, lambda: 1 if min(chances) == 1 else None)
+    budget.foresee(len(keys) << len(keys))
+    bits = {key: 1 << place for place, key in enumerate(keys)}
+    goal = Goal(lambda leaf: {bits.get(leaf.key, 0): 1}, operator.or_, (1 << len(keys)) - 1)
+    return _wait(question, lens, goal, fractions)
+
+
+def long_run(question: Question, lens: Lens, counts_quantity: bool, fractions: bool) -> Number:
+    if counts_quantity:
+        goal = Goal(lambda leaf: {0 if leaf.key is TOO_DEEP else leaf.mean: 1}, operator.add, None)
+    else:
+        goal = Goal(partial(_capped, 1), operator.or_, None)
+    return Chain(question, lens, goal, fractions, question.budget()).solve()[RATE]
+
+
+def _wait(question: Question, lens: Lens, goal: Goal, fractions: bool) -> Wait:
+    budget = question.budget()
+    chain = Chain(question, lens, goal, fractions, budget)
+    solved = chain.solve()
+    may_not_end = STUCK in solved
+    return Wait(
+        inf if may_not_end else solved[ROLLS],
+        solved.get(WON, 0) if may_not_end else 1,
+        timeline(chain.rows, float(solved.get(ROLLS, 0)), budget),
+        partial(_longest, chain.rows),
+    )
+
+
+def _longest(rows: list[Row]) -> int | None:
+    """The most rolls that the chain can take; None if it can go round, or on for ever."""
+    longest = {WON: 0}
+    for state, *others in components([0], lambda state: [target for target in rows[state] if target >= 0]):
+        if others or state in rows[state] or CUTS in rows[state]:
+            return None
+        longest[state] = 1 + max(longest[target] for target in rows[state])
+    return longest[0]
+
+
+def _capped(most: int, leaf: Leaf) -> Shares:
+    if leaf.key is TOO_DEEP:
+        return {0: 1}
+    if most == 1:
+        return {1: 1}
+    shares: Shares = {}
+    for amount, chance in leaf.amounts.items():
+        shares[min(amount, most)] = shares.get(min(amount, most), 0) + chance
+    return shares
+
+
+def _add_up_to(most: int, first: int, second: int) -> int:
+    return min(most, first + second)
