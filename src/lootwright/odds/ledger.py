@@ -91,7 +91,7 @@ class Ledger:
                 stocked = zip(plan.stocked, page.left, strict=True)
                 record.hits = {rule.index: rule.stock - left for rule, left in stocked if left < rule.stock}
                 record.spent = page.left.count(0)
-                record.misses = page.misses
+                record.misses = list(page.misses)
                 record.kept = None if page.kept is None else [kept.drop() for kept in page.kept]
 
 
@@ -113,7 +113,7 @@ class _Given:
 def _page(plan: Plan, memory: Memory, lens: Lens, numbers: Numbers) -> Page:
     record = memory.records.get(plan)
     if record is None:
-        return Page(full_stock(plan), plan.no_misses, None)
+        return Page(full_stock(plan), (0,) * len(plan.counters), None)
     kept = None if record.kept is None else tuple(_kept(drop, lens, numbers) for drop in record.kept)
     return Page(tuple(record.left(rule) for rule in plan.stocked), tuple(record.misses), kept)
 

@@ -73,7 +73,7 @@ class Steps:
     """For many states: one roll at a time."""
 
     def __init__(self, rows: list[Row], budget: Budget) -> None:
-        from scipy.sparse import csr_array
+        from scipy.sparse import csr_array  # type: ignore[import-untyped,unused-ignore]
 
         sources, targets, chances = _moves(rows)
         self._matrix = csr_array((chances, (targets, sources)), shape=(len(rows) + 1,) * 2)
