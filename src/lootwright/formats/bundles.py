@@ -10,7 +10,7 @@ from typing import Any
 
 from lootwright import limits
 from lootwright.errors import DeckError, Place, Problem, UsageError
-from lootwright.files import decode, read_bytes
+from lootwright.files import read_bytes
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 
@@ -90,13 +90,14 @@ def unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes
 
 def parse_json(data: bytes, name: str) -> Any:
     """Another program's JSON, where a repeated key means what it does there: the last one counts."""
-    text = decode(data, name)
     try:
-        return json.loads(text)
+        return json.loads(data)
     except json.JSONDecodeError as error:
-        line = text[error.pos - error.colno + 1 : error.pos + 200].partition("\n")[0]
+        line = error.doc[error.pos - error.colno + 1 : error.pos + 200].partition("\n")[0]
         place = Place(name, error.lineno, error.colno, line)
         cause, fix = f"not valid JSON: {error.msg.lower()}", "Check the quotes, commas and brackets here."
+    except UnicodeError:
+        place, cause, fix = Place(name), "not UTF-8 text", "Save it as UTF-8."
     except (RecursionError, ValueError):
         place, cause, fix = Place(name), "its nesting or one of its numbers is past the limit", "Simplify it."
     raise DeckError([Problem(cause, fix, place)])

@@ -101,7 +101,7 @@ class Shares:
     def _fill(amounts: list[Amount], scale: Fraction) -> bool:
         """Whether they add up to 100%, but for rounding."""
         scales = [1.0 if each.is_share else float(scale) for each in amounts]
-        total = fsum(float(min(each.value, 1000)) * by for each, by in zip(amounts, scales, strict=True))
+        total = fsum(float(min(each.value, Fraction(1000))) * by for each, by in zip(amounts, scales, strict=True))
         rounding = fsum(float(each.precision) * by for each, by in zip(amounts, scales, strict=True))
         return abs(total - 1) <= 1e-12 + (min(rounding, _MOST_ROUNDING) if len(amounts) > 2 else 0)
 

@@ -1,0 +1,97 @@
+from fractions import Fraction as F
+
+import pytest
+
+import lootwright as lw
+
+
+@pytest.mark.parametrize(
+    ("text", "share"),
+    [
+        ("d100,Item / 01–95,Dust / 96–00,Gem", F(1, 20)),
+        ("d%,Item / 01 - 99,Dust / 00,Gem", F(1, 100)),
+        ("Roll,Item / 00-89,Dust / 90-99,Gem", F(1, 10)),
+        ("d100,Item / 00,Gem / 01-99,Dust", F(1, 100)),
+        ("1-9,Dust / 0,Gem", F(1, 10)),
+        ("2-11,Dust / 12,Gem", F(1, 36)),
+        ("3-17,Dust / 18,Gem", F(1, 216)),
+        ("Roll (2d6),Item / 7,Gem / 6 or less,Dust / 8+,Dust", F(1, 6)),
+        ("d12+d8,Item / 2-19,Dust / 20,Gem", F(1, 96)),
+        ("d66,Item / 11-56,Dust / 61-66,Gem", F(1, 6)),
+        ("11-56,Dust / 61-66,Gem", F(1, 6)),
+        ("Wurf;Fund / 1-5;Dust / 6;Gem", F(1, 6)),
+        ("Result,Item / 1-5,Dust / 6,Gem", F(1, 6)),
+        ("Dust,1-5 / Gem,6", F(1, 6)),
+        ("From,To,Item / 1,7,Dust / 8,8,Gem", F(1, 8)),
+        ("Min,Max,Item / 1,7,Dust / 8,10,Gem", F(3, 10)),
+        ("1,Dust / 2,Dust / 3,Gem", F(1, 3)),
+        ("d6 Find / 1–4 Dust / 5 Dust / 6 Gem", F(1, 6)),
+        ("1. Dust / 2. Gem", F(1, 2)),
+        ("d4,Item,d4,Item / 1,Dust,3,Dust / 2,Dust,4,Gem", F(1, 4)),
+        ("d6,Item,Chance / 1-5,Dust,83.3% / 6,Gem,16.7%", F(1, 6)),
+        ("Wreck / d6,Item / 1-5,Dust / 6,Gem /  / * Reroll at sea.", F(1, 6)),
+    ],
+)
+def test_ranges_give_the_dice_s_own_odds(sheet, shares, text, share):
+    assert shares(sheet(text), "loot") == {"Gem": share, "Dust": 1 - share}
+
+
+def test_a_gap_names_its_row_and_both_ways_out(sheet, shares):
+    text = "d10,Item / 1-4,Dust / 7-10,Gem"
+    with pytest.raises(lw.DeckError, match=r"(?s)loot.csv:3: .*no row has 5-6 of d10.*--gaps nothing or --gaps reroll"):
+        sheet(text)
+    assert shares(sheet(text, gaps="nothing")) == {"Dust": F(2, 5), None: F(1, 5), "Gem": F(2, 5)}
+    assert shares(sheet(text, gaps="reroll")) == {"Dust": F(1, 2), "Gem": F(1, 2)}
+
+
+def test_an_overlap_names_both_rows(sheet):
+    text = "d6,Item / 1-4,Dust / 4-6,Gem"
+    with pytest.raises(lw.DeckError, match=r"(?s)rows 2 and 3 both have 4.*--overlaps all"):
+        sheet(text)
+    odds = sheet(text, overlaps="all").odds("loot")
+    assert (odds["Dust"].chance, odds["Gem"].chance) == pytest.approx((4 / 6, 3 / 6))
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "die", "share"),
+    [
+        ("2-19,Dust / 20,Gem", "run from 2 to 20", "2d10", F(1, 100)),
+        ("1-18,Dust / 19+,Gem", "open at one end", "d20", F(1, 10)),
+        ("d6,Item / 1-5,Dust / 6-8,Gem", "past what d6 can roll", "d6", F(1, 6)),
+        ("d6,Item / 1-6,Dust / 7,Gem", "past what d6 can roll", "d6+1", F(1, 6)),
+        ("1-90,Dust / 91-95,Gem", "run from 1 to 95", "d95", F(1, 19)),
+    ],
+)
+def test_dice_that_are_in_doubt_are_asked_for(sheet, shares, text, message, die, share):
+    with pytest.raises(lw.DeckError, match=rf"(?s){message}.*--die"):
+        sheet(text)
+    assert shares(sheet(text, die=die))["Gem"] == share
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("d6,Item / 05-Jan,Dust / 6,Gem", "turns 1-5 into a date"),
+        ("d6,Item / 5-1,Dust / 6,Gem", '"5-1", which is not a range'),
+        ("d6,Item / 1-6,Dust / ,Gem", "row 3 has no range"),
+        ("d100,Item / 1-50,Dust", "no row has 51-100"),
+        ("1-999999999,Dust / 1,Gem", "at most a million totals"),
+    ],
+)
+def test_a_bad_range_is_named(sheet, text, message):
+    with pytest.raises(lw.DeckError, match=message):
+        sheet(text)
+
+
+def test_indented_rows_are_a_roll_within_the_roll(sheet):
+    deck = sheet("d4\tItem / 1-3\tDust / 4\tIdol (roll d6) / \t1–5 Clay idol / \t6 Jade idol", "loot.tsv")
+    assert deck.odds("loot")["Jade idol"].chance == pytest.approx(1 / 24)
+
+
+def test_a_result_in_several_columns_is_one_drop(sheet):
+    deck = sheet("d4,Copper,Gold / 1-2,3d6,— / 3,1d6,1d4 / 4,—,—")
+    assert [(each.name, each.data) for each in deck.tables["loot"].entries] == [
+        ("Copper: 3d6", {"Copper": "3d6"}),
+        ("Copper: 1d6; Gold: 1d4", {"Copper": "1d6", "Gold": "1d4"}),
+        ("nothing", None),
+    ]

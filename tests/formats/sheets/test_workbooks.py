@@ -1,0 +1,121 @@
+import datetime
+import io
+import zipfile
+from fractions import Fraction as F
+
+import openpyxl
+import pytest
+
+import lootwright as lw
+from lootwright import limits
+from lootwright.errors import UsageError
+
+
+def xlsx(percent_column=None, **sheets):
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        page = workbook.create_sheet(name)
+        for row in rows:
+            page.append(row)
+        for cell in page[percent_column] if percent_column else ():
+            cell.number_format = "0.0%"
+    workbook.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def ods(rows):
+    spaces = " ".join(
+        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"' for each in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Chest">'
+            f"{rows}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return file.getvalue()
+
+
+def ods_row(*values, times=1, across=1):
+    cells = "".join(
+        f'<table:table-cell table:number-columns-repeated="{across}" '
+        + (
+            f'office:value-type="string"><text:p>{each}</text:p>'
+            if isinstance(each, str)
+            else f'office:value-type="float" office:value="{each}">'
+        )
+        + "</table:table-cell>"
+        for each in values
+    )
+    return f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
+
+
+def test_a_table_for_each_sheet(sheet, shares):
+    book = xlsx(
+        Readme=[["Edit the other sheets"]],
+        Chest=[[], [None, "Item", "Weight"], [None, "Gems", 0.1 + 0.2], [None, 7, 0.9]],
+        Gems=[["d4", "Gem"], ["1-3", "Garnet"], [4, "Opal"]],
+    )
+    deck = sheet(book, "loot.xlsx")
+    assert {name: shares(deck, name) for name in deck.tables} == {
+        "Chest": {"@Gems": F(1, 4), "7": F(3, 4)},
+        "Gems": {"Garnet": F(3, 4), "Opal": F(1, 4)},
+    }
+    assert list(sheet(book, "loot.XLSX", sheet="gems").tables) == ["Gems"]
+    with pytest.raises(UsageError, match='Did you mean "Gems"'):
+        sheet(book, "loot.xlsx", sheet="Gem")
+
+
+def test_ods_with_the_empty_rows_that_libreoffice_adds(sheet, shares):
+    filler = '<table:table-row table:number-rows-repeated="1048000">'
+    filler += '<table:table-cell table:number-columns-repeated="1024"/></table:table-row>'
+    deck = sheet(
+        ods(ods_row("Item", "Weight") + ods_row("Sword", 1.5, times=2) + ods_row("Shield", 1) + filler), "a.ods"
+    )
+    assert shares(deck, "Chest") == {"Sword": F(3, 4), "Shield": F(1, 4)}
+
+
+def test_a_percent_that_is_stored_as_a_fraction(sheet, shares):
+    assert shares(sheet(xlsx("B", Sheet1=[["Item", "Chance %"], ["a", 0.75], ["b", 0.25]]), "a.xlsx"), "a")["a"] == F(
+        3, 4
+    )
+    rows = [["Item", "Chance %"], ["a", 0.5], ["b", 0.25]]
+    assert shares(sheet(xlsx(S=rows), "a.xlsx"))["a"] == F(1, 200)
+    with pytest.raises(lw.DeckError, match="=fraction"):
+        sheet(xlsx("B", S=rows), "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [(datetime.date(2024, 1, 5), "turns 1-5 into a date"), ("#REF!", '"#REF!"'), ("=1+1", "has no range")],
+)
+def test_a_cell_that_lost_its_value(sheet, cell, message):
+    with pytest.raises(lw.DeckError, match=rf"a.xlsx\[S\]:2: .*{message}"):
+        sheet(xlsx(S=[["d6", "Item"], [cell, "Dust"], [6, "Gem"]]), "a.xlsx")
+
+
+def test_a_far_cell_is_refused_before_the_space_is_filled(sheet):
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"] = workbook.active["XFD1048576"] = "x"
+    workbook.save(file := io.BytesIO())
+    with pytest.raises(UsageError, match="limit of 2,000,000 cells"):
+        sheet(file.getvalue(), "a.xlsx")
+    with pytest.raises(UsageError, match="limit of 2,000,000 cells"):
+        sheet(ods(ods_row("x", times=1_000_000, across=1_000)), "a.ods")
+
+
+def test_text_that_is_repeated_counts_each_time(sheet, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 2**20)
+    with pytest.raises(UsageError, match="unpacks to more than the limit of 1 MB"):
+        sheet(xlsx(S=[["x" * 30_000]] * 50), "a.xlsx")
+    with pytest.raises(UsageError, match="unpacks to more than the limit of 1 MB"):
+        sheet(ods(ods_row("x" * 30_000, times=50)), "a.ods")
+
+
+@pytest.mark.parametrize("content", [b"", b"Item,Weight", xlsx(S=[["a"]])[:-30], ods("<table:table-row>")])
+def test_a_damaged_workbook(sheet, content):
+    with pytest.raises(UsageError, match=r"a\.xlsx: damaged"):
+        sheet(content, "a.xlsx")
