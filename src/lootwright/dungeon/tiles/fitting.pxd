@@ -4,16 +4,25 @@ from lootwright.sampling.stream cimport Stream
 cdef int _DEAD_ENDS, _PATIENCE
 
 @cython.final
+cdef class _Stack:
+    cdef object _array
+    cdef int[::1] _items
+    cdef Py_ssize_t length
+    cdef push(self, int first, int second)
+    cdef int pop(self) noexcept
+
+@cython.final
 cdef class Fitter:
     cdef int _width, _height, _spent, _most_ends
     cdef double[::1] _weights
     cdef int[::1] _scarce, _stock, _used, _options, _corners, _having
-    cdef list _undo, _changed
+    cdef _Stack _undo
+    cdef list _changed
     cdef readonly long long steps
 
     @cython.locals(present=int, kind=int, cell=int, allowed=int, way=int)
     cpdef bint fence(self) except -1
-    @cython.locals(choices=list, place=int, farthest=int, failures=int, retreat=Py_ssize_t, blamed=int, cell=int,
+    @cython.locals(choices=_Stack, place=int, farthest=int, failures=int, retreat=Py_ssize_t, blamed=int, cell=int,
                    kind=int, kept=Py_ssize_t)
     cpdef int search(self, list order, Stream stream, long long most_steps) except -1
     @cython.locals(options=int, total=double, kind=int, point=double)

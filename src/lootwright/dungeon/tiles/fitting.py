@@ -16,6 +16,27 @@ _DEAD_ENDS = 1 << 1 | 1 << 2 | 1 << 4 | 1 << 8
 _PATIENCE = 200  # failures, with no progress, before the latest choices are thrown away
 
 
+class _Stack:
+    """Of small numbers. A list would take ten times the memory."""
+
+    def __init__(self) -> None:
+        self._array = array("i", [0] * 64)
+        self._items = self._array
+        self.length = 0
+
+    def push(self, first: int, second: int) -> None:
+        if self.length == len(self._items):
+            self._array = self._array * 2
+            self._items = self._array
+        self._items[self.length] = first
+        self._items[self.length + 1] = second
+        self.length += 2
+
+    def pop(self) -> int:
+        self.length -= 1
+        return self._items[self.length]
+
+
 class Fitter:
     """By kind: `weights` while `scarce` segments of it are left, `later_weights` after, and the `stock` in all."""
 
@@ -37,7 +58,7 @@ class Fitter:
         self._options = array("i", [0xFFFF]) * (width * height)
         self._corners = array("i", [-1]) * ((width + 1) * (height + 1))  # a leader holds minus its group's size
         self._having = _HAVING
-        self._undo: list[int] = []  # pairs of a cell, or a corner's complement, and what it held
+        self._undo = _Stack()  # pairs of a cell, or a corner's complement, and what it held
         self._changed: list[int] = []
         self._spent = 0  # kinds whose stock has just run out
         # A joined map has at most two dead ends, and one more for each exit that a segment has beyond two.
@@ -61,7 +82,7 @@ class Fitter:
 
     def search(self, order: list[int], stream: Stream, most_steps: int) -> int:
         """Decide the cells in this order. It is IMPOSSIBLE only if every way has been tried."""
-        choices: list[int] = []  # each is a place in the order, a length of the undo list, a cell and a kind
+        choices = _Stack()  # each is a place in the order, a length of the undo list, a cell and a kind
         place = farthest = failures = 0
         retreat = 1
         blamed = -1  # a cell where nothing fitted goes first, so that backing up stops at the true cause
@@ -79,24 +100,25 @@ class Fitter:
                 blamed = -1
             cell = order[place] if blamed < 0 else blamed
             kind = self._pick(cell, stream)
-            choices += (place, len(self._undo), cell, kind)
+            choices.push(place, self._undo.length)
+            choices.push(cell, kind)
             if self._narrow(cell, 1 << kind) and self._settle():
                 continue
             blamed = cell
             while True:
                 failures += 1
-                if not choices:
+                if not choices.length:
                     return IMPOSSIBLE
                 kind, cell = choices.pop(), choices.pop()
                 self._go_back(choices.pop())
                 place = choices.pop()
                 if self._narrow(cell, ~(1 << kind)) and self._settle():
                     break
-            if failures > _PATIENCE and choices:
-                kept = max(0, len(choices) - 4 * retreat)
-                place = choices[kept]
-                self._go_back(choices[kept + 1])
-                del choices[kept:]
+            if failures > _PATIENCE and choices.length:
+                kept = max(0, choices.length - 4 * retreat)
+                choices.length = kept + 2
+                self._go_back(choices.pop())
+                place = choices.pop()
                 retreat = 2 * retreat if kept else 1
                 failures, blamed = 0, -1
         return GAVE_UP
@@ -129,7 +151,7 @@ class Fitter:
         after = before & allowed
         if after == before or not after:
             return after != 0
-        self._undo += (cell, before)
+        self._undo.push(cell, before)
         self._options[cell] = after
         self._changed.append(cell)
         if _is_decided(after):
@@ -177,7 +199,8 @@ class Fitter:
             return False
         if self._corners[first] > self._corners[second]:
             first, second = second, first
-        self._undo += (~first, self._corners[first], ~second, self._corners[second])
+        self._undo.push(~first, self._corners[first])
+        self._undo.push(~second, self._corners[second])
         self._corners[first] += self._corners[second]
         self._corners[second] = first
         return True
@@ -192,7 +215,7 @@ class Fitter:
     def _go_back(self, length: int) -> None:
         self._changed.clear()
         self._spent = 0
-        while len(self._undo) > length:
+        while self._undo.length > length:
             before, cell = self._undo.pop(), self._undo.pop()
             if cell < 0:
                 self._corners[~cell] = before
