@@ -35,14 +35,15 @@ class JsonSource(YamlSource):
         return document
 
     def spans(self, paths: set[Path]) -> dict[Path, Span]:
+        spelled = {tuple(json.loads(_for_yaml(json.dumps(path)))): path for path in paths}
         try:
-            return self.as_yaml().spans(paths)
+            found = self.as_yaml().spans(paths | spelled.keys())
         except DeckError:
             return {}
+        return {spelled.get(path, path): span for path, span in found.items()}
 
     def as_yaml(self) -> YamlSource:
-        # The same length, without the two things in JSON that the YAML parser refuses.
-        return YamlSource(self.name, self.text.replace("\t", " ").replace("\\ud", "\\u0").replace("\\uD", "\\u0"))
+        return YamlSource(self.name, _for_yaml(self.text))
 
     def _report_repeated(self, key: str) -> None:
         source = self.as_yaml()
@@ -52,6 +53,11 @@ class JsonSource(YamlSource):
             source.findings = []
         unplaced = Problem(f'"{key}" is there twice', "Remove one, or rename it.", Place(self.name))
         self.findings += source.findings or [Finding(self, unplaced)]
+
+
+def _for_yaml(text: str) -> str:
+    """The same length, without the two things in JSON that the YAML parser refuses: tabs and surrogates."""
+    return text.replace("\t", " ").replace("\\ud", "\\u0").replace("\\uD", "\\u0")
 
 
 def write_json(document: Any) -> str:

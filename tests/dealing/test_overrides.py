@@ -1,0 +1,120 @@
+"""Overrides, hooks and the game's own objects."""
+
+import pytest
+
+import lootwright as lw
+from tests.chances import assert_follows, items
+
+TABLES = (
+    "t: {entries: [a, {item: b, when: level > 1}, {table: u}, {item: gem, chance: 0%}]}",
+    "u: {entries: [{item: c, quantity: 2, stock: 1000000}]}",
+)
+
+
+def results(dealer):
+    return ["".join(items(dealer.roll("t"))) for _ in range(1_500)]
+
+
+@pytest.mark.parametrize(
+    ("table", "entry", "changes", "weights"),
+    [
+        ("t", "a", {"weight": 3}, {"a": 3, "c": 1}),
+        ("t", "b", {"enabled": True}, {"a": 1, "b": 1, "c": 1}),
+        ("u", "c", {"enabled": False}, {"a": 1}),
+        ("u", "c", {"weight": 0}, {"a": 1}),
+        ("t", "u", {"always": True}, {"c": 1}),
+        ("t", "gem", {"chance": "50%"}, {"a": 1, "c": 1, "agem": 1, "cgem": 1}),
+    ],
+)
+def test_an_override_holds_for_one_dealer_until_it_is_lifted(deck, table, entry, changes, weights):
+    game = deck(*TABLES)
+    dealer = game.dealer(1)
+    dealer.override(table, entry, **changes)
+    drawn = results(dealer.fork(1))
+    assert set(drawn) == set(weights)
+    if len(weights) > 1:
+        assert_follows(drawn, weights)
+    untouched = results(game.dealer(1))
+    assert_follows(untouched, {"a": 1, "c": 1})
+    dealer.lift(table, entry)
+    assert results(dealer) == untouched
+
+
+def test_overrides_add_up(deck):
+    dealer = deck(*TABLES).dealer(1)
+    dealer.override("t", "b", weight=5)
+    assert dealer.weight("t", "b") == 0
+    dealer.override("t", "b", enabled=True)
+    assert dealer.weight("t", "b") == 5
+    dealer.lift()
+    assert dealer.weight("t", "b", level=2) == 1
+
+
+def test_force_reaches_a_nested_entry_and_uses_no_stock(deck):
+    dealer = deck(*TABLES).dealer(1)
+    dealer.force("t", "c")
+    assert [dealer.roll("t") for _ in range(20)] == [[lw.Drop("c", 2)]] * 20
+    assert dealer.left("u") == {"c": 1_000_000}
+    dealer.lift("t", "c")
+    assert set(results(dealer)) == {"a", "c"}
+
+
+@pytest.mark.parametrize(
+    ("entry", "changes", "words"),
+    [
+        ("gems", {"enabled": False}, 'Did you mean "gem"'),
+        ("a", {"weight": -1}, "negative"),
+        ("a", {"weight": "level"}, "not a formula"),
+        ("gem", {"weight": 1}, "Override its chance"),
+        ("gem", {"chance": 25}, "25%"),
+    ],
+)
+def test_bad_overrides(deck, entry, changes, words):
+    with pytest.raises(lw.LootwrightError, match=words):
+        deck(*TABLES).dealer(1).override("t", entry, **changes)
+
+
+def test_entries_are_found_by_their_objects():
+    first, second = object(), object()
+    dealer = lw.Deck({"t": [first, second]}).dealer(1)
+    dealer.override("t", first, enabled=False)
+    assert {dealer.pick("t") for _ in range(30)} == {second}
+
+
+def test_hooks_are_called_in_order_for_nested_tables_too(deck):
+    dealer, calls = deck("t: {entries: [{table: u}]}", "u: {entries: [a]}").dealer(1), []
+    before = dealer.before_roll(lambda _, table: calls.append(f"before {table}"))
+    dealer.on_hit(lambda _, table, entry: calls.append(f"hit {entry.name}"))
+    dealer.after_roll(lambda _, table, drops: drops.append(lw.Drop("bonus")), table="u")
+    assert items(dealer.roll("t")) == ["a", "bonus"]
+    dealer.remove_hook(before)
+    dealer.roll("u")
+    assert calls == ["before t", "hit u", "before u", "hit a", "hit a"]
+
+
+def test_all_that_a_failing_hook_did_is_undone(deck):
+    dealer = deck(*TABLES).dealer(1)
+
+    def meddle(dealer, table, drops):
+        dealer.override("t", "a", weight=9)
+        dealer.roll("u")
+        raise KeyError("the game's own bug")
+
+    dealer.after_roll(meddle, table="t")
+    before = dealer.save()
+    with pytest.raises(KeyError):
+        dealer.roll("t")
+    assert dealer.save() == before
+
+
+def test_a_factory_gets_a_cards_parts_ready_made(deck):
+    game = deck("t: {slots: {x: u, y: v}}", "u: {entries: [a]}", "v: {entries: [b]}")
+    registered = []
+
+    def build(drop):
+        return (drop.part("x"), drop.part("y")) if drop.parts else drop.item.upper()
+
+    (card,) = game.dealer(1, registry={"b": registered}, factory=build).roll("t")
+    assert (card.name, card.item[0]) == ("t", "A")
+    assert card.item[1] is registered
+    assert game.dealer(1).roll("t")[0].part("x") == "a"
