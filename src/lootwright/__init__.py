@@ -4,7 +4,7 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost more than all the rest of this file
 if TYPE_CHECKING:
-    from lootwright.balance import simulate
+    from lootwright.balance import audit, check, diff, simulate, tune
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
     from lootwright.dungeon.tiles import lay_tiles
@@ -46,12 +46,16 @@ _HOMES = {
     "SumArray": "sampling",
     "SumTree": "sampling",
     "Table": "tables",
+    "audit": "balance",
+    "check": "balance",
     "choice": "sampling",
+    "diff": "balance",
     "dig": "dungeon",
     "lay_tiles": "dungeon.tiles",
     "load": "formats",
     "save": "formats",
     "simulate": "balance",
+    "tune": "balance",
 }
 
 __all__ = [
@@ -73,10 +77,14 @@ __all__ = [
     "SumArray",
     "SumTree",
     "Table",
+    "audit",
+    "check",
     "choice",
+    "diff",
     "dig",
     "lay_tiles",
     "load",
     "save",
     "simulate",
+    "tune",
 ]

@@ -3,22 +3,21 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from fractions import Fraction
-from math import ceil, inf, sqrt
+from math import ceil, inf
 from typing import TYPE_CHECKING, Any
 
 from lootwright import limits
+from lootwright.balance.measures import changes_over_time
 from lootwright.balance.trials import ItemNames, Job, Sums, Totals
+from lootwright.dealing.intervals import chance_interval, mean_interval
 from lootwright.dealing.tally import Tally
 from lootwright.errors import UsageError
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
 from lootwright.tables.fields import name_of
-from lootwright.tables.graph import reachable
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-_Z = 1.959963984540054  # 95% of a normal distribution is within so many deviations of its mean
 
 
 def simulate(
@@ -88,21 +87,15 @@ class Measured:
 
     @property
     def chance_interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which holds for rare items too."""
-        pull = _Z * _Z / self._trials
-        middle = self.chance + pull / 2
-        reach = sqrt(pull * (self.chance * (1 - self.chance) + pull / 4))
-        low, high = (middle - reach) / (1 + pull), (middle + reach) / (1 + pull)
-        return (low if self.chance > 0 else 0.0), (high if self.chance < 1 else 1.0)
+        """It holds the true chance 95 times in 100."""
+        return chance_interval(self._sums.trials, self._trials)
 
     @property
     def mean_interval(self) -> tuple[float, float]:
-        """A 95% interval by the normal approximation. It has no upper end if the trials tell nothing of spread."""
-        trials, sums = self._trials, self._sums
-        if trials < 2 or not sums.trials:
+        """The same for the mean. It has no upper end if the trials tell nothing of the spread."""
+        if self._trials < 2 or not self._sums.trials:
             return 0.0, inf
-        reach = _Z * sqrt(max(0, trials * sums.squares - sums.total**2) / (trials * trials * (trials - 1)))
-        return max(0.0, self.mean - reach), self.mean + reach
+        return mean_interval(self._sums.total, self._sums.squares, self._trials)
 
     @property
     def distribution(self) -> dict[int, float]:
@@ -140,11 +133,7 @@ class Simulation(Mapping[str, Measured]):
     def __init__(self, job: Job, totals: Totals) -> None:
         self.table, self.trials, self.rolls, self.seed = job.table, job.trials, job.rolls, job.seed
         self.empty = totals.empty / job.trials
-        tables = [job.deck.tables[name] for name in reachable([job.table], job.deck.children)]
-        self.changes_over_time = any(
-            table.once or any(entry.stock is not None or entry.counts_misses for entry in table.entries)
-            for table in tables
-        )
+        self.changes_over_time = changes_over_time(job.deck, job.table)
         self._job = job
         self._names = ItemNames(job.deck)
         self._items = self._measured(totals.items)

@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from lootwright.dealing import Dealer
+from lootwright.dealing.intervals import Z, chance_interval, mean_interval
 from lootwright.dealing.tally import Count, Tally
 from lootwright.errors import UsageError
 from lootwright.odds.figures import Amount, Estimate, Wait
@@ -17,7 +18,6 @@ from lootwright.odds.lenses import key_of
 from lootwright.odds.question import Question
 from lootwright.tables import Drop
 
-_Z = 1.959964  # for 95%
 _FEWEST_TRIALS = 30
 _MOST_WAITS = 10_000
 _RUNS = 40
@@ -132,22 +132,17 @@ class _Seen:
 
     def rolls_for(self, chance: float) -> Estimate:
         waits, size = self._waits, len(self._waits)
-        margin = _Z * sqrt(chance * (1 - chance) * size)
+        margin = Z * sqrt(chance * (1 - chance) * size)
         low, at, high = (ceil(chance * size + shift) - 1 for shift in (-margin, 0, margin + 1))
         return Estimate(waits[at], (waits[low] if low >= 0 else 1, waits[high] if high < size else inf))
 
 
 def proportion(hits: int, trials: int) -> Estimate:
-    """With Wilson's interval, which holds for rare hits too."""
-    middle = (hits + _Z**2 / 2) / (trials + _Z**2)
-    margin = _Z * sqrt(hits * (trials - hits) / trials + _Z**2 / 4) / (trials + _Z**2)
-    return Estimate(hits / trials, (middle - margin if hits else 0.0, middle + margin if hits < trials else 1.0))
+    return Estimate(hits / trials, chance_interval(hits, trials))
 
 
 def average(total: float, squares: float, trials: int) -> Estimate:
-    mean = total / trials
-    margin = _Z * sqrt(max(0.0, squares / trials - mean * mean) / (trials - 1))
-    return Estimate(mean, (mean - margin if mean < 0 else max(0.0, mean - margin), mean + margin))
+    return Estimate(total / trials, mean_interval(total, squares, trials))
 
 
 def _amount(histogram: dict[int, int], trials: int) -> Amount:

@@ -1,0 +1,167 @@
+"""The rows of a log, from CSV, a workbook or JSON Lines, each with its cells by role."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lootwright import limits
+from lootwright.errors import Place, Problem, UsageError, did_you_mean
+from lootwright.files import decode, read_bytes
+from lootwright.formats.kinds import KINDS
+from lootwright.formats.sheets import cells
+from lootwright.formats.sheets.grid import Row
+from lootwright.formats.sheets.headings import meaning, words
+from lootwright.formats.sheets.text_files import stream_rows
+
+ROLES = ("item", "quantity", "roll", "dealer", "table", "ignore")
+_NUMBERED = r"(?: ?(?:id|no|nr|num|number|index|#))?"
+_MEANINGS = {
+    "roll": re.compile(rf"(?:roll|kill|pull|draw|opening|attempt|trial){_NUMBERED}"),
+    "dealer": re.compile(rf"(?:dealer|player|user|account)(?:{_NUMBERED}| ?name)|uid"),
+}
+_TITLE_ROWS = 30
+
+
+class Record(NamedTuple):
+    """`fields` maps a role, or ("input", name), to its value. A whole roll has its list of drops as its item."""
+
+    line: int
+    fields: Mapping[Any, Any]
+    section: int = 0  # logs that were joined each have their header, and each numbers its rolls afresh
+
+
+class LogFile:
+    """Iterate it for the records. `columns` gives a role, or an input's name, to headings that do not tell theirs."""
+
+    def __init__(self, name: str, inputs: Iterable[str], columns: Mapping[str, str]) -> None:
+        self.name = name
+        self.separator = ""
+        self._inputs = {words(each): each for each in inputs}
+        self._given: dict[str, Any] = {}
+        for heading, role in columns.items():
+            if words(role) not in (*ROLES, *self._inputs):
+                fix = did_you_mean(role, [*ROLES, *self._inputs.values()], "roles and inputs")
+                raise UsageError(f'a log\'s column cannot have the role "{role}"\n{fix}')
+            self._given[words(heading)] = words(role) if words(role) in ROLES else ("input", self._inputs[words(role)])
+        self._layouts: dict[tuple[str, ...], dict[Any, int]] = {}
+
+    def __iter__(self) -> Iterator[Record]:
+        if KINDS.get(Path(self.name).suffix.lower()) == "workbook":
+            from lootwright.formats.sheets.workbooks import read_workbook
+
+            return self._table([row for sheet in read_workbook(self.name, None) for row in sheet.rows])
+        data = read_bytes(self.name, limits.LOG_BYTES)
+        text = decode(data, self.name) if data.strip() else ""
+        if re.match(r'\s*(?:\{|\[\s*[][{"])', text):
+            return self._json(text)
+        rows, self.separator = stream_rows(text, self.name)
+        return self._table(rows)
+
+    def error(self, line: int, cause: str, fix: str) -> UsageError:
+        return UsageError(str(Problem(cause, fix, Place(self.name, line))))
+
+    def record(self, line: int, value: Any) -> Record:
+        """From JSON or Python: a list of drops, or a map that has one, or a map that is one drop."""
+        if not isinstance(value, Mapping):
+            return Record(line, {"item": value if isinstance(value, list | tuple) else [value]})
+        fields = {**value["inputs"], **value} if isinstance(value.get("inputs"), Mapping) else value
+        headings = tuple(map(str, fields))
+        if headings not in self._layouts:
+            self._layouts[headings] = self._layout(line, headings)
+        listed = list(fields.values())
+        return Record(line, {role: listed[index] for role, index in self._layouts[headings].items()})
+
+    def drop(self, line: int, value: Mapping[str, Any]) -> dict[str, Any]:
+        """The item and quantity of a drop in a roll's list."""
+        fields = {role: each for key, each in value.items() if (role := meaning(str(key))) in ("item", "quantity")}
+        if "item" not in fields:
+            raise self.error(line, "a drop does not say which item it is", 'Write it as in {"item": "sword"}.')
+        return fields
+
+    def _json(self, text: str) -> Iterator[Record]:
+        try:
+            whole = json.loads(text)
+        except (ValueError, RecursionError):
+            whole = None
+        if isinstance(whole, list) and len(whole) > 1:  # one array for all the log
+            yield from (self.record(0, each) for each in whole)
+            return
+        for number, line in enumerate(io.StringIO(text, newline=None), 1):
+            if line.strip():
+                try:
+                    value = json.loads(line)
+                except (ValueError, RecursionError) as error:
+                    cause = f"not JSON: {getattr(error, 'msg', 'it is nested too deeply, or a number is too long')}"
+                    raise self.error(number, cause, "Each line holds one whole roll, or one drop.") from None
+                yield self.record(number, value)
+
+    def _table(self, rows: Iterable[Row]) -> Iterator[Record]:
+        rows = iter(rows)
+        top = list(islice(rows, _TITLE_ROWS))
+        if not top:
+            return
+        header = max(top, key=self._likeness_to_a_header)
+        if not self._likeness_to_a_header(header)[0] and not self._given and all(len(row.filled) == 1 for row in top):
+            yield from (Record(row.number, {"item": row.filled[0]}) for row in chain(top, rows))  # a plain list
+            return
+        layout = self._layout(header.number, header.cells)
+        width, section = len(header.cells), 0
+        for row in chain(top[top.index(header) + 1 :], rows):
+            if row.cells == header.cells:
+                section += 1
+            elif _is_aside(row):
+                continue
+            elif any(row.cells[width:]):
+                raise self.error(row.number, "the row has more cells than the header", "Put names in quotes.")
+            else:
+                yield Record(row.number, {role: row.cell(index) for role, index in layout.items()}, section)
+
+    def _likeness_to_a_header(self, row: Row) -> tuple[bool, int]:
+        roles = {self._role(cell) for cell in row.cells[:200]} - {""}
+        return bool(roles & {"item", "item id"}), len(roles)
+
+    def _layout(self, line: int, headings: Iterable[str]) -> dict[Any, int]:
+        headings = list(headings)
+        found: dict[Any, list[int]] = {}
+        for index, heading in enumerate(headings):
+            role = self._role(heading)
+            if role and (words(heading) in self._given or role not in self._given.values()):
+                found.setdefault(role, []).append(index)
+        if "item id" in found:
+            found.setdefault("item", found.pop("item id"))
+        if len(found.get("item", ())) > 1:  # beside "item", "name" is someone else's
+            found["item"] = [each for each in found["item"] if words(headings[each]) != "name"]
+        if not self._layouts and (missing := sorted(self._given.keys() - map(words, headings))):
+            raise self.error(line, f'there is no column "{missing[0]}"', did_you_mean(missing[0], headings, "columns"))
+        found.pop("ignore", None)
+        for role, indexes in found.items():
+            if len(indexes) > 1:
+                first, second = (headings[index] for index in indexes[:2])
+                cause = f'both "{first}" and "{second}" could be the {role if role in ROLES else role[1]}'
+                raise self.error(line, cause, f'Leave one out, as in --log-column "{second}=ignore".')
+        if not found.get("item"):
+            fix = 'Head it "item", or name it, as in --log-column Reward=item.'
+            raise self.error(line, "no column says which item dropped", fix)
+        return {role: indexes[0] for role, indexes in found.items()}
+
+    def _role(self, heading: str) -> Any:
+        said = words(heading[:100])
+        if said in self._given:
+            return self._given[said]
+        if said in self._inputs and said not in ROLES:
+            return "input", self._inputs[said]
+        role = next((role for role, pattern in _MEANINGS.items() if pattern.fullmatch(said)), None) or meaning(said)
+        return role if role in (*ROLES, "item id") else ""
+
+
+def _is_aside(row: Row) -> bool:
+    """A comment, a rule under the header, or a total at the foot."""
+    first = row.filled[0]
+    if first.startswith("# "):
+        return True
+    is_total = cells.plain(first).rstrip(":") in ("total", "totals", "sum", "grand total")
+    return is_total or (first.startswith(("---", ":--")) and not "".join(row.cells).strip("-: "))

@@ -1,0 +1,62 @@
+"""Finds what is wrong with a deck that loads."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lootwright.balance.checking.cases import Cases
+from lootwright.balance.checking.crowding import crowded_out, unfillable_cards
+from lootwright.balance.checking.dead_entries import Deaths
+from lootwright.balance.checking.expectations import check_expectations
+from lootwright.balance.checking.picks import check_picks
+from lootwright.balance.checking.remarks import Remark, remarks
+from lootwright.balance.checking.unused import unused_names, unused_tables
+from lootwright.tables import Deck
+
+
+class Report(NamedTuple):
+    """`remarks` has the errors, then the warnings, then the notes."""
+
+    remarks: list[Remark]
+
+    @property
+    def errors(self) -> list[Remark]:
+        return [each for each in self.remarks if each.level == "error"]
+
+    @property
+    def warnings(self) -> list[Remark]:
+        return [each for each in self.remarks if each.level == "warning"]
+
+    @property
+    def passed(self) -> bool:
+        """Warnings do not count."""
+        return not self.errors
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.remarks))
+
+
+def check(deck: Deck, tables: str | Iterable[str] = ()) -> Report:
+    """Look for entries that can never drop, picks that cannot be filled and unused names, and test `expect`.
+
+    `tables` are those that the game rolls. Given them, any table that they do not reach is unused.
+
+    >>> deck = Deck({"chest": {"gold": 1, "crown": "1 if 9 < level < 5 else 0"}}, inputs={"level": 1})
+    >>> [remark.kind for remark in check(deck).errors]
+    ['never-drops']
+    """
+    rolled = [deck.table_name(name) for name in ([tables] if isinstance(tables, str) else tables)]
+    cases = {name: Cases(table, deck.inputs) for name, table in deck.tables.items()}
+    deaths = Deaths(deck, cases)
+    found = remarks(
+        [
+            *deaths.drafts(),
+            *crowded_out(deaths, rolled),
+            *unfillable_cards(deck),
+            *check_picks(deaths, cases),
+            *unused_tables(deaths, rolled),
+            *unused_names(deck),
+            *check_expectations(deck),
+        ]
+    )
+    unreadable = [Remark("warning", "unreadable", problem) for problem in dict.fromkeys(deck.unreadable.values())]
+    return Report(sorted([*found, *unreadable], key=lambda remark: ("error", "warning", "note").index(remark.level)))

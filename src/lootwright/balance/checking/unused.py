@@ -1,0 +1,64 @@
+"""Tables, inputs and `let` names that nothing uses."""
+
+from collections.abc import Iterator, Sequence
+
+from lootwright.balance.checking.dead_entries import Deaths
+from lootwright.balance.checking.remarks import Draft, draft
+from lootwright.tables import Deck
+from lootwright.tables.graph import reachable
+from lootwright.tables.origin import Origin
+
+_NAMES_SHOWN = 12
+
+
+def unused_tables(deaths: Deaths, rolled: Sequence[str]) -> Iterator[Draft]:
+    """Only the game knows which tables it rolls. Unless it says, each that no other uses may be one."""
+    deck = deaths.deck
+    bases = _bases(deck)
+    starts = rolled or [*deck.top_tables, *(each.table for each in deck.expect if each.table in deck.tables)]
+    named = set(reachable(starts, deck.children))
+    reached = set(reachable(starts, deaths.children))
+    for name, table in deck.tables.items():
+        is_included = deck.source is not None and table.origin.source is not deck.source
+        if name in reached or name in bases or is_included:
+            continue
+        if name in named:
+            cause, fix = "it is reached only through entries that can never drop", "Mend those, or remove it."
+            yield draft("warning", "unused-table", table.origin, cause, fix)
+        elif rolled:
+            cause, fix = "it is unused: no table that the game rolls leads to it", "Use it, or remove it."
+            yield draft("warning", "unused-table", table.origin, cause, fix)
+    tops = [name for name in deck.top_tables if name not in bases]
+    if not rolled and len(tops) > 1:
+        listed = ", ".join(f'"{name}"' for name in tops[:_NAMES_SHOWN])
+        listed += f" and {len(tops) - _NAMES_SHOWN:,} more" if len(tops) > _NAMES_SHOWN else ""
+        cause = f"no table uses {listed}, so each is unused unless the game rolls it"
+        yield draft("note", "top-tables", Origin(deck.source), cause, "To be sure, name the tables that it rolls.")
+
+
+def unused_names(deck: Deck) -> Iterator[Draft]:
+    inputs: set[str] = set()
+    lets: dict[tuple[Origin, str], bool] = {}
+    for table in deck.tables.values():
+        read = {name for entry in table.entries for _, formula in entry.formulas() for name in formula.names}
+        read |= table.picks.names
+        for name, formula in reversed(list(table.let.items())):  # each hides an input of its name from what follows
+            lets[table.origin, name] = name in read
+            read = read - {name} | formula.names
+        inputs |= read
+    bases = _bases(deck)
+    for (origin, name), is_read in lets.items():
+        if not is_read and origin.path[-1] not in bases:
+            yield draft("warning", "unused-let", origin.inside("let", name), f'no formula reads "{name}"', "Remove it.")
+    for name in deck.inputs:
+        if name not in inputs and not deck.unreadable:
+            cause = f'input "{name}" is unused: no formula reads it'
+            yield draft(
+                "warning", "unused-input", Origin(deck.source, ("inputs", name)), cause, "Use it, or remove it."
+            )
+
+
+def _bases(deck: Deck) -> set[str | int]:
+    """The tables that others extend, known by the entries that they lent."""
+    paths = ((name, entry.origin.path) for name, table in deck.tables.items() for entry in table.entries)
+    return {path[1] for name, path in paths if len(path) > 1 and path[1] != name}

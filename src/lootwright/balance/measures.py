@@ -1,0 +1,98 @@
+"""The figures that the tools are about, read from odds."""
+
+from collections.abc import Iterator
+from math import inf
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lootwright.dealing.book import book_of
+from lootwright.errors import UsageError
+from lootwright.formulas import Formula
+from lootwright.tables import Deck, Entry, Table
+from lootwright.tables.graph import reachable
+
+if TYPE_CHECKING:
+    from lootwright.odds import Odds
+
+EXACTNESS = 1e-9  # exact odds that are nearer than this, relative to their size, are equal
+MEASURE_WORDS = {"chance": "chance", "mean": "mean", "until": "mean wait in rolls", "long_run": "long-run rate"}
+
+
+class Subject(NamedTuple):
+    """`kind` is "item" or "tag"; "table", for any of its items; or "empty", for a roll with no drop."""
+
+    kind: str
+    name: str
+
+    @classmethod
+    def of(cls, deck: Deck, item: Any, tag: str | None) -> "Subject":
+        from lootwright.odds.names import Names
+
+        if (item is None) == (tag is None):
+            raise UsageError("name an item or a tag\nGive exactly one of the two.")
+        if tag is not None:
+            return cls("tag", Names(deck).tag(tag))
+        if isinstance(item, str) and item in deck.tags and item not in deck.item_names:
+            return cls("tag", item)
+        return cls.item(Names(deck).item(item, ()))
+
+    @classmethod
+    def item(cls, thing: Any) -> "Subject":
+        return cls("item", thing if type(thing) is str else Entry(thing).name)
+
+    def __str__(self) -> str:
+        return f'{self.kind} "{self.name}"'
+
+
+EMPTY = Subject("empty", "")
+
+
+class Figure(NamedTuple):
+    """An exact one has no width. An estimate lies between `low` and `high`, with 95% confidence."""
+
+    value: float
+    low: float
+    high: float
+    is_exact: bool
+
+    @classmethod
+    def of(cls, number: Any) -> "Figure":
+        low, high = getattr(number, "interval", (number, number))
+        return cls(float(number), float(low), float(high), not hasattr(number, "interval"))
+
+
+def figure(deck: Deck, odds: "Odds", subject: Subject, measure: str) -> Figure:
+    """`measure` is one of MEASURE_WORDS."""
+    if subject == EMPTY:
+        return Figure.of(odds.empty)
+    if subject.name not in (deck.tags if subject.kind == "tag" else deck.item_names):
+        return Figure.of(inf if measure == "until" else 0)
+    if measure in ("chance", "mean"):
+        return Figure.of(getattr((odds.tags if subject.kind == "tag" else odds)[subject.name], measure))
+    if subject.kind == "tag" and subject.name in deck.item_names:
+        raise UsageError(f"{subject} has the name of an item, which a wait or a long-run rate would mean\nRename it.")
+    return Figure.of(odds.until(subject.name).mean if measure == "until" else odds.long_run(subject.name))
+
+
+def shown(measure: str, value: float, digits: int = 6) -> str:
+    if measure in ("chance", "long_run"):
+        return f"{100 * value:.{digits}g}%"
+    return "endless" if value == inf else f"{value:,.0f}" if 10**digits <= value < 1e15 else f"{value:,.{digits}g}"
+
+
+def changes_over_time(deck: Deck, table: str) -> bool:
+    """Whether stock, `misses` or `once` can make a later roll differ from the first."""
+    plan = book_of(deck).plan(table)
+    return any(book_of(deck).plan(name).keeps_state for name in reachable([plan.name], deck.children))
+
+
+def items_of(deck: Deck, table: str) -> frozenset[str]:
+    """All that a roll of it may hold."""
+    names = reachable([table], deck.children)
+    items = {entry.name for name in names for entry in deck.tables[name].entries if entry.is_item}
+    return frozenset(items.union(name for name in names if deck.tables[name].slots))
+
+
+def formulas_of(table: Table) -> Iterator[tuple[str | int, Formula]]:
+    """Its own and its entries', each with its key."""
+    for listed in (table.formulas(), *(entry.formulas() for entry in table.entries)):
+        yield from ((path[0], formula) for path, formula in listed)

@@ -1,0 +1,157 @@
+"""Finds the weight or chance that gives wanted odds."""
+
+import json
+from collections.abc import Callable, Mapping
+from math import isclose
+from typing import Any, NamedTuple
+
+from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Subject, figure, shown
+from lootwright.balance.tuning.knobs import Knob, find_knob
+from lootwright.balance.tuning.search import solve
+from lootwright.errors import DeckError, RollError, UsageError
+from lootwright.files import decode, encoded_like, read_bytes, write_atomically
+from lootwright.formats import is_deck_file
+from lootwright.formats.document import JSON_LITERAL
+from lootwright.formats.syntax import TextSource
+from lootwright.tables import Deck, fields
+from lootwright.tables.origin import Invalid, Origin
+
+_TOLERANCE = 1e-6  # relative; the answer is the shortest number that comes this near
+
+
+class Tuning(NamedTuple):
+    """The `key` of the entry at `position` in `table` goes from `old` to `new`, both as a file has them.
+
+    The `measure` then goes from `before` to `after`. `deck` has the new value, and `origin` is where it belongs.
+    """
+
+    table: str
+    position: int
+    entry: str
+    key: str
+    old: str
+    new: str
+    measure: str
+    before: float
+    after: float
+    deck: Deck
+    origin: Origin
+
+    @property
+    def value(self) -> float | str:
+        """The new value, as a number if it is one."""
+        value: float | str = json.loads(self.new) if JSON_LITERAL.fullmatch(self.new) else self.new
+        return value
+
+    def write(self) -> str:
+        """Put the value in the file that has the entry, keeping all else as typed. Gives that file's name."""
+        from lootwright.formats.editing import set_value
+
+        source = self.origin.source
+        if not isinstance(source, TextSource) or not is_deck_file(source.name):
+            where = f"{source.name}: only" if source and source.name else "only"
+            raise UsageError(
+                f"{where} a YAML, JSON or TOML deck of your own can be edited\nSet it to {self.new} by hand."
+            )
+        data = read_bytes(source.name)
+        if decode(data, source.name) != source.text:
+            raise UsageError(f"{source.name}: it has changed since it was read, and was left alone\nTune it again.")
+        if self.new != self.old:
+            text = set_value(source.name, source.text, self.origin.path, self.value)
+            write_atomically(source.name, encoded_like(text, source.text, data))
+        return source.name
+
+
+def tune(
+    deck: Deck,
+    table: str | None = None,
+    item: Any = None,
+    *,
+    tag: str | None = None,
+    chance: float | str | None = None,
+    mean: float | str | None = None,
+    until: float | str | None = None,
+    long_run: float | str | None = None,
+    rolls: int = 1,
+    inputs: Mapping[str, Any] | None = None,
+    entry: str | int | None = None,
+    within: str | None = None,
+    number: str | None = None,
+    digits: int | None = None,
+) -> Tuning:
+    """The weight or chance that gives an item or a tag the odds that are wanted. Nothing is written.
+
+    Give one target: the `chance` or the `mean` quantity in the first `rolls`, the mean number of rolls `until`
+    the first, or the `long_run` rate. The entry that gives the item is tuned, unless `entry` (an id, a name or
+    an index) and `within` (its table) name another. Of a formula, one number is tuned: the first rate in it, or
+    `number`, as it is typed there. `digits` rounds the answer to so many significant digits.
+
+    >>> tune(Deck({"chest": {"dust": 99, "crown": 1}}), "chest", "crown", chance="10%").new
+    '11'
+    """
+    top, subject = deck.table_name(table), Subject.of(deck, item, tag)
+    measure, target = _target({"chance": chance, "mean": mean, "until": until, "long_run": long_run}, rolls)
+    if digits is not None and not 1 <= digits <= 17:
+        raise UsageError(f"a number cannot be rounded to {digits} digits\nUse from 1 to 17.")
+    knob = find_knob(deck, top, subject, entry, within, number)
+
+    def measured(candidate: Deck) -> float:
+        found = figure(candidate, candidate.odds(top, rolls=rolls, inputs=inputs), subject, measure)
+        if not found.is_exact:
+            cause = f"the {MEASURE_WORDS[measure]} of {subject} can only be estimated here, so it cannot be tuned"
+            raise UsageError(f"{cause}\nTune it in a smaller table, or for fewer rolls.")
+        return found.value
+
+    def trial(text: str) -> float | None:
+        try:
+            return measured(knob.turned(deck, text, top))
+        except (DeckError, RollError, UsageError):  # such as a table that would then never end
+            return None
+
+    before = measured(deck)
+    old = new = getattr(knob.entry, knob.key).text
+    if not isclose(before, target, rel_tol=EXACTNESS):
+        new = _answer(knob, trial, subject, measure, target, digits)
+    tuned = knob.turned(deck, new)
+    origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
+    name = knob.entry.id or knob.entry.name
+    return Tuning(knob.table, knob.position, name, knob.key, old, new, measure, before, measured(tuned), tuned, origin)
+
+
+def _target(given: dict[str, Any], rolls: int) -> tuple[str, float]:
+    named = [measure for measure, value in given.items() if value is not None]
+    if len(named) != 1:
+        raise UsageError("say what is wanted\nGive exactly one of chance, mean, until and long-run.")
+    measure = named[0]
+    if rolls != 1 and measure in ("until", "long_run"):
+        raise UsageError(f"a {MEASURE_WORDS[measure]} does not depend on rolls\nLeave that out.")
+    written = given[measure].replace(" in ", "/") if isinstance(given[measure], str) else given[measure]
+    read = fields.chance if measure in ("chance", "long_run") else fields.amount(fields.formula, 1e30, "Use 0 or more.")
+    try:
+        value = read(measure.replace("_", "-"), written).constant
+    except Invalid as invalid:
+        raise UsageError(f"{invalid.problem.cause}\n{invalid.problem.fix}") from None
+    if value is None or (measure == "until" and value < 1):
+        fix = "Give a number of rolls, from 1 up." if measure == "until" else "Give a number, such as 2% or 1/200."
+        raise UsageError(f'the {MEASURE_WORDS[measure]} cannot be "{given[measure]}"\n{fix}')
+    return measure, float(value)
+
+
+def _answer(
+    knob: Knob, trial: Callable[[str], float | None], subject: Subject, measure: str, target: float, digits: int | None
+) -> str:
+    if measure != "mean" and target == 1 and knob.key == "weight":
+        raise UsageError(f'no weight makes {subject} certain\nWrite "chance: 100%" or "always: true" in its place.')
+    root, values = solve(lambda number: trial(knob.text(number)), target, knob.number, knob.range)
+    wanted = f"gives {subject} a {MEASURE_WORDS[measure]} of {shown(measure, target)}"
+    if root is None:
+        low, high = (shown(measure, end(values, default=0), 4) for end in (min, max))
+        fix = f"It can only go from {low} to {high}." if low != high else f"It stays at {low} with these inputs."
+        raise UsageError(f"no value for {knob} {wanted}\n{fix} Tune another entry, with --entry.")
+    for length in range(1, 18):
+        value = trial(knob.text(root, length))
+        if value is not None and isclose(value, target, rel_tol=_TOLERANCE, abs_tol=0):
+            return knob.text(root, min(length, digits or length))
+    below, above = max(each for each in values if each <= target), min(each for each in values if each >= target)
+    fix = f"It jumps from {shown(measure, below)} to {shown(measure, above)}: ask for one of those."
+    raise UsageError(f"no value for {knob} {wanted}\n{fix}")

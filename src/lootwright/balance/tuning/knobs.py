@@ -1,0 +1,159 @@
+"""The one number of a deck that a tuning turns."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from lootwright.balance.measures import Subject
+from lootwright.errors import UsageError, did_you_mean
+from lootwright.tables import Deck, Entry
+from lootwright.tables.graph import reachable
+
+_NUMBER = re.compile(r"""(?:"[^"]*"|'[^']*')|(?<![\w.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(\s*%)?""")
+_ONE_IN = re.compile(r"\s*1\s*/\s*([\d.]+)\s*")
+_CHOICES_SHOWN = 8
+
+
+class Knob(NamedTuple):
+    """A number in an entry's weight or chance, between the text `before` and `after` it."""
+
+    table: str
+    position: int
+    entry: Entry
+    key: str
+    before: str
+    number: float
+    after: str
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the number is the whole value, and not part of a formula."""
+        return getattr(self.entry, self.key).constant is not None
+
+    @property
+    def range(self) -> tuple[float, float]:
+        if self.key == "chance" and self.is_plain:
+            return (1.0, 1e30) if self.before else (0.0, 100.0 if self.after else 1.0)
+        return 0.0, 1e30
+
+    def text(self, number: float, digits: int = 17) -> str:
+        rounded = Decimal(repr(number) if digits >= 17 else f"{number:.{digits}g}").normalize()
+        text = self.before + (f"{rounded:f}" if abs(rounded.adjusted()) < 12 else f"{rounded:e}") + self.after
+        return "100%" if self.key == "chance" and text == "1" else text
+
+    def turned(self, deck: Deck, text: str, top: str | None = None) -> Deck:
+        """The deck with this value; with `top`, only the part that that table reaches, which is quicker."""
+        changed = self.entry.replace(**{self.key: text})
+        tables = {}
+        for name in deck.tables if top is None else reachable([top], deck.children):
+            table = tables[name] = deck.tables[name]
+            if self.entry in table.entries:  # also in each table that has it through `extend`
+                tables[name] = table.replace(entries=[changed if it is self.entry else it for it in table.entries])
+        return Deck(tables, deck.inputs, expect=deck.expect if top is None else (), unreadable=deck.unreadable)
+
+    def __str__(self) -> str:
+        return f'the {self.key} of "{self.entry.id or self.entry.name}" in table "{self.table}"'
+
+
+def find_knob(
+    deck: Deck, top: str, subject: Subject, entry: str | int | None, within: str | None, number: str | None
+) -> Knob:
+    table, position = _find_entry(deck, top, subject, entry, within)
+    found = deck.tables[table].entries[position]
+    key = "weight" if found.chance is None else "chance"
+    formula = getattr(found, key)
+    knob = Knob(table, position, found, key, "", 1.0, "")
+    if not _is_tunable(deck, table, found):
+        raise UsageError(f'"{found.name}" in table "{table}" has no weight or chance to tune\nName another entry.')
+    if formula.is_function:
+        raise UsageError(f"{knob} is a Python function, which cannot be tuned\nWrite it as a formula.")
+    text = formula.text.strip()
+    if formula.constant is not None and number is None:
+        if key == "chance" and (one_in := _ONE_IN.fullmatch(text)):
+            return knob._replace(before="1/", number=float(one_in[1]))
+        if key == "chance" and _NUMBER.fullmatch(text) and "%" not in text:
+            return knob._replace(number=float(formula.constant))
+        scale, after = (100, "%") if key == "chance" or text.endswith("%") else (1, "")
+        return knob._replace(number=float(formula.constant * scale), after=after)
+    numbers = [match for match in _NUMBER.finditer(text) if match[1]]
+    if number is not None:
+        chosen = [match for match in numbers if match[0].replace(" ", "") == number.replace(" ", "")]
+        if not chosen:
+            raise UsageError(f'{knob} has no "{number}"\n{did_you_mean("", [each[0] for each in numbers], "numbers")}')
+    elif not (chosen := [match for match in numbers if _is_a_rate(text, match)]):
+        return knob._replace(after=f" * {text}" if text.isidentifier() else f" * ({text})")
+    return knob._replace(before=text[: chosen[0].start(1)], number=float(chosen[0][1]), after=text[chosen[0].end(1) :])
+
+
+def _is_a_rate(text: str, match: re.Match[str]) -> bool:
+    """Not a threshold in a comparison, nor the 0 or 100% of a rule that switches the entry off or on."""
+    is_compared = re.search(r"[<>=]\s*-?$", text[: match.start()]) or re.match(r"\s*[<>=!]", text[match.end() :])
+    return not is_compared and float(match[1]) != 0 and not (match[2] and float(match[1]) == 100)
+
+
+def _is_tunable(deck: Deck, table: str, entry: Entry) -> bool:
+    return entry.chance is not None or (entry.is_weighted and not deck.tables[table].mode)
+
+
+def _find_entry(
+    deck: Deck, top: str, subject: Subject, wanted: str | int | None, within: str | None
+) -> tuple[str, int]:
+    tables = reachable([top], deck.children)
+    if within is not None:
+        if (within := deck.table_name(within)) not in tables:
+            raise UsageError(f'table "{top}" never rolls table "{within}"\n{did_you_mean("", tables, "choices")}')
+        tables = [within]
+    if isinstance(wanted, int):
+        if not 0 <= wanted < len(deck.tables[tables[0]].entries):
+            raise UsageError(f'table "{tables[0]}" has no entry at that position\nName the entry instead.')
+        return tables[0], wanted
+    entries = {(name, at): entry for name in tables for at, entry in enumerate(deck.tables[name].entries)}
+    if wanted is not None:
+        found = [key for key, each in entries.items() if each.id == wanted]
+        found = found or [key for key, each in entries.items() if each.name == wanted]
+        if not found:
+            known = [each.id or each.name for each in entries.values()]
+            raise UsageError(f'table "{tables[0]}" has no entry "{wanted}"\n{did_you_mean(wanted, known, "entries")}')
+    else:
+        found = [key for key, each in entries.items() if _gives(each, subject)]
+        if within is not None or not any(_is_contested(deck, key[0], entries[key]) for key in found):
+            found = _nearest_above(deck, top, subject, entries) or found
+    if not found:
+        raise UsageError(f'no entry of table "{tables[0]}" leads to {subject}\nName the table that drops it.')
+    found = list({entries[key]: key for key in reversed(found)}.values())[::-1]  # `extend` shares entries
+    if len(found) > 1:
+        choices = [f'--in "{name}" --position {at + 1} ({entries[name, at].name})' for name, at in found]
+        listed = "; ".join(choices[:_CHOICES_SHOWN]) + ("; ..." if len(choices) > _CHOICES_SHOWN else "")
+        raise UsageError(f"{len(found)} entries could be tuned for {subject}\nChoose one: {listed}")
+    return found[0]
+
+
+def _gives(entry: Entry, subject: Subject) -> bool:
+    return subject.name in entry.tags if subject.kind == "tag" else not entry.nothing and entry.name == subject.name
+
+
+def _is_contested(deck: Deck, table: str, entry: Entry) -> bool:
+    """The weight of a table's only weighted entry changes nothing."""
+    has_rival = any(other.is_weighted and other is not entry for other in deck.tables[table].entries)
+    return _is_tunable(deck, table, entry) and (entry.chance is not None or has_rival)
+
+
+def _nearest_above(
+    deck: Deck, top: str, subject: Subject, entries: dict[tuple[str, int], Entry]
+) -> list[tuple[str, int]]:
+    """Of these entries, the nearest on the way to the subject whose value makes a difference."""
+    users: dict[str, list[tuple[str, Entry | None]]] = {}
+    level: list[tuple[str, Entry | None]] = []
+    for name in reachable([top], deck.children):
+        for child in deck.tables[name].slots.values():
+            users.setdefault(child, []).append((name, None))
+        for each in deck.tables[name].entries:
+            users.setdefault(each.table, []).append((name, each))
+            if _gives(each, subject):
+                level.append((name, each))
+    while level:
+        useful = {each for name, each in level if each is not None and _is_contested(deck, name, each)}
+        if found := [key for key, each in entries.items() if each in useful]:
+            return found
+        level = [user for name, _ in level for user in users.pop(name, ())]
+    return []

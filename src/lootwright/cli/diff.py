@@ -1,0 +1,94 @@
+"""lootwright diff"""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from lootwright.balance.changes import Change, Diff, diff
+from lootwright.balance.measures import shown
+from lootwright.cli import output
+from lootwright.cli.options import read_settings, set_option, with_format, with_loader
+from lootwright.errors import printable
+from lootwright.tables import Deck
+
+
+@click.command("diff")
+@click.argument("old")
+@click.argument("new")
+@click.argument("table", required=False)
+@with_loader
+@set_option
+@click.option("--rolls", type=int, default=1, help="Compare the first so many rolls.", show_default=True)
+@click.option("--relative", is_flag=True, help="Order by ratio, so that rare items stand out.")
+@click.option("--exit-code", is_flag=True, help="Exit with status 1 if any odds moved.")
+@with_format("json", "csv")
+def command(
+    load: Callable[[str], Deck],
+    old: str,
+    new: str,
+    settings: tuple[str, ...],
+    exit_code: bool,
+    form: str,
+    **options: Any,
+) -> None:
+    """Show which odds moved between two decks, largest first, side effects included."""
+    before, after = load(old), load(new)
+    inputs: dict[str, Any] = {}
+    for setting in settings:
+        inputs |= read_settings(before if setting.partition("=")[0].strip() in before.inputs else after, (setting,))
+    result = diff(before, after, inputs=inputs, **options)
+    if form == "json":
+        output.print_json({**result._asdict(), "changes": [_json(change) for change in result.changes]})
+    elif form == "csv":
+        figures = [f"{side}_{measure}" for side in ("old", "new") for measure in ("chance", "mean", "long_run")]
+        output.print_csv([["table", "kind", "name", *figures, "method"]])
+        output.print_csv([*each[:3], *each.old, *each.new, each.method] for each in result.changes)
+    else:
+        _print(result)
+    if exit_code and (result.changes or result.added or result.removed):
+        raise click.exceptions.Exit(1)
+
+
+def _json(change: Change) -> dict[str, Any]:
+    return {**change._asdict(), "old": change.old._asdict(), "new": change.new._asdict()}
+
+
+def _print(result: Diff) -> None:
+    changes = result.changes
+    measures = {"chance": "chance"}
+    if any(abs(rates.mean - rates.chance) > 1e-9 * rates.mean for each in changes for rates in (each.old, each.new)):
+        measures["mean"] = "mean"
+    if any(each.new.long_run is not None for each in changes):
+        measures["long_run"] = "long run"
+    rows = [[each.table, _label(each), *(cell for it in measures for cell in _cells(each, it))] for each in changes]
+    if rows:
+        headers = [cell for heading in measures.values() for cell in (heading, "now", "")]
+        output.print_table(["table", "item", *headers], rows, text_columns=2)
+    else:
+        print("No odds moved.")
+    if any(each.method != "exact" for each in changes):
+        print("~ marks an estimate. Where odds are estimated, a small change can be missed.")
+    elif result.estimated:
+        print("Some odds could only be estimated, so a small change can be missed.")
+    for names, what in ((result.added, "New tables"), (result.removed, "Tables that are gone")):
+        if names:
+            print(printable(f"{what}: {', '.join(names)}."))
+    if result.unmoved:
+        print(printable(f"Edited, but with the same odds: {', '.join(result.unmoved)}. Try other --set or --rolls."))
+
+
+def _label(change: Change) -> str:
+    return {"item": change.name, "tag": f"(tag) {change.name}", "empty": "(no drop)"}[change.kind]
+
+
+def _cells(change: Change, measure: str) -> list[str]:
+    old, new = getattr(change.old, measure), getattr(change.new, measure)
+    if old is None or (change.kind == "empty" and measure == "mean"):
+        return ["", "", ""]
+    if shown(measure, old, 9) == shown(measure, new, 9):
+        return [shown(measure, old, 4), "same", ""]
+    digits = next(count for count in range(4, 10) if shown(measure, old, count) != shown(measure, new, count))
+    mark = "" if change.method == "exact" else "~"
+    ratio = "new" if not old else "gone" if not new else f"×{new / old:,.{digits}g}"
+    return [mark + shown(measure, old, digits), mark + shown(measure, new, digits), ratio]

@@ -1,0 +1,53 @@
+"""lootwright tune"""
+
+from math import inf
+from typing import Any
+
+import click
+
+from lootwright.balance import tune
+from lootwright.balance.measures import MEASURE_WORDS, shown
+from lootwright.cli import output
+from lootwright.cli.options import with_format, with_table
+from lootwright.errors import UsageError, printable
+from lootwright.tables import Deck
+
+_FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "after")
+
+
+@click.command("tune")
+@with_table
+@click.option("--item", metavar="ITEM", help="The item whose odds are wanted.")
+@click.option("--tag", metavar="TAG", help="Or the tag.")
+@click.option("--chance", metavar="2%", help="The chance of at least one.")
+@click.option("--mean", metavar="N", help="The mean quantity.")
+@click.option("--until", metavar="N", help="The mean number of rolls to the first.")
+@click.option("--long-run", metavar="2%", help="The share of all rolls that give it, with pity.")
+@click.option("--rolls", type=int, default=1, help="The rolls that --chance or --mean is for.", show_default=True)
+@click.option("--entry", metavar="NAME", help="The entry to change, by its id or what it gives.")
+@click.option("--position", type=click.IntRange(1), metavar="N", help="Or by its place in its table, from 1.")
+@click.option("--in", "within", metavar="TABLE", help="The table of the entry to change.")
+@click.option("--number", metavar="TEXT", help="Which number of a formula to change, as it is typed there.")
+@click.option("--digits", type=int, metavar="N", help="Round the answer to so many significant digits.")
+@click.option("--write", is_flag=True, help="Change that one value in the file, and keep the rest as typed.")
+@with_format("json")
+def command(deck: Deck, entry: str | None, position: int | None, write: bool, form: str, **options: Any) -> None:
+    """Find the weight or chance that gives a wanted rate, or a wanted mean number of rolls."""
+    if entry is not None and position is not None:
+        raise UsageError("--entry and --position were both given\nChoose one.")
+    tuning = tune(deck, entry=entry if position is None else position - 1, **options)
+    written = tuning.write() if write else None
+    if form == "json":
+        facts = {fact: getattr(tuning, fact) for fact in _FACTS}
+        output.print_json({**facts, "before": None if tuning.before == inf else tuning.before, "written": written})
+        return
+    before, after = shown(tuning.measure, tuning.before), shown(tuning.measure, tuning.after)
+    subject = options["item"] or options["tag"]
+    for line in (
+        f'table "{tuning.table}", entry "{tuning.entry}"',
+        f"- {tuning.key}: {tuning.old}",
+        f"+ {tuning.key}: {tuning.new}",
+        f'The {MEASURE_WORDS[tuning.measure]} of "{subject}" goes from {before} to {after}.',
+    ):
+        print(printable(line))
+    output.note(f"Wrote {written}." if written else "Nothing was written. Add --write to change the file.")
