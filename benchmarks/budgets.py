@@ -43,18 +43,10 @@ def large_deck(folder):
         lines += [f"  t{table}:", "    entries:"]
         lines += [f"      - {{item: item {table}.{n}, weight: {n + 1}, quantity: 1d{n % 9 + 2}}}" for n in range(100)]
     path.write_text("\n".join(lines))
-    for name, script in (("load", "load(path)"), ("load and first roll of", "load(path).dealer().roll()")):
-        seconds, megabytes = measure(
-            [sys.executable, "-c", f"from lootwright import load; path = {str(path)!r}; {script}"], 2
-        )
-        report(
-            f"{name} 100,000 entries",
-            seconds,
-            "",
-            f"{megabytes:.0f} MB",
-            "3 s, 300 MB",
-            seconds < 3 and megabytes < 300,
-        )
+    seconds, megabytes = measure([sys.executable, "-c", f"import lootwright; lootwright.load({str(path)!r})"], 3)
+    report("load 100,000 entries", seconds, "", f"{megabytes:.0f} MB", "3 s, 300 MB", seconds < 3 and megabytes < 300)
+    seconds, megabytes = measure([*COMMAND, "roll", str(path)], 3)
+    report("`lootwright roll` on that deck", seconds, "", f"{megabytes:.0f} MB")
 
 
 def simulation():

@@ -23,7 +23,7 @@ class Reach(NamedTuple):
 class Seat:
     """One slot of a card that is being filled. Its guard leads on to the next slot, or to the outer card's."""
 
-    __slots__ = ("card", "guard", "inputs", "plan", "reach", "slot")
+    __slots__ = ("card", "guard", "fitting", "inputs", "plan", "reach", "slot")
 
     def __init__(self, card: Plan, index: int, inputs: dict[str, Any], inside: Guard, ahead: "Seat | None") -> None:
         self.card = card
@@ -31,12 +31,18 @@ class Seat:
         self.inputs = inputs
         self.guard = guards.in_slot(inside, self.slot, ahead)
         self.reach: Reach = reaches(card)[index]
+        # What has been taken when the rest was found to fit; None if that could change with the dealer.
+        is_steady = not (card.reaches_state or card.calls_functions) and (ahead is None or ahead.fitting is not None)
+        self.fitting: set[Taken] | None = set() if is_steady else None
 
 
 def open_card(card: Plan, inputs: dict[str, Any], guard: Guard | None, taken: Taken) -> tuple[Seat, Taken | Refusal]:
     """Its first slot, and what is taken once the card itself has dropped."""
     assert card.card is not None
     guard = guard or guards.NO_GUARD
+    recent = card.recent
+    if recent is not None and recent[0] is inputs and recent[1] is guard and recent[2] == taken:
+        return recent[3], recent[4]
     slots = reaches(card)[0].slots
     outcome = guards.admit_rule(guard, taken, card.card, slots)
     inside = guards.inside_card(guard, slots)
@@ -45,6 +51,7 @@ def open_card(card: Plan, inputs: dict[str, Any], guard: Guard | None, taken: Ta
     seat = guard.ahead
     for index in reversed(range(len(card.slots))):
         seat = Seat(card, index, inputs, inside, seat)
+    card.recent = (inputs, guard, taken, seat, outcome)
     return seat, outcome
 
 

@@ -4,6 +4,8 @@ A Guard flows down into nested tables. What has been Taken is threaded through t
 changed in place, so looking ahead needs no undoing.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from lootwright.dealing.plan import Plan, Rule
@@ -37,9 +39,11 @@ class Taken(NamedTuple):
     def within(self, guard: "Guard") -> "Taken":
         """Without what belonged to tables and cards that were opened below this guard."""
         depth = len(guard.cards)
-        parts = [Part(*part[:3], min(part.inside, depth)) for part in self.parts] if depth else []
+        if not depth:
+            return _taken((self.seen[: guard.open], (), ()))
+        parts = [part if part.inside <= depth else Part(*part[:3], depth) for part in self.parts]
         bans = [ban for ban in self.bans if ban.depth < depth]
-        return Taken(self.seen[: guard.open], tuple(dict.fromkeys(parts)), tuple(bans))
+        return _taken((self.seen[: guard.open], tuple(dict.fromkeys(parts)), tuple(bans)))
 
 
 class Refusal(NamedTuple):
@@ -64,18 +68,26 @@ class Guard(NamedTuple):
 NOTHING_TAKEN = Taken()
 NO_GUARD = Guard()
 _REFUSED = Refusal()
+# From a tuple of their fields, several times faster than by calling the class.
+_guard: Callable[[Any], Guard] = partial(tuple.__new__, Guard)
+_taken: Callable[[Any], Taken] = partial(tuple.__new__, Taken)
+_part: Callable[[Any], Part] = partial(tuple.__new__, Part)
 
 
 def through(guard: Guard, rule: Rule) -> Guard:
     """The guard below an entry for a table."""
     if not rule.tags and not rule.limits:
         return guard
-    return Guard(guard[0], guard[1], guard.tags | rule.tags, guard.limits + rule.limits, *guard[4:])
+    return _guard((*guard[:2], guard.tags | rule.tags, guard.limits + rule.limits, *guard[4:]))
 
 
 def open_distinct(guard: Guard, taken: Taken, plan: Plan) -> tuple[Guard, Taken]:
     distinct = (*guard.distinct, (guard.open, plan.distinct))
-    return Guard(*guard[:4], distinct, guard.open + 1, *guard[6:]), Taken((*taken.seen, 0), *taken[1:])
+    return _guard((*guard[:4], distinct, guard.open + 1, *guard[6:])), _taken(((*taken.seen, 0), *taken[1:]))
+
+
+def close_distinct(guard: Guard, taken: Taken) -> Taken:
+    return _taken((taken.seen[: guard.open - 1], taken.parts, taken.bans))
 
 
 def inside_card(guard: Guard, slots: frozenset[str]) -> Guard:
@@ -125,11 +137,11 @@ def _admit(
 
     seen, parts, bans = taken
     for place, listed in distinct:
-        marks = int(is_item) << max(0, serial) if listed is True else _bits(listed, tags)
+        marks = (1 << serial if is_item else 0) if listed is True else _bits(listed, tags)
         if seen[place] & marks:
             return _REFUSED
         if is_item:
-            seen = (*seen[:place], seen[place] | marks, *seen[place + 1 :])
+            seen = (marks | seen[0],) if len(seen) == 1 else (*seen[:place], seen[place] | marks, *seen[place + 1 :])
 
     for ban in bans:
         if is_item and ban.slot == slot and not ban.limit.allows(name, tags):
@@ -144,9 +156,9 @@ def _admit(
                     return Refusal(ban, part.name)
             if ban not in bans:
                 bans += (ban,)
-    if is_item and cards and (part := Part(slot, name, tags, len(cards))) not in parts:
+    if is_item and cards and (part := _part((slot, name, tags, len(cards)))) not in parts:
         parts += (part,)
-    return Taken(seen, parts, bans)
+    return _taken((seen, parts, bans))
 
 
 def _bits(listed: tuple[str, ...], tags: frozenset[str]) -> int:

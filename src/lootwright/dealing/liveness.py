@@ -86,16 +86,22 @@ class Liveness:
         """Whether this slot and all after it, in the cards around it too, can be filled."""
         if seat is None:
             return True
+        fitting = None if self._memory.is_overridden else seat.fitting
+        if fitting is not None and taken in fitting:
+            return True
         self._searched += 1
         if self._searched > limits.CARD_SEARCH:
             cause = f"no way to fill the card was found within the limit of {limits.CARD_SEARCH:,} tries"
             raise roll_error(seat.card.table.origin, Invalid(cause, "Put the slots that limit each other first."))
         if self.blocked is None or self._depth > self.blocked[0]:
             self.blocked = (self._depth, seat)
-        taken, spent = outlook(seat, taken, spent)
-        if not self._first_time((seat, taken, spent)):
+        relevant, spent = outlook(seat, taken, spent)
+        if not self._first_time((seat, relevant, spent)):
             return False
-        return self.table(seat.plan, seat.inputs, seat.guard, taken, spent)
+        live = self.table(seat.plan, seat.inputs, seat.guard, relevant, spent)
+        if live and fitting is not None and len(fitting) < 1000:
+            fitting.add(taken)
+        return live
 
     def _any_entry(
         self, plan: Plan, record: Record | None, inputs: dict[str, Any], guard: Any, taken: Any, spent: Any

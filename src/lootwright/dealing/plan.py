@@ -121,7 +121,7 @@ class Plan:
         self.has_limits = False
 
         self.weighings: dict[Hashable, Any] = {}
-        self.recent: Any = None  # the weighing that was last used
+        self.recent: Any = None  # the weighing that was last used; for a card, how it was last opened
         self.ids: Any = None
         self.ahead: Any = None
 

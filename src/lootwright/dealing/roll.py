@@ -133,7 +133,7 @@ class Roll:
         if turn is not None and plan.counters:
             turn.count_misses()
         if plan.distinct is not None:
-            self._taken = self._taken._replace(seen=self._taken.seen[: guard.open - 1])
+            self._taken = guards.close_distinct(guard, self._taken)
         return 0
 
     def _follow(self, rule: Rule, inputs: Scope, scope: Scope, out: list[Drop], cap: int) -> int:

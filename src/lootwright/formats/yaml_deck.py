@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -20,7 +21,7 @@ _EMPTY: Any = object()
 class YamlSource(TextSource):
     def parse(self) -> Any:
         self._anchors: dict[str, tuple[Any, int, int]] = {}
-        self._values = self._repeated = self._deepest = 0
+        self._values = self._repeated = self._deepest = self._open_anchors = 0
         self._events = self.read_events()
         documents: list[Any] = []
         for event in self._events:
@@ -73,10 +74,12 @@ class YamlSource(TextSource):
         value = event.value
         if event.style:
             return value
-        return Literal(value) if JSON_LITERAL.fullmatch(value) else value or _EMPTY
+        return _plain_scalar(value)
 
     def _value(self, event: Any, depth: int) -> Any:
         kind = type(event)
+        if kind is yaml.ScalarEvent and event.anchor is event.tag is None and not self._open_anchors:
+            return self.scalar(event)  # sizes matter only inside an anchor
         if kind is yaml.AliasEvent:
             return self._alias(event, depth)
         if event.tag is not None:
@@ -84,6 +87,7 @@ class YamlSource(TextSource):
         before, deepest = self._values, self._deepest
         self._values += 1
         self._deepest = depth
+        self._open_anchors += event.anchor is not None
         value: Any
         if kind is yaml.ScalarEvent:
             value = self.scalar(event)
@@ -93,6 +97,7 @@ class YamlSource(TextSource):
         else:
             value = self._map(depth + 1) if kind is yaml.MappingStartEvent else self._list(depth + 1)
         if event.anchor is not None:
+            self._open_anchors -= 1
             self._anchors[event.anchor] = value, self._values - before, self._deepest - depth
         self._deepest = max(deepest, self._deepest)
         return value
@@ -162,6 +167,11 @@ class YamlSource(TextSource):
         if len(self.findings) < 1000:
             place = self.place_at(_start(event), event.start_mark.line + 1)
             self.findings.append(Finding(self, Problem(cause, fix, place)))
+
+
+@lru_cache(maxsize=4096)
+def _plain_scalar(text: str) -> Any:
+    return Literal(text) if JSON_LITERAL.fullmatch(text) else text or _EMPTY
 
 
 def _start(event: Any) -> int:

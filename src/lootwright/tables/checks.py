@@ -32,14 +32,16 @@ class Checks:
         self.labels: dict[str, None] = {}
 
     def __iter__(self) -> Iterator[Finding]:
+        sound_without_let: set[Any] = set()
         for table in self.deck.tables.values():
             for origin, name in table.references():
                 if name not in self.deck.tables and name not in self.deck.unreadable:
                     yield origin.finding(self.unknown("table", name, self.deck.tables))
             scope = dict(self.deck.inputs)
+            sound = set() if table.let else sound_without_let
             yield from map(table.origin.finding, self.table(table, scope))
             for index, entry in enumerate(table.entries):
-                for invalid in self.entry(entry, scope):
+                for invalid in self.entry(entry, scope, sound):
                     yield table.entry_origin(index).finding(invalid)
         for each in self.deck.expect:
             for key, name, known in (
@@ -64,7 +66,8 @@ class Checks:
         if not table.mode and any(entry.always for entry in table.entries):
             yield from self.room_for_picks(table, scope)
 
-    def entry(self, entry: Entry, scope: dict[str, Any]) -> Iterator[Invalid]:
+    def entry(self, entry: Entry, scope: dict[str, Any], sound: set[Any]) -> Iterator[Invalid]:
+        """`sound` has the sets of formulas that have passed in this scope."""
         for slot, limit in entry.limits.items():
             if slot not in self.slots:
                 yield self.unknown("slot", slot, self.slots, "limits", slot, offset=AT_KEY)
@@ -72,8 +75,17 @@ class Checks:
                 if name not in self.known_labels():
                     yield self.unknown("item or tag", name, self.known_labels(), "limits", slot)
         formulas = [pair for pair in entry.formulas() if pair[1].constant is None or pair[0][0] not in _NUMBERS]
-        if not formulas:
+        case = (entry.stock, *[(path, formula.source) for path, formula in formulas if type(formula.source) is str])
+        if not formulas or (len(case) > len(formulas) and case in sound):
             return
+        mistakes = list(self.entry_formulas(entry, formulas, scope))
+        if not mistakes and len(case) > len(formulas):
+            sound.add(case)
+        yield from mistakes
+
+    def entry_formulas(
+        self, entry: Entry, formulas: list[tuple[Path, Formula]], scope: dict[str, Any]
+    ) -> Iterator[Invalid]:
         scope = {**scope, "misses": 0} if entry.stock is None else {**scope, "misses": 0, "left": entry.stock}
         trying = True
         for path, formula in sorted(formulas, key=lambda pair: pair[0] != ("when",)):

@@ -92,6 +92,7 @@ class Entry(fields.Frozen):
     data: Any = None
     values: Mapping[str, Formula] = _NO_VALUES
     limits: Mapping[str, Limit] = _NO_VALUES
+    _formulas: tuple[tuple[Path, Formula], ...]
 
     def __init__(
         self,
@@ -115,11 +116,11 @@ class Entry(fields.Frozen):
         limits: Mapping[str, Any] | None = None,
         origin: Origin | None = None,
     ) -> None:
-        given = {key: value for key, value in locals().items() if value is not None and key in self.READERS}
-        given.pop("item", None)
+        given = {key: value for key, value in locals().items() if value is not None and key in _READ_KEYS}
         if item is not _NO_ITEM:
             vars(self)["item"] = item
         mistakes = self._read(given, origin)
+        vars(self)["_formulas"] = tuple(_formulas_in(vars(self), given))
         if mistakes := mistakes or list(self._conflicts()):
             self.origin.report(mistakes)
 
@@ -149,15 +150,11 @@ class Entry(fields.Frozen):
 
     @property
     def counts_misses(self) -> bool:
-        return any("misses" in formula.names for _, formula in self.formulas())
+        return any("misses" in formula.names for _, formula in self._formulas)
 
-    def formulas(self) -> Iterator[tuple[Path, Formula]]:
+    def formulas(self) -> tuple[tuple[Path, Formula], ...]:
         """Each formula that was given, with the keys that lead to it."""
-        for key, value in vars(self).items():
-            if isinstance(value, Formula) and key not in ("item", "data"):
-                yield (key,), value
-            elif key in ("with_", "values"):
-                yield from (((key.rstrip("_"), name), formula) for name, formula in value.items())
+        return self._formulas
 
     def replace(self, **changes: Any) -> "Entry":
         """A copy with some keys changed. None takes a key away."""
@@ -190,8 +187,18 @@ class Entry(fields.Frozen):
             yield Invalid("a table entry's data is added to its drops'", "Write data: {name: value}.", "data")
 
 
+def _formulas_in(stored: dict[str, Any], keys: Iterable[str]) -> Iterator[tuple[Path, Formula]]:
+    for key in keys:
+        if key in _PATHS and key in stored:
+            yield _PATHS[key], stored[key]
+        elif key in ("with_", "values"):
+            yield from (((key.rstrip("_"), name), formula) for name, formula in stored.get(key, {}).items())
+
+
 def _at_key(cause: str, fix: str, key: str) -> Invalid:
     return Invalid(cause, fix, key, offset=AT_KEY)
 
 
 ENTRY_KEYS = {key.rstrip("_"): key for key in Entry.READERS}  # as a file spells each, and as Python does
+_READ_KEYS = Entry.READERS.keys() - {"item"}
+_PATHS = {key: (key,) for key in ("weight", "chance", "quantity", "when")}

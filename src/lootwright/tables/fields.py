@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from lootwright.errors import AT_KEY, FormulaError, did_you_mean
@@ -29,17 +30,25 @@ class Frozen:
         return {key: value for key, value in vars(self).items() if key in self.READERS}
 
     def _read(self, values: Mapping[str, Any], origin: Origin | None) -> list[Invalid]:
+        stored = vars(self)
         if origin is not None:
-            vars(self)["origin"] = origin
+            stored["origin"] = origin
         mistakes = []
         for key, value in values.items():
             if value is not None:
                 try:
-                    vars(self)[key] = self.READERS[key](key.rstrip("_"), value)
+                    stored[key] = (_read_text if isinstance(value, str) else _read_value)(self.READERS[key], key, value)
                 except Invalid as invalid:
                     invalid.problem = invalid.problem._replace(path=(key.rstrip("_"), *invalid.problem.path))
                     mistakes.append(invalid)
         return mistakes
+
+
+def _read_value(read: Reader, key: str, value: Any) -> Any:
+    return read(key.rstrip("_"), value)
+
+
+_read_text = lru_cache(maxsize=4096, typed=True)(_read_value)  # a large deck has few different weights
 
 
 def unknown_keys(given: Iterable[Any], known: Iterable[str]) -> list[Invalid]:
