@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 AT_KEY = -1
 _EXCERPT_WIDTH = 100
-_PROBLEMS_SHOWN = 50
+_PROBLEMS_SHOWN = 500
 
 
 class LootwrightError(Exception):

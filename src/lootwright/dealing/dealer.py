@@ -225,6 +225,8 @@ class Dealer:
     def _deal(
         self, table: str | None, given: dict[str, Any], only: Any, exclude: Any, explaining: bool, single: bool
     ) -> list[Drop]:
+        if table is None and "table" not in self._book.defaults:
+            table = given.pop("table", None)
         line = self._recent
         if line is None or line[2] is not table:
             line = self._recent = self._streams.get(table) or self._line(table)
@@ -268,7 +270,9 @@ class Dealer:
     def _find(self, table: str, entry: Any, nested: bool = False) -> list[Rule]:
         if isinstance(entry, Drop):
             entry = entry.entry if isinstance(entry.entry, Entry) and not entry.parts else entry.name
-        return self._book.find(table, entry, nested)
+        found = self._book.find(table, entry, nested)
+        # With all that share their ids, since that is all that a save can tell apart.
+        return [rule for id in dict.fromkeys([each.id for each in found]) for rule in found[0].plan.rules_with_id(id)]
 
     def _hook(self, moment: str, function: Function, table: str | None) -> Function:
         if not callable(function):

@@ -115,9 +115,12 @@ class Memory:
     def count_misses(self, record: Record, hit: set[int] | None) -> int:
         """`hit` has the counters whose entries were hit."""
         self._journal = (record, "misses", record.misses, self._journal)
-        misses = record.misses.copy()
+        misses = record.misses[:]
         for index in range(len(misses)):
-            misses[index] = 0 if hit is not None and index in hit else misses[index] + 1
+            misses[index] = misses[index] + 1
+        if hit is not None:
+            for index in hit:
+                misses[index] = 0
         record.misses = misses
         return 0
 

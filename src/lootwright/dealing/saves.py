@@ -112,19 +112,23 @@ def apply(dealer: "Dealer", state: Mapping[str, Any]) -> None:
 
 
 def _written_record(record: Record, book: Book, lasting: bool) -> dict[str, Any]:
-    def id_of(rule: Rule) -> str:
-        if lasting and rule.entry.lasting_id is None:
+    def id_of(rule: Rule, is_shared: bool = False) -> str:
+        if lasting and (is_shared or rule.entry.lasting_id is None):
             raise SaveError(
-                f'entry {rule.index + 1} of table "{rule.plan.name}" has state, but no name to save it under\n'
+                f'entry {rule.index + 1} of table "{rule.plan.name}" has state, but no name of its own to save it under\n'
                 'Give it one, as in Entry(item, id="crown").'
             )
         return rule.id
 
     def written_drop(drop: Drop) -> dict[str, Any]:
         fields: dict[str, Any] = {"item": drop.name, "quantity": drop.quantity, "data": copy_data(drop.data)}
-        if not isinstance(drop.item, str):
-            rule = book.find(record.plan.name, drop.entry, nested=True)[0]
-            fields["entry"] = {"table": rule.plan.name, "id": id_of(rule)}
+        if type(drop.item) is not str:
+            rule = book.find(record.plan.name, drop.entry or drop.item, nested=True)[0]
+            is_shared = any(each.item is not rule.item for each in rule.plan.rules_with_id(rule.id))
+            fields["entry"] = {
+                "table": rule.plan.name,
+                **({"id": id_of(rule, is_shared)} if lasting else {"index": rule.index}),
+            }
         if drop.tags:
             fields["tags"] = sorted(drop.tags)
         if limits := drop._label.limits:
@@ -193,7 +197,9 @@ def _read_record(memory: Memory, record: Record, book: Book, saved: dict[str, An
         del saved["kept"]
 
 
-def _rule_at(book: Book, place: Mapping[str, str]) -> Rule | None:
+def _rule_at(book: Book, place: Mapping[str, Any]) -> Rule | None:
+    if "index" in place:
+        return book.plan(place["table"]).rules[int(place["index"])]
     rules = book.plan(place["table"]).rules_with_id(place["id"]) if place["table"] in book.deck.tables else []
     return rules[0] if rules else None
 

@@ -13,7 +13,7 @@ cdef class Weighing:
     cdef readonly AliasTable alias
     cdef readonly bint drains, is_blind
     cdef readonly int64_t cheapest
-    cdef list _rates, _memos, _pooled
+    cdef list _rates, _memos, _series, _pooled
 
     @staticmethod
     @cython.locals(weighing=Weighing)
@@ -23,6 +23,8 @@ cdef class Weighing:
     @cython.locals(memo=dict)
     cdef _fixed_rate(self, Rule rule, override)
     @cython.locals(memo=dict, key=object, rate=object)
+    cdef double _rate_in_state(self, Rule rule, int64_t misses, int64_t left) except -2
+    @cython.locals(series=list, count=int64_t, rate=object)
     cpdef double rate(self, Rule rule, int64_t misses, int64_t left) except -2
     cdef double pool_weight(self, Rule rule, int64_t left) except -1
     cdef Rule draw(self, Stream stream)

@@ -69,6 +69,7 @@ class Weighing:
         self._rates: list[float | None] = []
         self._pooled = [False] * len(plan.stocked)
         self._memos: list[dict[Any, float]] = [{} for _ in range(plan.kinds)]
+        self._series: list[list[Any]] = [[] for _ in range(plan.kinds)]
         self._weigh()
 
     @staticmethod
@@ -93,8 +94,19 @@ class Weighing:
     def rate(self, rule: Rule, misses: int, left: int) -> float:
         """Its weight or chance in this state, or -1 if it is switched off."""
         rate = self._rates[rule.index]
-        if rate is not None:
-            return rate
+        if rate is None:
+            count = left if rule.reads_left else misses
+            if count >= 256 or (rule.reads_left and rule.reads_misses) or self.overrides is not None:
+                return self._rate_in_state(rule, misses, left)
+            series = self._series[rule.kind]  # the commonest states, by a quicker look-up
+            while len(series) <= count:
+                series.append(None)
+            rate = series[count]
+            if rate is None:
+                rate = series[count] = self._rate_in_state(rule, misses, left)
+        return rate
+
+    def _rate_in_state(self, rule: Rule, misses: int, left: int) -> float:
         key: Any = left if rule.reads_left else misses
         if rule.reads_left and rule.reads_misses:
             key = (misses, left)

@@ -7,6 +7,8 @@ from lootwright import limits
 from lootwright.errors import AT_KEY, DeckError, Place, Problem
 from lootwright.tables.origin import Path, Source
 
+_LONGEST_LINE = 10_000  # in a longer one, such as minified JSON, no column is looked for
+
 
 class Span(NamedTuple):
     """Where a value stands in a text, and where its key starts (or -1), in characters."""
@@ -45,10 +47,11 @@ class TextSource(Source):
         ]
 
     def place_at(self, index: int, line: int | None = None) -> Place:
-        start = self.text.rfind("\n", 0, index) + 1
-        end = self.text.find("\n", index)
-        text = self.text[start : end if end >= 0 else None] if index - start < 10_000 else ""
-        return Place(self.name, line or self.text.count("\n", 0, index) + 1, index - start + 1, text[:11_000])
+        line = line or self.text.count("\n", 0, index) + 1
+        start = self.text.rfind("\n", max(0, index - _LONGEST_LINE), index) + 1
+        if index - start > _LONGEST_LINE:
+            return Place(self.name, line)
+        return Place(self.name, line, index - start + 1, self.text[start : index + 200].partition("\n")[0])
 
     def syntax_error(self, cause: str, fix: str, index: int) -> DeckError:
         return DeckError([Problem(cause, fix, self.place_at(index))])

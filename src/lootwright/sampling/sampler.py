@@ -97,7 +97,7 @@ class Sampler:
         is_array = hasattr(weights, "dtype") and hasattr(weights, "astype")
         if is_array and (weights.ndim != 1 or weights.dtype.kind not in "biufO"):
             raise UsageError("weights must be one row of numbers")
-        if hasattr(weights, "keys"):
+        if not is_array and hasattr(weights, "keys"):
             raise UsageError("a sampler takes a list of weights; for items with weights use Distribution")
         if not is_array and type(weights) is not list:
             weights = list(weights)

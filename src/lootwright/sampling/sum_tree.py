@@ -79,7 +79,7 @@ class SumTree(Sampler):
                 running += self._child(level, first + child)
                 beyond = running <= target
                 index += beyond
-                passed = max(passed, running * beyond)
+                passed = running if beyond else passed
             while self._child(level, index) == 0:  # rounding can carry the target past the last weight
                 index -= 1
                 passed = 0.0

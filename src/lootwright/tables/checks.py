@@ -1,6 +1,6 @@
 """The checks that need the whole deck: that every name is known, and that formulas have values."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from lootwright.errors import AT_KEY, FormulaError, UsageError, did_you_mean
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _NUMBERS = ("picks", "weight", "chance", "quantity")
 _UNKNOWN = object()  # the value of a `let` that could not be tried
-_SUGGESTIONS = 60  # each one reads every name, so a deck full of mistakes gets only the first few
+_NAMES_COMPARED = 200_000  # a suggestion reads every name, so a large deck full of mistakes gets only a few
 
 
 class Checks:
@@ -27,7 +27,7 @@ class Checks:
         self.deck = deck
         self.replaced = replaced
         self.stream = Stream(0)
-        self.suggestions = 0
+        self.names_compared = 0
         self.slots = dict.fromkeys(slot for table in deck.tables.values() for slot in table.slots)
         self.labels: dict[str, None] = {}
 
@@ -165,11 +165,13 @@ class Checks:
         return Invalid(cause, fix, *path, offset=node.offset, place=formula.place(node.offset))
 
     def unknown(
-        self, kind: str, name: str, known: Iterable[str], *keys: str | int, offset: int | None = None
+        self, kind: str, name: str, known: Collection[str], *keys: str | int, offset: int | None = None
     ) -> Invalid:
         kinds = "items and tags" if kind == "item or tag" else f"{kind}s"
         return Invalid(f'there is no {kind} "{name}"', self.suggest(name, known, kinds), *keys, offset=offset)
 
-    def suggest(self, name: str, known: Iterable[str], kinds: str) -> str:
-        self.suggestions += 1
-        return did_you_mean(name, known, kinds) if self.suggestions <= _SUGGESTIONS else "Check the name."
+    def suggest(self, name: str, known: Collection[str], kinds: str) -> str:
+        if self.names_compared > _NAMES_COMPARED:
+            return "Check the name."
+        self.names_compared += len(known)
+        return did_you_mean(name, known, kinds)
