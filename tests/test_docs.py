@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 import lootwright as lw
+from lootwright import limits
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -83,3 +84,9 @@ def test_docstrings():
 def test_every_public_name_loads_and_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in lw.__all__ if getattr(lw, name) is None or not re.search(rf"\b{name}\b", manual)] == []
+
+
+def test_the_page_of_limits_has_each_with_its_figure():
+    rows = dict(re.findall(r"^\| `(\w+)` \| (.+?) \|", (ROOT / "docs" / "limits.md").read_text("utf-8"), re.MULTILINE))
+    figures = {name: value for name, value in vars(limits).items() if name.isupper()}
+    assert rows == {name: f"{n >> 20} MB" if name.endswith("BYTES") else f"{n:,}" for name, n in figures.items()}
