@@ -59,7 +59,7 @@ class Walk:
         step = partial(self.table, plan, self.site(inputs, self.survey.guard, None))
         for _ in range(_MOST_PASSES):
             self._has_grown = False
-            ends = repeated(State(pages, NOTHING_TAKEN, None, None), step, {count: 1}, self.budget)
+            ends = repeated(State(pages, NOTHING_TAKEN, None, None), step, self.numbers.fixed(count).every, self.budget)
             if not self._has_grown:
                 self._close_loops(ends)
                 if not ends:

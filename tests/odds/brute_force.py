@@ -1,0 +1,405 @@
+"""Lists every way that a roll can go, in fractions, straight from docs/rules.md. It uses nothing of lootwright's.
+
+A deck is a dict in the shape of a deck file. Its formulas are those in FORMULAS, each with its own Python.
+"""
+
+from fractions import Fraction as F
+from typing import NamedTuple
+
+
+def even(*values):
+    return [(value, F(1, len(values))) for value in values]
+
+
+FORMULAS = {
+    "0..1": lambda s: even(0, 1),
+    "0..2": lambda s: even(0, 1, 2),
+    "1d2": lambda s: even(1, 2),
+    "1..3": lambda s: even(1, 2, 3),
+    "binomial(2, 1/3)": lambda s: [(0, F(4, 9)), (1, F(4, 9)), (2, F(1, 9))],
+    "uniform(0.5, 2.5)": lambda s: [(0, F(1, 4)), (1, F(1, 2)), (2, F(1, 4))],  # only ever rounded down
+    "level": lambda s: s["level"],
+    "level + 1": lambda s: s["level"] + 1,
+    "level - 1": lambda s: s["level"] - 1,
+    "level / 4": lambda s: F(s["level"], 4),
+    "level < 3": lambda s: s["level"] < 3,
+    "level > 1": lambda s: s["level"] > 1,
+    "roll": lambda s: s["roll"],
+    "roll == 1": lambda s: s["roll"] == 1,
+    "roll - 1": lambda s: s["roll"] - 1,
+    "left": lambda s: s["left"],
+    "left / 3": lambda s: F(s["left"], 3),
+    "misses + 1": lambda s: s["misses"] + 1,
+    "misses >= 1": lambda s: s["misses"] >= 1,
+    "(misses + 1) / 3": lambda s: F(s["misses"] + 1, 3),
+    "1 if misses >= 2 else 1/4": lambda s: 1 if s["misses"] >= 2 else F(1, 4),
+}
+
+
+class TooLarge(Exception):
+    pass
+
+
+class Clash(Exception):
+    """A card that cannot be filled was rolled."""
+
+
+class Drop(NamedTuple):
+    name: str
+    quantity: int
+    tags: frozenset
+    limits: tuple
+    price: object
+    route: tuple
+    parts: tuple | None = None  # pairs of a slot and its drops
+
+
+class World(NamedTuple):
+    hits: dict
+    misses: dict
+    kept: dict
+    seen: frozenset = frozenset()  # pairs of a table's roll, and an item or tag that has dropped in it
+    parts: tuple = ()  # (slot, name, tags, the cards around it)
+    bans: tuple = ()  # (slot, limit, the card that it holds in)
+    own_hits: tuple = ()  # the entries of the table on top
+
+
+class Place(NamedTuple):
+    inputs: dict
+    only: object = None
+    exclude: frozenset = frozenset()
+    tags: frozenset = frozenset()
+    limits: tuple = ()
+    distinct: tuple = ()  # pairs of a roll and its `distinct`
+    cards: tuple = ()  # pairs of a card being filled and the slots within it
+    slot: str = ""
+    later: tuple = ()  # the slots still to fill: pairs of a table and a Place
+    depth: int = 0
+
+
+def value(formula, scope):
+    return FORMULAS[formula](scope) if formula in FORMULAS else F(formula)
+
+
+def cases(formula, scope):
+    found = value(formula, scope)
+    return found if isinstance(found, list) else [(found, 1)]
+
+
+def allows(limit, name, tags):
+    names = limit["not"] if isinstance(limit, dict) else limit
+    return (name in names or bool(tags & set(names))) != isinstance(limit, dict)
+
+
+def with_parts(drops):
+    for drop in drops:
+        yield drop
+        for _, parts in drop.parts or ():
+            yield from with_parts(parts)
+
+
+class BruteForce:
+    def __init__(self, deck, most_steps):
+        self.tables = deck["tables"]
+        self.inputs = deck["inputs"]
+        self.steps_left = most_steps
+
+    def outcomes(self, table, rolls, only=None, exclude=()):
+        """Each way: its chance, the drops of each roll, and which of the table's own entries were hit."""
+        place = Place(self.inputs, only, frozenset(exclude or ()))
+        ways = [(F(1), World({}, {}, {}), ())]
+        for _ in range(rolls):
+            ways = [
+                (chance * share, World(*after[:3], own_hits=after.own_hits), (*before, drops))
+                for chance, world, before in ways
+                for share, after, drops in self.roll(table, place, world, None)
+            ]
+        return [(chance, drops, world.own_hits) for chance, world, drops in ways]
+
+    def step(self):
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise TooLarge
+
+    # Rolling
+
+    def roll(self, name, place, world, room):
+        table = self.tables[name]
+        if name in world.kept:
+            drops = ()
+            for drop in world.kept[name]:
+                if len(drops) != room and (after := self.admit_kept(drop, place, world)):
+                    world, drops = after, (*drops, drop)
+            yield 1, world, drops
+            return
+        place = place._replace(depth=place.depth + 1)
+        if place.depth > 30:
+            raise TooLarge
+        ways = self.card(name, place, world) if "slots" in table else self.entries(name, place, world, room)
+        for chance, after, drops in ways:
+            self.step()
+            if table.get("once"):
+                after = after._replace(kept={**after.kept, name: drops})
+            yield chance, self.refilled(name, after), drops
+
+    def refilled(self, name, world):
+        stocked = [(name, at) for at, entry in enumerate(self.tables[name].get("entries", ())) if "stock" in entry]
+        if self.tables[name].get("refill") == "empty" and stocked and not any(self.left(key, world) for key in stocked):
+            hits = {key: count for key, count in world.hits.items() if key not in stocked}
+            return world._replace(hits=hits, kept={key: each for key, each in world.kept.items() if key != name})
+        return world
+
+    def entries(self, name, place, world, room):
+        table = self.tables[name]
+        if "max_drops" in table:
+            room = table["max_drops"] if room is None else min(room, table["max_drops"])
+        place = self.with_distinct(name, place)
+        lets = cases(table["let"]["roll"], place.inputs) if "let" in table else [(None, 1)]
+        for roll, let_chance in lets:
+            scope = {**place.inputs, "roll": roll}
+            for picks, picks_chance in cases(table.get("picks", 1), scope):
+                turn = _Turn(self, name, place, scope, world.misses, room)
+                for chance, after, drops, hit in turn.ways(world, max(0, picks // 1)):
+                    keys = [(name, at) for at in range(len(table["entries"]))]
+                    misses = {key: 0 if key in hit else after.misses.get(key, 0) + 1 for key in keys}
+                    own = after.own_hits + tuple(at for _, at in hit) * (place.depth == 1)
+                    after = after._replace(misses={**after.misses, **misses}, own_hits=own)
+                    yield let_chance * picks_chance * chance, after, drops
+
+    def give(self, key, place, scope, world, room):
+        entry = self.entry(key)
+        tags, limits = frozenset(entry.get("tags", ())), tuple(entry.get("limits", {}).items())
+        if "nothing" in entry:
+            yield 1, self.admit(None, tags, limits, place, world) or world, ()
+            return
+        price = entry.get("data", {}).get("price")
+        if "values" in entry:
+            price = sum(each * chance for each, chance in cases(entry["values"]["price"], scope))
+        for quantity, chance in cases(entry.get("quantity", 1), scope):
+            if quantity < 1:
+                yield chance, world, ()
+            elif "item" in entry:
+                drop = Drop(entry["item"], quantity // 1, tags, limits, price, (key,))
+                yield chance, self.admit(entry["item"], tags, limits, place, world), (drop,)
+            else:
+                below = self.below(entry, place, scope)
+                for share, after, drops in self.times(quantity // 1, entry["table"], below, world, room):
+                    marked = [
+                        drop._replace(
+                            tags=drop.tags | tags,
+                            limits=drop.limits + limits,
+                            price=price if drop.price is None else drop.price,
+                            route=(key, *drop.route),
+                        )
+                        for drop in drops
+                    ]
+                    yield chance * share, after, tuple(marked)
+
+    def times(self, count, name, place, world, room):
+        if count == 0 or room == 0:
+            yield 1, world, ()
+            return
+        for chance, after, drops in self.roll(name, place, world, room):
+            for share, last, more in self.times(count - 1, name, place, after, room and room - len(drops)):
+                yield chance * share, last, drops + more
+
+    def card(self, name, place, world):
+        opened = self.open_card(name, place, world)
+        if opened is None:
+            yield 1, world, ()
+            return
+        ways = [(1, opened[0], ())]
+        for table, seat in opened[1]:
+            if not all(self.can_fill(((table, seat), *seat.later), each) for _, each, _ in ways):
+                raise Clash
+            ways = [
+                (chance * share, after, (*parts, (seat.slot, drops)))
+                for chance, each, parts in ways
+                for share, after, drops in self.roll(table, seat, each, None)
+            ]
+        for chance, after, parts in ways:
+            yield chance, after, (Drop(name, 1, frozenset(), (), None, (), parts),)
+
+    def open_card(self, name, place, world):
+        cards = (*place.cards, (object(), self.slots_within(name)))
+        world = self.admit(name, frozenset(), (), place, world, cards)
+        if world is None:
+            return None
+        inside = self.with_distinct(name, Place(place.inputs, None, place.exclude, cards=cards, depth=place.depth))
+        seats = ()
+        for slot, table in reversed(self.tables[name]["slots"].items()):
+            seats = ((table, inside._replace(slot=slot, later=seats + place.later)), *seats)
+        return world, seats
+
+    def slots_within(self, name):
+        names = [name]
+        for each in names:
+            table = self.tables[each]
+            below = [*table.get("slots", {}).values(), *(entry.get("table") for entry in table.get("entries", ()))]
+            names += [child for child in dict.fromkeys(below) if child and child not in names]
+        return {slot for each in names for slot in self.tables[each].get("slots", ())}
+
+    def with_distinct(self, name, place):
+        distinct = self.tables[name].get("distinct")
+        return place._replace(distinct=(*place.distinct, (object(), distinct))) if distinct else place
+
+    def below(self, entry, place, scope):
+        return place._replace(
+            inputs={**place.inputs, **{name: value(each, scope) for name, each in entry.get("with", {}).items()}},
+            tags=place.tags | set(entry.get("tags", ())),
+            limits=place.limits + tuple(entry.get("limits", {}).items()),
+        )
+
+    # What may drop
+
+    def admit(self, name, tags, limits, place, world, cards=None):
+        """The world once it has dropped; None if it may not. `nothing` has no name."""
+        tags |= place.tags
+        if place.exclude & {name, *tags} or (name and place.only is not None and not {name, *tags} & set(place.only)):
+            return None
+        marks = {(roll, mark) for roll, rule in place.distinct for mark in ([name] if rule is True else tags & set(rule))}
+        if marks & world.seen:
+            return None
+        around = [card for card, _ in place.cards]
+        for slot, limit, card in world.bans:
+            if name and slot == place.slot and card in around and not allows(limit, name, tags):
+                return None
+        for slot, limit in place.limits + limits:
+            for card in [card for card, slots in cards or place.cards if slot in slots][-1:]:
+                if any(at == slot and card in held and not allows(limit, *part) for at, *part, held in world.parts):
+                    return None
+                world = world._replace(bans=(*world.bans, (slot, limit, card)))
+        if name is None:
+            return world
+        return world._replace(seen=world.seen | marks, parts=(*world.parts, (place.slot, name, tags, around)))
+
+    def admit_kept(self, drop, place, world):
+        if drop.parts is None:
+            return self.admit(drop.name, drop.tags, drop.limits, place, world)
+        slots = {slot for each in with_parts([drop]) for slot, _ in each.parts or ()}
+        cards = (*place.cards, (object(), slots))
+        world = self.admit(drop.name, drop.tags, drop.limits, place, world, cards)
+        for slot, parts in drop.parts:
+            for part in parts:
+                world = world and self.admit_kept(part, Place({}, None, place.exclude, cards=cards, slot=slot), world)
+        return world
+
+    # Looking ahead
+
+    def entry(self, key):
+        return self.tables[key[0]]["entries"][key[1]]
+
+    def left(self, key, world):
+        return self.entry(key).get("stock", 10**9) - world.hits.get(key, 0)
+
+    def rate(self, key, scope):
+        """None if it is switched off. With no `roll`, what depends on it holds."""
+        entry = self.entry(key)
+
+        def known(formula):
+            return 1 if scope.get("roll") is None and "roll" in str(formula) else value(formula, scope)
+
+        if scope["left"] <= 0 or not known(entry.get("when", 1)):
+            return None
+        return min(1, max(0, known(entry["chance"]))) if "chance" in entry else max(0, known(entry.get("weight", 1))) or None
+
+    def spend(self, key, world):
+        return world._replace(hits={**world.hits, key: world.hits.get(key, 0) + 1}) if "stock" in self.entry(key) else world
+
+    def is_live(self, key, place, scope, world, trail=()):
+        self.step()
+        entry = self.entry(key)
+        if self.rate(key, scope) is None:
+            return False
+        if place.later:
+            world = self.spend(key, world)
+        if "table" not in entry:
+            tags, limits = frozenset(entry.get("tags", ())), tuple(entry.get("limits", {}).items())
+            after = self.admit(entry.get("item"), tags, limits, place, world)
+            return after is not None and self.can_fill(place.later, after)
+        below = self.below(entry, place, scope)
+        return not below.tags & place.exclude and self.has_live_entry(entry["table"], below, world, trail)
+
+    def has_live_entry(self, name, place, world, trail=()):
+        visit = name, place.inputs, place.tags
+        if visit in trail:
+            return False
+        if len(trail) > 20:
+            raise TooLarge
+        if name in world.kept:
+            for drop in world.kept[name]:
+                world = world and self.admit_kept(drop, place, world)
+            return world is not None and self.can_fill(place.later, world)
+        if "slots" in self.tables[name]:
+            opened = self.open_card(name, place, world)
+            return opened is not None and self.can_fill(opened[1], opened[0])
+        place = self.with_distinct(name, place)
+        if place.cards:
+            world = self.refilled(name, world)
+        keys = [(name, at) for at in range(len(self.tables[name]["entries"]))]
+        scopes = [{**place.inputs, "left": self.left(key, world), "misses": world.misses.get(key, 0)} for key in keys]
+        return any(self.is_live(key, place, scope, world, (*trail, visit)) for key, scope in zip(keys, scopes, strict=True))
+
+    def can_fill(self, seats, world):
+        return not seats or self.has_live_entry(*seats[0], world)
+
+
+class _Turn:
+    """The entries of one roll of one table. A way is its chance, the world, the drops, and the entries hit."""
+
+    def __init__(self, brute, name, place, scope, misses, room):
+        self.brute, self.place, self.scope, self.misses, self.room = brute, place, scope, misses, room
+        self.table = brute.tables[name]
+        self.entries = {(name, at): entry for at, entry in enumerate(self.table["entries"])}
+
+    def ways(self, world, picks):
+        ways = [(1, world, (), ())]
+        if "mode" not in self.table:
+            for key in [key for key, entry in self.entries.items() if "always" in entry]:
+                ways = [each for way in ways for each in self.attempt(key, way)]
+            ways = [each for way in ways for each in self.pick(way, picks - sum(map(self.cost, way[3])), {})]
+        for key in [key for key, entry in self.entries.items() if "chance" in entry or "mode" in self.table]:
+            ways = [each for way in ways for each in ([way] if way[3] and "mode" in self.table else self.attempt(key, way))]
+        return ways
+
+    def cost(self, key):
+        return self.entries[key].get("cost", 1)
+
+    def scope_of(self, key, world):
+        return {**self.scope, "left": self.brute.left(key, world), "misses": self.misses.get(key, 0)}
+
+    def live_rate(self, key, way):
+        scope = self.scope_of(key, way[1])
+        is_live = len(way[2]) != self.room and self.brute.is_live(key, self.place, scope, way[1])
+        return self.brute.rate(key, scope) if is_live else 0
+
+    def hit(self, key, way, share):
+        chance, world, drops, hit = way
+        room = self.room and self.room - len(drops)
+        for each, after, more in self.brute.give(key, self.place, self.scope_of(key, world), self.brute.spend(key, world), room):
+            self.brute.step()
+            yield chance * share * each, after, drops + more, (*hit, key)
+
+    def attempt(self, key, way):
+        rate = self.live_rate(key, way)
+        if rate > 0:
+            yield from self.hit(key, way, rate)
+        if rate < 1:
+            yield (way[0] * (1 - rate), *way[1:])
+
+    def pick(self, way, picks, used):
+        """`used` has the weight that each unique entry had when it was picked."""
+        weights = {}
+        for key, entry in self.entries.items():
+            if "chance" not in entry and "always" not in entry and self.cost(key) <= picks and len(way[2]) != self.room:
+                weights[key] = used[key] * ("on_repeat" in self.table) if key in used else self.live_rate(key, way)
+        total = F(sum(weights.values()))
+        if not total:
+            yield way
+        for key, weight in weights.items():
+            if weight and key in used:
+                yield from self.pick((way[0] * weight / total, *way[1:]), picks - self.cost(key), used)
+            elif weight:
+                now_used = {**used, key: weight} if self.entries[key].get("unique") else used
+                for after in self.hit(key, way, weight / total):
+                    yield from self.pick(after, picks - self.cost(key), now_used)

@@ -1,0 +1,90 @@
+"""Small seeded decks that mix every rule. The table to roll is "t0"."""
+
+from random import Random
+
+ITEMS = list("abcdefgh")
+TAGS = ["x", "y"]
+SLOTS = ["head", "hand", "foot"]
+
+
+def random_case(seed):
+    """A deck, and the options to roll it with."""
+    random = Random(seed)
+    size = random.randint(1, 4)
+    has_cards = size > 1 and random.random() < 0.4
+    cards = {at for at in range(size - 1) if has_cards and random.random() < 0.6}
+    tables = {f"t{at}": _card(random, at, size) if at in cards else _table(random, at, size, cards) for at in range(size)}
+    used = {slot for table in tables.values() for slot in table.get("slots", ())}
+    entries = [entry for table in tables.values() for entry in table.get("entries", ())]
+    names = sorted({name for entry in entries for name in [*entry.get("tags", ()), entry.get("item")] if name})
+    for entry in entries:
+        if used and names and random.random() < 0.35:
+            listed = random.sample(names, min(len(names), random.randint(1, 3)))
+            entry["limits"] = {random.choice(sorted(used)): listed if random.random() < 0.4 else {"not": listed[:2]}}
+    options = {"rolls": random.choice([1, 1, 2, 3])}
+    for option in ("only", "exclude"):
+        if names and random.random() < 0.12:
+            options[option] = random.sample(names, min(len(names), 3 if option == "only" else 1))
+    return {"inputs": {"level": random.randint(1, 2)}, "tables": tables}, options
+
+
+def _card(random, at, size):
+    slots = random.sample(SLOTS, random.randint(1, 3))
+    card = {"slots": {slot: f"t{random.randint(at + 1, size - 1)}" for slot in slots}}
+    return card | _some(random, distinct=(0.25, [True, ["x"]]), once=(0.1, [True]))
+
+
+def _table(random, at, size, cards):
+    table = _some(
+        random,
+        mode=(0.2, ["first"]),
+        let=(0.2, [{"roll": "1d2"}]),
+        distinct=(0.2, [True, True, ["x"], TAGS]),
+        max_drops=(0.2, [1, 2, 3]),
+        refill=(0.3, ["empty"]),
+        once=(0.1, [True]),
+    )
+    rolled = ["roll"] * ("let" in table)
+    if "mode" not in table:
+        picks = [2, 2, 3, "0..2", "1d2", "level", *rolled]
+        table |= _some(random, picks=(0.4 if at else 0.8, picks), on_repeat=(0.3, ["skip"]))
+    entries = [_entry(random, table, at, size, cards) for _ in range(random.randint(1, 3))]
+    if "item" in entries[0] and random.random() < 0.3:  # entries that differ only in their item
+        entries += [{**entries[0], "item": f"twin {at}.{number}"} for number in range(random.randint(2, 3))]
+    return table | {"entries": [{**entry, "id": f"e{number}"} for number, entry in enumerate(entries)]}
+
+
+def _entry(random, table, at, size, cards):
+    entry = _some(random, stock=(0.3, [1, 1, 2]), unique=(0.3, [True]), tags=(0.3, [["x"], ["y"], TAGS]))
+    rolled, stocked = "let" in table, "stock" in entry
+    numbers = ["level", "misses + 1", *["roll", "roll - 1"] * rolled, *["left"] * 2 * stocked]
+    entry |= _some(random, when=(0.2, ["level > 1", "level < 3", "misses >= 1", *["roll == 1"] * 3 * rolled]))
+
+    kind = random.random()
+    if kind < 0.45 and at < size - 1:
+        entry["table"] = f"t{random.randint(at + 1, size - 1)}"
+        entry |= _some(random, **{"with": (0.2, [{"level": "level + 1"}, {"level": "level - 1"}])})
+    elif kind > 0.93 and not cards:  # a loop, which its stock or the level ends
+        entry["table"] = f"t{random.randint(0, at)}"
+        ending = {"when": "level < 3", "with": {"level": "level + 1"}}
+        entry |= {"stock": 1} if stocked or at else ending
+    else:
+        entry |= {"nothing": True} if kind > 0.8 else {"item": random.choice(ITEMS)}
+    if "nothing" not in entry:
+        quantities = [2, "0..1", "1d2", "binomial(2, 1/3)", "uniform(0.5, 2.5)", *numbers]
+        prices = [{"price": each} for each in ["1..3", *numbers]]
+        entry |= _some(random, quantity=(0.25, quantities), data=(0.3, [{"price": 5}]), values=(0.1, prices))
+
+    way = random.random()
+    if way < (0.7 if "mode" in table else 0.25):
+        chances = ["1/2", "1/3", "level / 4", "(misses + 1) / 3", "1 if misses >= 2 else 1/4", *["left / 3"] * stocked]
+        entry["chance"] = random.choice(chances)
+    elif way > 0.88:
+        entry["always"] = True
+    elif "mode" not in table:
+        entry |= _some(random, weight=(0.7, [2, 3, "1/2", *numbers]), cost=(0.15, [2]))
+    return entry
+
+
+def _some(random, **keys):
+    return {key: random.choice(values) for key, (chance, values) in keys.items() if random.random() < chance}

@@ -1,0 +1,189 @@
+"""The odds and the dealer are both held to a plain enumeration, over random decks.
+
+Set LOOTWRIGHT_RANDOM_DECKS to try more than the default.
+"""
+
+import json
+import os
+from collections import Counter, defaultdict
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+import pytest
+from scipy.stats import binom
+
+import lootwright as lw
+from lootwright.odds import entry_odds, itemwise
+from tests.odds.brute_force import BruteForce, Clash, TooLarge, with_parts
+from tests.odds.random_decks import random_case
+
+DECKS = int(os.environ.get("LOOTWRIGHT_RANDOM_DECKS", 1200))
+BATCHES = range(0, DECKS, 100)
+
+
+class Case(NamedTuple):
+    source: dict
+    deck: lw.Deck
+    options: dict
+    ways: list | None  # None if a card can clash
+
+    def __repr__(self):
+        return json.dumps([self.source, self.options])
+
+    def shares(self, measure):
+        """The distribution of a function of all the drops, parts included."""
+        shares = defaultdict(Fraction)
+        for chance, rolls, _ in self.ways:
+            shares[measure([drop for drops in rolls for drop in with_parts(drops)])] += chance
+        return shares
+
+
+@cache
+def cases(first):
+    found = []
+    for seed in range(first, first + 100):
+        source, options = random_case(seed)
+        try:
+            deck = lw.Deck({name: lw.Table(**table) for name, table in source["tables"].items()}, source["inputs"])
+            found.append(Case(source, deck, options, BruteForce(source, 3000).outcomes("t0", **options)))
+        except Clash:
+            found.append(Case(source, deck, options, None))
+        except (lw.DeckError, TooLarge):
+            continue
+    assert len(found) > 50
+    return found
+
+
+def rollable(first):
+    return [case for case in cases(first) if case.ways is not None]
+
+
+def quantity_of(name):
+    return lambda drops: sum(drop.quantity for drop in drops if drop.name == name or name in drop.tags)
+
+
+def mean(shares):
+    return sum(value * chance for value, chance in shares.items())
+
+
+def close(expected):
+    if isinstance(expected, dict):
+        return {key: close(value) for key, value in expected.items()}
+    return pytest.approx(float(expected), rel=1e-9, abs=0)
+
+
+def check_amounts(amounts, names, case, same):
+    assert set(amounts) == {name for name in names if case.shares(quantity_of(name)).get(0) != 1}, case
+    for name in names:
+        shares, amount = case.shares(quantity_of(name)), amounts[name]
+        assert amount.distribution == same(dict(shares)), (name, case)
+        assert (amount.chance, amount.mean) == (same(1 - shares[0]), same(mean(shares))), (name, case)
+
+
+@pytest.mark.parametrize("first", BATCHES)
+def test_odds_match(first):
+    for number, case in enumerate(rollable(first)):
+        fractions = number % 2 == 0
+        same = (lambda expected: expected) if fractions else close
+        odds = case.deck.odds("t0", fractions=fractions, **case.options)
+        assert odds.method == "exact", case
+        check_amounts(odds, case.deck.item_names, case, same)
+        check_amounts(odds.tags, case.deck.tags, case, same)
+        assert odds.empty == same(case.shares(len)[0]), case
+        if "price" in repr(case):
+            worth = case.shares(lambda drops: sum(drop.quantity * (drop.price or 0) for drop in drops))
+            assert odds.mean_of("price") == same(mean(worth)), case
+
+
+@pytest.mark.parametrize("first", BATCHES)
+def test_odds_match_item_by_item(first, monkeypatch):
+    monkeypatch.setattr(itemwise, "_FIRST_TRY", -1000)
+    for case in rollable(first):
+        odds = case.deck.odds("t0", **case.options)
+        assert odds.method == "exact", case
+        check_amounts(odds, case.deck.item_names, case, close)
+        assert odds.empty == close(case.shares(len)[0]), case
+
+
+@pytest.mark.parametrize("first", BATCHES)
+def test_entry_odds_match(first):
+    for case in rollable(first):
+        if case.options == {"rolls": 1}:
+            for index, amount in enumerate(entry_odds(case.deck, "t0", fractions=True)):
+                assert amount.chance == sum(chance for chance, _, hits in case.ways if index in hits), case
+                assert amount.mean == sum(chance * hits.count(index) for chance, _, hits in case.ways), case
+
+
+@pytest.mark.parametrize("first", BATCHES)
+def test_routes_match(first):
+    for case in rollable(first):
+        if "slots" not in repr(case) and "once" not in repr(case):
+            odds = case.deck.odds("t0", fractions=True, **case.options)
+            for name in list(odds)[:2]:
+                means = Counter()
+                for chance, rolls, _ in case.ways:
+                    for drop in (drop for drops in rolls for drop in drops if drop.name == name):
+                        means[drop.route] += chance * drop.quantity
+                routes = odds.paths(name, 1000)
+                assert [route.mean for route in routes] == sorted(means.values(), reverse=True), case
+                assert sum(route.share for route in routes) == 1, case
+
+
+@pytest.mark.parametrize("first", BATCHES[::3])
+def test_waits_match(first):
+    for case in rollable(first):
+        odds = case.deck.odds("t0", **{**case.options, "max_states": 3000})
+        names, rolls = list(odds)[-2:], case.options["rolls"]
+        if names and "misses + 1\"" not in repr(case) and odds.method == "exact":
+            try:
+                wait, full_set = odds.until(names[0], 2), odds.collect(names)
+            except lw.LootwrightError:  # a later roll meets a clash, or has no end of states
+                continue
+            if wait.method == "exact":
+                enough = case.shares(lambda drops: quantity_of(names[0])(drops) >= 2)  # noqa: B023
+                assert wait.chance_by(rolls) == close(enough[True]), case
+            if full_set.method == "exact":
+                whole = case.shares(lambda drops: {drop.name for drop in drops} >= set(names))  # noqa: B023
+                assert full_set.chance_by(rolls) == close(whole[True]), case
+
+
+def brute_result(drops):
+    return tuple(
+        (drop.name, drop.quantity, drop.tags, tuple((slot, brute_result(each)) for slot, each in drop.parts or ()))
+        for drop in drops
+    )
+
+
+def dealt_result(drops):
+    return tuple(
+        (drop.name, drop.quantity, drop.tags, tuple((slot, dealt_result(each)) for slot, each in drop.parts.items()))
+        for drop in drops
+    )
+
+
+@pytest.mark.parametrize("first", BATCHES)
+def test_dealer_matches(first):
+    trials = 300
+    for case in rollable(first):
+        chances = Counter()
+        for chance, rolls, _ in case.ways:
+            chances[tuple(map(brute_result, rolls))] += chance
+        filters = {key: value for key, value in case.options.items() if key != "rolls"}
+        dealers = (case.deck.dealer(seed) for seed in range(first * trials, (first + 1) * trials))
+        seen = Counter(
+            tuple(dealt_result(dealer.roll("t0", **filters)) for _ in range(case.options["rolls"])) for dealer in dealers
+        )
+        assert seen.keys() <= chances.keys(), case
+        counts, shares = [seen[result] for result in chances], [float(each) for each in chances.values()]
+        tails = [*binom.cdf(counts, trials, shares), *binom.sf([count - 1 for count in counts], trials, shares)]
+        assert min(tails) > 1e-9, case
+
+
+@pytest.mark.parametrize("first", BATCHES[:4])
+def test_a_roll_that_can_clash_has_no_odds(first):
+    clashing = [case for case in cases(first) if case.ways is None]
+    assert clashing
+    for case in clashing:
+        with pytest.raises(lw.RollError, match="cannot be filled"):
+            case.deck.odds("t0", **case.options)
