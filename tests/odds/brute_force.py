@@ -257,7 +257,9 @@ class BruteForce:
         tags |= place.tags
         if place.exclude & {name, *tags} or (name and place.only is not None and not {name, *tags} & set(place.only)):
             return None
-        marks = {(roll, mark) for roll, rule in place.distinct for mark in ([name] if rule is True else tags & set(rule))}
+        marks = {
+            (roll, mark) for roll, rule in place.distinct for mark in ([name] if rule is True else tags & set(rule))
+        }
         if marks & world.seen:
             return None
         around = [card for card, _ in place.cards]
@@ -301,10 +303,18 @@ class BruteForce:
 
         if scope["left"] <= 0 or not known(entry.get("when", 1)):
             return None
-        return min(1, max(0, known(entry["chance"]))) if "chance" in entry else max(0, known(entry.get("weight", 1))) or None
+        return (
+            min(1, max(0, known(entry["chance"])))
+            if "chance" in entry
+            else max(0, known(entry.get("weight", 1))) or None
+        )
 
     def spend(self, key, world):
-        return world._replace(hits={**world.hits, key: world.hits.get(key, 0) + 1}) if "stock" in self.entry(key) else world
+        return (
+            world._replace(hits={**world.hits, key: world.hits.get(key, 0) + 1})
+            if "stock" in self.entry(key)
+            else world
+        )
 
     def is_live(self, key, place, scope, world, trail=()):
         self.step()
@@ -338,7 +348,9 @@ class BruteForce:
             world = self.refilled(name, world)
         keys = [(name, at) for at in range(len(self.tables[name]["entries"]))]
         scopes = [{**place.inputs, "left": self.left(key, world), "misses": world.misses.get(key, 0)} for key in keys]
-        return any(self.is_live(key, place, scope, world, (*trail, visit)) for key, scope in zip(keys, scopes, strict=True))
+        return any(
+            self.is_live(key, place, scope, world, (*trail, visit)) for key, scope in zip(keys, scopes, strict=True)
+        )
 
     def can_fill(self, seats, world):
         return not seats or self.has_live_entry(*seats[0], world)
@@ -359,7 +371,9 @@ class _Turn:
                 ways = [each for way in ways for each in self.attempt(key, way)]
             ways = [each for way in ways for each in self.pick(way, picks - sum(map(self.cost, way[3])), {})]
         for key in [key for key, entry in self.entries.items() if "chance" in entry or "mode" in self.table]:
-            ways = [each for way in ways for each in ([way] if way[3] and "mode" in self.table else self.attempt(key, way))]
+            ways = [
+                each for way in ways for each in ([way] if way[3] and "mode" in self.table else self.attempt(key, way))
+            ]
         return ways
 
     def cost(self, key):
@@ -376,7 +390,9 @@ class _Turn:
     def hit(self, key, way, share):
         chance, world, drops, hit = way
         room = self.room and self.room - len(drops)
-        for each, after, more in self.brute.give(key, self.place, self.scope_of(key, world), self.brute.spend(key, world), room):
+        for each, after, more in self.brute.give(
+            key, self.place, self.scope_of(key, world), self.brute.spend(key, world), room
+        ):
             self.brute.step()
             yield chance * share * each, after, drops + more, (*hit, key)
 

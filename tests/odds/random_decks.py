@@ -13,7 +13,9 @@ def random_case(seed):
     size = random.randint(1, 4)
     has_cards = size > 1 and random.random() < 0.4
     cards = {at for at in range(size - 1) if has_cards and random.random() < 0.6}
-    tables = {f"t{at}": _card(random, at, size) if at in cards else _table(random, at, size, cards) for at in range(size)}
+    tables = {
+        f"t{at}": _card(random, at, size) if at in cards else _table(random, at, size, cards) for at in range(size)
+    }
     used = {slot for table in tables.values() for slot in table.get("slots", ())}
     entries = [entry for table in tables.values() for entry in table.get("entries", ())]
     names = sorted({name for entry in entries for name in [*entry.get("tags", ()), entry.get("item")] if name})

@@ -135,7 +135,7 @@ def test_waits_match(first):
     for case in rollable(first):
         odds = case.deck.odds("t0", **{**case.options, "max_states": 3000})
         names, rolls = list(odds)[-2:], case.options["rolls"]
-        if names and "misses + 1\"" not in repr(case) and odds.method == "exact":
+        if names and 'misses + 1"' not in repr(case) and odds.method == "exact":
             try:
                 wait, full_set = odds.until(names[0], 2), odds.collect(names)
             except lw.LootwrightError:  # a later roll meets a clash, or has no end of states
@@ -172,7 +172,8 @@ def test_dealer_matches(first):
         filters = {key: value for key, value in case.options.items() if key != "rolls"}
         dealers = (case.deck.dealer(seed) for seed in range(first * trials, (first + 1) * trials))
         seen = Counter(
-            tuple(dealt_result(dealer.roll("t0", **filters)) for _ in range(case.options["rolls"])) for dealer in dealers
+            tuple(dealt_result(dealer.roll("t0", **filters)) for _ in range(case.options["rolls"]))
+            for dealer in dealers
         )
         assert seen.keys() <= chances.keys(), case
         counts, shares = [seen[result] for result in chances], [float(each) for each in chances.values()]

@@ -125,7 +125,12 @@ def _survey(group: list[Plan]) -> None:
         for _, formula in piece.formulas()
     ]
     calls_functions = any(each.is_function for each in formulas) or any(plan.calls_functions for plan in below)
+    listed = [plan.distinct for plan in group if isinstance(plan.distinct, tuple)]
+    distinct_tags = frozenset[str]().union(*listed, *[plan.distinct_tags for plan in below])
+    for rule in rules:
+        rule.needs_guard = rule.child is not None and (bool(rule.limits) or not distinct_tags.isdisjoint(rule.tags))
     for plan in group:
+        plan.distinct_tags = distinct_tags
         plan.has_limits, plan.reaches_state, plan.calls_functions = has_limits, reaches_state, calls_functions
         if plan.slots:
             is_free = not has_limits and plan.distinct is None
@@ -149,12 +154,17 @@ def _is_one_plain_pick(plan: Plan) -> bool:
 
 
 def _needs_checks(rule: Rule) -> bool:
-    return rule.unique or rule.cost != 1 or (rule.child is not None and not rule.child.is_surely_live)
+    return rule.unique or rule.cost != 1 or not _leads_on(rule)
 
 
 def _is_surely_live(rule: Rule) -> bool:
     has_weight = not rule.entry.is_weighted or bool(rule.entry.weight.constant)
-    return has_weight and rule.when is None and rule.stock < 0 and (rule.child is None or rule.child.is_surely_live)
+    return has_weight and rule.when is None and rule.stock < 0 and _leads_on(rule)
+
+
+def _leads_on(rule: Rule) -> bool:
+    """Whether its table, if it has one, is sure to be live below it."""
+    return rule.child is None or (rule.child.is_surely_live and not rule.needs_guard)
 
 
 def _are_identical(given: dict[str, Any], known: dict[str, Any]) -> bool:

@@ -78,7 +78,13 @@ def through(guard: Guard, rule: Rule) -> Guard:
     """The guard below an entry for a table."""
     if not rule.tags and not rule.limits:
         return guard
-    return _guard((*guard[:2], guard.tags | rule.tags, guard.limits + rule.limits, *guard[4:]))
+    limits = guard.limits + tuple([limit for limit in rule.limits if limit not in guard.limits])
+    return _guard((*guard[:2], guard.tags | rule.tags, limits, *guard[4:]))
+
+
+def adds_distinct(guard: Guard | None, plan: Plan) -> bool:
+    """A table above with the same `distinct` has seen all that this one would."""
+    return plan.distinct is not None and (guard is None or plan.distinct not in [each for _, each in guard.distinct])
 
 
 def open_distinct(guard: Guard, taken: Taken, plan: Plan) -> tuple[Guard, Taken]:

@@ -47,8 +47,8 @@ class Liveness:
             spent += (rule,)
         if rule.child is None:
             return guard is None or self._then(guards.admit_rule(guard, taken, rule), guard, spent)
-        if guard is not None:
-            guard = guards.through(guard, rule)
+        if guard is not None or rule.needs_guard:
+            guard = guards.through(guard or guards.NO_GUARD, rule)
             if not guard.exclude.isdisjoint(guard.tags):
                 return False
         if scope is None:
@@ -76,7 +76,7 @@ class Liveness:
             seat, outcome = open_card(plan, inputs, guard, taken)
             live = self._noted(outcome) and self.slots(seat, outcome, spent)
         else:
-            if plan.distinct is not None:
+            if guards.adds_distinct(guard, plan):  # or no two rounds of a loop would look alike
                 guard, taken = guards.open_distinct(guard or guards.NO_GUARD, taken, plan)
             live = self._any_entry(plan, record, inputs, guard, taken, spent)
         self._depth -= 1

@@ -13,7 +13,7 @@ cdef class Rule:
     cdef readonly Py_ssize_t index, serial, counter, shelf, kind
     cdef readonly int64_t cost, stock
     cdef readonly bint unique, reads_misses, reads_left, gives_by_state, has_data, marks_drops, passes_down
-    cdef public bint is_shortcut, follows_inputs
+    cdef public bint is_shortcut, needs_guard, follows_inputs
     cdef public dict live_with
     cdef readonly Label label
     cdef readonly frozenset tags
@@ -37,6 +37,7 @@ cdef class Plan:
     cdef readonly bint takes_first, skips_repeats, refills_when_empty, once, keeps_state, has_functions
     cdef public bint is_surely_live, reaches_state, calls_functions, needs_checks, has_limits
     cdef public object recent, ids, ahead
+    cdef public frozenset distinct_tags
     cdef public dict weighings
 
     @cython.locals(term=Term)

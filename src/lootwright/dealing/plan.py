@@ -45,6 +45,7 @@ class Rule:
         self.has_data = entry.data is not None
         self.passes_down = bool(self.marks_drops or entry.values or self.has_data)
         self.is_shortcut = False  # to hit it is only to make one plain pick in its table; the Book finds out
+        self.needs_guard = False  # its limits or tags can rule something out below it
         self.follows_inputs = False  # nothing else decides whether its table is live
         self.live_with: Any = None  # if so, the inputs with which it last was
         self.when: Term | None = None
@@ -119,6 +120,7 @@ class Plan:
         self.reaches_state = True  # a roll may change the dealer's memory
         self.calls_functions = True  # a roll may call the game's code, which may call the dealer
         self.has_limits = False
+        self.distinct_tags = _NO_TAGS  # those that a `distinct` lists
 
         self.weighings: dict[Hashable, Any] = {}
         self.recent: Any = None  # the weighing that was last used; for a card, how it was last opened

@@ -204,7 +204,7 @@ class Roll:
             inputs = rule.child_inputs(inputs, scope)
         if guard is not None:
             guard = guards.through(guard, rule)
-        elif rule.limits:
+        elif rule.needs_guard:
             guard = guards.through(guards.NO_GUARD, rule)
         times = 1 if quantity is _ONE else min(quantity, _MOST_STEPS)
         for _ in range(times):

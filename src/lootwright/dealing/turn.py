@@ -60,9 +60,12 @@ class Turn:
 
     def can_give(self, rule: Rule, taken: Any) -> bool:
         """Whether nothing rules out what it gives."""
-        if self.guard is None and (rule.child is None or (rule.child.is_surely_live and not self.memory.is_overridden)):
+        if self.guard is None and rule.child is None:
             return True
-        follows_inputs = self.guard is None and rule.follows_inputs and not self.memory.is_overridden
+        is_plain = self.guard is None and not rule.needs_guard and not self.memory.is_overridden
+        if is_plain and rule.child.is_surely_live:  # type: ignore[union-attr]
+            return True
+        follows_inputs = is_plain and rule.follows_inputs
         if follows_inputs and rule.live_with is self.inputs:
             return True
         live = Liveness(self.memory).entry(rule, self.inputs, self.scope_of(rule), self.guard, taken, ())

@@ -49,6 +49,14 @@ class Survey:
     def is_surely_live(self, plan: Plan) -> bool:
         return plan.is_surely_live and not self.is_guarded
 
+    def is_free(self, card: Plan) -> bool:
+        """Whether a card's slots have nothing to do with each other, whatever is above it."""
+        return self.is_surely_live(card) and not self.plans[-1].has_limits
+
+    def leads_on(self, rule: Rule) -> bool:
+        """Whether an entry's table is sure to be live below it."""
+        return rule.child is not None and rule.child.is_surely_live and not (self.is_guarded or rule.needs_guard)
+
     @cached_property
     def rules(self) -> list[Rule]:
         return [rule for plan in self.plans for rule in own_rules(plan)]
@@ -132,9 +140,7 @@ class Relevance:
         child, entry, survey = rule.child, rule.entry, self._survey
         if rule.counter >= 0 or rule.name in survey.conspicuous or not entry.is_weighted:
             return None
-        if child is not None and (
-            child in self.plans or not survey.is_surely_live(child) or rule.plan in self._observed
-        ):
+        if child is not None and (child in self.plans or not survey.leads_on(rule) or rule.plan in self._observed):
             return None
         if lens.has_marks and (rule.values or rule.has_data):
             return None
@@ -156,7 +162,7 @@ class Relevance:
         if plan not in self.plans:
             self.plans.add(plan)
             self._need(survey.users.get(plan, ()))
-            if plan.distinct or plan.max_drops or plan.once or (plan.card and not survey.is_surely_live(plan)):
+            if plan.distinct or plan.max_drops or plan.once or (plan.card and not survey.is_free(plan)):
                 self._observe([plan])
         if plan.takes_first:
             self._need(plan.rules[self._tried.get(plan, 0) : rule.index])
@@ -166,7 +172,7 @@ class Relevance:
             self._need(each for each in plan.rules if each.entry.chance is None)
         if rule.stock >= 0 and plan.refills_when_empty and not self.rules.issuperset(plan.stocked):
             self._need(plan.stocked)
-        if rule.child is not None and not survey.is_surely_live(rule.child):
+        if rule.child is not None and not survey.leads_on(rule):
             for below in survey.under([rule.child], self._probed):
                 self._need([*below.stocked, *below.counters])
                 self._observe([below] if below.once else [])

@@ -97,7 +97,7 @@ class Turn:
                 self._rates[key] = self._evaluate(rule, rule.with_state(self._scope, count, left), is_weight)
             rate = self._rates[key]
         walk, site = self._walk, self._site
-        if rate is None or (site.guard is None and (rule.child is None or walk.survey.is_surely_live(rule.child))):
+        if rate is None or (site.guard is None and (rule.child is None or walk.survey.leads_on(rule))):
             return rate
         scope = self._scope_of(rule, misses, state)
         return rate if walk.ledger.can_give(rule, site, scope, state.pages, state.taken) else None

@@ -178,7 +178,7 @@ class Walk:
         if plan.max_drops and (room is None or plan.max_drops < room):
             state = state._replace(room=plan.max_drops)
         seen = len(state.taken.seen)
-        if plan.distinct is not None and not _is_distinct_already(site.guard, plan):
+        if guards.adds_distinct(site.guard, plan):
             guard, taken = guards.open_distinct(site.guard or NO_GUARD, state.taken, plan)
             site, state = self.site(site.inputs, guard, site.mark), state._replace(taken=taken)
         key = plan, site, plan is self.lens.watched and self._depth == 1
@@ -286,9 +286,7 @@ class Walk:
 
     def _nested(self, rule: Rule, site: Site, scope: Scope, state: State, counts: Counts, mark: Any) -> Ends:
         assert rule.child is not None
-        guard = guards.through(site.guard or NO_GUARD, rule) if site.guard is not None or rule.limits else None
-        if guard is not None and len(guard.limits) > 1:  # or it would grow at each level of a loop
-            guard = guard._replace(limits=tuple(dict.fromkeys(guard.limits)))
+        guard = guards.through(site.guard or NO_GUARD, rule) if site.guard is not None or rule.needs_guard else None
         if rule.inputs or guard is not site.guard or mark is not None:
             site = self.site(rule.child_inputs(site.inputs, scope), guard, _nearest(mark, site.mark))
         ends = repeated(state, partial(self.table, rule.child, site), counts.every, self.budget)
@@ -332,8 +330,3 @@ def _after_drop(state: State, kept: Any) -> State:
 
 def _nearest(mark: Any, outer: Any) -> Any:
     return outer if mark is None else mark
-
-
-def _is_distinct_already(guard: Any, plan: Plan) -> bool:
-    """A table above with the same `distinct` has seen all that this one would."""
-    return guard is not None and any(listed == plan.distinct for _, listed in guard.distinct)
