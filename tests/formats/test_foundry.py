@@ -118,3 +118,9 @@ def test_a_faulty_table_is_refused_alone(world, formula, result, message):
     deck = world(formula, result, others=[{"name": "Fine", "formula": "1", "results": [text("x", 1)]}])
     assert list(deck.tables) == ["Fine"]
     assert message in str(deck.unreadable["T"])
+
+
+def test_a_table_that_rolls_itself_twice_need_not_be_named(world):
+    again = text("T", 4, type=1, collection="RollTable")
+    deck = world("1d4", text("a", 1, 3), again, again)
+    assert deck.odds(deck.table_name())["a"].mean == pytest.approx(1.5)

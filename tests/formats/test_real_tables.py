@@ -23,7 +23,7 @@ ANSWERS = [
     ("foundry/v12-iron-flask.json", None, "Deva", 1 / 100),
     ("foundry/v9-common_loot.json", None, "Ladder (10-foot)", 1 / 105),
     ("foundry/v9-nested", None, "Nothing happens.", 19 / 20),
-    (GOAL, "Character Goal", "Obtain an object", (0.816**0.5 - 0.9) / 0.1),  # p = 3% + 5% * (2p - p²)
+    (GOAL, None, "Obtain an object", (0.816**0.5 - 0.9) / 0.1),  # p = 3% + 5% * (2p - p²)
     ("sheets/lootgen-magic-A.csv", None, "Potion of healing", 0.5),
     ("sheets/lootgen-magic-A.csv", None, "Driftglobe", 0.01),
     ("sheets/minion-injury.csv", None, "Arm", 5 / 36),

@@ -123,7 +123,13 @@ class Deck:
     @cached_property
     def top_tables(self) -> list[str]:
         """Those that no other table uses. Included ones count only if the deck has none of its own."""
-        used = {child for name in self.tables for child in self.children(name) if child != name}
+        # "goal#1" is a part of "goal" that a reader made, so a table that rolls itself through one is still on top.
+        used = {
+            child
+            for name in self.tables
+            for child in self.children(name)
+            if child not in (name, name.rpartition("#")[0])
+        }
         return [name for name in self._own if name not in used] or [name for name in self.tables if name not in used]
 
     @cached_property

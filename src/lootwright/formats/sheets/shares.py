@@ -11,6 +11,7 @@ from lootwright.formats.sheets.cells import Amount
 from lootwright.formats.sheets.columns import Column
 from lootwright.formats.sheets.grid import Number, Row, Sheet
 
+_WHOLE, _PERCENT = Fraction(1), Fraction(1, 100)
 _MOST_ROUNDING = 0.01
 
 
@@ -61,41 +62,34 @@ class Shares:
 
     def _scale(self, groups: list[list[Amount]]) -> Fraction:
         """What a bare number is multiplied by."""
-        column, percent, whole = self.column, Fraction(1, 100), Fraction(1)
+        column = self.column
         bare = [each.value for amounts in groups for each in amounts if not each.is_share and each.value]
-        is_mixed = bool(bare) and any(each.is_share for amounts in groups for each in amounts)
-        if column.role == "weight":
-            if is_mixed and any(cell.endswith("%") for cell in column.cells):
-                raise Unreadable(f'column "{column.name}" mixes percentages and plain numbers', "Write them all alike.")
-            return whole
-        if not bare or column.role == "fraction" or (column.role == "percent" and column.is_given):
-            return percent if bare and column.role == "percent" else whole
-        if all(self._fill(amounts, percent) for amounts in groups):
-            return percent
-        if max(bare) <= 1 and all(self._fill(amounts, whole) for amounts in groups):
-            is_formatted = self.sheet.hides_percents or column.role != "percent"
-            if is_formatted and (min(bare) < 1 or self.sheet.hides_percents):
-                return whole
-        elif column.role == "percent":
-            is_hidden = self.sheet.hides_percents and any(isinstance(cell, Number) for cell in column.cells)
-            if max(bare) > 1 or not is_hidden:
-                return percent
-        elif (
-            max(bare) <= 1
-            and (min(bare) < 1 or self.sheet.hides_percents)
-            and not (is_mixed and any(cell.endswith("%") for cell in column.cells))
-        ):
-            return whole
-        elif column.is_given and column.role != "chance" and max(bare) > 1:
-            return percent
+        has_signs = any(cell.endswith("%") for cell in column.cells)
+        if column.role == "weight" and bare and has_signs:
+            raise Unreadable(f'column "{column.name}" mixes percentages and plain numbers', "Write them all alike.")
+        if not bare or column.role in ("weight", "fraction"):
+            return _WHOLE
+        if (column.role == "percent" and column.is_given) or all(self._fill(each, _PERCENT) for each in groups):
+            return _PERCENT
+        if max(bare) > 1:
+            if column.role != "chance":
+                return _PERCENT
+            other = f"{column.option('weight')} for weights"
+        else:
+            if scale := self._small_scale(groups, min(bare), has_signs):
+                return scale
+            other = f"{column.option('fraction')} if 1 is 100%"
         example = cells.written(max(bare))
-        other = (
-            f"{column.option('weight')} for weights" if max(bare) > 1 else f"{column.option('fraction')} if 1 is 100%"
-        )
-        raise Unreadable(
-            f'{example} in column "{column.name}" may or may not mean {example}%',
-            f"Use {column.option('percent')} if it does, or {other}.",
-        )
+        cause = f'{example} in column "{column.name}" may or may not mean {example}%'
+        raise Unreadable(cause, f"Use {column.option('percent')} if it does, or {other}.")
+
+    def _small_scale(self, groups: list[list[Amount]], least: Fraction, has_signs: bool) -> Fraction | None:
+        """For a column in which no number is above 1. None if 0.5 could be 50% as well as 0.5%."""
+        may_be_formatted = self.sheet.hides_percents and any(isinstance(cell, Number) for cell in self.column.cells)
+        fills = all(self._fill(amounts, _WHOLE) for amounts in groups)
+        if self.column.role == "percent":
+            return (_WHOLE if fills else None) if may_be_formatted else (None if fills else _PERCENT)
+        return _WHOLE if may_be_formatted or (least < 1 and (fills or not has_signs)) else None
 
     @staticmethod
     def _fill(amounts: list[Amount], scale: Fraction) -> bool:
