@@ -43,7 +43,12 @@ def test_what_cannot_be_read(write, tmp_path):
     with pytest.raises(UsageError, match=r"(?s)not a kind of file.*\.xlsx"):
         lw.load(write("", "old.xls"))
     with pytest.raises(UsageError, match='"die" has no use'):
-        lw.load(write(DECK), die="d6")
+        lw.load(write(FOUNDRY, "a.json"), die="d6")
+
+
+def test_options_reach_an_included_sheet(write):
+    write("Item,Price\ngem,5", "loot.csv")
+    assert lw.load(write("include: [loot.csv]"), even=True).dealer(1).pick("loot") == "gem"
 
 
 def test_a_deck_file_cannot_open_a_connection(write, tmp_path):

@@ -16,7 +16,7 @@ from lootwright.formats.kinds import is_roll_table
 from lootwright.tables import Deck, Entry, Table
 
 RESET = "reset"  # the event that puts drawn results back
-_NOT_DATA = ("range", "rangeL", "rangeH", "weight", "drawn", "type", "text", "name")
+_NOT_DATA = ("range", "rangeL", "rangeH", "weight", "drawn", "type", "text", "name", "description")
 _MARKUP = re.compile(r"<[a-zA-Z/][^<>]*>")
 _LINK = re.compile(r"@\w+\[[^\[\]]*\]\{([^{}]*)\}")
 
@@ -154,8 +154,7 @@ def _entry(result: dict[str, Any], links: _Links) -> Entry:
         return Entry(table=table)
     title = title or field(result, "documentUuid", str, "")
     data = {key: value for key, value in result.items() if value and key not in _NOT_DATA and not key.startswith("_")}
-    if result.get("text") and result["text"] != title:
-        data["text"] = result["text"]
+    data |= {key: result[key] for key in ("text", "description") if result.get(key) not in (None, "", title)}
     return Entry(title, data=data or None) if title else Entry(nothing=True)
 
 

@@ -10,15 +10,19 @@ from lootwright.formats.kinds import kind_of, shown_name
 from lootwright.formats.options import ReaderOptions, reader_options
 from lootwright.tables import Deck
 
+_SHEET_FILES = ("text", "workbook")
+
 
 def load(path: FilePath, **options: Any) -> Deck:
     """Read a deck from a file, a folder or a database URL, or a built-in one such as "lootwright:fantasy".
 
-    The options are for sheets, and for a database's `query`: see ReaderOptions.
+    The options are for sheets, included ones too, and for a database's `query`: see ReaderOptions.
     """
     name, settings = os.fspath(path), reader_options(options)
     kind = kind_of(name)
-    if kind in ("text", "workbook") or (kind == "database" and settings.query):
+    if kind == "deck":
+        return read_deck(name, lambda each: load(each, **options) if kind_of(each) in _SHEET_FILES else load(each))
+    if kind in _SHEET_FILES or (kind == "database" and settings.query):
         return _load_sheets(name, kind, settings)
     _refuse(name, settings, *ReaderOptions._fields)
     if kind == "minecraft":
@@ -29,11 +33,9 @@ def load(path: FilePath, **options: Any) -> Deck:
         from lootwright.formats.foundry import read_foundry
 
         return read_foundry(name)
-    if kind == "database":
-        from lootwright.formats.database import read_database
+    from lootwright.formats.database import read_database
 
-        return read_database(name)
-    return read_deck(name, load)
+    return read_database(name)
 
 
 def _load_sheets(name: str, kind: str, settings: ReaderOptions) -> Deck:
