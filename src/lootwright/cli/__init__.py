@@ -24,6 +24,7 @@ COMMANDS = [
     "convert",
     "dungeon",
     "tiles",
+    "design",
 ]
 
 

@@ -39,6 +39,10 @@ def text_source(name: str, text: str) -> TextSource:
     return source
 
 
+def built_in_decks() -> list[str]:
+    return [GENRE_PREFIX + path.stem for path in sorted(_GENRES.glob("*.yaml")) if path != STARTER]
+
+
 def file_path(name: str) -> str:
     """The name itself, unless it is that of a deck that comes with lootwright."""
     if not name.startswith(GENRE_PREFIX):

@@ -1,0 +1,29 @@
+"""lootwright design"""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+
+import click
+
+from lootwright.cli import output
+from lootwright.cli.options import with_loader
+from lootwright.errors import UsageError
+from lootwright.tables import Deck
+
+
+@click.command("design")
+@click.argument("file", default="deck.yaml")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, any that is free.")
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+@with_loader
+def command(load: Callable[[str], Deck], file: str, port: int, no_browser: bool) -> None:
+    """Edit a deck in the browser, and watch its odds move.
+
+    A FILE that is not there yet is a new deck. One of another format is opened as a copy, to save as a deck.
+    """
+    if find_spec("nicegui") is None:
+        raise UsageError('the designer is not installed\nGet it with: pip install "lootwright[designer]"')
+    from lootwright.designer.server import serve
+    from lootwright.designer.workspace import Workspace
+
+    serve(Workspace(file, load), port, not no_browser, output.note)

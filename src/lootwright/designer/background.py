@@ -1,0 +1,62 @@
+"""Calculations run in other processes, where a slow one holds nothing up and can be stopped."""
+
+import asyncio
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
+
+from lootwright.errors import DeckError, UsageError
+from lootwright.tables import Deck
+from lootwright.tables.graph import reachable
+
+Result = TypeVar("Result")
+_PATIENCE = 0.4  # seconds that unwanted work may go on, since stopping it costs a new process
+
+
+class Lane:
+    """One calculation at a time. Asking for another gives up the last, whose caller is cancelled."""
+
+    def __init__(self) -> None:
+        self._work: asyncio.Future[Any] | None = None
+        self._caller: asyncio.Task[Any] | None = None
+
+    async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        if self._caller is not None:
+            self._caller.cancel()
+        self._caller = me = asyncio.current_task()
+        try:
+            if self._work is not None and not self._work.done():
+                await asyncio.wait([self._work], timeout=_PATIENCE)
+                self._work.cancel()
+            self._work = work = asyncio.ensure_future(in_background(function, *arguments))
+            work.add_done_callback(lambda _: work.cancelled() or work.exception())  # its caller may be gone
+            return await asyncio.shield(work)
+        finally:
+            if self._caller is me:
+                self._caller = None
+
+    def stop(self) -> None:
+        for task in (self._caller, self._work):
+            if task is not None:
+                task.cancel()
+
+
+async def in_background(function: Callable[..., Result], *arguments: Any) -> Result:
+    try:
+        return await to_process.run_sync(function, *arguments, cancellable=True, limiter=CapacityLimiter(1))
+    except BrokenWorkerProcess:
+        raise UsageError("the calculation was stopped, perhaps for lack of memory\nAsk for less at once.") from None
+
+
+@lru_cache(maxsize=8)
+def part_of(deck: Deck, table: str) -> Deck:
+    """Only what a table reaches, which is quick to send; or the whole deck, if the part cannot stand alone."""
+    names = reachable([table], deck.children)
+    if len(names) * 2 > len(deck.tables):
+        return deck
+    try:
+        return Deck({name: deck.tables[name] for name in names}, deck.inputs)
+    except DeckError:
+        return deck

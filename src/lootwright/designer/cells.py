@@ -1,0 +1,86 @@
+"""A key's value as the text of a cell, and back. Lists and maps are typed as in YAML, without the outer brackets."""
+
+import json
+from functools import cache
+from typing import Any
+
+from lootwright.errors import DeckError, UsageError
+from lootwright.formats.deck_files import SCHEMA
+from lootwright.formats.document import JSON_LITERAL, Literal
+from lootwright.formats.editing import parse
+from lootwright.formats.yaml_deck import write_yaml
+from lootwright.tables import fields
+from lootwright.tables.origin import Invalid
+
+SWITCHES = ("always", "unique", "once")
+EXAMPLES = {
+    "let": "roll: 2d6",
+    "with": "level: level + 5",
+    "values": "hp: 2d6",
+    "limits": "weapon: [spear, axe]",
+    "data": "price: 5",
+    "tags": "rare, weapon",
+    "distinct": "true",
+    "include": "common.yaml, lootwright:fantasy",
+}
+_MAPS = ("let", "with", "values", "limits")
+_LISTS = ("tags", "distinct", "include")
+_NAMES = ("name", "item", "table", "tag", "id", "slot", "input", "extend", "refill")
+_AS_WRITTEN = ("data", "default")
+
+
+def cell_text(key: str, value: Any) -> str:
+    if value is None:
+        return ""
+    if key in SWITCHES:
+        try:
+            return "true" if fields.switch(key, value) else ""
+        except Invalid:
+            return str(value)
+    if isinstance(value, str) and key not in _AS_WRITTEN:
+        return str(value)
+    text = write_yaml([json.loads(json.dumps(value, default=str)) if _has_dates(value) else value], flow=True)
+    text = text.strip()[1:-1]
+    is_bare = key in _LISTS if isinstance(value, list) else isinstance(value, dict) and key in (*_MAPS, "data")
+    return text[1:-1] if is_bare and value else text
+
+
+def cell_value(key: str, text: str) -> Any:
+    """None for an empty cell, which takes the key away."""
+    text = text.strip()
+    if not text or (key in (*SWITCHES, "distinct") and text.lower() == "false"):
+        return None
+    if key in (*SWITCHES, "distinct") and text.lower() == "true":
+        return True
+    if key in _LISTS:
+        return _parsed(key, text if text.startswith("[") else f"[{text}]")
+    if key in _MAPS or (key == "data" and ": " in text and text[0] not in "['\""):
+        return _parsed(key, text if text.startswith("{") else f"{{{text}}}")
+    if key in _AS_WRITTEN and text[0] in "[{'\"":
+        return _parsed(key, text)
+    return Literal(text) if key not in _NAMES and JSON_LITERAL.fullmatch(text) else text
+
+
+@cache
+def hints(part: str) -> dict[str, str]:
+    """What each key of a "deck", "table", "entry" or "check" means, in the words of the schema."""
+    schema = json.loads(SCHEMA.read_bytes())
+    parts = {"deck": schema, "check": schema["properties"]["expect"]["items"], **schema["definitions"]}
+    return {key: each.get("description", "") for key, each in parts[part]["properties"].items()}
+
+
+def _parsed(key: str, text: str) -> Any:
+    try:
+        return parse("cell.yaml", text)
+    except DeckError as error:
+        problem = error.problems[0]
+        example = f" Write it as in {EXAMPLES[key]}" if key in EXAMPLES else ""
+        is_about_commas = "comma:" in problem.fix or "space" in problem.fix
+        raise UsageError(f"{problem.cause}\n{problem.fix if is_about_commas else example.strip()}") from None
+
+
+def _has_dates(value: Any) -> bool:
+    """TOML has them, and YAML's writer does not."""
+    if isinstance(value, dict | list):
+        return any(map(_has_dates, value.values() if isinstance(value, dict) else value))
+    return hasattr(value, "isoformat")

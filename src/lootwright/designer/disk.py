@@ -1,0 +1,30 @@
+"""A deck file as it was last seen on disk."""
+
+import os
+from typing import NamedTuple
+
+from lootwright.files import decode, encoded_like, read_bytes, write_atomically
+
+
+class DiskFile(NamedTuple):
+    """`data` is None while there is no such file."""
+
+    name: str
+    data: bytes | None = None
+    text: str = ""
+
+    @classmethod
+    def read(cls, name: str) -> "DiskFile":
+        data = read_bytes(name)
+        return cls(name, data, decode(data, name) if data else "")
+
+    def again(self) -> "DiskFile":
+        """As it is now. The bytes are compared, since a clock may be too coarse to show a change."""
+        if not os.path.lexists(self.name):
+            return self._replace(data=None)
+        return self if read_bytes(self.name) == self.data else self.read(self.name)
+
+    def write(self, text: str) -> "DiskFile":
+        data = encoded_like(text, self.text, self.data)
+        write_atomically(self.name, data)
+        return DiskFile(self.name, data, text)

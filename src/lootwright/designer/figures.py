@@ -1,0 +1,152 @@
+"""The library's odds, gathered as plain values that a worker process can send back."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from lootwright.errors import LootwrightError
+from lootwright.odds import Odds, entry_odds, odds, sweep
+from lootwright.tables import Deck
+
+_FLOW_ITEMS, _FLOW_ROUTES, _FLOW_DEPTH, _FLOW_NAMED = 200, 12, 6, 7
+_ROUTES = 12
+_BARS = 40
+_CURVE_POINTS = 60
+
+
+class Question(NamedTuple):
+    deck: Deck
+    table: str
+    inputs: Mapping[str, Any]
+    rolls: int = 1
+
+    def odds(self) -> Odds:
+        return odds(self.deck, self.table, rolls=self.rolls, inputs=self.inputs)
+
+
+class Summary(NamedTuple):
+    """Each chance is a float, or an Estimate."""
+
+    items: dict[str, tuple[float, float]]  # chance and mean, likeliest first
+    empty: float
+    reason: str  # why they are estimated, if they are
+    changes_over_time: bool
+
+
+class Overview(NamedTuple):
+    now: Summary
+    saved: Summary | None
+    entries: list[float]
+    saved_entries: list[float]
+
+
+class FlowNode(NamedTuple):
+    kind: str  # "table", "item", or "more" for a table's lesser items together
+    name: str
+    depth: int = 0
+
+
+class Flow(NamedTuple):
+    """An item is as wide as its chance, which is split among its routes by their shares."""
+
+    links: dict[tuple[FlowNode, FlowNode], float]
+    more: dict[FlowNode, int]
+    chances: dict[str, float]
+
+
+class ItemFigures(NamedTuple):
+    chance: float
+    mean: float
+    routes: list[tuple[str, float]]
+    quantities: list[tuple[str, float]]
+
+
+class Waiting(NamedTuple):
+    mean: float
+    marks: dict[str, int | None]
+    curve: list[tuple[int, float]]
+    long_run: float | None
+
+
+def overview(top: Question, saved_top: Question | None, own: Question | None, saved_own: Question | None) -> Overview:
+    """A saved deck that cannot be calculated gives nothing to compare with, and is no error."""
+    now, entries = _summary(top), _entry_chances(own)
+    try:
+        saved = now if saved_top == top else saved_top and _summary(saved_top)
+        return Overview(now, saved, entries, entries if saved_own == own else _entry_chances(saved_own))
+    except LootwrightError:
+        return Overview(now, None, entries, [])
+
+
+def flow(question: Question) -> Flow:
+    found, tables = question.odds(), question.deck.tables
+    items = [name for name in found if not (name in tables and tables[name].slots)][:_FLOW_ITEMS]
+    named = set(items if len(items) <= 2 * _FLOW_NAMED else items[:_FLOW_NAMED])
+    links: dict[tuple[FlowNode, FlowNode], float] = defaultdict(float)
+    lesser: dict[FlowNode, set[str]] = defaultdict(set)
+    for item in items:
+        for route in found.paths(item, _FLOW_ROUTES):
+            # Told apart by depth, a table that reaches itself makes no circle.
+            nodes = [FlowNode("table", step.table, depth) for depth, step in enumerate(route.steps[:_FLOW_DEPTH])]
+            nodes.append(FlowNode("item", item) if item in named or not nodes else nodes[-1]._replace(kind="more"))
+            lesser[nodes[-1]].add(item)
+            for link in pairwise(nodes):
+                links[link] += route.share * found[item].chance
+    for start, end in [link for link in links if link[1].kind == "more" and len(lesser[link[1]]) == 1]:
+        (item,) = lesser[end]
+        links[start, FlowNode("item", item)] += links.pop((start, end))
+    more = {node: len(names) for node, names in lesser.items()}
+    return Flow({link: width for link, width in links.items() if width}, more, {it: found[it].chance for it in items})
+
+
+def item_figures(question: Question, item: str) -> ItemFigures:
+    found = question.odds()
+    routes = found.paths(item, _ROUTES) if found.method == "exact" else []
+    amount = found[item]
+    return ItemFigures(amount.chance, amount.mean, [(str(it), it.share) for it in routes], _bars(amount.distribution))
+
+
+def waiting(question: Question, item: str) -> Waiting:
+    found = question._replace(rolls=1).odds()
+    wait = found.until(item)
+    last = max(wait.p99 or 2 * (wait.p90 or wait.median or 50), 4)
+    rolls = sorted({round(last * point / _CURVE_POINTS) for point in range(_CURVE_POINTS + 1)})
+    marks = {"half": wait.median, "90%": wait.p90, "99%": wait.p99}
+    long_run = found.long_run(item) if found.changes_over_time else None
+    return Waiting(wait.mean, marks, [(count, wait.chance_by(count)) for count in rolls], long_run)
+
+
+def curve(question: Question, item: str, name: str, low: float, high: float) -> list[tuple[float, float, float]]:
+    """The item's chance and mean over a range of one input; at whole numbers, unless the range is small."""
+    values = [round(low + (high - low) * point / _CURVE_POINTS, 9) for point in range(_CURVE_POINTS + 1)]
+    if high - low > 1 and low == int(low):
+        values = sorted({round(value) for value in values})
+    swept = sweep(question.deck, question.table, name, values, inputs=question.inputs, rolls=question.rolls)
+    return [(value, each[item].chance, each[item].mean) for value, each in swept.items()]
+
+
+def _summary(question: Question) -> Summary:
+    found = question.odds()
+    items = {name: (amount.chance, amount.mean) for name, amount in found.items()}
+    return Summary(items, found.empty, found.reason, found.changes_over_time)
+
+
+def _entry_chances(question: Question | None) -> list[float]:
+    return [each.chance for each in entry_odds(question.deck, question.table, question.inputs)] if question else []
+
+
+def _bars(distribution: dict[int, float]) -> list[tuple[str, float]]:
+    """Many quantities are put in ranges of one width. A tail too thin to see is left off."""
+    some = {quantity: chance for quantity, chance in distribution.items() if quantity}
+    least = max(some.values(), default=0) / 10_000
+    seen = [quantity for quantity, chance in some.items() if chance > least]
+    if not seen:
+        return []
+    low, high = min(seen), max(seen)
+    width = (high - low) // _BARS + 1
+    bars = dict.fromkeys(range(low, high + 1, width), 0.0)
+    for quantity, chance in some.items():
+        if (start := quantity - (quantity - low) % width) in bars:
+            bars[start] += chance
+    return [(f"{start}" if width == 1 else f"{start}–{start + width - 1}", chance) for start, chance in bars.items()]

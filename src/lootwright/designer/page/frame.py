@@ -1,0 +1,56 @@
+"""The whole page, put together from its parts."""
+
+from pathlib import Path
+
+from nicegui import ui
+
+from lootwright.designer.page.controls import Controls
+from lootwright.designer.page.desk import Desk
+from lootwright.designer.page.dungeon import DungeonScreen
+from lootwright.designer.page.flow import FlowChart
+from lootwright.designer.page.header import Header
+from lootwright.designer.page.item import ItemPanel
+from lootwright.designer.page.notices import Banners, Mistakes
+from lootwright.designer.page.odds import OddsPanel
+from lootwright.designer.page.source import Source
+from lootwright.designer.page.tab import Tab
+from lootwright.designer.page.table_editor import DeckEditor, TableEditor
+from lootwright.designer.page.tree import Tree
+from lootwright.designer.page.trying import TryPanel
+from lootwright.designer.page.widgets import box, named_tabs
+
+ICON = "🎲"
+_HERE = Path(__file__).parent
+
+
+def build_page(desk: Desk) -> None:
+    ui.add_css(_HERE / "page.css")
+    ui.add_head_html(f"<script>{(_HERE / 'keys.js').read_text('utf-8')}</script>")
+    tab = Tab(desk)
+    Header(tab)
+    Banners(tab)
+    with box("tables") as tables:
+        Tree(tab)
+        with box("middle"):
+            editor = TableEditor(tab)
+            DeckEditor(tab)
+            flow = FlowChart(tab)
+        with box("right") as right:
+            Controls(tab)
+            chooser = named_tabs(["Odds", "Item", "Try"], lambda name: tab.look(panel=name))
+            panels = {"Odds": OddsPanel(tab, editor.grid, flow).frame, "Item": ItemPanel(tab).frame}
+            panels["Try"] = TryPanel(tab).frame
+    source = Source(tab)
+    screens = {"Tables": tables, "Source": source.frame, "Dungeon": DungeonScreen(tab).frame}
+    Mistakes(tab, source)
+
+    def arrange() -> None:
+        view = tab.view
+        chooser.value = view.panel
+        for name, frame in (*screens.items(), *panels.items()):
+            frame.set_visibility(name in (view.screen, view.panel))
+        right.set_visibility(view.top is not None)
+        tables.classes(**{"remove" if tab.reading.is_parsed else "add": "unread"})
+
+    tab.follow(arrange)
+    tab.refresh()

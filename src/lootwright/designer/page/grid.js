@@ -1,0 +1,189 @@
+// Rows and columns of text. It knows nothing of decks: each edit goes to the server, which sends the rows back.
+import { AllCommunityModule, ModuleRegistry, createGrid, themeQuartz } from "nicegui-aggrid";
+
+ModuleRegistry.registerModules([AllCommunityModule]);
+
+const TYPING_PAUSE = 140;
+const theme = themeQuartz.withParams({
+  accentColor: "var(--accent)",
+  backgroundColor: "var(--panel)",
+  borderColor: "var(--line)",
+  browserColorScheme: "inherit",
+  columnBorder: true,
+  fontFamily: "inherit",
+  fontSize: 13,
+  foregroundColor: "var(--ink)",
+  headerBackgroundColor: "var(--sunken)",
+  headerFontSize: 12,
+  headerHeight: 30,
+  headerTextColor: "var(--muted)",
+  cellHorizontalPadding: 9,
+  rowHeight: 30,
+  spacing: 5,
+  wrapperBorderRadius: 8,
+});
+
+function element(className, text = "", ...children) {
+  const made = Object.assign(document.createElement("span"), { className, textContent: text });
+  made.append(...children);
+  return made;
+}
+
+function oddsCell({ value }) {
+  if (!value) return element("");
+  const bar = element("bar");
+  bar.style.width = `${100 * value.bar}%`;
+  return element("odds-cell", "", bar, element(`change ${value.direction}`, value.change), element("figure", value.text));
+}
+
+export default {
+  template: `
+    <div class="grid" @paste="paste">
+      <div ref="grid" class="fill"></div>
+      <div v-if="mistakeNow" class="cell-mistake" role="alert" :style="editing.below">{{ mistakeNow }}</div>
+    </div>`,
+  props: ["subject", "columns", "rows", "odds", "mistake", "revision"],
+  data: () => ({ editing: null, typed: null }),
+  computed: {
+    oddsList() {
+      return JSON.parse(this.odds ?? "[]");
+    },
+    mistakeNow() {
+      const mistake = JSON.parse(this.mistake ?? "null");
+      const { index, key } = this.editing ?? {};
+      return mistake && mistake.index === index && mistake.key === key && this.typed !== null ? mistake.text : "";
+    },
+  },
+  watch: {
+    subject() {
+      this.api.stopEditing();
+      this.api.deselectAll();
+      this.api.clearFocusedCell();
+    },
+    columns: "showColumns",
+    rows: "showRows",
+    revision: "showRows",
+    odds() {
+      this.api.refreshCells({ columns: ["odds"], force: true });
+    },
+  },
+  mounted() {
+    this.api = createGrid(this.$refs.grid, {
+      theme,
+      animateRows: false,
+      enableBrowserTooltips: true,
+      enterNavigatesVerticallyAfterEdit: true,
+      stopEditingWhenCellsLoseFocus: true,
+      rowDragManaged: true,
+      rowDragText: ({ rowNode }) => rowNode.data.cells[JSON.parse(this.columns)[0].key] || "nothing",
+      rowSelection: { mode: "multiRow", checkboxes: false, headerCheckbox: false, enableClickSelection: true },
+      suppressMovableColumns: true,
+      suppressNoRowsOverlay: true,
+      getRowId: ({ data }) => String(data.index),
+      rowClassRules: { inherited: ({ data }) => data.note, locked: ({ data }) => data.locked },
+      onCellEditingStarted: this.startEditing,
+      onCellEditingStopped: () => (this.editing = this.api.getEditingCells().length ? this.editing : null),
+      onRowDragEnd: ({ node }) => this.send("move", { index: node.data.index, to: node.rowIndex }),
+      onCellKeyDown: this.keyDown,
+    });
+    this.$refs.grid.addEventListener("input", this.type);
+    this.showColumns();
+    this.showRows();
+  },
+  unmounted() {
+    this.api.destroy();
+  },
+  methods: {
+    send(event, details) {
+      this.$emit(event, { subject: this.subject, since: Number(this.revision), ...details });
+    },
+    showColumns() {
+      const handle = { colId: "handle", rowDrag: ({ data }) => !data.locked, width: 30, pinned: "left" };
+      const columns = [{ ...handle, minWidth: 30, resizable: false, suppressNavigable: true, cellClass: "handle" }];
+      columns.push(...JSON.parse(this.columns ?? "[]").map(this.column));
+      this.api.setGridOption("columnDefs", columns.map((each) => ({ sortable: false, ...each })));
+    },
+    column({ key, title, hint, width, grows, options, isSwitch }) {
+      const shared = { colId: key, headerName: title, headerTooltip: hint, minWidth: width, flex: grows ? 4 : 1 };
+      if (key === "odds") {
+        return { ...shared, valueGetter: ({ data }) => this.oddsList[data.index], cellRenderer: oddsCell, cellDataType: false };
+      }
+      return {
+        ...shared,
+        cellDataType: isSwitch ? "boolean" : "text",
+        editable: ({ data }) => !data.locked,
+        valueGetter: ({ data }) => (isSwitch ? Boolean(data.cells[key]) : (data.cells[key] ?? "")),
+        valueSetter: ({ data, newValue }) => this.commit(data, key, String(newValue || "")),
+        tooltipValueGetter: ({ data }) => data.mistakes[key] || data.note || data.cells[key],
+        cellClassRules: {
+          mistaken: ({ data }) => key in data.mistakes,
+          "of-table": ({ data }) => key === "name" && data.cells.kind === "table",
+          "of-nothing": ({ data }) => key === "name" && data.cells.kind === "nothing",
+          unsaid: ({ data }) => !data.cells[key],
+        },
+        valueFormatter: ({ data, value }) => value || (data.defaults[key] ?? ""),
+        useValueFormatterForExport: false,
+        ...(options && { cellEditor: "agSelectCellEditor", cellEditorParams: { values: options } }),
+      };
+    },
+    showRows() {
+      this.api.setGridOption("rowData", JSON.parse(this.rows ?? "[]").map((row, index) => ({ ...row, index })));
+      this.api.refreshCells({ force: true, columns: this.api.getColumns().filter((it) => it.getId() !== this.editing?.key) });
+    },
+    startEditing({ data, column }) {
+      const key = column.getId();
+      const input = this.$refs.grid.querySelector(".ag-cell-inline-editing input[type=text]");
+      const { left, bottom } = (input ?? this.$el).getBoundingClientRect();
+      const below = { left: `${left}px`, top: `${bottom + 4}px` };
+      this.editing = { index: data.index, key, below, subject: this.subject, since: Number(this.revision) };
+      this.typed = null;
+      if (key === "table" || (key === "name" && data.cells.kind === "table")) input?.setAttribute("list", "table-names");
+      if (input && (input.value !== (data.cells[key] ?? "") || key in data.mistakes)) this.type({ target: input });
+    },
+    type({ target }) {
+      if (!this.editing || target.type !== "text") return;
+      const { index, key } = this.editing;
+      this.typed = target.value;
+      clearTimeout(this.pause);
+      this.pause = setTimeout(() => this.send("typing", { index, key, text: target.value }), TYPING_PAUSE);
+    },
+    commit(data, key, text) {
+      clearTimeout(this.pause);
+      if (text === (data.cells[key] ?? "")) return false;
+      const { subject, since } = this.editing ?? { subject: this.subject, since: Number(this.revision) };
+      data.cells[key] = text;
+      this.send("edit", { index: data.index, key, text, subject, since });
+      return true;
+    },
+    keyDown({ event, data, column }) {
+      if (this.editing) return;
+      const step = event.altKey && { ArrowUp: -1, ArrowDown: 1 }[event.key];
+      if (step) {
+        this.send("move", { index: data.index, to: data.index + step });
+        this.api.getRowNode(String(data.index + step))?.setSelected(true, true);
+      } else if ((event.ctrlKey || event.metaKey) && event.key === "c") {
+        navigator.clipboard.writeText(data.cells[column.getId()] ?? "");
+      }
+    },
+    paste(event) {
+      if (this.editing) return;
+      event.preventDefault();
+      const cell = this.api.getFocusedCell();
+      this.send("rows", { text: event.clipboardData.getData("text/plain"), index: cell?.rowIndex, key: cell?.column.getId() });
+    },
+    removeSelected() {
+      this.send("remove", { indexes: this.api.getSelectedRows().map((row) => row.index) });
+      this.api.deselectAll();
+    },
+    reveal(key) {
+      this.api.ensureColumnVisible(key);
+    },
+    focusLast(key) {
+      const rowIndex = this.api.getDisplayedRowCount() - 1;
+      this.api.ensureIndexVisible(rowIndex);
+      this.api.setFocusedCell(rowIndex, key);
+      this.api.startEditingCell({ rowIndex, colKey: key });
+      this.$refs.grid.querySelector(".ag-cell-inline-editing input")?.select();
+    },
+  },
+};

@@ -1,0 +1,165 @@
+"""A listing as an editable grid, with its buttons."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from nicegui import ui
+from nicegui.events import GenericEventArguments as Event
+
+from lootwright.designer.cells import SWITCHES
+from lootwright.designer.listings import KINDS, Entries, Listing
+from lootwright.designer.page.dialogs import ask_text
+from lootwright.designer.page.tab import Edit, Tab
+from lootwright.designer.page.widgets import GridWidget, box, button
+from lootwright.designer.pasting import paste
+from lootwright.designer.reading import Change, Reading
+
+_USUAL = ("name", "kind", "weight", "odds", "chance", "quantity")
+_WIDTHS = {"name": 150, "odds": 150, "when": 130, "tags": 100, "default": 120, "table": 120, "item": 120}
+_WIDTHS |= dict.fromkeys(("data", "values", "with", "limits"), 160)
+_ODDS_HINT = "The chance that one roll of this table hits the entry, with every rule counted."
+
+
+class Grid:
+    """`listing_for(reading, subject)` gives the rows. An edit names its subject, since the view may move on."""
+
+    def __init__(self, tab: Tab, listing_for: Callable[[Reading, str], Listing], classes: str = "") -> None:
+        self.tab = tab
+        self.listing_for = listing_for
+        self.subject = ""
+        self.listing: Listing | None = None
+        self.wanted: set[str] = set()  # columns that no row uses yet
+        self._buttons_for: object = None
+        with box(f"listing {classes}"):
+            self.buttons = box("buttons")
+            self.widget = GridWidget()
+        self.widget.on("edit", self._edit).on("typing", self._preview).on("move", self._move)
+        self.widget.on("remove", self._remove).on("rows", self._paste)
+
+    def show(self, subject: str) -> None:
+        if subject != self.subject:
+            self.widget.show(odds=[])
+        self.subject, self.listing = subject, (listing := self.listing_for(self.tab.reading, subject))
+        rows = [self._row(listing, index) for index in range(len(listing.rows))]
+        keys = list(listing.columns)
+        if isinstance(listing, Entries):
+            used = {key for row in rows for key in (*row["cells"], *row["mistakes"])} | self.wanted
+            keys = [*_USUAL, *[key for key in keys if key in used and key not in _USUAL]]
+        columns = [_column(key, listing.columns.get(key, _ODDS_HINT), rows) for key in keys]
+        self.widget.show(subject=subject, columns=columns, rows=rows, revision=self.tab.desk.revision)
+        if self._buttons_for != (kind := (type(listing), listing.file is None)):
+            self._buttons_for = kind
+            with self.buttons.clear():
+                self._build_buttons(listing)
+
+    def _row(self, listing: Listing, index: int) -> dict[str, Any]:
+        row = listing.rows[index]
+        cells = listing.cells(row)
+        defaults = {"name": "nothing"} if cells.get("kind") == "nothing" else {}
+        if "kind" in cells and not (cells.get("chance") or cells.get("always") or "mode" in self._table_keys(listing)):
+            defaults["weight"] = "1"
+        return {
+            "cells": cells,
+            "defaults": defaults,
+            "mistakes": listing.mistakes(row),
+            "locked": row.file is None,
+            "note": row.base and f"From {self.tab.workspace.shown(row.base)}",
+        }
+
+    def _table_keys(self, listing: Listing) -> dict[str, Any]:
+        return listing.reading.map_at(listing.file, listing.path[:2])
+
+    def _build_buttons(self, listing: Listing) -> None:
+        if listing.file is None:
+            return
+        for kind in KINDS if isinstance(listing, Entries) else (listing.noun,):
+            add = button(kind.capitalize(), "add", lambda kind=kind: self._add(kind))
+            add.props["aria-label"] = f"Add {kind}" if kind != "table" else "Add table entry"
+        if isinstance(listing, Entries):
+            button("Paste rows", "content_paste", self._ask_for_rows)
+        ui.space()
+        if isinstance(listing, Entries):
+            with button("Columns", "view_column", None), ui.menu().classes("column-menu"):
+                for key in (key for key in listing.columns if key not in _USUAL):
+                    with ui.menu_item(on_click=lambda key=key: self._want(key)), ui.item_section():
+                        ui.item_label(key)
+                        ui.item_label(listing.columns[key]).props("caption")
+        button("Delete", "delete_outline", self._remove_selected).props["aria-label"] = f"Delete {listing.noun}"
+
+    def _want(self, key: str) -> None:
+        self.wanted.add(key)
+        self.show(self.subject)
+        self.widget.run_method("reveal", key)
+
+    def _remove_selected(self) -> None:
+        self.widget.run_method("removeSelected")
+
+    def _of(self, subject: str, edit: Callable[[Listing, Change], object]) -> Edit:
+        return lambda change: edit(self.listing_for(change.reading, subject), change)
+
+    async def _apply(self, label: str, event: Event, edit: Callable[[Listing, Change], object]) -> None:
+        revision, args = self.tab.desk.revision, event.args
+        await self.tab.edit(label, self._of(json.loads(args["subject"]), edit), args["since"], _key(event))
+        if revision == self.tab.desk.revision:  # the grid already shows what was typed or dragged
+            self.widget.run_method("showRows")
+
+    async def _edit(self, event: Event) -> None:
+        await self._apply(f"the edit of {event.args['key']}", event, _setting(event))
+
+    async def _preview(self, event: Event) -> None:
+        subject, index, key = json.loads(event.args["subject"]), event.args["index"], event.args["key"]
+
+        def mistake(reading: Reading) -> str:
+            listing = self.listing_for(reading, subject)
+            return listing.mistakes(listing.rows[index]).get(key, "") if index < len(listing.rows) else ""
+
+        text = await self.tab.preview(self._of(subject, _setting(event)), _key(event), mistake)
+        if text is not None:
+            self.widget.show(mistake={"index": index, "key": key, "text": text})
+
+    async def _move(self, event: Event) -> None:
+        await self._apply("the move", event, lambda it, change: it.move(change, event.args["index"], event.args["to"]))
+
+    async def _remove(self, event: Event) -> None:
+        if not event.args["indexes"]:
+            self.tab.tell("Click a row first. Shift or Ctrl selects several.")
+        await self._apply("the deletion", event, lambda it, change: it.remove(change, event.args["indexes"]))
+
+    async def _paste(self, event: Event) -> None:
+        text, index, key = (event.args.get(name) for name in ("text", "index", "key"))
+        await self._apply("the paste", event, lambda it, change: paste(change, it, text, index, key))
+
+    async def _add(self, kind: str) -> None:
+        added = await self.tab.edit("the new row", self._of(self.subject, lambda it, change: it.add(change, kind)))
+        if added and self.listing:
+            self.widget.run_method("focusLast", "weight" if kind == "nothing" else next(iter(self.listing.columns)))
+
+    async def _ask_for_rows(self) -> None:
+        async def add(text: str) -> bool:
+            return await self.tab.edit("the paste", self._of(self.subject, lambda it, change: paste(change, it, text)))
+
+        hint = "Copy cells in a spreadsheet and paste them here: names with weights, chances or die ranges."
+        await ask_text("Paste rows", "Rows", "Add", add, hint=hint, has_lines=True)
+
+
+def _setting(event: Event) -> Callable[[Listing, Change], None]:
+    return lambda listing, change: listing.set(change, event.args["index"], event.args["key"], event.args["text"])
+
+
+def _key(event: Event) -> object:
+    is_a_cell = event.args.keys() >= {"key", "text", "index"} and "\n" not in event.args["text"]
+    return (event.sender.id, *[event.args[name] for name in ("subject", "index", "key", "text")]) if is_a_cell else None
+
+
+def _column(key: str, hint: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
+    longest = max((len(row["cells"].get(key, "")) for row in rows), default=0)
+    return {
+        "key": key,
+        "title": "true chance" if key == "odds" else key,
+        "hint": hint,
+        "width": max(_WIDTHS.get(key, 72), min(20 + 6.6 * longest, 240)),
+        "grows": key in ("name", "odds"),
+        "options": KINDS if key == "kind" else None,
+        "isSwitch": key in SWITCHES,
+    }

@@ -1,0 +1,87 @@
+"""The top of the page: the screens, and opening, undoing and saving."""
+
+import os
+
+from nicegui import ui
+
+from lootwright.designer.page.dialogs import ask_text, choose_file, confirm
+from lootwright.designer.page.tab import Tab
+from lootwright.designer.page.widgets import box, button, icon_button, named_tabs, text
+from lootwright.designer.workspace import Workspace
+
+
+class Header:
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        with box("header"):
+            ui.icon("casino", size="24px").classes("logo")
+            text("lootwright", "brand")
+            self.screens = named_tabs(["Tables", "Source", "Dungeon"], lambda name: tab.look(screen=name))
+            ui.space()
+            self.file = text("", "file")
+            self.state = text("", "state").props("role=status")
+            ui.space()
+            self.undo = icon_button("Undo", "undo", self._undo)
+            self.redo = icon_button("Redo", "redo", self._redo)
+            button("Open", "folder_open", self._open)
+            button("Save as", "save_as", lambda: save_as(tab))
+            self.save = button("Save", "save", self._save, main=True)
+            icon_button("Light or dark", "contrast", None).on("click", js_handler="() => toggleDark()")
+        for name, action in (("save", self._save), ("undo", self._undo), ("redo", self._redo)):
+            ui.on(name, action)
+        tab.follow(self.refresh)
+
+    def refresh(self) -> None:
+        workspace = self.tab.workspace
+        unsaved = workspace.unsaved
+        self.screens.value = self.tab.view.screen
+        self.file.text = os.path.basename(workspace.name)
+        self.state.text = "Unsaved" if unsaved else "Saved" if os.path.exists(workspace.name) else "New"
+        self.state.classes(replace=f"state {self.state.text.lower()}")
+        self.save.set_enabled(bool(unsaved))
+        self.save.props["title"] = ", ".join(map(workspace.shown, unsaved))
+        for control, word, steps in (
+            (self.undo, "Undo", workspace.undo_steps),
+            (self.redo, "Redo", workspace.redo_steps),
+        ):
+            control.set_enabled(bool(steps))
+            control.props["title"] = f"{word} {steps[-1].label}" if steps else word
+        if self.tab.client.title != (title := f"{'• ' if unsaved else ''}{self.file.text} – lootwright"):
+            ui.page_title(title)
+
+    async def _undo(self) -> None:
+        await self.tab.do(lambda: self.tab.workspace.undo())
+
+    async def _redo(self) -> None:
+        await self.tab.do(lambda: self.tab.workspace.redo())
+
+    async def _save(self) -> None:
+        async with self.tab.desk.lock:  # an edit that is on its way counts
+            workspace = self.tab.workspace
+        warning = "No game or command can load it until they are mended."
+        if workspace.imported_from:
+            await save_as(self.tab)
+        elif not workspace.unsaved or workspace.reading.deck or await confirm("Save with mistakes?", warning, "Save"):
+            await self.tab.do(workspace.save)
+
+    async def _open(self) -> None:
+        async def open_file(path: str) -> bool:
+            if opened := await self.tab.do(lambda: setattr(self.tab.desk, "workspace", Workspace(path)), since):
+                self.tab.look(screen="Tables", table="", top=None, item=None, inputs={})
+            return opened
+
+        workspace = self.tab.workspace
+        since = self.tab.desk.revision
+        warning = f"The unsaved work in {', '.join(map(workspace.shown, workspace.unsaved))} would be lost."
+        if not workspace.unsaved or await confirm("Open another file?", warning, "Lose it"):
+            await choose_file(workspace.folder, open_file)
+
+
+async def save_as(tab: Tab) -> None:
+    async def save(name: str) -> bool:
+        return await tab.do(lambda: tab.workspace.save_as(name.strip()))
+
+    hint = f"A new .yaml, .json or .toml file in {tab.workspace.folder}"
+    await ask_text(
+        "Save as a new deck", "File name", "Save", save, value=os.path.basename(tab.workspace.name), hint=hint
+    )

@@ -1,0 +1,148 @@
+"""One browser tab: where it is looking, and how its parts make edits."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from copy import deepcopy
+from inspect import isawaitable
+from typing import Any
+
+from nicegui import background_tasks, ui
+
+from lootwright.designer.background import Lane, part_of
+from lootwright.designer.figures import Question
+from lootwright.designer.page.desk import Desk
+from lootwright.designer.reading import Change, Reading
+from lootwright.designer.workspace import Workspace
+from lootwright.errors import DeckError, LootwrightError, UsageError
+from lootwright.tables import Deck
+from lootwright.tables.graph import reachable
+from lootwright.tables.inputs import checked_inputs
+
+Edit = Callable[[Change], object]
+
+
+class Tab:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.view = deepcopy(desk.last_view)
+        self.client = ui.context.client
+        self._parts: list[Callable[[], Awaitable[None] | None]] = []
+        self._lanes: list[Lane] = []
+        self._previewed: tuple[object, Change] | None = None
+        self._previews = 0
+        desk.tabs.append(self)
+        self.client.on_delete(self._close)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.desk.workspace
+
+    @property
+    def reading(self) -> Reading:
+        return self.workspace.reading
+
+    def follow(self, part: Callable[[], Awaitable[None] | None]) -> None:
+        """Calls it whenever the deck or the view may have changed."""
+        self._parts.append(part)
+
+    def lane(self) -> Lane:
+        self._lanes.append(Lane())
+        return self._lanes[-1]
+
+    def look(self, **changes: Any) -> None:
+        vars(self.view).update(changes)
+        self.desk.last_view = self.view
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._settle_view()
+        with self.client:
+            for part in self._parts:
+                if isawaitable(work := part()):
+                    background_tasks.create(work)
+
+    def question(self, deck: Deck | None, table: str | None) -> Question | None:
+        """What the controls ask of a table, if this deck has it."""
+        if deck is None or table is None or table not in deck.tables:
+            return None
+        return Question(part_of(deck, table), table, self.inputs_for(deck), self.view.rolls)
+
+    def inputs_for(self, deck: Deck) -> dict[str, Any]:
+        """Those of the controls' values that this deck takes."""
+        inputs = {}
+        for name, value in self.view.inputs.items():
+            try:
+                inputs.update(checked_inputs(deck.inputs, {name: value}))
+            except UsageError:
+                continue
+        return inputs
+
+    def tell(self, message: str) -> None:
+        with self.client:
+            ui.notify(message, position="bottom")
+
+    def complain(self, error: LootwrightError) -> None:
+        with self.client:
+            ui.notify(in_words(error), type="negative", timeout=8000, multi_line=True, close_button="OK")
+
+    async def do(self, work: Callable[[], object], since: int | None = None) -> bool:
+        """Whether it was done. If not, the user has been told why."""
+        try:
+            await self.desk.change(self, work, since)
+        except LootwrightError as error:
+            self.complain(error)
+            return False
+        return True
+
+    async def edit(self, label: str, edit: Edit, since: int | None = None, key: object = None) -> bool:
+        """`key` tells that this is the edit that was last previewed, which need not be made twice."""
+        return await self.do(lambda: self.workspace.apply(label, self._change(edit, key)), since)
+
+    async def preview(self, edit: Edit, key: object, mistake: Callable[[Reading], str]) -> str | None:
+        """What would be wrong with an edit: "" for nothing. None if a later preview has taken its place."""
+
+        def work() -> str:
+            try:
+                return mistake(self.workspace.preview(self._change(edit, key)))
+            except LootwrightError as error:
+                return in_words(error)
+
+        self._previews = turn = self._previews + 1
+        async with self.desk.lock:
+            return await asyncio.to_thread(work) if turn == self._previews else None
+
+    def _change(self, edit: Edit, key: object) -> Change:
+        last = self._previewed
+        if last and key is not None and last[0] == key and last[1].reading is self.reading:
+            return last[1]
+        if not self.reading.is_parsed:
+            raise UsageError("the text has a mistake that stops it being read\nMend it under Source, or undo.")
+        edit(change := Change(self.reading))
+        self._previewed = key, change
+        return change
+
+    def _settle_view(self) -> None:
+        view, reading = self.view, self.reading
+        if view.file not in reading.texts:
+            view.file = reading.name
+        if not reading.is_parsed and reading.last_deck:
+            return  # it will soon be mended, and the same table is wanted then
+        if view.table is not None and view.table not in reading.homes:
+            tops = (name for name, users in reading.users.items() if not users)
+            view.table = next(tops, next(iter(reading.homes), ""))
+        if not (view.top in reading.homes and view.table in (None, *reachable([view.top or ""], reading.children))):
+            view.top = view.table or None
+
+    def _close(self) -> None:
+        self.desk.tabs.remove(self)
+        for lane in self._lanes:
+            lane.stop()
+
+
+def in_words(error: LootwrightError) -> str:
+    """Its cause and fix, as sentences."""
+    cause, _, fix = str(error).partition("\n")
+    if isinstance(error, DeckError):
+        cause, fix = error.problems[0][:2]
+    is_a_file = "." in cause.partition(" ")[0]
+    return f"{cause if is_a_file else cause[:1].upper() + cause[1:]}. {fix}".strip()

@@ -1,0 +1,72 @@
+"""The left-hand side: every table, and new ones."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lootwright.designer.listings import add_table, fresh, new_table
+from lootwright.designer.page.dialogs import ask_text
+from lootwright.designer.page.tab import Tab
+from lootwright.designer.page.widgets import TreeWidget, box, button
+from lootwright.designer.reading import Change, Reading
+from lootwright.tables.graph import reachable
+
+
+class Tree:
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        self.shown: Reading | None = None
+        with box("left"):
+            self.widget = TreeWidget().on("choose", lambda event: tab.look(table=event.args["name"]))
+            with box("buttons"):
+                button("New table", "add", lambda: ask_for_table(tab))
+                button("New card", "style", lambda: ask_for_table(tab, _new_card, "card"))
+            self.settings = button("Inputs, includes and checks", "tune", lambda: tab.look(table=None))
+        tab.follow(self.refresh)
+
+    def refresh(self) -> None:
+        reading = self.tab.reading
+        self.widget.show(chosen=self.tab.view.table)
+        self.settings.classes(**{"add" if self.tab.view.table is None else "remove": "chosen"})
+        if reading is not self.shown and reading.is_parsed:
+            self.shown = reading
+            self.widget.show(tables=_outline(reading))
+
+
+async def ask_for_table(tab: Tab, make: Callable[[Change, str], object] = new_table, noun: str = "table") -> None:
+    async def add(name: str) -> bool:
+        if made := await tab.edit(f"the new {noun}", lambda change: make(change, name.strip())):
+            tab.look(table=name.strip())
+        return made
+
+    await ask_text(f"New {noun}", "Name", "Create", add)
+
+
+def _new_card(change: Change, name: str) -> None:
+    part = fresh(f"{name} part", change.reading.homes)
+    add_table(change, name, {"slots": {"part": part}})
+    new_table(change, part)
+
+
+def _outline(reading: Reading) -> list[dict[str, Any]]:
+    numbers = {name: number for number, name in enumerate(reading.homes)}
+    tops = {name for name, users in reading.users.items() if not users}
+    reached = set(reachable(tops, reading.children))
+    for name in reading.homes:  # tables that only reach each other have no top
+        if name not in reached:
+            tops.add(name)
+            reached.update(reachable([name], reading.children))
+    mistaken = {problem.path[1] for problem in reading.problems if problem.path[:1] == ("tables",) and problem.path[1:]}
+    tables = reading.last_deck.tables if reading.last_deck else {}
+    return [
+        {
+            "name": name,
+            "isTop": name in tops,
+            "children": [numbers[child] for child in reading.children(name)],
+            "locked": home is None,
+            "mistaken": name in mistaken,
+            "isCard": bool((table := tables.get(name)) and table.slots),
+            "size": len(table.entries or table.slots) if table else "",
+            "items": [entry.name for entry in table.entries if entry.is_item] if table else [],
+        }
+        for name, home in reading.homes.items()
+    ]

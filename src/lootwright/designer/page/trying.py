@@ -1,0 +1,92 @@
+"""Trial rolls, with the reason for each drop, and stock and pity as they stand."""
+
+import asyncio
+import secrets
+from functools import partial
+from typing import Any
+
+from nicegui import ui
+
+from lootwright.designer import trials
+from lootwright.designer.background import in_background
+from lootwright.designer.page.tab import Tab
+from lootwright.designer.page.widgets import box, button, icon_button, outlined, text
+from lootwright.errors import LootwrightError
+
+_COUNTERS_SHOWN = 60
+
+
+class TryPanel:
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        self.saved: dict[str, Any] | None = None
+        self.rolls: list[tuple[int, trials.Rolled]] = []
+        self.count = 0
+        self.asked: object = None
+        self.turn = asyncio.Lock()  # each roll goes on from the last
+        with box("panel") as self.frame:
+            with box("pair"):
+                self.seed = outlined(ui.input("Seed", value="1", on_change=self._restart))
+                icon_button("Another seed", "casino", lambda: self.seed.set_value(str(secrets.randbelow(10**5))))
+                icon_button("Start again", "restart_alt", self._restart)
+                button("Roll", None, lambda: self._roll(1), main=True)
+                for count in (10, 100):
+                    button(f"×{count}", None, partial(self._roll, count)).props["aria-label"] = f"Roll {count} times"
+            self.counters = box("counters")
+            self.log = box("log scrolls")
+        tab.follow(self.refresh)
+
+    async def refresh(self) -> None:
+        view = self.tab.view
+        if (view.screen, view.panel) == ("Tables", "Try") and self.asked != (asked := (self.tab.reading, view.top)):
+            self.asked = asked
+            await self._roll(0)
+
+    async def _restart(self) -> None:
+        async with self.turn:
+            self.saved, self.rolls, self.count = None, [], 0
+        await self._roll(0)
+
+    async def _roll(self, count: int, event: str | None = None) -> None:
+        async with self.turn:
+            question = self.tab.question(self.tab.reading.deck, self.tab.view.top)
+            if question is None:
+                if count:
+                    self.tab.tell("There is nothing to roll until the deck has a table and no mistakes.")
+                return
+            try:
+                trial = await in_background(trials.try_rolls, *question[:3], self.seed.value, self.saved, count, event)
+            except LootwrightError as error:
+                self.tab.complain(error)
+                return
+            self.saved, self.count = trial.saved, self.count + count
+            self.rolls += enumerate(trial.rolls, self.count - len(trial.rolls) + 1)
+            del self.rolls[: -trials.ROLLS_SHOWN]
+            self._show_counters(trial.counters, list(question.deck.events))
+            self._show_log()
+
+    def _show_counters(self, counters: list[trials.Counter], events: list[str]) -> None:
+        with self.counters.clear():
+            for table, entry, value, full in sorted(counters, key=lambda it: it.value == it.full)[:_COUNTERS_SHOWN]:
+                with box("counter" + " spent" * (full is not None and not value)) as counter:
+                    counter.props["title"] = f"In {table}"
+                    text(entry, "name")
+                    text(f"{value:,} missed" if full is None else f"{value:,} of {full:,} left", "figure")
+            for event in events:
+                button(f"Refill {event}", "autorenew", partial(self._roll, 0, event))
+
+    def _show_log(self) -> None:
+        with self.log.clear():
+            if not self.rolls:
+                text("Roll to see what drops, and why. The same seed gives the same drops as in the game.", "muted")
+            for number, rolled in reversed(self.rolls):
+                with box("roll"):
+                    text(f"{number:,}", "number").props["title"] = rolled.table
+                    with box("drops"):
+                        for drop in rolled.drops:
+                            with box("drop"):
+                                text(drop.text, "name")
+                                text(drop.data, "data")
+                                text("  ›  ".join(drop.why), "why")
+                        if rolled.more or not rolled.drops:
+                            text(f"… and {rolled.more:,} more" if rolled.more else "nothing", "muted")

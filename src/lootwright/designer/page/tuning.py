@@ -1,0 +1,73 @@
+"""From a wanted rate to the weight or chance that gives it."""
+
+from nicegui import ui
+
+from lootwright.designer import tuning
+from lootwright.designer.cells import cell_value
+from lootwright.designer.figures import Question
+from lootwright.designer.listings import writable
+from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.page.widgets import box, button, outlined, text
+from lootwright.designer.reading import Change
+from lootwright.errors import LootwrightError
+
+_MEASURES = {"chance": "chance", "mean": "mean quantity", "until": "mean rolls to it", "long_run": "long-run rate"}
+_EXAMPLES = {"chance": "2% or 1 in 50", "mean": "1.5", "until": "40", "long_run": "2% or 1 in 50"}
+
+
+class Tuner:
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        self.lane = tab.lane()
+        self.asked: tuple[Question, str] | None = None
+        self.knobs: list[tuple[str, int]] = []
+        with box("pair tuner"):
+            self.measure = outlined(ui.select(_MEASURES, label="I want a", value="chance"))
+            self.wanted = outlined(ui.input("of", placeholder=_EXAMPLES["chance"])).props("debounce=250")
+            self.wanted.props["aria-label"] = "Wanted"
+            self.knob = outlined(ui.select({}, label="by changing"))
+        self.answer = box("")
+        for control in (self.measure, self.wanted, self.knob):
+            control.on_value_change(self._solve)
+
+    async def ask(self, question: Question | None, item: str) -> None:
+        if question is None:
+            self.lane.stop()
+            self.answer.clear()
+        elif self.asked != (question, item):
+            if self.asked and self.asked[1] != item:
+                self.wanted.value = ""
+            self.asked = question, item
+            knobs = tuning.knobs(question, item)
+            names = [f"{question.deck.tables[table].entries[at].name} in {table}" for table, at in knobs]
+            if (knobs, names) != (self.knobs, list(self.knob.options.values())):
+                self.knobs = knobs
+                self.knob.set_options(dict(enumerate(names)), value=0 if knobs else None)
+            await self._solve()
+
+    async def _solve(self) -> None:
+        self.answer.clear()
+        self.wanted.props["placeholder"] = _EXAMPLES[self.measure.value]
+        if self.asked is None or self.knob.value is None or not self.wanted.value.strip():
+            self.lane.stop()
+            return
+        since, target = self.tab.desk.revision, {self.measure.value: self.wanted.value.strip()}
+        try:
+            found = await self.lane.run(tuning.solve, *self.asked, self.knobs[self.knob.value], target)
+        except LootwrightError as error:
+            with self.answer:
+                text(in_words(error).replace(", with --entry", ""), "error")
+            return
+        with self.answer, box("tuned").props("role=status"):
+            if found.new == found.old:
+                text(f"The {found.key} of {found.entry} is right as it is.")
+            else:
+                text(f"The {found.key} of {found.entry}: {found.old} → {found.new}")
+                button("Apply", None, lambda: self._apply(found, since), main=True)
+
+    async def _apply(self, found: tuning.Answer, since: int) -> None:
+        def edit(change: Change) -> None:
+            file = writable(found.file if found.file in change.reading.documents else None)
+            change[file].set_value(found.path, cell_value(found.key, found.new))
+
+        await self.tab.edit("the tuning", edit, since)

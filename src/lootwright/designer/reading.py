@@ -1,0 +1,140 @@
+"""What a set of texts amounts to: documents, and a deck or its mistakes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
+from pathlib import Path as FilePath
+from typing import Any
+
+from lootwright.errors import DeckError, LootwrightError, Place, Problem
+from lootwright.files import read_text
+from lootwright.formats.deck_files import STARTER, read_deck
+from lootwright.formats.document import written_table
+from lootwright.formats.editing import EditedFile, parse
+from lootwright.formats.editing_text import value_at
+from lootwright.formulas import Formula
+from lootwright.tables import Deck, Table
+from lootwright.tables.origin import Origin, Path
+
+
+class Reading:
+    """It never changes. Work in progress may have mistakes: `deck` is then None, and `last_deck` the one before.
+
+    `texts` has the deck's own files, which can be edited, and `documents` those of them that parse.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        text_of: Callable[[str], str],
+        load_other: Callable[[str], Deck],
+        earlier: "Reading | None" = None,
+        parsed: dict[str, EditedFile] | None = None,
+    ) -> None:
+        self.name = name
+        self.texts: dict[str, str] = {}
+        self.documents: dict[str, Any] = {}
+        self.problems: list[Problem] = []
+        self.deck: Deck | None = None
+
+        def read(file: str) -> str:
+            if file != name and FilePath(file).parent == STARTER.parent:
+                return read_text(file)
+            self.texts[file] = text_of(file)
+            return self.texts[file]
+
+        try:
+            self.deck = read_deck(name, load_other, read)
+        except DeckError as error:
+            self.problems = error.problems
+        except LootwrightError as error:
+            cause, _, fix = str(error).partition("\n")
+            self.problems = [Problem(cause, fix, Place(name))]
+        self.last_deck: Deck | None = self.deck or (earlier.last_deck if earlier else None)
+        for file, text in self.texts.items():
+            if parsed and file in parsed:
+                self.documents[file] = parsed[file].document
+            elif earlier and earlier.texts.get(file) == text and file in earlier.documents:
+                self.documents[file] = earlier.documents[file]
+            else:
+                with suppress(DeckError):
+                    self.documents[file] = parse(file, text)
+
+    @property
+    def is_parsed(self) -> bool:
+        return len(self.documents) == len(self.texts) > 0
+
+    @cached_property
+    def homes(self) -> dict[str, str | None]:
+        """Each table's own file; None for one that cannot be edited, such as a built-in deck's."""
+        homes: dict[str, str | None] = {}
+        for file in reversed(self.documents):
+            homes.update(dict.fromkeys(self.map_at(file, ("tables",)), file))
+        own = self.map_at(self.name, ("tables",))
+        for name, table in self.last_deck.tables.items() if self.last_deck else ():
+            home = file_of(table.origin)
+            if name in own:
+                continue
+            if name in self.map_at(home, ("tables",)):
+                homes[name] = home
+            elif home not in self.documents:
+                homes[name] = None
+        return {name: homes[name] for name in (*own, *homes)}
+
+    def table(self, name: str) -> dict[str, Any]:
+        """Its keys, as they are written."""
+        if self.homes[name] is None and self.last_deck:
+            return written_table(self.last_deck.tables[name])
+        return self.map_at(self.homes[name], ("tables", name))
+
+    def children(self, name: str) -> list[str]:
+        if self.last_deck is None or name not in self.last_deck.tables:
+            return []
+        return [child for child in self.last_deck.children(name) if child in self.homes]
+
+    @cached_property
+    def users(self) -> dict[str, list[str]]:
+        """For each table, the others that name it."""
+        users: dict[str, list[str]] = {name: [] for name in self.homes}
+        for name in self.homes:
+            for child in self.children(name):
+                if child != name:
+                    users[child].append(name)
+        return users
+
+    def map_at(self, file: str | None, path: Path) -> dict[str, Any]:
+        found = value_at(self.documents.get(file or ""), path, None)
+        return found if isinstance(found, dict) else {}
+
+    def problems_at(self, file: str | None, path: Path) -> Iterator[Problem]:
+        return (each for each in self.problems if each.place.file == file and each.path[: len(path)] == path)
+
+
+class Change(dict[str, EditedFile]):
+    """Edits in the making, by file. Nothing happens until a workspace takes them, so it takes all or none."""
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__()
+        self.reading = reading
+        self.outcome: Reading | None = None  # once it has been previewed
+
+    def __missing__(self, file: str) -> EditedFile:
+        self[file] = EditedFile(file, self.reading.texts[file], self.reading.documents.get(file))
+        return self[file]
+
+
+def file_of(origin: Origin) -> str | None:
+    return origin.source.name if origin.source else None
+
+
+def formulas_of(table: Table) -> Iterator[tuple[Path, Formula]]:
+    """Its own, and its entries'."""
+    return chain(table.formulas(), *[entry.formulas() for entry in table.entries])
+
+
+def told(problem: Problem) -> str:
+    """A mistake in words, for where its table is already plain."""
+    prefix = f'table "{problem.path[1]}": ' if len(problem.path) > 1 else ""
+    cause = problem.cause.removeprefix(prefix)
+    return f"{cause[:1].upper()}{cause[1:]}. {problem.fix}".strip()

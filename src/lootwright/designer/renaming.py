@@ -1,0 +1,163 @@
+"""Renaming a table, item, slot or input, with all that refers to it in the deck's own files."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from lootwright.designer.reading import Change, Reading, file_of, formulas_of
+from lootwright.errors import FormulaError, UsageError
+from lootwright.formulas import Formula, is_name, nodes
+from lootwright.tables import Table
+from lootwright.tables.origin import Path
+
+Found = Iterator[tuple[Path, Any]]
+_FORMULAS = ("weight", "chance", "quantity", "when")
+
+
+def check_table_name(reading: Reading, name: str) -> None:
+    if not name.strip():
+        raise UsageError("a table needs a name\nType one.")
+    if name in reading.homes:
+        raise UsageError(f'there is already a table "{name}"\nChoose another name.')
+
+
+def rename_table(change: Change, old: str, new: str) -> None:
+    reading = change.reading
+    check_table_name(reading, new)
+    _refuse_if_fixed(reading, old, lambda name, table: name == old or any(it == old for _, it in table.references()))
+    own = reading.table(old)
+    if own.get("extend") == old and sum(old in reading.map_at(it, ("tables",)) for it in reading.documents) < 2:
+        raise UsageError(f'"{old}" extends a table of a deck that cannot be edited here\nKeep its name.')
+    _replace(change, _table_names, lambda name: new if name == old else name)
+    if "slots" in own:  # a card's drop has its name
+        _replace(change, _item_mentions, lambda name: new if name == old else name)
+    _rekey(change, lambda document: _under(document, "tables", old), new)
+
+
+def rename_item(change: Change, old: str, new: str) -> None:
+    """In every entry that gives it."""
+    if not new.strip():
+        raise UsageError("an item needs a name\nType one.")
+    _refuse_if_fixed(change.reading, old, lambda _, table: any(it.is_item and it.name == old for it in table.entries))
+    for file in change.reading.documents:
+        for path, _ in [each for each in _items(change[file].document) if each[1] == old]:
+            change[file].set_value(path, new)
+    _replace(change, _item_mentions, lambda name: new if name == old else name)
+
+
+def follow_last_item(change: Change, old: str, new: str) -> None:
+    """When the last entry that gave an item has been renamed, limits and checks follow it."""
+    reading, deck = change.reading, change.reading.last_deck
+    if any(name == old for file in reading.documents for _, name in _items(change[file].document)):
+        return
+    fixed = (table for name, table in deck.tables.items() if reading.homes.get(name) is None) if deck else ()
+    if not (deck and old in deck.tags) and not any(entry.name == old for table in fixed for entry in table.entries):
+        _replace(change, _item_mentions, lambda name: new if name == old else name)
+
+
+def rename_slot(change: Change, file: str, path: Path, new: str) -> None:
+    """Limits follow, unless another card still has a slot of the old name."""
+    old, deck = str(path[-1]), change.reading.last_deck
+    change[file].rename(path, new)
+    if not (deck and any(old in table.slots for name, table in deck.tables.items() if name != path[1])):
+        _rekey(change, lambda document: _under(document, "tables", ..., "entries", ..., "limits", old), new)
+
+
+def rename_input(change: Change, old: str, new: str) -> None:
+    if not is_name(new):
+        raise UsageError(f'a formula could not read the name "{new}"\nUse letters, digits and _.')
+    if any(_has(it, "inputs", new) or _has(it, "tables", ..., "let", new) for it in change.reading.documents.values()):
+        raise UsageError(f'formulas already read a value called "{new}"\nChoose another name.')
+
+    def reads(_: str, table: Table) -> bool:
+        return any(old in formula.names for _, formula in formulas_of(table))
+
+    def keys(document: Any) -> Found:
+        for pattern in (("inputs",), ("expect", ..., "with"), ("tables", ..., "entries", ..., "with")):
+            yield from _under(document, *pattern, old)
+
+    _refuse_if_fixed(change.reading, old, reads)
+    _replace(change, lambda document: _formulas(document, old), lambda text: _with_name(text, old, new))
+    _rekey(change, keys, new)
+
+
+def _refuse_if_fixed(reading: Reading, old: str, uses: Callable[[str, Table], bool]) -> None:
+    for name, table in reading.last_deck.tables.items() if reading.last_deck else ():
+        if name in reading.homes and reading.homes[name] is None and uses(name, table):
+            raise UsageError(f'"{old}" is used in {file_of(table.origin)}, which cannot be edited here\nKeep its name.')
+
+
+def _replace(change: Change, find: Callable[[Any], Found], renamed: Callable[[str], str]) -> None:
+    for file in change.reading.documents:
+        texts = {path: str(value) for path, value in find(change[file].document) if isinstance(value, str | int)}
+        if values := {path: new for path, text in texts.items() if (new := renamed(text)) != text}:
+            change[file].set_values(values)
+
+
+def _rekey(change: Change, find: Callable[[Any], Found], new: str) -> None:
+    for file in change.reading.documents:
+        for path, _ in list(find(change[file].document)):
+            change[file].rename(path, new)
+
+
+def _under(value: Any, *pattern: Any, path: Path = ()) -> Found:
+    """All that these keys lead to. `...` stands for any key or index."""
+    if not pattern:
+        yield path, value
+    elif pattern[0] is ... and isinstance(value, dict | list):
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _under(each, *pattern[1:], path=(*path, key))
+    elif isinstance(value, dict) and pattern[0] in value:
+        yield from _under(value[pattern[0]], *pattern[1:], path=(*path, pattern[0]))
+
+
+def _has(document: Any, *pattern: Any) -> bool:
+    return any(_under(document, *pattern))
+
+
+def _leaves(found: Found) -> Found:
+    for path, value in found:
+        if isinstance(value, dict | list):
+            yield from _leaves(_under(value, ..., path=path))
+        else:
+            yield path, value
+
+
+def _table_names(document: Any) -> Found:
+    for pattern in (("entries", ..., "table"), ("slots", ...), ("extend",)):
+        yield from _under(document, "tables", ..., *pattern)
+    yield from _under(document, "expect", ..., "table")
+
+
+def _items(document: Any) -> Found:
+    for path, entry in _under(document, "tables", ..., "entries", ...):
+        item = path[-1] if isinstance(path[-1], str) else entry.get("item") if isinstance(entry, dict) else entry
+        yield (*path, "item"), item
+
+
+def _item_mentions(document: Any) -> Found:
+    yield from _leaves(_under(document, "tables", ..., "entries", ..., "limits"))
+    yield from _under(document, "tables", ..., "distinct", ...)
+    yield from _under(document, "expect", ..., "item")
+
+
+def _formulas(document: Any, name: str) -> Found:
+    """Those in which the name means the input, and not a `let` that hides it."""
+    for path, table in _under(document, "tables", ...):
+        for found in _under(table, "let", ..., path=path):
+            yield found
+            if found[0][-1] == name:
+                break
+        else:
+            yield from _under(table, "picks", path=path)
+            yield from (each for each in _under(table, "entries", ..., path=path) if isinstance(each[0][-1], str))
+            for key in (*_FORMULAS, "with", "values"):
+                yield from _leaves(_under(table, "entries", ..., key, path=path))
+
+
+def _with_name(text: str, old: str, new: str) -> str:
+    with suppress(FormulaError):
+        starts = {node.offset for node in Formula(text).nodes() if isinstance(node, nodes.Name) and node.name == old}
+        return re.sub(re.escape(old), lambda found: new if found.start() in starts else old, text)
+    return text

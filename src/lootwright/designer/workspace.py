@@ -1,0 +1,224 @@
+"""A deck that is open for editing: its files, the unsaved work on them, and the steps back."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from lootwright import limits
+from lootwright.designer.disk import DiskFile
+from lootwright.designer.merging import merge
+from lootwright.designer.reading import Change, Reading
+from lootwright.errors import LootwrightError, UsageError
+from lootwright.formats import is_deck_file, load
+from lootwright.formats.kinds import GENRE_PREFIX, SYNTAXES, is_url, shown_name
+from lootwright.formats.saving import deck_text
+from lootwright.tables import Deck
+
+
+class Step(NamedTuple):
+    """What undo or redo would put back, by file."""
+
+    label: str
+    texts: dict[str, str]
+    run: object = None
+
+
+class Workspace:
+    """One deck, shared by every tab. Only save() and save_as() write, and never over what they have not seen.
+
+    A file of another format becomes a new YAML deck, which has no file until it is saved.
+    """
+
+    def __init__(self, source: str, load_source: Callable[[str], Deck] = load) -> None:
+        self.imported_from: str | None = None
+        self.left_out: list[str] = []
+        self.undo_steps: list[Step] = []
+        self.redo_steps: list[Step] = []
+        self.conflicts: dict[str, DiskFile] = {}  # files that changed on disk under unsaved work, as they are now
+        self._texts: dict[str, str] = {}
+        self._others: dict[str, tuple[int, Deck]] = {}
+        if is_deck_file(source):
+            self.name = os.path.abspath(source)
+            if not os.path.isdir(os.path.dirname(self.name)):
+                raise UsageError(f"{source}: there is no such folder\nCheck the path.")
+            empty = DiskFile(self.name, text="{}\n" if source.lower().endswith(".json") else "")
+            file = DiskFile.read(self.name) if os.path.lexists(self.name) else empty
+            self._texts[self.name] = file.text or empty.text
+        else:
+            deck = load_source(source)
+            self.imported_from, self.left_out = shown_name(source), list(deck.unreadable)
+            self.name = _free_name(source)
+            file = DiskFile(self.name)
+            self._texts[self.name] = deck_text(deck, "yaml")
+        self._disk = {self.name: file}
+        self.reading = Reading(self.name, self._text, self._load_other)
+        self.saved_deck = self.reading.deck
+
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(self.name)
+
+    @property
+    def unsaved(self) -> list[str]:
+        return [name for name, file in list(self._disk.items()) if _differs(file, self._texts[name])]
+
+    def shown(self, file: str) -> str:
+        """A file's name, from the deck's folder."""
+        with suppress(ValueError):  # on another drive
+            return os.path.relpath(file, self.folder) if os.path.isabs(file) else file
+        return file
+
+    def preview(self, change: Change) -> Reading:
+        """What the deck would be."""
+
+        def text_of(name: str) -> str:
+            return change[name].text if name in change else self._text(name)
+
+        change.outcome = change.outcome or Reading(self.name, text_of, self._load_other, self.reading, change)
+        return change.outcome
+
+    def apply(self, label: str, change: Change) -> None:
+        if self._record(label, {name: file.text for name, file in change.items()}):
+            self.reading = self.preview(change)
+
+    def write(self, label: str, name: str, text: str, run: object = None) -> None:
+        """A file's whole text. Writes of one `run` of typing are undone together."""
+        joins = run is not None and self.undo_steps and not self.redo_steps and self.undo_steps[-1].run == run
+        if joins or self._record(label, {name: text}, run):
+            self._put({name: text})
+
+    def undo(self) -> None:
+        self._step(self.undo_steps, self.redo_steps)
+
+    def redo(self) -> None:
+        self._step(self.redo_steps, self.undo_steps)
+
+    def look_at_disk(self) -> list[str]:
+        """Takes in changes to files with no unsaved work, and notes the others as conflicts. Gives the former."""
+        taken = {}
+        for name, file in list(self._disk.items()):
+            try:
+                now = self.conflicts.get(name, file).again()
+            except LootwrightError:
+                continue  # perhaps it is being written; saving looks again
+            self.conflicts = {other: each for other, each in self.conflicts.items() if other != name}
+            if now.data is None:
+                self._disk[name] = file._replace(data=None)
+            elif now.text in (file.text, self._texts[name]):
+                self._disk[name] = now
+            elif self._texts[name] == file.text:
+                self._disk[name], taken[name] = now, now.text
+            else:
+                self.conflicts = {**self.conflicts, name: now}
+        stale = [name for name, (stamp, _) in self._others.items() if stamp != _stamp(name)]
+        for name in stale:
+            del self._others[name]
+        if taken or stale:
+            self._put(taken)
+            self._note_saved()
+            if any(step.texts.keys() & taken for step in (*self.undo_steps, *self.redo_steps)):
+                self.undo_steps, self.redo_steps = [], []  # they would quietly take back someone else's change
+        return [*taken, *stale]
+
+    def settle(self, name: str, *, keep_mine: bool) -> int:
+        """Ends a conflict with both changes, or with the disk's alone. Gives the number of clashes."""
+        if (now := self.conflicts.get(name)) is None:
+            return 0
+        text, clashes = merge(self._disk[name].text, self._texts[name], now.text) if keep_mine else (now.text, 0)
+        self._record(f"the change to {self.shown(name)} on disk", {name: text})
+        self._put({})
+        self._disk[name] = now
+        self.conflicts = {other: each for other, each in self.conflicts.items() if other != name}
+        self._note_saved()
+        return clashes
+
+    def save(self) -> list[str]:
+        """Gives the files that it wrote."""
+        self.look_at_disk()
+        names = self.unsaved
+        for name in names:
+            now = self._disk[name].again()
+            if now.data is not None and now.text != self._disk[name].text:
+                raise UsageError(f"{self.shown(name)} changed on disk, so nothing was saved\nChoose what to keep.")
+        for name in names:
+            self._disk[name] = self._disk[name].write(self._texts[name])
+        self.imported_from, self.saved_deck = None, self.reading.last_deck
+        return names
+
+    def save_as(self, file_name: str) -> None:
+        """Goes on in a new file beside this one, where its includes still hold. The old file is left alone."""
+        syntax = SYNTAXES.get(Path(file_name).suffix.lower())
+        if syntax is None or Path(file_name).name != file_name or not file_name.isprintable():
+            raise UsageError(f"this is not a deck file's name\nGive one with no folder, ending in {' '.join(SYNTAXES)}")
+        name, text = os.path.join(self.folder, file_name), self._texts[self.name]
+        if os.path.lexists(name):
+            raise UsageError(f"{file_name} is already there, and was left alone\nChoose another name.")
+        if syntax != SYNTAXES[Path(self.name).suffix.lower()]:
+            if self.reading.deck is None:
+                raise UsageError("a deck with mistakes cannot change its format\nMend them, or keep the extension.")
+            text = deck_text(self.reading.deck, syntax)
+        file = DiskFile(name).write(text)
+        self._disk = {other: each for other, each in self._disk.items() if other != self.name} | {name: file}
+        self.conflicts = {other: each for other, each in self.conflicts.items() if other != self.name}
+        self.name, self.imported_from, self.undo_steps, self.redo_steps = name, None, [], []
+        self._put({name: text})
+        self._note_saved()
+
+    def _step(self, source: list[Step], target: list[Step]) -> None:
+        if source:
+            label, texts, _ = source.pop()
+            target.append(Step(label, {name: self._texts[name] for name in texts}))
+            self._put(texts)
+
+    def _record(self, label: str, texts: Mapping[str, str], run: object = None) -> bool:
+        """Takes the texts as one step, if they are new."""
+        before = {name: self._texts[name] for name, text in texts.items() if text != self._texts[name]}
+        if before:
+            self._texts.update(texts)
+            self.undo_steps = [*self.undo_steps[1 - limits.UNDO_STEPS :], Step(label, before, run)]
+            self.redo_steps = []
+        return bool(before)
+
+    def _put(self, texts: Mapping[str, str]) -> None:
+        self._texts.update(texts)
+        self.reading = Reading(self.name, self._text, self._load_other, self.reading)
+
+    def _note_saved(self) -> None:
+        def saved_text(name: str) -> str:
+            self._text(name)
+            return self._disk[name].text
+
+        self.saved_deck = (Reading(self.name, saved_text, self._load_other) if self.unsaved else self.reading).deck
+
+    def _text(self, name: str) -> str:
+        if name not in self._disk:
+            file = DiskFile.read(name)
+            self._texts[name], self._disk[name] = file.text, file
+        return self._texts[name]
+
+    def _load_other(self, name: str) -> Deck:
+        if name not in self._others:
+            self._others[name] = _stamp(name), load(name)
+        return self._others[name][1]
+
+
+def _differs(file: DiskFile, text: str) -> bool:
+    return text.strip() not in ("", "{}") if file.data is None else text != file.text
+
+
+def _stamp(name: str) -> int:
+    with suppress(OSError):
+        return os.stat(name).st_mtime_ns
+    return 0
+
+
+def _free_name(source: str) -> str:
+    if is_url(source) or source.startswith(GENRE_PREFIX):
+        stem = os.path.abspath("deck" if is_url(source) else source.removeprefix(GENRE_PREFIX))
+    else:
+        stem = os.path.splitext(os.path.abspath(source))[0]
+    names = (f"{stem}{f'-{number}' if number > 1 else ''}.yaml" for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))

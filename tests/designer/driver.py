@@ -1,0 +1,68 @@
+"""What a user does in the designer, for the tests and the benchmark."""
+
+from playwright.sync_api import expect
+
+
+def launch(playwright, program):
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+    return playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+class Designer:
+    def __init__(self, page, link):
+        self.page = page
+        self.link = link
+        page.goto(link)
+        self.wait_for_connection()
+
+    def wait_for_connection(self):
+        self.page.wait_for_function("() => window.did_handshake")
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).locator("visible=true").last.click()
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).locator("visible=true")
+
+    def answer(self, label, text, action):
+        self.field(label).fill(text)
+        self.click(action)
+        expect(self.page.get_by_role("dialog")).to_have_count(0)
+
+    def choose(self, table):
+        self.page.get_by_role("treeitem", name=table, exact=True).first.click()
+        expect(self.page.locator(".editor .heading .title")).to_have_text(table)
+
+    def cell(self, row, column, grid="entries"):
+        return self.page.locator(f'.{grid} .ag-row[row-index="{row}"] .ag-cell[col-id="{column}"]')
+
+    def type(self, row, column, text, grid="entries"):
+        self.cell(row, column, grid).dblclick()
+        self.finish(text)
+
+    def finish(self, text):
+        """Types into the cell that is being edited."""
+        self.page.locator(".ag-cell-inline-editing input").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def odds(self, item, part="figure"):
+        return self.page.locator(".odds").get_by_role("row", name=item, exact=True).locator(f".{part}")
+
+    def paste(self, text):
+        self.page.evaluate(
+            """text => {
+                const clipboardData = new DataTransfer();
+                clipboardData.setData("text/plain", text);
+                document.activeElement.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}));
+            }""",
+            text,
+        )
+
+    def save(self):
+        expect(self.state).to_have_text("Unsaved")
+        self.click("Save")
+        expect(self.state).to_have_text("Saved")
+
+    @property
+    def state(self):
+        return self.page.locator(".header .state")

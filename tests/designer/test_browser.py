@@ -1,0 +1,255 @@
+import io
+import json
+import os
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import lootwright as lw
+from lootwright.formats.deck_files import STARTER
+
+ROGUE = (Path(__file__).parent / "rogue.yaml").read_text()
+CHEST = "tables:\n  chest:\n    entries:\n      axe: 1  # sharp\n      bow: 1\n      cap: 2\n"
+
+
+@pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+def test_a_deck_from_nothing(visit, expect, tmp_path):
+    app = visit("new.yaml")
+    app.click("Make the first table")
+    app.answer("Name", "chest", "Create")
+    app.type(0, "name", "sword")
+    app.click("Add item")
+    app.finish("shield")
+    app.type(1, "weight", "3")
+    expect(app.odds("shield")).to_have_text("75%")
+    expect(app.cell(0, "odds")).to_have_text("25%")
+
+    app.cell(0, "name").click()
+    app.paste("Name\tWeight\r\nring\t2\r\njunk\t9\r\n")
+    app.cell(3, "name").click()
+    app.click("Delete entry")
+    expect(app.odds("shield")).to_have_text("50%")
+    app.cell(2, "handle").locator(".ag-drag-handle").drag_to(app.cell(0, "name"), steps=8)
+    expect(app.cell(0, "odds")).to_have_text("33.33%")
+
+    app.click("Inputs, includes and checks")
+    app.click("Add input")
+    app.finish("luck")
+    expect(app.cell(0, "input", "inputs")).to_have_text("luck")
+    app.choose("chest")
+    app.field("picks").fill("luck + lick")
+    expect(app.page.locator(".field-picks")).to_contain_text('There is no input "lick". Did you mean "luck"?')
+    app.field("picks").fill("luck")
+    app.page.keyboard.press("Enter")
+    app.field("luck").fill("2")
+    expect(app.odds("shield")).to_have_text("75%")
+
+    app.click("New card")
+    app.answer("Name", "hoard", "Create")
+    app.type(0, "table", "chest")
+    expect(app.odds("ring")).to_have_text("55.56%")
+    app.choose("chest")
+    app.click("Rename the table")
+    app.answer("Name", "old chest", "Rename")
+    assert os.listdir(tmp_path) == []
+    app.save()
+    assert os.listdir(tmp_path) == ["new.yaml"]
+    assert (tmp_path / "new.yaml").read_text() == (
+        "inputs:\n  luck: 1\n"
+        "tables:\n  old chest:\n    entries:\n"
+        "      - {item: ring, weight: 2}\n      - {item: sword}\n      - {item: shield, weight: 3}\n    picks: luck\n"
+        "  hoard:\n    slots: {part: old chest}\n  hoard part:\n    entries:\n      - {item: new item}\n"
+    )
+
+
+def test_rogue_is_edited_undone_reloaded_and_saved(visit, expect, write):
+    file = write(ROGUE)
+    app = visit(file)
+    expect(app.odds("food")).to_have_text(f"{100 * (1 - (1 - 0.36 * 0.16) ** 9):.2f}%")
+    app.page.get_by_placeholder("Find a table or item").fill("food")
+    expect(app.page.get_by_role("treeitem")).to_have_text([re.compile("thing"), re.compile("scroll")])
+    app.choose("thing")
+
+    app.cell(2, "weight").dblclick()
+    app.page.locator(".ag-cell-inline-editing input").fill("-3")
+    expect(app.page.locator(".cell-mistake")).to_have_text("Weight -3 is negative. A weight is from 0 up.")
+    expect(app.state).to_have_text("Saved")
+    app.page.keyboard.press("Enter")
+    expect(app.cell(2, "weight")).to_have_class(re.compile("mistaken"))
+    app.page.keyboard.press("Control+z")
+    expect(app.cell(2, "weight")).to_have_text("16")
+    expect(app.page.locator(".mistakes")).to_be_hidden()
+
+    app.type(2, "weight", "116")
+    expect(app.cell(2, "odds")).to_have_text("+4258%")
+    expect(app.odds("food", "change")).to_have_text("+46.5")
+    app.click("Undo")
+    expect(app.state).to_have_text("Saved")
+    app.click("Redo")
+    expect(app.state).to_have_text("Unsaved")
+    app.page.reload()
+    app.wait_for_connection()
+    expect(app.cell(2, "weight")).to_have_text("116")
+    assert file.read_text() == ROGUE
+
+    app.cell(3, "weight").dblclick()
+    app.page.locator(".ag-cell-inline-editing input").fill("8")
+    app.page.keyboard.press("Control+s")
+    expect(app.state).to_have_text("Saved")
+    assert file.read_text() == ROGUE.replace("weight: 16", "weight: 116").replace(
+        "weapon, weight: 7", "weapon, weight: 8"
+    )
+    expect(app.odds("food", "change")).to_be_empty()
+
+
+def test_changes_on_disk_and_in_another_tab_are_never_overwritten(visit, expect, write):
+    file = write(CHEST)
+    app = visit(file)
+    file.write_text(text := CHEST.replace("bow: 1", "bow: 5"))
+    expect(app.odds("bow")).to_have_text("62.5%")
+
+    app.type(0, "weight", "3")
+    expect(app.state).to_have_text("Unsaved")
+    file.write_text(text := text.replace("cap: 2", "cap: 12"))
+    app.click("Save")
+    expect(app.page.get_by_text("changed on disk, so nothing was saved")).to_be_visible()
+    assert file.read_text() == text
+    app.click("Keep both changes")
+    expect(app.odds("cap")).to_have_text("60%")
+    app.save()
+    assert file.read_text() == text.replace("axe: 1", "axe: 3")
+
+    other = visit(app.link)
+    app.cell(1, "weight").dblclick()
+    other.type(1, "weight", "7")
+    expect(app.state).to_have_text("Unsaved")
+    app.finish("99")
+    expect(app.page.get_by_text("changed in another tab")).to_be_visible()
+    expect(app.cell(1, "weight")).to_have_text("7")
+
+
+def test_typing_in_the_source_keeps_line_endings_and_shows_mistakes(visit, expect, write):
+    file = write(CHEST.replace("\n", "\r\n"))
+    app = visit(file)
+    app.click("Source", "tab")
+    app.page.locator(".cm-line", has_text="cap: 2").click()
+    app.page.keyboard.press("End")
+    app.page.keyboard.type("\nwand of many words: -")
+    expect(app.page.locator(".cm-line.mistaken")).to_have_text(re.compile("wand of many words: -"))
+    app.page.keyboard.press("Backspace")
+    app.page.keyboard.type("4 # a comment, typed faster than the server reads it", delay=3)
+    app.page.keyboard.press("Control+s")
+    expect(app.state).to_have_text("Saved")
+    added = "      wand of many words: 4 # a comment, typed faster than the server reads it\n"
+    assert file.read_bytes().decode() == (CHEST + added).replace("\n", "\r\n")
+    app.click("Undo")
+    expect(app.page.locator(".cm-content")).not_to_contain_text("wand")
+
+
+def test_an_item_is_studied_tuned_and_rolled(visit, expect, write):
+    file = write(STARTER.read_text())
+    app = visit(file)
+    app.field("level").fill("12")
+    app.odds("crown").click()
+    expect(app.page.locator(".facts")).to_contain_text("1 in 200")
+    expect(app.page.locator(".routes")).to_have_text("goblin › crown100%")
+    expect(app.page.locator(".item")).to_contain_text("200 rolls on average; half by 139, 90% by 460, 99% by 919.")
+    expect(app.page.locator(".item .chart svg", has_text="%")).to_have_count(3)
+    app.field("Wanted").fill("1 in 2")
+    app.click("Apply")
+    expect(app.cell(4, "chance")).to_have_text("1/2")
+
+    app.click("Try", "tab")
+    expect(app.page.locator(".counters")).to_contain_text("crown1 of 1 left")
+    app.field("Seed").fill("42")
+    app.click("Roll 10 times")
+    app.click("Roll")
+    expect(app.page.locator(".roll")).to_have_count(11)
+    app.save()
+    dealer = lw.load(file).dealer(42)
+    rolls = [dealer.explain("goblin", level=12) for _ in range(11)]
+    drops = [drop for roll in reversed(rolls) for drop in roll]
+    expect(app.page.locator(".drop .name")).to_have_text([str(drop) for drop in drops])
+    expect(app.page.locator(".why").first).to_contain_text(str(drops[0].path[0]))
+    expect(app.page.locator(".counters")).to_have_text(
+        f"crown0 of 1 leftpotion{dealer.misses('goblin')['potion']} missed"
+    )
+
+
+def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
+    app = visit(write("include: [lootwright:fantasy]\n"))
+    app.click("Dungeon", "tab")
+    for label, value in {"Seed": "crypt", "Width": "50", "Height": "30", "Rooms": "12", "Floors": "2"}.items():
+        app.field(label).fill(value)
+    dungeon = lw.dig("crypt", size=(50, 30), rooms=12, floors=2, loops=2, locks=1, deck="lootwright:fantasy")
+    upstairs = [room for room in dungeon.rooms if room.floor == 0]
+    expect(app.page.locator(".room")).to_contain_text("Rooms: 12.")
+    expect(app.page.locator(".map rect")).to_have_count(len(upstairs))
+    room = max(upstairs, key=lambda room: len(room.contents))
+    app.click(f"Room {room.id}")
+    expect(app.page.locator(".room")).to_contain_text(str(room.contents[-1].drop))
+
+    def download(name):
+        with app.page.expect_download() as coming:
+            app.click(name)
+        return Path(coming.value.path()).read_bytes()
+
+    assert json.loads(download("JSON")) == dungeon.to_json()
+    assert download("PNG") == dungeon.to_png()
+    assert download("SVG").decode() == dungeon.to_svg()
+    assert download("Text").decode().strip() == dungeon.to_text().strip()
+    assert f"### Room {room.id}" in download("Markdown").decode()
+    assert json.loads(download("Universal VTT"))["portals"]
+    assert zipfile.ZipFile(io.BytesIO(download("Tiled"))).namelist() == ["dungeon.tiles.png", "dungeon.tmx"]
+    assert os.listdir(tmp_path) == ["deck.yaml"]
+    app.field("Rooms").fill("900")
+    expect(app.page.locator(".picture .error")).to_contain_text("900")
+
+
+def test_another_format_is_opened_and_saved_as_a_deck(visit, expect, write):
+    sheet = write("d6;result\n1-4;rat\n5-6;bat\n", "pests.csv")
+    app = visit(write(CHEST))
+    app.click("Open")
+    app.click("pests.csv")
+    expect(app.odds("rat")).to_have_text("66.67%")
+    app.click("Save")
+    app.answer("File name", "pests.toml", "Save")
+    expect(app.state).to_have_text("Saved")
+    assert lw.load(sheet.with_suffix(".toml")).odds()["bat"].chance == pytest.approx(1 / 3)
+
+
+def test_names_and_data_stay_text(visit, expect, write):
+    name = "<b id=made>{{7*7}}${1}`</script><img id=made>{a|b}"
+    entries = [{"item": name, "stock": 9, "data": {name: name}, "tags": [name]}, {"table": name}]
+    deck = {"tables": {"enemy": {"entries": entries, "refill": name}, name: {"entries": [name]}}}
+    app = visit(write(json.dumps(deck), "&lt;{{7}}.json"))
+    page, made = app.page, app.page.locator("#made")
+    expect(app.cell(0, "name")).to_have_text(name)
+    assert page.title().startswith("&lt;{{7}}.json")
+    expect(page.locator(".ribbons g.item title")).to_have_text(name)
+    app.cell(0, "handle").locator(".ag-drag-handle").hover()
+    page.mouse.down()
+    page.mouse.move(500, 240, steps=4)
+    expect(page.locator(".ag-dnd-ghost")).to_contain_text(name)
+    page.mouse.up()
+    app.odds(name).click()
+    expect(page.locator(".item .title")).to_have_text(name)
+    expect(page.locator(".routes")).to_contain_text(name)
+    app.click("Try", "tab")
+    app.click("Roll")
+    expect(page.locator(".drop .name")).to_have_text(name)
+    app.click("Dungeon", "tab")
+    app.field("Seed").fill(name)
+    expect(page.locator(".map rect").first).to_be_visible()
+    app.click("Tables", "tab")
+    app.type(1, "name", name + "!")
+    expect(page.locator(".mistakes")).to_contain_text(name)
+    expect(made).to_have_count(0)

@@ -1,0 +1,184 @@
+import pytest
+
+import lootwright as lw
+from lootwright.designer import renaming
+from lootwright.designer.cells import cell_text, cell_value
+from lootwright.designer.listings import Checks, Entries, Inputs, listing_of
+from lootwright.designer.pasting import paste
+from lootwright.designer.reading import Change
+from lootwright.designer.workspace import Workspace
+from lootwright.errors import UsageError
+from lootwright.formats.document import to_document
+from lootwright.formats.editing_text import is_same
+from lootwright.formats.saving import deck_text
+from lootwright.tables.entry import ENTRY_KEYS
+
+DECK = """\
+inputs: {level: 1, levels: 2}
+tables:
+  hero:
+    slots: {weapon: arms, body: bodies}
+  bodies:
+    entries:
+      - {item: ogre, limits: {weapon: {not: [bow]}}, when: "level < levels"}
+      - elf
+  arms:
+    entries: {axe: level, bow: 2}
+  more arms: {extend: arms, entries: [{table: arms, with: {level: level + 1}}]}
+  shadowed: {let: {level: level * 2}, entries: {ash: level}}
+expect:
+  - {table: arms, item: bow, with: {level: 3}, chance: 40%}
+"""
+
+
+@pytest.fixture(params=["yaml", "json", "toml"])
+def workspace(request, write):
+    text = DECK if request.param == "yaml" else deck_text(lw.load(write(DECK)), request.param)
+    return Workspace(str(write(text, f"deck.{request.param}")))
+
+
+def do(workspace, edit):
+    change = Change(workspace.reading)
+    edit(change)
+    workspace.apply("the edit", change)
+
+
+def type_in(workspace, table, index, **cells):
+    for key, text in cells.items():
+        do(
+            workspace,
+            lambda change, key=key, text=text: listing_of(change.reading, table).set(change, index, key, text),
+        )
+
+
+def tables(workspace):
+    assert workspace.reading.problems == []
+    return to_document(workspace.reading.deck)["tables"]
+
+
+def test_every_key_of_an_entry_has_a_column():
+    assert Entries.columns.keys() - {"name", "kind"} == ENTRY_KEYS.keys() - {"item", "table", "nothing"}
+
+
+def test_every_key_can_be_typed_and_shows_as_typed(workspace):
+    cells = {
+        **{"name": "bodies", "kind": "table", "weight": "max(1, level)", "cost": "2", "quantity": "1..3"},
+        **{"unique": "true", "stock": "4", "id": "007", "when": "level > 1", "with": "level: 5", "tags": "a, b c"},
+        **{"data": "price: 5, code: '5'", "values": "hp: 2d6", "limits": "body: [elf]"},
+    }
+    type_in(workspace, "arms", 0, **cells)
+    assert tables(workspace)["arms"]["entries"][0] == {
+        **{"table": "bodies", "weight": "max(1, level)", "cost": 2, "quantity": "1..3", "unique": True, "stock": 4},
+        **{"id": "007", "when": "level > 1", "with": {"level": 5}, "tags": ["a", "b c"]},
+        **{"data": {"price": 5, "code": "5"}, "values": {"hp": "2d6"}, "limits": {"body": ["elf"]}},
+    }
+    listing = listing_of(workspace.reading, "arms")
+    assert listing.cells(listing.rows[0]) == cells | {"data": 'price: 5, code: "5"'}
+
+
+@pytest.mark.parametrize("value", ["5", "a: b", "[x", " x", ["a, b", 2], {"a": {"b": [None, True]}}, {}, 1.5, "it's"])
+def test_data_comes_back_from_its_cell(value):
+    assert is_same(cell_value("data", cell_text("data", value)), value)
+
+
+def test_a_chance_takes_the_place_of_a_weight_and_back(workspace):
+    type_in(workspace, "arms", 1, chance="5%")
+    assert tables(workspace)["arms"]["entries"][1] == {"item": "bow", "chance": "5%"}
+    type_in(workspace, "arms", 1, weight="3")
+    assert tables(workspace)["arms"]["entries"] == {"axe": "level", "bow": 3}
+
+
+def test_a_plain_name_changes_its_kind(workspace):
+    type_in(workspace, "bodies", 1, kind="nothing")
+    assert tables(workspace)["bodies"]["entries"][1] == {"nothing": True}
+    type_in(workspace, "bodies", 1, name="imp")
+    assert tables(workspace)["bodies"]["entries"][1] == {"item": "imp"}
+
+
+@pytest.mark.parametrize("kind", ["item", "table", "nothing"])
+def test_a_new_row_leaves_the_deck_sound_and_can_be_moved_and_deleted(workspace, kind):
+    before = tables(workspace)["bodies"]
+    do(workspace, lambda change: listing_of(change.reading, "bodies").add(change, kind))
+    do(workspace, lambda change: listing_of(change.reading, "bodies").move(change, 2, 0))
+    assert kind in tables(workspace)["bodies"]["entries"][0]
+    do(workspace, lambda change: listing_of(change.reading, "bodies").remove(change, [0]))
+    assert tables(workspace)["bodies"] == before
+
+
+def test_new_slots_inputs_and_checks_leave_the_deck_sound(workspace):
+    do(workspace, lambda change: listing_of(change.reading, "hero").add(change))
+    do(workspace, lambda change: Inputs(change.reading, workspace.name, ("inputs",)).add(change))
+    do(workspace, lambda change: Checks(change.reading, workspace.name, ("expect",)).add(change))
+    deck = workspace.reading.deck
+    assert (len(deck.tables["hero"].slots), len(deck.inputs), len(deck.expect)) == (3, 3, 2)
+
+
+def test_an_inherited_row_is_edited_where_it_is_written(write):
+    workspace = Workspace(str(write(DECK)))
+    assert [row.base for row in listing_of(workspace.reading, "more arms").rows] == ["arms", "arms", ""]
+    type_in(workspace, "more arms", 1, weight="5")
+    assert workspace.reading.texts[workspace.name] == DECK.replace("bow: 2", "bow: 5")
+
+
+@pytest.mark.parametrize(
+    ("rename", "expected"),
+    [
+        (
+            lambda it: renaming.rename_table(it, "arms", "tools"),
+            DECK.replace("more arms", "@").replace("arms", "tools"),
+        ),
+        (lambda it: renaming.rename_item(it, "bow", "sling"), DECK.replace("bow", "sling")),
+        (lambda it: listing_of(it.reading, "arms").set(it, 1, "name", "sling"), DECK.replace("bow", "sling")),
+        (lambda it: listing_of(it.reading, "hero").set(it, 0, "slot", "hand"), DECK.replace("weapon", "hand")),
+        (
+            lambda it: renaming.rename_input(it, "level", "tier"),
+            DECK.replace("level", "tier")
+            .replace("tiers", "levels")
+            .replace('"tier < levels"', "tier < levels")
+            .replace("{tier: tier * 2}, entries: {ash: tier}", "{level: tier * 2}, entries: {ash: level}"),
+        ),
+    ],
+    ids=["table", "item", "last entry of an item", "slot", "input"],
+)
+def test_references_follow_a_new_name(write, rename, expected):
+    workspace = Workspace(str(write(DECK)))
+    do(workspace, rename)
+    assert workspace.reading.texts[workspace.name] == expected.replace("@", "more arms")
+    assert workspace.reading.problems == []
+
+
+def test_a_renaming_reaches_included_files_and_is_one_step(write):
+    write('{"tables": {"gems": {"entries": ["ruby"]}}}', "common.json")
+    workspace = Workspace(str(write("include: [common.json]\ntables: {chest: {entries: [{table: gems}]}}")))
+    do(workspace, lambda change: renaming.rename_table(change, "gems", "jewels"))
+    assert (list(tables(workspace)), len(workspace.unsaved)) == (["jewels", "chest"], 2)
+    workspace.undo()
+    assert workspace.unsaved == []
+
+
+def test_a_name_that_a_built_in_deck_uses_stays(write):
+    workspace = Workspace(str(write("include: [lootwright:fantasy]\ntables: {vermin: {entries: [rat]}}")))
+    with pytest.raises(UsageError, match="used in lootwright:fantasy"):
+        renaming.rename_table(Change(workspace.reading), "vermin", "pests")
+
+
+@pytest.mark.parametrize(
+    ("text", "chances"),
+    [
+        ("imp\t3\r\nbat\t1\r\n", {"imp": 3 / 6, "bat": 1 / 6}),
+        ("Weight\tName\n6\timp, red\n2\tbat\n", {"imp, red": 0.6, "bat": 0.2}),
+        ("1-5\timp\n6\tbat\n", {"imp": 5 / 8, "bat": 1 / 8}),
+        ("imp\nbat", {"imp": 0.25, "bat": 0.25}),
+    ],
+)
+def test_pasted_rows_are_added(workspace, text, chances):
+    do(workspace, lambda change: paste(change, listing_of(change.reading, "bodies"), text, 0, "name"))
+    odds = workspace.reading.deck.odds("bodies")
+    assert {name: odds[name].chance for name in chances} == pytest.approx(chances)
+
+
+def test_a_pasted_column_fills_down_or_is_refused_whole(workspace):
+    do(workspace, lambda change: paste(change, listing_of(change.reading, "arms"), "7\r\n8\r\n", 0, "weight"))
+    with pytest.raises(UsageError, match="do not fit"):
+        do(workspace, lambda change: paste(change, listing_of(change.reading, "arms"), "1\n1\n1", 0, "weight"))
+    assert tables(workspace)["arms"]["entries"] == {"axe": 7, "bow": 8}
