@@ -24,7 +24,7 @@ class ItemPanel:
         self.spans: dict[str, tuple[int, int]] = {}
         with box("panel scrolls") as self.frame:
             self.hint = text("Click an item under Odds, or in the flow chart.", "muted")
-            with box("item") as self.body:
+            with box("study") as self.body:
                 with box("heading"):
                     self.title = text("", "title")
                     icon_button("Rename the item", "edit", self._rename)
