@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lootwright import limits
-from lootwright.errors import UsageError
+from lootwright.errors import UsageError, printable
 
 FilePath = str | os.PathLike[str]
 _FORMS = (("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252"))
@@ -66,6 +66,11 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"{path}: cannot be written: {error.strerror}\nNothing was changed.") from None
+
+
+def inert_markdown(text: str) -> str:
+    """Users' text, with nothing in it that Markdown would obey."""
+    return "".join(f"\\{each}" if each in "\\`*_[]<>|&~#$!" else each for each in printable(text))
 
 
 def inert_cell(value: object) -> object:

@@ -15,6 +15,7 @@ from lootwright.errors import LootwrightError, did_you_mean, printable
 COMMANDS = [
     "new",
     "roll",
+    "odds",
     "simulate",
     "check",
     "diff",

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from copy import deepcopy
 from functools import cached_property
+from itertools import islice
 from math import ceil, inf, sqrt
-from statistics import fmean
 from typing import Any
 
 from lootwright.dealing import Dealer
@@ -16,7 +16,7 @@ from lootwright.errors import UsageError
 from lootwright.odds.figures import Amount, Estimate, Wait
 from lootwright.odds.lenses import key_of
 from lootwright.odds.question import Question
-from lootwright.tables import Drop
+from lootwright.tables import Drop, Entry
 
 _FEWEST_TRIALS = 30
 _MOST_WAITS = 10_000
@@ -75,12 +75,29 @@ class Simulation:
             [sum(worth(drop) for drops in self._rolls(trial, rolls) for drop in drops) for trial in range(trials)]
         )
 
-    def long_run(self, gain: Callable[[list[Drop]], float]) -> Estimate:
+    def long_run(self, is_tag: bool, key: Hashable, mean: bool) -> Estimate:
         """From the second half of each of several runs."""
-        half = self._rolls_allowed // _RUNS // 2 + 1
-        return _mean([fmean(list(map(gain, self._rolls(run, 2 * half)))[half:]) for run in range(_RUNS)])
+        rolls, runs = self._late_rolls
+        totals = [run[is_tag, key, mean] for run in runs]
+        if any(totals):
+            return _mean([total / rolls for total in totals])
+        return Estimate(0, (0, inf)) if mean else proportion(0, rolls * _RUNS)
 
-    def wait(self, needed: dict[Hashable, int], keys: Callable[[Drop], Iterable[Hashable]], why: str) -> Wait:
+    @cached_property
+    def _late_rolls(self) -> tuple[int, list[Counter[Any]]]:
+        half = self._rolls_allowed // _RUNS // 10 + 1
+        runs: list[Counter[Any]] = [Counter() for _ in range(_RUNS)]
+        for number, run in enumerate(runs):
+            for drops in islice(self._rolls(number, 2 * half), half, None):
+                gains = [
+                    (kind, key, drop.quantity) for drop in drops for kind in (False, True) for key in _keys(drop, kind)
+                ]
+                for kind, key, quantity in gains:
+                    run[kind, key, True] += quantity
+                run.update({(kind, key, False) for kind, key, _ in gains})
+        return half, runs
+
+    def wait(self, needed: dict[Hashable, int], is_tag: bool, why: str) -> Wait:
         """Until so many of each key have dropped."""
         allowed = self._rolls_allowed
         waits: list[int] = []
@@ -88,7 +105,9 @@ class Simulation:
         while len(waits) < _MOST_WAITS and spent < allowed:
             missing = Counter(needed)
             for rolls, drops in enumerate(self._rolls(len(waits), allowed), 1):  # noqa: B007
-                for key, quantity in [(key, drop.quantity) for drop in drops for key in keys(drop) if key in missing]:
+                for key, quantity in [
+                    (key, drop.quantity) for drop in drops for key in _keys(drop, is_tag) if key in missing
+                ]:
                     missing[key] -= quantity
                     if missing[key] <= 0:
                         del missing[key]
@@ -156,6 +175,10 @@ def _amount(histogram: dict[int, int], trials: int) -> Amount:
             amount: proportion(times, trials) for amount, times in {0: trials - hits, **histogram}.items() if times
         },
     )
+
+
+def _keys(drop: Drop, is_tag: bool) -> Iterable[Hashable]:
+    return drop.tags if is_tag else [key_of(drop.entry or Entry(drop.item))]
 
 
 def _mean(values: list[Any]) -> Estimate:

@@ -1,6 +1,6 @@
 """The odds of every item: together if that is cheap, or else a few at a time, each with only its own state."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
@@ -54,25 +54,23 @@ def every_item(question: Question, fractions: bool) -> Found:
         return look(question, Items(), fractions, Budget(min(question.max_states, _FIRST_TRY + entries)))
     except OverBudget:
         pass
-    try:
-        return _in_groups(question, fractions, question.budget())
-    except _NoGain:
-        return look(question, Items(), fractions, question.budget())
-
-
-class _NoGain(Exception):
-    """The items depend on so much of the same state that one circuit for all is the least work."""
-
-
-def _in_groups(question: Question, fractions: bool, budget: Budget) -> Found:
-    groups, stand_ins = _groups(question, budget)
-    found = Found({}, {}, stand_ins)
+    budget = question.budget()
+    groups, twins = _groups(question, budget)
+    found = Found({}, {}, twins)
     for keys in groups:
         part = look(question, Items(keys), fractions, budget)
         found.figures.update(part.figures)
         found.sources.update(part.sources)
-    found.figures.update({key: found.figures[twin] for key, twin in stand_ins.items() if twin in found.figures})
+    found.figures.update({key: found.figures[twin] for key, twin in twins.items() if twin in found.figures})
     return found
+
+
+def stand_ins(question: Question) -> dict[Hashable, Hashable]:
+    """For each item that is sure to have the same odds as an earlier one, that one."""
+    try:
+        return {} if question.has_hooks else _groups(question, question.budget())[1]
+    except OverBudget:
+        return {}
 
 
 def _groups(question: Question, budget: Budget) -> tuple[list[set[Hashable]], dict[Hashable, Hashable]]:
@@ -82,58 +80,45 @@ def _groups(question: Question, budget: Budget) -> tuple[list[set[Hashable]], di
     for rule in survey.rules:
         if rule.serial >= 0:
             rules[key_of(rule.entry)].append(rule)
-    neighbours: dict[Hashable, list[Hashable]] = defaultdict(list)
+    neighbours: dict[Hashable, dict[Hashable, list[Rule]]] = defaultdict(dict)
     for key, giving in rules.items():
-        neighbours[
-            tuple(rule.plan if rule.entry.is_weighted and not rule.plan.takes_first else rule for rule in giving)
-        ].append(key)
+        neighbours[tuple(rule.plan if _is_picked(rule) else rule for rule in giving)][key] = giving
 
-    groups: dict[Hashable, set[Hashable]] = defaultdict(set)
-    stand_ins: dict[Hashable, Hashable] = {}
-    for keys in neighbours.values():
+    by_state: dict[frozenset[Rule], set[Hashable]] = defaultdict(set)
+    firsts: dict[Hashable, Hashable] = {}  # by kind
+    twins: dict[Hashable, Hashable] = {}
+    for place, items in neighbours.items():
         budget.spend(len(survey.rules) // 8)
-        relevance = Relevance(survey, Items(set(keys)))
-        kinds = _kinds(question, relevance, {key: rules[key] for key in keys})
-        if kinds is None:
-            groups[frozenset(rule for rule in relevance.rules if _has_state(rule))].update(keys)
-            continue
-        firsts: dict[Hashable, Hashable] = {}
-        for key in keys:
-            if (first := firsts.setdefault(kinds[key], key)) is key:
-                groups[key,].add(key)
-            else:
-                stand_ins[key] = first
-    if (len(groups) == 1 and not stand_ins) or (
-        frozenset(filter(_has_state, survey.rules)) in groups and not _has_twins(question)
-    ):
-        raise _NoGain
-    return list(groups.values()), stand_ins
+        relevance = Relevance(survey, Items(items.keys()))
+        kinds = _kinds(question, relevance, items)
+        if not kinds:
+            by_state[frozenset(filter(_has_state, relevance.rules))].update(items)
+        for key, kind in kinds.items():
+            if (first := firsts.setdefault((place, kind), key)) is not key:
+                twins[key] = first
+    return [*by_state.values(), *({key} for key in firsts.values())], twins
 
 
-def _kinds(
-    question: Question, relevance: Relevance, rules: dict[Hashable, list[Rule]]
-) -> dict[Hashable, Hashable] | None:
-    """Equal for items that have the same odds. None if it would not pay to take the items one by one."""
-    plan = next(iter(rules.values()))[0].plan
+def _kinds(question: Question, relevance: Relevance, items: dict[Hashable, list[Rule]]) -> dict[Hashable, Hashable]:
+    """Equal for items that have the same odds. Empty if it would not pay to take the items one by one."""
+    plan = next(iter(items.values()))[0].plan
     if not any(map(_has_state, plan.rules)) and not any(each.distinct is True for each in relevance.plans):
-        return None
+        return {}
     twins = relevance.twins(plan, Lens())
-    sizes = Counter(twins.values())
-    if 2 * (len(sizes) + len(plan.rules) - len(twins)) > len(plan.rules):
-        return None
+    if 2 * (len(set(twins.values())) + len(plan.rules) - len(twins)) > len(plan.rules):
+        return {}
     record = question.memory.records.get(plan)
     return {
-        key: (twins[rule], rule.entry.quantity, record and record.left(rule)) if rule in twins and not others else key
-        for key, (rule, *others) in rules.items()
+        key: (twins[rule], rule.entry.quantity, record and record.left(rule)) if rule in twins and not others else rule
+        for key, (rule, *others) in items.items()
     }
 
 
-def _has_twins(question: Question) -> bool:
-    relevance = Relevance(question.survey, Items())
-    kinds = [relevance.twins(plan, Lens()) for plan in question.survey.plans if any(map(_has_state, plan.rules))]
-    return any(len(set(twins.values())) < len(twins) for twins in kinds)
+def _is_picked(rule: Rule) -> bool:
+    return rule.entry.is_weighted and not rule.plan.takes_first
 
 
 def _has_state(rule: Rule) -> bool:
-    plan = rule.plan
-    return rule.unique or rule.stock >= 0 or rule.counter >= 0 or bool(plan.distinct or plan.once or rule.limits)
+    return (
+        rule.unique or rule.stock >= 0 or rule.counter >= 0 or bool(rule.plan.distinct or rule.plan.once or rule.limits)
+    )

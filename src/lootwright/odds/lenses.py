@@ -37,6 +37,14 @@ class Lens:
     def may_mark(self, rule: Any) -> bool:
         return False
 
+    def notices(self, rule: Any) -> bool:
+        """Whether it is on account of this entry that something counts."""
+        return (
+            self.may_mark(rule)
+            or rule.plan is self.watched
+            or (rule.serial >= 0 and self.key(rule, None) is not UNSEEN)
+        )
+
     def mark(self, rule: Any, scope: dict[str, Any], numbers: Numbers) -> Any:
         return True if self.may_mark(rule) else None
 

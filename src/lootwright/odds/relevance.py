@@ -109,12 +109,8 @@ class Relevance:
         if lens.sees_all:
             self.plans.update(survey.plans)
             return
-        for rule in survey.rules:
-            if lens.has_marks and lens.may_mark(rule):
-                self._need([rule])
-                self._observe([rule.child] if rule.child else [])
-            elif (rule.serial >= 0 and lens.key(rule, None) is not UNSEEN) or rule.plan is lens.watched:
-                self._need([rule])
+        self._need(filter(lens.notices, survey.rules))
+        self._observe([rule.child for rule in self._waiting if rule.child and lens.may_mark(rule)])
         self._observe([plan for plan in survey.plans if survey.is_changed(plan)])
         while self._waiting:
             self._follow(self._waiting.pop())

@@ -7,9 +7,10 @@ from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from lootwright.errors import UsageError, did_you_mean
+from lootwright.odds.budget import Budget
 from lootwright.odds.circuit import Number
 from lootwright.odds.figures import Amount, Method, Route, Wait
-from lootwright.odds.itemwise import Found, every_item, look
+from lootwright.odds.itemwise import Found, every_item, look, stand_ins
 from lootwright.odds.lenses import AnyDrop, Data, Items, Lens, Tag, key_of
 from lootwright.odds.names import Names
 from lootwright.odds.question import Question, whole_number
@@ -20,6 +21,8 @@ from lootwright.tables import Drop
 
 if TYPE_CHECKING:
     from lootwright.odds.estimates import Simulation
+
+_LONG_RUNS_PART = 10
 
 
 class _Amounts(Mapping[Any, Amount]):
@@ -32,11 +35,11 @@ class _Amounts(Mapping[Any, Amount]):
 
     def __contains__(self, name: object) -> bool:
         try:
-            return self._key(name) in self._listed
+            return self.key(name) in self._listed
         except KeyError:
             return False
 
-    def _key(self, name: Any) -> Hashable:
+    def key(self, name: Any) -> Hashable:
         raise NotImplementedError
 
 
@@ -58,7 +61,7 @@ class Odds(_Amounts):
         self.method: Method = "estimated" if self._found is None else "exact"
 
     def __getitem__(self, item: Any) -> Amount:
-        key = self._key(item)
+        key = self.key(item)
         if key not in self._amounts:
             is_exact = self._found is not None or not self._can_reach(key)
             self._amounts[key] = self._amount(self._found, key, False) if is_exact else self._simulation.amount(None)
@@ -95,6 +98,16 @@ class Odds(_Amounts):
 
         return self._answer(calculate, estimate)
 
+    def amount(self, name: Any) -> Amount:
+        """Of an item; or else of a tag."""
+        key, lens = self._subject(name)
+        return self.tags[name] if isinstance(lens, Tag) else self[key]
+
+    @cached_property
+    def tags_below(self) -> list[str]:
+        """The tags of the entries that the table reaches."""
+        return sorted({tag for rule in self._question.survey.rules for tag in rule.tags})
+
     @cached_property
     def tags(self) -> Mapping[str, Amount]:
         """The same by tag: the chance of a drop that has it, and the quantity of all such drops."""
@@ -119,7 +132,9 @@ class Odds(_Amounts):
 
         key, lens = self._subject(item)
         calculate = partial(until, self._question, lens, whole_number("copies", copies))
-        return self._question.answer(calculate, lambda why: self._simulation.wait({key: copies}, _keys(lens), why))
+        return self._question.answer(
+            calculate, lambda why: self._simulation.wait({key: copies}, isinstance(lens, Tag), why)
+        )
 
     def collect(self, items: Iterable[Any] | None = None) -> Wait:
         """The rolls until each of these items has dropped; by default, each that can."""
@@ -127,25 +142,33 @@ class Odds(_Amounts):
 
         if isinstance(items, str):
             items = [items]
-        keys = list(dict.fromkeys(self._ever_dropped() if items is None else map(self._key, items)))
+        keys = list(dict.fromkeys(self._ever_dropped() if items is None else map(self.key, items)))
         if not keys:
             raise UsageError(f'there is nothing to collect from table "{self.table}"\nCheck the inputs and filters.')
         needed = dict.fromkeys(keys, 1)
         calculate = partial(collect, self._question, keys)
-        return self._question.answer(calculate, lambda why: self._simulation.wait(needed, _keys(Items()), why))
+        return self._question.answer(calculate, lambda why: self._simulation.wait(needed, False, why))
 
     def long_run(self, item: Any, *, mean: bool = False) -> Number:
         """The share of all rolls that give an item or tag, as rolls go on for ever; or its `mean` quantity a roll."""
+        return self._long_run(*self._subject(item), mean, self._question.budget())
+
+    def long_runs(self, *, tags: bool = False) -> dict[Any, Number]:
+        """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
+        budget = Budget(self._question.max_states // _LONG_RUNS_PART + 1)
+        twins = {} if tags else stand_ins(self._question)
+        rates: dict[Any, Number] = {}
+        for key in self.tags_below if tags else self._reachable:
+            if key not in twins:
+                rates[key] = self._long_run(key, Tag(key) if tags else Items({key}), False, budget)  # type: ignore[arg-type]
+        return {key: rate for key, rate in (rates | {key: rates[twin] for key, twin in twins.items()}).items() if rate}
+
+    def _long_run(self, key: Hashable, lens: Lens, mean: bool, budget: Budget) -> Number:
         from lootwright.odds.waiting import long_run
 
-        key, lens = self._subject(item)
-
-        def gain(drops: list[Drop]) -> float:
-            quantity = sum(drop.quantity for drop in drops if key in _keys(lens)(drop))
-            return quantity if mean else quantity > 0
-
-        calculate = partial(long_run, self._question, lens, mean)
-        return self._number(self._question.answer(calculate, lambda _: self._simulation.long_run(gain)))
+        calculate = partial(long_run, self._question, lens, mean, budget)
+        estimate = lambda _: self._simulation.long_run(isinstance(lens, Tag), key, mean)  # noqa: E731
+        return self._number(self._question.answer(calculate, estimate))
 
     def paths(self, item: Any, most: int = 100) -> list[Route]:
         """The routes to an item, largest first. Their shares add up to 1, unless there are more than `most`."""
@@ -155,7 +178,7 @@ class Odds(_Amounts):
             raise UsageError(f"the routes cannot be calculated, since {why}\nSee them one by one with explain().")
 
         return self._question.answer(
-            partial(routes, self._question, self._key(item), whole_number("most", most)), refuse
+            partial(routes, self._question, self.key(item), whole_number("most", most)), refuse
         )
 
     @cached_property
@@ -212,13 +235,14 @@ class Odds(_Amounts):
     def _number(self, value: Number) -> Number:
         return (Fraction if self._question.fractions else float)(value) if type(value) is int else value
 
-    def _key(self, item: Any) -> Hashable:
+    def key(self, item: Any) -> Hashable:
+        """What an item is listed as."""
         return item if type(item) is str and item in self._listed else self._names.item(item, self._listed)
 
     def _subject(self, name: Any) -> tuple[Hashable, Lens]:
         """An item; or else a tag."""
         try:
-            key = self._key(name)
+            key = self.key(name)
         except KeyError:
             deck = self._question.deck
             if not isinstance(name, str) or name not in deck.tags:
@@ -235,7 +259,7 @@ class _Tags(_Amounts):
 
     def __getitem__(self, tag: str) -> Amount:
         odds, question = self._odds, self._odds._question
-        if self._key(tag) not in self._amounts:
+        if self.key(tag) not in self._amounts:
             self._amounts[tag] = odds._answer(
                 lambda fractions: odds._amount(look(question, Tag(tag), fractions, question.budget()), tag, True),
                 lambda _: odds._simulation.amount(odds._simulation.tally.tags.get(tag)),
@@ -247,21 +271,13 @@ class _Tags(_Amounts):
 
     @cached_property
     def _listed(self) -> dict[Hashable, None]:  # type: ignore[override]
-        tags = {tag for rule in self._odds._question.survey.rules for tag in rule.tags}
+        tags = self._odds.tags_below
         return dict.fromkeys(
             sorted((tag for tag in tags if self[tag].chance), key=lambda tag: (-self[tag].chance, tag))
         )
 
-    def _key(self, name: Any) -> Hashable:
+    def key(self, name: Any) -> Hashable:
         return self._odds._names.tag(name)
-
-
-def _keys(lens: Lens) -> Any:
-    return (
-        (lambda drop: drop.tags)
-        if isinstance(lens, Tag)
-        else lambda drop: [drop.item if drop.entry is None else key_of(drop.entry)]
-    )
 
 
 def _worth(key: str, drop: Drop) -> float:

@@ -5,16 +5,19 @@ from collections.abc import Hashable
 from functools import partial
 from math import inf
 
+from lootwright.dealing.plan import Plan, Rule
+from lootwright.odds.budget import Budget
 from lootwright.odds.chain import CUTS, RATE, ROLLS, STUCK, WON, Chain, Goal, Row
 from lootwright.odds.circuit import Leaf, Number
 from lootwright.odds.coupons import Coupons
 from lootwright.odds.figures import Wait
 from lootwright.odds.lenses import Items, Lens
 from lootwright.odds.question import Question, figures
+from lootwright.odds.relevance import own_rules
 from lootwright.odds.sums import Shares
 from lootwright.odds.timeline import timeline
 from lootwright.odds.walk import TOO_DEEP
-from lootwright.tables.graph import components
+from lootwright.tables.graph import components, reachable
 
 
 def until(question: Question, lens: Lens, copies: int, fractions: bool) -> Wait:
@@ -38,12 +41,30 @@ def collect(question: Question, keys: list[Hashable], fractions: bool) -> Wait:
     return _wait(question, lens, goal, fractions)
 
 
-def long_run(question: Question, lens: Lens, counts_quantity: bool, fractions: bool) -> Number:
+def long_run(question: Question, lens: Lens, counts_quantity: bool, budget: Budget, fractions: bool) -> Number:
+    if _runs_out(question, lens):
+        return 0
+    budget.spend(len(question.survey.rules) // 8)
     if counts_quantity:
         goal = Goal(lambda leaf: {0 if leaf.key is TOO_DEEP else leaf.mean: 1}, operator.add, None)
     else:
         goal = Goal(partial(_capped, 1), operator.or_, None)
-    return Chain(question, lens, goal, fractions, question.budget()).solve()[RATE]
+    return Chain(question, lens, goal, fractions, budget).solve()[RATE]
+
+
+def _runs_out(question: Question, lens: Lens) -> bool:
+    """Whether every way to what the lens sees uses stock that no roll brings back."""
+    survey = question.survey
+    if any(plan.once or survey.is_changed(plan) for plan in survey.plans):
+        return False
+
+    def lasting(plan: Plan) -> list[Rule]:
+        return [rule for rule in own_rules(plan) if rule.stock < 0 or plan.refills_when_empty]
+
+    def below(plan: Plan) -> list[Plan]:
+        return [rule.child for rule in lasting(plan) if rule.child] + [child for _, child in plan.slots]
+
+    return not any(lens.notices(rule) for plan in reachable([question.plan], below) for rule in lasting(plan))
 
 
 def _wait(question: Question, lens: Lens, goal: Goal, fractions: bool) -> Wait:

@@ -1,13 +1,12 @@
 """The key to the rooms, for a game master to read beside the map."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from lootwright.dungeon.exports.marks import key_letters, pick_floors, title
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import Cell, Content, Hallway, Link, Room
-from lootwright.errors import printable
+from lootwright.files import inert_markdown
 
 _ROLES = {
     "start": "the start",
@@ -21,13 +20,17 @@ _SHAPES = {"round": "A round room", "cave": "A cave", "pillared": "A pillared ha
 
 def to_markdown(dungeon: Dungeon, floor: int | None) -> str:
     letters = key_letters(dungeon)
-    named = {name: f"{_plain(name)} key ({letter})" for name, letter in letters.items()}
+    named = {name: f"{inert_markdown(name)} key ({letter})" for name, letter in letters.items()}
     locks = {lock.cell: named[lock.key] for lock in dungeon.locks}
     keys: dict[Room | None, list[str]] = {}
     for key in dungeon.keys:
         keys.setdefault(dungeon.room_at(key.cell), []).append(named[key.name])
 
-    lines = [f"# {_plain(title(dungeon))}", "", f"{len(dungeon.rooms)} rooms. Sizes are in squares, and north is up."]
+    lines = [
+        f"# {inert_markdown(title(dungeon))}",
+        "",
+        f"{len(dungeon.rooms)} rooms. Sizes are in squares, and north is up.",
+    ]
     if dungeon.main_path:
         lines += ["", f"The main path leads through rooms {', '.join(map(str, dungeon.main_path))}."]
     if dungeon.locks:
@@ -60,8 +63,8 @@ def _room(dungeon: Dungeon, room: Room, locks: dict[Cell, str], keys: list[str])
 def _content(content: Content) -> str:
     data = content.drop.data
     pairs = [f"{name}: {_value(value)}" for name, value in data.items()] if isinstance(data, dict) else [_value(data)]
-    details = f" ({_plain(', '.join(pairs))})" if pairs else ""
-    return f"- **{_plain(content.pool.capitalize())}:** {_plain(str(content.drop))}{details}"
+    details = f" ({inert_markdown(', '.join(pairs))})" if pairs else ""
+    return f"- **{inert_markdown(content.pool.capitalize())}:** {inert_markdown(str(content.drop))}{details}"
 
 
 def _exit(dungeon: Dungeon, room: Room, link: Link, locks: dict[Cell, str]) -> str:
@@ -83,8 +86,3 @@ def _exit(dungeon: Dungeon, room: Room, link: Link, locks: dict[Cell, str]) -> s
 
 def _value(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-
-
-def _plain(text: str) -> str:
-    """Users' text, with nothing in it that Markdown would obey."""
-    return re.sub(r"[\\`*_\[\]<>|&~#$!]", r"\\\g<0>", printable(text))

@@ -1,0 +1,65 @@
+"""Chances and means as a person reads them. A fraction stays a fraction, and an estimate shows that it is one."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from math import inf, isfinite
+from typing import Any
+
+_LONGEST_FRACTION = 10**1000
+
+
+def percent(chance: Any) -> str:
+    """What is not certain never shows as 100%, nor what is possible as 0%."""
+    return _shown(chance, _percent)
+
+
+def number(value: Any) -> str:
+    return "never" if value is None else _shown(value, _rounded)
+
+
+def one_in(chance: Any) -> str:
+    return _rounded(1 / float(chance), 3) if float(chance) else ""
+
+
+def as_json(fields: dict[str, Any]) -> dict[str, Any]:
+    """Each as a plain number, with its fraction or its interval beside it. What is infinite is null."""
+    found: dict[str, Any] = {}
+    for name, value in fields.items():
+        found[name] = _plain(value)
+        if is_fraction(value):
+            found[f"{name}_fraction"] = str(value)
+        elif hasattr(value, "interval"):
+            found[f"{name}_interval"] = [_plain(end) for end in value.interval]
+    return found
+
+
+def is_fraction(value: Any) -> bool:
+    return isinstance(value, Fraction) and max(abs(value.numerator), value.denominator) < _LONGEST_FRACTION
+
+
+def _plain(value: Any) -> Any:
+    return value if value is None or isinstance(value, int) else float(value) if isfinite(value) else None
+
+
+def _shown(value: Any, write: Callable[..., str]) -> str:
+    if is_fraction(value):
+        return str(value)
+    if not hasattr(value, "interval"):
+        return write(float(value))
+    margin = max(value - value.interval[0], value.interval[1] - value)
+    return f"~{write(float(value))}" + f" ±{write(margin, 2)}" * (margin < inf)
+
+
+def _percent(chance: float, digits: int = 4) -> str:
+    while digits < 12 and chance < 1 and _rounded(100 * chance, digits) == "100":
+        digits += 1
+    return _rounded(100 * chance, digits) + "%"
+
+
+def _rounded(value: float, digits: int = 4) -> str:
+    if not isfinite(value):
+        return "endless"
+    if value and not 1e-7 <= abs(value) < 1e18:
+        return f"{value:.{digits}g}"
+    return f"{value:,.0f}" if abs(value) >= 10 ** (digits - 1) else f"{Decimal(f'{value:.{digits}g}'):,f}"

@@ -1,0 +1,110 @@
+"""Draws a report's chart."""
+
+import warnings
+from io import BytesIO
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+from lootwright.cli import figures
+from lootwright.cli.reports import Chart
+from lootwright.errors import UsageError, printable
+from lootwright.files import write_atomically
+
+_MOST_BARS, _MOST_LINES = 100, 20
+_COLOUR = "#2a7ab0"
+_SETTINGS: Any = {
+    "text.parse_math": False,  # a name with two dollar signs stays text
+    "svg.fonttype": "none",
+    "svg.hashsalt": "lootwright",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+}
+
+
+def format_of(path: str) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".png", ".svg"):
+        raise UsageError(f"{path}: a chart is a .png or an .svg file\nEnd its name with one of them.")
+    return suffix[1:]
+
+
+def save(chart: Chart, title: str, path: str) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    picture = BytesIO()
+    with rc_context(_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        height = 1.6 + 0.22 * min(len(chart.x), _MOST_BARS) if chart.kind == "ranking" else 5
+        figure = Figure((9, max(2.5, height)), layout="constrained")
+        left_out = {"ranking": _ranking, "bars": _bars, "lines": _lines}[chart.kind](figure.add_subplot(), chart)
+        figure.suptitle(fill(printable(title) + left_out, 90, max_lines=3), x=0.01, ha="left", fontweight="bold")
+        figure.savefig(
+            picture, format=format_of(path), dpi=120, metadata={"Date": None} if format_of(path) == "svg" else None
+        )
+    write_atomically(path, picture.getvalue())
+
+
+def _ranking(axes: Any, chart: Chart) -> str:
+    (values,) = (each[:_MOST_BARS] for each in chart.series.values())
+    bars = axes.barh(range(len(values)), values, color=_COLOUR)
+    axes.bar_label(bars, [figures.percent(value) for value in values], padding=3, fontsize=8)
+    axes.set_yticks(range(len(values)), [_label(name) for name in chart.x[:_MOST_BARS]], fontsize=9)
+    axes.set(xlabel=chart.y_label, ylim=(max(1, len(values)) - 0.4, -0.6))
+    axes.margins(x=0.1)
+    _scale(axes.xaxis, axes.set_xscale, chart, list(values))
+    return f" (the {_MOST_BARS} likeliest of {len(chart.x):,})" * (len(chart.x) > _MOST_BARS)
+
+
+def _bars(axes: Any, chart: Chart) -> str:
+    (values,) = chart.series.values()
+    if len(values) > 300:
+        axes.vlines(chart.x, 0, values, color=_COLOUR)
+    else:
+        gap = min((high - low for low, high in zip(chart.x, chart.x[1:], strict=False)), default=1)
+        axes.bar([float(x) for x in chart.x], values, 0.85 * gap, color=_COLOUR, edgecolor=_COLOUR)
+    _axes(axes, chart, [])
+    return ""
+
+
+def _lines(axes: Any, chart: Chart) -> str:
+    shown = dict(list(chart.series.items())[:_MOST_LINES])
+    x = [float(each) if _is_number(each) else _label(each) for each in chart.x]
+    style = {"marker": "o", "markersize": 3} if len(x) <= 30 else {}
+    lines = [axes.plot(x, values, "--" if at >= 10 else "-", **style)[0] for at, values in enumerate(shown.values())]
+    if len(shown) > 1 or any(shown):
+        axes.legend(lines, map(_label, shown), loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize=9)
+    _axes(axes, chart, [max(values) for values in shown.values()])
+    return f" (the {_MOST_LINES} likeliest of {len(chart.series):,})" * (len(chart.series) > _MOST_LINES)
+
+
+def _axes(axes: Any, chart: Chart, peaks: list[float]) -> None:
+    axes.set(xlabel=_label(chart.x_label), ylabel=chart.y_label)
+    if all(type(each) is int for each in chart.x):
+        axes.xaxis.get_major_locator().set_params(integer=True)
+    if not _scale(axes.yaxis, axes.set_yscale, chart, peaks):
+        axes.set_ylim(bottom=0)
+
+
+def _scale(axis: Any, set_scale: Any, chart: Chart, sizes: list[float]) -> bool:
+    """Logarithmic, and says so, if the rarest would otherwise not show."""
+    sizes = [size for size in sizes if size > 0]
+    is_logarithmic = chart.is_chance and bool(sizes) and max(sizes) > 500 * min(sizes)
+    if is_logarithmic:
+        set_scale("log")
+        axis.set_label_text(f"{chart.y_label} (logarithmic)")
+    axis.set_major_formatter(lambda value, _: (figures.percent if chart.is_chance else figures.number)(float(value)))
+    axis.grid(True)
+    return is_logarithmic
+
+
+def _is_number(value: Any) -> bool:
+    return not isinstance(value, str | bool | tuple)
+
+
+def _label(name: Any) -> str:
+    text = printable(str(name))
+    return text if len(text) <= 48 else f"{text[:16]}…{text[-31:]}"
