@@ -14,7 +14,7 @@ def classes(write):
     return load
 
 
-@pytest.mark.parametrize(("players", "no_drop"), enumerate([100, 38, 19, 10, 6, 3, 2, 1], 1))
+@pytest.mark.parametrize(("players", "no_drop"), list(enumerate([100, 38, 19, 10, 6, 3, 2, 1], 1)))
 def test_no_drop_shrinks_with_the_party(classes, players, no_drop):
     odds = classes("Zombie,1,,100,gld,21,weap3,39").odds("Zombie", players=players, party=players)
     assert odds["gld"].chance == pytest.approx(21 / (60 + no_drop))
