@@ -1,5 +1,7 @@
 from collections import Counter
+from fractions import Fraction
 
+import numpy
 import pytest
 
 import lootwright as lw
@@ -73,6 +75,29 @@ def test_dead_ends_reward_the_walk_and_ordinary_rooms_follow_the_chances():
     assert contents(dungeon, "trap") == []
 
 
+def test_a_dealer_shares_its_stock_with_the_dungeons_that_it_stocks():
+    elders = lw.Table([lw.Entry("elder", stock=2)], refill="floor")
+    dealer = deck_of(treasure=[lw.Entry("crown", stock=1)], enemy=elders).dealer(seed=1, factory=lambda d: [d.name])
+    first, second = (lw.dig(seed, deck=dealer) for seed in (1, 2))
+    assert [drop.item for _, drop in contents(first, "treasure")] == [["crown"]]
+    assert contents(second, "treasure") == dealer.roll("treasure") == []
+    assert len(contents(first, "enemy")) == len(contents(second, "enemy")) == 2
+    assert [drop.item for _, drop in contents(lw.Dungeon.from_json(first.to_json()), "treasure")] == ["crown"]
+
+
+def test_stocking_leaves_a_dealers_own_streams_alone():
+    deck = deck_of(enemy=[lw.Entry("orc", quantity="1d1000")])
+    dealer = deck.dealer(seed=1)
+    first = lw.dig(1, deck=dealer).to_json()
+    assert dealer.roll("enemy") == deck.dealer(seed=1).roll("enemy")
+    assert lw.dig(1, deck=dealer).to_json() == first != lw.dig(1, deck=deck.dealer(seed=2)).to_json()
+
+
+@pytest.mark.parametrize("half", [Fraction(1, 2), numpy.float32(0.5)])
+def test_a_pools_chance_is_any_number(half):
+    assert str(lw.dig(1, deck=deck_of(), pools={"trap": half})) == str(lw.dig(1, deck=deck_of(), pools={"trap": 0.5}))
+
+
 def test_a_full_room_keeps_its_boss():
     dungeon = lw.dig(1, size=(5, 5), deck=deck_of(treasure=lw.Table(["gold"], picks=50)))
     judge(dungeon.to_json(), size=(5, 5), rooms=1)
@@ -86,6 +111,8 @@ def test_a_full_room_keeps_its_boss():
         ({"deck": deck_of(), "inputs": {"levle": 2}}, 'Did you mean "level"'),
         ({"deck": deck_of(), "pools": {"enemi": 0.5}}, 'Did you mean "enemy"'),
         ({"deck": deck_of(), "pools": {"enemy": 50}}, "from 0 to 1"),
+        ({"deck": deck_of(), "pools": ["trap"]}, "pools is a dict"),
+        ({"deck": deck_of(), "inputs": ["level"]}, "inputs is a dict"),
         ({"deck": 3}, "a Deck, or the path"),
     ],
 )

@@ -1,13 +1,13 @@
 """`dig`: checks a request, and runs the steps."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.capacity import lattice_for
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError, NoFit
-from lootwright.dungeon.plan import Plan, count_rooms, read_size, shape_picker, whole
+from lootwright.dungeon.plan import Plan, by_name, count_rooms, read_size, shape_picker, whole
 from lootwright.dungeon.plots import SMALLEST_ROOM
 from lootwright.dungeon.steps import STEPS, Step
 from lootwright.dungeon.steps.stocking import read_stock
@@ -16,6 +16,7 @@ from lootwright.files import FilePath
 from lootwright.sampling import Seed, Stream, system_seed
 
 if TYPE_CHECKING:
+    from lootwright.dealing import Dealer
     from lootwright.formulas import Formula
     from lootwright.tables import Deck, Table
 
@@ -31,8 +32,8 @@ def dig(
     locks: int = 0,
     loops: int = 0,
     sides: "str | tuple[int, int] | Formula | None" = None,
-    shapes: "Mapping[str, float] | Table | None" = None,
-    deck: "Deck | FilePath | None" = None,
+    shapes: "Mapping[str, float] | Sequence[str] | Table | None" = None,
+    deck: "Deck | Dealer | FilePath | None" = None,
     inputs: Mapping[str, Any] | None = None,
     pools: Mapping[str, float] | None = None,
     replace: Mapping[str, Step] | None = None,
@@ -44,6 +45,7 @@ def dig(
     sides: dice for the sides of rooms, or the (shortest, longest) of a bell.
     shapes: weights of "rectangle", "round", "cave", "pillared", and templates drawn with `.` and `#`.
     deck, inputs, pools: what stocks the rooms, its inputs, and each pool's chance in an ordinary room.
+        A Dealer in place of the deck shares its stock with the dungeon, and makes the drops its way.
     replace, after: your own steps, by the name of the step that each replaces or follows.
     watch: is given each step's name, and a copy of the dungeon as that step left it.
 
@@ -55,7 +57,9 @@ def dig(
     floors, locks, loops = whole("floors", floors, 1), whole("locks", locks), whole("loops", loops)
     rooms, rolled = count_rooms(size, floors, rooms, locks, loops, sides)
     plan = Plan(rooms, floors, locks, loops, rolled, shape_picker(shapes, size), *read_stock(deck, inputs, pools))
-    steps = _arrange(replace or {}, after or {}) if replace or after else STEPS
+    steps = _arrange(replace, after) if replace or after else STEPS
+    if watch and not callable(watch):
+        raise DungeonError(f"watch is a function of (name, dungeon), not this {type(watch).__name__}")
 
     for attempt in range(_ATTEMPTS + 1):
         if attempt == _ATTEMPTS:
@@ -77,7 +81,8 @@ def dig(
     return dungeon
 
 
-def _arrange(replace: Mapping[str, Step], after: Mapping[str, Step]) -> dict[str, Step]:
+def _arrange(replace: Mapping[str, Step] | None, after: Mapping[str, Step] | None) -> dict[str, Step]:
+    replace, after = by_name("replace", replace, '{"rooms": step}'), by_name("after", after, '{"rooms": step}')
     for name, step in (*replace.items(), *after.items()):
         if name not in STEPS:
             raise DungeonError(f'there is no step "{name}"\n{did_you_mean(name, STEPS, "steps")}')

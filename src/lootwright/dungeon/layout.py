@@ -81,7 +81,7 @@ class Layout:
                 return (as_integer(floor) * self.height + as_integer(y)) * self.width + as_integer(x)
         except (TypeError, ValueError, OverflowError):
             raise DungeonError(f"{place!r} is not a cell\nGive whole numbers: (x, y) or (floor, x, y).") from None
-        raise DungeonError(
+        raise model.OffMap(
             f"{tuple(place)} is outside the map\nIt is {self.width}x{self.height},"
             f" with floors 0 to {self.floors - 1}. A cell is (x, y) or (floor, x, y)."
         )
@@ -98,7 +98,12 @@ class Layout:
         owner = self._ids[self.index(place)]
         return None if owner < 0 else self._room(owner)
 
-    def room_cells(self, room: Room) -> list[Cell]:
+    def room_cells(self, room: Room | int) -> list[Cell]:
+        """The floor cells of a room, which may be given by its id."""
+        if not isinstance(room, Room):
+            if not (hasattr(room, "__index__") and 0 <= room < len(self.rooms)):
+                raise DungeonError(f"there is no room {room!r}\nGive a Room, or an id below {len(self.rooms)}.")
+            room = self.rooms[room]
         corner = self.index((room.floor, room.x, room.y))
         rows = range(corner, corner + room.height * self.width, self.width)
         box = [index for row in rows for index in range(row, row + room.width)]

@@ -1,11 +1,11 @@
 """The Dungeon, and all that can be asked of one."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon import sight
 from lootwright.dungeon.layout import Layout, Place
-from lootwright.dungeon.model import DOOR, ROCK, Cell, DungeonError, Flight, Hallway, Room
+from lootwright.dungeon.model import DOOR, ROCK, Cell, DungeonError, Flight, Hallway, Key, OffMap, Room
 from lootwright.dungeon.sight import Closed
 from lootwright.dungeon.walking import find_path
 from lootwright.files import FilePath
@@ -55,9 +55,9 @@ class Dungeon(Layout):
             more = [f"... and {len(faults) - _FAULTS_SHOWN:,} more."] if len(faults) > _FAULTS_SHOWN else []
             raise DungeonError("\n".join(faults[:_FAULTS_SHOWN] + more))
 
-    def path(self, origin: Place, target: Place, *, keys: Collection[str] | None = None) -> list[Cell] | None:
+    def path(self, origin: Place, target: Place, *, keys: Iterable[str | Key] | None = None) -> list[Cell] | None:
         """A shortest walk, with both ends; None if there is none. Given `keys`, other locks bar the way."""
-        return find_path(self, origin, target, {keys} if isinstance(keys, str) else keys)
+        return find_path(self, origin, target, None if keys is None else _key_names(keys))
 
     def field_of_view(self, origin: Place, radius: int | None = None, *, closed: Closed = False) -> "NDArray[bool_]":
         """The cells of its floor that show from here, walls included, and are nearer than `radius`.
@@ -76,7 +76,7 @@ class Dungeon(Layout):
 
     def grid(self, floor: int = 0) -> list[str]:
         """The rows of a floor, as in a dungeon file."""
-        first = self.index((floor, 0, 0))
+        first = self._floor_start(floor)
         text = self._bytes[first : first + self.width * self.height].decode()
         return [text[start : start + self.width] for start in range(0, len(text), self.width)]
 
@@ -95,10 +95,11 @@ class Dungeon(Layout):
     def transparent(self, floor: int = 0, *, closed: Closed = False) -> "NDArray[bool_]":
         """True wherever light passes: what tcod's `compute_fov` takes."""
         clear = self.walkable(floor)
-        if closed is True:
+        doors = sight.read_closed(self, closed)
+        if doors is True:
             clear &= self.cells(floor) != DOOR
-        elif closed:
-            for door in map(self.cell, map(self.index, closed)):
+        elif doors:
+            for door in map(self.cell, doors):
                 clear[door.y, door.x] &= door.floor != floor or self[door] != "+"
         return clear
 
@@ -144,6 +145,16 @@ class Dungeon(Layout):
 
         save(self, path, floor, player, scale)
 
+    def __contains__(self, place: Place) -> bool:
+        """Whether a cell is on the map, as rock or not."""
+        try:
+            self.index(place)
+        except OffMap:
+            return False
+        return True
+
+    __iter__ = None  # or Python would try dungeon[0], dungeon[1] and so on
+
     def __str__(self) -> str:
         return self.to_text()
 
@@ -153,8 +164,22 @@ class Dungeon(Layout):
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
+    def _floor_start(self, floor: int) -> int:
+        if not (hasattr(floor, "__index__") and 0 <= floor < self.floors):
+            raise DungeonError(f"there is no floor {floor!r}\nFloors count from 0 to {self.floors - 1}.")
+        return self.index((floor, 0, 0))
+
     def _view(self, cells: Any, floor: int) -> "NDArray[Any]":
         import numpy
 
-        top = self.index((floor, 0, 0)) // self.width
+        top = self._floor_start(floor) // self.width
         return numpy.asarray(memoryview(cells).toreadonly()).reshape(-1, self.width)[top : top + self.height]
+
+
+def _key_names(keys: Any) -> set[str]:
+    several = isinstance(keys, Iterable) and not isinstance(keys, str | Key)
+    names = [key.name if isinstance(key, Key) else key for key in (keys if several else [keys])]
+    for name in names:
+        if not isinstance(name, str):
+            raise DungeonError(f'{name!r} is not a key\nGive names, such as "red", or some of dungeon.keys.')
+    return set(names)

@@ -19,6 +19,10 @@ class NoFit(DungeonError):
     """A step cannot do its job in these rooms. `dig` then starts again with others, a few times at most."""
 
 
+class OffMap(DungeonError):
+    """A cell that is outside the map."""
+
+
 class Cell(NamedTuple):
     """A place in the grid. Wherever one is asked for, a plain (x, y) means a cell of floor 0."""
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from math import floor, isqrt
+from numbers import Integral
 from operator import index as as_integer
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +17,7 @@ from lootwright.errors import did_you_mean
 from lootwright.sampling import AliasTable, Seed, Stream, seed_text
 
 if TYPE_CHECKING:
+    from lootwright.dealing import Dealer
     from lootwright.formulas import Formula
     from lootwright.tables import Deck
 
@@ -37,6 +39,7 @@ class Plan(NamedTuple):
     deck: "Deck | None"
     inputs: Mapping[str, Any]
     pools: Mapping[str, float]
+    dealer: "Dealer | None" = None  # the game's own, if it was given in place of a deck
     lattice: int = 0  # columns, in the last attempt, when rooms stand in a lattice
 
     @property
@@ -55,6 +58,12 @@ def whole(name: str, value: Any, least: int = 0) -> int:
     except TypeError:
         pass
     raise DungeonError(f"{name} must be a whole number from {least} up, not {value!r}")
+
+
+def by_name(name: str, value: Any, example: str) -> Mapping[str, Any]:
+    if value is not None and not isinstance(value, Mapping):
+        raise DungeonError(f"{name} is a dict, such as {example}, not this {type(value).__name__}")
+    return value or {}
 
 
 def json_seed(seed: Seed) -> Seed:
@@ -104,11 +113,14 @@ def _read_sides(sides: Any) -> tuple["tuple[int, int] | Formula", int]:
         return (low, high), (low + high) // 2
     from lootwright.formulas import Formula
 
-    if not isinstance(sides, Formula | str | int):
+    if not isinstance(sides, Formula | str | Integral):
         raise DungeonError(f'{sides!r} does not give the sides of rooms\nGive dice, such as "2d4+2", or (3, 12).')
     formula = sides if isinstance(sides, Formula) else Formula(str(sides))
     sample = Stream("sides")
-    return formula, sum(_roll(formula, sample) for _ in range(64)) // 64
+    lengths = [_roll(formula, sample) for _ in range(64)]
+    if max(lengths) == 1 and formula.evaluate({}, sample) < 1:
+        raise DungeonError(f"the sides of rooms, {sides}, come to less than 1\nFor a range, write it as in 3..9.")
+    return formula, sum(lengths) // 64
 
 
 def _roll(sides: "Formula", stream: Stream) -> int:
@@ -122,6 +134,10 @@ def shape_picker(shapes: Any, size: tuple[int, int]) -> ShapePicker:
     """From weights by shape, or from a Table, whose stock can limit how often a shape comes."""
     if shapes is None:
         return _USUAL_SHAPES
+    if isinstance(shapes, str):
+        shapes = [shapes]
+    if isinstance(shapes, list | tuple):
+        return _by_weight([_read_shape(name, size) for name in shapes], [1] * len(shapes))
     if isinstance(shapes, Mapping):
         return _by_weight([_read_shape(name, size) for name in shapes], list(shapes.values()))
     from lootwright.tables import Deck, Table
@@ -149,7 +165,7 @@ def _by_weight(shapes: list[Shape], weights: list[float]) -> ShapePicker:
 
 
 def _read_shape(name: Any, size: tuple[int, int]) -> Shape:
-    if name in SHAPES:
+    if isinstance(name, str) and name in SHAPES:
         return str(name)
     if not isinstance(name, str) or "." not in name:
         raise DungeonError(f'there is no shape "{name}"\n{did_you_mean(name, SHAPES, "shapes")}')

@@ -19,7 +19,16 @@ if TYPE_CHECKING:
 _ROCK, _DOOR = model.ROCK, model.DOOR
 _FARTHEST = 10_000  # past any map's corner
 
-Closed = bool | Iterable[Place]
+Closed = bool | Iterable[Place] | None
+
+
+def read_closed(layout: Layout, closed: Closed) -> bool | set[int]:
+    """All doors, none, or the indexes of some."""
+    if isinstance(closed, Iterable):
+        return {layout.index(door) for door in closed}
+    if closed is not None and closed not in (False, True):
+        raise DungeonError(f"closed is True, False or a list of cells, not {closed!r}")
+    return bool(closed)
 
 
 class _Sweep:
@@ -29,8 +38,9 @@ class _Sweep:
         self.layout = layout
         self.origin = layout.index(origin)
         self.radius = _FARTHEST if radius is None or radius > _FARTHEST else radius
-        self.all_closed = closed is True
-        self.closed = None if isinstance(closed, bool) else {layout.index(door) for door in closed}
+        doors = closed if isinstance(closed, bool) else read_closed(layout, closed)
+        self.all_closed = doors is True
+        self.closed = None if isinstance(doors, bool) else doors
 
     def face(self, quarter: int) -> None:
         """East, west, south or north."""

@@ -1,16 +1,18 @@
 """Stocking: enemies, traps, treasure and a boss, rolled from a deck. It never changes the layout."""
 
 from collections.abc import Mapping
+from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import Cell, Content, DungeonError, Hallway, Room
-from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.plan import Plan, by_name
 from lootwright.errors import did_you_mean
 from lootwright.sampling import Stream
 
 if TYPE_CHECKING:
+    from lootwright.dealing import Dealer
     from lootwright.tables import Deck
 
 POOLS = {"boss": 0.0, "treasure": 0.2, "enemy": 0.55, "trap": 0.2}  # the chance in an ordinary room
@@ -20,47 +22,52 @@ _ROOM_INPUTS = "depth", "floor", "size", "role"
 
 def read_stock(
     deck: Any, inputs: Mapping[str, Any] | None, pools: Mapping[str, float] | None
-) -> tuple["Deck | None", Mapping[str, Any], Mapping[str, float]]:
-    """The deck, its inputs and the pools that it has, checked before any digging."""
+) -> tuple["Deck | None", Mapping[str, Any], Mapping[str, float], "Dealer | None"]:
+    """The deck, its inputs, the pools that it has and the game's dealer, checked before any digging."""
     if deck is None:
         if inputs or pools:
             raise DungeonError("inputs and pools need a deck\nGive one, such as lootwright:fantasy.")
-        return None, {}, {}
+        return None, {}, {}, None
+    from lootwright.dealing import Dealer
     from lootwright.formats import load
     from lootwright.tables import Deck
 
-    if isinstance(deck, str | PathLike):
+    dealer = deck if isinstance(deck, Dealer) else None
+    if dealer is not None:
+        deck = dealer.deck
+    elif isinstance(deck, str | PathLike):
         deck = load(deck)
     if not isinstance(deck, Deck):
-        raise DungeonError(f"deck is a Deck, or the path of one, not this {type(deck).__name__}")
-    inputs, pools = inputs or {}, pools or {}
+        raise DungeonError(f"deck is a Deck, or the path of one, or a Dealer, not this {type(deck).__name__}")
+    inputs = by_name("inputs", inputs, '{"level": 5}')
+    pools = by_name("pools", pools, '{"trap": 0.5}')
     for name in inputs:
         if name not in deck.inputs:
             raise DungeonError(f'the deck has no input "{name}"\n{did_you_mean(name, deck.inputs, "inputs")}')
     for name, chance in pools.items():
         if name not in deck.tables:
             raise DungeonError(f'the deck has no table "{name}"\n{did_you_mean(name, deck.tables, "tables")}')
-        if not (isinstance(chance, int | float) and 0 <= chance <= 1):
+        if not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
             raise DungeonError(f'the chance of pool "{name}" is {chance!r}\nGive a number from 0 to 1.')
-    found = {name: chance for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
+    found = {name: float(chance) for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
     if not found:
         raise DungeonError(
             f"the deck has no table to stock rooms from\nName one of its tables {', '.join(POOLS)};"
             " or include lootwright:fantasy, which has them all."
         )
-    return deck, inputs, found
+    return deck, inputs, found, dealer
 
 
 def stock_rooms(dungeon: Layout, plan: Plan, stream: Stream) -> None:
     deck = plan.deck
     if deck is None:
         return
-    dealer = deck.dealer(seed=stream.bits())
+    dealer = deck.dealer(seed=stream.bits()) if plan.dealer is None else plan.dealer.fork(stream.bits())
     occupied = dungeon.occupied()
     # With streams of their own, a change to one pool does not move the others to different rooms.
     chances = {pool: stream.fork(f"pool {pool}") for pool in plan.pools}
     goal = dungeon.room_at(dungeon.goal)
-    floor = 0
+    floor = -1
     for room in sorted(dungeon.rooms, key=lambda room: (room.floor, room.depth)):
         for event in ("room", "floor") if room.floor != floor else ("room",):
             if event in deck.events:
