@@ -2,7 +2,7 @@
 inputs: {floor: 0}
 tables:
   enemy:
-    refill: floor
+    refill: floor                           # one ogre to a floor
     entries:
       - {item: rat, weight: 6 - 2 * floor, data: {glyph: r, damage: 1d2}, values: {health: 1d3}}
       - {item: goblin, weight: 4, data: {glyph: g, damage: 1d4}, values: {health: 1d4 + 3 + floor}}
@@ -27,6 +27,7 @@ tables:
     entries:
       - {table: gold, chance: 50%}
       - {table: potion, chance: prd(30%)}   # no long droughts
+      - {table: gear, chance: 10%}
 
   gold:
     entries:

@@ -7,6 +7,7 @@ import lootwright as lw
 from lootwright.dungeon import Cell
 
 DECK = lw.load(Path(__file__).with_name("crypt.yaml"))
+CRYPT = {"size": (72, 18), "rooms": 21, "floors": 3, "locks": 3, "loops": 2}
 SIGHT = 8
 
 
@@ -47,12 +48,13 @@ class Game:
 
     @classmethod
     def new(cls, seed=None):
-        dungeon = lw.dig(seed, size=(72, 18), rooms=21, floors=3, locks=3, loops=2, deck=DECK, pools={"treasure": 0.5})
+        dealer = DECK.dealer(seed=seed)  # it stocks the rooms too, so no monster drops gear that lies in one
+        dungeon = lw.dig(dealer.seed, deck=dealer, pools={"treasure": 0.5}, **CRYPT)
         things = [Thing("key", key.name, key.cell, {"glyph": "k"}) for key in dungeon.keys]
         for room in dungeon.rooms:
             for each in room.contents:
                 things.append(Thing(each.pool, each.drop.name, each.cell, dict(each.drop.data), each.drop.quantity))
-        game = cls(dungeon, DECK.dealer(seed=dungeon.seed), Hero(dungeon.start), things)
+        game = cls(dungeon, dealer, Hero(dungeon.start), things)
         game.messages.append(f"A {game.find('boss')[0].name} waits on the lowest floor. Slay it.")
         game.look()
         return game
