@@ -1,8 +1,8 @@
 """Which odds differ between two decks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from math import isclose
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from lootwright.balance.measures import EMPTY, EXACTNESS, Figure, Subject, figure, formulas_of, items_of
 from lootwright.errors import UsageError
@@ -10,8 +10,10 @@ from lootwright.tables import Deck, Table
 from lootwright.tables.graph import reachable
 from lootwright.tables.inputs import checked_inputs
 
-if TYPE_CHECKING:
-    from lootwright.odds import Odds
+_LONG_RUN_STATES = 30_000  # each item's long-run rate is a calculation of its own
+_MOST_LONG_RUNS = 200  # in one table
+
+Side = tuple[Deck, dict[str, Any]]  # with its inputs
 
 
 class Rates(NamedTuple):
@@ -49,14 +51,14 @@ class Diff(NamedTuple):
     """`changes` come largest first. `added` and `removed` are tables.
 
     `unmoved` are tables that were edited, yet whose odds are the same with these inputs and rolls.
-    `estimated` are those too large to calculate, in which a small change can be missed.
+    `incomplete` are too large to calculate in full, so a small change, or one to the long run, can be missed.
     """
 
     changes: list[Change]
     added: list[str]
     removed: list[str]
     unmoved: list[str]
-    estimated: list[str]
+    incomplete: list[str]
 
 
 def diff(
@@ -89,12 +91,12 @@ def diff(
                 users.setdefault(child, []).append(name)
     affected = set(reachable(edited, lambda name: users.get(name, ())))
     changes: list[Change] = []
-    estimated: list[str] = []
+    incomplete: list[str] = []
     for name in shared:
         if name in affected:
-            sides = [(deck, deck.odds(name, rolls=rolls, inputs=own)) for deck, own in settings]
-            changes += _changes(name, sides)
-            estimated += [name] * any(odds.method != "exact" for _, odds in sides)
+            found, is_whole = _compare(name, rolls, settings)
+            changes += found
+            incomplete += [] if is_whole else [name]
     changes.sort(key=lambda it: [-round(size, 12) for size in (it.relative_size * relative, it.size, it.relative_size)])
     moved = {change.table for change in changes}
     return Diff(
@@ -102,7 +104,7 @@ def diff(
         added=[name for name in new.tables if name not in old.tables and table is None],
         removed=[name for name in old.tables if name not in new.tables and table is None],
         unmoved=[name for name in shared if name in (edited if table is None else affected) and name not in moved],
-        estimated=estimated,
+        incomplete=incomplete,
     )
 
 
@@ -124,22 +126,40 @@ def _written(table: Table) -> dict[str, Any]:
     return {**table.given, **orders, "entries": [entry.given for entry in table.entries]}
 
 
-def _changes(table: str, sides: "list[tuple[Deck, Odds]]") -> Iterator[Change]:
-    has_state = any(odds.changes_over_time for _, odds in sides)
-    items = [Subject.item(item) for _, odds in sides for item in odds]
+def _compare(table: str, rolls: int, sides: list[Side]) -> tuple[list[Change], bool]:
+    """The changes, and whether every figure could be calculated."""
+    odds = [(deck, deck.odds(table, rolls=rolls, inputs=inputs)) for deck, inputs in sides]
+    subjects = [Subject("tag", tag) for _, each in odds for tag in each.tags]
+    subjects += [Subject.item(item) for _, each in odds for item in each]
+    has_state = any(each.changes_over_time for _, each in odds)
     if has_state:  # some may be out of reach at first
-        items += [Subject("item", name) for deck, _ in sides for name in sorted(items_of(deck, table))]
-    tags = [Subject("tag", tag) for _, odds in sides for tag in odds.tags]
-    for subject in dict.fromkeys([*items, *tags, EMPTY]):
-        is_clear = subject.kind == "item" or (
-            subject.name and all(subject.name not in it.item_names for it, _ in sides)
-        )
-        measures = ["chance", "mean", "long_run"] if has_state and is_clear else ["chance", "mean"]
-        old, new = ([figure(*side, subject, measure) for measure in measures] for side in sides)
+        subjects += [Subject("item", name) for deck, _ in sides for name in sorted(items_of(deck, table))]
+    figures = {
+        subject: [[figure(*side, subject, measure) for measure in ("chance", "mean")] for side in odds]
+        for subject in dict.fromkeys([*subjects, EMPTY])
+    }
+    is_whole = not has_state or _add_long_runs(table, sides, figures)
+    changes = []
+    for subject, (old, new) in figures.items():
+        is_exact = all(each.is_exact for each in old + new)
+        is_whole = is_whole and is_exact
         if any(map(_differ, old, new)):
-            before, after = (Rates(*(each.value for each in figures)) for figures in (old, new))
-            method = "exact" if all(each.is_exact for each in old + new) else "estimated"
-            yield Change(table, *subject, before, after, method)
+            before, after = (Rates(*(each.value for each in side)) for side in (old, new))
+            changes.append(Change(table, *subject, before, after, "exact" if is_exact else "estimated"))
+    return changes, is_whole
+
+
+def _add_long_runs(table: str, sides: list[Side], figures: dict[Subject, list[list[Figure]]]) -> bool:
+    """The rarest first, since pity is for those. It stops, and gives False, at one that is too much work."""
+    odds = [(deck, deck.odds(table, inputs=inputs, max_states=_LONG_RUN_STATES)) for deck, inputs in sides]
+    for count, subject in enumerate(sorted(figures, key=lambda each: figures[each][1][0].value)):
+        if subject.kind == "item" or (subject != EMPTY and all(subject.name not in it.item_names for it, _ in sides)):
+            rates = [figure(*side, subject, "long_run") for side in odds]
+            if count >= _MOST_LONG_RUNS or not all(rate.is_exact for rate in rates):
+                return False
+            for side, rate in zip(figures[subject], rates, strict=True):
+                side.append(rate)
+    return True
 
 
 def _differ(old: Figure, new: Figure) -> bool:

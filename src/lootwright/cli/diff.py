@@ -1,12 +1,13 @@
 """lootwright diff"""
 
 from collections.abc import Callable
+from math import isclose
 from typing import Any
 
 import click
 
 from lootwright.balance.changes import Change, Diff, diff
-from lootwright.balance.measures import shown
+from lootwright.balance.measures import EXACTNESS, shown
 from lootwright.cli import output
 from lootwright.cli.options import read_settings, set_option, with_format, with_loader
 from lootwright.errors import printable
@@ -57,20 +58,21 @@ def _json(change: Change) -> dict[str, Any]:
 def _print(result: Diff) -> None:
     changes = result.changes
     measures = {"chance": "chance"}
-    if any(abs(rates.mean - rates.chance) > 1e-9 * rates.mean for each in changes for rates in (each.old, each.new)):
+    if any(
+        abs(rates.mean - rates.chance) > EXACTNESS * rates.mean for each in changes for rates in (each.old, each.new)
+    ):
         measures["mean"] = "mean"
     if any(each.new.long_run is not None for each in changes):
         measures["long_run"] = "long run"
-    rows = [[each.table, _label(each), *(cell for it in measures for cell in _cells(each, it))] for each in changes]
+    rows = [[each.table, _label(each), *(_cell(each, it) for it in measures), _ratio(each)] for each in changes]
     if rows:
-        headers = [cell for heading in measures.values() for cell in (heading, "now", "")]
-        output.print_table(["table", "item", *headers], rows, text_columns=2)
+        output.print_table(["table", "item", *measures.values(), ""], rows, text_columns=2)
     else:
         print("No odds moved.")
     if any(each.method != "exact" for each in changes):
-        print("~ marks an estimate. Where odds are estimated, a small change can be missed.")
-    elif result.estimated:
-        print("Some odds could only be estimated, so a small change can be missed.")
+        print("~ marks an estimate.")
+    if result.incomplete:
+        print(printable(f"Too large to calculate in full, so a change can be missed: {', '.join(result.incomplete)}."))
     for names, what in ((result.added, "New tables"), (result.removed, "Tables that are gone")):
         if names:
             print(printable(f"{what}: {', '.join(names)}."))
@@ -82,13 +84,20 @@ def _label(change: Change) -> str:
     return {"item": change.name, "tag": f"(tag) {change.name}", "empty": "(no drop)"}[change.kind]
 
 
-def _cells(change: Change, measure: str) -> list[str]:
+def _cell(change: Change, measure: str) -> str:
     old, new = getattr(change.old, measure), getattr(change.new, measure)
     if old is None or (change.kind == "empty" and measure == "mean"):
-        return ["", "", ""]
-    if shown(measure, old, 9) == shown(measure, new, 9):
-        return [shown(measure, old, 4), "same", ""]
-    digits = next(count for count in range(4, 10) if shown(measure, old, count) != shown(measure, new, count))
+        return ""
     mark = "" if change.method == "exact" else "~"
-    ratio = "new" if not old else "gone" if not new else f"×{new / old:,.{digits}g}"
-    return [mark + shown(measure, old, digits), mark + shown(measure, new, digits), ratio]
+    for digits in range(4, 10):
+        if shown(measure, old, digits) != shown(measure, new, digits):
+            return f"{mark}{shown(measure, old, digits)} → {mark}{shown(measure, new, digits)}"
+    return mark + shown(measure, old, 4)
+
+
+def _ratio(change: Change) -> str:
+    """Of the first figure that moved."""
+    for old, new in zip(change.old, change.new, strict=True):
+        if old is not None and new is not None and not isclose(old, new, rel_tol=EXACTNESS):
+            return "new" if not old else "gone" if not new else f"×{new / old:,.4g}"
+    return ""

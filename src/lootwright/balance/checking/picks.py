@@ -24,7 +24,8 @@ def check_picks(deaths: Deaths, cases: Mapping[str, Cases]) -> Iterator[Draft]:
 
 def _counters(table: Table) -> Iterator[Draft]:
     for index, entry in enumerate(table.entries):
-        if entry.counts_misses:
+        is_prd = entry.chance is not None and not any("misses" in formula.text for _, formula in entry.formulas())
+        if entry.counts_misses and not is_prd:  # prd() in a chance gives just the rate that it promises
             cause = f'"misses" of "{entry.name}" counts rolls, not picks, and a roll here may have several picks'
             fix = 'For a ten-pull, keep one pick here, and roll this table from an entry with "quantity: 10".'
             yield draft("warning", "misses", table.entry_origin(index), cause, fix)
