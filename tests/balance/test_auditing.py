@@ -96,6 +96,14 @@ def test_one_broken_guarantee_is_caught():
     assert (failure.test, failure.observed, failure.expected, failure.p_value) == ("drought", 30, 29, 0)
 
 
+def test_roll_numbers_place_the_empty_rolls_that_were_left_out():
+    deck = lw.Deck({"t": [lw.Entry("rare", chance="100% if misses >= 9 else 10%")]})
+    log = [{"roll": number, "item": "rare"} for number in (4, 14, 17, 28)]
+    assert [(each.test, each.observed) for each in lw.audit(deck, log, rolls=30).failures] == [("drought", 10)]
+    with pytest.raises(UsageError, match="numbers reach 28"):
+        lw.audit(deck, log)
+
+
 def test_each_player_has_a_stock_apart():
     deck = lw.Deck({"t": [lw.Entry("junk", 4), lw.Entry("crown", 1, stock=1)]})
     log = [{"player": player, "drops": drops} for player in range(40) for drops in rolled(deck, 10, player)]

@@ -67,8 +67,9 @@ def test_tables_that_come_and_go():
 
 
 def test_estimates_are_marked():
-    let = {"r": "uniform(0, 1) * uniform(0, 1)"}
-    old, new = (lw.Deck({"t": lw.Table([lw.Entry("a", when=f"r < {top}")], let=let)}) for top in (0.2, 0.5))
+    old, new = (
+        lw.Deck({"t": lw.Table([lw.Entry("a", quantity=f"1d10000000 // {top}")])}) for top in (6000000, 8000000)
+    )
     result = lw.diff(old, new)
     assert {each.method for each in result.changes} == {"estimated"}
     assert result.incomplete == ["t"]

@@ -218,12 +218,12 @@ def test_expectations(deck, check, failure):
 
 def test_an_estimate_fails_only_if_it_is_clearly_out():
     def levels(bounds):
-        table = lw.Table([lw.Entry("a", when="r < 0.5")], let={"r": "uniform(0, 1) * uniform(0, 4)"})
+        table = lw.Table([lw.Entry("a", quantity="1d10000000 // 6000001")])
         deck = lw.Deck({"t": table}, expect=[{"table": "t", "item": "a", "chance": bounds}])
         return [each.level for each in lw.check(deck).remarks]
 
     assert levels("1%..2%") == ["error"]
-    assert levels("1%..38.49%") == ["warning"]  # the truth is (1 + ln 8) / 8, or 38.493%
+    assert levels("1%..40%") == ["warning"]  # the truth is 40%
 
 
 @pytest.mark.parametrize("name", ["lootwright:fantasy", "lootwright:scifi"])

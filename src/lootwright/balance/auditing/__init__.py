@@ -16,7 +16,7 @@ from lootwright.tables import Deck
 from lootwright.tables.graph import components, reachable
 
 _MOST_CALLS = 200  # sets of inputs whose odds are worked out one by one
-_ENOUGH = 100  # expected drops, at which a halved rate is caught about nine times in ten
+_ENOUGH = 100  # expected drops, at which a halved rate is nearly always caught
 
 
 class Audit(NamedTuple):
@@ -81,6 +81,8 @@ class _Case:
         self.size = sum(map(len, log.dealers))
         self.calls = list(dict.fromkeys(roll.call for each in self.tables.values() for roll in each))
         self.hint = "Give the number of rolls that were made, with --rolls."
+        if log.numbers and log.numbers[-1] > self.size:
+            self.hint += f" Its roll numbers reach {log.numbers[-1]}."
         if rolls is not None and len(self.calls) > 1:
             cause = "the log has several tables or inputs, so --rolls cannot tell which rolls were empty"
             raise UsageError(f"{log.name}: {cause}\nLeave it out, or log the empty rolls too.")
@@ -158,8 +160,14 @@ class _Case:
         if missing and (len(dealers) > 1 or missing > limits.REPLAYED_EMPTY_ROLLS):
             cause = "with stock or pity, --rolls cannot stand for the empty rolls of several players, or for so many"
             raise UsageError(f"{self.log.name}: {cause}\nLeave it out, or log the empty rolls too.")
-        dealers[0] += [LoggedRoll(self.calls[0], ())] * missing
-        yield from replay.compare(dealers, self.log.has_quantities, not missing, progress)
+        empty, numbers, total = LoggedRoll(self.calls[0], ()), self.log.numbers, self.size + missing
+        is_placed = bool(missing and numbers and numbers[-1] - min(1, numbers[0]) < total)
+        if is_placed:  # the numbers tell where the empty rolls were
+            known = dict(zip(numbers, dealers[0], strict=True))
+            dealers[0] = [known.get(min(1, numbers[0]) + place, empty) for place in range(total)]
+        else:
+            dealers[0] += [empty] * missing
+        yield from replay.compare(dealers, self.log.has_quantities, is_placed or not missing, progress)
         self.left_out |= replay.skipped > 0
         self.notes.append("The expected figures are estimates, from simulated logs of the same shape.")
         if any(changes_over_time(self.deck, name) for name in tables):

@@ -49,6 +49,7 @@ class Log:
                 self._spellings.setdefault(spelling, []).append(name)
         self.name = self._file.name
         self.is_grouped = self.has_quantities = False
+        self.numbers: list[int] = []  # of the rolls, if one dealer made them all
         self.first_lines: dict[str, int] = {}  # of each item
         records = self._file if is_file else (self._file.record(*numbered) for numbered in enumerate(source, 1))
         try:
@@ -73,7 +74,7 @@ class Log:
             if fields.get("roll") not in (None, ""):
                 key = (record.section, _ordinal(fields["roll"]), call.table, serial if is_whole else 0)
             elif is_whole or "roll" not in fields or key is None:  # a blank number goes on with the last roll
-                key = (record.section, serial, call.table, 0)
+                key = (record.section, serial, call.table, -1)
             rolls = dealers.setdefault(str(fields.get("dealer", "")), {})
             drops = list(self._drops(record.line, fields["item"], fields.get("quantity")))
             if key in rolls:
@@ -84,7 +85,9 @@ class Log:
                 drops += rolls[key].drops
             roll = LoggedRoll(call, totalled(drops))
             rolls[key] = shared.setdefault(roll, roll)
-        return [_in_order(rolls) for rolls in dealers.values()]
+        if len(dealers) == 1 and self.is_grouped and _is_numbered(keys := next(iter(dealers.values()))):
+            self.numbers = [key[1] for key in sorted(keys)] if len({key[0] for key in keys}) == 1 else []
+        return [[rolls[key] for key in (sorted(rolls) if _is_numbered(rolls) else rolls)] for rolls in dealers.values()]
 
     def _call(self, record: Record) -> Call:
         fields = record.fields
@@ -180,7 +183,6 @@ def _ordinal(value: Any) -> int | str:
     return int(text) if text.isdecimal() and len(text) < 40 else text
 
 
-def _in_order(rolls: dict[Any, LoggedRoll]) -> list[LoggedRoll]:
-    """By number, unless they have names, or each table numbers its own."""
-    is_numbered = all(type(key[1]) is int for key in rolls) and len({key[:2] for key in rolls}) == len(rolls)
-    return [rolls[key] for key in sorted(rolls)] if is_numbered else list(rolls.values())
+def _is_numbered(keys: dict[Any, LoggedRoll]) -> bool:
+    """Not if some have no number, or each table numbers its own."""
+    return all(type(key[1]) is int and key[3] >= 0 for key in keys) and len({key[:2] for key in keys}) == len(keys)

@@ -9,19 +9,20 @@ from functools import lru_cache
 from math import inf, sqrt
 from statistics import fmean, variance
 
+from lootwright import limits
 from lootwright.balance.auditing.calculated import marked, subjects_in
 from lootwright.balance.auditing.log import Call, Drops, LoggedRoll, flattened, totalled
 from lootwright.balance.auditing.verdicts import Comparison, binomial_p, mean_of, quantities_p
 from lootwright.balance.measures import Subject, items_of
 from lootwright.dealing import Dealer
 from lootwright.errors import UsageError
-from lootwright.tables import Deck
+from lootwright.tables import Deck, Drop
 from lootwright.tables.graph import components, reachable
 
 _ROLLS = 500_000  # simulated in all, unless that makes too few logs or needlessly many
 _FEWEST_LOGS, _MOST_LOGS = 20, 1_000
 _MANY = 30  # from here on, counts are near enough to a bell curve
-_RETRIES = 200_000  # in one simulated log, beyond 1,000 for each of its rolls
+_DRY = 100_000  # empty rolls in a row, after which a dealer counts as having nothing left
 
 Key = tuple[str, Subject]  # in a table
 
@@ -46,7 +47,7 @@ class Replay:
         self._keys = lru_cache(maxsize=2**14)(self._keys_in)
         self._pitied = {table: set(self._pitied_in(table)) for table in groups}
         self._kept = {table: _kept_items(deck, table) for table in groups}
-        self._retries = 0
+        self._most_skipped = 0
         self.skipped = 0  # empty rolls that the simulated logs left out
 
     def compare(
@@ -57,20 +58,22 @@ class Replay:
         progress: Callable[[float], None],
     ) -> Iterator[Comparison]:
         size = sum(map(len, dealers))
-        logs = min(_MOST_LOGS, max(_FEWEST_LOGS, _ROLLS // size))
+        logs, wanted = 0, _FEWEST_LOGS
         counts: dict[Key, list[int]] = defaultdict(list)
         quantities: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         longest: Counter[Key] = Counter()
-        for number in range(logs):
-            self._retries = _RETRIES + 1_000 * size
-            seeded = ((self._deck.dealer(f"audit {number} {at}"), rolls) for at, rolls in enumerate(dealers))
+        while logs < wanted:
+            self._most_skipped = self.skipped + limits.REPLAYED_EMPTY_ROLLS
+            seeded = ((self._deck.dealer(f"audit {logs} {at}"), rolls) for at, rolls in enumerate(dealers))
             profile = self._profile(self._again(*pair) for pair in seeded)
             for key, count in profile.counts.items():
                 counts[key].append(count)
             for (table, name, quantity), times in profile.quantities.items():
                 quantities[table, name][quantity] += times
             longest |= Counter({key: max(runs) for key, runs in profile.droughts.items()})
-            progress((number + 1) / logs)
+            logs += 1
+            wanted = min(_MOST_LOGS, max(_FEWEST_LOGS, _ROLLS // (size + self.skipped // logs)))
+            progress(min(1, logs / wanted))
         real = self._profile(dealers)
         yield from self._rates(real, counts, logs)
         if has_quantities:
@@ -89,14 +92,23 @@ class Replay:
         for call, _ in rolls:
             inputs = dict(call.inputs)
             drops = dealer.roll(call.table, **inputs)
-            while not drops and call.table in self._thinned and self._retries:
-                self._retries -= 1
-                self.skipped += 1
-                drops = dealer.roll(call.table, **inputs)
+            if not drops and call.table in self._thinned and not (drops := self._next_drops(dealer, call)):
+                return
             if len(drops) == 1 and not drops[0].parts:
                 yield call, ((drops[0].name, drops[0].quantity),)
-            elif drops or call.table not in self._thinned:
+            else:
                 yield call, totalled(flattened(drops))
+
+    def _next_drops(self, dealer: Dealer, call: Call) -> list[Drop]:
+        inputs = dict(call.inputs)
+        for _ in range(_DRY):
+            self.skipped += 1
+            if drops := dealer.roll(call.table, **inputs):
+                break
+        if self.skipped > self._most_skipped:
+            cause = f"the log leaves out more than the limit of {limits.REPLAYED_EMPTY_ROLLS:,} empty rolls"
+            raise UsageError(f"{cause}, or has more drops than the stock allows\nLog the empty rolls too.")
+        return drops
 
     def _profile(self, dealers: Iterable[Iterable[tuple[Call, Drops]]]) -> Profile:
         profile = Profile()

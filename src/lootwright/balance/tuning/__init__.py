@@ -142,6 +142,8 @@ def _answer(
 ) -> str:
     if measure != "mean" and target == 1 and knob.key == "weight":
         raise UsageError(f'no weight makes {subject} certain\nWrite "chance: 100%" or "always: true" in its place.')
+    if target == 0 and knob.is_plain and knob.before:  # 1/N never gets there
+        knob = knob._replace(before="", number=100 / knob.number, after="%")
     root, values = solve(lambda number: trial(knob.text(number)), target, knob.number, knob.range)
     wanted = f"gives {subject} a {MEASURE_WORDS[measure]} of {shown(measure, target)}"
     if root is None:
