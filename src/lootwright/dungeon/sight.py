@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 _ROCK, _DOOR = model.ROCK, model.DOOR
 _FARTHEST = 10_000  # past any map's corner
 
-Closed = bool | Iterable[Place] | None
+Closed = bool | Iterable[Place]
 
 
-def read_closed(layout: Layout, closed: Closed) -> bool | set[int]:
+def read_closed(layout: Layout, closed: object) -> bool | set[int]:
     """All doors, none, or the indexes of some."""
     if isinstance(closed, Iterable):
         return {layout.index(door) for door in closed}
