@@ -26,7 +26,9 @@ def decode(data: bytes, name: FilePath) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Tables are full of symbols, which the library would count against the right encoding. With a sample of one
+    # character and no threshold, it takes the first encoding in which all of the bytes are valid.
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=9, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
         raise UsageError(f"{name}: not a text file\nSave it as UTF-8.")
     return str(match)
