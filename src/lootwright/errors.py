@@ -16,6 +16,16 @@ class UsageError(LootwrightError, ValueError):
     """An argument or option that cannot be used."""
 
 
+class UnknownName(UsageError, KeyError):
+    """Also a KeyError, as a mapping's users expect."""
+
+    __str__ = UsageError.__str__
+
+
+class OutOfRange(UsageError, IndexError):
+    """Also an IndexError, as a sequence's users expect."""
+
+
 class RollError(LootwrightError):
     """A roll that cannot be completed. The dealer is as it was before the call."""
 

@@ -11,9 +11,15 @@ FilePath = str | os.PathLike[str]
 _FORMS = (("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252"))
 
 
+def file_name(path: object) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"a file's name is text or a Path, not {path!r:.40}")
+    return os.fspath(path)
+
+
 def read_bytes(path: FilePath, limit: int = limits.FILE_BYTES) -> bytes:
     try:
-        with open(path, "rb") as file:
+        with open(file_name(path), "rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {error.strerror}\nCheck the path.") from None
@@ -49,7 +55,7 @@ def read_text(path: FilePath) -> str:
 
 def write_atomically(path: FilePath, content: str | bytes) -> None:
     """Whatever interrupts this, the file is whole: the old one or the new one. Text is written as UTF-8."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(file_name(path)))
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     data = content.encode() if isinstance(content, str) else content
     try:

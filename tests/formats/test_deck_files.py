@@ -75,6 +75,12 @@ def test_data_is_text_unless_json_would_read_it_otherwise(write):
     assert deck.dealer().roll()[0].data == ["no", "007", 1000.0, "5", -2, True, "True", None, ".5"]
 
 
+def test_a_list_where_a_formula_belongs_is_that_formula(write):
+    entry = """{item: a, quantity: "prices[1]", values: {spot: [2d1, [true, "'x'"]]}}"""
+    deck = lw.load(write(f"tables: {{t: {{let: {{prices: [5, 10]}}, entries: [{entry}]}}}}"))
+    assert deck.dealer().roll() == [lw.Drop("a", 10, {"spot": [2, [True, "x"]]})]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(write, encoding):
     assert lw.load(write("tables: {t: {entries: [Épée brûlée]}}".encode(encoding))).dealer().pick() == "Épée brûlée"

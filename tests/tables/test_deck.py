@@ -1,4 +1,6 @@
+import enum
 import pickle
+import threading
 
 import pytest
 from hypothesis import given
@@ -26,6 +28,12 @@ def load(write, tables):
         ("t: {entries: {a: levle}}", 'Did you mean "level"'),
         ("t: {entries: {a: left}}", 'needs its "stock"'),
         ("t: {entries: {a: 1 / (level - 1)}}", "division by zero"),
+        ("t: {entries: [{sword: 3}]}", "leave out the dash"),
+        ("t: {entries: [{item: a, chance: 1 in 20}]}", "Write 1/20"),
+        ("t: {entries: [{item: a, quantity: [1, 5]}]}", "write 1..5"),
+        ("t: {entries: [{item: a, quantity: 4d6dl1}]}", "4d6kh3"),
+        ("t: {refill: emtpy, entries: [{item: a, stock: 1}]}", 'Did you mean "empty"'),
+        ("t: {slots: {a: [x, y]}}", "a slot names one table"),
         ("t: {entries: []}", "no entries"),
         ("t: {entires: [a]}", 'Did you mean "entries"'),
         ("t: {a: 3, b: 1}", 'under "entries:"'),
@@ -119,6 +127,32 @@ def test_python_can_say_what_a_file_can(write):
     )
     rolls = [[dealer.roll() for _ in range(40)] for dealer in (built.dealer(1), read.dealer(1))]
     assert rolls[0] == rolls[1]
+
+
+def test_enums_may_name_tables_and_items():
+    names = enum.StrEnum("names", {"TOP": "top", "INNER": "inner", "AXE": "axe"})
+    deck = lw.Deck({names.TOP: [Entry(table=names.INNER)], "inner": {"entries": [names.AXE, "bow"], "picks": 1}})
+    dealer = deck.dealer(1)
+    assert {dealer.pick(names.TOP, exclude="bow") for _ in range(9)} == {names.AXE}
+    assert dealer.pick("top", exclude="axe") == "bow"
+    assert deck.odds(names.TOP)[names.AXE].chance == 0.5
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: Table([("sword", 3), ("shield", 1)]),
+        lambda: Entry("a", data=threading.Lock()),
+        lambda: lw.load({"tables": {}}),
+        lambda: lw.Deck({"t": ["a"]}).dealer().save(3),
+        lambda: lw.Deck({"t": ["a"]}).dealer().roll(["t"]),
+        lambda: lw.Stream(1).choice({"a": 1}),
+        lambda: lw.Distribution("ab")["c"],
+    ],
+)
+def test_slips_in_python_get_our_error(call):
+    with pytest.raises(lw.LootwrightError):
+        call()
 
 
 def test_a_deck_never_changes():

@@ -47,7 +47,7 @@ class Dealer:
         self.seed = system_seed() if seed is None else seed
         self._book = book_of(deck)
         self._keys: tuple[str, ...] = ()
-        self._streams: dict[str | None, Line] = {}  # also under the other ways to name a table
+        self._streams: dict[str, Line] = {}  # also under the other ways to name a table
         self._recent: Line | None = None
         self._memory = Memory()
         if registry is not None or templates is not None or factory is not None:
@@ -229,7 +229,7 @@ class Dealer:
             table = given.pop("table", None)
         line = self._recent
         if line is None or line[2] is not table:
-            line = self._recent = self._streams.get(table) or self._line(table)
+            line = self._recent = (self._streams.get(table) if type(table) is str else None) or self._line(table)
         plan, stream, _ = line
         inputs = self._book.inputs(given) if given else self._book.defaults
         guard = None if only is None and exclude is None else self._book.filter(only, exclude)
@@ -265,7 +265,7 @@ class Dealer:
             line = self._streams.setdefault(
                 plan.name, (plan, Stream(self.seed, *self._keys, plan.name), table if table == plan.name else plan.name)
             )
-        return self._streams.setdefault(table, (plan, line[1], table))
+        return self._streams.setdefault(table, (plan, line[1], table)) if type(table) is str else (plan, line[1], table)
 
     def _find(self, table: str, entry: Any, nested: bool = False) -> list[Rule]:
         if isinstance(entry, Drop):

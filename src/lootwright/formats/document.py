@@ -15,6 +15,7 @@ from lootwright.tables.expectation import Bounds, Expectation
 from lootwright.tables.origin import Invalid, Origin, Source
 
 DECK_KEYS = ("include", "inputs", "tables", "expect", "$schema")
+_FORMULA_KEYS = frozenset({"picks", "let", "weight", "chance", "quantity", "when", "with", "values"})
 JSON_LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]{0,999})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
@@ -117,7 +118,11 @@ def _table(keys: Any, origin: Origin) -> Table:
 def _entry(keys: dict[str, Any], origin: Origin) -> Entry:
     known = {ENTRY_KEYS[key]: value for key, value in _known(keys, ENTRY_KEYS).items()}
     if len(known) < len(keys):
-        origin.report(fields.unknown_keys(keys, ENTRY_KEYS))
+        unknown = fields.unknown_keys(keys, ENTRY_KEYS)
+        if len(keys) == 1 and not unknown[0].problem.fix.startswith("Did"):
+            fix = "For an item and its weight, leave out the dash, or write - {item: sword, weight: 3}."
+            unknown[0].problem = unknown[0].problem._replace(fix=fix)
+        origin.report(unknown)
         if not known.keys() & {"item", "table", "nothing"}:
             known["item"] = "?"
     if keys.get("item", "") is None:
@@ -134,7 +139,19 @@ def _entry(keys: dict[str, Any], origin: Origin) -> Entry:
 
 def _known(keys: dict[str, Any], known: Mapping[str, Any]) -> dict[str, Any]:
     """JSON's null is read as in YAML, where it is the word."""
-    return {key: Literal("null") if value is None else value for key, value in keys.items() if key in known}
+    values = {key: Literal("null") if value is None else value for key, value in keys.items() if key in known}
+    for key in _FORMULA_KEYS.intersection(values):
+        values[key] = _as_formula(values[key])
+    return values
+
+
+def _as_formula(value: Any) -> Any:
+    """Where a formula belongs, `[1d6, level]` is one, though YAML has split it into a list."""
+    if isinstance(value, dict):
+        return {name: _as_formula(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return f"[{', '.join(str(_as_formula(each)) for each in value)}]"
+    return value
 
 
 def _data(value: Any, origin: Origin) -> Any:

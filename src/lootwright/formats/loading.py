@@ -1,10 +1,9 @@
 """Chooses the reader for a file. Each is imported when it is needed, since some stand on heavy libraries."""
 
-import os
 from typing import Any
 
 from lootwright.errors import UsageError
-from lootwright.files import FilePath
+from lootwright.files import FilePath, file_name
 from lootwright.formats.deck_files import read_deck
 from lootwright.formats.kinds import kind_of, shown_name
 from lootwright.formats.options import ReaderOptions, reader_options
@@ -18,7 +17,7 @@ def load(path: FilePath, **options: Any) -> Deck:
 
     The options are for sheets, included ones too, and for a database's `query`: see ReaderOptions.
     """
-    name, settings = os.fspath(path), reader_options(options)
+    name, settings = file_name(path), reader_options(options)
     kind = kind_of(name)
     if kind == "deck":
         return read_deck(name, lambda each: load(each, **options) if kind_of(each) in _SHEET_FILES else load(each))

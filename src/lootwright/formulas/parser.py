@@ -58,7 +58,7 @@ _FIXES = {
     "^": "Write ** for a power.",
     "&": 'Write "and".',
     "|": 'Write "or".',
-    "!": 'Write "not".',
+    "!": 'Write "not". Dice do not explode, but a table can roll itself again.',
     "x": "Write * to multiply.",
     "..": _BRACKET_RANGE,
     '"': "Close the quotes.",
@@ -122,6 +122,8 @@ class _Parser:
         kind, text, offset = self.token
         if kind == "end":
             return _error("the formula ends too soon", fix, offset)
+        if kind == "name" and re.fullmatch(r"(d[0-9]+)?(d[lh]|k)[0-9]*", text, re.IGNORECASE):
+            fix = "Say which dice to keep: 4d6kh3 for the highest three, 2d20kl1 for the lowest."
         return _error(f'unexpected "{text}"', _FIXES.get(text, fix), offset)
 
     def whole(self) -> Node:

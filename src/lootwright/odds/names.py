@@ -5,15 +5,9 @@ from collections.abc import Container, Hashable
 from functools import cached_property
 from typing import Any
 
-from lootwright.errors import UsageError, did_you_mean
+from lootwright.errors import UnknownName, UsageError, did_you_mean
 from lootwright.odds.lenses import key_of
 from lootwright.tables import Deck, Entry
-
-
-class UnknownName(UsageError, KeyError):
-    """Also a KeyError, as a mapping's users expect."""
-
-    __str__ = UsageError.__str__
 
 
 class Names:

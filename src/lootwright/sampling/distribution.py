@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
-from lootwright.errors import UsageError
+from lootwright.errors import UnknownName, UsageError
 from lootwright.sampling.alias_table import AliasTable
 from lootwright.sampling.sampler import Sampler, checked_weight
 from lootwright.sampling.stream import Seed, Stream
@@ -103,7 +103,7 @@ class Distribution(Generic[Item]):
 
     def _index(self, item: Item) -> int:
         if item not in self:
-            raise KeyError(item)
+            raise UnknownName(f"the distribution has no item {item!r:.40}")
         return self._indexes[_key(item)]
 
     def _tree(self) -> Sampler:

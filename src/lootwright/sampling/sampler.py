@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable, Iterator, MutableSequence
 from typing import TYPE_CHECKING, Any
 
-from lootwright.errors import UsageError
+from lootwright.errors import OutOfRange, UsageError
 from lootwright.sampling.stream import Seed, Stream
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ class Sampler:
 
     def _index(self, index: int) -> int:
         if not -self._size <= index < self._size:
-            raise IndexError(f"index {index} is outside the {self._size} weights")
+            raise OutOfRange(f"index {index} is outside the {self._size} weights")
         return index + self._size if index < 0 else index
 
     def _set(self, index: int, weight: float) -> int:

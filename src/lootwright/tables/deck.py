@@ -1,6 +1,7 @@
 """A set of named tables, checked whole."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,6 +13,7 @@ from lootwright.tables.checks import Checks
 from lootwright.tables.drop import Drop
 from lootwright.tables.endings import endless_tables
 from lootwright.tables.expectation import Expectation
+from lootwright.tables.fields import name_of, unknown_keys
 from lootwright.tables.graph import reachable
 from lootwright.tables.inputs import read_default
 from lootwright.tables.origin import Finding, Invalid, Origin, Source, deck_error
@@ -35,7 +37,7 @@ class Layer(NamedTuple):
 class Deck:
     """It never changes. A DeckError lists every mistake in it.
 
-    `tables` maps each name to a Table, or to a table's entries. `inputs` gives what formulas may read, with
+    `tables` maps each name to a Table, its keys, or its entries. `inputs` gives what formulas may read, with
     defaults. The tables of `include` are there too, unless this deck replaces or extends them.
     `unreadable` is for file readers: tables that a format could not express, with the reason for each.
     Those tables, and all that reach them, are refused when they are asked for.
@@ -55,9 +57,7 @@ class Deck:
         unreadable: Mapping[str, Problem] | None = None,
         source: Source | None = None,
     ) -> None:
-        own = {name: each if isinstance(each, Table) else Table(each) for name, each in (tables or {}).items()}
-        if not all(isinstance(name, str) for name in own):
-            raise UsageError("a table's name is text")
+        own = {_name(name): _table(each) for name, each in (tables or {}).items()}
         included = list(include)
         layers = [*included, Layer(own, inputs or {}, unreadable or {}, source)]
         findings: list[Finding] = []
@@ -105,6 +105,7 @@ class Deck:
                 return self.top_tables[0]
             choices = self.top_tables or [*self.tables, *self.unreadable]
             raise UsageError(f"{self._prefix}say which table\n{did_you_mean('', choices, 'tables')}")
+        name = _name(name)
         if name not in self.tables and name not in self.unreadable:
             known = [*self.tables, *self.unreadable]
             matches = [each for each in known if each.partition(":")[2] == name != ""]
@@ -174,6 +175,19 @@ class Deck:
     @property
     def _prefix(self) -> str:
         return f"{self.source.name}: " if self.source and self.source.name else ""
+
+
+def _name(table: Any) -> str:
+    if not isinstance(table, str | Enum):
+        raise UsageError(f"a table's name is text, not {table!r:.40}")
+    return name_of(table) or ""
+
+
+def _table(given: Any) -> Table:
+    if isinstance(given, dict) and isinstance(given.get("entries", given.get("slots")), list | dict):
+        Origin().report(unknown_keys(given, Table.READERS))  # the shape that a file has
+        return Table(**given)
+    return given if isinstance(given, Table) else Table(given)
 
 
 def _names_in(table: Table) -> list[str]:

@@ -42,6 +42,13 @@ def _limit(key: str, value: Any) -> Limit:
     return Limit(fields.texts(key, value["not"]), refused=True)
 
 
+def _data(key: str, value: Any) -> Any:
+    try:
+        return copy_data(value)
+    except TypeError as error:
+        raise Invalid(f"each drop gets a copy of its data, but: {error}", "Hand it over through a registry.") from None
+
+
 def table_or_name(key: str, value: Any) -> Any:
     return value if isinstance(value, fields.Frozen) else fields.text(key, value)
 
@@ -70,7 +77,7 @@ class Entry(fields.Frozen):
         "when": fields.steady_formula,
         "with_": fields.named(fields.steady_formula),
         "tags": fields.texts,
-        "data": lambda key, value: copy_data(value),
+        "data": _data,
         "values": fields.named(fields.formula),
         "limits": fields.named(_limit),
     }

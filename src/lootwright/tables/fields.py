@@ -1,5 +1,6 @@
 """Reading the value of one key, whether it was typed in a file or given in Python."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from fractions import Fraction
@@ -61,8 +62,6 @@ def unknown_keys(given: Iterable[Any], known: Iterable[str]) -> list[Invalid]:
 
 def name_of(item: Any) -> str | None:
     """What an item is called in filters, limits, output and saves. None if it has no lasting name."""
-    if isinstance(item, Enum):
-        return item.name
     if isinstance(item, str):
         return str.__str__(item)
     for attribute in ("name", "__name__"):
@@ -81,6 +80,8 @@ def text(key: str, value: Any) -> str:
     if isinstance(value, bool | int | float):
         return str(value).lower()
     if not isinstance(value, str | Enum) or not str(value).strip():
+        if key == "slots":
+            raise Invalid("a slot names one table", "Put its parts in a table, as in slots: {weapon: weapons}.")
         raise Invalid(f"{key} must be a name", f"Write one word or phrase, as in {key}: sword.")
     return name_of(value) or ""
 
@@ -156,7 +157,7 @@ def amount(read: Reader, most: float, fix: str) -> Reader:
         if parsed.constant is None:
             return parsed
         if type(parsed.constant) not in (int, Fraction):
-            raise Invalid(f"{key} {parsed.text} is not a number", "Write a number or a formula.")
+            raise Invalid(f"{key} {parsed.text} is not a number", _fix_for_no_number(parsed))
         if parsed.constant < 0:
             raise Invalid(f"{key} {parsed.text} is negative", fix)
         if parsed.constant > most:
@@ -166,10 +167,19 @@ def amount(read: Reader, most: float, fix: str) -> Reader:
     return read_amount
 
 
+def _fix_for_no_number(parsed: Formula) -> str:
+    match parsed.constant:
+        case (int(low), int(high)):
+            return f"For a range, write {low}..{high}."
+    return "Write a number or a formula."
+
+
 _any_chance = amount(steady_formula, float("inf"), "A chance is from 0 to 100%.")
 
 
 def chance(key: str, value: Any) -> Formula:
+    if odds := re.fullmatch(r"\s*([0-9]+) in ([0-9]+)\s*", str(value)):
+        raise Invalid(f'chance "{value}" is not a formula', f"Write {odds[1]}/{odds[2]}.")
     parsed: Formula = _any_chance(key, value)
     number, written = parsed.constant, parsed.text.strip()
     if written == "1":

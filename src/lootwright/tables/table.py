@@ -24,7 +24,14 @@ def _entries(key: str, value: Any) -> tuple[Entry, ...]:
         return tuple(_entry(item, weight) for item, weight in value.items())
     if isinstance(value, str | set | frozenset) or not isinstance(value, Iterable):
         raise Invalid("entries must be a list, or a map of item to weight", "Write {sword: 3, shield: 1}.")
+    value = list(value)
+    if value and all(_is_item_and_weight(each) for each in value):
+        raise Invalid("pairs could be items, or items with weights", "Pass dict(pairs), or wrap each in Entry().")
     return tuple(each if isinstance(each, Entry) else _entry(each) for each in value)
+
+
+def _is_item_and_weight(thing: Any) -> bool:
+    return type(thing) is tuple and [type(each) in (int, float) for each in thing] == [False, True]
 
 
 def _entry(thing: Any, weight: Any = None) -> Entry:
@@ -41,6 +48,16 @@ def _distinct(key: str, value: Any) -> bool | tuple[str, ...]:
         return fields.switch(key, value)
     except Invalid:
         return fields.texts(key, value)
+
+
+def _refill(key: str, value: Any) -> str:
+    """Any word names an event, so a slip in the one that does not would silently stop the refills."""
+    event = fields.text(key, value)
+    if event.lower() == "empty":
+        return "empty"
+    if sorted(event.lower()) == sorted("empty") or event.lower() in ("true", "yes", "empy", "emty", "when empty"):
+        raise Invalid(f'refill "{event}" would wait for an event of that name', 'Did you mean "empty"?')
+    return event
 
 
 class Table(fields.Frozen):
@@ -60,7 +77,7 @@ class Table(fields.Frozen):
         "on_repeat": fields.one_of("skip"),
         "distinct": _distinct,
         "max_drops": fields.whole_number(1),
-        "refill": lambda key, value: "empty" if str(value).lower() == "empty" else fields.text(key, value),
+        "refill": _refill,
         "once": fields.switch,
         "slots": fields.named(table_or_name),
         "entries": _entries,
