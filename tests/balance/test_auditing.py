@@ -137,7 +137,8 @@ CLEAN = "roll,item,quantity,level\n1,gold,14,2\n1,sword,1,2\n2,,0,2\n3,crown,1,1
 @pytest.mark.parametrize(
     "text",
     [
-        "Drops of May\n\nKill ID;Item Name;Qty;LEVEL\n1;Gold;14,0;2\n1; SWORD ;1;2\n;;;\n2;Nothing;;2\n3;crown;1;1,5\n",
+        "Drops of May\n\nKill ID;Item Name;Qty;LEVEL\n1;Gold;14,0;2\n1; SWORD ;1;2\n;;;\n2;Nothing;;2\n3;crown;1;1,5\n"
+        "Exported on 1 June",
         "\ufefflevel\titem\tamount\troll\r\n1.5\tcrown\t1\t3\r\n2\tgold\t7\t1\r\n2\t-\t\t2\r\n2\tsword\t\t1\r\n2\tgold\t7\t1",
         "roll,item,quantity,level\n1,gold,14,2\n,sword,1,2\n2,,0,2\nroll,item,quantity,level\n1,crown,1,1.5\n",
         '{"level": 2, "drops": [{"item": "gold", "qty": 14}, "sword"]}\n\n{"level": 2, "drops": []}\n'

@@ -113,7 +113,7 @@ class LogFile:
         for row in chain(top[top.index(header) + 1 :], rows):
             if row.cells == header.cells:
                 section += 1
-            elif _is_aside(row):
+            elif _is_aside(row, layout["item"]):
                 continue
             elif any(row.cells[width:]):
                 raise self.error(row.number, "the row has more cells than the header", "Put names in quotes.")
@@ -158,10 +158,11 @@ class LogFile:
         return role if role in (*ROLES, "item id") else ""
 
 
-def _is_aside(row: Row) -> bool:
-    """A comment, a rule under the header, or a total at the foot."""
-    first = row.filled[0]
-    if first.startswith("# "):
+def _is_aside(row: Row, item_column: int) -> bool:
+    """A comment, a rule under the header, or a total or a remark at the foot."""
+    first, *others = row.filled
+    if first.startswith(("# ", "```")) or cells.plain(first).rstrip(":") in ("total", "totals", "sum", "grand total"):
         return True
-    is_total = cells.plain(first).rstrip(":") in ("total", "totals", "sum", "grand total")
-    return is_total or (first.startswith(("---", ":--")) and not "".join(row.cells).strip("-: "))
+    if first.startswith(("---", ":--")):
+        return not "".join(row.cells).strip("-: ")
+    return not others and not row.cell(item_column) and re.search(r"[^\W\d]{2} ", first) is not None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from lootwright.balance.measures import Subject, items_of
@@ -59,6 +60,7 @@ def groups_of(deck: Deck, table: str) -> dict[Subject, frozenset[str]]:
     return {subject: items for items, subject in distinct.items()}
 
 
+@lru_cache(maxsize=4096)  # a large deck has many items with the same chance and count
 def binomial_p(hits: int, trials: int, chance: float) -> float:
     from scipy.stats import binomtest
 
