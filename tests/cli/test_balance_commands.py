@@ -1,5 +1,8 @@
 import csv
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -114,3 +117,15 @@ def test_bad_input_is_status_2(run, write, words):
     result = run(words[0], write(DECK), *words[1:])
     assert (result.exit_code, result.stdout) == (2, "")
     assert result.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_ends_a_simulation_cleanly(write, workers):
+    code = (
+        "import os, signal, sys; from contextlib import nullcontext; from lootwright.cli import main, output;"
+        "output.progress = lambda *_: nullcontext(lambda done: os.killpg(0, signal.SIGINT)); main()"
+    )
+    words = [sys.executable, "-c", code, "simulate", write(DECK), "-n", 10**11, "--workers", workers]
+    result = subprocess.run(list(map(str, words)), capture_output=True, text=True, start_new_session=True, timeout=60)
+    assert (result.returncode, result.stderr) == (130, "Interrupted.\n")

@@ -61,12 +61,12 @@ def simulate(
         if executor is None and workers == 1:
             steps = job.run(job.chunks, totals)
         else:
-            from lootwright.balance.workers import cluster, processes, run_on
+            from lootwright.balance.workers import Processes, cluster, run_on
 
             if isinstance(executor, str):
                 executor, workers = stack.enter_context(cluster(executor))
             elif executor is None:
-                executor = stack.enter_context(processes(min(workers, len(job.chunks))))
+                executor = stack.enter_context(Processes(min(workers, len(job.chunks))))
             steps = run_on(executor, job, totals, workers)
             stack.callback(steps.close)  # cancels the tasks that wait, before the executor waits for them
         for done in steps:

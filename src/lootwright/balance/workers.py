@@ -37,13 +37,19 @@ def run_on(executor: Executor, job: Job, totals: Totals, workers: int) -> Genera
         fix = 'Use fewer if memory ran out. In a script, call simulate under `if __name__ == "__main__":`.'
         raise LootwrightError(f"a worker stopped before its work was done\n{fix}") from None
     finally:
-        for future in running:
-            future.cancel()
+        if not isinstance(executor, Processes):  # Python 3.11 trips over a task that is cancelled as its pool breaks
+            for future in running:
+                future.cancel()
 
 
-def processes(workers: int) -> Executor:
-    """Ctrl-C ends each of them at once, with no traceback."""
-    return ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+class Processes(ProcessPoolExecutor):
+    """Ctrl-C ends each of them at once, with no traceback. Leaving it drops the tasks that still wait."""
+
+    def __init__(self, workers: int) -> None:
+        super().__init__(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown(cancel_futures=True)
 
 
 @contextmanager

@@ -50,13 +50,14 @@ class LogFile:
         self._layouts: dict[tuple[str, ...], dict[Any, int]] = {}
 
     def __iter__(self) -> Iterator[Record]:
-        if KINDS.get(Path(self.name).suffix.lower()) == "workbook":
+        suffix = Path(self.name).suffix.lower()
+        if KINDS.get(suffix) == "workbook":
             from lootwright.formats.sheets.workbooks import read_workbook
 
             return self._table([row for sheet in read_workbook(self.name, None) for row in sheet.rows])
         data = read_bytes(self.name, limits.LOG_BYTES)
         text = decode(data, self.name) if data.strip() else ""
-        if re.match(r'\s*(?:\{|\[\s*[][{"])', text):
+        if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(?:\{|\[\s*[][{"])', text):
             return self._json(text)
         rows, self.separator = stream_rows(text, self.name)
         return self._table(rows)
@@ -91,7 +92,7 @@ class LogFile:
             yield from (self.record(0, each) for each in whole)
             return
         for number, line in enumerate(io.StringIO(text, newline=None), 1):
-            if line.strip():
+            if line.strip() and not line.startswith(("#", "//", "```")):
                 try:
                     value = json.loads(line)
                 except (ValueError, RecursionError) as error:
