@@ -136,3 +136,10 @@ def test_affixes(example):
     assert {drop.item for each in affixes for drop in each} == {"sharp", "deadly", "of the ox", "swift"}
     costs = {"rat": 1, "orc": 3, "troll": 8}
     assert {sum(costs[item] for item in items(each)) for each in ran["encounters"]} == {12}
+
+
+def test_gacha_season(example):
+    ran = example("gacha_season")
+    assert ran["deck"].odds("pull").until("legend").mean == pytest.approx(30, abs=0.1)
+    assert (ran["fair"].passed, ran["stale"].passed) == (True, False)
+    assert not ran["season"].exists()

@@ -63,7 +63,12 @@ def test_tables_that_come_and_go():
     result = lw.diff(lw.Deck({"t": ["a"], "old": ["b"]}), lw.Deck({"t": ["a"], "new": ["b"]}))
     assert (result.added, result.removed) == (["new"], ["old"])
     with pytest.raises(UsageError, match="no table of the same name"):
-        lw.diff(lw.Deck({"t": ["a"]}), lw.Deck({"u": ["a"]}))
+        lw.diff(lw.Deck({"t": ["a"]}), lw.Deck({"u": ["a"], "v": ["a"]}))
+
+
+def test_two_sheets_are_compared_whatever_their_names(deck):
+    old, new = deck("item,weight\na,1\nb,1\n", "may.csv"), deck("item,weight\na,3\nb,1\n", "june.csv")
+    assert {each.name: each.new.chance for each in lw.diff(old, new).changes} == {"a": 0.75, "b": 0.25}
 
 
 def test_estimates_are_marked():

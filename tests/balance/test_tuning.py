@@ -31,6 +31,7 @@ tables:
         ("crown", {"until": 80}, "crown", "1/80"),
         ("crown", {"chance": "75%", "rolls": 2}, "crown", "1/2"),
         ("crown", {"chance": 0}, "crown", "0%"),
+        ("crown", {"chance": "90%", "number": "1"}, "crown", "180/200"),
         ("ring", {"chance": 0.125}, "ring", "0.125"),
         ("ring", {"chance": "100%"}, "ring", "100%"),
         ("ring", {"chance": "25%"}, "ring", "0.25"),

@@ -76,9 +76,11 @@ def diff(
     >>> [(change.name, round(change.new.chance, 4)) for change in diff(before, after, relative=True).changes]
     [('crown', 0.0198), ('dust', 0.9802)]
     """
+    if len(old.tables) == len(new.tables) == 1 and old.tables.keys() != new.tables.keys():
+        old = _renamed(old, new.table_name())  # as for two sheets, whose tables are named after their files
+    shared = [name for name in new.tables if name in old.tables]
     given = checked_inputs({**old.inputs, **new.inputs}, inputs or {})
     settings = [(deck, {name: given[name] for name in given if name in deck.inputs}) for deck in (old, new)]
-    shared = [name for name in new.tables if name in old.tables]
     if table is not None:
         shared = [old.table_name(new.table_name(table))]
     elif not shared:
@@ -106,6 +108,13 @@ def diff(
         unmoved=[name for name in shared if name in (edited if table is None else affected) and name not in moved],
         incomplete=incomplete,
     )
+
+
+def _renamed(deck: Deck, name: str) -> Deck:
+    """Of one table, which may reach itself."""
+    table = deck.tables[deck.table_name()]
+    entries = [entry if entry.table is None else entry.replace(table=name) for entry in table.entries]
+    return Deck({name: table.replace(entries=entries)}, deck.inputs)
 
 
 def _edited(old: Deck, new: Deck, given: Mapping[str, Any]) -> set[str]:

@@ -4,7 +4,7 @@ import pickle
 import signal
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -56,7 +56,7 @@ class Processes(ProcessPoolExecutor):
 def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     """The executor of a Dask scheduler, and how many tasks it can run at once."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise UsageError('a scheduler needs Dask\nInstall lootwright with its "dask" extra.') from None
     try:
@@ -72,6 +72,8 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
             yield client.get_executor(pure=False), threads
         except ImportError as error:
             raise UsageError(f"a Dask worker cannot run the deck: {error}\nInstall lootwright on each.") from None
+        except (KilledWorker, CancelledError, OSError) as error:
+            raise LootwrightError(f"the Dask cluster failed: {error}\nSee its logs.") from None
 
 
 def _task(packed: bytes, chunks: range) -> Totals:

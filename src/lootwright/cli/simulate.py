@@ -8,6 +8,7 @@ import click
 
 from lootwright.balance.simulation import Measured, Simulation, simulate
 from lootwright.cli import output
+from lootwright.cli.figures import number, percent
 from lootwright.cli.options import seed_option, with_filters, with_format, with_table
 from lootwright.errors import UsageError, printable
 from lootwright.tables import Deck
@@ -64,7 +65,7 @@ def _print(result: Simulation, groups: Mapping[str, Mapping[str, Measured]]) -> 
     luck = ["worst", "worst 1%", "worst 10%", "median"] if result.rolls > 1 else []
     for kind, group in groups.items():
         rows = [
-            [name, _percent(each.chance), f"±{_margin(each)}", _number(each.mean)]
+            [name, percent(each.chance), f"±{_margin(each)}", number(each.mean)]
             + [f"{quantity:,}" for quantity in _luck(result, each).values()]
             for name, each in group.items()
         ]
@@ -75,19 +76,11 @@ def _print(result: Simulation, groups: Mapping[str, Mapping[str, Measured]]) -> 
     if luck:
         print('"worst 1%" is the most that the unluckiest 1% of dealers got.')
     if result.empty:
-        print(f"Nothing dropped in {_percent(result.empty)} of trials.")
+        print(f"Nothing dropped in {percent(result.empty)} of trials.")
     if result.changes_over_time:
         print("Stock, pity or a kept result makes later rolls differ from these. See more of them with --rolls.")
 
 
 def _margin(measured: Measured) -> str:
     low, high = measured.chance_interval
-    return f"{float(f'{100 * max(high - measured.chance, measured.chance - low):.2g}'):.12f}".rstrip("0").rstrip(".")
-
-
-def _percent(chance: float) -> str:
-    return f"{100 * chance:.4g}%"
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
+    return percent(float(f"{max(high - measured.chance, measured.chance - low):.2g}"))

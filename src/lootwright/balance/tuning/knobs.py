@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lootwright.balance.measures import Subject
 from lootwright.errors import UsageError, did_you_mean
@@ -32,7 +32,7 @@ class Knob(NamedTuple):
 
     @property
     def range(self) -> tuple[float, float]:
-        if self.key == "chance" and self.is_plain:
+        if self.key == "chance" and self.is_plain and self.before in ("", "1/") and self.after in ("", "%"):
             return (1.0, 1e30) if self.before else (0.0, 100.0 if self.after else 1.0)
         return 0.0, 1e30
 
@@ -43,7 +43,9 @@ class Knob(NamedTuple):
 
     def turned(self, deck: Deck, text: str, top: str | None = None) -> Deck:
         """The deck with this value; with `top`, only the part that that table reaches, which is quicker."""
-        changed = self.entry.replace(**{self.key: text})
+        keys: dict[str, Any] = {self.key: text}
+        Entry(nothing=True, **keys)  # raises what the entry itself would only report to its file
+        changed = self.entry.replace(**keys)
         tables = {}
         for name in deck.tables if top is None else reachable([top], deck.children):
             table = tables[name] = deck.tables[name]
