@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 from timing import duration
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -43,7 +43,7 @@ def measure(browser, name: str, file: Path, table: str, target: float) -> None:
             app.choose(table)
             times = []
             for edit in range(EDITS):
-                expect(page.locator(".waiting")).to_have_count(0)
+                page.wait_for_timeout(500)  # a person's pace
                 app.cell(0, "weight").dblclick()
                 page.locator(".ag-cell-inline-editing input").fill(str(40 + 3 * edit))
                 page.evaluate(STOPWATCH)

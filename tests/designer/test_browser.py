@@ -70,6 +70,37 @@ def test_a_deck_from_nothing(visit, expect, tmp_path):
     )
 
 
+def test_rules_switches_and_checks_are_edited_without_yaml(visit, expect, write):
+    file = write(CHEST)
+    app = visit(file)
+    app.field("picks").fill("3")
+    app.click("Columns")
+    app.page.locator(".column-menu").get_by_text("unique", exact=True).click()
+    app.cell(2, "unique").locator("input").click()
+    expect(app.page.locator(".odds").get_by_role("row", name="cap")).to_contain_text("87.5%1.140.875")
+    app.cell(1, "kind").dblclick()
+    app.page.get_by_role("option", name="nothing").click()
+    expect(app.odds("bow")).to_have_text("0%")
+    app.cell(0, "name").click()
+    app.page.keyboard.press("Alt+ArrowDown")
+    expect(app.cell(1, "name")).to_have_text("axe")
+    app.click("All rules")
+    app.click("once", "checkbox")
+    app.page.locator(".field-on_repeat").click()
+    app.click("skip", "option")
+    app.click("Inputs, includes and checks")
+    app.click("Add check")
+    app.finish("chest")
+    app.type(0, "chance", "50%..60%", "checks")
+    app.save()
+    assert file.read_text() == (
+        "tables:\n  chest:\n    entries:\n      - {nothing: true, weight: 1}\n"
+        "      - {item: axe, weight: 1}  # sharp\n      - {item: cap, weight: 2, unique: true}\n"
+        "    picks: 3\n    once: true\n    on_repeat: skip\n"
+        "expect:\n  - {table: chest, item: axe, chance: 50%..60%}\n"
+    )
+
+
 def test_rogue_is_edited_undone_reloaded_and_saved(visit, expect, write):
     file = write(ROGUE)
     app = visit(file)

@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from lootwright.errors import UsageError
 from lootwright.files import decode, encoded_like, read_bytes, write_atomically
 
 
@@ -25,6 +26,8 @@ class DiskFile(NamedTuple):
         return self if read_bytes(self.name) == self.data else self.read(self.name)
 
     def write(self, text: str) -> "DiskFile":
+        if os.path.exists(self.name) and not os.access(self.name, os.W_OK):  # replacing it would get round that
+            raise UsageError(f"{self.name} is read-only, and was left alone\nMake it writable, or use Save as.")
         data = encoded_like(text, self.text, self.data)
         write_atomically(self.name, data)
         return DiskFile(self.name, data, text)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from lootwright.errors import LootwrightError
+from lootwright.errors import LootwrightError, UsageError
 from lootwright.odds import Odds, entry_odds, odds, sweep
 from lootwright.tables import Deck
 
@@ -81,6 +81,8 @@ def overview(top: Question, saved_top: Question | None, own: Question | None, sa
 
 def flow(question: Question) -> Flow:
     found, tables = question.odds(), question.deck.tables
+    if found.method != "exact":
+        raise UsageError("there is no flow chart, since these odds are estimated\nChoose a table further down.")
     items = [name for name in found if not (name in tables and tables[name].slots)][:_FLOW_ITEMS]
     named = set(items if len(items) <= 2 * _FLOW_NAMED else items[:_FLOW_NAMED])
     links: dict[tuple[FlowNode, FlowNode], float] = defaultdict(float)

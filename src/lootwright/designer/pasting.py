@@ -13,11 +13,13 @@ from lootwright.formats.sheets.text_files import text_sheet
 _NAME = "the pasted rows"
 
 
-def paste(change: Change, listing: Listing, text: str, index: int | None = None, key: str | None = None) -> None:
+def paste(change: Change, listing: Listing, text: str, index: int | None = None, key: str = "") -> None:
     """One column of cells fills down from the cell in focus. Whole rows are read as any sheet is, and added."""
+    if not text.strip():
+        raise UsageError("there is nothing to paste\nCopy some cells first.")
     lines = text.strip("\r\n").splitlines()
     is_column = "\t" not in text and not (key == "name" and len(lines) > 1)
-    if index is not None and key is not None and is_column:
+    if index is not None and key in listing.columns and is_column:
         if index + len(lines) > len(listing.rows):
             raise UsageError(f"{len(lines)} cells do not fit below this one\nAdd rows first, or start higher up.")
         for offset, line in enumerate(lines):

@@ -179,8 +179,8 @@ class EditedFile:
         for attempt in (edit, *rewrites):
             for unshare in (False, True):
                 with suppress(Unsuited, DeckError):
-                    editor = self._editor(self.text)
-                    text = attempt(self._editor(editor.unshared(path)) if unshare else editor)
+                    text = self._editor(self.text, ()).unshared(path) if unshare else self.text
+                    text = attempt(self._editor(text, path))
                     if attempt is not edit and text.count("#") < self.text.count("#"):
                         continue  # writing a larger part afresh would lose its comments
                     if is_same(document := parse(self.name, text), intended):
@@ -189,11 +189,11 @@ class EditedFile:
         where = ".".join(map(str, path)) or "the file"
         raise UsageError(f"{self.name}: {where} is laid out in a way that cannot be edited safely\nEdit it by hand.")
 
-    def _editor(self, text: str) -> Editor:
+    def _editor(self, text: str, focus: Path) -> Editor:
         source = text_source(self.name, text)
         if isinstance(source, JsonSource):
-            return JsonEditor(source, self.document)
-        return (YamlEditor if isinstance(source, YamlSource) else TomlEditor)(source, self.document)
+            return JsonEditor(source, self.document, focus)
+        return (YamlEditor if isinstance(source, YamlSource) else TomlEditor)(source, self.document, focus)
 
 
 def parse(name: str, text: str) -> Any:

@@ -23,10 +23,11 @@ class Unsuited(Exception):
 class Editor:
     """Proposes a new text. It may be wrong about odd layouts: the caller parses the result to find out."""
 
-    def __init__(self, source: TextSource, document: Any) -> None:
+    def __init__(self, source: TextSource, document: Any, focus: Path = ()) -> None:
         self.source = source
         self.text = source.text
         self.document = document
+        self.focus = focus  # all that will be edited is under this path
         self.newline = "\r\n" if "\r\n" in self.text else "\n"
 
     def replace(self, path: Path, value: Any) -> str:

@@ -17,6 +17,7 @@ from lootwright.formats.yaml_deck import YamlSource, write_yaml
 from lootwright.tables.origin import Path
 
 _UP_TO_DASH = re.compile(r"(?:\s|#[^\n]*\n|&\S+\s)*(?=-)")
+_DEPTHS = {yaml.MappingStartEvent: 1, yaml.SequenceStartEvent: 1, yaml.MappingEndEvent: -1, yaml.SequenceEndEvent: -1}
 _COLON = re.compile(r"\s*:")
 
 
@@ -58,7 +59,7 @@ class YamlEditor(Editor):
     def root(self) -> Node | None:
         assert isinstance(self.source, YamlSource)
         events = (self.source.as_yaml() if isinstance(self.source, JsonSource) else self.source).read_events()
-        return next((self._read(event, events) for event in events if isinstance(event, yaml.NodeEvent)), None)
+        return next((self._read(event, events, 0) for event in events if isinstance(event, yaml.NodeEvent)), None)
 
     def find(self, path: Path) -> Node:
         node = self.root
@@ -192,16 +193,17 @@ class YamlEditor(Editor):
             raise Unsuited
         return self.spliced(*splices)
 
-    def _read(self, event: Any, events: Iterator[Any]) -> Node:
+    def _read(self, event: Any, events: Iterator[Any], depth: int) -> Node:
         node = Node(event, event.start_mark.index, event.end_mark.index, event.start_mark.index)
         if not isinstance(event, yaml.CollectionStartEvent):
             if getattr(event, "style", None) in ("|", ">"):
                 node.end = node.start + len(self.text[node.start : node.end].rstrip())
             return node
         while not isinstance(child := next(events), yaml.CollectionEndEvent):
-            member = self._read(child, events)
+            member = self._read(child, events, depth + 1)
             if isinstance(event, yaml.MappingStartEvent):
-                key, member = member, self._read(next(events), events)
+                is_aside = depth == 1 < len(self.focus) and getattr(child, "value", None) not in (self.focus[1], "<<")
+                key, member = member, _skip(events) if is_aside else self._read(next(events), events, depth + 1)
                 member.key, member.head = key, key.start
             elif not event.flow_style:
                 dash = _UP_TO_DASH.match(self.text, node.members[-1].end if node.members else node.start)
@@ -261,3 +263,13 @@ class JsonEditor(YamlEditor):
         lines = ",\n".join(self._indent(inner) + self._flow_member(name, it, inner) for name, it in value.items())
         head = f"{self._key(key, False)}: " if isinstance(key, str) else ""
         return f"{head}{{\n{lines}\n{self._indent(sibling)}}}"
+
+
+def _skip(events: Iterator[Any]) -> Node:
+    """Passes over a value, such as one of a thousand other tables, without noting where its parts are."""
+    depth = 0
+    for event in events:
+        depth += _DEPTHS.get(type(event), 0)
+        if not depth:
+            break
+    return Node(event, 0, 0, 0)

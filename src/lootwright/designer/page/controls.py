@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from nicegui import ui
@@ -77,6 +77,7 @@ class Controls:
         self.tab.look(inputs=others if value is None else {**others, name: value})
 
 
+@lru_cache(maxsize=4)
 def inputs_read(deck: Deck, table: str | None) -> dict[str, list[Any]]:
     """The inputs that a table can read, each with the constants that it is compared with."""
     found: dict[str, dict[Any, None]] = {}

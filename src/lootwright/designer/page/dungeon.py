@@ -8,7 +8,8 @@ from nicegui import ui
 
 from lootwright.designer import maps
 from lootwright.designer.background import in_background
-from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.page.calculation import Calculation
+from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import MapWidget, box, button, icon_button, outlined, text
 from lootwright.dungeon.steps.stocking import POOLS
 from lootwright.errors import LootwrightError
@@ -30,17 +31,16 @@ _OURS, _EMPTY = "this deck", "nothing"
 class DungeonScreen:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
-        self.lane = tab.lane()
-        self.drawn: object = None
         self.picture: maps.Picture | None = None
         self.controls: dict[str, Any] = {}
         with box("dungeon") as self.frame:
             with box("left"):
                 self._build_controls()
             with box("picture"):
-                self.error = text("", "error").props("role=alert")
+                error = text("", "error").props("role=alert")
                 self.map = MapWidget().on("choose", lambda event: self._show_room(event.args["id"]))
             self.room = box("right room")
+        self.calculation = Calculation(tab, error, self.map, self.room)
         tab.follow(self.refresh)
 
     async def refresh(self) -> None:
@@ -54,18 +54,11 @@ class DungeonScreen:
             deck = self.tab.reading.last_deck
             has_pools = deck and not POOLS.keys().isdisjoint(deck.tables)
             self.controls["deck"].value = _OURS if has_pools else built_in_decks()[0]
-        if self.drawn == (wanted := (self._request(), self.floor.value or 0, self.player.value)):
-            return
-        self.drawn = wanted
-        self.frame.classes("waiting")
-        try:
-            self.picture = await self.lane.run(maps.draw, *wanted)
-        except LootwrightError as error:
-            self.error.text = in_words(error)
-            return
-        self.error.text = ""
-        self.frame.classes(remove="waiting")
-        self.map.show(svg=self.picture.svg, rooms=[room[:2] for room in self.picture.rooms])
+        await self.calculation.update(self._show, maps.draw, self._request(), self.floor.value or 0, self.player.value)
+
+    def _show(self, picture: maps.Picture) -> None:
+        self.picture = picture
+        self.map.show(svg=picture.svg, rooms=[room[:2] for room in picture.rooms])
         self._show_room(None)
 
     def _build_controls(self) -> None:

@@ -19,7 +19,7 @@ class FlowChart:
                 icon_button("Show or hide the flow chart", "expand_more", lambda: tab.look(flows=not tab.view.flows))
             error = text("", "error")
             self.widget = FlowWidget().on("choose", self._choose)
-        self.calculation = Calculation(tab, self.widget, error)
+        self.calculation = Calculation(tab, error, self.widget)
         tab.follow(self._arrange)
 
     async def refresh(self) -> None:

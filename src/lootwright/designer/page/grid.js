@@ -62,7 +62,6 @@ export default {
     },
     columns: "showColumns",
     rows: "showRows",
-    revision: "showRows",
     odds() {
       this.api.refreshCells({ columns: ["odds"], force: true });
     },
@@ -127,8 +126,14 @@ export default {
       };
     },
     showRows() {
-      this.api.setGridOption("rowData", JSON.parse(this.rows ?? "[]").map((row, index) => ({ ...row, index })));
-      this.api.refreshCells({ force: true, columns: this.api.getColumns().filter((it) => it.getId() !== this.editing?.key) });
+      const rows = JSON.parse(this.rows ?? "[]").map((row, index) => {
+        const [fresh, shown] = [{ ...row, index }, this.api.getRowNode(String(index))?.data];
+        return JSON.stringify(fresh) === JSON.stringify(shown) ? shown : fresh; // the grid redraws only new objects
+      });
+      const changed = rows.map((row) => this.api.getRowNode(String(row.index))).filter((it) => it && it.data !== rows[it.id]);
+      this.api.setGridOption("rowData", rows);
+      const rowNodes = changed.filter((node) => node.data.index !== this.editing?.index);
+      if (rowNodes.length) this.api.refreshCells({ force: true, rowNodes });
     },
     startEditing({ data, column }) {
       const key = column.getId();

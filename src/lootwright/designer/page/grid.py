@@ -38,6 +38,9 @@ class Grid:
         self.widget.on("remove", self._remove).on("rows", self._paste)
 
     def show(self, subject: str) -> None:
+        if subject == self.subject and self.listing and self.listing.reading is self.tab.reading:
+            self.widget.show(revision=self.tab.desk.revision)
+            return
         if subject != self.subject:
             self.widget.show(odds=[])
         self.subject, self.listing = subject, (listing := self.listing_for(self.tab.reading, subject))
@@ -89,6 +92,7 @@ class Grid:
 
     def _want(self, key: str) -> None:
         self.wanted.add(key)
+        self.listing = None
         self.show(self.subject)
         self.widget.run_method("reveal", key)
 
@@ -98,14 +102,13 @@ class Grid:
     def _of(self, subject: str, edit: Callable[[Listing, Change], object]) -> Edit:
         return lambda change: edit(self.listing_for(change.reading, subject), change)
 
-    async def _apply(self, label: str, event: Event, edit: Callable[[Listing, Change], object]) -> None:
-        revision, args = self.tab.desk.revision, event.args
-        await self.tab.edit(label, self._of(json.loads(args["subject"]), edit), args["since"], _key(event))
-        if revision == self.tab.desk.revision:  # the grid already shows what was typed or dragged
-            self.widget.run_method("showRows")
+    async def _apply(self, label: str, event: Event, edit: Callable[[Listing, Change], object], key: object = None) -> None:
+        args = event.args
+        await self.tab.edit(label, self._of(json.loads(args["subject"]), edit), args["since"], key)
+        self.widget.run_method("showRows")  # it shows what was typed or dragged, even if that changed nothing
 
     async def _edit(self, event: Event) -> None:
-        await self._apply(f"the edit of {event.args['key']}", event, _setting(event))
+        await self._apply(f"the edit of {event.args['key']}", event, _setting(event), _key(event))
 
     async def _preview(self, event: Event) -> None:
         subject, index, key = json.loads(event.args["subject"]), event.args["index"], event.args["key"]
@@ -127,7 +130,7 @@ class Grid:
         await self._apply("the deletion", event, lambda it, change: it.remove(change, event.args["indexes"]))
 
     async def _paste(self, event: Event) -> None:
-        text, index, key = (event.args.get(name) for name in ("text", "index", "key"))
+        text, index, key = event.args["text"], event.args.get("index"), event.args.get("key", "")
         await self._apply("the paste", event, lambda it, change: paste(change, it, text, index, key))
 
     async def _add(self, kind: str) -> None:
@@ -148,8 +151,7 @@ def _setting(event: Event) -> Callable[[Listing, Change], None]:
 
 
 def _key(event: Event) -> object:
-    is_a_cell = event.args.keys() >= {"key", "text", "index"} and "\n" not in event.args["text"]
-    return (event.sender.id, *[event.args[name] for name in ("subject", "index", "key", "text")]) if is_a_cell else None
+    return event.sender.id, *[event.args[name] for name in ("subject", "index", "key", "text")]
 
 
 def _column(key: str, hint: str, rows: list[dict[str, Any]]) -> dict[str, Any]:

@@ -41,9 +41,9 @@ class ItemPanel:
                 self.quantities = charts.chart()
                 with box("") as self.sweep:
                     self._build_sweep()
-        self.figures = Calculation(tab, self.facts, error)
-        self.waiting = Calculation(tab, wait_box, wait_error)
-        self.curve = Calculation(tab, self.curve_chart, self.curve_error)
+        self.figures = Calculation(tab, error, self.facts, self.routes, self.quantities)
+        self.waiting = Calculation(tab, wait_error, wait_box)
+        self.curve = Calculation(tab, self.curve_error, self.curve_chart)
         tab.follow(self.refresh)
 
     async def refresh(self) -> None:

@@ -9,7 +9,8 @@ export default {
                 title="Points of percent since the last save. Click to put the largest first.">change</button>
         <span class="figure">chance</span><span class="minor">1 in</span><span class="minor">mean</span>
       </div>
-      <q-virtual-scroll :items="shown" :virtual-scroll-item-size="28" v-slot="{ item }">
+      <q-virtual-scroll :items="shown" :virtual-scroll-item-size="28"
+                        :virtual-scroll-slice-ratio-before="0.3" :virtual-scroll-slice-ratio-after="0.3" v-slot="{ item }">
         <div :key="item.name" class="odds-row" role="row" tabindex="0" :aria-label="item.name" :title="item.title"
              @click="$emit('choose', { name: item.name })" @keydown.enter="$emit('choose', { name: item.name })">
           <span class="bar" :style="{ width: 100 * item.bar + '%' }"></span>

@@ -24,7 +24,7 @@ class OddsPanel:
             with box("panel") as figures_box:
                 self.list = OddsWidget().on("choose", lambda event: tab.look(item=event.args["name"], panel="Item"))
                 self.footnote = text("", "muted footnote")
-        self.calculation = Calculation(tab, figures_box, error)
+        self.calculation = Calculation(tab, error, figures_box, grid.widget)
         tab.follow(self.refresh)
 
     async def refresh(self) -> None:

@@ -24,7 +24,7 @@ export default {
         </div>
       </q-virtual-scroll>
       <div v-if="search && !lines.length" class="muted">Nothing has that name.</div>
-      <datalist id="table-names"><option v-for="table in list" :value="table.name" /></datalist>
+      <datalist id="table-names" v-memo="[tables]"><option v-for="table in list" :value="table.name" /></datalist>
     </div>`,
   props: ["tables", "chosen"],
   data: () => ({ search: "", opened: new Map() }),
