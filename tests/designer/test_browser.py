@@ -215,6 +215,16 @@ def test_an_item_is_studied_tuned_and_rolled(visit, expect, write):
     )
 
 
+def test_a_slow_calculation_gives_an_estimate_and_holds_up_no_edit(visit, expect, write):
+    entries = [{"item": f"gem {at}", "weight": at + 1, "unique": True, "cost": at % 3 + 1} for at in range(60)]
+    app = visit(write(json.dumps({"tables": {"hoard": {"picks": 25, "entries": entries}}}), "deck.json"))
+    expect(app.page.locator(".footnote")).to_contain_text("Working out exact figures")
+    expect(app.cell(0, "odds")).to_contain_text("≈")
+    app.field("picks").fill("1")
+    app.page.keyboard.press("Enter")
+    expect(app.page.locator(".odds-row .figure").nth(1)).to_have_text(f"{100 * 58 / 590:.3f}%")
+
+
 def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
     app = visit(write("include: [lootwright:fantasy]\n"))
     app.click("Dungeon", "tab")
@@ -278,8 +288,9 @@ def test_names_and_data_stay_text(visit, expect, write):
     app.click("Roll")
     expect(page.locator(".drop .name")).to_have_text(name)
     app.click("Dungeon", "tab")
-    app.field("Seed").fill(name)
     expect(page.locator(".map rect").first).to_be_visible()
+    app.field("Seed").fill(name)
+    expect(page.locator(".map image")).to_have_attribute("href", re.compile("seed%20%26lt%3Bb"))
     app.click("Tables", "tab")
     app.type(1, "name", name + "!")
     expect(page.locator(".mistakes")).to_contain_text(name)

@@ -5,11 +5,11 @@ from itertools import accumulate
 from math import inf
 from typing import Any, NamedTuple
 
-from lootwright.cli.figures import as_json, number, one_in, percent
 from lootwright.cli.reports import Chart, Grid, Report
 from lootwright.formulas import plain
 from lootwright.odds import Amount, Odds, Wait
 from lootwright.odds.figures import method_of
+from lootwright.odds.wording import as_json, number, one_in, percent
 
 _FEW_TAGS = 20
 _MOST_ROUTES = 1_000

@@ -6,10 +6,10 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from lootwright.cli import figures
 from lootwright.cli.reports import Chart
 from lootwright.errors import UsageError, printable
 from lootwright.files import write_atomically
+from lootwright.odds import wording
 
 _MOST_BARS, _MOST_LINES = 100, 20
 _COLOUR = "#2a7ab0"
@@ -51,7 +51,7 @@ def save(chart: Chart, title: str, path: str) -> None:
 def _ranking(axes: Any, chart: Chart) -> str:
     (values,) = (each[:_MOST_BARS] for each in chart.series.values())
     bars = axes.barh(range(len(values)), values, color=_COLOUR)
-    axes.bar_label(bars, [figures.percent(value) for value in values], padding=3, fontsize=8)
+    axes.bar_label(bars, [wording.percent(value) for value in values], padding=3, fontsize=8)
     axes.set_yticks(range(len(values)), [_label(name) for name in chart.x[:_MOST_BARS]], fontsize=9)
     axes.set(xlabel=chart.y_label, ylim=(max(1, len(values)) - 0.4, -0.6))
     axes.margins(x=0.1)
@@ -96,7 +96,7 @@ def _scale(axis: Any, set_scale: Any, chart: Chart, sizes: list[float]) -> bool:
     if is_logarithmic:
         set_scale("log")
         axis.set_label_text(f"{chart.y_label} (logarithmic)")
-    axis.set_major_formatter(lambda value, _: (figures.percent if chart.is_chance else figures.number)(float(value)))
+    axis.set_major_formatter(lambda value, _: (wording.percent if chart.is_chance else wording.number)(float(value)))
     axis.grid(True)
     return is_logarithmic
 

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from lootwright import limits
 from lootwright.errors import LootwrightError, UsageError
-from lootwright.odds import Odds, entry_odds, odds, sweep
+from lootwright.odds import Estimate, Odds, entry_odds, odds, sweep
 from lootwright.tables import Deck
 
 _FLOW_ITEMS, _FLOW_ROUTES, _FLOW_DEPTH, _FLOW_NAMED = 200, 12, 6, 7
 _ROUTES = 12
+_QUICK_STATES = 20_000
 _BARS = 40
 _CURVE_POINTS = 60
 
@@ -20,9 +22,10 @@ class Question(NamedTuple):
     table: str
     inputs: Mapping[str, Any]
     rolls: int = 1
+    max_states: int = limits.ODDS_STATES
 
     def odds(self) -> Odds:
-        return odds(self.deck, self.table, rolls=self.rolls, inputs=self.inputs)
+        return odds(self.deck, self.table, rolls=self.rolls, inputs=self.inputs, max_states=self.max_states)
 
 
 class Summary(NamedTuple):
@@ -39,6 +42,11 @@ class Overview(NamedTuple):
     saved: Summary | None
     entries: list[float]
     saved_entries: list[float]
+
+    @property
+    def is_exact(self) -> bool:
+        chances = (self.now.empty, self.saved and self.saved.empty, *self.entries, *self.saved_entries)
+        return not any(isinstance(chance, Estimate) for chance in chances)
 
 
 class FlowNode(NamedTuple):
@@ -77,6 +85,13 @@ def overview(top: Question, saved_top: Question | None, own: Question | None, sa
         return Overview(now, saved, entries, entries if saved_own == own else _entry_chances(saved_own))
     except LootwrightError:
         return Overview(now, None, entries, [])
+
+
+def quick_overview(*questions: Question | None) -> Overview:
+    """Estimated, if exact figures would keep the user waiting."""
+    top, saved_top, own, saved_own = (each and each._replace(max_states=_QUICK_STATES) for each in questions)
+    assert top is not None
+    return overview(top, saved_top, own, saved_own)
 
 
 def flow(question: Question) -> Flow:
@@ -135,7 +150,10 @@ def _summary(question: Question) -> Summary:
 
 
 def _entry_chances(question: Question | None) -> list[float]:
-    return [each.chance for each in entry_odds(question.deck, question.table, question.inputs)] if question else []
+    if question is None:
+        return []
+    amounts = entry_odds(question.deck, question.table, question.inputs, max_states=question.max_states)
+    return [amount.chance for amount in amounts]
 
 
 def _bars(distribution: dict[int, float]) -> list[tuple[str, float]]:

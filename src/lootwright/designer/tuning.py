@@ -41,7 +41,7 @@ def knobs(question: Question, item: str) -> list[tuple[str, int]]:
 
 
 def solve(question: Question, item: str, knob: tuple[str, int], target: dict[str, Any]) -> Answer:
-    deck, table, inputs, rolls = question
+    deck, table, inputs, rolls, _ = question
     rolls = rolls if target.keys() & {"chance", "mean"} else 1
     found = tune(deck, table, item, rolls=rolls, inputs=inputs, within=knob[0], entry=knob[1], digits=_DIGITS, **target)
     return Answer(found.entry, found.key, found.old, found.new, file_of(found.origin), found.origin.path)

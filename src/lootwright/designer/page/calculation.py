@@ -28,17 +28,21 @@ class Calculation:
             return
         self.asked = arguments
         self._dimming = self._dimming or asyncio.get_running_loop().call_later(_DIM_AFTER, self._dim, "add")
+        self.error.text = ""
         if arguments[0] is None:
             self.lane.stop()
-            self.error.text = ""
             return
+        late = asyncio.get_running_loop().call_later(_DIM_AFTER, self.error.classes, "busy")
         try:
             answer = await self.lane.run(work, *arguments)
         except LootwrightError as error:
             self.error.text = in_words(error)
             return
+        finally:
+            late.cancel()
+            self.error.classes(remove="busy")
         self._dimming.cancel()
-        self._dimming, self.error.text = None, ""
+        self._dimming = None
         self._dim("remove")
         with self.frames[0]:
             show(answer)

@@ -44,7 +44,7 @@ class Controls:
             self.shown = wanted
             with self.inputs.clear():
                 for name, (default, constants) in wanted.items():
-                    with box("input"):
+                    with box("input switch" if isinstance(default, bool) else "input"):
                         text(name, "name").props["title"] = name
                         self._build(deck, name, default, constants)
 

@@ -142,6 +142,8 @@ export default {
       const below = { left: `${left}px`, top: `${bottom + 4}px` };
       this.editing = { index: data.index, key, below, subject: this.subject, since: Number(this.revision) };
       this.typed = null;
+      const picker = this.$refs.grid.querySelector(".ag-cell-inline-editing .ag-picker-field-wrapper");
+      if (picker?.ariaExpanded === "false") picker.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
       if (key === "table" || (key === "name" && data.cells.kind === "table")) input?.setAttribute("list", "table-names");
       if (input && (input.value !== (data.cells[key] ?? "") || key in data.mistakes)) this.type({ target: input });
     },

@@ -102,7 +102,9 @@ class Grid:
     def _of(self, subject: str, edit: Callable[[Listing, Change], object]) -> Edit:
         return lambda change: edit(self.listing_for(change.reading, subject), change)
 
-    async def _apply(self, label: str, event: Event, edit: Callable[[Listing, Change], object], key: object = None) -> None:
+    async def _apply(
+        self, label: str, event: Event, edit: Callable[[Listing, Change], object], key: object = None
+    ) -> None:
         args = event.args
         await self.tab.edit(label, self._of(json.loads(args["subject"]), edit), args["since"], key)
         self.widget.run_method("showRows")  # it shows what was typed or dragged, even if that changed nothing

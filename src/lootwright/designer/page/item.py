@@ -11,11 +11,12 @@ from lootwright.designer.page import charts
 from lootwright.designer.page.calculation import Calculation
 from lootwright.designer.page.controls import inputs_read, span
 from lootwright.designer.page.dialogs import ask_text
-from lootwright.designer.page.numbers import number, one_in, percent
+from lootwright.designer.page.numbers import number, percent
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.tuning import Tuner
 from lootwright.designer.page.widgets import box, icon_button, outlined, text
 from lootwright.designer.renaming import rename_item
+from lootwright.odds.wording import one_in
 
 
 class ItemPanel:
@@ -89,7 +90,8 @@ class ItemPanel:
 
     def _show(self, found: figures.ItemFigures) -> None:
         with self.facts.clear():
-            facts = {"chance": percent(found.chance), "odds": one_in(found.chance), "mean": number(found.mean)}
+            odds = f"1 in {one_in(found.chance)}" if found.chance else "never"
+            facts = {"chance": percent(found.chance), "odds": odds, "mean": number(found.mean)}
             for caption, figure in facts.items():
                 with box("fact"):
                     text(figure, "figure")

@@ -1,5 +1,7 @@
 """The odds that follow each edit: of the items, and of the entries in the grid."""
 
+import asyncio
+from contextlib import suppress
 from functools import partial
 
 from lootwright.designer import figures
@@ -11,7 +13,11 @@ from lootwright.designer.page.grid import Grid
 from lootwright.designer.page.numbers import change, number, percent
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import OddsWidget, box, text
+from lootwright.errors import LootwrightError
+from lootwright.odds.wording import one_in
 from lootwright.tables import Entry
+
+Questions = tuple[Question | None, ...]
 
 
 class OddsPanel:
@@ -19,6 +25,8 @@ class OddsPanel:
         self.tab = tab
         self.grid = grid
         self.flow = flow
+        self.listed: str | None = None
+        self.rough: Questions | None = None  # those whose answer is so far only a quick estimate
         with box("panel") as self.frame:
             error = text("", "error").props("role=alert")
             with box("panel") as figures_box:
@@ -32,17 +40,25 @@ class OddsPanel:
         if view.screen != "Tables":
             return
         decks = tab.reading.deck, tab.workspace.saved_deck
-        questions = [tab.question(deck, table) for table in (view.top, view.table) for deck in decks]
+        questions = tuple(tab.question(deck, table) for table in (view.top, view.table) for deck in decks)
         if questions[2] is None:
             self.grid.widget.show(odds=[])
-        if view.top is None:
+        if view.top != self.listed:
+            self.listed, self.footnote.text = view.top, ""
             self.list.show(rows=[])
-            self.footnote.text = ""
-        await self.calculation.update(partial(self._show, questions[2], questions[3]), figures.overview, *questions)
-        await self.flow.refresh()  # afterwards, so that it does not compete for the processor
+        await self.calculation.update(partial(self._show, questions, True), figures.quick_overview, *questions)
+        await asyncio.gather(self._refine(questions), self.flow.refresh())  # later, so as not to compete with it
 
-    def _show(self, edited: Question | None, saved: Question | None, answer: figures.Overview) -> None:
+    async def _refine(self, questions: Questions) -> None:
+        if self.rough == questions == self.calculation.asked:
+            self.rough = None
+            with suppress(LootwrightError):  # the estimate stands
+                self._show(questions, False, await self.calculation.lane.run(figures.overview, *questions))
+
+    def _show(self, questions: Questions, is_quick: bool, answer: figures.Overview) -> None:
+        self.rough = questions if is_quick and not answer.is_exact else None
         self._show_items(answer.now, answer.saved)
+        edited, saved = questions[2:]
         if edited and isinstance(self.grid.listing, Entries):
             entries = saved.deck.tables[saved.table].entries if saved else ()
             before = dict(zip(_identities(entries), answer.saved_entries, strict=False))
@@ -68,7 +84,7 @@ class OddsPanel:
                     "name": name,
                     "title": "\n".join(filter(None, notes)),
                     "text": percent(chance),
-                    "oneIn": number(1 / chance) if chance else "",
+                    "oneIn": one_in(chance),
                     "mean": number(mean),
                     "bar": chance / longest,
                     "moved": abs(chance - (before or 0)) if moved["change"] else 0,
@@ -76,10 +92,8 @@ class OddsPanel:
                 }
             )
         self.list.show(rows=rows)
-        notes = [
-            f"Estimated, since {now.reason}." if now.reason else "Exact.",
-            f"No drop at all: {percent(now.empty)}.",
-        ]
+        method = f"Estimated, since {now.reason}." if now.reason else "Exact."
+        notes = ["Working out exact figures…" if self.rough else method, f"No drop at all: {percent(now.empty)}."]
         if now.changes_over_time:
             notes.append("These are a new dealer's odds: stock or pity makes later rolls differ.")
         self.footnote.text = " ".join(notes)

@@ -15,11 +15,19 @@ def percent(chance: Any) -> str:
 
 
 def number(value: Any) -> str:
-    return "never" if value is None else _shown(value, _rounded)
+    return "never" if value is None else _shown(value, rounded)
 
 
 def one_in(chance: Any) -> str:
-    return _rounded(1 / float(chance), 3) if float(chance) else ""
+    return rounded(1 / float(chance), 3) if float(chance) else ""
+
+
+def rounded(value: float, digits: int = 4) -> str:
+    if not isfinite(value):
+        return "endless"
+    if value and not 1e-7 <= abs(value) < 1e18:
+        return f"{value:.{digits}g}"
+    return f"{value:,.0f}" if abs(value) >= 10 ** (digits - 1) else f"{Decimal(f'{value:.{digits}g}'):,f}"
 
 
 def as_json(fields: dict[str, Any]) -> dict[str, Any]:
@@ -52,14 +60,6 @@ def _shown(value: Any, write: Callable[..., str]) -> str:
 
 
 def _percent(chance: float, digits: int = 4) -> str:
-    while digits < 12 and chance < 1 and _rounded(100 * chance, digits) == "100":
+    while digits < 12 and chance < 1 and rounded(100 * chance, digits) == "100":
         digits += 1
-    return _rounded(100 * chance, digits) + "%"
-
-
-def _rounded(value: float, digits: int = 4) -> str:
-    if not isfinite(value):
-        return "endless"
-    if value and not 1e-7 <= abs(value) < 1e18:
-        return f"{value:.{digits}g}"
-    return f"{value:,.0f}" if abs(value) >= 10 ** (digits - 1) else f"{Decimal(f'{value:.{digits}g}'):,f}"
+    return rounded(100 * chance, digits) + "%"
