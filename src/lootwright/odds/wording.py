@@ -56,7 +56,7 @@ def _shown(value: Any, write: Callable[..., str]) -> str:
     if not hasattr(value, "interval"):
         return write(float(value))
     margin = max(value - value.interval[0], value.interval[1] - value)
-    return f"~{write(float(value))}" + f" ±{write(margin, 2)}" * (margin < inf)
+    return f"~{write(float(value))}" + (f" ±{write(margin, 2)}" if margin < inf else "")
 
 
 def _percent(chance: float, digits: int = 4) -> str:
