@@ -161,12 +161,12 @@ def _bars(distribution: dict[int, float]) -> list[tuple[str, float]]:
     some = {quantity: chance for quantity, chance in distribution.items() if quantity}
     least = max(some.values(), default=0) / 10_000
     seen = [quantity for quantity, chance in some.items() if chance > least]
-    if not seen:
-        return []
+    if len(seen) <= _BARS:
+        return [(str(quantity), some[quantity]) for quantity in seen]
     low, high = min(seen), max(seen)
     width = (high - low) // _BARS + 1
     bars = dict.fromkeys(range(low, high + 1, width), 0.0)
     for quantity, chance in some.items():
         if (start := quantity - (quantity - low) % width) in bars:
             bars[start] += chance
-    return [(f"{start}" if width == 1 else f"{start}–{start + width - 1}", chance) for start, chance in bars.items()]
+    return [(f"{start}–{start + width - 1}", chance) for start, chance in bars.items()]

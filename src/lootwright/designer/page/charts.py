@@ -15,8 +15,8 @@ _TOOLTIP = {
 _LINES = {"lineStyle": {"color": "#8884"}}
 _PERCENT_AXIS = {
     "type": "value",
-    "splitNumber": 3,
-    ":max": "({ max }) => (max > 0.75 ? 1 : null)",
+    "splitNumber": 4,
+    ":max": "({ max }) => (max > 0.8 ? 1 : null)",
     "splitLine": _LINES,
     "axisLabel": {":formatter": "(value) => +(100 * value).toPrecision(3) + '%'"},
 }

@@ -1,0 +1,42 @@
+import pytest
+
+import lootwright as lw
+from lootwright.designer import figures, tuning
+from lootwright.designer.figures import FlowNode, Question
+
+
+def ask(tables, inputs=None):
+    return Question(lw.Deck(tables, inputs), next(iter(tables)), {})
+
+
+def test_the_flow_has_no_circle_and_gives_each_item_its_chance():
+    question = ask({"hoard": [{"table": "hoard"}, {"table": "gems", "weight": 5}, "ruby"], "gems": ["ruby", "opal"]})
+    flow = figures.flow(question)
+    assert all(end.kind != "table" or end.depth == start.depth + 1 for start, end in flow.links)
+    for item, amount in question.odds().items():
+        arriving = sum(width for (_, end), width in flow.links.items() if end == FlowNode("item", item))
+        assert arriving == pytest.approx(amount.chance, rel=1e-4)
+
+
+def test_lesser_items_flow_together():
+    flow = figures.flow(ask({"bag": {f"gem {at}": at for at in range(1, 31)}}))
+    assert flow.more[FlowNode("more", "bag")] == 30 - (len(flow.links) - 1) > 1
+    assert sum(flow.links.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("quantity", "first", "count"), [("10 * 2d6", "20", 11), ("1..1000", "1–25", 40)])
+def test_quantities_are_put_in_ranges_only_when_there_are_many(quantity, first, count):
+    bars = figures.item_figures(ask({"purse": [{"item": "gold", "quantity": quantity}]}), "gold").quantities
+    assert (bars[0][0], len(bars), sum(chance for _, chance in bars)) == (first, count, pytest.approx(1))
+
+
+def test_a_curve_follows_an_input():
+    curve = figures.curve(ask({"bag": {"gem": "luck", "dust": 1}}, {"luck": 1}), "gem", "luck", 0, 3)
+    assert {luck: chance for luck, chance, _ in curve} == pytest.approx({0: 0, 1: 1 / 2, 2: 2 / 3, 3: 3 / 4})
+
+
+def test_any_entry_on_the_way_to_an_item_can_be_tuned():
+    question = ask({"chest": ["dust", {"table": "gems"}], "gems": ["opal", "ruby"]})
+    knobs = tuning.knobs(question, "ruby")
+    assert knobs == [("gems", 1), ("chest", 1)]
+    assert [tuning.solve(question, "ruby", knob, {"chance": "40%"}).new for knob in knobs] == ["4", "4"]
