@@ -35,6 +35,11 @@ def test_a_curve_follows_an_input():
     assert {luck: chance for luck, chance, _ in curve} == pytest.approx({0: 0, 1: 1 / 2, 2: 2 / 3, 3: 3 / 4})
 
 
+def test_a_curve_leaves_out_a_value_that_has_no_odds():
+    curve = figures.curve(ask({"bag": {"gem": "1 / luck", "dust": 1}}, {"luck": 1}), "gem", "luck", 0, 3)
+    assert [luck for luck, _, _ in curve] == [1, 2, 3]
+
+
 def test_any_entry_on_the_way_to_an_item_can_be_tuned():
     question = ask({"chest": ["dust", {"table": "gems"}], "gems": ["opal", "ruby"]})
     knobs = tuning.knobs(question, "ruby")

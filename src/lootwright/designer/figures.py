@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lootwright import limits
-from lootwright.errors import LootwrightError, UsageError
-from lootwright.odds import Estimate, Odds, entry_odds, odds, sweep
+from lootwright.errors import DeckError, LootwrightError, RollError, UsageError
+from lootwright.odds import Estimate, Odds, entry_odds, odds
 from lootwright.tables import Deck
 
 _FLOW_ITEMS, _FLOW_ROUTES, _FLOW_DEPTH, _FLOW_NAMED = 200, 12, 6, 7
@@ -139,8 +140,12 @@ def curve(question: Question, item: str, name: str, low: float, high: float) -> 
     values = [round(low + (high - low) * point / _CURVE_POINTS, 9) for point in range(_CURVE_POINTS + 1)]
     if high - low > 1 and low == int(low):
         values = sorted({round(value) for value in values})
-    swept = sweep(question.deck, question.table, name, values, inputs=question.inputs, rolls=question.rolls)
-    return [(value, each[item].chance, each[item].mean) for value, each in swept.items()]
+    points = []
+    for value in values:
+        with suppress(RollError, DeckError):  # such as a division by zero, at one end of the range
+            amount = question._replace(inputs={**question.inputs, name: value}).odds()[item]
+            points.append((value, amount.chance, amount.mean))
+    return points
 
 
 def _summary(question: Question) -> Summary:

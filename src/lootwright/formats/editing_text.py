@@ -95,7 +95,9 @@ def value_at(document: Any, path: Path, default: Any = _REQUIRED) -> Any:
         is_index = isinstance(document, list) and isinstance(key, int) and 0 <= key < len(document)
         if not is_index and not (isinstance(document, dict) and key in document):
             if default is _REQUIRED:
-                raise UsageError(f"the file has nothing at {'.'.join(map(str, path))}\nLoad it again.")
+                raise UsageError(
+                    f"the file has nothing at {'.'.join(map(str, path))}\nCheck how the text is written there."
+                )
             return default
         document = document[key]
     return document

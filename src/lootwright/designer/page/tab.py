@@ -141,7 +141,8 @@ class Tab:
 
 def in_words(error: LootwrightError) -> str:
     """Its cause and fix, as sentences."""
-    cause, _, fix = str(error).partition("\n")
+    cause, *rest = str(error).split("\n")
+    fix = " ".join(line for line in rest if not line.startswith(" "))  # without the excerpt of a file
     if isinstance(error, DeckError):
         cause, fix = error.problems[0][:2]
     is_a_file = "." in cause.partition(" ")[0]
