@@ -4,6 +4,8 @@ FILE_BYTES = 32 * 2**20
 DATA_NESTING = 50  # lists and maps inside each other, in a file
 ALIAS_VALUES = 1_000_000  # values that YAML aliases may repeat, in all
 INCLUDED_FILES = 1_000
+EXTENDED_ENTRIES = 1_000_000  # that `extend` may repeat, in all
+SLOTS = 100  # of one card
 
 FORMULA_LENGTH = 10_000
 FORMULA_NESTING = 50
@@ -17,7 +19,8 @@ PICKS = 1_000_000  # in one roll of one table
 DROPS = 1_000_000  # in one roll, nested ones included
 STEPS = 5_000_000  # hits and nested rolls in one roll
 RANDOM_NUMBERS = 100_000_000  # in one roll
-CARD_SEARCH = 200_000  # parts tried while looking for a way to fill one card
+CARD_NESTING = 100  # cards inside each other
+SEARCH = 200_000  # tables and parts tried while looking for a live entry, or a way to fill a card
 ODDS_STATES = 1_000_000  # in one calculation of odds; past it they are estimated
 
 ZIP_BYTES = 256 * 2**20  # a data pack's zip, as it is on disk

@@ -130,6 +130,16 @@ def test_a_closed_pipe_or_an_interrupt_ends_quietly(write, stop, status):
     assert process.returncode == status
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("words", [["--version"], ["roll", "lootwright:starter", "--json"]])
+def test_output_that_is_full_or_closed(words):
+    with open("/dev/full", "w") as full:
+        result = subprocess.run([*COMMAND, *words], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (2, "the output: No space left on device\n")
+    result = subprocess.run([*COMMAND, *words], stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
 def test_version_names_the_build(run):
     assert run("--version").stdout == f"lootwright {lw.__version__} ({'' if lw.COMPILED else 'un'}compiled)\n"
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import lootwright as lw
@@ -75,6 +77,26 @@ def test_a_long_chain_of_limits_is_searched_without_trying_every_combination():
     tables["first"] = [Entry("trap", 1e9, limits={"s19": ["trap"]}), "fine"]
     dealer = lw.Deck({"t": Table(slots={name: name for name in ["first", *tables]}), **tables}).dealer(1)
     assert dealer.roll("t")[0].part("first") == "fine"
+
+
+def test_cards_nest_as_deep_as_the_limit_and_can_be_saved(deck):
+    game = deck(
+        "top: {once: true, entries: [{table: t}]}",
+        "t: {slots: {x: u}}",
+        "u: {entries: [{table: t, when: level > 1, with: {level: level - 1}}, {item: a, when: level == 1}]}",
+    )
+    dealer = game.dealer(1)
+    assert str(dealer.roll("top", level=100)[0]).count("t (") == 100
+    assert game.dealer(saved=json.loads(json.dumps(dealer.save()))).save() == dealer.save()
+    with pytest.raises(lw.RollError, match="cards are nested more than the limit"):
+        dealer.roll("t", level=101)
+
+
+@pytest.mark.skipif(not lw.COMPILED, reason="reaching the limit is slow uncompiled")
+def test_a_hopeless_search_ends_at_the_limit():
+    game = lw.Deck({"t": Table(slots={str(n): "u" for n in range(25)}, distinct=True), "u": range(24)})
+    with pytest.raises(lw.RollError, match="200,000 tries"):
+        game.dealer(1).roll("t")
 
 
 def test_part_needs_one_drop(deck):

@@ -110,6 +110,13 @@ def test_the_limit_on_nesting():
         lw.Deck(chain(5_000))
 
 
+def test_the_limits_on_extending_and_on_slots():
+    with pytest.raises(lw.DeckError, match="limit of 1,000,000 entries"):
+        lw.Deck({"base": range(1_001)} | {str(n): Table(extend="base") for n in range(1_000)})
+    with pytest.raises(lw.DeckError, match="limit of 100 slots"):
+        Table(slots={str(n): "u" for n in range(101)})
+
+
 def test_python_mistakes_name_the_table_and_entry():
     with pytest.raises(lw.DeckError, match='table "t", entry 2: there is no input "lvl"'):
         lw.Deck({"t": ["a", Entry("b", weight=lambda lvl: 1)]}, {"level": 1})

@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -41,26 +43,35 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"lootwright.cli.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _plain_failures():  # --help and --version print from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        """Every failure that is not a bug ends here, as one message and a status."""
-        with warnings.catch_warnings():
+        with _plain_failures(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: click.echo(printable(str(message)), err=True)
-            try:
-                try:
-                    return super().invoke(ctx)
-                finally:
-                    sys.stdout.flush()
-            except LootwrightError as error:
-                _stop(2, str(error))
-            except KeyboardInterrupt:
-                _stop(130, "Interrupted.")
-            except MemoryError:
-                _stop(2, "Out of memory.\nAsk for less at once.")
-            except OSError as error:
-                _discard_output()
-                if isinstance(error, BrokenPipeError):  # the reader has all that it wants
-                    _stop(0, "")
-                _stop(2, f"{error.filename or 'the output'}: {error.strerror or error}")
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _plain_failures() -> Iterator[None]:
+    """Every failure that is not a bug ends here, as one message and a status."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except LootwrightError as error:
+        _stop(2, str(error))
+    except KeyboardInterrupt:
+        _stop(130, "Interrupted.")
+    except MemoryError:
+        _stop(2, "Out of memory.\nAsk for less at once.")
+    except OSError as error:
+        _discard_output()
+        if isinstance(error, BrokenPipeError):  # the reader has all that it wants, but a failed check still failed
+            _stop(getattr(error.__context__, "exit_code", 0), "")
+        _stop(2, f"{error.filename or 'the output'}: {error.strerror or error}")
 
 
 def _stop(status: int, message: str) -> None:
@@ -95,6 +106,7 @@ def lootwright() -> None:
 
 
 def main() -> None:
+    sys.stdout, sys.stderr = (each or open(os.devnull, "w") for each in (sys.stdout, sys.stderr))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # files and pipes get UTF-8 on every platform
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

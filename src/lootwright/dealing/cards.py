@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from lootwright import limits
 from lootwright.dealing import guards
 from lootwright.dealing.guards import Guard, Refusal, Taken
 from lootwright.dealing.plan import Plan, Rule
@@ -23,7 +24,7 @@ class Reach(NamedTuple):
 class Seat:
     """One slot of a card that is being filled. Its guard leads on to the next slot, or to the outer card's."""
 
-    __slots__ = ("card", "guard", "fitting", "inputs", "plan", "reach", "slot")
+    __slots__ = ("card", "fitting", "guard", "inputs", "plan", "reach", "slot")
 
     def __init__(self, card: Plan, index: int, inputs: dict[str, Any], inside: Guard, ahead: "Seat | None") -> None:
         self.card = card
@@ -43,6 +44,7 @@ def open_card(card: Plan, inputs: dict[str, Any], guard: Guard | None, taken: Ta
     recent = card.recent
     if recent is not None and recent[0] is inputs and recent[1] is guard and recent[2] == taken:
         return recent[3], recent[4]
+    check_nesting(card, len(guard.cards) + 1)
     slots = reaches(card)[0].slots
     outcome = guards.admit_rule(guard, taken, card.card, slots)
     inside = guards.inside_card(guard, slots)
@@ -53,6 +55,12 @@ def open_card(card: Plan, inputs: dict[str, Any], guard: Guard | None, taken: Ta
         seat = Seat(card, index, inputs, inside, seat)
     card.recent = (inputs, guard, taken, seat, outcome)
     return seat, outcome
+
+
+def check_nesting(card: Plan, depth: int) -> None:
+    if depth > limits.CARD_NESTING:
+        cause = f"cards are nested more than the limit of {limits.CARD_NESTING} deep"
+        raise roll_error(card.table.origin, Invalid(cause, "Make it less likely to hold itself."))
 
 
 def outlook(seat: Seat, taken: Taken, spent: tuple[Rule, ...]) -> tuple[Taken, tuple[Rule, ...]]:

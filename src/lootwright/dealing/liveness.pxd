@@ -10,7 +10,7 @@ cpdef int check_depth(Plan plan, Py_ssize_t depth) except -1
 cdef class Liveness:
     cdef Memory _memory
     cdef set _tried
-    cdef Py_ssize_t _depth, _searched
+    cdef Py_ssize_t _depth
     cdef readonly dict refusals
     cdef readonly tuple blocked
 
@@ -21,7 +21,7 @@ cdef class Liveness:
                    left=int64_t, misses=int64_t)
     cdef bint _any_entry(self, Plan plan, Record record, dict inputs, guard, taken, tuple spent) except -1
     cdef bint _then(self, outcome, guard, tuple spent) except -1
-    cdef bint _first_time(self, key) except -1
+    cdef bint _first_time(self, Plan plan, key) except -1
     cdef bint _noted(self, outcome) except -1
     cpdef bint slots(self, seat, taken, tuple spent) except -1
 

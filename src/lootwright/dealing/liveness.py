@@ -35,7 +35,7 @@ class Liveness:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._tried: set[Hashable] | None = None
-        self._depth = self._searched = 0
+        self._depth = 0
         self.refusals: dict[Refusal, None] | None = None  # the first few that limits caused
         self.blocked: tuple[int, Seat] | None = None  # the furthest slot that was reached
 
@@ -54,7 +54,7 @@ class Liveness:
         if scope is None:
             return guard is None or self._then(taken, guard, spent)
         inputs = rule.child_inputs(inputs, scope)
-        if self._depth and not self._first_time((rule.child, _key(inputs), guard, taken, spent)):
+        if self._depth and not self._first_time(rule.child, (rule.child, _key(inputs), guard, taken, spent)):
             return False
         return self.table(rule.child, inputs, guard, taken, spent)
 
@@ -89,14 +89,10 @@ class Liveness:
         fitting = None if self._memory.is_overridden else seat.fitting
         if fitting is not None and taken in fitting:
             return True
-        self._searched += 1
-        if self._searched > limits.CARD_SEARCH:
-            cause = f"no way to fill the card was found within the limit of {limits.CARD_SEARCH:,} tries"
-            raise roll_error(seat.card.table.origin, Invalid(cause, "Put the slots that limit each other first."))
         if self.blocked is None or self._depth > self.blocked[0]:
             self.blocked = (self._depth, seat)
         relevant, spent = outlook(seat, taken, spent)
-        if not self._first_time((seat, relevant, spent)):
+        if not self._first_time(seat.card, (seat, relevant, spent)):
             return False
         live = self.table(seat.plan, seat.inputs, seat.guard, relevant, spent)
         if live and fitting is not None and len(fitting) < 1000:
@@ -137,11 +133,16 @@ class Liveness:
             self.refusals = {**(self.refusals or {}), outcome: None}
         return False
 
-    def _first_time(self, key: Hashable) -> bool:
+    def _first_time(self, plan: Plan, key: Hashable) -> bool:
         if self._tried is None:
             self._tried = set()
         if key in self._tried:
             return False
+        if len(self._tried) >= limits.SEARCH:
+            cause = f"no live entry, or way to fill a card, was found within the limit of {limits.SEARCH:,} tries"
+            raise roll_error(
+                plan.table.origin, Invalid(cause, "Loosen the conditions, or put the tightest slots first.")
+            )
         self._tried.add(key)
         return True
 

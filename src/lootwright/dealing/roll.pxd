@@ -19,7 +19,7 @@ cdef class Roll:
     cdef Memory _memory
     cdef Stream _stream
     cdef uint64_t _first_number
-    cdef Py_ssize_t _steps, _drops, _depth
+    cdef Py_ssize_t _steps, _drops, _depth, _cards
     cdef bint _explaining, _is_watched
 
     @cython.locals(out=list)

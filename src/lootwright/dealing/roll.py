@@ -45,7 +45,7 @@ class Roll:
         self._explaining = explaining
         self._taken = _NOTHING_TAKEN
         self._first_number = stream._counter
-        self._steps = self._drops = self._depth = 0
+        self._steps = self._drops = self._depth = self._cards = 0
         out: list[Drop] = []
         self._table(plan, inputs, guard, out, _NO_CAP)
         return out
@@ -224,6 +224,9 @@ class Roll:
             if isinstance(outcome, guards.Refusal):
                 return 0  # a filter, `distinct` or a limit rules out the card itself
             self._taken = outcome
+        self._cards += 1
+        if self._cards > 10:
+            cards.check_nesting(plan, self._cards)
         drop = self._new_drop(plan.card, _ONE)
         filled: dict[str, list[Drop]] = {}
         drop._own_label().parts = filled
@@ -236,6 +239,7 @@ class Roll:
             filled[slot] = parts
             if seat is not None:
                 seat = seat.guard.ahead
+        self._cards -= 1
         if guard is not None or self._taken is not _NOTHING_TAKEN:
             self._taken = self._taken.within(guard or guards.NO_GUARD)
         out.append(drop)

@@ -47,16 +47,17 @@ def check_save(state: Any, where: str) -> None:
         raise SaveError(f"{where}this is not a dealer's save\nName a file that lootwright saved, or a new one.")
     if type(state["format"]) is int and state["format"] > FORMAT:
         raise SaveError(f"{where}the save has format {state['format']}, newer than {FORMAT}\nUpgrade lootwright.")
-    try:
-        fault = _fault(state, _SAVE, "")
-    except RecursionError:
-        fault = "its nesting"
-    if fault is not None:
-        raise SaveError(f"{where}the save is damaged at {fault or '/'}\nRestore it from a backup, or start a new one.")
+    waiting = [("", state, _SAVE)]
+    for path, value, shape in waiting:
+        inner = _inner(value, shape)
+        if inner is None or path.count("/parts/") > limits.CARD_NESTING:
+            fix = "Restore it from a backup, or start a new one."
+            raise SaveError(f"{where}the save is damaged at {path[:200] or '/'}\n{fix}")
+        waiting += [(f"{path}/{key}", each, inner_shape) for key, each, inner_shape in inner]
 
 
-def _fault(value: Any, shape: Any, path: str) -> str | None:
-    """The path of the first value that does not have its shape."""
+def _inner(value: Any, shape: Any) -> list[tuple[Any, Any, Any]] | None:
+    """The values in this one, each with its key and its shape. None if it does not have its own shape."""
     inner: list[tuple[Any, Any, Any]] = []
     if isinstance(shape, _Map):
         fits = isinstance(value, Mapping) and all(isinstance(key, str) for key in value)
@@ -72,5 +73,4 @@ def _fault(value: Any, shape: Any, path: str) -> str | None:
         fits = isinstance(value, str) and shape.fullmatch(value) is not None
     else:
         fits = type(value) is int and value in shape if isinstance(shape, range) else isinstance(value, shape)
-    faults = (_fault(each, inner_shape, f"{path}/{key}") for key, each, inner_shape in inner)
-    return next((fault for fault in faults if fault is not None), None) if fits else path
+    return inner if fits else None

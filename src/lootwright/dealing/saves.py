@@ -115,7 +115,7 @@ def _written_record(record: Record, book: Book, lasting: bool) -> dict[str, Any]
     def id_of(rule: Rule, is_shared: bool = False) -> str:
         if lasting and (is_shared or rule.entry.lasting_id is None):
             raise SaveError(
-                f'entry {rule.index + 1} of table "{rule.plan.name}" has state, but no name of its own to save it under\n'
+                f'table "{rule.plan.name}", entry {rule.index + 1}: it has no name of its own to save it under\n'
                 'Give it one, as in Entry(item, id="crown").'
             )
         return rule.id

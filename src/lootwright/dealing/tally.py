@@ -1,10 +1,12 @@
 """Counts what drops over many trials, in constant memory."""
 
 from collections.abc import Mapping
+from math import inf
 from typing import Any
 
 from lootwright.dealing.dealer import Dealer
 from lootwright.dealing.roll import Roll
+from lootwright.errors import RollError
 from lootwright.tables import Entry
 from lootwright.tables.drop import Drop
 
@@ -51,7 +53,12 @@ class Tally:
     ) -> None:
         """Add so many trials, each of so many rolls."""
         guard = None if only is None and exclude is None else self._dealer._book.filter(only, exclude)
-        self._run(table, dict(inputs), trials, rolls, guard)
+        try:
+            self._run(table, dict(inputs), trials, rolls, guard)
+            if any(count.squares == inf for count in self._counts):
+                raise OverflowError
+        except OverflowError:
+            raise RollError("a quantity is too large to be averaged\nKeep quantities below 1e150.") from None
 
     def items(self) -> list[tuple[Entry, Count]]:
         """The items that dropped, each as the first entry that gives it."""

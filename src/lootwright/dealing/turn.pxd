@@ -11,7 +11,7 @@ from lootwright.sampling.sum_tree cimport SumTree
 @cython.final
 cdef class _Notes:
     cdef set counted, used
-    cdef list wasted
+    cdef dict wasted
     cdef SumTree thinned
 
 @cython.final

@@ -23,7 +23,7 @@ class _Notes:
     def __init__(self) -> None:
         self.counted: set[int] = set()  # the counters whose entries were hit
         self.used: set[Rule] = set()  # the unique entries that were hit
-        self.wasted: list[tuple[Rule, float]] = []  # those of them that keep their weight
+        self.wasted: dict[int, tuple[Rule, float]] = {}  # by cost, one of them and the weight that all keep
         self.thinned: SumTree | None = None  # the steady weights, without the entries set aside
 
 
@@ -80,7 +80,8 @@ class Turn:
         if rule.unique and is_picked:
             self._noted().used.add(rule)
             if rule.plan.skips_repeats:
-                self._noted().wasted.append((rule, self.rate(rule)))
+                _, kept = self._noted().wasted.get(rule.cost, (rule, 0.0))
+                self._noted().wasted[rule.cost] = rule, kept + _shrunk(self.rate(rule))
         if rule.counter >= 0:
             self._noted().counted.add(rule.counter)
         if rule.stock >= 0:
@@ -164,8 +165,8 @@ class Turn:
         for rule in self.weighing.rising:
             total += self._loose_weight(rule, budget, refused)
         if self._notes is not None:
-            for rule, weight in self._notes.wasted:
-                total += _shrunk(weight) * (rule.cost <= budget)
+            for rule, weight in self._notes.wasted.values():
+                total += weight * (rule.cost <= budget)
         return total
 
     def _loose_at(self, target: float, budget: int, refused: Any) -> Rule:
@@ -175,8 +176,8 @@ class Turn:
             total += self._loose_weight(rule, budget, refused)
             if target < total:
                 return rule
-        for rule, weight in self._noted().wasted:
-            total += _shrunk(weight) * (rule.cost <= budget)
+        for rule, weight in self._noted().wasted.values():
+            total += weight * (rule.cost <= budget)
             if target < total:
                 break
         return rule

@@ -7,7 +7,7 @@ from lootwright import limits
 from lootwright.errors import did_you_mean
 from lootwright.formulas import Formula, nodes
 from lootwright.tables.entry import Entry
-from lootwright.tables.origin import Finding, Invalid, Origin
+from lootwright.tables.origin import Finding, Invalid, Origin, deck_error
 from lootwright.tables.table import Table
 
 
@@ -20,7 +20,16 @@ def assemble(
         for name, table in layer.items():
             versions.setdefault(name, []).append(table)
     names = {each[-1]: name for name, each in versions.items()}
-    tables = {name: _extended(name, versions, findings) for name in versions}
+    chains = {name: _chain(name, versions, findings) for name in versions}
+    repeated = 0
+    for chain in chains.values():
+        repeated += sum(len(base.entries) for base in chain[1:])
+        if repeated > limits.EXTENDED_ENTRIES:
+            cause = f'"extend" repeats more than the limit of {limits.EXTENDED_ENTRIES:,} entries'
+            raise deck_error(
+                [chain[0].origin.finding(Invalid(cause, "Roll the shared table from an entry.", "extend"))]
+            )
+    tables = {name: _merged(name, chain) for name, chain in chains.items()}
 
     def name_for(table: Any, suggestion: str) -> Any:
         """A Table that Python nested in another gets a name after its place."""
@@ -36,7 +45,7 @@ def assemble(
     for name in waiting:
         table = tables[name]
         if not table.origin.path:
-            table = table.replace(origin=Origin(None, ("tables", name)))
+            table = table.replace(origin=_origin(name, table))
         changes: dict[str, Any] = {}
         if any(isinstance(each, Table) for each in table.slots.values()):
             changes["slots"] = {slot: name_for(each, f"{name}/{slot}") for slot, each in table.slots.items()}
@@ -52,11 +61,14 @@ def assemble(
     return tables
 
 
-def _extended(name: str, versions: dict[str, list[Table]], findings: list[Finding]) -> Table:
-    """`extend` of another name means that table's last version, so a game's changes reach all of a genre."""
+def _chain(name: str, versions: dict[str, list[Table]], findings: list[Finding]) -> list[Table]:
+    """A table and those that it extends.
+
+    `extend` of another name means that table's last version, so a game's changes reach all of a genre.
+    """
     version = len(versions[name]) - 1
     chain = [versions[name][version]]
-    origin = chain[0].origin if chain[0].origin.path else Origin(None, ("tables", name))
+    origin = _origin(name, chain[0])
     while (base := chain[-1].extend) is not None:
         version = version - 1 if base == name else len(versions.get(base, ())) - 1
         name = base
@@ -69,7 +81,11 @@ def _extended(name: str, versions: dict[str, list[Table]], findings: list[Findin
             chain.append(versions[name][version])
             continue
         findings.append((chain[-1].origin if chain[-1].origin.path else origin).finding(mistake))
-        return chain[0]
+        return chain[:1]
+    return chain
+
+
+def _merged(name: str, chain: list[Table]) -> Table:
     if len(chain) == 1:
         return chain[0]
     keys: dict[str, Any] = {}
@@ -78,7 +94,11 @@ def _extended(name: str, versions: dict[str, list[Table]], findings: list[Findin
             if key in keys and key in ("entries", "slots", "let"):
                 value = keys[key] + value if key == "entries" else {**keys[key], **value}
             keys[key] = value
-    return Table(**{**keys, "extend": None}, origin=origin)
+    return Table(**{**keys, "extend": None}, origin=_origin(name, chain[0]))
+
+
+def _origin(name: str, table: Table) -> Origin:
+    return table.origin if table.origin.path else Origin(None, ("tables", name))
 
 
 def _with_words(entry: Entry, inputs: Mapping[str, Any], table: Table) -> Entry:

@@ -162,7 +162,9 @@ class Table(fields.Frozen):
 
     def _conflicts(self) -> Iterator[Invalid]:
         given = self.given
-        if self.slots:
+        if len(self.slots) > limits.SLOTS:
+            yield Invalid(f"a card has more than the limit of {limits.SLOTS} slots", "Nest cards in it.", "slots")
+        elif self.slots:
             for key in given.keys() & {"entries", "picks", "let", "mode", "on_repeat", "max_drops"}:
                 fix = f'Move "{key}" to the table of one of its slots.'
                 yield Invalid(f'a card cannot have both "slots" and "{key}"', fix, key, offset=AT_KEY)
