@@ -49,7 +49,7 @@ def gacha():
         return afresh(deck).odds("pull").until("storm queen", 7)
 
     def theirs():
-        return genshin_impact.up_5star_character(item_num=7).exp
+        return genshin_impact.classic_up_5star_character(item_num=7).exp
 
     assert abs(ours().mean - theirs()) < 1e-6
     own, peer = best_times(ours, theirs)

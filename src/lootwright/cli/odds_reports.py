@@ -170,7 +170,7 @@ def swept_wait(results: dict[Any, Odds], name: str, item: str, view: View) -> Re
 
 
 def _groups(odds: Odds, view: View) -> dict[str, dict[Any, Amount]]:
-    groups = {"item": {odds.key(name): odds[name] for name in view.items or odds}}
+    groups: dict[str, dict[Any, Amount]] = {"item": {odds.key(name): odds[name] for name in view.items or odds}}
     is_for_reading = view.form not in ("json", "csv") and not view.items
     if view.tags or (view.tags is None and is_for_reading and len(odds.tags_below) <= _FEW_TAGS):
         groups["tag"] = dict(odds.tags)

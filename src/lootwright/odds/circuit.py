@@ -16,9 +16,13 @@ _RANKS = itertools.count()
 
 
 class Node:
+    """`mass` is None while it waits on a loop. By `rank`, a node comes after its children, unless it is a loop."""
+
     __slots__ = ("mass", "rank")
-    mass: Number  # None while it waits on a loop
-    rank: int  # a node is made after its children, unless it is a loop
+
+    def __init__(self, mass: Number) -> None:
+        self.mass = mass
+        self.rank: int = next(_RANKS)
 
     def children(self) -> Sequence["Node"]:
         return ()
@@ -45,7 +49,7 @@ class Mix(Node):
     __slots__ = ("rest", "terms")
 
     def __init__(self, terms: list[Term]) -> None:
-        self.rank = next(_RANKS)
+        Node.__init__(self, None)
         self.terms = terms
         self.rest: Number = 0
         self.weigh()
@@ -64,9 +68,9 @@ class Mix(Node):
                 return
             share = chance * first.mass * second.mass
             mass += share
-            if type(second) is Mix and not second.terms:
+            if is_blank(second):
                 second = BLANK
-            if type(first) is Mix and not first.terms:
+            if is_blank(first):
                 first, second = second, BLANK
             if first is BLANK:
                 rest += share
@@ -84,8 +88,7 @@ class Repeat(Node):
     __slots__ = ("body", "counts")
 
     def __init__(self, body: Node, counts: dict[int, Number]) -> None:
-        self.rank = next(_RANKS)
-        self.mass = 1
+        Node.__init__(self, 1)
         self.body = body
         self.counts = counts
 
@@ -99,8 +102,7 @@ class Link(Node):
     __slots__ = ("body", "label")
 
     def __init__(self, body: Node | None = None, label: Any = None) -> None:
-        self.rank = next(_RANKS)
-        self.mass = None if body is None else body.mass
+        Node.__init__(self, None if body is None else body.mass)
         self.body = body or BLANK
         self.label = label
 

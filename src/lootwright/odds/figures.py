@@ -40,12 +40,17 @@ class Amount:
     def __init__(self, chance: Number, mean: Number, distribution: Callable[[], dict[int, Number]]) -> None:
         self.chance = chance
         self.mean = mean
-        self._distribution = distribution
+        self._distribution: Any = distribution
 
-    @cached_property
+    @property
     def distribution(self) -> dict[int, Number]:
         """The chance of each total quantity, 0 included, in rising order."""
-        return dict(sorted(self._distribution().items()))
+        shares = self._distribution
+        if callable(shares):
+            shares = shares()
+            order = sorted(shares)
+            self._distribution = shares = shares.copy() if order == list(shares) else {at: shares[at] for at in order}
+        return shares  # type: ignore[no-any-return]
 
     @property
     def method(self) -> Method:

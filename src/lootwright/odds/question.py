@@ -21,6 +21,7 @@ from lootwright.tables import Deck
 Answer = TypeVar("Answer")
 Figures = dict[Hashable, tuple[Number, Number]]  # the chance and the mean, by key
 _NEGLIGIBLE = 1e-26
+_TOO_DEEP = "its rolls nest too deep to follow"
 
 
 class Question:
@@ -72,6 +73,8 @@ class Question:
                 return calculate(False)
         except Inexact as error:
             reason = str(error)
+        except RecursionError:
+            reason = _TOO_DEEP
         return estimate(reason)
 
     def budget(self) -> Budget:
@@ -101,7 +104,7 @@ def check_depth(walk: Walk, root: Node) -> None:
         if walk.numbers.fractions:
             raise NotRational
         if Totals(False).of(root, walk.budget).get(TOO_DEEP, (0, 0))[0] > _NEGLIGIBLE:
-            raise Inexact("its rolls nest too deep to follow")
+            raise Inexact(_TOO_DEEP)
 
 
 def whole_number(name: str, value: Any, least: int = 1) -> int:

@@ -13,6 +13,7 @@ from lootwright.odds.circuit import BLANK, Leaf, Link, Mix, Node, Number, Repeat
 
 Shares = dict[int, Number]  # each sum, with its chance
 
+_correlate = getattr(np.correlate, "__wrapped__", np.correlate)  # its dispatch takes as long as a small product
 _NONE: Shares = {0: 1}
 _PRODUCTS_IN_A_STEP = 16
 _ARRAY_PRODUCTS_IN_A_STEP = 8_000
@@ -98,14 +99,15 @@ class Sums:
         if self._add is not operator.add or type(next(iter(operands[0].values()), 0)) is not float:
             return 0
         stride = gcd(*[gcd(*shares) for shares in operands])
-        return stride if all(shares and max(shares) <= stride * (200 + 30 * len(shares)) for shares in operands) else 0
+        is_dense = [bool(shares) and max(shares) <= stride * (200 + 30 * len(shares)) for shares in operands]
+        return stride if all(is_dense) else 0
 
     def _convolve(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Term by term, since an FFT would drown the rare sums in its rounding."""
         if len(first) * len(second) > _ARRAY_PRODUCTS_IN_A_STEP:
             first, second = np.trim_zeros(first, "b"), np.trim_zeros(second, "b")
             self._budget.spend(len(first) * len(second) // _ARRAY_PRODUCTS_IN_A_STEP)
-        return np.correlate(first, second[::-1], "full")
+        return _correlate(first, second[::-1], "full")
 
     def _solve(self, group: list[Node], telling: dict[Node, list[Term]]) -> None:
         links = [node for node in group if isinstance(node, Link) and is_loop(node)]
@@ -130,6 +132,7 @@ class KeySums:
     def __init__(self, root: Node) -> None:
         self._root = root
         self._groups = groups_under([root])
+        self._has_loops = any(len(group) > 1 for group in self._groups)
         self._places = {node: place for place, group in enumerate(self._groups) for node in group}
         self._above: dict[Hashable, list[tuple[Node, Term | None]]] = defaultdict(list)  # a node, or a leaf's key
         for node in self._places:
@@ -152,7 +155,7 @@ class KeySums:
         groups = [self._groups[place] for place in sorted({self._places[node] for node in telling})]
         sums.work_out(groups, {node: list(terms.values()) for node, terms in telling.items()})
         shares = sums.value(self._root)
-        if any(len(group) > 1 for group in groups):
+        if self._has_loops and any(len(group) > 1 for group in groups):
             least = _SETTLED * sum(chance for total, chance in shares.items() if total)
             return {total: chance for total, chance in shares.items() if chance > least}
         return shares

@@ -22,7 +22,7 @@ from lootwright.odds.tidying import Tidier
 from lootwright.odds.turn import Turn
 
 TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
-_DEEPEST = 400
+_DEEPEST = 300
 _FRAMES_IN_A_LEVEL = 20
 _MOST_PASSES = 150
 
