@@ -6,16 +6,18 @@ from random import Random
 from time import process_time
 
 import icepool
+from GGanalysis import DualPityModel
 from GGanalysis.games import genshin_impact
 from timing import best_times, compare, duration, heading, report
 
 import lootwright as lw
 from lootwright import Entry, Table
+from lootwright.dealing.book import book_of
 
 
 def afresh(deck):
     """The deck, without the odds that it remembers."""
-    vars(deck).pop("_odds", None)
+    book_of(deck).odds = None
     return deck
 
 
@@ -49,7 +51,7 @@ def gacha():
         return afresh(deck).odds("pull").until("storm queen", 7)
 
     def theirs():
-        return genshin_impact.classic_up_5star_character(item_num=7).exp
+        return DualPityModel(genshin_impact.PITY_5STAR, [0, 0.5, 1])(item_num=7).exp
 
     assert abs(ours().mean - theirs()) < 1e-6
     own, peer = best_times(ours, theirs)

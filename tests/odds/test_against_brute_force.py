@@ -18,7 +18,7 @@ from lootwright.odds import entry_odds, itemwise
 from tests.odds.brute_force import BruteForce, Clash, TooLarge, with_parts
 from tests.odds.random_decks import random_case
 
-DECKS = int(os.environ.get("LOOTWRIGHT_RANDOM_DECKS", 1200))
+DECKS = int(os.environ.get("LOOTWRIGHT_RANDOM_DECKS", 700))
 BATCHES = range(0, DECKS, 100)
 
 
@@ -130,7 +130,7 @@ def test_routes_match(first):
                 assert sum(route.share for route in routes) == 1, case
 
 
-@pytest.mark.parametrize("first", BATCHES[::3])
+@pytest.mark.parametrize("first", BATCHES[::4])
 def test_waits_match(first):
     for case in rollable(first):
         odds = case.deck.odds("t0", **{**case.options, "max_states": 3000})

@@ -50,7 +50,7 @@ def rates(odds: Odds, view: View) -> Report:
     notes += [f"Total {key}, on average: {number(facts[f'mean_{key}'])}." for key in view.means_of]
     if long_runs:
         notes.append(
-            'Stock, pity or a kept result makes later rolls differ. "long run" is the chance a roll in the end.'
+            'Stock, pity or a kept result makes later rolls differ. "long run" is the rate that they settle at.'
         )
     notes += _method_notes(odds, *figures, *facts.values())
     listed = {f"{kind}s": {str(name): as_json(each) for name, each in group.items()} for kind, group in fields.items()}

@@ -6,6 +6,7 @@ cdef class Book:
     cdef readonly object deck
     cdef readonly dict plans, defaults
     cdef readonly list items
+    cdef public object odds
     cdef dict _serials, _known_inputs, _known_filters
     cdef tuple _recent_inputs
     cdef object _lock

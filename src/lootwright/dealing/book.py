@@ -28,6 +28,7 @@ class Book:
         self.plans: dict[str, Plan] = {}
         self.defaults = dict(deck.inputs)
         self.items: list[Entry] = []  # by serial, the first entry that gives each
+        self.odds: Any = None  # what the odds keep from one call to the next
         self._serials: dict[Hashable, int] = {}
         self._known_inputs: dict[Hashable, dict[str, Any]] = {}
         self._known_filters: dict[Hashable, Guard] = {}

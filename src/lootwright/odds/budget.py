@@ -18,18 +18,18 @@ class NotRational(Inexact):
 class Budget:
     """A state is a place that a roll can be in. A step is a move from one to the next, or work of that size."""
 
-    def __init__(self, states: int, whole: "Budget | None" = None) -> None:
+    def __init__(self, states: int) -> None:
+        self.renew(states)
+
+    def renew(self, states: int) -> None:
         self.states = states
         self.steps_left = states * _STEPS_IN_A_STATE
-        self._whole = whole
 
-    def part(self, states: int) -> "Budget":
-        """A smaller budget for one attempt. What it spends is spent here too."""
-        return Budget(states, self)
+    @property
+    def states_left(self) -> int:
+        return self.steps_left // _STEPS_IN_A_STATE
 
     def spend(self, steps: int) -> None:
-        if self._whole is not None:
-            self._whole.spend(steps)
         self.steps_left -= steps
         if self.steps_left < 0:
             raise self.exceeded()
@@ -40,4 +40,4 @@ class Budget:
             raise self.exceeded()
 
     def exceeded(self) -> OverBudget:
-        return OverBudget(f"it has more than {self.states:,} states") if self._whole is None else self._whole.exceeded()
+        return OverBudget(f"it has more than {self.states:,} states")

@@ -75,6 +75,8 @@ class Chain:
                             sources[target].append(source)
         if row.get(CUTS, 0) > _MOST_CUTS * leaving:
             raise Inexact("a counter has no end of states")
+        if CUTS in row and row.get(STUCK, 0) < _MOST_CUTS * leaving:  # only at the edge of what was followed
+            row.pop(STUCK, None)
         return {key: _ratio(value, leaving) for key, value in row.items()}
 
     def _explore(self, goal: Goal) -> None:

@@ -33,8 +33,9 @@ class Coupons:
             self._sort(group[0])
         self._used = self._draws_used()
         self._unit = lcm(*[chance.denominator for draw in self._used.values() for chance in draw.values()])
+        self._cost = 4 + len(self._used) + sum(1 + len(terms) for terms in self._compound.values())  # of one subset
         self._signs = self._subsets(keys, budget)
-        budget.spend(len(self._signs) * (4 + sum(1 + len(terms) for terms in self._compound.values())))
+        budget.spend(len(self._signs) * self._cost)
         digits = sum(map(abs, self._signs.values())).bit_length() + 2 * self._unit.bit_length()
         self._context = Context(prec=digits // 3 + 60, Emin=MIN_EMIN, Emax=MAX_EMAX)
         with localcontext(self._context):
@@ -95,9 +96,10 @@ class Coupons:
             for key, chance in draw.items():
                 numbers[key] += int(chance * self._unit) << place * self._unit.bit_length()
         signs = {0: 1}
+        length = 1 + len(self._used) * self._unit.bit_length() // 500  # long numbers cost more
         for number in sorted(numbers.values()):
-            budget.spend(len(signs) // 4)
-            budget.foresee(4 * len(signs))
+            budget.spend(len(signs) * length // 4)
+            budget.foresee(len(signs) * (length + self._cost))
             for sums, sign in list(signs.items()):
                 signs[sums + number] = signs.get(sums + number, 0) - sign
         return {sums: sign for sums, sign in signs.items() if sign}

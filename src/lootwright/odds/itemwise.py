@@ -1,15 +1,16 @@
 """The odds of every item: together if that is cheap, or else a few at a time, each with only its own state."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lootwright.dealing.plan import Rule
+from lootwright.dealing.plan import Plan, Rule
 from lootwright.odds.budget import Budget, OverBudget
-from lootwright.odds.circuit import Node, Number
+from lootwright.odds.circuit import Node
+from lootwright.odds.keeping import with_kept_work
 from lootwright.odds.lenses import Items, Lens, key_of
-from lootwright.odds.question import Question, figures
+from lootwright.odds.question import Figures, Question, figures
 from lootwright.odds.relevance import Relevance
 from lootwright.odds.sums import KeySums, Shares
 
@@ -28,41 +29,42 @@ class Source:
 
 
 class Found(NamedTuple):
-    """Figures by key. An item that is another's twin has that one's key in `stand_ins`."""
+    """Figures by key, from one `whole` source or from `parts`. An item may have the odds of its twin."""
 
-    figures: dict[Hashable, tuple[Number, Number]]
-    sources: dict[Hashable, Source]
-    stand_ins: dict[Hashable, Hashable]
+    figures: Figures
+    whole: Source | None
+    parts: Mapping[Hashable, Source] = {}
+    twins: Mapping[Hashable, Hashable] = {}
 
     def shares(self, key: Hashable, budget: Budget) -> Shares:
-        key = self.stand_ins.get(key, key)
-        return self.sources[key].sums.of(key, budget)
+        key = self.twins.get(key, key)
+        return (self.whole or self.parts[key]).sums.of(key, budget)
 
 
 def look(question: Question, lens: Lens, fractions: bool, budget: Budget) -> Found:
     root = question.circuit(lens, fractions, budget)
-    found = figures(root, fractions, budget)
-    return Found(found, dict.fromkeys(found, Source(root)), {})
+    return Found(figures(root, fractions, budget), Source(root))
 
 
 def every_item(question: Question, fractions: bool) -> Found:
-    plans = question.survey.plans
-    if not any(plan.needs_checks or plan.distinct or plan.has_limits for plan in plans):
-        return look(question, Items(), fractions, question.budget())
     try:
-        entries = sum(len(plan.rules) for plan in plans)
+        if kept := with_kept_work(question, _FIRST_TRY):
+            return Found(kept[1], Source(kept[0]))
+        entries = sum(len(plan.rules) for plan in question.survey.plans)
         return look(question, Items(), fractions, Budget(min(question.max_states, _FIRST_TRY + entries)))
     except OverBudget:
         pass
+    if not any(map(_has_state, question.survey.rules)):
+        return look(question, Items(), fractions, question.budget())
     budget = question.budget()
     groups, twins = _groups(question, budget)
-    found = Found({}, {}, twins)
+    found: Figures = {}
+    parts: dict[Hashable, Any] = {}
     for keys in groups:
         part = look(question, Items(keys), fractions, budget)
-        found.figures.update(part.figures)
-        found.sources.update(part.sources)
-    found.figures.update({key: found.figures[twin] for key, twin in twins.items() if twin in found.figures})
-    return found
+        found.update(part.figures)
+        parts.update(dict.fromkeys(keys, part.whole))
+    return Found(found | {key: found[twin] for key, twin in twins.items() if twin in found}, None, parts, twins)
 
 
 def stand_ins(question: Question) -> dict[Hashable, Hashable]:
@@ -105,13 +107,23 @@ def _kinds(question: Question, relevance: Relevance, items: dict[Hashable, list[
     if not any(map(_has_state, plan.rules)) and not any(each.distinct is True for each in relevance.plans):
         return {}
     twins = relevance.twins(plan, Lens())
-    if 2 * (len(set(twins.values())) + len(plan.rules) - len(twins)) > len(plan.rules):
+    has_many_twins = 2 * (len(set(twins.values())) + len(plan.rules) - len(twins)) <= len(plan.rules)
+    if not has_many_twins and not _will_race(question, relevance, plan):
         return {}
     record = question.memory.records.get(plan)
     return {
         key: (twins[rule], rule.entry.quantity, record and record.left(rule)) if rule in twins and not others else rule
         for key, (rule, *others) in items.items()
     }
+
+
+def _will_race(question: Question, relevance: Relevance, plan: Plan) -> bool:
+    survey = question.survey
+    is_watched = any(
+        each.max_drops or each.once or each.has_limits or (each.distinct and not survey.is_plainly_distinct(each))
+        for each in relevance.plans
+    )
+    return survey.can_race(plan) and not (is_watched or question.fractions or question.guard)
 
 
 def _is_picked(rule: Rule) -> bool:

@@ -10,7 +10,7 @@ from lootwright.dealing.plan import Plan
 from lootwright.dealing.term import Term, roll_error
 from lootwright.errors import FormulaError, UsageError
 from lootwright.formulas import Formula, arithmetic, outcomes
-from lootwright.odds.budget import Budget, Inexact
+from lootwright.odds.budget import Budget, Inexact, OverBudget
 from lootwright.odds.circuit import Number
 from lootwright.tables.origin import Invalid
 
@@ -56,7 +56,7 @@ class Numbers:
                 try:
                     found = _common_counts(*key, self.fractions, min(_SHARED_OUTCOMES, self.budget.states))
                 except outcomes.TooManyOutcomes:
-                    found = _listed_counts(*key, self.fractions, self.budget.steps_left)
+                    found = _listed_counts(*key, self.fractions, self.budget.states_left)
             self.budget.spend(len(found.every))
             self._counts[key] = found
         return found
@@ -68,7 +68,7 @@ class Numbers:
             longer: list[tuple[Scope, Any]] = []
             for scope, chance in scopes:
                 with self._listing(term):
-                    values = outcomes.outcomes(_calculable(term), scope, self.budget.steps_left)
+                    values = outcomes.outcomes(_calculable(term), scope, self.budget.states_left)
                 self.budget.foresee((len(longer) + len(values)) * (1 + len(plan.rules) // 8))
                 longer += [({**scope, name: value}, chance * share) for value, share in values.items()]
             scopes = longer
@@ -83,7 +83,7 @@ class Numbers:
                 return self.of(arithmetic.number(rule.entry.data[key]))
             earlier = _read_before(values, key, scope)
             with self._listing(values[key]):
-                scopes = outcomes.let_outcomes(earlier, scope, self.budget.steps_left)
+                scopes = outcomes.let_outcomes(earlier, scope, self.budget.states_left)
                 formula = _calculable(values[key])
                 return self.of(sum(share * outcomes.mean(formula, each) for each, share in scopes))
         except arithmetic.NoValue:
@@ -95,7 +95,7 @@ class Numbers:
         try:
             yield
         except outcomes.TooManyOutcomes:
-            raise Inexact(f"{term.formula.text:.60} has too many values to list") from None
+            raise OverBudget(f"{term.formula.text:.60} has too many values to list") from None
         except FormulaError as error:
             raise roll_error(term.origin, Invalid.of(error)) from None
 

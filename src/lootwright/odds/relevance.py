@@ -26,12 +26,21 @@ class Survey:
         self.children: dict[Plan, list[Plan]] = {}
         self.plans: list[Plan] = []  # each after those that it reaches
         self.looping: set[Plan] = set()  # those that reach a table that reaches itself
-        for group in components([top], self._children):
+        self._plainly_distinct: dict[Plan, bool] = {}
+        self._placed: set[Plan] = set()
+        self.extend(top)
+        self.stateful = [plan for plan in self.plans if plan.keeps_state]
+
+    def extend(self, top: Plan) -> list[Plan]:
+        """Take in what another table reaches, and give the tables that are new."""
+        known = len(self.plans)
+        for group in components([] if top in self.children else [top], self._unplaced):
             self.plans += group
             below = self.children[group[0]]
             if len(group) > 1 or group[0] in below or not self.looping.isdisjoint(below):
                 self.looping.update(group)
-        self.stateful = [plan for plan in self.plans if plan.keeps_state]
+            self._placed.update(group)
+        return self.plans[known:]
 
     def under(self, tops: Iterable[Plan], known: set[Plan]) -> list[Plan]:
         """The tables that these reach, but for the `known`, to which they are added."""
@@ -48,6 +57,23 @@ class Survey:
 
     def is_surely_live(self, plan: Plan) -> bool:
         return plan.is_surely_live and not self.is_guarded
+
+    def is_plainly_distinct(self, plan: Plan) -> bool:
+        """Whether its `distinct` does no more than make each item's entry unique."""
+        if plan.distinct is True and plan not in self._plainly_distinct:
+            items = [rule for rule in plan.rules if rule.serial >= 0]
+            self._plainly_distinct[plan] = (
+                not (plan.skips_repeats or plan.takes_first or self.is_changed(plan))
+                and all(rule.child is None and rule.entry.is_weighted for rule in plan.rules)
+                and all((rule.fixed_quantity or 0) > 0 for rule in items)
+                and len({rule.serial for rule in items}) == len(items)
+            )
+        return self._plainly_distinct.get(plan, False)
+
+    def can_race(self, plan: Plan) -> bool:
+        """Whether nothing but `unique` makes one pick differ from the next."""
+        is_plain = not (plan.reaches_state or plan.skips_repeats or plan in self.looping)
+        return is_plain and all(rule.cost == 1 for rule in plan.rules if not rule.entry.always or self.is_changed(plan))
 
     def is_free(self, card: Plan) -> bool:
         """Whether a card's slots have nothing to do with each other, whatever is above it."""
@@ -86,10 +112,10 @@ class Survey:
             names.update(name for name, count in counts.items() if count > 1 or has_cards)
         return names
 
-    def _children(self, plan: Plan) -> list[Plan]:
+    def _unplaced(self, plan: Plan) -> list[Plan]:
         found = [rule.child for rule in plan.rules if rule.child is not None] + [child for _, child in plan.slots]
         self.children[plan] = list(dict.fromkeys(found))
-        return self.children[plan]
+        return [child for child in self.children[plan] if child not in self._placed]
 
 
 class Relevance:

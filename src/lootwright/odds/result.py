@@ -84,10 +84,8 @@ class Odds(_Amounts):
 
         def calculate(fractions: bool) -> Number:
             budget = self._question.budget()
-            sources = set(self._found.sources.values()) if self._found and not self._found.stand_ins else ()
-            root = (
-                next(iter(sources)).root if len(sources) == 1 else self._question.circuit(AnyDrop(), fractions, budget)
-            )
+            whole = self._found and self._found.whole
+            root = whole.root if whole else self._question.circuit(AnyDrop(), fractions, budget)
             none = Sums(lambda leaf: {int(leaf.key is not TOO_DEEP): 1}, budget, or_).of(root).get(0, 0)
             return self._number(none)
 
@@ -256,12 +254,13 @@ class _Tags(_Amounts):
     def __init__(self, odds: Odds) -> None:
         self._odds = odds
         self._amounts: dict[str, Amount] = {}
+        self._budget = odds._question.budget()  # for all the tags together
 
     def __getitem__(self, tag: str) -> Amount:
         odds, question = self._odds, self._odds._question
         if self.key(tag) not in self._amounts:
             self._amounts[tag] = odds._answer(
-                lambda fractions: odds._amount(look(question, Tag(tag), fractions, question.budget()), tag, True),
+                lambda fractions: odds._amount(look(question, Tag(tag), fractions, self._budget), tag, True),
                 lambda _: odds._simulation.amount(odds._simulation.tally.tags.get(tag)),
             )
         return self._amounts[tag]

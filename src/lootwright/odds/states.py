@@ -79,6 +79,8 @@ def repeated(state: State, step: Callable[[State], Ends], counts: dict[int, Numb
                 done[now].append((counts[taken], before, BLANK))
             for end, node in after.items():
                 following[end].append((1, before, node))
+        if following.keys() == ends.keys():  # so will every round be
+            budget.foresee((most - taken - 1) * (len(ends) + sum(map(len, following.values()))))
         ends = mixed(following)
         if not ends:
             break

@@ -112,6 +112,7 @@ class Sums:
     def _solve(self, group: list[Node], telling: dict[Node, list[Term]]) -> None:
         links = [node for node in group if isinstance(node, Link) and is_loop(node)]
         others = [node for node in group if not is_loop(node)]
+        self._known.update({link: {} for link in links})  # from below, so that no impossible sum lingers
         is_settled = False
         while not is_settled:
             self._budget.spend(4 * len(group))

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lootwright.odds.budget import Budget
-from lootwright.odds.chain import WON, Row
+from lootwright.odds.budget import Budget, Inexact
+from lootwright.odds.chain import CUTS, WON, Row
 
-_SMALL, _LARGEST_SQUARE = 120, 1_500  # states
+_SMALL, _LARGEST_SQUARE = 120, 1_000  # states
 _MOVES_IN_A_STEP = 1_000
+_MOST_CELLS = 60_000_000
 _STRIDE = 32
 _DUST = 1e-150  # chances below it are dropped, since products that underflow are slow
 
@@ -39,7 +40,7 @@ class Leaps:
     def __init__(self, rows: list[Row]) -> None:
         matrix = np.zeros((len(rows) + 1, len(rows) + 1))
         sources, targets, chances = _moves(rows)
-        matrix[sources, targets] = chances
+        np.add.at(matrix, (sources, targets), chances)
         self._powers = [matrix]
 
     def chance_by(self, rolls: int) -> float:
@@ -52,6 +53,8 @@ class Leaps:
         bits = 0
         while self._power(bits)[0, -1] < chance:
             bits += 1
+            if bits * len(self._powers[0]) ** 2 > _MOST_CELLS or bits > 1100:
+                raise Inexact("it is too long a wait")
         now, rolls = self._start(), 0
         for bit in reversed(range(bits)):
             if (later := now @ self._power(bit))[-1] < chance:
@@ -64,7 +67,7 @@ class Leaps:
     def _power(self, bit: int) -> Any:
         while len(self._powers) <= bit:
             square = self._powers[-1] @ self._powers[-1]
-            square[square < _DUST] = 0
+            square[:, :-1] *= square[:, :-1] > _DUST
             self._powers.append(square / square.sum(axis=1, keepdims=True))  # or rounding would double each time
         return self._powers[bit]
 
@@ -100,9 +103,10 @@ class Steps:
 
 
 def _moves(rows: list[Row]) -> tuple[Any, Any, Any]:
-    """The last state is that of having won."""
+    """The last state is that of having won. A move that was cut off stays where it is."""
     sources = np.repeat(np.arange(len(rows) + 1), [*map(len, rows), 1])
     targets = np.array([target for row in rows for target in row] + [WON])
     chances = np.array([chance for row in rows for chance in row.values()] + [1], float)
+    targets = np.where(targets == CUTS, sources, targets)
     real = targets >= WON
     return sources[real], targets[real] % (len(rows) + 1), chances[real]

@@ -1,3 +1,3 @@
 cimport cython
 from lootwright.dealing.plan cimport Plan, Rule
-from lootwright.odds.circuit cimport Leaf, Link, Node, is_blank, mix
+from lootwright.odds.circuit cimport Leaf, Link

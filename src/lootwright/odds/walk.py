@@ -6,19 +6,19 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
-from lootwright.dealing import cards, guards
-from lootwright.dealing.guards import NO_GUARD, NOTHING_TAKEN, Taken
-from lootwright.dealing.plan import Plan, Rule
+from lootwright.dealing import guards
+from lootwright.dealing.guards import NO_GUARD, NOTHING_TAKEN
+from lootwright.dealing.plan import Plan
 from lootwright.dealing.weighing import value_key
 from lootwright.odds import loops
 from lootwright.odds.budget import Budget, Inexact
-from lootwright.odds.circuit import BLANK, Leaf, Link, Node, Term, is_blank, mix
-from lootwright.odds.ledger import Kept, Ledger, Page, Pages, full_stock
-from lootwright.odds.lenses import UNSEEN, Lens
-from lootwright.odds.numbers import Counts, Numbers, Scope
+from lootwright.odds.circuit import BLANK, Leaf, Link, Node, Term
+from lootwright.odds.giving import Giving
+from lootwright.odds.ledger import Ledger, Page, Pages, full_stock
+from lootwright.odds.lenses import Lens
+from lootwright.odds.numbers import Numbers, Scope
 from lootwright.odds.relevance import Relevance, Survey
-from lootwright.odds.states import Ends, Site, State, changed, mixed, repeated, then
-from lootwright.odds.tidying import Tidier
+from lootwright.odds.states import Ends, Site, State, changed, mixed, repeated
 from lootwright.odds.turn import Turn
 
 TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
@@ -38,10 +38,9 @@ class Walk:
         self.relevance = Relevance(survey, lens)
         self.ledger = Ledger(survey, lens, self.numbers)
         self.is_cut = False  # whether any way was too deep to follow
-        self._tidier = Tidier(survey)
+        self.giving = Giving(self)
         self._sites: dict[Hashable, Site] = {}
         self._turns: dict[Hashable, list[tuple[Turn, Any]]] = {}
-        self._seats: dict[Hashable, cards.Seat] = {}
         self._rolled: dict[Hashable, Ends] = {}
         self._unbounded: dict[Hashable, tuple[int, int, Ends]] = {}  # rolls that did not use up their room
         self._drafts: dict[Hashable, Ends | None] = {}  # this pass's rolls of looping tables; None while open
@@ -85,28 +84,9 @@ class Walk:
 
         def widened(end: State) -> State:
             merged = tuple([new or old for new, old in zip(end.pages, state.pages, strict=True)])
-            return State(merged, end.taken, end.room, (log and log + end.log) or end.log)  # type: ignore[operator]
+            return State(merged, end.taken, end.room, (log + end.log) if log else end.log)  # type: ignore[operator]
 
         return ends if pages is state.pages and not log else {widened(end): node for end, node in ends.items()}
-
-    def give(self, rule: Rule, site: Site, scope: Scope, state: State) -> Ends:
-        """What follows from a hit, once its stock is taken."""
-        if rule.child is None and rule.serial < 0:
-            return {self._admitted(rule, site, state): BLANK}
-        if rule.child is not None and rule.child not in self.relevance.plans:
-            return {state: BLANK}
-        if rule.quantity is None:
-            counts = self.numbers.fixed(rule.fixed_quantity)
-        else:
-            counts = self.numbers.counts(rule.quantity, scope)
-        if not counts.amounts:
-            return {state: BLANK}
-        mark = self.lens.mark(rule, scope, self.numbers) if self.lens.has_marks else None
-        if rule.child is None:
-            ends = self._drop(rule, site, state, counts, mark)
-        else:
-            ends = self._nested(rule, site, scope, state, counts, mark)
-        return self._traced(ends, rule) if self.lens.traces else ends
 
     def _bounded(self, plan: Plan, site: Site, state: State) -> Ends:
         """A roll that never used up its room is the same with any room that it does not fill."""
@@ -162,12 +142,12 @@ class Walk:
         page: Page | None = state.pages[self.ledger.places[plan]] if plan.keeps_state else None
         self._depth += 1
         if record is not None and record.forced is not None:
-            ends = self._force(record.forced, site, state)
+            ends = self.giving.force(record.forced, site, state)
         elif page is not None and page.kept is not None:
-            ends = self._give_again(page.kept, site, state)
+            ends = self.giving.give_again(page.kept, site, state)
         else:
             inner = state._replace(log=()) if plan.once else state
-            ends = self._entries(plan, site, inner) if plan.card is None else self._card(plan, site, inner)
+            ends = self._entries(plan, site, inner) if plan.card is None else self.giving.card(plan, site, inner)
             if plan.once or plan.refills_when_empty:
                 ends = changed(ends, partial(self._put_away, plan, state.log is not None))
         self._depth -= 1
@@ -178,13 +158,16 @@ class Walk:
         if plan.max_drops and (room is None or plan.max_drops < room):
             state = state._replace(room=plan.max_drops)
         seen = len(state.taken.seen)
-        if guards.adds_distinct(site.guard, plan):
+        is_plainly_distinct = site.guard is None and self.survey.is_plainly_distinct(plan)
+        if guards.adds_distinct(site.guard, plan) and not is_plainly_distinct:
             guard, taken = guards.open_distinct(site.guard or NO_GUARD, state.taken, plan)
             site, state = self.site(site.inputs, guard, site.mark), state._replace(taken=taken)
         key = plan, site, plan is self.lens.watched and self._depth == 1
         if key not in self._turns:
             scopes = self.numbers.scopes(plan, site.inputs) if plan.let else [(site.inputs, 1)]
-            self._turns[key] = [(Turn(self, plan, site, scope, key[2]), chance) for scope, chance in scopes]
+            self._turns[key] = [
+                (Turn(self, plan, site, scope, key[2], is_plainly_distinct), chance) for scope, chance in scopes
+            ]
         if plan.let:
             terms: dict[State, list[Term]] = defaultdict(list)
             for turn, chance in self._turns[key]:
@@ -207,126 +190,3 @@ class Walk:
         elif plan.once:
             page = page._replace(kept=end.log)
         return State(self.ledger.written(end.pages, plan, page), end.taken, end.room, end.log if is_logged else None)
-
-    def _card(self, plan: Plan, site: Site, state: State) -> Ends:
-        assert plan.card is not None
-        seat: Any = None
-        taken = state.taken
-        if site.guard is not None or not self.survey.is_surely_live(plan):
-            seat, taken = cards.open_card(plan, site.inputs, site.guard, taken)
-            if not isinstance(taken, Taken):
-                return {state: BLANK}
-            seat = self._seats.setdefault((plan, site), seat)  # guards that lead to the same seats are equal
-        filled: dict[tuple[State, Any], Node] = {(State(state.pages, taken, None, state.log), ()): BLANK}
-        for slot, child in plan.slots:
-            filled = then(filled, partial(self._fill, plan, slot, child, seat, site.inputs), self.budget)
-            seat = seat and seat.guard.ahead
-
-        def closed(ending: tuple[State, Any]) -> State:
-            end, parts = ending
-            log = None if state.log is None else (Kept(plan.card, 1, frozenset(), (), None, parts),)
-            taken = self._tidier.tidy(end.taken.within(site.guard or NO_GUARD))
-            return State(end.pages, taken, state.room and state.room - 1, log)
-
-        leaf = self._leaf(plan.card, site.mark, self.numbers.fixed(1))
-        return {end: mix([(1, leaf, node)]) for end, node in changed(filled, closed).items()}
-
-    def _fill(self, card: Plan, slot: str, child: Plan, seat: Any, inputs: Scope, so_far: Any) -> dict[Any, Node]:
-        state, parts = so_far
-        if seat is not None:
-            self.ledger.must_fit(card, seat, state.pages, state.taken)
-        ends = self.table(child, self.site(inputs, seat and seat.guard, None), state)
-        if self.lens.traces:
-            ends = self._traced(ends, (card, slot))
-        if state.log is None:
-            return {(end, parts): node for end, node in ends.items()}
-        return {(end._replace(log=()), (*parts, (slot, end.log))): node for end, node in ends.items()}
-
-    def _force(self, rule: Rule, site: Site, state: State) -> Ends:
-        terms: dict[State, list[Term]] = defaultdict(list)
-        for scope, chance in self.numbers.scopes(rule.plan, site.inputs):
-            for end, node in self.give(rule, site, rule.with_state(scope, 0, max(0, rule.stock)), state).items():
-                terms[end].append((chance, node, BLANK))
-        return mixed(terms)
-
-    def _give_again(self, drops: tuple[Kept, ...], site: Site, state: State) -> Ends:
-        node: Node = BLANK
-        for kept in drops:
-            taken = state.taken if site.guard is None else guards.admit_kept(site.guard, state.taken, kept.drop())
-            if state.room != 0 and isinstance(taken, Taken):
-                state = _after_drop(state._replace(taken=self._tidier.tidy(taken)), kept)
-                node = mix([(1, node, self._kept_node(kept, site.mark))])
-        return {state: node}
-
-    def _kept_node(self, kept: Kept, mark: Any) -> Node:
-        node = self._leaf(kept.rule, _nearest(kept.mark, mark), self.numbers.fixed(kept.quantity))
-        for _, parts in kept.parts or ():
-            for part in parts:
-                node = mix([(1, node, self._kept_node(part, None))])
-        return node
-
-    def _drop(self, rule: Rule, site: Site, state: State, counts: Counts, mark: Any) -> Ends:
-        end = self._admitted(rule, site, state)
-        if state.log is not None:
-            terms: dict[State, list[Term]] = {}
-            self.budget.spend(len(counts.every))
-            for quantity, chance in counts.every.items():
-                leaf = self._leaf(rule, _nearest(mark, site.mark), self.numbers.fixed(quantity))
-                kept = Kept(rule, quantity, rule.tags, rule.limits, mark)
-                terms[_after_drop(end, kept) if quantity else state] = [(chance, leaf if quantity else BLANK, BLANK)]
-            return mixed(terms)
-        if state.room is not None:
-            end = _after_drop(end, None)
-        leaf = self._leaf(rule, _nearest(mark, site.mark), counts)
-        if not counts.none:
-            return {end: leaf}
-        terms = {end: [(counts.some, leaf, BLANK)]}
-        terms.setdefault(state, []).append((counts.none, BLANK, BLANK))
-        return mixed(terms)
-
-    def _nested(self, rule: Rule, site: Site, scope: Scope, state: State, counts: Counts, mark: Any) -> Ends:
-        assert rule.child is not None
-        guard = guards.through(site.guard or NO_GUARD, rule) if site.guard is not None or rule.needs_guard else None
-        if rule.inputs or guard is not site.guard or mark is not None:
-            site = self.site(rule.child_inputs(site.inputs, scope), guard, _nearest(mark, site.mark))
-        ends = repeated(state, partial(self.table, rule.child, site), counts.every, self.budget)
-        if state.log is None:
-            return ends
-
-        def passed_down(end: State) -> State:
-            old, new = state.log or (), (end.log or ())[len(state.log or ()) :]
-            drops = [
-                each._replace(
-                    tags=each.tags | rule.tags, limits=each.limits + rule.limits, mark=_nearest(each.mark, mark)
-                )
-                for each in new
-            ]
-            return end._replace(log=(*old, *drops))
-
-        return changed(ends, passed_down)
-
-    def _admitted(self, rule: Rule, site: Site, state: State) -> State:
-        if site.guard is not None:
-            taken = guards.admit_rule(site.guard, state.taken, rule)
-            if taken is not state.taken and isinstance(taken, Taken):
-                return State(state.pages, self._tidier.tidy(taken), state.room, state.log)
-        return state
-
-    def _leaf(self, rule: Any, mark: Any, counts: Counts) -> Node:
-        key = self.lens.key(rule, mark)
-        if key is UNSEEN:
-            return BLANK
-        return Leaf(key, counts.amounts, counts.mean if mark is None else counts.mean * self.lens.worth(mark))
-
-    def _traced(self, ends: Ends, label: Any) -> Ends:
-        return {end: node if is_blank(node) else Link(node, label) for end, node in ends.items()}
-
-
-def _after_drop(state: State, kept: Any) -> State:
-    return State(
-        state.pages, state.taken, state.room and state.room - 1, None if state.log is None else (*state.log, kept)
-    )
-
-
-def _nearest(mark: Any, outer: Any) -> Any:
-    return outer if mark is None else mark

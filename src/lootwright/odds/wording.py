@@ -60,6 +60,8 @@ def _shown(value: Any, write: Callable[..., str]) -> str:
 
 
 def _percent(chance: float, digits: int = 4) -> str:
-    while digits < 12 and chance < 1 and rounded(100 * chance, digits) == "100":
+    while chance < 1 and rounded(100 * chance, digits) == "100":
+        if digits == 12:
+            return ">99.9999999999%"
         digits += 1
     return rounded(100 * chance, digits) + "%"

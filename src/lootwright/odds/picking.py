@@ -1,0 +1,177 @@
+"""The picks of one roll of one table."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from math import comb
+from typing import TYPE_CHECKING, Any
+
+from lootwright.dealing.plan import Rule
+from lootwright.odds import race
+from lootwright.odds.circuit import BLANK, Leaf, Node, Number, Term, is_blank, mix, repeat
+from lootwright.odds.states import Ends, State, mixed
+
+if TYPE_CHECKING:
+    from lootwright.odds.turn import Misses, Turn
+
+# A state, and what only this roll of this table needs to know:
+#   counted  a bit for each counter whose entry was hit
+#   used     a bit for each unique entry that was picked
+#   wasted   the cost and weight of each of those that keeps its weight
+Hand = tuple[State, int, int, tuple[tuple[int, Number], ...]]
+Moves = dict[tuple[int, Hand], tuple[Number, Node]]  # by what a pick costs and leads to, its chance and drops
+
+_FEW_SETS = 300  # of unique entries; more are not listed if a race can be run instead
+_MOVES_REMEMBERED = 1_000
+
+
+class Picking:
+    def __init__(self, turn: "Turn", misses: "Misses") -> None:
+        self._turn = turn
+        self._misses = misses
+        self._budget = turn.walk.budget
+        costs = [rule.cost for rule in turn.weighted]
+        self._cheapest, self._dearest = min(costs), max(costs)
+        self._known: dict[Hashable, Moves] = {}
+        self._hits: dict[Rule, Ends] = {}  # in `_hit_state`
+        self._hit_state: State | None = None
+        self._done: dict[Any, list[Term]] = defaultdict(list)
+        self._levels: dict[int, dict[Hand, list[Term]]] = defaultdict(lambda: defaultdict(list))  # by the picks left
+
+    def play(self, hands: dict[Any, Node], counts: dict[int, Number]) -> dict[Any, Node]:
+        """From and to a state, `counted`, and the picks that `always` entries used."""
+        for (state, counted, spent), before in hands.items():
+            hand: Hand = (state, counted, 0, ())
+            lefts: dict[int, Number] = {}
+            for count, chance in counts.items():
+                lefts[max(0, count - spent)] = lefts.get(max(0, count - spent), 0) + chance
+            node = self._raced(state, lefts) or self._repeated(hand, lefts)
+            if node is not None:
+                self._done[state, counted, 0].append((1, before, node))
+            for left, chance in lefts.items() if node is None else ():
+                self._levels[left][hand].append((chance, before, BLANK))
+        while self._levels:  # the most picks first, so that all the ways to a hand are in before it is played
+            left = max(self._levels)
+            self._play_level(left, self._levels.pop(left))
+        return mixed(self._done)
+
+    def _play_level(self, left: int, level: dict[Hand, list[Term]]) -> None:
+        allowed = self._budget.steps_left
+        for played, (hand, terms) in enumerate(level.items()):
+            if played % 64 == 63:
+                waiting = len(level) - played + sum(map(len, self._levels.values()))
+                self._budget.foresee(waiting * (allowed - self._budget.steps_left) // played // 2)
+            before = mix(terms)
+            moves = self._moves(hand, left)
+            self._budget.spend(1 + len(moves))
+            if len(moves) <= 1 and (node := self._repeated(hand, {left: 1})) is not None:
+                self._done[hand[0], hand[1], 0].append((1, before, node))
+                continue
+            for (cost, after), (chance, node) in moves.items():
+                if left - cost < self._cheapest:
+                    self._done[after[0], after[1], 0].append((chance, before, node))
+                else:
+                    self._levels[left - cost][after].append((chance, before, node))
+
+    def _repeated(self, hand: Hand, lefts: dict[int, Number]) -> Node | None:
+        """All the picks that are left, if none of them changes the hand."""
+        most = max(lefts)
+        moves = self._moves(hand, most)
+        if not moves:
+            return BLANK
+        (cost, after), (chance, node) = next(iter(moves.items()))
+        if len(moves) > 1 or after != hand:
+            return None
+        times: dict[int, Number] = {}
+        for left, share in lefts.items():
+            times[left // cost] = times.get(left // cost, 0) + share
+        return repeat(mix([(chance, node, BLANK)]), times)
+
+    def _raced(self, state: State, lefts: dict[int, Number]) -> Node | None:
+        """All the picks, if there are many sets of unique entries, and all that count give the same."""
+        turn, most = self._turn, max(lefts)
+        if not turn.can_race or not 1 < most <= race.MOST_PICKS:
+            return None
+        unique = len(turn.unique)
+        if comb(unique, min(most - 1, unique // 2)) <= _FEW_SETS:
+            return None
+        entries, gifts = [], {}
+        for rule in turn.weighted:
+            if (weight := turn.live_rate(rule, self._misses, state, True)) is not None:
+                ends = self._hit(rule, state)
+                if ends.keys() != {state}:
+                    return None
+                entries.append((weight, rule in turn.unique, not is_blank(ends[state])))
+                if not is_blank(ends[state]):
+                    gifts[_likeness(ends[state])] = ends[state]
+        weights = [weight for weight, _, _ in entries]
+        if len(gifts) != 1 or max(weights) > min(weights) * race.WIDEST_RATIO:
+            return None if gifts else BLANK
+        self._budget.spend(len(entries))
+        times: dict[int, Number] = {}
+        for left, chance in lefts.items():
+            for count, share in race.picks_won(entries, left, self._budget).items():
+                times[count] = times.get(count, 0) + chance * share
+        return repeat(next(iter(gifts.values())), times)
+
+    def _moves(self, hand: Hand, left: int) -> Moves:
+        """What one pick can cost and lead to. After the last, what was used no longer matters."""
+        if hand[0].room == 0 or left < self._cheapest:
+            return {}
+        is_last = left < 2 * self._cheapest
+        key = hand, min(left, self._dearest), is_last
+        moves = self._known.get(key)
+        if moves is None:
+            if len(self._known) > _MOVES_REMEMBERED:
+                self._known.clear()
+            moves = self._known[key] = {
+                move: terms[0][:2] if len(terms) == 1 else (1, mix(terms))
+                for move, terms in self._terms(hand, left, is_last).items()
+            }
+        return moves
+
+    def _terms(self, hand: Hand, left: int, is_last: bool) -> dict[Any, list[Term]]:
+        state, counted, used, wasted = hand
+        options = self._options(state, used, left)
+        wastes = [(cost, weight) for cost, weight in wasted if cost <= left]
+        total = sum([weight * twins for _, weight, twins in options]) + sum([weight for _, weight in wastes])
+        terms: dict[Any, list[Term]] = defaultdict(list)
+        for rule, weight, twins in options:
+            now_used, now_wasted = (0, ()) if is_last else (used, wasted)
+            if not is_last and rule in self._turn.unique:
+                now_used = used | bit(rule.index)
+                now_wasted = tuple(sorted((*wasted, (rule.cost, weight)))) if rule.plan.skips_repeats else ()
+            for end, node in self._hit(rule, state).items():
+                after = end, counted | bit(rule.counter), now_used, now_wasted
+                terms[rule.cost, after].append((weight * twins / total, node, BLANK))
+        for cost, weight in wastes:
+            terms[cost, hand].append((weight / total, BLANK, BLANK))
+        self._budget.spend(len(self._turn.weighted) // 8 + max(0, len(options) - len(terms)))
+        return terms
+
+    def _options(self, state: State, used: int, left: int) -> list[list[Any]]:
+        """Each live entry with its weight, and for how many twins it stands. So twins share their states."""
+        turn = self._turn
+        options: dict[Hashable, list[Any]] = {}
+        for rule in turn.weighted:
+            if rule.cost <= left and not (used and used >> rule.index & 1):
+                weight = turn.live_rate(rule, self._misses, state, True)
+                if weight is not None:
+                    key = (turn.twins[rule], turn.left(rule, state)) if rule in turn.twins else rule
+                    options.setdefault(key, [rule, weight, 0])[2] += 1
+        return list(options.values())
+
+    def _hit(self, rule: Rule, state: State) -> Ends:
+        if state is not self._hit_state:
+            self._hit_state, self._hits = state, {}
+        ends = self._hits.get(rule)
+        if ends is None:
+            ends = self._hits[rule] = self._turn.hit(rule, self._misses, state)
+        return ends
+
+
+def bit(place: Any) -> Any:
+    return 0 if place < 0 else 1 << place
+
+
+def _likeness(node: Node) -> Hashable:
+    return (node.key, node.mean, *node.amounts.items()) if type(node) is Leaf else node

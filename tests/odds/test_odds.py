@@ -1,0 +1,304 @@
+"""The face of the odds: look-ups, dealers, precision, large cases and estimates."""
+
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction as F
+from math import comb, e, inf, log, sqrt
+from random import Random
+
+import pytest
+
+import lootwright as lw
+from lootwright import Deck, Entry, Table
+from lootwright.errors import UsageError
+from lootwright.odds import Estimate, entry_odds, picking, sweep
+
+
+def one(entries, inputs=None, **keys):
+    return Deck({"t": Table(entries, **keys)}, inputs)
+
+
+def near(expected):
+    return pytest.approx(expected, rel=1e-9, abs=0)
+
+
+def holds(estimate, truth):
+    """Within twice the interval, so that no seed is needed to be lucky."""
+    low, high = estimate.interval
+    return isinstance(estimate, Estimate) and abs(truth - estimate) <= max(high - low, 1e-12) < inf
+
+
+def test_what_cannot_drop_is_found_but_not_listed():
+    odds = one([Entry("sword", 1), Entry("shield", 3), Entry("crown", when="level > 5")], {"level": 1}).odds()
+    assert list(odds) == ["shield", "sword"]
+    assert (odds["crown"].chance, odds["crown"].distribution) == (0, {0: 1})
+    assert ("crown" in odds, "sword" in odds, "axe" in odds, odds.get("axe")) == (False, True, False, None)
+    with pytest.raises(lw.LootwrightError, match='no item "swrod"\nDid you mean "sword"'):
+        odds["swrod"]
+
+
+def test_namespaces_and_objects():
+    class Monster:
+        name = "orc"
+
+    orc = Monster()
+    odds = one([orc, 7, [1, 2], "mod:gem", "a:ore", "b:ore"]).odds(fractions=True)
+    assert [odds[each].chance for each in (orc, "orc", 7, "7", [1, 2], "gem")] == [F(1, 6)] * 6
+    assert orc in list(odds)
+    with pytest.raises(UsageError, match="a:ore, b:ore"):
+        odds["ore"]
+
+
+def test_inputs_named_like_options():
+    deck = one([Entry("a", quantity="rolls + level")], {"rolls": 1, "level": 0})
+    assert deck.odds(inputs={"rolls": 5}, rolls=2, level=1)["a"].mean == 12
+    assert [odds["a"].mean for odds in sweep(deck, "t", "rolls", [1, 2], rolls=2).values()] == [2, 4]
+    assert [odds["a"].mean for odds in sweep(deck, "t", "level", [1, 2], level=9).values()] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda deck: deck.odds(rolls=0), "rolls is a whole number from 1 up"),
+        (lambda deck: deck.odds(rolls=1.5), "rolls is a whole number"),
+        (lambda deck: deck.odds(levle=2), 'Did you mean "level"'),
+        (lambda deck: deck.odds().until("a", 0), "copies is a whole number"),
+        (lambda deck: deck.odds().until("rar"), 'Did you mean "rare"'),
+        (lambda deck: deck.odds().until("a").rolls_for(50), "at most 1"),
+        (lambda deck: deck.odds().tags["rar"], 'no tag "rar"'),
+        (lambda deck: deck.odds().mean_of("colur"), 'Did you mean "colour"'),
+        (lambda deck: deck.odds().mean_of("colour"), '"colour" is not a number'),
+        (lambda deck: deck.odds(exclude="a").collect(), "nothing to collect"),
+        (lambda deck: deck.odds(level=0), "entry 1: division by zero"),
+    ],
+)
+def test_bad_questions(ask, message):
+    with pytest.raises(lw.LootwrightError, match=message):
+        ask(one([Entry("a", quantity="1d4 / level * 4", tags="rare", data={"colour": "red"})], {"level": 1}))
+
+
+def test_a_dealer_is_asked_as_it_stands_and_left_alone():
+    deck = Deck(
+        {
+            "t": [
+                Entry(table="bag", always=True, cost=0),
+                Entry("pity", chance="misses / 4"),
+                Entry(table="flag", chance="100%"),
+            ],
+            "bag": [Entry(name, stock=1) for name in "abc"],
+            "flag": Table(
+                [Entry(name, tags="flag", values={"price": "1..1000"}) for name in ("red", "blue")], once=True
+            ),
+        }
+    )
+    dealer = deck.dealer(1, factory=lambda drop: drop.name.upper())
+    first, flag = dealer.roll("t")
+    saved = dealer.save()
+    odds = dealer.odds("t", fractions=True)
+    assert dealer.save() == saved
+    dealer.roll("t")  # the lazy figures are still those of the moment of asking
+    assert {item: odds[item].chance for item in odds} == {flag.name: 1, "pity": F(1, 4)} | dict.fromkeys(
+        {*"abc"} - {first.name}, F(1, 2)
+    )
+    assert (odds.tags["flag"].chance, odds.mean_of("price")) == (1, flag.data["price"])
+    assert (odds.until(first.name).ever, odds.until(first.name).median, odds.until("pity").worst) == (0, None, 4)
+    assert odds.changes_over_time
+
+
+def test_a_forced_entry():
+    dealer = Deck({"t": ["a", Entry(table="u")], "u": ["b", Entry("c", quantity="1d2", stock=0, tags="x")]}).dealer(1)
+    dealer.force("t", "c")
+    odds = dealer.odds("t")
+    assert (list(odds), odds["c"].distribution, odds.tags["x"].mean) == (["c"], {1: 0.5, 2: 0.5}, 1.5)
+    assert odds.until("c").mean == odds.long_run("c") == 1
+
+
+def test_the_rarest_chances_keep_their_digits():
+    deck = Deck(
+        {"t": Table([Entry(table="u"), Entry("x", unique=True)], picks="2..4"), "u": {"rare": 1, "common": 10**15}}
+    )
+    floats, fractions = deck.odds("t", rolls=3), deck.odds("t", rolls=3, fractions=True)
+    assert floats["rare"].chance == near(float(fractions["rare"].chance))
+    assert floats["rare"].distribution == {n: near(float(p)) for n, p in fractions["rare"].distribution.items()}
+    assert deck.odds("u")["common"].distribution[0] == near(1e-15)
+    assert one([Entry("a", 10**15), Entry(nothing=True)]).odds().empty == near(1e-15)
+    wait = deck.odds("u").until("rare")
+    assert (wait.mean, wait.median, wait.chance_by(10)) == (near(1e15), near(log(2) * 1e15), near(1e-14))
+    assert deck.odds("u", rolls=10**15)["rare"].chance == near(1 - 1 / e)
+
+
+def test_a_branching_loop():
+    """With z the chance of no "a": z = 1/4 + z * z / 4."""
+    odds = one([Entry("a", 2, quantity=10**9), Entry("b"), Entry(table="t", quantity=2)]).odds("t", fractions=True)
+    assert (odds["a"].chance, odds["a"].mean) == (near(sqrt(3) - 1), 10**9)
+    assert odds["a"].distribution[0] == near(2 - sqrt(3))
+    assert odds.until("a").mean == near(1 / (sqrt(3) - 1))
+
+
+@pytest.mark.parametrize("fractions", [True, False])
+def test_a_loop_with_state(fractions):
+    odds = one([Entry("crown", stock=1, chance="1/2"), Entry(table="t", chance="1/3")]).odds("t", fractions=fractions)
+    assert odds["crown"].chance == odds["crown"].mean == (F(3, 5) if fractions else near(0.6))
+    assert float(odds.until("crown").mean) == near(5 / 3)
+
+
+def test_a_loop_that_goes_ever_deeper():
+    deck = one([Entry("a", chance="100%"), Entry(table="t", chance="1 / (2 + d)", with_={"d": "d + 1"})], {"d": 0})
+    assert deck.odds("t", fractions=True)["a"].mean == near(e - 1)
+
+
+def test_a_loop_that_its_inputs_make_endless_is_an_error():
+    deck = one([Entry("a", chance="50%"), Entry(table="t", chance="p")], {"p": 0.5})
+    with pytest.raises(lw.RollError, match="nested more than"):
+        deck.odds("t", p=1)
+
+
+def test_a_draining_pool_of_twins():
+    odds = one([Entry(f"c{n}", stock=1) for n in range(200)], refill="empty").odds(rolls=30)
+    assert (odds.method, len(odds), odds["c150"].distribution) == ("exact", 200, {0: near(0.85), 1: near(0.15)})
+    assert (odds.until("c7").mean, odds.until("c7").worst) == (near(100.5), 200)
+    assert odds.long_runs() == dict.fromkeys(odds, near(1 / 200))
+
+
+def test_many_one_offs_do_not_multiply():
+    odds = one([Entry(f"c{n}", chance=f"1/{n}", stock=1) for n in range(2, 42)]).odds(rolls=20)
+    assert (odds.method, odds["c40"].chance, odds.long_runs()) == ("exact", near(1 - (39 / 40) ** 20), {})
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_race_gives_what_listing_the_sets_does(seed, monkeypatch):
+    random = Random(seed)
+    weights = [random.choice([1, 2, 7, 40, 1e-12]) for _ in range(6)]
+    entries = [
+        Entry(f"i{n}", weight, unique=seed % 2 == 1 or random.random() < 0.7, tags=["x"] * (n % 2), quantity=2)
+        for n, weight in enumerate(weights)
+    ]
+    deck = one(
+        [*entries, *[Entry(nothing=True)] * (seed % 3 == 0)], picks=random.choice([2, 4, "0..8"]), distinct=seed > 8
+    )
+    listed = deck.odds(fractions=True)
+    monkeypatch.setattr(picking, "_FEW_SETS", 0)
+    monkeypatch.setattr("lootwright.odds.itemwise._FIRST_TRY", -1000)
+    raced = deck.odds()
+    for name in [*listed, "x"]:
+        assert raced.amount(name).distribution == {
+            n: near(float(p)) for n, p in listed.amount(name).distribution.items()
+        }
+
+
+def test_a_shop_of_many_unlike_wares():
+    odds = one({f"i{n}": n for n in range(1, 61)}, picks=12, distinct=True).odds()
+    assert (odds.method, sum(each.chance for each in odds.values()), odds.empty) == ("exact", near(12), 0)
+
+
+def test_waits_of_many_copies():
+    wait = one({"a": 1, "b": 3}).odds().until("a", 300)
+    assert wait.mean == near(1200)
+    assert wait.chance_by(1100) == near(
+        float(sum(F(comb(1100, k) * 3 ** (1100 - k), 4**1100) for k in range(300, 1101)))
+    )
+    assert wait.chance_by(wait.p90 - 1) < 0.9 <= wait.chance_by(wait.p90)
+
+
+def test_a_wait_that_may_never_end():
+    wait = one({"a": 3, "b": 1}, once=True).odds().until("a", 2)
+    assert (wait.ever, wait.mean, wait.median, wait.p90, wait.worst, wait.chance_by(9)) == (
+        0.75,
+        inf,
+        2,
+        None,
+        None,
+        0.75,
+    )
+
+
+def test_the_long_run_counts_rolls_or_quantity():
+    odds = one([Entry("a", chance="100% if misses else 50%", quantity="1..3")]).odds(fractions=True)
+    assert (odds.long_run("a"), odds.long_run("a", mean=True)) == (F(2, 3), F(4, 3))
+
+
+def test_a_counter_that_is_switched_off_or_never_resets():
+    entries = [Entry("a", "1 + misses", when="level > 1"), Entry("b", "1 if misses < 3 else 0"), Entry("c")]
+    odds = one(entries, {"level": 1}).odds(fractions=True)
+    assert (odds.long_run("b"), odds.long_run("c")) == (0, 1)
+
+
+def test_a_counter_with_no_ceiling_is_cut_where_it_cannot_show():
+    inner = Table([Entry("prize", chance="1/2", when="misses >= 1"), Entry(nothing=True)])
+    deck = Deck({"t": [Entry(table="u", chance="1/2 + 0 * misses")], "u": inner})
+    assert deck.odds("t").until("prize").mean == near(6)
+
+
+def test_collecting_includes_what_only_drops_later():
+    assert one([Entry("a", chance="100%"), Entry("b", chance="100%", when="misses >= 2")]).odds().collect().worst == 3
+
+
+def test_hooks_make_estimates():
+    dealer = one([Entry("a", tags="x", data={"price": 2}), Entry("b"), Entry("c", 1e-12)]).dealer(1)
+    dealer.before_roll(lambda dealer, table: dealer.override(table, "a", weight=3))
+    odds = dealer.odds(max_states=20_000)
+    assert (odds.method, odds["a"].method, dealer.weight("t", "a")) == ("estimated", "estimated", 1)
+    assert "hooks" in odds.reason
+    wait = odds.until("b")
+    pairs = [(odds["a"].chance, 0.75), (odds["a"].mean, 0.75), (odds["a"].distribution[0], 0.25), (odds.empty, 0)]
+    pairs += [
+        (odds.tags["x"].chance, 0.75),
+        (odds.mean_of("price"), 1.5),
+        (odds.long_run("b"), 0.25),
+        (odds["c"].chance, 0),
+    ]
+    pairs += [(wait.mean, 4), (wait.chance_by(2), 7 / 16), (wait.median, 3), (odds.collect(["a", "b"]).mean, 13 / 3)]
+    pairs += [(entry_odds(dealer, "t", max_states=20_000)[1].chance, 0.25)]
+    assert all(holds(*pair) for pair in pairs), pairs
+    assert odds["c"].chance_interval[1] > 0
+    assert dealer.odds(max_states=20_000)["a"].chance == odds["a"].chance
+    for question in (odds.paths, odds.until):
+        with pytest.raises(UsageError, match="cannot be calculated, since Python hooks"):
+            question("c")
+
+
+def test_past_the_budget_odds_are_estimated():
+    deck = one([Entry(f"i{n}", n, stock=2) for n in range(1, 7)], picks=6)
+    exact, estimated = deck.odds(), deck.odds(max_states=50)
+    assert (exact.method, exact["i1"].chance_interval) == ("exact", None)
+    assert (estimated.method, estimated.reason) == ("estimated", "it has more than 50 states")
+    assert all(holds(estimated[item].mean, exact[item].mean) for item in exact)
+
+
+def test_a_function_is_exact_only_where_dice_are_not_allowed():
+    assert one([Entry("a", lambda level: level), "b"], {"level": 3}).odds()["a"].chance == 0.75
+    assert one([Entry("a", quantity=lambda: 2)]).odds(max_states=1).method == "estimated"
+
+
+def test_a_wide_range_is_exact():
+    gold = one([Entry("gold", quantity="0..60000")]).odds()["gold"]
+    assert (gold.method, gold.chance, gold.mean) == ("exact", near(60000 / 60001), near(30000))
+
+
+def test_values_may_read_earlier_ones():
+    values = {"size": "1d4", "other": "uniform(0, 1) * uniform(0, 1)", "price": "size * size + uniform(0, 1)"}
+    assert one([Entry("a", values=values, quantity=2)]).odds(fractions=True).mean_of("price") == 16
+
+
+def test_kept_work_never_changes_an_answer():
+    tables = {
+        f"t{n}": Table([Entry(f"i{n}", "level"), *[Entry(table=f"t{k}") for k in range(n + 1, 8)]], picks=2)
+        for n in range(8)
+    }
+    deck = Deck(tables, {"level": 1})
+    asks = [(f"t{n}", level) for level in (1, 2) for n in (3, 0, 7, 1)] * 3
+
+    def chances(deck, table, level):
+        return {item: each.chance for item, each in deck.odds(table, level=level).items()}
+
+    with ThreadPoolExecutor(3) as pool:
+        answers = list(pool.map(lambda ask: chances(deck, *ask), asks))
+    assert answers == [near(chances(pickle.loads(pickle.dumps(deck)), *ask)) for ask in asks]
+
+
+def test_plain_odds_load_no_heavy_library():
+    code = "import sys, lootwright as lw; lw.Deck({'t': ['a']}).odds().until('a'); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert {"scipy", "matplotlib"}.isdisjoint(modules)
