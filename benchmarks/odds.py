@@ -91,4 +91,4 @@ if __name__ == "__main__":
     gacha()
     large("as a tree", 1_000, tree)
     large("as a tree", 10_000, tree)
-    large("as a web", 1_000, lambda at, random: [child for child in random.sample(range(at + 1, 1_040), 3)])
+    large("as a web", 1_000, lambda at, random: random.sample(range(at + 1, 1_040), 3))

@@ -148,6 +148,51 @@ def test_waits_match(first):
                 assert full_set.chance_by(rolls) == close(whole[True]), case
 
 
+def with_loop(source, **keys):
+    """Its last table may roll itself twice more."""
+    *_, (name, table) = source["tables"].items()
+    again = {"table": name, "chance": "1/500", "quantity": 2, "id": "again", **keys}
+    tables = source["tables"] | {name: table | {"entries": [again, *table["entries"]]}}
+    return lw.Deck({name: lw.Table(**table) for name, table in tables.items()}, source["inputs"] | {"depth": 0})
+
+
+@pytest.mark.parametrize("first", BATCHES[::3])
+def test_an_endless_loop_matches_one_that_is_unrolled(first):
+    compared = 0
+    for case in rollable(first):
+        if "misses" not in repr(case) and "slots" not in repr(case) and "once" not in repr(case):
+            endless, unrolled = (
+                with_loop(case.source, **keys).odds("t0", max_states=20_000, **case.options)
+                for keys in ({}, {"when": "depth < 6", "with": {"depth": "depth + 1"}})
+            )
+            for name in unrolled if unrolled.method == "exact" else ():
+                compared += 1
+                assert endless.method == "exact", case
+                figures = [
+                    (each[name].chance, each[name].mean, each[name].distribution.get(1, 0))
+                    for each in (endless, unrolled)
+                ]
+                assert figures[0] == pytest.approx(figures[1], abs=1e-11), case
+    assert compared
+
+
+@pytest.mark.parametrize("first", BATCHES[::3])
+def test_an_override_matches_the_deck_that_says_the_same(first):
+    for case in rollable(first):
+        *_, (name, table) = case.source["tables"].items()
+        entry, *others = table["entries"]
+        if "weight" in entry and "misses" not in str(entry):
+            dealer = case.deck.dealer(1)
+            dealer.override(name, entry["id"], weight=7, enabled=True)
+            edited = {key: value for key, value in entry.items() if key != "when"} | {"weight": 7}
+            source = {**case.source, "tables": case.source["tables"] | {name: table | {"entries": [edited, *others]}}}
+            try:
+                ways = BruteForce(source, 3000).outcomes("t0", **case.options)
+            except (Clash, TooLarge):
+                continue
+            check_amounts(dealer.odds("t0", **case.options), case.deck.item_names, case._replace(ways=ways), close)
+
+
 def brute_result(drops):
     return tuple(
         (drop.name, drop.quantity, drop.tags, tuple((slot, brute_result(each)) for slot, each in drop.parts or ()))

@@ -267,6 +267,12 @@ def test_past_the_budget_odds_are_estimated():
     assert all(holds(estimated[item].mean, exact[item].mean) for item in exact)
 
 
+def test_a_set_that_is_too_much_to_calculate_or_simulate():
+    odds = one([Entry(f"i{n}", chance=f"1/{2**n + 1}") for n in range(30)]).odds(max_states=1000)
+    with pytest.raises(UsageError, match="too long to simulate"):
+        odds.collect()
+
+
 def test_a_function_is_exact_only_where_dice_are_not_allowed():
     assert one([Entry("a", lambda level: level), "b"], {"level": 3}).odds()["a"].chance == 0.75
     assert one([Entry("a", quantity=lambda: 2)]).odds(max_states=1).method == "estimated"

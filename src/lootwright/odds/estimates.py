@@ -100,6 +100,11 @@ class Simulation:
     def wait(self, needed: dict[Hashable, int], is_tag: bool, why: str) -> Wait:
         """Until so many of each key have dropped."""
         allowed = self._rolls_allowed
+        cause = f"the wait cannot be calculated, since {why}; and it is too long to simulate"
+        too_long = UsageError(f"{cause}\nAsk for less, or raise max_states.")
+        is_steady = not (self._question.survey.stateful or self._question.has_hooks)
+        if is_steady and not needed.keys() <= (self.tally.tags if is_tag else self.items()).keys():
+            raise too_long  # one of them never came up in all the trials
         waits: list[int] = []
         spent = 0
         while len(waits) < _MOST_WAITS and spent < allowed:
@@ -116,8 +121,7 @@ class Simulation:
             spent += rolls + 20
             waits.append(rolls)
             if missing or (spent >= allowed and len(waits) < _FEWEST_TRIALS):
-                cause = f"the wait cannot be calculated, since {why}; and it is too long to simulate"
-                raise UsageError(f"{cause}\nAsk for less, or raise max_states.")
+                raise too_long
         return Wait(_mean(waits), 1, _Seen(sorted(waits)), lambda: None)
 
     @property

@@ -68,7 +68,8 @@ class Sums:
             shares = self.value(first) if second is BLANK else self._times(self.value(first), self.value(second))
             steps += len(shares)
             _add_to(total, chance, shares)
-        self._budget.spend(steps // _PRODUCTS_IN_A_STEP)
+        if steps >= _PRODUCTS_IN_A_STEP:
+            self._budget.spend(steps // _PRODUCTS_IN_A_STEP)
         return total
 
     def _times(self, first: Shares, second: Shares) -> Shares:
@@ -116,7 +117,8 @@ class Sums:
         is_settled = False
         while not is_settled:
             self._budget.spend(4 * len(group))
-            self._known.update((node, self._evaluate(node, telling)) for node in others)
+            for node in others:
+                self._known[node] = self._evaluate(node, telling)
             is_settled = True
             for link in links:
                 before, after = self.value(link), self.value(link.body)
