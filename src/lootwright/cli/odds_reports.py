@@ -75,7 +75,9 @@ def distribution(odds: Odds, name: str, view: View) -> Report:
         [f"{quantity:,}", percent(chance), percent(tail)]
         for (quantity, chance), tail in zip(shares.items(), tails, strict=True)
     ]
-    grid = Grid(["quantity", "chance", "at least"], rows, [float(chance) for chance in shares.values()])
+    width = 3 if method == "exact" else 2  # a sum of estimates would lack its interval
+    bars = [float(chance) for chance in shares.values()]
+    grid = Grid(["quantity", "chance", "at least"][:width], [row[:width] for row in rows], bars)
     notes = [f"On average: {number(amount.mean)}.", *_method_notes(odds, *shares.values())]
     records = [{"quantity": quantity, **as_json({"chance": chance})} for quantity, chance in shares.items()]
     json = {**_header(odds, method), "item": name, **as_json({"chance": amount.chance, "mean": amount.mean})}

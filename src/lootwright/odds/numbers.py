@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lootwright.dealing.plan import Plan
 from lootwright.dealing.term import Term, roll_error
 from lootwright.errors import FormulaError, UsageError
-from lootwright.formulas import Formula, arithmetic, outcomes
+from lootwright.formulas import Formula, arithmetic, as_formula, outcomes
 from lootwright.odds.budget import Budget, Inexact, OverBudget
 from lootwright.odds.circuit import Number
 from lootwright.tables.origin import Invalid
@@ -49,16 +49,15 @@ class Numbers:
         formula = _calculable(term)
         if not formula.is_random:
             return self.fixed(term.value(scope, None))
-        key = formula, tuple([(name, scope[name]) for name in formula.names])
-        found = self._counts.get(key)
+        read = tuple([(name, scope[name]) for name in formula.names]) if formula.names else ()
+        found = self._counts.get((formula.text, read))
         if found is None:
-            with self._listing(term):
-                try:
-                    found = _common_counts(*key, self.fractions, min(_SHARED_OUTCOMES, self.budget.states))
-                except outcomes.TooManyOutcomes:
-                    found = _listed_counts(*key, self.fractions, self.budget.states_left)
+            found = _common_counts(formula.text, read, self.fractions)
+            if found is None:
+                with self._listing(term):
+                    found = _listed_counts(formula, read, self.fractions, self.budget.states_left)
             self.budget.spend(len(found.every))
-            self._counts[key] = found
+            self._counts[formula.text, read] = found
         return found
 
     def scopes(self, plan: Plan, inputs: Scope) -> list[tuple[Scope, Number]]:
@@ -124,7 +123,13 @@ def _listed_counts(formula: Formula, scope: tuple[tuple[str, Any], ...], fractio
     return _counts(outcomes.whole_outcomes(formula, dict(scope), budget), fractions)
 
 
-_common_counts = lru_cache(maxsize=512)(_listed_counts)
+@lru_cache(maxsize=512)
+def _common_counts(text: str, scope: tuple[tuple[str, Any], ...], fractions: bool) -> Counts | None:
+    """Those that are small enough to keep for every deck."""
+    try:
+        return _listed_counts(as_formula(text), scope, fractions, _SHARED_OUTCOMES)
+    except (outcomes.TooManyOutcomes, FormulaError):
+        return None
 
 
 def _counts(values: outcomes.Outcomes, fractions: bool) -> Counts:
