@@ -22,3 +22,11 @@ def test_a_card_that_its_entry_forbids_is_not_live():
 def test_a_distinct_table_that_reaches_itself_runs_dry():
     deck = lw.Deck({"top": Table(["a", "b", Entry(table="top", quantity=2)], picks=5, distinct=True)})
     assert all(sorted(names(deck, seed)) == ["a", "b"] for seed in range(20))
+
+
+def test_a_later_slot_counts_on_the_refill_of_a_pool_that_was_just_emptied():
+    pool = Table(
+        [Entry("gem", always=True, stock=1), Entry("dust", chance="100%", limits={"b": ["gem"]})], refill="empty"
+    )
+    card = lw.Deck({"top": Table(slots={"a": "pool", "b": "pool"}), "pool": pool}).dealer(1).roll("top")[0]
+    assert [[drop.name for drop in card.parts[slot]] for slot in "ab"] == [["gem", "dust"], ["gem"]]

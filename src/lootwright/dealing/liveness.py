@@ -102,10 +102,10 @@ class Liveness:
     def _any_entry(
         self, plan: Plan, record: Record | None, inputs: dict[str, Any], guard: Any, taken: Any, spent: Any
     ) -> bool:
-        if record is not None and record.spent == len(plan.rules):
+        refilled = self.blocked is not None and _is_refilled(plan, record, spent)  # by the time of a later slot
+        if record is not None and record.spent == len(plan.rules) and not refilled:
             return False
         weighing = self._memory.weighing(plan, record, inputs, len(plan.let) > 0)
-        refilled = len(spent) > 0 and _is_refilled(plan, record, spent)
         start = 0 if record is None or guard is not None else record.witness
         for step in range(len(weighing.candidates)):
             place = (start + step) % len(weighing.candidates)
