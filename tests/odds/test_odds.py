@@ -149,6 +149,18 @@ def test_a_loop_that_goes_ever_deeper():
     assert deck.odds("t", fractions=True)["a"].mean == near(e - 1)
 
 
+def test_deep_nesting_needs_little_stack():
+    """Sixty tables in a ring, each with an item: a roll goes on to the next nine times in ten."""
+    ring = {f"t{n}": [Entry(f"i{n}"), Entry(table=f"t{(n + 1) % 60}", weight=9)] for n in range(60)}
+    assert Deck(ring).odds("t0", fractions=True)["i59"].chance == F(9, 10) ** 59 / 10 / (1 - F(9, 10) ** 60)
+    code = """
+import threading, lootwright as lw, lootwright.odds
+threading.stack_size(2**19)
+deck = lw.Deck({"t": [lw.Entry("a", chance="100%"), lw.Entry(table="t", chance="50%", with_={"d": "d + 1"})]}, {"d": 0})
+threading.Thread(target=lambda: print(round(deck.odds("t")["a"].mean, 9))).start()"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "2.0\n"
+
+
 def test_a_loop_that_its_inputs_make_endless_is_an_error():
     deck = one([Entry("a", chance="50%"), Entry(table="t", chance="p")], {"p": 0.5})
     with pytest.raises(lw.RollError, match="nested more than"):
@@ -253,6 +265,7 @@ def test_hooks_make_estimates():
     pairs += [(entry_odds(dealer, "t", max_states=20_000)[1].chance, 0.25)]
     assert all(holds(*pair) for pair in pairs), pairs
     assert odds["c"].chance_interval[1] > 0
+    assert odds.collect(["a", "b"]).worst is None
     assert dealer.odds(max_states=20_000)["a"].chance == odds["a"].chance
     for question in (odds.paths, odds.until):
         with pytest.raises(UsageError, match="cannot be calculated, since Python hooks"):
@@ -265,6 +278,11 @@ def test_past_the_budget_odds_are_estimated():
     assert (exact.method, exact["i1"].chance_interval) == ("exact", None)
     assert (estimated.method, estimated.reason) == ("estimated", "it has more than 50 states")
     assert all(holds(estimated[item].mean, exact[item].mean) for item in exact)
+
+
+def test_trials_that_all_agree_still_have_an_interval():
+    low, high = one([Entry("a", quantity=lambda: 2)]).odds(max_states=1)["a"].mean_interval
+    assert low < 2 < high
 
 
 def test_a_set_that_is_too_much_to_calculate_or_simulate():

@@ -165,7 +165,9 @@ def proportion(hits: int, trials: int) -> Estimate:
 
 
 def average(total: float, squares: float, trials: int) -> Estimate:
-    return Estimate(total / trials, mean_interval(total, squares, trials))
+    mean, (low, high) = total / trials, mean_interval(total, squares, trials)
+    least = 3 * abs(mean) / trials  # trials that all agree may yet have missed a rare case
+    return Estimate(mean, (min(low, mean - least), max(high, mean + least)))
 
 
 def _amount(histogram: dict[int, int], trials: int) -> Amount:

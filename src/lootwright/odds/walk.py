@@ -1,8 +1,7 @@
 """Every way that a roll can go, as a circuit. It follows docs/rules.md, step for step with the dealer's Roll."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
@@ -23,8 +22,12 @@ from lootwright.odds.turn import Turn
 
 TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
 _DEEPEST = 300
-_FRAMES_IN_A_LEVEL = 20
+_LEVELS_ON_THE_STACK = 32
 _MOST_PASSES = 150
+
+
+class _Deeper(Exception):
+    """A roll that is too deep for the stack. Its arguments are that roll, and its depth."""
 
 
 class Walk:
@@ -45,8 +48,9 @@ class Walk:
         self._unbounded: dict[Hashable, tuple[int, int, Ends]] = {}  # rolls that did not use up their room
         self._drafts: dict[Hashable, Ends | None] = {}  # this pass's rolls of looping tables; None while open
         self._loops: dict[Hashable, Ends] = {}
+        self._opened: list[Hashable] = []  # the open drafts on the stack
         self._has_grown = False
-        self._depth = 0
+        self._depth = self._first_depth = 0
 
     def rolls(self, plan: Plan, inputs: Scope, pages: Pages, count: int = 1) -> dict[Pages, Node]:
         """The pages that so many rolls can leave, with the ways to each.
@@ -54,8 +58,7 @@ class Walk:
         A table that reaches itself is taken to end in the states that it was last seen to end in, until a pass
         finds no more.
         """
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + _FRAMES_IN_A_LEVEL * _DEEPEST))
-        step = partial(self.table, plan, self.site(inputs, self.survey.guard, None))
+        step = partial(self._from_the_top, plan, self.site(inputs, self.survey.guard, None))
         for _ in range(_MOST_PASSES):
             self._has_grown = False
             ends = repeated(State(pages, NOTHING_TAKEN, None, None), step, self.numbers.fixed(count).every, self.budget)
@@ -88,6 +91,23 @@ class Walk:
 
         return ends if pages is state.pages and not log else {widened(end): node for end, node in ends.items()}
 
+    def _from_the_top(self, plan: Plan, site: Site, state: State) -> Ends:
+        """However deep the nesting: a deeper roll is done first, and those above it then start again and find it."""
+        tasks: list[tuple[Callable[[], Ends], int, list[Hashable]]] = [(partial(self.table, plan, site, state), 0, [])]
+        while True:
+            roll, depth, opened = tasks.pop()
+            for key in opened:
+                del self._drafts[key]
+            self._depth = self._first_depth = depth
+            self._opened = opened = []
+            try:
+                ends = roll()
+            except _Deeper as deeper:
+                tasks += [(roll, depth, opened), (deeper.args[0], deeper.args[1], [])]
+            else:
+                if not tasks:
+                    return ends
+
     def _bounded(self, plan: Plan, site: Site, state: State) -> Ends:
         """A roll that never used up its room is the same with any room that it does not fill."""
         if state.room is None or plan in self.survey.looping:
@@ -108,17 +128,22 @@ class Walk:
         ends = self._rolled.get(key)
         if ends is not None:
             return ends
-        if plan not in self.survey.looping:
-            ends = self._rolled[key] = self._roll(plan, site, state)
-            return ends
-        if key in self._drafts:
+        is_looping = plan in self.survey.looping
+        if is_looping and key in self._drafts:
             draft = self._drafts[key]
             return self._loops.setdefault(key, {}) if draft is None else draft
-        if self._depth >= _DEEPEST:
+        if is_looping and self._depth >= _DEEPEST:
             self.is_cut = True
             return {state: Leaf(TOO_DEEP, {1: 1}, 1)}
+        if self._depth >= self._first_depth + _LEVELS_ON_THE_STACK:
+            raise _Deeper(partial(self._remembered, plan, site, state), self._depth)
+        if not is_looping:
+            ends = self._rolled[key] = self._roll(plan, site, state)
+            return ends
         self._drafts[key] = None
+        self._opened.append(key)
         ends = self._drafts[key] = self._roll(plan, site, state)
+        self._opened.pop()
         if key in self._loops and not ends.keys() <= self._loops[key].keys():
             self._has_grown = True
             self._loops[key] = {end: Link() for end in {**self._loops[key], **ends}}
