@@ -129,3 +129,10 @@ def test_ctrl_c_ends_a_simulation_cleanly(write, workers):
     words = [sys.executable, "-c", code, "simulate", write(DECK), "-n", 10**11, "--workers", workers]
     result = subprocess.run(list(map(str, words)), capture_output=True, text=True, start_new_session=True, timeout=60)
     assert (result.returncode, result.stderr) == (130, "Interrupted.\n")
+
+
+def test_diff_words_extreme_chances_as_odds_does(run, write):
+    text = "tables: {t: {entries: {dust: %d, crown: 1}}}"
+    shown = run("diff", write(text % 1, "old.yaml"), write(text % 9_999_999, "new.yaml")).stdout
+    assert "50% → 99.99999%" in shown
+    assert "50% → 0.00001%" in shown

@@ -74,15 +74,18 @@ def figure(deck: Deck, odds: "Odds", subject: Subject, measure: str) -> Figure:
 
 
 def shown(measure: str, value: float, digits: int = 6) -> str:
-    if measure in ("chance", "long_run"):
-        return f"{100 * value:.{digits}g}%"
-    return "endless" if value == inf else f"{value:,.0f}" if 10**digits <= value < 1e15 else f"{value:,.{digits}g}"
+    """As odds are worded, but to so many digits."""
+    from lootwright.odds.wording import percent, rounded
+
+    if measure not in ("chance", "long_run"):
+        return rounded(value, digits)
+    text = rounded(100 * value, digits)
+    return percent(value) if text == "100" else f"{text}%"  # which adds digits if it is not certain
 
 
 def changes_over_time(deck: Deck, table: str) -> bool:
     """Whether stock, `misses` or `once` can make a later roll differ from the first."""
-    plan = book_of(deck).plan(table)
-    return any(book_of(deck).plan(name).keeps_state for name in reachable([plan.name], deck.children))
+    return book_of(deck).plan(table).reaches_state
 
 
 def items_of(deck: Deck, table: str) -> frozenset[str]:
