@@ -5,6 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lootwright as lw
+from lootwright.errors import UsageError
 from lootwright.files import decode, write_atomically
 
 
@@ -33,3 +34,13 @@ def test_a_write_keeps_a_link_and_the_permissions(write, tmp_path):
     write_atomically(tmp_path / "link.json", "new")
     assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o600)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["link.json", "real.json"]
+
+
+def test_a_read_only_file_is_left_alone(write, monkeypatch):
+    path = write("old")
+    path.chmod(0o444)
+    if os.access(path, os.W_OK):  # root may write anything
+        monkeypatch.setattr(os, "access", lambda *_: False)
+    with pytest.raises(UsageError, match="read-only"):
+        write_atomically(path, "new")
+    assert path.read_text() == "old"

@@ -62,6 +62,8 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
         if target.exists() and not target.is_file():
             Path(path).write_bytes(data)  # a device or pipe must not be replaced
             return
+        if target.exists() and not os.access(target, os.W_OK):  # replacing it would get round that
+            raise UsageError(f"{path}: it is read-only, and was left alone\nMake it writable, or choose another name.")
         try:
             with open(draft, "xb") as file:
                 if target.exists():
