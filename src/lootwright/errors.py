@@ -1,7 +1,8 @@
-"""The exceptions, and the one form in which a mistake in a file is shown."""
+"""The exceptions, the one form in which a mistake in a file is shown, and the phrases that messages share."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from operator import index as as_integer
+from typing import Any, NamedTuple
 
 AT_KEY = -1
 _EXCERPT_WIDTH = 100
@@ -80,6 +81,25 @@ class DeckError(LootwrightError):
 
 class FormulaError(DeckError):
     """A formula that does not parse, or has no value."""
+
+
+def whole_number(
+    name: str, value: Any, least: int = 0, most: int | None = None, error: type[UsageError] = UsageError
+) -> int:
+    """An argument as an int, if it is an integer of any type within these ends. True and False are not."""
+    try:
+        number = as_integer(value)
+    except TypeError:
+        pass
+    else:
+        if number >= least and (most is None or number <= most) and type(value) is not bool:
+            return number
+    end = "up" if most is None else f"to {most:,}"
+    raise error(f"{name} must be a whole number from {least} {end}, not {value!r:.40}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def did_you_mean(name: object, known: Iterable[str], kind: str) -> str:

@@ -5,7 +5,7 @@ from math import isclose
 from typing import Any, NamedTuple
 
 from lootwright.balance.measures import EMPTY, EXACTNESS, Figure, Subject, figure, formulas_of, items_of
-from lootwright.errors import UsageError
+from lootwright.errors import UsageError, whole_number
 from lootwright.tables import Deck, Table
 from lootwright.tables.graph import reachable
 from lootwright.tables.inputs import checked_inputs
@@ -76,6 +76,7 @@ def diff(
     >>> [(change.name, round(change.new.chance, 4)) for change in diff(before, after, relative=True).changes]
     [('crown', 0.0198), ('dust', 0.9802)]
     """
+    rolls = whole_number("rolls", rolls, 1)
     if len(old.tables) == len(new.tables) == 1 and old.tables.keys() != new.tables.keys():
         old = _renamed(old, new.table_name())  # as for two sheets, whose tables are named after their files
     shared = [name for name in new.tables if name in old.tables]

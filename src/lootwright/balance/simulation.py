@@ -11,7 +11,7 @@ from lootwright.balance.measures import changes_over_time
 from lootwright.balance.trials import ItemNames, Job, Sums, Totals
 from lootwright.dealing.intervals import chance_interval, mean_interval
 from lootwright.dealing.tally import Tally
-from lootwright.errors import UsageError
+from lootwright.errors import UsageError, whole_number
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
 from lootwright.tables.fields import name_of
@@ -44,18 +44,14 @@ def simulate(
     >>> simulate(Deck({"chest": {"gold": 1, "dust": 0}}), trials=1000, rolls=3)["gold"].mean
     3.0
     """
-    for name, number, most in (
-        ("trials", trials, limits.TRIALS),
-        ("rolls", rolls, limits.TRIAL_ROLLS),
-        ("workers", workers, limits.WORKERS),
-    ):
-        if not hasattr(number, "__index__") or not 1 <= number <= most:
-            raise UsageError(f"{name} cannot be {number!r}\nUse a whole number from 1 to {most:,}.")
+    trials = whole_number("trials", trials, 1, limits.TRIALS)
+    rolls = whole_number("rolls", rolls, 1, limits.TRIAL_ROLLS)
+    workers = whole_number("workers", workers, 1, limits.WORKERS)
     dealer = deck.dealer(seed)
     table, inputs = deck.table_name(table), dict(inputs or {})
     Tally(dealer).run(table, inputs, 0, 1, only, exclude)  # a bad input or filter is refused before workers start
     detailed = rolls > 1 if detailed is None else detailed
-    job = Job(deck, table, inputs, int(trials), int(rolls), dealer.seed, only, exclude, detailed)
+    job = Job(deck, table, inputs, trials, rolls, dealer.seed, only, exclude, detailed)
     totals = Totals()
     with ExitStack() as stack:
         if executor is None and workers == 1:

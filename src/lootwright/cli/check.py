@@ -5,6 +5,7 @@ import click
 from lootwright.balance import check
 from lootwright.cli import output
 from lootwright.cli.options import with_deck, with_format
+from lootwright.errors import counted
 from lootwright.tables import Deck
 
 
@@ -33,4 +34,4 @@ def command(deck: Deck, tables: tuple[str, ...], strict: bool, form: str) -> Non
 
 
 def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}" if count else f"no {thing}s"
+    return counted(count, thing) if count else f"no {thing}s"

@@ -9,7 +9,7 @@ import click
 
 from lootwright.cli import output
 from lootwright.cli.options import with_loader
-from lootwright.errors import UsageError
+from lootwright.errors import UsageError, counted
 from lootwright.formats import save, shown_name
 from lootwright.formats.harvest import Harvest
 from lootwright.formats.kinds import kind_of
@@ -51,7 +51,7 @@ def command(load: Callable[[str], Deck], source: str, target: str) -> None:
     if deck.unreadable:
         output.note(f"Left out, since they could not be read: {', '.join(deck.unreadable):.2000}")
     if target != "-":
-        output.note(f"Wrote {len(deck.tables):,} table{'s' * (len(deck.tables) != 1)} to {shown_name(target)}.")
+        output.note(f"Wrote {counted(len(deck.tables), 'table')} to {shown_name(target)}.")
 
 
 for _parameter in command.params:  # other commands keep the reader options out of their help

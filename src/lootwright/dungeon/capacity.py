@@ -10,6 +10,7 @@ from math import isqrt
 
 from lootwright.dungeon.model import DungeonError
 from lootwright.dungeon.plots import SMALLEST_PLOT, most_plots
+from lootwright.errors import counted
 
 
 def share_out(rooms: int, floors: int) -> list[int]:
@@ -47,26 +48,26 @@ def check_fit(width: int, height: int, floors: int, rooms: int, locks: int, loop
         return
     space = f"{width}x{height}" + (f" with {floors} floors" if floors > 1 else "")
     if rooms < floors:
-        raise DungeonError(f"each floor needs a room\nAsk for at least {_count(floors, 'room')}.")
+        raise DungeonError(f"each floor needs a room\nAsk for at least {counted(floors, 'room')}.")
     if rooms > most:
         side = SMALLEST_PLOT * (isqrt(-(-rooms // floors) - 1) + 1) - 1
         raise DungeonError(
             f"{rooms:,} rooms do not fit on a map of {space}\n"
-            f"Ask for at most {_count(most, 'room')}, or for a map of {side}x{side} or more."
+            f"Ask for at most {counted(most, 'room')}, or for a map of {side}x{side} or more."
         )
     enough = rooms_for(width, height, floors, rooms, locks, loops)
     otherwise = f", or for {enough:,} rooms." if enough else ", or for a larger map and more rooms."
     if locks > rooms - floors:
         raise DungeonError(
-            f"{_count(rooms, 'room')} on {_count(floors, 'floor')} cannot have {_count(locks, 'lock')}:"
-            f" each needs a hallway of its own\nAsk for at most {_count(rooms - floors, 'lock')}{otherwise}"
+            f"{counted(rooms, 'room')} on {counted(floors, 'floor')} cannot have {counted(locks, 'lock')}:"
+            f" each needs a hallway of its own\nAsk for at most {counted(rooms - floors, 'lock')}{otherwise}"
         )
     counts = share_out(rooms, floors)
     fit = max(_most_loops(counts, columns, locks) for columns in _columns(width, height, counts[0]))
-    given = _count(rooms, "room") + (f" and {_count(locks, 'lock')}" if locks else "")
+    given = counted(rooms, "room") + (f" and {counted(locks, 'lock')}" if locks else "")
     raise DungeonError(
-        f"a map of {space} and {given} has no space for {_count(loops, 'loop')}\n"
-        f"Ask for at most {_count(fit, 'loop')}{otherwise}"
+        f"a map of {space} and {given} has no space for {counted(loops, 'loop')}\n"
+        f"Ask for at most {counted(fit, 'loop')}{otherwise}"
     )
 
 
@@ -84,7 +85,3 @@ def _most_loops(counts: list[int], columns: int, locks: int) -> int:
         spare -= looped - 1
         loops += looped - min(columns, looped) - (looped - 1) // columns
     return loops
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -13,7 +13,7 @@ from lootwright.dungeon.layout import check_size
 from lootwright.dungeon.model import DungeonError
 from lootwright.dungeon.plots import MARGIN, SMALLEST_PLOT, SMALLEST_ROOM, most_plots
 from lootwright.dungeon.shapes import Footprint, template
-from lootwright.errors import did_you_mean
+from lootwright.errors import did_you_mean, whole_number
 from lootwright.sampling import AliasTable, Seed, Stream, seed_text
 
 if TYPE_CHECKING:
@@ -52,12 +52,7 @@ class Plan(NamedTuple):
 
 
 def whole(name: str, value: Any, least: int = 0) -> int:
-    try:
-        if as_integer(value) >= least:
-            return as_integer(value)
-    except TypeError:
-        pass
-    raise DungeonError(f"{name} must be a whole number from {least} up, not {value!r}")
+    return whole_number(name, value, least, None, DungeonError)
 
 
 def by_name(name: str, value: Any, example: str) -> Mapping[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from numbers import Real
 from typing import Any, NamedTuple
 
 from lootwright import limits
@@ -10,7 +11,7 @@ from lootwright.balance.auditing.log import Log, LoggedRoll
 from lootwright.balance.auditing.replayed import Replay
 from lootwright.balance.auditing.verdicts import Comparison, corrected, groups_of
 from lootwright.balance.measures import changes_over_time
-from lootwright.errors import UsageError, did_you_mean
+from lootwright.errors import UsageError, did_you_mean, whole_number
 from lootwright.files import FilePath
 from lootwright.tables import Deck
 from lootwright.tables.graph import components, reachable
@@ -57,10 +58,9 @@ def audit(
     >>> audit(deck, [["dust"]] * 950 + [["crown"]] * 50).passed
     False
     """
-    if not 0 < alpha < 1:
-        raise UsageError(f"alpha cannot be {alpha}\nIt is the share of fair logs that may fail, such as 0.01.")
-    if rolls is not None and not 1 <= rolls <= limits.TRIALS:
-        raise UsageError(f"rolls cannot be {rolls}\nGive the number of rolls that were made, empty ones included.")
+    if not (isinstance(alpha, Real) and 0 < alpha < 1):
+        raise UsageError(f"alpha cannot be {alpha!r}\nIt is the share of fair logs that may fail, such as 0.01.")
+    rolls = None if rolls is None else whole_number("rolls", rolls, 1, limits.TRIALS)
     case = _Case(deck, Log(deck, log, table, inputs or {}, columns or {}), rolls)
     comparisons = corrected(case.comparisons(progress or (lambda share: None)), alpha)
     if case.left_out and all(each.observed == each.expected for each in comparisons):

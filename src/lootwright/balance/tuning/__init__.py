@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Subject, figure, shown
 from lootwright.balance.tuning.knobs import Knob, find_knob
 from lootwright.balance.tuning.search import solve
-from lootwright.errors import DeckError, RollError, UsageError
+from lootwright.errors import DeckError, RollError, UsageError, whole_number
 from lootwright.files import decode, encoded_like, read_bytes, write_atomically
 from lootwright.formats import is_deck_file
 from lootwright.formats.document import JSON_LITERAL
@@ -91,8 +91,7 @@ def tune(
     """
     top, subject = deck.table_name(table), Subject.of(deck, item, tag)
     measure, target = _target({"chance": chance, "mean": mean, "until": until, "long_run": long_run}, rolls)
-    if digits is not None and not 1 <= digits <= 17:
-        raise UsageError(f"a number cannot be rounded to {digits} digits\nUse from 1 to 17.")
+    digits = None if digits is None else whole_number("digits", digits, 1, 17)
     knob = find_knob(deck, top, subject, entry, within, number)
 
     def measured(candidate: Deck) -> float:
