@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from lootwright.balance.measures import EMPTY, EXACTNESS, Figure, Subject, figure, formulas_of, items_of
 from lootwright.errors import UsageError, whole_number
+from lootwright.files import FilePath
+from lootwright.formats.loading import as_deck
 from lootwright.tables import Deck, Table
 from lootwright.tables.graph import reachable
 from lootwright.tables.inputs import checked_inputs
@@ -62,8 +64,8 @@ class Diff(NamedTuple):
 
 
 def diff(
-    old: Deck,
-    new: Deck,
+    old: Deck | FilePath,
+    new: Deck | FilePath,
     table: str | None = None,
     *,
     rolls: int = 1,
@@ -76,6 +78,7 @@ def diff(
     >>> [(change.name, round(change.new.chance, 4)) for change in diff(before, after, relative=True).changes]
     [('crown', 0.0198), ('dust', 0.9802)]
     """
+    old, new = as_deck(old), as_deck(new)
     rolls = whole_number("rolls", rolls, 1)
     if len(old.tables) == len(new.tables) == 1 and old.tables.keys() != new.tables.keys():
         old = _renamed(old, new.table_name())  # as for two sheets, whose tables are named after their files

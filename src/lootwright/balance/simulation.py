@@ -12,6 +12,8 @@ from lootwright.balance.trials import ItemNames, Job, Sums, Totals
 from lootwright.dealing.intervals import chance_interval, mean_interval
 from lootwright.dealing.tally import Tally
 from lootwright.errors import UsageError, whole_number
+from lootwright.files import FilePath
+from lootwright.formats.loading import as_deck
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
 from lootwright.tables.fields import name_of
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def simulate(
-    deck: Deck,
+    deck: Deck | FilePath,
     table: str | None = None,
     *,
     trials: int = 100_000,
@@ -47,6 +49,7 @@ def simulate(
     trials = whole_number("trials", trials, 1, limits.TRIALS)
     rolls = whole_number("rolls", rolls, 1, limits.TRIAL_ROLLS)
     workers = whole_number("workers", workers, 1, limits.WORKERS)
+    deck = as_deck(deck)
     dealer = deck.dealer(seed)
     table, inputs = deck.table_name(table), dict(inputs or {})
     Tally(dealer).run(table, inputs, 0, 1, only, exclude)  # a bad input or filter is refused before workers start

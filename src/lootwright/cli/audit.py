@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from lootwright.balance import Audit, audit
-from lootwright.balance.auditing.verdicts import Comparison
+from lootwright.balance import Audit, Comparison, audit
 from lootwright.balance.measures import shown
 from lootwright.cli import output
 from lootwright.cli.options import read_settings, set_option, with_deck, with_format

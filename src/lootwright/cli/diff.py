@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from lootwright.balance.changes import Change, Diff, diff
+from lootwright.balance import Change, Diff, diff
 from lootwright.balance.measures import EXACTNESS, shown
 from lootwright.cli import output
 from lootwright.cli.options import read_settings, set_option, with_format, with_loader

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from lootwright.balance.simulation import Measured, Simulation, simulate
+from lootwright.balance import Measured, Simulation, simulate
 from lootwright.cli import output
 from lootwright.cli.options import seed_option, with_filters, with_format, with_table
 from lootwright.errors import UsageError, printable

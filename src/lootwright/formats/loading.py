@@ -1,5 +1,6 @@
 """Chooses the reader for a file. Each is imported when it is needed, since some stand on heavy libraries."""
 
+from os import PathLike
 from typing import Any
 
 from lootwright.errors import UsageError
@@ -35,6 +36,15 @@ def load(path: FilePath, **options: Any) -> Deck:
     from lootwright.formats.database import read_database
 
     return read_database(name)
+
+
+def as_deck(source: Deck | FilePath) -> Deck:
+    """For the calls that take a deck or its file."""
+    if isinstance(source, Deck):
+        return source
+    if not isinstance(source, str | PathLike):
+        raise UsageError(f"a deck is a Deck or the path of one, not this {type(source).__name__}")
+    return load(source)
 
 
 def _load_sheets(name: str, kind: str, settings: ReaderOptions) -> Deck:

@@ -1,12 +1,11 @@
 """Chooses the writer for a file."""
 
-import os
 import warnings
 from importlib import import_module
 from pathlib import Path
 
 from lootwright.errors import UsageError
-from lootwright.files import FilePath, write_atomically
+from lootwright.files import FilePath, file_name, write_atomically
 from lootwright.formats.document import to_document
 from lootwright.formats.kinds import KINDS, SYNTAXES, is_url, kind_of, shown_name
 from lootwright.tables import Deck
@@ -19,7 +18,7 @@ def save(deck: Deck, path: FilePath) -> None:
 
     Tables in `deck.unreadable` are left out, with a warning.
     """
-    name = os.fspath(path)
+    name = file_name(path)
     suffix = Path(name).suffix.lower()
     if (is_url(name) or KINDS.get(suffix) == "database") and kind_of(name) == "database":
         from lootwright.formats.database import write_database

@@ -13,6 +13,7 @@ from lootwright.balance.auditing.verdicts import Comparison, corrected, groups_o
 from lootwright.balance.measures import changes_over_time
 from lootwright.errors import UsageError, did_you_mean, whole_number
 from lootwright.files import FilePath
+from lootwright.formats.loading import as_deck
 from lootwright.tables import Deck
 from lootwright.tables.graph import components, reachable
 
@@ -38,7 +39,7 @@ class Audit(NamedTuple):
 
 
 def audit(
-    deck: Deck,
+    deck: Deck | FilePath,
     log: FilePath | Iterable[Any],
     table: str | None = None,
     *,
@@ -61,6 +62,7 @@ def audit(
     if not (isinstance(alpha, Real) and 0 < alpha < 1):
         raise UsageError(f"alpha cannot be {alpha!r}\nIt is the share of fair logs that may fail, such as 0.01.")
     rolls = None if rolls is None else whole_number("rolls", rolls, 1, limits.TRIALS)
+    deck = as_deck(deck)
     case = _Case(deck, Log(deck, log, table, inputs or {}, columns or {}), rolls)
     comparisons = corrected(case.comparisons(progress or (lambda share: None)), alpha)
     if case.left_out and all(each.observed == each.expected for each in comparisons):

@@ -10,6 +10,8 @@ from lootwright.balance.checking.expectations import check_expectations
 from lootwright.balance.checking.picks import check_picks
 from lootwright.balance.checking.remarks import Remark, remarks
 from lootwright.balance.checking.unused import unused_names, unused_tables
+from lootwright.files import FilePath
+from lootwright.formats.loading import as_deck
 from lootwright.tables import Deck
 
 
@@ -35,7 +37,7 @@ class Report(NamedTuple):
         return "\n\n".join(map(str, self.remarks))
 
 
-def check(deck: Deck, tables: str | Iterable[str] = ()) -> Report:
+def check(deck: Deck | FilePath, tables: str | Iterable[str] = ()) -> Report:
     """Look for entries that can never drop, picks that cannot be filled and unused names, and test `expect`.
 
     `tables` are those that the game rolls. Given them, any table that they do not reach is unused.
@@ -44,6 +46,7 @@ def check(deck: Deck, tables: str | Iterable[str] = ()) -> Report:
     >>> [remark.kind for remark in check(deck).errors]
     ['never-drops']
     """
+    deck = as_deck(deck)
     rolled = [deck.table_name(name) for name in ([tables] if isinstance(tables, str) else tables)]
     cases = {name: Cases(table, deck.inputs) for name, table in deck.tables.items()}
     deaths = Deaths(deck, cases)

@@ -9,9 +9,10 @@ from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Subject, figur
 from lootwright.balance.tuning.knobs import Knob, find_knob
 from lootwright.balance.tuning.search import solve
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
-from lootwright.files import decode, encoded_like, read_bytes, write_atomically
+from lootwright.files import FilePath, decode, encoded_like, read_bytes, write_atomically
 from lootwright.formats import is_deck_file
 from lootwright.formats.document import JSON_LITERAL
+from lootwright.formats.loading import as_deck
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, fields
 from lootwright.tables.origin import Invalid, Origin
@@ -63,7 +64,7 @@ class Tuning(NamedTuple):
 
 
 def tune(
-    deck: Deck,
+    deck: Deck | FilePath,
     table: str | None = None,
     item: Any = None,
     *,
@@ -89,6 +90,7 @@ def tune(
     >>> tune(Deck({"chest": {"dust": 99, "crown": 1}}), "chest", "crown", chance="10%").new
     '11'
     """
+    deck = as_deck(deck)
     top, subject = deck.table_name(table), Subject.of(deck, item, tag)
     measure, target = _target({"chance": chance, "mean": mean, "until": until, "long_run": long_run}, rolls)
     digits = None if digits is None else whole_number("digits", digits, 1, 17)
