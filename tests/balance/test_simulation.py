@@ -86,6 +86,15 @@ def test_what_never_dropped_is_zero_and_what_the_deck_lacks_is_an_error():
         result["silver"]
 
 
+def test_items_are_looked_up_as_in_odds():
+    result = lw.simulate(lw.Deck({"t": {"minecraft:bread": 1}}), trials=10)
+    assert "bread" in result
+    assert result["bread"] is result["minecraft:bread"]
+    assert [result.get(other) for other in ("cake", "", None, object())] == [None] * 4
+    with pytest.raises(lw.LootwrightError, match='Did you mean "bread"'):
+        result["braed"]
+
+
 def test_objects_of_one_name_are_counted_apart():
     first, second = {"name": "orc"}, {"name": "orc", "big": True}
     result = lw.simulate(lw.Deck({"t": [lw.Entry(first, 3), lw.Entry(second, 1)]}), trials=5_000, seed=1)

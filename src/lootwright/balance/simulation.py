@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, inf
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from lootwright.balance.measures import changes_over_time
 from lootwright.balance.trials import ItemNames, Job, Sums, Totals
 from lootwright.dealing.intervals import chance_interval, mean_interval
 from lootwright.dealing.tally import Tally
-from lootwright.errors import UsageError, whole_number
+from lootwright.errors import UnknownName, UsageError, whole_number
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
 from lootwright.sampling import Seed
@@ -20,6 +21,8 @@ from lootwright.tables.fields import name_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from lootwright.odds.names import Names
 
 
 def simulate(
@@ -146,13 +149,13 @@ class Simulation(Mapping[str, Measured]):
         return self._tags
 
     def __getitem__(self, item: Any) -> Measured:
-        name = self._name(item)
-        if name not in self._items and (name_of(item) or type(item).__name__) not in self._job.deck.item_names:
-            raise KeyError(item)
-        return self._items.get(name) or Measured(Sums(), self.trials, self._job.detailed)
+        return self._items.get(self._name(item)) or Measured(Sums(), self.trials, self._job.detailed)
 
     def __contains__(self, item: object) -> bool:
-        return self._name(item) in self._items
+        try:
+            return self._name(item) in self._items
+        except KeyError:
+            return False
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._items)
@@ -164,7 +167,19 @@ class Simulation(Mapping[str, Measured]):
         return f'<Simulation of "{self.table}": {self.trials:,} trials, {len(self)} items>'
 
     def _name(self, item: Any) -> str:
-        return self._names.of(item, name_of(item) or "")
+        name, own_name = self._names.of(item, name_of(item) or ""), name_of(item) or type(item).__name__
+        if name in self._items or own_name in self._job.deck.item_names:
+            return name
+        if not name.strip():
+            raise UnknownName(f"the deck has no item {item!r:.40}")
+        return self._names.of(self._deck_names.item(name, ()), name)
+
+    @cached_property
+    def _deck_names(self) -> "Names":
+        """Finds a name without its namespace, or says which was meant."""
+        from lootwright.odds.names import Names
+
+        return Names(self._job.deck)
 
     def _measured(self, counted: Mapping[str, Sums]) -> dict[str, Measured]:
         order = sorted(counted, key=lambda name: (-counted[name].trials, -counted[name].total, name))
