@@ -119,3 +119,13 @@ def test_a_full_room_keeps_its_boss():
 def test_bad_stock_is_refused(request_, message):
     with pytest.raises(DungeonError, match=message):
         lw.dig(1, **request_)
+
+
+def test_a_pools_chance_may_be_written_as_in_a_deck():
+    def dug(chance):
+        return str(lw.dig(1, deck=deck_of(), pools={"trap": chance}))
+
+    assert dug("50%") == dug("1/2") == dug(".5") == dug(0.5) != dug("1")
+    for bad in ("often", "1d2", "50", "1/0", "true", ""):
+        with pytest.raises(lw.LootwrightError, match="from 0 to 1"):
+            dug(bad)

@@ -7,8 +7,8 @@ import click
 from lootwright.balance import Audit, Comparison, audit
 from lootwright.balance.measures import shown
 from lootwright.cli import output
-from lootwright.cli.options import read_settings, set_option, with_deck, with_format
-from lootwright.errors import UsageError, printable
+from lootwright.cli.options import read_pairs, read_settings, set_option, with_deck, with_format
+from lootwright.errors import printable
 from lootwright.tables import Deck
 
 _ROWS = 10  # that fit, shown after those that do not
@@ -35,10 +35,7 @@ def command(
     deck: Deck, settings: tuple[str, ...], headings: tuple[str, ...], show_all: bool, form: str, **options: Any
 ) -> None:
     """Test whether a LOG of real drops, in CSV or JSON Lines, fits the deck."""
-    for each in headings:
-        if "=" not in each:
-            raise UsageError(f'--log-column "{each}" has no role\nWrite it as in --log-column Reward=item.')
-    columns = {heading: role for heading, _, role in (each.rpartition("=") for each in headings)}
+    columns = read_pairs("--log-column", headings, "role", "Reward=item")
     with output.progress(100, "Simulating") as advance:
         inputs = read_settings(deck, settings)
         result = audit(deck, inputs=inputs, columns=columns, progress=lambda done: advance(int(100 * done)), **options)

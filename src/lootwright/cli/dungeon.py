@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from lootwright.cli import output
-from lootwright.cli.options import read_settings, seed_option, set_option, with_format, with_loader
+from lootwright.cli.options import read_pairs, read_settings, seed_option, set_option, with_format, with_loader
 from lootwright.dungeon import Dungeon, DungeonError, dig
 from lootwright.dungeon.exports import EXTENSIONS, check_save
 from lootwright.dungeon.exports.json_file import to_json_text
@@ -107,23 +107,23 @@ def _arguments(
         if deck or settings or pools:
             raise UsageError("--empty leaves no use for --deck, --set or --pool\nLeave out one or the other.")
         return plain
-    stock = load(_USUAL_DECK if deck is None else deck)
-    chances = dict(_named_number("--pool", pool, "trap=50%") for pool in pools)
-    return {**plain, "deck": stock, "inputs": read_settings(stock, settings), "pools": chances}
+    loaded = load(_USUAL_DECK if deck is None else deck)
+    chances = read_pairs("--pool", pools, "chance", "trap=50%")
+    return {**plain, "deck": loaded, "inputs": read_settings(loaded, settings), "pools": chances}
 
 
 def _shape(given: str) -> tuple[str, float]:
-    name, weight = _named_number("--shape", given, "cave=3") if "=" in given else (given, 1)
+    name, weight = _weighted(given) if "=" in given else (given, 1)
     is_file = name not in SHAPES and (Path(name).suffix != "" or Path(name).is_file())
     return read_text(name) if is_file else name, weight
 
 
-def _named_number(option: str, given: str, example: str) -> tuple[str, float]:
+def _weighted(given: str) -> tuple[str, float]:
     name, _, number = given.rpartition("=")
     try:
         return name, float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
     except ValueError:
-        raise UsageError(f'{option} "{given}" has no number\nWrite it as in {option} {example}.') from None
+        raise UsageError(f'--shape "{given}" has no number\nWrite it as in --shape cave=3.') from None
 
 
 def _preview(dungeon: Dungeon, floor: int | None, player: bool, step: str) -> None:

@@ -15,11 +15,16 @@ from lootwright.tables.inputs import typed_input
 Command = Callable[..., Any]
 
 
-def _roles(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+def read_pairs(option: str, given: tuple[str, ...], what: str, example: str) -> dict[str, str]:
+    """From an option that is repeated, each time as NAME=WHAT. A name may have an equals sign of its own."""
     for each in given:
         if "=" not in each:
-            raise UsageError(f'--column "{each}" has no role\nWrite --column NAME=ROLE, as in --column Odds=weight.')
-    return {column: role for column, _, role in (each.rpartition("=") for each in given)} or None
+            raise UsageError(f'{option} "{each}" has no {what}\nWrite it as in {option} {example}.')
+    return {name: value for name, _, value in (each.rpartition("=") for each in given)}
+
+
+def _roles(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+    return read_pairs("--column", given, "role", "Odds=weight") or None
 
 
 def _reader_option(*names: str, help: str, **settings: Any) -> Callable[[Command], Command]:

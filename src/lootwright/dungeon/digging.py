@@ -10,7 +10,7 @@ from lootwright.dungeon.model import DungeonError, NoFit
 from lootwright.dungeon.plan import Plan, by_name, count_rooms, read_size, shape_picker, whole
 from lootwright.dungeon.plots import SMALLEST_ROOM
 from lootwright.dungeon.steps import STEPS, Step
-from lootwright.dungeon.steps.stocking import read_stock
+from lootwright.dungeon.steps.stocking import read_stocking
 from lootwright.errors import did_you_mean
 from lootwright.files import FilePath
 from lootwright.sampling import Seed, Stream, system_seed
@@ -35,7 +35,7 @@ def dig(
     shapes: "Mapping[str, float] | Sequence[str] | Table | None" = None,
     deck: "Deck | Dealer | FilePath | None" = None,
     inputs: Mapping[str, Any] | None = None,
-    pools: Mapping[str, float] | None = None,
+    pools: Mapping[str, float | str] | None = None,
     replace: Mapping[str, Step] | None = None,
     after: Mapping[str, Step] | None = None,
     watch: Callable[[str, Dungeon], object] | None = None,
@@ -56,7 +56,8 @@ def dig(
     size = read_size(size, SMALLEST_ROOM + 2)
     floors, locks, loops = whole("floors", floors, 1), whole("locks", locks), whole("loops", loops)
     rooms, rolled = count_rooms(size, floors, rooms, locks, loops, sides)
-    plan = Plan(rooms, floors, locks, loops, rolled, shape_picker(shapes, size), *read_stock(deck, inputs, pools))
+    picker = shape_picker(shapes, size)
+    plan = Plan(rooms, floors, locks, loops, rolled, picker, *read_stocking(deck, inputs, pools))
     steps = _arrange(replace, after) if replace or after else STEPS
     if watch and not callable(watch):
         raise DungeonError(f"watch is a function of (name, dungeon), not this {type(watch).__name__}")

@@ -1,6 +1,7 @@
 """Stocking: enemies, traps, treasure and a boss, rolled from a deck. It never changes the layout."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import Cell, Content, DungeonError, Hallway, Room
 from lootwright.dungeon.plan import Plan, by_name
-from lootwright.errors import did_you_mean
+from lootwright.errors import FormulaError, did_you_mean
 from lootwright.sampling import Stream
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ _CERTAIN = {"goal": ("boss", "treasure"), "vault": ("treasure",), "dead_end": ("
 _ROOM_INPUTS = "depth", "floor", "size", "role"
 
 
-def read_stock(
-    deck: Any, inputs: Mapping[str, Any] | None, pools: Mapping[str, float] | None
+def read_stocking(
+    deck: Any, inputs: Mapping[str, Any] | None, pools: Mapping[str, float | str] | None
 ) -> tuple["Deck | None", Mapping[str, Any], Mapping[str, float], "Dealer | None"]:
     """The deck, its inputs, the pools that it has and the game's dealer, checked before any digging."""
     if deck is None:
@@ -44,12 +45,10 @@ def read_stock(
     for name in inputs:
         if name not in deck.inputs:
             raise DungeonError(f'the deck has no input "{name}"\n{did_you_mean(name, deck.inputs, "inputs")}')
-    for name, chance in pools.items():
+    for name in pools:
         if name not in deck.tables:
             raise DungeonError(f'the deck has no table "{name}"\n{did_you_mean(name, deck.tables, "tables")}')
-        if not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
-            raise DungeonError(f'the chance of pool "{name}" is {chance!r}\nGive a number from 0 to 1.')
-    found = {name: float(chance) for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
+    found = {name: _chance(name, chance) for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
     if not found:
         raise DungeonError(
             f"the deck has no table to stock rooms from\nName one of its tables {', '.join(POOLS)};"
@@ -89,6 +88,19 @@ def stock_rooms(dungeon: Layout, plan: Plan, stream: Stream) -> None:
                     room.contents.append(Content(free.pop(), pool, drop))
             if pool == "boss":
                 stream.shuffle(free)
+
+
+def _chance(pool: str, given: Any) -> float:
+    chance = given
+    if isinstance(given, str):
+        from lootwright.formulas import as_formula
+
+        with suppress(FormulaError):
+            chance = as_formula(given).constant
+    if isinstance(chance, bool) or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
+        fix = "Give a number from 0 to 1, as in 0.25, 25% or 1/4."
+        raise DungeonError(f'the chance of pool "{pool}" is {given!r:.40}\n{fix}')
+    return float(chance)
 
 
 def _free_cells(dungeon: Layout, room: Room, occupied: set[Cell], stream: Stream) -> list[Cell]:
