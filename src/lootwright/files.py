@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lootwright import limits
-from lootwright.errors import UsageError, printable
+from lootwright.errors import UsageError
 
 FilePath = str | os.PathLike[str]
 _FORMS = (("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252"))
@@ -76,14 +76,3 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"{path}: cannot be written: {error.strerror}\nNothing was changed.") from None
-
-
-def inert_markdown(text: str) -> str:
-    """Users' text, with nothing in it that Markdown would obey."""
-    return "".join(f"\\{each}" if each in "\\`*_[]<>|&~#$!" else each for each in printable(text))
-
-
-def inert_cell(value: object) -> object:
-    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
-    is_risky = isinstance(value, str) and value.lstrip(" '").startswith(("=", "+", "-", "@", "\t", "\r", "\n"))
-    return f"'{value}" if is_risky else value

@@ -13,7 +13,7 @@ from unicodedata import east_asian_width
 import click
 
 from lootwright.errors import printable
-from lootwright.files import inert_cell
+from lootwright.escaping import inert_cell
 
 _BAR_WIDTH = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"

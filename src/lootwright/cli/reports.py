@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lootwright.cli import output
 from lootwright.errors import printable
-from lootwright.files import inert_markdown
+from lootwright.escaping import inert_markdown
 
 _NUMBER = re.compile(r"(~?-?[\d,]+)(\.\d+)?%?")
 _STYLE = """\
@@ -63,7 +63,8 @@ def publish(report: Report, form: str) -> None:
             print()
             names, *numbers = zip(*grid.rows, strict=True)
             output.print_table(grid.headers, list(zip(names, *map(_lined_up, numbers), strict=True)), grid.bars)
-        print("", *map(printable, report.notes), sep="\n") if report.notes else None
+        if report.notes:
+            print("", *map(printable, report.notes), sep="\n")
 
 
 def _lined_up(column: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lootwright.dungeon.exports.marks import key_letters, pick_floors, title
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import Cell, Content, Hallway, Link, Room
-from lootwright.files import inert_markdown
+from lootwright.escaping import inert_markdown
 
 _ROLES = {
     "start": "the start",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.errors import Place, UsageError
-from lootwright.files import inert_cell
+from lootwright.escaping import inert_cell
 
 
 class Number(str):

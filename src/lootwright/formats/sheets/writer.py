@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from lootwright.errors import DeckError, UsageError
-from lootwright.files import inert_cell
+from lootwright.escaping import inert_cell
 from lootwright.formats.document import to_document
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.cells import written
