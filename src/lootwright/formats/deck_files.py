@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +32,17 @@ def read_deck(name: str, load_other: Callable[[str], Deck], read: Callable[[str]
 def text_source(name: str, text: str) -> TextSource:
     """The parser for a deck file, by its extension."""
     syntax = SYNTAXES[Path(file_path(name)).suffix.lower()]
-    source: TextSource = getattr(import_module(f"lootwright.formats.{syntax}_deck"), f"{syntax.title()}Source")(
-        name, text
-    )
-    return source
+    if syntax == "json":
+        from lootwright.formats.json_deck import JsonSource
+
+        return JsonSource(name, text)
+    if syntax == "toml":
+        from lootwright.formats.toml_deck import TomlSource
+
+        return TomlSource(name, text)
+    from lootwright.formats.yaml_deck import YamlSource
+
+    return YamlSource(name, text)
 
 
 def built_in_decks() -> list[str]:

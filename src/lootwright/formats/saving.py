@@ -1,7 +1,6 @@
 """Chooses the writer for a file."""
 
 import warnings
-from importlib import import_module
 from pathlib import Path
 
 from lootwright.errors import UsageError
@@ -41,5 +40,15 @@ def save(deck: Deck, path: FilePath) -> None:
 
 def deck_text(deck: Deck, syntax: str) -> str:
     """In yaml, json or toml."""
-    text: str = getattr(import_module(f"lootwright.formats.{syntax}_deck"), f"write_{syntax}")(to_document(deck))
-    return text
+    document = to_document(deck)
+    if syntax == "json":
+        from lootwright.formats.json_deck import write_json
+
+        return write_json(document)
+    if syntax == "toml":
+        from lootwright.formats.toml_deck import write_toml
+
+        return write_toml(document)
+    from lootwright.formats.yaml_deck import write_yaml
+
+    return write_yaml(document)
