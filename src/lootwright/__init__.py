@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
     from lootwright.dungeon.tiles import lay_tiles
-    from lootwright.errors import DeckError, LootwrightError, RollError, SaveError
+    from lootwright.errors import DeckError, LootwrightError, RollError, SaveError, UsageError
     from lootwright.formats import load, save
     from lootwright.formulas import Dice
     from lootwright.odds import Odds
@@ -46,6 +46,7 @@ _HOMES = {
     "SumArray": "sampling",
     "SumTree": "sampling",
     "Table": "tables",
+    "UsageError": "errors",
     "audit": "balance",
     "check": "balance",
     "choice": "sampling",
@@ -77,6 +78,7 @@ __all__ = [
     "SumArray",
     "SumTree",
     "Table",
+    "UsageError",
     "audit",
     "check",
     "choice",

@@ -178,6 +178,11 @@ def test_unused_inputs_and_lets(remarks):
     assert [each.split('"')[3] for each in remarks("unused-let", table, others)] == ["spare"]
 
 
+def test_items_that_look_like_something_else(remarks):
+    found = remarks("mistaken-item", "{entries: {nothing: 5, u: 1, t: 1, sword: 3}}", "u: {entries: [{item: t}]}")
+    assert [each.split('"')[3] for each in found] == ["nothing", "u"]
+
+
 def test_unused_tables(deck, write):
     write("tables: {library: {entries: [z]}}", "genre.yaml")
     tables = "base: {entries: [a]}, boss: {extend: base, entries: [{table: u}]}, u: {entries: [b]}, old: {entries: [c]}"

@@ -124,7 +124,9 @@ def test_from_a_save(run, write, tmp_path):
 @pytest.mark.parametrize("form", ["", "--json", "--csv", "--markdown", "--html"])
 @pytest.mark.parametrize("question", ["", "--until a", "--collect", "--distribution a", "--sweep n=1,2"])
 def test_an_estimate_says_so_in_every_form(run, write, form, question):
-    deck = write("inputs: {n: 1}\ntables: {t: {entries: [{item: a, quantity: '1 + uniform(0, 1) + uniform(0, 1)'}, b]}}")
+    deck = write(
+        "inputs: {n: 1}\ntables: {t: {entries: [{item: a, quantity: '1 + uniform(0, 1) + uniform(0, 1)'}, b]}}"
+    )
     text = run("odds", deck, "--max-states", 10, *form.split(), *question.split()).stdout
     assert "estimated" in text
     assert "exact" not in text

@@ -154,6 +154,11 @@ def test_weights_follow_inputs_that_alternate(deck):
     assert [dealer.pick("t", level=level) for level in levels] == ["low", "high", "high", "low", "high", "low"]
 
 
+def test_inputs_may_be_given_as_a_dict(deck):
+    dealer = deck("t: {entries: [{item: a, quantity: level}]}").dealer(1)
+    assert [dealer.roll("t", inputs=given)[0].quantity for given in ({"level": 5}, None, {"level": 7})] == [5, 1, 7]
+
+
 def test_each_table_has_its_own_stream(deck):
     game = deck("goblin: {entries: [{table: u}]}", "boss: {entries: [{table: u}]}", "u: {entries: [a, b, c, d]}")
     busy, idle = game.dealer(42), game.dealer("42")

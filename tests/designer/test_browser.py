@@ -219,7 +219,7 @@ def test_a_slow_calculation_gives_an_estimate_and_holds_up_no_edit(visit, expect
     entries = [{"item": f"gem {at}", "weight": at + 1, "unique": True, "cost": at % 3 + 1} for at in range(60)]
     app = visit(write(json.dumps({"tables": {"hoard": {"picks": 25, "entries": entries}}}), "deck.json"))
     expect(app.page.locator(".footnote")).to_contain_text("Working out exact figures")
-    expect(app.cell(0, "odds")).to_contain_text("≈")
+    expect(app.cell(0, "odds")).to_contain_text("~")
     app.field("picks").fill("1")
     app.page.keyboard.press("Enter")
     expect(app.page.locator(".odds-row .figure").nth(1)).to_have_text(f"{100 * 58 / 590:.3f}%")

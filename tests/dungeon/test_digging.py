@@ -58,8 +58,8 @@ def test_a_walker_finds_no_fault_in_mixed_requests():
 
 
 def test_the_last_resort_meets_every_request_that_is_accepted():
-    def refuse(dungeon, plan, stream):
-        if not plan.lattice:
+    def refuse(dungeon, request, stream):
+        if not request.lattice:
             raise NoFit("refused")
 
     for seed in range(SEEDS // 2):
@@ -163,7 +163,7 @@ def test_with_two_rooms_and_one_lock_the_key_is_on_the_starts_side():
 
 
 def test_no_lock_is_avoided_by_a_second_staircase():
-    def second_staircase(dungeon, plan, stream):
+    def second_staircase(dungeon, request, stream):
         used = {dungeon.stairs[0].first, dungeon.stairs[0].second}
         tops = [
             cell
@@ -245,12 +245,12 @@ def test_watching_shows_each_step_and_changes_nothing():
 
 
 def test_a_step_that_draws_numbers_does_not_move_the_others():
-    noisy = lw.dig(5, locks=2, after={"rooms": lambda dungeon, plan, stream: stream.bits()})
+    noisy = lw.dig(5, locks=2, after={"rooms": lambda dungeon, request, stream: stream.bits()})
     assert noisy.to_json() == lw.dig(5, locks=2).to_json()
 
 
 def test_the_other_steps_work_on_a_users_rooms():
-    def corners(dungeon, plan, stream):
+    def corners(dungeon, request, stream):
         for corner in [(1, 1), (20, 12), (40, 2), (38, 22)]:
             dungeon.add_room(corner, THRONE if corner == (1, 1) else (6, 5))
 
@@ -261,7 +261,7 @@ def test_the_other_steps_work_on_a_users_rooms():
 def test_rooms_that_cannot_be_joined_give_an_error_after_a_few_attempts():
     attempts = []
 
-    def huddled(dungeon, plan, stream):
+    def huddled(dungeon, request, stream):
         attempts.append([dungeon.add_room((1, 1), (3, 3)), dungeon.add_room((5, 1), (3, 3))])
 
     with pytest.raises(NoFit, match="three cells of rock"):
@@ -276,7 +276,7 @@ def test_rooms_that_cannot_be_joined_give_an_error_after_a_few_attempts():
 )
 def test_a_step_that_spoils_the_list_of_rooms_gets_an_error(step, spoil):
     with pytest.raises(DungeonError):
-        lw.dig(1, floors=2, locks=2, loops=1, after={step: lambda dungeon, plan, stream: spoil(dungeon.rooms)})
+        lw.dig(1, floors=2, locks=2, loops=1, after={step: lambda dungeon, request, stream: spoil(dungeon.rooms)})
 
 
 def test_digging_by_hand_is_checked():

@@ -15,8 +15,8 @@ DECK = lw.Deck(
 SCARCE = lw.Table([lw.Entry("┼", 5, stock=3), *"┌┐└┘├┤┬┴─│"])
 
 
-def only_a_lattice(dungeon, plan, stream):
-    if not plan.lattice:
+def only_a_lattice(dungeon, request, stream):
+    if not request.lattice:
         raise NoFit("refused")
 
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from math import isclose
 from typing import Any, NamedTuple
 
-from lootwright.balance.measures import EMPTY, EXACTNESS, Figure, Subject, figure, formulas_of, items_of
+from lootwright.balance.measures import EMPTY, EXACTNESS, Figure, Subject, figure, items_of
 from lootwright.errors import UsageError, whole_number
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
 from lootwright.tables import Deck, Table
-from lootwright.tables.graph import reachable
+from lootwright.tables.graph import parents, reachable
 from lootwright.tables.inputs import checked_inputs
 
 _LONG_RUN_STATES = 30_000  # each item's long-run rate is a calculation of its own
@@ -90,12 +90,8 @@ def diff(
     elif not shared:
         raise UsageError("the two decks have no table of the same name\nGive the table one name in both.")
     edited = _edited(old, new, given)
-    users: dict[str, list[str]] = {}
-    for deck in (old, new):
-        for name in deck.tables:
-            for child in deck.children(name):
-                users.setdefault(child, []).append(name)
-    affected = set(reachable(edited, lambda name: users.get(name, ())))
+    old_users, new_users = parents(old.tables, old.children), parents(new.tables, new.children)
+    affected = set(reachable(edited, lambda name: old_users[name] + new_users[name]))
     changes: list[Change] = []
     incomplete: list[str] = []
     for name in shared:
@@ -128,7 +124,7 @@ def _edited(old: Deck, new: Deck, given: Mapping[str, Any]) -> set[str]:
     edited = old.tables.keys() ^ new.tables.keys()
     for name in old.tables.keys() & new.tables.keys():
         table = new.tables[name]
-        formulas = (formula for _, formula in formulas_of(table))
+        formulas = (formula for _, formula in table.all_formulas())
         if _written(table) != _written(old.tables[name]) or (moved and any(each.names & moved for each in formulas)):
             edited.add(name)
     return edited

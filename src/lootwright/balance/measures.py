@@ -1,13 +1,11 @@
 """The figures that the tools are about, read from odds."""
 
-from collections.abc import Iterator
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.dealing.book import book_of
 from lootwright.errors import UsageError
-from lootwright.formulas import Formula
-from lootwright.tables import Deck, Entry, Table
+from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import reachable
 
 if TYPE_CHECKING:
@@ -93,9 +91,3 @@ def items_of(deck: Deck, table: str) -> frozenset[str]:
     names = reachable([table], deck.children)
     items = {entry.name for name in names for entry in deck.tables[name].entries if entry.is_item}
     return frozenset(items.union(name for name in names if deck.tables[name].slots))
-
-
-def formulas_of(table: Table) -> Iterator[tuple[str | int, Formula]]:
-    """Its own and its entries', each with its key."""
-    for listed in (table.formulas(), *(entry.formulas() for entry in table.entries)):
-        yield from ((path[0], formula) for path, formula in listed)

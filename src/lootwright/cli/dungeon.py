@@ -13,7 +13,7 @@ from lootwright.dungeon import Dungeon, DungeonError, dig
 from lootwright.dungeon.exports import EXTENSIONS, check_save
 from lootwright.dungeon.exports.json_file import to_json_text
 from lootwright.dungeon.exports.text import styled_lines
-from lootwright.dungeon.plan import SHAPES
+from lootwright.dungeon.request import SHAPES
 from lootwright.errors import UsageError
 from lootwright.files import read_text
 from lootwright.tables import Deck

@@ -47,6 +47,8 @@ class Book:
         recent = self._recent_inputs
         if _are_identical(given, recent[0]):
             return recent[1]
+        if "inputs" in given and "inputs" not in self.defaults:  # as the other calls take them
+            given = {**(given.pop("inputs") or {}), **given}
         for value in given.values():
             if type(value) not in (int, str, bool, float):  # it could change, or not be hashable
                 return {**self.defaults, **checked_inputs(self.defaults, given)}
@@ -120,11 +122,7 @@ def _survey(group: list[Plan]) -> None:
     below = {child for child in children if child is not None}.difference(group)
     has_limits = any(rule.limits for rule in rules) or any(plan.has_limits for plan in below)
     reaches_state = any(plan.keeps_state for plan in group) or any(plan.reaches_state for plan in below)
-    formulas = [
-        formula
-        for piece in [plan.table for plan in group] + [rule.entry for rule in rules]
-        for _, formula in piece.formulas()
-    ]
+    formulas = [formula for plan in group for _, formula in plan.table.all_formulas()]
     calls_functions = any(each.is_function for each in formulas) or any(plan.calls_functions for plan in below)
     listed = [plan.distinct for plan in group if isinstance(plan.distinct, tuple)]
     distinct_tags = frozenset[str]().union(*listed, *[plan.distinct_tags for plan in below])

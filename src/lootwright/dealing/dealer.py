@@ -62,7 +62,7 @@ class Dealer:
         return self._book.deck
 
     def roll(self, table: str | None = None, /, *, only: Any = None, exclude: Any = None, **inputs: Any) -> list[Drop]:
-        """The drops of one roll. `only` and `exclude` take tags or items, and reach through nested tables."""
+        """The drops of one roll. `only` and `exclude` take tags or items. Inputs may also be given as inputs={...}."""
         return self._deal(table, inputs, only, exclude, False, False)
 
     def pick(self, table: str | None = None, /, *, only: Any = None, exclude: Any = None, **inputs: Any) -> Any:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
 from pathlib import Path as FilePath
 from typing import Any
 
@@ -13,8 +12,8 @@ from lootwright.formats.deck_files import STARTER, read_deck
 from lootwright.formats.document import written_table
 from lootwright.formats.editing import EditedFile, parse
 from lootwright.formats.editing_text import value_at
-from lootwright.formulas import Formula
-from lootwright.tables import Deck, Table
+from lootwright.tables import Deck
+from lootwright.tables.graph import parents
 from lootwright.tables.origin import Origin, Path
 
 
@@ -96,12 +95,8 @@ class Reading:
     @cached_property
     def users(self) -> dict[str, list[str]]:
         """For each table, the others that name it."""
-        users: dict[str, list[str]] = {name: [] for name in self.homes}
-        for name in self.homes:
-            for child in self.children(name):
-                if child != name:
-                    users[child].append(name)
-        return users
+        users = parents(self.homes, lambda name: [child for child in self.children(name) if child != name])
+        return {name: users[name] for name in self.homes}
 
     def map_at(self, file: str | None, path: Path) -> dict[str, Any]:
         found = value_at(self.documents.get(file or ""), path, None)
@@ -126,11 +121,6 @@ class Change(dict[str, EditedFile]):
 
 def file_of(origin: Origin) -> str | None:
     return origin.source.name if origin.source else None
-
-
-def formulas_of(table: Table) -> Iterator[tuple[Path, Formula]]:
-    """Its own, and its entries'."""
-    return chain(table.formulas(), *[entry.formulas() for entry in table.entries])
 
 
 def told(problem: Problem) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from lootwright.designer.reading import Change, Reading, file_of, formulas_of
+from lootwright.designer.reading import Change, Reading, file_of
 from lootwright.errors import FormulaError, UsageError
 from lootwright.formulas import Formula, is_name, nodes
 from lootwright.tables import Table
@@ -71,7 +71,7 @@ def rename_input(change: Change, old: str, new: str) -> None:
         raise UsageError(f'formulas already read a value called "{new}"\nChoose another name.')
 
     def reads(_: str, table: Table) -> bool:
-        return any(old in formula.names for _, formula in formulas_of(table))
+        return any(old in formula.names for _, formula in table.all_formulas())
 
     def keys(document: Any) -> Found:
         for pattern in (("inputs",), ("expect", ..., "with"), ("tables", ..., "entries", ..., "with")):

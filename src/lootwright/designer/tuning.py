@@ -9,7 +9,7 @@ from lootwright.balance.tuning.knobs import find_knob
 from lootwright.designer.figures import Question
 from lootwright.designer.reading import file_of
 from lootwright.errors import UsageError
-from lootwright.tables.graph import reachable
+from lootwright.tables.graph import parents, reachable
 from lootwright.tables.origin import Path
 
 _DIGITS = 5
@@ -32,7 +32,7 @@ def knobs(question: Question, item: str) -> list[tuple[str, int]]:
     places = [(name, at, entry) for name in names for at, entry in enumerate(deck.tables[name].entries)]
     found = [(name, at) for name, at, entry in places if entry.is_item and entry.name == item]
     holders = [name for name, _ in found] + [item] * (item in names and bool(deck.tables[item].slots))
-    above = reachable(holders, lambda child: [name for name in names if child in deck.children(name)])
+    above = reachable(holders, parents(names, deck.children).__getitem__)
     found += [(name, at) for child in above for name, at, entry in places if entry.table == child]
     with suppress(UsageError):
         best = find_knob(deck, question.table, Subject.of(deck, item, None), None, None, None)

@@ -3,7 +3,7 @@
 from lootwright.dungeon.digging import dig
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import Cell, Content, DungeonError, Flight, Hallway, Key, Lock, NoFit, Room, Stairs
-from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.request import Request
 from lootwright.dungeon.steps import STEPS
 from lootwright.dungeon.streaming import RoomStreamer
 
@@ -18,7 +18,7 @@ __all__ = [
     "Key",
     "Lock",
     "NoFit",
-    "Plan",
+    "Request",
     "Room",
     "RoomStreamer",
     "Stairs",

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from lootwright.dungeon.capacity import lattice_for
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError, NoFit
-from lootwright.dungeon.plan import Plan, by_name, count_rooms, read_size, shape_picker, whole
 from lootwright.dungeon.plots import SMALLEST_ROOM
+from lootwright.dungeon.request import Request, by_name, count_rooms, read_size, shape_picker, whole
 from lootwright.dungeon.steps import STEPS, Step
 from lootwright.dungeon.steps.stocking import read_stocking
 from lootwright.errors import did_you_mean
@@ -57,24 +57,24 @@ def dig(
     floors, locks, loops = whole("floors", floors, 1), whole("locks", locks), whole("loops", loops)
     rooms, rolled = count_rooms(size, floors, rooms, locks, loops, sides)
     picker = shape_picker(shapes, size)
-    plan = Plan(rooms, floors, locks, loops, rolled, picker, *read_stocking(deck, inputs, pools))
+    request = Request(rooms, floors, locks, loops, rolled, picker, *read_stocking(deck, inputs, pools))
     steps = _arrange(replace, after) if replace or after else STEPS
     if watch and not callable(watch):
         raise DungeonError(f"watch is a function of (name, dungeon), not this {type(watch).__name__}")
 
     for attempt in range(_ATTEMPTS + 1):
         if attempt == _ATTEMPTS:
-            plan = plan._replace(lattice=lattice_for(*size, floors, rooms, locks, loops))
+            request = request._replace(lattice=lattice_for(*size, floors, rooms, locks, loops))
         dungeon = Dungeon(seed, *size, floors)
         stages = []
         try:
             for name, step in steps.items():
-                step(dungeon, plan, Stream(seed, f"dungeon {attempt} {name}"))
+                step(dungeon, request, Stream(seed, f"dungeon {attempt} {name}"))
                 if watch:
                     stages.append((name, deepcopy(dungeon)))
             break
         except NoFit:
-            if plan.lattice:
+            if request.lattice:
                 raise
     if watch:
         for name, stage in stages:
@@ -88,7 +88,7 @@ def _arrange(replace: Mapping[str, Step] | None, after: Mapping[str, Step] | Non
         if name not in STEPS:
             raise DungeonError(f'there is no step "{name}"\n{did_you_mean(name, STEPS, "steps")}')
         if not callable(step):
-            raise DungeonError(f'the step given for "{name}" is not a function of (dungeon, plan, stream)')
+            raise DungeonError(f'the step given for "{name}" is not a function of (dungeon, request, stream)')
     steps = {}
     for name, step in STEPS.items():
         steps[name] = replace.get(name, step)

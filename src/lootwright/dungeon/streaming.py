@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lootwright.dungeon.layout import Place
 from lootwright.dungeon.level import Dungeon
-from lootwright.dungeon.plan import whole
+from lootwright.dungeon.request import whole
 
 
 class Change(NamedTuple):

@@ -14,7 +14,7 @@ from lootwright.tables.drop import Drop
 from lootwright.tables.endings import endless_tables
 from lootwright.tables.expectation import Expectation
 from lootwright.tables.fields import name_of, unknown_keys
-from lootwright.tables.graph import reachable
+from lootwright.tables.graph import parents, reachable
 from lootwright.tables.inputs import read_default
 from lootwright.tables.origin import Finding, Invalid, Origin, Source, deck_error
 from lootwright.tables.table import Table
@@ -209,11 +209,8 @@ def _defaults(layers: "list[Deck | Layer]", findings: list[Finding]) -> dict[str
 def _unreadable(layers: "list[Deck | Layer]", tables: Mapping[str, Table]) -> dict[str, Problem]:
     """The tables that a reader gave up on, and those that reach them."""
     reasons = {name: why for layer in layers for name, why in layer.unreadable.items() if name not in tables}
-    users: dict[str, list[str]] = {}
-    for name, table in tables.items() if reasons else ():
-        for child in _names_in(table):
-            users.setdefault(child, []).append(name)
-    for name in reachable(reasons, lambda each: users.get(each, ())):
-        for user in users.get(name, ()):
+    users = parents(tables if reasons else (), lambda name: _names_in(tables[name]))
+    for name in reachable(reasons, users.__getitem__):
+        for user in users[name]:
             reasons.setdefault(user, reasons[name])
     return reasons

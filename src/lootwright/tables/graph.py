@@ -1,5 +1,6 @@
 """Which tables reach which."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
@@ -15,6 +16,15 @@ def reachable(starts: Iterable[Node], children: Callable[[Node], Iterable[Node]]
             if child not in seen:
                 seen.add(child)
                 found.append(child)
+    return found
+
+
+def parents(nodes: Iterable[Node], children: Callable[[Node], Iterable[Node]]) -> defaultdict[Node, list[Node]]:
+    """For any node, those of these nodes that name it."""
+    found: defaultdict[Node, list[Node]] = defaultdict(list)
+    for node in nodes:
+        for child in children(node):
+            found[child].append(node)
     return found
 
 

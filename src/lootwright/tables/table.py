@@ -142,6 +142,12 @@ class Table(fields.Frozen):
         yield from ((("let", name), formula) for name, formula in self.let.items())
         yield ("picks",), self.picks
 
+    def all_formulas(self) -> Iterator[tuple[Path, Formula]]:
+        """Its own, and then its entries'."""
+        yield from self.formulas()
+        for entry in self.entries:
+            yield from entry.formulas()
+
     def entry_origin(self, index: int) -> Origin:
         origin = self.entries[index].origin
         return origin if origin.path else self.origin.inside("entries", index)

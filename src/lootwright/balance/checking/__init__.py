@@ -9,7 +9,7 @@ from lootwright.balance.checking.dead_entries import Deaths
 from lootwright.balance.checking.expectations import check_expectations
 from lootwright.balance.checking.picks import check_picks
 from lootwright.balance.checking.remarks import Remark, remarks
-from lootwright.balance.checking.unused import unused_names, unused_tables
+from lootwright.balance.checking.unused import mistaken_items, unused_names, unused_tables
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
 from lootwright.tables import Deck
@@ -58,6 +58,7 @@ def check(deck: Deck | FilePath, tables: str | Iterable[str] = ()) -> Report:
             *check_picks(deaths, cases),
             *unused_tables(deaths, rolled),
             *unused_names(deck),
+            *mistaken_items(deck),
             *check_expectations(deck),
         ]
     )

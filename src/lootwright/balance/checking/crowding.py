@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from lootwright.balance.checking.dead_entries import Deaths
 from lootwright.balance.checking.remarks import Draft, draft
-from lootwright.balance.measures import Subject, changes_over_time, formulas_of
+from lootwright.balance.measures import Subject, changes_over_time
 from lootwright.errors import LootwrightError, RollError
 from lootwright.tables import Deck, Table
 from lootwright.tables.graph import reachable
@@ -67,7 +67,7 @@ def _can_crowd(table: Table) -> bool:
 
 def _is_settled(deck: Deck, top: str) -> bool:
     for name in reachable([top], deck.children):
-        for key, formula in formulas_of(deck.tables[name]):
+        for (key, *_), formula in deck.tables[name].all_formulas():
             if key != "values" and (formula.is_function or not formula.names.isdisjoint(deck.inputs)):
                 return False
     return not changes_over_time(deck, top)

@@ -1,4 +1,4 @@
-"""Tables, inputs and `let` names that nothing uses."""
+"""Tables, inputs and `let` names that nothing uses, and items that were perhaps meant to use one."""
 
 from collections.abc import Iterator, Sequence
 
@@ -56,6 +56,19 @@ def unused_names(deck: Deck) -> Iterator[Draft]:
             yield draft(
                 "warning", "unused-input", Origin(deck.source, ("inputs", name)), cause, "Use it, or remove it."
             )
+
+
+def mistaken_items(deck: Deck) -> Iterator[Draft]:
+    """In `{sword: 3, nothing: 5, gems: 1}` each name is an item, whatever else it is the name of."""
+    for name, table in deck.tables.items():
+        for index, entry in enumerate(table.entries):
+            origin = table.entry_origin(index)
+            if not entry.is_item or not isinstance(origin.path[-1], str):
+                continue
+            if entry.name == "nothing" or (entry.name in deck.tables and entry.name != name):
+                meant = "nothing: true" if entry.name == "nothing" else f"table: {entry.name}"
+                fix = f"If that is not meant, make the entries a list, with {{{meant}, weight: {entry.weight.text}}}."
+                yield draft("warning", "mistaken-item", origin, f'this drops an item called "{entry.name}"', fix)
 
 
 def _bases(deck: Deck) -> set[str | int]:

@@ -10,7 +10,6 @@ from nicegui import ui
 from lootwright import limits
 from lootwright.designer.page.tab import Tab, in_words
 from lootwright.designer.page.widgets import box, outlined, text
-from lootwright.designer.reading import formulas_of
 from lootwright.errors import UsageError
 from lootwright.formulas import Formula, nodes, plain
 from lootwright.tables import Deck
@@ -99,4 +98,4 @@ def span(default: Any, constants: list[Any]) -> tuple[int, int]:
 
 def _formulas(deck: Deck, table: str | None) -> Iterator[tuple[bool, Formula]]:
     for name in reachable([table], deck.children) if table is not None and table in deck.tables else ():
-        yield from ((path == ("when",), formula) for path, formula in formulas_of(deck.tables[name]))
+        yield from ((path == ("when",), formula) for path, formula in deck.tables[name].all_formulas())

@@ -1,4 +1,4 @@
-"""Odds as the command writes them, but short enough for a cell: an estimate has a ≈, and not its margin."""
+"""Odds as the command writes them, but short enough for a cell: an estimate has a ~, and not its margin."""
 
 from math import isclose
 
@@ -26,4 +26,4 @@ def change(chance: float, before: float | None) -> dict[str, str]:
 
 
 def _mark(value: float) -> str:
-    return "≈" if isinstance(value, Estimate) else ""
+    return "~" if isinstance(value, Estimate) else ""

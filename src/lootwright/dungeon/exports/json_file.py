@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from lootwright import limits
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import FLOOR, Cell, Content, DungeonError, Hallway, Key, Lock, Room
-from lootwright.dungeon.plan import json_seed
 from lootwright.dungeon.proof import trace_passages
+from lootwright.dungeon.request import json_seed
 from lootwright.dungeon.shapes import Footprint
 from lootwright.files import FilePath, read_bytes
 

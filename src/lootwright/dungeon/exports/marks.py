@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import Cell, DungeonError, Flight, Room
-from lootwright.dungeon.plan import whole
+from lootwright.dungeon.request import whole
 from lootwright.errors import printable
 
 

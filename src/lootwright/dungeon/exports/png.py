@@ -13,7 +13,7 @@ from lootwright.dungeon.exports.outline import area
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError
-from lootwright.dungeon.plan import whole
+from lootwright.dungeon.request import whole
 
 _SCALE = 24
 _WORKING_PIXELS = 42_000_000

@@ -5,7 +5,7 @@ from html import escape
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label
 from lootwright.dungeon.level import Dungeon
-from lootwright.dungeon.plan import whole
+from lootwright.dungeon.request import whole
 
 _UNITS = 100  # to a cell, so that whole numbers are fine enough
 _SCALE = 14

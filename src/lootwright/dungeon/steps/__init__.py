@@ -1,4 +1,4 @@
-"""The steps that make a dungeon, in order. Each takes the dungeon, the plan and a stream of its own."""
+"""The steps that make a dungeon, in order. Each takes the dungeon, the request and a stream of its own."""
 
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
@@ -15,10 +15,10 @@ from lootwright.dungeon.steps.stocking import stock_rooms
 
 if TYPE_CHECKING:
     from lootwright.dungeon.level import Dungeon
-    from lootwright.dungeon.plan import Plan
+    from lootwright.dungeon.request import Request
     from lootwright.sampling import Stream
 
-Step = Callable[["Dungeon", "Plan", "Stream"], object]
+Step = Callable[["Dungeon", "Request", "Stream"], object]
 
 STEPS: Mapping[str, Step] = MappingProxyType(
     {

@@ -2,21 +2,21 @@
 
 from lootwright.dungeon.graph import Tree
 from lootwright.dungeon.layout import Layout
-from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.request import Request
 from lootwright.sampling.stream import Stream
 
 
-def measure_depth(dungeon: Layout, plan: Plan, stream: Stream) -> None:
+def measure_depth(dungeon: Layout, request: Request, stream: Stream) -> None:
     # The room farthest from any room is one end of a longest way, or near it where there are loops.
     tree = Tree(dungeon, 0)
     tree.require_all()
-    tree = Tree(dungeon, _goal(dungeon, tree, plan.locks > 0))
+    tree = Tree(dungeon, _goal(dungeon, tree, request.locks > 0))
     start = tree.order[0]
     for position in range(tree.reached):
         if dungeon._room(tree.order[position]).floor == 0:
             start = tree.order[position]
     tree = Tree(dungeon, start)
-    goal = _goal(dungeon, tree, plan.locks > 0)
+    goal = _goal(dungeon, tree, request.locks > 0)
 
     for number in range(tree.reached):
         room = dungeon._room(number)

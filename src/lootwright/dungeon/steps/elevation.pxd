@@ -7,4 +7,4 @@ from lootwright.sampling.stream cimport Stream
 cdef int _HIGHEST, _ONE_IN
 
 @cython.locals(tree=Tree, position=int, room=Room, parent=Room, rise=int)
-cpdef raise_rooms(Layout dungeon, plan, Stream stream)
+cpdef raise_rooms(Layout dungeon, request, Stream stream)

@@ -2,14 +2,14 @@
 
 from lootwright.dungeon.graph import Tree
 from lootwright.dungeon.layout import Layout
-from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.request import Request
 from lootwright.sampling.stream import Stream
 
 _HIGHEST = 2
 _ONE_IN = 4  # hallways has steps
 
 
-def raise_rooms(dungeon: Layout, plan: Plan, stream: Stream) -> None:
+def raise_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
     tree = Tree(dungeon, 0)
     for position in range(1, tree.reached):
         room = dungeon._room(tree.order[position])

@@ -5,4 +5,4 @@ from lootwright.dungeon.routes cimport Route
 from lootwright.sampling.stream cimport Stream
 
 @cython.locals(joined=Groups, missing=int, route=Route)
-cpdef dig_hallways(Layout dungeon, plan, Stream stream)
+cpdef dig_hallways(Layout dungeon, request, Stream stream)

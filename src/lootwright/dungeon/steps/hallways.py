@@ -3,17 +3,17 @@
 from lootwright.dungeon.graph import Groups
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit
-from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.request import Request
 from lootwright.dungeon.routes import dig_route, find_routes
 from lootwright.sampling.stream import Stream
 
 
-def dig_hallways(dungeon: Layout, plan: Plan, stream: Stream) -> None:
+def dig_hallways(dungeon: Layout, request: Request, stream: Stream) -> None:
     joined = Groups(len(dungeon.rooms))
     missing = len(dungeon.rooms) - dungeon.floors
     for hallway in dungeon.hallways:
         missing -= joined.join(dungeon._room(hallway.first).id, dungeon._room(hallway.second).id)
-    for route in find_routes(dungeon, stream, bool(plan.lattice)):
+    for route in find_routes(dungeon, stream, bool(request.lattice)):
         if not missing:
             break
         if joined.leader(route.first) != joined.leader(route.second) and dig_route(dungeon, route):

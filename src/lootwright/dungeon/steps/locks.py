@@ -10,7 +10,7 @@ from array import array
 from lootwright.dungeon.graph import Tree
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import DungeonError, Hallway, Key, Lock, NoFit, Room
-from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.request import Request
 from lootwright.sampling.stream import Stream
 
 KEY_NAMES = "red", "blue", "green", "gold", "purple", "orange", "teal", "pink"
@@ -18,15 +18,15 @@ _RANKS = {"dead_end": 0, "vault": 0, "side": 1, "main": 2, "start": 2, "goal": 3
 _ZERO = array("i", [0])
 
 
-def place_locks(dungeon: Layout, plan: Plan, stream: Stream) -> None:
-    if not plan.locks:
+def place_locks(dungeon: Layout, request: Request, stream: Stream) -> None:
+    if not request.locks:
         return
     start, goal = dungeon.room_at(dungeon.start), dungeon.room_at(dungeon.goal)
     if start is None or goal is None:
         raise DungeonError("locks need a start and a goal\nSet both to cells of rooms, in an earlier step.")
     tree = Tree(dungeon, start.id)
     tree.require_all()
-    locked = _choose(dungeon, tree, goal.id, plan.locks, stream)
+    locked = _choose(dungeon, tree, goal.id, request.locks, stream)
 
     # A zone is what one lock opens. The first is open from the start.
     zones: list[list[Room]] = [[start]]
@@ -41,7 +41,7 @@ def place_locks(dungeon: Layout, plan: Plan, stream: Stream) -> None:
     # The last of each list is the deepest room of the newest zone.
     hiding_places: list[list[Room]] = [[], [], [], []]
     occupied = dungeon.occupied()
-    for number in range(plan.locks):
+    for number in range(request.locks):
         for room in zones[number]:
             hiding_places[_RANKS.get(room.role, 2)].append(room)
         room = next(filter(None, hiding_places)).pop()

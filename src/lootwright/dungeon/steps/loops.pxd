@@ -7,4 +7,4 @@ from lootwright.sampling.stream cimport Stream
 
 @cython.locals(missing=int, tree=Tree, spare=int, room=int, routes=list, route=Route, fewest=int, most=int,
                allowed=int, dearest=int, opens_dead_ends=bint, first=Room, second=Room, bridges=int)
-cpdef dig_loops(Layout dungeon, plan, Stream stream)
+cpdef dig_loops(Layout dungeon, request, Stream stream)

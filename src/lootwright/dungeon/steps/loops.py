@@ -3,7 +3,7 @@
 from lootwright.dungeon.graph import Tree
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit
-from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.request import Request
 from lootwright.dungeon.routes import dig_route, find_routes
 from lootwright.sampling.stream import Stream
 
@@ -21,15 +21,15 @@ _ROUNDS = (
 )
 
 
-def dig_loops(dungeon: Layout, plan: Plan, stream: Stream) -> None:
-    missing = plan.loops
+def dig_loops(dungeon: Layout, request: Request, stream: Stream) -> None:
+    missing = request.loops
     if not missing:
         return
     tree = Tree(dungeon, 0)
     tree.require_all()
-    spare = sum([tree.can_lock(room) for room in range(len(dungeon.rooms))]) - plan.locks
-    routes = find_routes(dungeon, stream, bool(plan.lattice))
-    for fewest, most, dearest, opens_dead_ends in ((0, spare, _ANY, True),) if plan.lattice else _ROUNDS:
+    spare = sum([tree.can_lock(room) for room in range(len(dungeon.rooms))]) - request.locks
+    routes = find_routes(dungeon, stream, bool(request.lattice))
+    for fewest, most, dearest, opens_dead_ends in ((0, spare, _ANY, True),) if request.lattice else _ROUNDS:
         for route in routes:
             if route.cost > dearest:
                 break
@@ -46,4 +46,4 @@ def dig_loops(dungeon: Layout, plan: Plan, stream: Stream) -> None:
                 missing -= 1
                 if not missing:
                     return
-    raise NoFit(f"these rooms have space for only {plan.loops - missing} loops\nAsk for fewer loops or locks.")
+    raise NoFit(f"these rooms have space for only {request.loops - missing} loops\nAsk for fewer loops or locks.")

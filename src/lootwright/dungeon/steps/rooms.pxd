@@ -7,9 +7,9 @@ from lootwright.sampling.stream cimport Stream
 cdef int _MARGIN, _SMALLEST_ROOM, _SMALLEST_SHAPE
 
 @cython.locals(plots=list, share=list, plot=Plot)
-cpdef dig_rooms(Layout dungeon, plan, Stream stream)
+cpdef dig_rooms(Layout dungeon, request, Stream stream)
 @cython.locals(low=int, high=int, plots=list, plot=Plot, width=int, height=int)
-cdef list _wishes(Layout dungeon, plan, Stream stream)
+cdef list _wishes(Layout dungeon, request, Stream stream)
 cdef int _bell(int low, int high, Stream stream) noexcept
 @cython.locals(free_width=int, free_height=int, footprint=Footprint, x=int, y=int)
 cdef _dig_room(Layout dungeon, int floor, Plot plot, bint lattice, Stream stream)

@@ -1,8 +1,8 @@
 """Rooms: each rolls its sides and picks its shape, gets a plot, and shrinks if the plot is too small."""
 
 from lootwright.dungeon.layout import Layout
-from lootwright.dungeon.plan import Plan
 from lootwright.dungeon.plots import MARGIN, SMALLEST_ROOM, Plot, divide, line_up
+from lootwright.dungeon.request import Request
 from lootwright.dungeon.shapes import Footprint, cave, disc, pillared
 from lootwright.sampling.stream import Stream
 
@@ -10,27 +10,27 @@ _MARGIN, _SMALLEST_ROOM = MARGIN, SMALLEST_ROOM
 _SMALLEST_SHAPE = 5  # a room any narrower is a plain rectangle
 
 
-def dig_rooms(dungeon: Layout, plan: Plan, stream: Stream) -> None:
-    plots = _wishes(dungeon, plan, stream)
-    counts = plan.rooms_per_floor
+def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
+    plots = _wishes(dungeon, request, stream)
+    counts = request.rooms_per_floor
     first = 0
     for floor, count in enumerate(counts):
         share = plots[first : first + count]
         first += count
-        if plan.lattice:
-            rows = -(-counts[0] // plan.lattice)
+        if request.lattice:
+            rows = -(-counts[0] // request.lattice)
             side = sum([plot.room_width for plot in plots]) // len(plots)
-            line_up(share, dungeon.width, dungeon.height, plan.lattice, rows, side)
+            line_up(share, dungeon.width, dungeon.height, request.lattice, rows, side)
         else:
             divide(share, dungeon.width, dungeon.height, stream)
         for plot in share:
-            _dig_room(dungeon, floor, plot, bool(plan.lattice), stream)
+            _dig_room(dungeon, floor, plot, bool(request.lattice), stream)
 
 
-def _wishes(dungeon: Layout, plan: Plan, stream: Stream) -> list[Plot]:
-    low, high = plan.sides if isinstance(plan.sides, tuple) else (0, 0)
+def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
+    low, high = request.sides if isinstance(request.sides, tuple) else (0, 0)
     plots = []
-    for shape in plan.shapes(stream, plan.rooms):
+    for shape in request.shapes(stream, request.rooms):
         plot = Plot.__new__(Plot)
         plot.shape = shape
         plot.rigid = isinstance(shape, Footprint)
@@ -39,7 +39,7 @@ def _wishes(dungeon: Layout, plan: Plan, stream: Stream) -> list[Plot]:
         elif high:
             width, height = _bell(low, high, stream), _bell(low, high, stream)
         else:
-            width, height = plan.roll_side(stream), plan.roll_side(stream)
+            width, height = request.roll_side(stream), request.roll_side(stream)
         if shape == "rectangle":
             pass
         elif shape == "round":

@@ -4,13 +4,13 @@ from lootwright.dungeon import model
 from lootwright.dungeon.graph import Tree
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit, Room
-from lootwright.dungeon.plan import Plan
+from lootwright.dungeon.request import Request
 from lootwright.sampling.stream import Stream
 
 _FLOOR = model.FLOOR
 
 
-def dig_stairs(dungeon: Layout, plan: Plan, stream: Stream) -> None:
+def dig_stairs(dungeon: Layout, request: Request, stream: Stream) -> None:
     arrival = 0
     landing = -1
     for floor in range(dungeon.floors - 1):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import Cell, Content, DungeonError, Hallway, Room
-from lootwright.dungeon.plan import Plan, by_name
+from lootwright.dungeon.request import Request, by_name
 from lootwright.errors import FormulaError, did_you_mean
 from lootwright.sampling import Stream
 
@@ -57,14 +57,14 @@ def read_stocking(
     return deck, inputs, found, dealer
 
 
-def stock_rooms(dungeon: Layout, plan: Plan, stream: Stream) -> None:
-    deck = plan.deck
+def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
+    deck = request.deck
     if deck is None:
         return
-    dealer = deck.dealer(seed=stream.bits()) if plan.dealer is None else plan.dealer.fork(stream.bits())
+    dealer = deck.dealer(seed=stream.bits()) if request.dealer is None else request.dealer.fork(stream.bits())
     occupied = dungeon.occupied()
     # With streams of their own, a change to one pool does not move the others to different rooms.
-    chances = {pool: stream.fork(f"pool {pool}") for pool in plan.pools}
+    chances = {pool: stream.fork(f"pool {pool}") for pool in request.pools}
     goal = dungeon.room_at(dungeon.goal)
     floor = -1
     for room in sorted(dungeon.rooms, key=lambda room: (room.floor, room.depth)):
@@ -72,10 +72,12 @@ def stock_rooms(dungeon: Layout, plan: Plan, stream: Stream) -> None:
             if event in deck.events:
                 dealer.refill(event)
         floor = room.floor
-        inputs = {name: getattr(room, name) for name in _ROOM_INPUTS if name in deck.inputs} | dict(plan.inputs)
+        inputs = {name: getattr(room, name) for name in _ROOM_INPUTS if name in deck.inputs} | dict(request.inputs)
         role = "goal" if room is goal else room.role  # a lone room is the start too
         pools = [
-            pool for pool, chance in plan.pools.items() if chances[pool].coin(chance) or pool in _CERTAIN.get(role, ())
+            pool
+            for pool, chance in request.pools.items()
+            if chances[pool].coin(chance) or pool in _CERTAIN.get(role, ())
         ]
         if not pools or role == "start":
             continue

@@ -29,7 +29,7 @@ _USUAL_SIDE = 8
 _LARGEST_USUAL_SIDE = 15
 
 
-class Plan(NamedTuple):
+class Request(NamedTuple):
     rooms: int
     floors: int
     locks: int
