@@ -163,6 +163,6 @@ def test_memory_does_not_grow_with_trials():
 def test_the_command_loads_no_heavy_library(write):
     code = (
         "import sys; from lootwright.cli import lootwright; lootwright(sys.argv[1:], standalone_mode=False);"
-        "assert not {'numpy', 'scipy', 'rich', 'lootwright.odds.result'} & sys.modules.keys()"
+        "assert not {'numpy', 'scipy', 'rich', 'lootwright.odds'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code, "simulate", write("tables: {t: {entries: [a]}}")], check=True)

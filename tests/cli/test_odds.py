@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from lootwright.odds.wording import percent
+from lootwright.wording import percent
 
 GACHA = Path(__file__).parents[2] / "examples" / "gacha.yaml"
 CHEST = """

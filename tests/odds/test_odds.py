@@ -61,10 +61,10 @@ def test_inputs_named_like_options():
 @pytest.mark.parametrize(
     ("ask", "message"),
     [
-        (lambda deck: deck.odds(rolls=0), "rolls is a whole number from 1 up"),
-        (lambda deck: deck.odds(rolls=1.5), "rolls is a whole number"),
+        (lambda deck: deck.odds(rolls=0), "rolls must be a whole number from 1 up"),
+        (lambda deck: deck.odds(rolls=1.5), "rolls must be a whole number"),
         (lambda deck: deck.odds(levle=2), 'Did you mean "level"'),
-        (lambda deck: deck.odds().until("a", 0), "copies is a whole number"),
+        (lambda deck: deck.odds().until("a", 0), "copies must be a whole number"),
         (lambda deck: deck.odds().until("rar"), 'Did you mean "rare"'),
         (lambda deck: deck.odds().until("a").rolls_for(50), "at most 1"),
         (lambda deck: deck.odds().tags["rar"], 'no tag "rar"'),
@@ -326,3 +326,19 @@ def test_plain_odds_load_no_heavy_library():
     code = "import sys, lootwright as lw; lw.Deck({'t': ['a']}).odds().until('a'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"scipy", "matplotlib"}.isdisjoint(modules)
+
+
+@pytest.mark.parametrize(
+    ("chance", "worst"), [("prd(2%)", 1_613), ("prd(1%)", 6_409), ("1 - 0.9 / (1 + misses)", None)]
+)
+def test_a_worst_case_that_is_too_unlikely_to_count_is_still_found(chance, worst):
+    assert lw.Deck({"t": [lw.Entry("a", chance=chance)]}).odds().until("a").worst == worst
+
+
+@pytest.mark.parametrize("rolls", [1, 3])
+def test_all_long_runs_at_once_are_those_of_each_item(rolls):
+    gems = lw.Table([lw.Entry("opal", stock=1), lw.Entry("jade", weight=3)])
+    entries = [lw.Entry(table=lw.Table({"rag": 3, "bone": 1})), lw.Entry(table=gems, chance="50%")]
+    odds = lw.Deck({"t": [*entries, lw.Entry("crown", chance="prd(10%)")]}).odds("t", rolls=rolls)
+    expected = {"rag": 0.75, "bone": 0.25, "jade": 0.5, "crown": 0.1}
+    assert odds.long_runs() == pytest.approx(expected) == {item: odds.long_run(item) for item in expected}

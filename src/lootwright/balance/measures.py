@@ -73,7 +73,7 @@ def figure(deck: Deck, odds: "Odds", subject: Subject, measure: str) -> Figure:
 
 def shown(measure: str, value: float, digits: int = 6) -> str:
     """As odds are worded, but to so many digits."""
-    from lootwright.odds.wording import percent, rounded
+    from lootwright.wording import percent, rounded
 
     if measure not in ("chance", "long_run"):
         return rounded(value, digits)

@@ -9,7 +9,7 @@ from lootwright.cli.reports import Chart, Grid, Report
 from lootwright.formulas import plain
 from lootwright.odds import Amount, Odds, Wait
 from lootwright.odds.figures import method_of
-from lootwright.odds.wording import as_json, number, one_in, percent
+from lootwright.wording import as_json, number, one_in, percent
 
 _FEW_TAGS = 20
 _MOST_ROUTES = 1_000
@@ -200,7 +200,7 @@ def _wait_fields(wait: Wait) -> dict[str, Any]:
 def _wait_report(odds: Odds, wait: Wait, key: str, what: str, view: View) -> Report:
     fields = _wait_fields(wait)
     rows = [["on average", number(wait.mean)], *([label, number(fields[name])] for name, label in _QUANTILES.items())]
-    rows += [["at worst", "no limit" if wait.worst is None else number(wait.worst)]] * (wait.method == "exact")
+    rows += [["at worst", "none found" if wait.worst is None else number(wait.worst)]] * (wait.method == "exact")
     notes = _method_notes(odds, wait.mean)
     if wait.ever < 1:
         notes.append(f"The chance that it ever happens is {percent(wait.ever)}." if wait.ever else "It cannot happen.")

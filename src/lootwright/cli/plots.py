@@ -6,10 +6,10 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
+from lootwright import wording
 from lootwright.cli.reports import Chart
 from lootwright.errors import UsageError, printable
 from lootwright.files import write_atomically
-from lootwright.odds import wording
 
 _MOST_BARS, _MOST_LINES = 100, 20
 _COLOUR = "#2a7ab0"

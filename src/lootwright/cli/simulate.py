@@ -10,8 +10,8 @@ from lootwright.balance import Measured, Simulation, simulate
 from lootwright.cli import output
 from lootwright.cli.options import seed_option, with_filters, with_format, with_table
 from lootwright.errors import UsageError, printable
-from lootwright.odds.wording import number, percent
 from lootwright.tables import Deck
+from lootwright.wording import number, percent
 
 _LUCK = {"worst": 0.0, "p1": 0.01, "p10": 0.1, "median": 0.5}
 

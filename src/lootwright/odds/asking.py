@@ -40,5 +40,6 @@ def sweep(
 ) -> dict[Any, Odds]:
     """The odds at each value of one input. The options are those of deck.odds()."""
     inputs = options.pop("inputs", None) or {}
-    options.pop(name, None) if name not in odds.__kwdefaults__ else None  # type: ignore[operator]
+    if name not in (odds.__kwdefaults__ or ()):
+        options.pop(name, None)
     return {value: odds(source, table, inputs={**inputs, name: value}, **options) for value in values}

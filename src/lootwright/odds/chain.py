@@ -34,8 +34,11 @@ class Chain:
     A counter can rise without end. States that are too unlikely to show in any digit are cut off, and tallied.
     """
 
-    def __init__(self, question: Question, lens: Lens, goal: Goal, fractions: bool, budget: Budget) -> None:
+    def __init__(
+        self, question: Question, lens: Lens, goal: Goal, fractions: bool, budget: Budget, cuts: bool = True
+    ) -> None:
         self.rows: list[Row] = []
+        self._cuts = cuts
         self._question = question
         self._budget = budget
         self._walk = question.walk(lens, fractions, budget)
@@ -94,7 +97,11 @@ class Chain:
                 target = WON if total == goal.enough else places.get((after, total))
                 if target is None:
                     is_new = after not in self._moves
-                    if is_new and likelihood * chance < (_CUT_EARLY if len(self._moves) < _EARLY_STATES else _CUT_LATE):
+                    if (
+                        is_new
+                        and self._cuts
+                        and likelihood * chance < (_CUT_EARLY if len(self._moves) < _EARLY_STATES else _CUT_LATE)
+                    ):
                         if self._walk.numbers.fractions:
                             raise NotRational
                         target = CUTS

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
-from lootwright.errors import UsageError
+from lootwright.errors import UsageError, whole_number
 from lootwright.odds.budget import Inexact
 from lootwright.odds.circuit import Number
-from lootwright.odds.question import Answer, whole_number
+from lootwright.odds.question import Answer
 from lootwright.tables import Step
 
 Method = Literal["exact", "estimated"]

@@ -1,7 +1,8 @@
 """The odds of every item: together if that is cheap, or else a few at a time, each with only its own state."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -75,8 +76,17 @@ def stand_ins(question: Question) -> dict[Hashable, Hashable]:
         return {}
 
 
-def _groups(question: Question, budget: Budget) -> tuple[list[set[Hashable]], dict[Hashable, Hashable]]:
-    """Items that need the same state go together. One that has twins goes alone, so that they can share states."""
+def timeless_items(question: Question) -> list[Hashable]:
+    """The items whose odds are the same on every roll."""
+    budget, found = question.budget(), list[Hashable]()
+    with suppress(OverBudget):
+        for _, items, relevance in () if question.has_hooks else _neighbours(question, budget):
+            found += () if relevance.remembers else items
+    return found
+
+
+def _neighbours(question: Question, budget: Budget) -> Iterator[tuple[Hashable, dict[Hashable, list[Rule]], Relevance]]:
+    """Items that compete for the same picks, with the entries that give each, and what matters to them."""
     survey = question.survey
     rules: dict[Hashable, list[Rule]] = defaultdict(list)
     for rule in survey.rules:
@@ -85,13 +95,17 @@ def _groups(question: Question, budget: Budget) -> tuple[list[set[Hashable]], di
     neighbours: dict[Hashable, dict[Hashable, list[Rule]]] = defaultdict(dict)
     for key, giving in rules.items():
         neighbours[tuple(rule.plan if _is_picked(rule) else rule for rule in giving)][key] = giving
+    for place, items in neighbours.items():
+        budget.spend(len(survey.rules) // 8)
+        yield place, items, Relevance(survey, Items(items.keys()))
 
+
+def _groups(question: Question, budget: Budget) -> tuple[list[set[Hashable]], dict[Hashable, Hashable]]:
+    """Items that need the same state go together. One that has twins goes alone, so that they can share states."""
     by_state: dict[frozenset[Rule], set[Hashable]] = defaultdict(set)
     firsts: dict[Hashable, Hashable] = {}  # by kind
     twins: dict[Hashable, Hashable] = {}
-    for place, items in neighbours.items():
-        budget.spend(len(survey.rules) // 8)
-        relevance = Relevance(survey, Items(items.keys()))
+    for place, items, relevance in _neighbours(question, budget):
         kinds = _kinds(question, relevance, items)
         if not kinds:
             by_state[frozenset(filter(_has_state, relevance.rules))].update(items)

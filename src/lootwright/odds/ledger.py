@@ -1,6 +1,5 @@
 """A dealer's memory as a value that never changes, so that many futures can be held side by side."""
 
-from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from lootwright.dealing import cards
@@ -54,7 +53,6 @@ class Ledger:
         self._scratch = Memory()
         self._scratch.is_overridden = survey.memory.is_overridden
         self._loaded: list[Page | None] = [None] * len(self.places)
-        self._answers: dict[Hashable, bool] = {}
         for plan, record in survey.memory.records.items():
             if record.overrides or record.forced is not None:
                 own = self._scratch.record(plan)

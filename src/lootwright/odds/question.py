@@ -9,7 +9,7 @@ from lootwright import limits
 from lootwright.dealing import Dealer
 from lootwright.dealing.book import book_of
 from lootwright.dealing.memory import Memory
-from lootwright.errors import UsageError
+from lootwright.errors import whole_number
 from lootwright.odds.budget import Budget, Inexact, NotRational
 from lootwright.odds.circuit import BLANK, Node, Number, mix
 from lootwright.odds.lenses import Lens
@@ -38,8 +38,8 @@ class Question:
         max_states: int = limits.ODDS_STATES,
     ) -> None:
         self.deck = source if isinstance(source, Deck) else source.deck
-        self.rolls = whole_number("rolls", rolls)
-        self.max_states = whole_number("max_states", max_states)
+        self.rolls = whole_number("rolls", rolls, 1)
+        self.max_states = whole_number("max_states", max_states, 1)
         self.fractions = fractions
         self.given = dict(inputs)
         self.only, self.exclude = only, exclude
@@ -105,9 +105,3 @@ def check_depth(walk: Walk, root: Node) -> None:
             raise NotRational
         if Totals(False).of(root, walk.budget).get(TOO_DEEP, (0, 0))[0] > _NEGLIGIBLE:
             raise Inexact(_TOO_DEEP)
-
-
-def whole_number(name: str, value: Any, least: int = 1) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
-        raise UsageError(f"{name} is a whole number from {least} up, not {value!r:.40}")
-    return int(value)

@@ -141,6 +141,11 @@ class Relevance:
         while self._waiting:
             self._follow(self._waiting.pop())
 
+    @property
+    def remembers(self) -> bool:
+        """Whether one roll can bear on the next."""
+        return any(rule.stock >= 0 or rule.counter >= 0 or rule.plan.once for rule in self.rules)
+
     def rules_of(self, plan: Plan) -> list[Rule]:
         return plan.rules if self._lens.sees_all else [rule for rule in plan.rules if rule in self.rules]
 

@@ -1,19 +1,20 @@
 """The odds of one table, and the questions that can be put to them."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from copy import copy
 from fractions import Fraction
 from functools import cached_property, partial
 from operator import or_
 from typing import TYPE_CHECKING, Any
 
-from lootwright.errors import UsageError, did_you_mean
+from lootwright.errors import UsageError, did_you_mean, whole_number
 from lootwright.odds.budget import Budget
 from lootwright.odds.circuit import Number
 from lootwright.odds.figures import Amount, Method, Route, Wait
-from lootwright.odds.itemwise import Found, every_item, look, stand_ins
+from lootwright.odds.itemwise import Found, every_item, look, stand_ins, timeless_items
 from lootwright.odds.lenses import AnyDrop, Data, Items, Lens, Tag, key_of
 from lootwright.odds.names import Names
-from lootwright.odds.question import Question, whole_number
+from lootwright.odds.question import Question
 from lootwright.odds.relevance import own_rules
 from lootwright.odds.sums import Sums
 from lootwright.odds.walk import TOO_DEEP
@@ -129,7 +130,7 @@ class Odds(_Amounts):
         from lootwright.odds.waiting import until
 
         key, lens = self._subject(item)
-        calculate = partial(until, self._question, lens, whole_number("copies", copies))
+        calculate = partial(until, self._question, lens, whole_number("copies", copies, 1))
         return self._question.answer(
             calculate, lambda why: self._simulation.wait({key: copies}, isinstance(lens, Tag), why)
         )
@@ -153,13 +154,29 @@ class Odds(_Amounts):
 
     def long_runs(self, *, tags: bool = False) -> dict[Any, Number]:
         """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
+        from lootwright.odds.waiting import lasting_rules
+
         budget = Budget(self._question.max_states // _LONG_RUNS_PART + 1)
         twins = {} if tags else stand_ins(self._question)
-        rates: dict[Any, Number] = {}
+        rates: dict[Any, Number] = {} if tags else self._timeless_rates()
+        lasting = {key_of(rule.entry) for rule in lasting_rules(self._question) if rule.serial >= 0}
         for key in self.tags_below if tags else self._reachable:
-            if key not in twins:
+            if key not in twins and key not in rates and (tags or key in lasting or self._question.has_hooks):
                 rates[key] = self._long_run(key, Tag(key) if tags else Items({key}), False, budget)  # type: ignore[arg-type]
-        return {key: rate for key, rate in (rates | {key: rates[twin] for key, twin in twins.items()}).items() if rate}
+        rates = {key: rates.get(twin, 0) for key, twin in twins.items()} | rates
+        return {key: rate for key, rate in rates.items() if rate}
+
+    def _timeless_rates(self) -> dict[Any, Number]:
+        """For an item that no stock or counter bears on, every roll is like the first."""
+        keys = timeless_items(self._question)
+        first = self
+        if keys and self.rolls > 1:
+            question = copy(self._question)
+            question.rolls = 1
+            first = Odds(question)
+        return (
+            {key: first[key].chance if key in first._listed else 0 for key in keys} if first.method == "exact" else {}
+        )
 
     def _long_run(self, key: Hashable, lens: Lens, mean: bool, budget: Budget) -> Number:
         from lootwright.odds.waiting import long_run
@@ -176,7 +193,7 @@ class Odds(_Amounts):
             raise UsageError(f"the routes cannot be calculated, since {why}\nSee them one by one with explain().")
 
         return self._question.answer(
-            partial(routes, self._question, self.key(item), whole_number("most", most)), refuse
+            partial(routes, self._question, self.key(item), whole_number("most", most, 1)), refuse
         )
 
     @cached_property

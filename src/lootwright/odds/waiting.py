@@ -6,7 +6,8 @@ from functools import partial
 from math import inf
 
 from lootwright.dealing.plan import Plan, Rule
-from lootwright.odds.budget import Budget
+from lootwright.errors import RollError
+from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.chain import CUTS, RATE, ROLLS, STUCK, WON, Chain, Goal, Row
 from lootwright.odds.circuit import Leaf, Number
 from lootwright.odds.coupons import Coupons
@@ -19,6 +20,8 @@ from lootwright.odds.timeline import timeline
 from lootwright.odds.walk import TOO_DEEP
 from lootwright.tables.graph import components, reachable
 
+_WORST_STATES = 70_000  # enough to follow prd(1%) until it is certain
+
 
 def until(question: Question, lens: Lens, copies: int, fractions: bool) -> Wait:
     return _wait(question, lens, Goal(partial(_capped, copies), partial(_add_up_to, copies), copies), fractions)
@@ -27,7 +30,7 @@ def until(question: Question, lens: Lens, copies: int, fractions: bool) -> Wait:
 def collect(question: Question, keys: list[Hashable], fractions: bool) -> Wait:
     lens, budget = Items(set(keys)), question.budget()
     walk = question.walk(lens, True, budget)
-    if not any(rule.stock >= 0 or rule.counter >= 0 or rule.plan.once for rule in walk.relevance.rules):
+    if not walk.relevance.remembers:
         root = question.circuit(lens, True, budget, rolls=1) if not question.survey.looping else None
         chances = [] if root is None else [chance for chance, _ in figures(root, True, budget).values()]
         if root is not None and len(chances) < len(keys):
@@ -42,9 +45,9 @@ def collect(question: Question, keys: list[Hashable], fractions: bool) -> Wait:
 
 
 def long_run(question: Question, lens: Lens, counts_quantity: bool, budget: Budget, fractions: bool) -> Number:
-    if _runs_out(question, lens):
-        return 0
     budget.spend(len(question.survey.rules) // 8)
+    if not any(map(lens.notices, lasting_rules(question))):
+        return 0
     if counts_quantity:
         goal = Goal(lambda leaf: {0 if leaf.key is TOO_DEEP else leaf.mean: 1}, operator.add, None)
     else:
@@ -52,11 +55,11 @@ def long_run(question: Question, lens: Lens, counts_quantity: bool, budget: Budg
     return Chain(question, lens, goal, fractions, budget).solve()[RATE]
 
 
-def _runs_out(question: Question, lens: Lens) -> bool:
-    """Whether every way to what the lens sees uses stock that no roll brings back."""
+def lasting_rules(question: Question) -> list[Rule]:
+    """All but the entries to which every way uses stock that no roll brings back."""
     survey = question.survey
     if any(plan.once or survey.is_changed(plan) for plan in survey.plans):
-        return False
+        return survey.rules
 
     def lasting(plan: Plan) -> list[Rule]:
         return [rule for rule in own_rules(plan) if rule.stock < 0 or plan.refills_when_empty]
@@ -64,7 +67,7 @@ def _runs_out(question: Question, lens: Lens) -> bool:
     def below(plan: Plan) -> list[Plan]:
         return [rule.child for rule in lasting(plan) if rule.child] + [child for _, child in plan.slots]
 
-    return not any(lens.notices(rule) for plan in reachable([question.plan], below) for rule in lasting(plan))
+    return [rule for plan in reachable([question.plan], below) for rule in lasting(plan)]
 
 
 def _wait(question: Question, lens: Lens, goal: Goal, fractions: bool) -> Wait:
@@ -76,17 +79,29 @@ def _wait(question: Question, lens: Lens, goal: Goal, fractions: bool) -> Wait:
         inf if may_not_end else solved[ROLLS],
         solved.get(WON, 0) if may_not_end else 1,
         timeline(chain.rows, float(solved.get(ROLLS, 0)), budget),
-        partial(_longest, chain.rows),
+        partial(_worst, question, lens, goal, chain.rows),
     )
 
 
+def _worst(question: Question, lens: Lens, goal: Goal, rows: list[Row]) -> int | None:
+    """A counter may make a drop certain long after the wait has become too unlikely to follow."""
+    if _longest([{key: chance for key, chance in row.items() if key != CUTS} for row in rows]) is None:
+        return None
+    if any(CUTS in row for row in rows):
+        try:
+            rows = Chain(question, lens, goal, False, Budget(min(question.max_states, _WORST_STATES)), False).rows
+        except (Inexact, RollError):
+            return None
+    return _longest(rows)
+
+
 def _longest(rows: list[Row]) -> int | None:
-    """The most rolls that the chain can take; None if it can go round, or on for ever."""
+    """The most rolls that the chain can take; None if it can go round."""
     longest = {WON: 0}
     for state, *others in components([0], lambda state: [target for target in rows[state] if target >= 0]):
-        if others or state in rows[state] or CUTS in rows[state]:
+        if others or state in rows[state]:
             return None
-        longest[state] = 1 + max(longest[target] for target in rows[state])
+        longest[state] = 1 + max([longest[target] for target in rows[state]], default=0)
     return longest[0]
 
 

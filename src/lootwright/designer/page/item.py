@@ -16,7 +16,7 @@ from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.tuning import Tuner
 from lootwright.designer.page.widgets import box, icon_button, outlined, text
 from lootwright.designer.renaming import rename_item
-from lootwright.odds.wording import one_in
+from lootwright.wording import one_in
 
 
 class ItemPanel:

@@ -2,7 +2,8 @@
 
 from math import isclose
 
-from lootwright.odds import Estimate, wording
+from lootwright import wording
+from lootwright.odds import Estimate
 
 
 def percent(chance: float) -> str:

@@ -14,8 +14,8 @@ from lootwright.designer.page.numbers import change, number, percent
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import OddsWidget, box, text
 from lootwright.errors import LootwrightError
-from lootwright.odds.wording import one_in
 from lootwright.tables import Entry
+from lootwright.wording import one_in
 
 Questions = tuple[Question | None, ...]
 
