@@ -15,6 +15,8 @@ DIRECTIVES = {
     "auto_pickle": False,
     "binding": False,
     "boundscheck": False,
+    "embedsignature": True,  # for help() and inspect
+    "embedsignature.format": "clinic",
     "initializedcheck": False,
     "wraparound": False,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol
 
 from lootwright.errors import FormulaError, Place, Problem
 from lootwright.formulas import nodes
@@ -84,14 +84,20 @@ class Formula:
         return Constant(0, value)
 
 
-FormulaSource = str | float | Fraction | Callable[..., Any] | Formula
+class _HasFormula(Protocol):
+    """Such as Dice."""
+
+    formula: Formula
+
+
+FormulaSource = str | float | Fraction | Callable[..., Any] | Formula | _HasFormula
 
 
 def as_formula(source: Any) -> Formula:
     """Equal sources share one Formula, so a large deck parses and evaluates each only once."""
     if type(source) in (str, int, float, bool):
         return _shared(source)
-    source = getattr(source, "formula", source)  # Dice
+    source = getattr(source, "formula", source)
     return source if isinstance(source, Formula) else Formula(source)
 
 
