@@ -188,3 +188,46 @@ def test_columns_can_be_named_and_tables_mixed(write):
     assert lw.audit(deck, log, "bat", columns=columns).rolls == 10
     with pytest.raises(UsageError, match='no column "gto"'):
         lw.audit(deck, log, columns={"gto": "item", "mob": "table"})
+
+
+def banner(other="junk", **keys):
+    five = lw.Table([lw.Entry("queen", chance="100% if misses else 50%"), "knight"], mode="first")
+    pull = lw.Table([lw.Entry(table="five", weight=1, **keys), lw.Entry(other, 9)])
+    return lw.Deck({"pull": pull, "five": five})
+
+
+def test_a_second_lost_fifty_fifty_is_caught_though_no_drought_is_long():
+    fair = [[drop.item for drop in roll] for roll in rolled(banner(), 300)] + [["queen"]]
+    assert lw.audit(banner(), [*fair, ["knight"], ["junk"], ["queen"]]).passed
+    (failure,) = lw.audit(banner(), [*fair, ["knight"], ["junk"], ["knight"], ["queen"]]).failures
+    assert (failure.table, failure.name, failure.test) == ("five", "queen", "drought")
+    assert (failure.observed, failure.expected, failure.p_value) == (2, 1, 0)
+
+
+def test_a_nested_guarantee_is_not_held_to_items_that_come_another_way():
+    assert lw.audit(banner("knight"), rolled(banner("knight"), 300)).passed
+
+
+def test_a_nested_guarantee_is_not_held_to_other_inputs_than_its_own():
+    five = lw.Table([lw.Entry("queen", chance="100% if misses >= pity else 20%"), "knight"], mode="first")
+    deck = lw.Deck({"pull": [lw.Entry(table="five", with_={"pity": 5})], "five": five}, {"pity": 1})
+    assert lw.audit(deck, rolled(deck, 300)).passed
+
+
+def test_a_player_may_be_an_object():
+    deck = lw.Deck({"t": [lw.Entry("crown", stock=1)]})
+    log = [{"player": {"id": who, "gems": 90 - at}, "item": "crown"} for at, who in enumerate("aba")]
+    assert lw.audit(deck, log[:2]).passed
+    assert failed(lw.audit(deck, log)) == {("crown", "rate")}
+    with pytest.raises(UsageError, match='no "id" or "name"'):
+        lw.audit(deck, [{"player": {"gems": 90}, "item": "crown"}])
+
+
+def test_a_column_that_was_mistaken_is_pointed_out():
+    deck = lw.Deck({"t": {"dust": 1, "gem": 1}})
+    batches = [{"pull_id": at // 10, "item": ("dust", "gem")[at % 2]} for at in range(100)]
+    assert any("several in 10 of its rolls" in note for note in lw.audit(deck, batches).notes)
+    assert lw.audit(deck, batches, columns={"pull_id": "ignore"}).passed
+    statuses = [{"result": "ok", "item_id": "dust"}, {"result": "ok", "item_id": "gem"}]
+    assert any("--log-column NAME=item" in note for note in lw.audit(deck, statuses).notes)
+    assert lw.audit(deck, statuses, columns={"item_id": "item"}).passed

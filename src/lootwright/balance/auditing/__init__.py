@@ -120,6 +120,14 @@ class _Case:
         for name in [name for name in self.log.first_lines if name not in self.deck.item_names][:10]:
             line = f" (line {self.log.first_lines[name]})" * bool(self.log.first_lines[name])
             yield f'The deck has no item "{name}"{line}. {did_you_mean(name, self.deck.item_names, "items")}'
+        if self.log.first_lines and not any(name in self.deck.item_names for name in self.log.first_lines):
+            yield "None of the log's items is in the deck. If they are in another column, use --log-column NAME=item."
+        for name, rolls in self.tables.items():
+            if (crowded := sum(rolls[roll] for roll in rolls if len(roll.drops) > 1)) and _gives_one(self.deck, name):
+                yield (
+                    f'A roll of "{name}" gives one drop, but the log has several in {crowded:,} of its rolls. '
+                    "If a column numbers batches, such as ten-pulls, use --log-column NAME=ignore."
+                )
         counted = [each for each in comparisons if each.kind == "item" and each.test in ("rate", "total")]
         if rare := [each.name for each in counted if each.fits and each.expected < _ENOUGH]:
             listed = ", ".join(rare[:5]) + (f" and {len(rare) - 5:,} more" if len(rare) > 5 else "")

@@ -75,7 +75,7 @@ class Log:
                 key = (record.section, _ordinal(fields["roll"]), call.table, serial if is_whole else 0)
             elif is_whole or "roll" not in fields or key is None:  # a blank number goes on with the last roll
                 key = (record.section, serial, call.table, -1)
-            rolls = dealers.setdefault(str(fields.get("dealer", "")), {})
+            rolls = dealers.setdefault(self._dealer(record), {})
             drops = list(self._drops(record.line, fields["item"], fields.get("quantity")))
             if key in rolls:
                 if rolls[key].call != call:
@@ -88,6 +88,11 @@ class Log:
         if len(dealers) == 1 and self.is_grouped and _is_numbered(keys := next(iter(dealers.values()))):
             self.numbers = [key[1] for key in sorted(keys)] if len({key[0] for key in keys}) == 1 else []
         return [[rolls[key] for key in (sorted(rolls) if _is_numbered(rolls) else rolls)] for rolls in dealers.values()]
+
+    def _dealer(self, record: Record) -> str:
+        """Of an object, only what names the player: the rest, such as a balance, changes from line to line."""
+        dealer = record.fields.get("dealer", "")
+        return str(self._file.player(record.line, dealer) if isinstance(dealer, Mapping) else dealer)
 
     def _call(self, record: Record) -> Call:
         fields = record.fields

@@ -83,6 +83,14 @@ class LogFile:
             raise self.error(line, "a drop does not say which item it is", 'Write it as in {"item": "sword"}.')
         return fields
 
+    def player(self, line: int, value: Mapping[str, Any]) -> Any:
+        """What tells a player that is written as an object from the others."""
+        fields = {words(str(key)): each for key, each in value.items()}
+        for key in ("id", "uuid", *filter(_MEANINGS["dealer"].fullmatch, fields), "name"):
+            if key in fields:
+                return fields[key]
+        raise self.error(line, 'the player has no "id" or "name"', 'Write it as in {"player": 7}.')
+
     def _json(self, text: str) -> Iterator[Record]:
         try:
             whole = json.loads(text)

@@ -6,6 +6,7 @@ That is how stock and pity are judged: their rolls depend on each other, so a bi
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import groupby
 from math import inf, sqrt
 from statistics import fmean, variance
 
@@ -87,6 +88,26 @@ class Replay:
             is_broken = longest[key] <= limit < max(runs)
             expected = limit if is_broken else longest[key]
             yield Comparison(key[0], *key[1], "drought", max(runs), expected, 0.0 if is_broken else p_value)
+        if is_in_order:
+            yield from self._nested_guarantees(dealers)
+
+    def _nested_guarantees(self, dealers: Sequence[Sequence[LoggedRoll]]) -> Iterator[Comparison]:
+        """Those that were broken. A nested table counts its own rolls: a second lost 50/50 may come at any pull."""
+        calls = {roll.call for rolls in dealers for roll in rolls}
+        if len(calls) != 1:
+            return
+        (call,) = calls
+        for table in _seen_apart(self._deck, call.table):
+            own = items_of(self._deck, table)
+            given = [[names for roll in rolls if (names := own.intersection(dict(roll.drops)))] for rolls in dealers]
+            for entry in self._deck.tables[table].entries:
+                if entry.counts_misses and not entry.nothing:
+                    subject = Subject("table", entry.table) if entry.table else Subject("item", entry.name)
+                    items = items_of(self._deck, entry.table) if entry.table else frozenset([entry.name])
+                    runs = (run for rolls in given for is_dry, run in groupby(rolls, items.isdisjoint) if is_dry)
+                    drought = max((len(list(run)) for run in runs), default=0)
+                    if drought and drought > (limit := self._longest_allowed(table, subject, items, call)):
+                        yield Comparison(table, *subject, "drought", drought, limit, 0.0)
 
     def _again(self, dealer: Dealer, rolls: Sequence[LoggedRoll]) -> Iterator[tuple[Call, Drops]]:
         for call, _ in rolls:
@@ -190,14 +211,38 @@ class Replay:
 
     def _guarantee(self, key: Key, calls: set[Call]) -> float:
         """The longest drought that pity allows a new dealer, if the log has one table and one set of inputs."""
-        if len(calls) != 1 or _has_stock(self._deck, key[0]):
+        items = self._groups[key[0]].get(key[1], frozenset([key[1].name]))
+        return self._longest_allowed(*key, items, *calls) if len(calls) == 1 else inf
+
+    def _longest_allowed(self, table: str, subject: Subject, items: frozenset[str], call: Call) -> float:
+        if _has_stock(self._deck, table):
             return inf
-        subject, items = key[1], self._groups[key[0]].get(key[1], frozenset([key[1].name]))
-        odds = marked(self._deck, key[0], {subject: items}).odds(key[0], inputs=dict(next(iter(calls)).inputs))
+        odds = marked(self._deck, table, {subject: items}).odds(table, inputs=dict(call.inputs))
         try:
             return (odds.until(repr(subject)).worst or inf) - 1
         except UsageError:  # too long to calculate or simulate
             return inf
+
+
+def _seen_apart(deck: Deck, top: str) -> Iterator[str]:
+    """Nested tables with pity whose rolls a log shows: their items come no other way, and nothing above sways them."""
+    for name in reachable([top], deck.children):
+        if name == top or not any(entry.counts_misses for entry in deck.tables[name].entries):
+            continue
+        others = [deck.tables[each] for each in _reached_without(deck, top, name)]
+        entries = [entry for table in others for entry in table.entries]
+        own = items_of(deck, name)
+        is_shared = any(entry.is_item and entry.name in own for entry in entries)
+        is_swayed = any(entry.with_ for entry in entries) or any(
+            table.distinct or table.max_drops or table.once or table.slots for table in others
+        )
+        is_nested_in_itself = name in reachable(deck.children(name), deck.children)
+        if not (is_shared or is_swayed or is_nested_in_itself):
+            yield name
+
+
+def _reached_without(deck: Deck, top: str, table: str) -> list[str]:
+    return reachable([top], lambda name: (child for child in deck.children(name) if child != table))
 
 
 def _kept_items(deck: Deck, table: str) -> set[str]:
