@@ -208,3 +208,48 @@ def test_a_header_that_is_longer_than_the_sample(sheet):
 def test_too_many_cells(sheet):
     with pytest.raises(UsageError, match="limit of 2,000,000 cells"):
         sheet("a,1\n" * 1_000_001)
+
+
+@pytest.mark.parametrize(
+    ("heading", "coins", "mean"),
+    [
+        ("Number", "3d6 x 10", 105),
+        ("Number", "1d4+1", 3.5),
+        ("No.", "2–4", 3),
+        ("#", "5", 5),
+        ("# Appearing", "7", 7),
+        ("ID", "5", 1),
+    ],
+)
+def test_a_number_beside_the_item_is_its_quantity(sheet, heading, coins, mean):
+    deck = sheet(f"d4,Treasure,{heading} / 1-2,Coins,{coins} / 3,Rope,1 / 4,Lamp,1")
+    assert deck.odds("loot")["Coins"].mean == pytest.approx(mean / 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item,Number,Weight / Rope,25,1 / Lamp,26,1",
+        "Table,Item,Number,Weight / loot,Rope,25,1 / loot,Lamp,26,1 / other,Rope,25,1",
+    ],
+)
+def test_a_serial_number_is_no_quantity(sheet, text):
+    assert sheet(text).odds("loot")["Rope"].mean == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("total", ["Summe", "Итого:", "合計", "Total %", "Total (must be 100%)", "Sum of chances"])
+def test_a_row_of_totals_is_no_item(sheet, shares, total):
+    deck = sheet(f"Item;Chance / Sword;75,0 % / Shield;25,0 % / {total};100 %")
+    assert shares(deck) == THREE_TO_ONE
+    assert all(each.is_weighted for each in deck.tables["loot"].entries)
+
+
+def test_an_item_may_start_with_total(sheet, shares):
+    assert shares(sheet("Item,Weight / Sword,1 / Total eclipse,1"))["Total eclipse"] == F(1, 2)
+
+
+def test_chances_as_a_wiki_gives_them(sheet, shares):
+    deck = sheet("Item,Drop rate / Bones,Always / Key,guaranteed / Rune,~1/50 / Gem,≈ 2.5% / Pet,Never")
+    assert shares(deck) == {"Bones": 1, "Key": 1, "Rune": F(1, 50), "Gem": F(1, 40), "Pet": 0}
+    with pytest.raises(lw.DeckError, match="not a weight"):
+        sheet("Item,Weight / Bones,Always / Rune,3")

@@ -95,3 +95,25 @@ def test_a_result_in_several_columns_is_one_drop(sheet):
         ("Copper: 1d6; Gold: 1d4", {"Copper": "1d6", "Gold": "1d4"}),
         ("nothing", None),
     ]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Rats", "Lights, again", "Wolves"],
+        ["Rats, big ones", "Lights, again", "Wolves, three, hungry"],
+        ["Rats; run", "Lights; hide", "Wolves"],
+        ["Rats", "1,000 gold", "Wolves"],
+    ],
+)
+def test_numbered_lines_may_have_punctuation(sheet, shares, lines):
+    deck = sheet("Rumours (d6) / 1. {} / 2-5. {} / 6. {}".format(*lines), "loot.txt")
+    assert shares(deck) == dict(zip(lines, [F(1, 6), F(4, 6), F(1, 6)], strict=True))
+
+
+def test_columns_of_ranges_under_other_headings_are_asked_about(sheet, shares):
+    text = "Item,Low,Level 5+ / Dust,01-95,01-50 / Gem,96-00,51-00"
+    with pytest.raises(lw.DeckError, match=r"--column Low=range --column 'Level 5\+=range'"):
+        sheet(text)
+    deck = sheet(text, columns={"Low": "range", "Level 5+": "range"})
+    assert [shares(deck, name)["Gem"] for name in deck.tables] == [F(1, 20), F(1, 2)]

@@ -54,10 +54,10 @@ def find_blocks(sheet: Sheet, has_header: bool | None) -> list[Block]:
         return [Block(sheet, [], sheet.rows[0], sheet.rows[1:])] if len(sheet.rows) > 1 else []
     if not rows:
         return []
-    if all(len(row.filled) == 1 for row in rows):
-        rows = [_split_line(row) for row in rows] if _are_numbered(rows) else rows
-    elif sheet.separator == "," and _is_prose(rows):
-        rows = [Row(row.number, [", ".join(row.filled)]) for row in rows]
+    if _is_prose(rows, sheet.separator):
+        rows = [_rejoined(row, sheet.separator) for row in rows]
+    if all(len(row.filled) == 1 for row in rows) and _are_numbered(rows):
+        rows = [_split_line(row) for row in rows]
     stacked = _lists(sheet, rows, has_header) if _is_one_column(rows) else _stacked(sheet, rows, has_header)
     return [part for block in stacked if block.rows for part in _side_by_side(block)]
 
@@ -86,11 +86,24 @@ def _is_one_column(rows: list[Row]) -> bool:
     return all(len(row.filled) == 1 for row in rows) and not any(cells.is_span(row.filled[0]) for row in rows)
 
 
-def _is_prose(rows: list[Row]) -> bool:
-    """A list in which a few lines happen to have commas."""
+def _is_prose(rows: list[Row], separator: str) -> bool:
+    """A list in which a few lines happen to have commas, or numbered lines of which any may."""
+    if separator not in (",", ";") or all(len(row.filled) == 1 for row in rows):
+        return False
     wide = [row for row in rows if len(row.cells) > 1]
     has_columns = any(cells.is_numeric(cell) and cell[0] != "+" for row in wide for cell in row.filled)
-    return len(wide) * 2 <= len(rows) and not has_columns and not any(map(is_header, wide))
+    if has_columns or any(map(is_header, wide)):
+        return False
+    return (separator == "," and len(wide) * 2 <= len(rows)) or _are_numbered(rows)
+
+
+def _rejoined(row: Row, separator: str) -> Row:
+    """The line as it was typed: with a space after each mark, but for that of 1,000."""
+    line = row.filled[0]
+    for cell in row.filled[1:]:
+        is_thousands = separator == "," and line[-1].isdigit() and re.match(r"[0-9]{3}(?![0-9])", cell)
+        line += f"{separator}{'' if is_thousands else ' '}{cell}"
+    return Row(row.number, [line])
 
 
 def _are_numbered(rows: list[Row]) -> bool:

@@ -17,6 +17,8 @@ TABLE_TYPES = ("table", "subtable", "sub table", "loot table", "pool", "referenc
 NOTHING_TYPES = ("nothing", "empty", "none")
 _SINGLE = ("table", "subtable", "type", "picks", "quantity", "min", "max", "keep", "from", "to", "tags")
 _SWITCHES = ("enabled", "disabled", "active", "is enabled", "is active")
+_NUMBER = ("number", "no", "nr", "#")
+_DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[-+*x] ?[0-9][0-9,.d]*)*(?: \([0-9,. ]+\))?")
 _NAMING = ("item", "item id", "owner", "text", "place")  # the better a name for an item, the earlier
 
 
@@ -109,8 +111,8 @@ class Columns:
                 column.role = "" if kinds.isdisjoint(TABLE_TYPES) else "type"
             elif column.role == "item" and column is self.all[0] and any(map(cells.is_span, column.cells)):
                 column.role = "range" if column.is_numeric else "item"  # as under "Result"
-            elif column.role == "id" and any(re.fullmatch(r"(?i)[0-9]*d[0-9]+", cell) for cell in column.cells):
-                column.role = "quantity"  # as under "Number"
+            elif column.role == "id" and self._holds_counts(column):
+                column.role = "quantity"
             elif column.role in ODDS and not column.cells and any(each.cells for each in self.having(*ODDS)):
                 column.role = "ignore"
             elif column.role == "picks" and any(map(cells.is_span, column.cells)) and not self.having(*ODDS):
@@ -122,6 +124,19 @@ class Columns:
                 raise Unreadable(f'column "{lone.name}" is only one end of a range', 'Give both "from" and "to".')
             for column in self.having("from", "to"):
                 column.role = ""
+
+    def _holds_counts(self, column: Column) -> bool:
+        """Under "Number", serial numbers differ from each other, and ranges of a die follow on."""
+        if any(_DICE.fullmatch(cells.plain(cell)) for cell in column.cells):
+            return True
+        if words(column.name) not in _NUMBER or column is self.all[0] or self.having("quantity", "min", "max"):
+            return False
+        if any(map(cells.is_span, column.cells)):
+            return bool(self.having(*ODDS)) or not _follow_on(column.cells, column.cells)
+        is_after_item = any(each.index < column.index for each in self.having("item", "owner"))
+        is_one_table = not self.having("table") and len(self.having("item", "owner")) == 1
+        repeats = len(set(column.cells)) < len(column.cells)
+        return is_after_item and is_one_table and repeats and column.is_numeric and bool(self.having(*ODDS))
 
     def _find_ranges(self) -> None:
         if self.having(*ODDS) or self.options.even:
@@ -196,6 +211,8 @@ class Columns:
         if numeric and not self.having(*ODDS) and not self.options.even:
             names = ", ".join(f'"{each.name}"' for each in numeric[:8])
             fix = f"If all rows are equally likely, use --even. Or use --column NAME=weight, with one of {names}."
+            if ranged := [each for each in numeric[:8] if _are_ranges(each)]:
+                fix += f" For the ranges of a die, use {' '.join(each.option('range') for each in ranged)}."
             raise Unreadable("no column is headed as weights, chances or a die", fix)
         for column in self.having("unclear") if not self.options.even else ():
             if column.is_numeric or (column.cells and re.search("guarantee|always", words(column.name))):
@@ -216,6 +233,10 @@ class Columns:
 def _hints_at_odds(column: Column) -> bool:
     has_shares = any(cells.is_amount(cell) and re.search("[%/]", cell) for cell in column.cells[:1000])
     return has_shares or (words(column.name) == "rarity" and len(set(column.cells)) > 1)
+
+
+def _are_ranges(column: Column) -> bool:
+    return any(map(cells.is_span, column.cells)) and _follow_on(column.cells, column.cells)
 
 
 def _follow_on(lows: list[str], highs: list[str]) -> bool:

@@ -17,6 +17,7 @@ from lootwright.tables import Entry
 
 DATA_PREFIX = "data."  # of a heading whose cells are JSON, or else text
 _NOTHING = re.compile(r"(?i)\(?(?:nothing|no ?drop|no loot)\)?\.?")
+_INSTRUCTION = re.compile(r"(?i)re-?roll\b|roll (?:on|again|once|twice|thrice|\S+ times)\b")
 _NOT_A_NUMBER = re.compile(r"^[-+]?0[0-9]|^\+|[/%a-df-z]|[0-9]{16}")  # such as a code, 007, or a bonus, +1
 
 
@@ -31,6 +32,7 @@ class RowReader:
         keep = columns.one("keep")
         self.keep = keep and Shares(keep, [columns.block.rows], self.sheet, self.options)
         self.linked: dict[str, None] = {}  # the tables that cells were taken to name
+        self.unfollowed: dict[int, str] = {}  # by row: cells that say to roll, but were kept as items
 
     def entry(self, row: Row, item: Column | None, table: str, **odds: Any) -> Entry:
         try:
@@ -93,6 +95,8 @@ class RowReader:
         if self.options.links and (link := self.links.find(text, table)):
             self.linked[link.table] = None
             return link
+        if self.options.links and _INSTRUCTION.match(text):
+            self.unfollowed[row.number] = text
         return text
 
     def _quantity(self, row: Row, times: str) -> str | None:

@@ -19,7 +19,7 @@ _MEANINGS = [
         ("weight", rf"{_OF}(?:weights?|weighting|wt|frequency|freq|tickets)"),
         ("separate", r"separate chance|independent chance"),
         ("chance", rf"{_OF}(?:chances?|probability|probabilities|prob|odds|rates?|likelihood)(?: to (?:drop|spawn))?"),
-        ("quantity", rf"{_OF}(?:{_COUNT}|quantities)|number appearing|no appearing|how many"),
+        ("quantity", rf"{_OF}(?:{_COUNT}|quantities)|(?:number|num|no|#) (?:appearing|encountered)|how many"),
         ("min", rf"min(?:imum)?(?: ?{_COUNT})?|{_COUNT} ?min(?:imum)?"),
         ("max", rf"max(?:imum)?(?: ?{_COUNT})?|{_COUNT} ?max(?:imum)?"),
         ("subtable", r"(?:sub|nested|child|linked|ref|next) ?table(?: id| name)?|table ref(?:erence)?|roll on"),

@@ -82,6 +82,8 @@ def _notes(title: str, reader: BlockReader) -> list[str]:
         notes.append(
             f"  cells that roll a table: {', '.join(reader.row_reader.linked)} (--no-links keeps them as items)"
         )
+    for number, text in reader.row_reader.unfollowed.items():
+        notes.append(f"  row {number} is an item, and rolls no table: {text:.60}")
     for row in sorted([*block.above, *reader.skipped]):
         if not (block.title and any(block.title in cell for cell in row.filled)) or row in reader.skipped:
             notes.append(f"  row {row.number} is not an entry: {' | '.join(row.filled):.60}")

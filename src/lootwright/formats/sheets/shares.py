@@ -13,6 +13,7 @@ from lootwright.formats.sheets.grid import Number, Row, Sheet
 
 _WHOLE, _PERCENT = Fraction(1), Fraction(1, 100)
 _MOST_ROUNDING = 0.01
+_IN_WORDS = {"always": 1, "guaranteed": 1, "never": 0}
 
 
 class Shares:
@@ -21,7 +22,7 @@ class Shares:
     def __init__(self, column: Column, groups: Sequence[Sequence[Row]], sheet: Sheet, options: ReaderOptions) -> None:
         self.column, self.sheet, self.options = column, sheet, options
         self.mark = mark_of(column, sheet, options)
-        self.amounts = {cell: cells.amount(cell, self.mark) for cell in column.cells}
+        self.amounts = {cell: self._amount(cell) for cell in column.cells}
         found = [[each for row in rows if (each := self.amounts.get(row.cell(column.index)))] for rows in groups]
         self.scale = self._scale([amounts for amounts in found if amounts])
         # Chances that add up to 100% share one pick. Others are tried one by one.
@@ -41,7 +42,8 @@ class Shares:
             found = self.amounts[cell]
         if found is None or found.value < 0:
             kind = "a date: a spreadsheet turns 1/8 into one" if cells.is_date(cell) else f"not a {what}"
-            fix = f"Write a number from 0 up. If the column is something else, use {self.column.option('data')}."
+            form = "a number from 0 up" if what == "weight" else "it as 25%, 0.25 or 1/4"
+            fix = f"Write {form}. If the column is something else, use {self.column.option('data')}."
             raise Unreadable(
                 f'row {row.number} has "{cell:.40}" in column "{name}", which is {kind}', fix, self.sheet.place(row)
             )
@@ -59,6 +61,11 @@ class Shares:
             return "weight"
         units = "in percent" if self.scale != 1 else "as written"
         return f"chance {units}, " + ("each row tried on its own" if self.is_separate else "one row to a roll")
+
+    def _amount(self, cell: str) -> Amount | None:
+        if self.column.role != "weight" and (said := cells.plain(cell)) in _IN_WORDS:
+            return Amount(Fraction(_IN_WORDS[said]), True, Fraction(0))
+        return cells.amount(cell[1:].strip() if cell[0] in "~≈" else cell, self.mark)
 
     def _scale(self, groups: list[list[Amount]]) -> Fraction:
         """What a bare number is multiplied by."""

@@ -19,7 +19,11 @@ from lootwright.formats.sheets.ranges import range_weights
 from lootwright.formats.sheets.shares import Shares
 from lootwright.tables import Entry, Table
 
-_TOTAL = re.compile(r"(?i)(?:grand |sub)?(?:totals?|sum)(?: weight| chance)?:?")
+_TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub-?)?(?:totals?|sum)|summe|gesamt(?:summe)?|insgesamt|somme|suma|soma|totale|totaal|razem"
+    r"|итого|всего|合計|合计|总计|總計|합계)"
+    r"(?: (?:of )?(?:drop )?(?:weights?|chances?|probability|odds|rates?|percent|%))?(?: ?\(.*\))? ?[:=]?"
+)
 _INNER_DIE = re.compile(r"(?i)\(roll (?:a |an )?([0-9]{0,2}d[0-9]{1,3})\)")
 
 
