@@ -182,3 +182,20 @@ def test_a_merge_loses_no_new_line(mine, theirs):
 
 def test_lines_keep_their_own_endings_through_the_source_view():
     assert with_line_endings("a\nb\nnew\nc\n", like="a\r\nb\nc\r\n") == "a\r\nb\nnew\r\nc\r\n"
+
+
+@pytest.mark.parametrize("locked", ["main", "common", "folder"])
+def test_nothing_is_saved_while_one_file_is_read_only(files, monkeypatch, locked):
+    main, common = files
+    workspace = Workspace(str(main))
+    weigh(workspace, "chest", 0, 9)
+    weigh(workspace, "gems", 0, 6)
+    path = {"main": main, "common": common, "folder": main.parent}[locked].resolve()
+    with monkeypatch.context() as patch:  # permissions alone would not stop root
+        patch.setattr(os, "access", lambda name, _: os.fspath(name) != str(path))
+        with pytest.raises(UsageError, match="read-only, so nothing was saved"):
+            workspace.save()
+    assert (main.read_text(), common.read_text()) == (MAIN, COMMON)
+    workspace.save()
+    assert main.read_text() == MAIN.replace("weight: 3", "weight: 9")
+    assert common.read_text() == COMMON.replace("ruby: 1", "ruby: 6")

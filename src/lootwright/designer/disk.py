@@ -3,7 +3,6 @@
 import os
 from typing import NamedTuple
 
-from lootwright.errors import UsageError
 from lootwright.files import decode, encoded_like, read_bytes, write_atomically
 
 
@@ -25,9 +24,13 @@ class DiskFile(NamedTuple):
             return self._replace(data=None)
         return self if read_bytes(self.name) == self.data else self.read(self.name)
 
+    @property
+    def is_writable(self) -> bool:
+        """Its folder must be too, since the file is replaced."""
+        target = os.path.realpath(self.name)
+        return all(os.access(each, os.W_OK) for each in (target, os.path.dirname(target)) if os.path.exists(each))
+
     def write(self, text: str) -> "DiskFile":
-        if os.path.exists(self.name) and not os.access(self.name, os.W_OK):  # replacing it would get round that
-            raise UsageError(f"{self.name} is read-only, and was left alone\nMake it writable, or use Save as.")
         data = encoded_like(text, self.text, self.data)
         write_atomically(self.name, data)
         return DiskFile(self.name, data, text)

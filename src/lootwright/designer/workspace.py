@@ -143,6 +143,9 @@ class Workspace:
             now = self._disk[name].again()
             if now.data is not None and now.text != self._disk[name].text:
                 raise UsageError(f"{self.shown(name)} changed on disk, so nothing was saved\nChoose what to keep.")
+            if not now.is_writable:  # known before any is written: half of a rename would not load
+                cause = f"{self.shown(name)} or its folder is read-only, so nothing was saved"
+                raise UsageError(f"{cause}\nMake it writable{', or use Save as' if name == self.name else ''}.")
         for name in names:
             self._disk[name] = self._disk[name].write(self._texts[name])
         self.imported_from, self.saved_deck = None, self.reading.last_deck
