@@ -217,3 +217,9 @@ def test_many_edits_at_once_are_the_same_as_one_at_a_time(name):
             text = editing.insert(name, text, (*table, 99), entry)
     at_once = editing.EditedFile(name, TEXTS[name]).set_values(values).append(BOSS, entries).append(ARMS, entries)
     assert at_once.text == text != TEXTS[name]
+
+
+def test_a_value_that_needs_quotes_keeps_the_kind_that_it_had():
+    text = 'tables:\n  t:\n    entries:\n      - {item: a, weight: "max(1, 2)"}\n'
+    edited = editing.set_value("deck.yaml", text, ("tables", "t", "entries", 0, "weight"), "max(1, 3)")
+    assert edited == text.replace("2", "3")

@@ -84,6 +84,8 @@ class YamlEditor(Editor):
 
     def _replacement(self, path: Path, value: Any) -> Splice:
         parent, node = self.find(path[:-1]), self.find(path)
+        if self.text.startswith('"', node.start) and not node.members and self.inline(value).startswith("'"):
+            return node.start, node.end, json.dumps(value, ensure_ascii=False)  # in the quotes that it had
         if not parent.is_block or not node.key:
             return node.start, node.end, self.inline(value)
         keeps_brackets = node.members and not node.is_block
