@@ -253,3 +253,11 @@ def test_chances_as_a_wiki_gives_them(sheet, shares):
     assert shares(deck) == {"Bones": 1, "Key": 1, "Rune": F(1, 50), "Gem": F(1, 40), "Pet": 0}
     with pytest.raises(lw.DeckError, match="not a weight"):
         sheet("Item,Weight / Bones,Always / Rune,3")
+
+
+def test_each_table_decides_whether_its_chances_share_a_pick(write):
+    rows = "Monster,Item,Chance\nOrc,Bones,100%\nOrc,Hide,50%\nChest,Sapphire,50%\nChest,Emerald,30%\nChest,Ruby,20%\n"
+    deck = lw.load(write(rows, "drops.csv"))
+    assert (deck.odds("Chest").empty, deck.odds("Orc")["Hide"].chance, deck.odds("Orc")["Bones"].chance) == (0, 0.5, 1)
+    apart = lw.load(write(rows, "drops.csv"), columns={"Chance": "separate"})
+    assert apart.odds("Chest").empty == pytest.approx(0.28)

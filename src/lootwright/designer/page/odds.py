@@ -61,8 +61,12 @@ class OddsPanel:
         edited, saved = questions[2:]
         if edited and isinstance(self.grid.listing, Entries):
             entries = saved.deck.tables[saved.table].entries if saved else ()
-            before = dict(zip(_identities(entries), answer.saved_entries, strict=False))
-            pairs = zip(_identities(edited.deck.tables[edited.table].entries), answer.entries, strict=True)
+            old, new = _identities(entries), _identities(edited.deck.tables[edited.table].entries)
+            before = dict(zip(old, answer.saved_entries, strict=False))
+            gone = before.keys() - set(new)
+            # An entry in the place of one that is gone has been renamed.
+            before = {key: before[was] for was, key in zip(old, new, strict=False) if was in gone} | before
+            pairs = zip(new, answer.entries, strict=True)
             self.grid.widget.show(
                 odds=[
                     {"text": percent(chance), "bar": chance, **change(chance, before.get(key, 0 if before else None))}

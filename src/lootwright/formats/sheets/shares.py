@@ -17,18 +17,33 @@ _IN_WORDS = {"always": 1, "guaranteed": 1, "never": 0}
 
 
 class Shares:
-    """One column's numbers. `groups` are the rows of each table, since a column means the same in all of them."""
+    """One column's numbers. `groups` are the rows of each table, since a column has the same units in all of them.
 
-    def __init__(self, column: Column, groups: Sequence[Sequence[Row]], sheet: Sheet, options: ReaderOptions) -> None:
+    `apart` has every row tried on its own.
+    """
+
+    def __init__(
+        self, column: Column, groups: Sequence[Sequence[Row]], sheet: Sheet, options: ReaderOptions, apart: bool = False
+    ) -> None:
         self.column, self.sheet, self.options = column, sheet, options
         self.mark = mark_of(column, sheet, options)
         self.amounts = {cell: self._amount(cell) for cell in column.cells}
         found = [[each for row in rows if (each := self.amounts.get(row.cell(column.index)))] for rows in groups]
         self.scale = self._scale([amounts for amounts in found if amounts])
-        # Chances that add up to 100% share one pick. Others are tried one by one.
-        self.is_separate = column.role in ("separate", "keep") or (
-            column.role != "weight" and not all(self._fill(amounts, self.scale) for amounts in found if amounts)
-        )
+        all_fill = all(self._fill(amounts, self.scale) for amounts in found if amounts)
+        self._row_count = sum(map(len, groups))
+        # A table's chances share one pick if they add up to 100%. Otherwise they are tried one by one.
+        self._separate = {
+            row.number
+            for rows, amounts in zip(groups, found, strict=True)
+            if apart
+            or column.role in ("separate", "keep")
+            or not (column.role == "weight" or self._is_one_pick(amounts, all_fill))
+            for row in rows
+        }
+
+    def is_separate(self, row: Row) -> bool:
+        return row.number in self._separate
 
     def value(self, row: Row) -> Fraction:
         cell, name = row.cell(self.column.index), self.column.name
@@ -60,7 +75,12 @@ class Shares:
         if self.column.role == "weight":
             return "weight"
         units = "in percent" if self.scale != 1 else "as written"
-        return f"chance {units}, " + ("each row tried on its own" if self.is_separate else "one row to a roll")
+        if 0 < len(self._separate) < self._row_count:
+            return f"chance {units}, one row to a roll where a table adds up to 100%, else each row tried on its own"
+        return f"chance {units}, " + ("each row tried on its own" if self._separate else "one row to a roll")
+
+    def _is_one_pick(self, amounts: list[Amount], all_fill: bool) -> bool:
+        return all_fill or (len(amounts) > 1 and self._fill(amounts, self.scale))
 
     def _amount(self, cell: str) -> Amount | None:
         if self.column.role != "weight" and (said := cells.plain(cell)) in _IN_WORDS:

@@ -149,12 +149,13 @@ class BlockReader:
         if self.beside and not cells.is_blank(row.cell(self.beside.index)):
             column = self.beside
         if column.index not in self._shares:
-            shares = self._shares[column.index] = Shares(column, list(self.groups.values()), self.sheet, self.options)
-            shares.is_separate |= column is self.beside
+            shares = self._shares[column.index] = Shares(
+                column, list(self.groups.values()), self.sheet, self.options, column is self.beside
+            )
             self.readings[column.name] = shares.reading
         shares = self._shares[column.index]
         value = shares.value(row)
-        if not shares.is_separate:
+        if not shares.is_separate(row):
             return self.row_reader.entry(
                 row, item, name, weight=cells.written(value if column.role == "weight" else value * 100)
             )
