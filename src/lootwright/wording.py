@@ -11,6 +11,9 @@ _LONGEST_FRACTION = 10**1000
 
 def percent(chance: Any) -> str:
     """What is not certain never shows as 100%, nor what is possible as 0%."""
+    if hasattr(chance, "interval") and chance.interval[1] <= 1 < chance + _margin(chance):
+        low, high = chance.interval  # as ±, it would reach past 100%
+        return f"~{_percent(float(chance))} ({_percent(low)} to {_percent(high)})"
     return _shown(chance, _percent)
 
 
@@ -55,8 +58,12 @@ def _shown(value: Any, write: Callable[..., str]) -> str:
         return str(value)
     if not hasattr(value, "interval"):
         return write(float(value))
-    margin = max(value - value.interval[0], value.interval[1] - value)
+    margin = _margin(value)
     return f"~{write(float(value))}" + (f" ±{write(margin, 2)}" if margin < inf else "")
+
+
+def _margin(estimate: Any) -> float:
+    return float(max(estimate - estimate.interval[0], estimate.interval[1] - estimate))
 
 
 def _percent(chance: float, digits: int = 4) -> str:

@@ -14,6 +14,9 @@ import lootwright as lw
 from lootwright import Deck, Entry, Table
 from lootwright.errors import UsageError
 from lootwright.odds import Estimate, entry_odds, picking, sweep
+from lootwright.odds.lenses import Items
+from lootwright.odds.question import Question
+from lootwright.wording import percent
 
 
 def one(entries, inputs=None, **keys):
@@ -342,3 +345,88 @@ def test_all_long_runs_at_once_are_those_of_each_item(rolls):
     odds = lw.Deck({"t": [*entries, lw.Entry("crown", chance="prd(10%)")]}).odds("t", rolls=rolls)
     expected = {"rag": 0.75, "bone": 0.25, "jade": 0.5, "crown": 0.1}
     assert odds.long_runs() == pytest.approx(expected) == {item: odds.long_run(item) for item in expected}
+
+
+def batches(pull, wrapper):
+    """The same batch twice: as a table that only rolls another, and with an entry that hides this."""
+    entry, picks = wrapper
+    hidden = Table([entry, Entry("never", chance=0)], picks=picks)
+    return Deck({"batch": Table([entry], picks=picks), "hidden": hidden, "pull": pull})
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        (Entry(table="pull", quantity=4), 1),
+        (Entry(table="pull", quantity=3, always=True), 2),
+        (Entry(table="pull", cost=2), 5),
+        (Entry(table="pull", quantity=2, unique=True), 3),
+        (Entry(table="pull", quantity=2, chance=0.5), 1),
+        (Entry(table="pull", quantity=0), 2),
+    ],
+)
+@pytest.mark.parametrize(
+    "pull",
+    [
+        Table([Entry("gem", chance="100% if misses >= 4 else 10%"), Entry("ore", quantity="1..2")], mode="first"),
+        Table([Entry("gem", chance="100% if misses >= 5 else 0%"), Entry("ore")], mode="first"),  # it goes round
+        Table([Entry("gem", stock=1), Entry("coal", stock=2), Entry("ore")], refill="empty"),
+        Table([Entry("gem", stock=3), Entry("ore")]),
+    ],
+)
+def test_the_long_run_of_a_batch_is_that_of_its_whole_rolls(pull, wrapper):
+    deck = batches(pull, wrapper)
+    short, long = (deck.odds(table, fractions=True) for table in ("batch", "hidden"))
+    for item in ("gem", "ore"):
+        for mean in (False, True):
+            assert isinstance(short.long_run(item, mean=mean), F)
+            assert short.long_run(item, mean=mean) == long.long_run(item, mean=mean)
+
+
+def test_an_estimated_long_run_does_not_reach_past_certainty():
+    dealer = one([Entry("ore")]).dealer(1)
+    dealer.before_roll(lambda *_: None)
+    rate = dealer.odds(max_states=1).long_run("ore")
+    assert rate.interval == (near(0.925), 1)
+    assert percent(rate) == "~100% (92.5% to 100%)"
+
+
+def costly(size, picks, twins=1):
+    entries = [Entry(f"i{at}", 1 + at // twins, cost=1 + at // twins % 4, unique=True) for at in range(size)]
+    return one(entries, picks=picks)
+
+
+def test_too_many_sets_of_unique_entries_are_foreseen(monkeypatch):
+    monkeypatch.setattr(picking.Picking, "_play_level", None)
+    assert costly(60, 25).odds(max_states=20_000).method == "estimated"
+
+
+@pytest.mark.parametrize(("size", "picks", "twins"), [(13, 6, 1), (12, 40, 1), (24, 7, 3), (30, 3, 2)])
+def test_foresight_never_refuses_what_fits(monkeypatch, size, picks, twins):
+    question, lens = Question(costly(size, picks, twins), "t", {}), Items({"i0"})
+    with monkeypatch.context() as patch:
+        patch.setattr(picking.Picking, "_foresee", lambda *_: None)
+        budget = question.budget()
+        question.circuit(lens, False, budget)
+    budget.renew(question.max_states - budget.states_left)
+    question.circuit(lens, False, budget)
+    assert budget.states_left == 0
+
+
+def test_tables_that_share_many_items_have_the_same_odds_in_any_order():
+    random = Random(1)
+    tables = {
+        f"t{at}": Table(
+            [Entry(table=f"t{child}") for child in random.sample(range(at + 1, 70), 3) if child < 60]
+            + [Entry(f"{at}.{n}", n + 1) for n in range(30)],
+            picks="1..2",
+        )
+        for at in range(60)
+    }
+    deck = Deck(tables)
+    together = {name: deck.odds(name) for name in tables}
+    for name in ("t1", "t2", "t9"):
+        alone = Deck(tables).odds(name)
+        assert {item: (each.chance, each.mean) for item, each in together[name].items()} == {
+            item: near((each.chance, each.mean)) for item, each in alone.items()
+        }

@@ -282,6 +282,17 @@ class Dealer:
         return function
 
 
+def memory_of(dealer: Dealer) -> Memory:
+    """Its stock, counters, overrides and hooks: the dealer's own, not a copy."""
+    return dealer._memory
+
+
+def stream_of(dealer: Dealer, table: str) -> Stream:
+    """The stream that its rolls of this table draw from."""
+    stream: Stream = dealer._line(table)[1]
+    return stream
+
+
 def _rebuilt(deck: Deck, state: dict[str, Any], hooks: Hooks | None, maker: Maker | None) -> Dealer:
     from lootwright.dealing.saves import apply
 

@@ -1,7 +1,7 @@
 """Roll after roll as a Markov chain: how long until a goal is met, and the rate in the long run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from lootwright.odds.budget import Budget, Inexact, NotRational
@@ -46,7 +46,29 @@ class Chain:
         self._pages = {self._walk.ledger.start: 0}
         self._listed = [self._walk.ledger.start]
         self._moves: dict[int, list[tuple[int, int, Number]]] = {}
+        self._places: dict[tuple[int, int], int] = {(0, 0): 0}
         self._explore(goal)
+
+    def look_ahead(self, rolls: int) -> None:
+        """Make each state's gain the chance of any in so many rolls from it. For a goal with no end."""
+        places = self._places
+        barren = [
+            [
+                (places[after, 0], chance)
+                for after, gain, chance in self._moves[pages]
+                if not gain and (after, 0) in places
+            ]
+            for pages, _ in places
+        ]
+        self._budget.spend(rolls * (len(barren) + sum(map(len, barren))) // 16)
+        gains = first = [row.get(GAIN, 0) for row in self.rows]
+        for _ in range(rolls - 1):
+            gains = [
+                now + sum([chance * gains[target] for target, chance in moves])
+                for now, moves in zip(first, barren, strict=True)
+            ]
+        for row, gain in zip(self.rows, gains, strict=True):
+            row[GAIN] = gain
 
     def solve(self) -> Row:
         """From the start: the chance of each way out, and the mean of each tally up to then.
@@ -83,7 +105,7 @@ class Chain:
         return {key: _ratio(value, leaving) for key, value in row.items()}
 
     def _explore(self, goal: Goal) -> None:
-        places: dict[Hashable, int] = {(0, 0): 0}
+        places = self._places
         states = [(0, 0, 1.0)]  # the pages' number, what is gathered, and the chance of the way that found it
         for pages, gathered, likelihood in states:
             row: Row = {}

@@ -10,6 +10,7 @@ from math import ceil, inf, sqrt
 from typing import Any
 
 from lootwright.dealing import Dealer
+from lootwright.dealing.dealer import stream_of
 from lootwright.dealing.intervals import Z, chance_interval, mean_interval
 from lootwright.dealing.tally import Count, Tally
 from lootwright.errors import UsageError
@@ -34,7 +35,7 @@ class Simulation:
     def tally(self) -> Tally:
         question, dealer = self._question, self._dealer("trials")
         tally = Tally(dealer, detailed=True)
-        stream = dealer._line(question.plan.name)[1]
+        stream = stream_of(dealer, question.plan.name)
         most = self._effort // 5
         while tally.trials < most and (
             tally.trials < _FEWEST_TRIALS or stream.state[-1] + tally.trials * question.rolls < self._effort * 10
@@ -80,7 +81,9 @@ class Simulation:
         rolls, runs = self._late_rolls
         totals = [run[is_tag, key, mean] for run in runs]
         if any(totals):
-            return _mean([total / rolls for total in totals])
+            rate = _mean([total / rolls for total in totals])
+            low, high = rate.interval
+            return Estimate(rate, (max(0, low), high if mean else min(1, high)))
         return Estimate(0, (0, inf)) if mean else proportion(0, rolls * _RUNS)
 
     @cached_property

@@ -51,5 +51,6 @@ def with_kept_work(question: Question, states: int) -> tuple[Node, Figures] | No
     figures = work.totals.of(root, question.budget())
     work.steps += 1 + allowed - work.budget.steps_left
     if work.steps < _MOST_STEPS_KEPT:
+        work.totals.pack()
         book.odds = work
     return root, figures

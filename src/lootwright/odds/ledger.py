@@ -10,7 +10,7 @@ from lootwright.odds.lenses import Lens
 from lootwright.odds.numbers import Numbers
 from lootwright.odds.relevance import Survey
 from lootwright.tables import Drop, Entry
-from lootwright.tables.drop import Label
+from lootwright.tables.drop import Label, label_of, labelled
 from lootwright.tables.graph import components
 
 
@@ -27,9 +27,8 @@ class Kept(NamedTuple):
     def drop(self) -> Drop:
         """As much of it as the dealer's guards look at."""
         parts = None if self.parts is None else {slot: [part.drop() for part in each] for slot, each in self.parts}
-        drop = Drop(self.rule.item, self.quantity)
-        drop._label = Label(self.rule.item, self.rule.entry, self.tags, self.limits, self.rule.serial, parts)
-        return drop
+        label = Label(self.rule.item, self.rule.entry, self.tags, self.limits, self.rule.serial, parts)
+        return labelled(label, self.quantity)
 
 
 class Page(NamedTuple):
@@ -105,7 +104,7 @@ class _Given:
     def __init__(self, drop: Drop) -> None:
         self.item = drop.item if drop.entry is None else drop.entry.item
         self.entry = Entry(self.item, data=drop.data)
-        self.name, self.tags, self.serial = drop.name, drop.tags, drop._label.serial
+        self.name, self.tags, self.serial = drop.name, drop.tags, label_of(drop).serial
 
 
 def _page(plan: Plan, memory: Memory, lens: Lens, numbers: Numbers) -> Page:
@@ -119,7 +118,7 @@ def _page(plan: Plan, memory: Memory, lens: Lens, numbers: Numbers) -> Page:
 def _kept(drop: Drop, lens: Lens, numbers: Numbers) -> Kept:
     rule = _Given(drop)
     parts = tuple((slot, tuple(_kept(part, lens, numbers) for part in each)) for slot, each in drop.parts.items())
-    return Kept(rule, drop.quantity, drop.tags, drop._label.limits, lens.mark(rule, {}, numbers), parts or None)
+    return Kept(rule, drop.quantity, drop.tags, label_of(drop).limits, lens.mark(rule, {}, numbers), parts or None)
 
 
 def _reached(survey: Survey, places: dict[Plan, int]) -> dict[Plan, frozenset[int]]:

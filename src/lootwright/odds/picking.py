@@ -21,6 +21,7 @@ Hand = tuple[State, int, int, tuple[tuple[int, Number], ...]]
 Moves = dict[tuple[int, Hand], tuple[Number, Node]]  # by what a pick costs and leads to, its chance and drops
 
 _FEW_SETS = 300  # of unique entries; more are not listed if a race can be run instead
+_FEW_UNIQUE = 12  # their sets are soon listed
 _MOVES_REMEMBERED = 1_000
 
 
@@ -47,12 +48,34 @@ class Picking:
             node = self._raced(state, lefts) or self._repeated(hand, lefts)
             if node is not None:
                 self._done[state, counted, 0].append((1, before, node))
-            for left, chance in lefts.items() if node is None else ():
+                continue
+            self._foresee(state, max(lefts))
+            for left, chance in lefts.items():
                 self._levels[left][hand].append((chance, before, BLANK))
         while self._levels:  # the most picks first, so that all the ways to a hand are in before it is played
             left = max(self._levels)
             self._play_level(left, self._levels.pop(left))
         return mixed(self._done)
+
+    def _foresee(self, state: State, picks: int) -> None:
+        """Give up at once if the sets of unique entries are too many. It counts only steps that are sure to come."""
+        turn, most = self._turn, picks - self._cheapest
+        if len(turn.unique) < _FEW_UNIQUE or state.room is not None or most < self._cheapest:
+            return
+        kinds: dict[Hashable, list[int]] = defaultdict(list)
+        for rule in turn.weighted:
+            if rule in turn.unique and turn.stays_live(rule):
+                kinds[turn.twins.get(rule, rule)].append(rule.cost)
+        steps_in_a_hand = 1 + len(turn.weighted) // 8
+        sets = {0: (1, 0)}  # by their cost: how many leave room for another pick, and the moves that lead to them
+        for costs in kinds.values():
+            for cost, (count, moves) in list(sets.items()):
+                for total in range(cost + costs[0], min(most, cost + sum(costs)) + 1, costs[0]):
+                    old_count, old_moves = sets.get(total, (0, 0))
+                    sets[total] = old_count + count, old_moves + moves + count
+            self._budget.foresee(
+                sum([count * steps_in_a_hand + moves for count, moves in sets.values()]) - steps_in_a_hand
+            )
 
     def _play_level(self, left: int, level: dict[Hand, list[Term]]) -> None:
         allowed = self._budget.steps_left

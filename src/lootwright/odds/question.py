@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from lootwright import limits
 from lootwright.dealing import Dealer
 from lootwright.dealing.book import book_of
+from lootwright.dealing.dealer import memory_of
 from lootwright.dealing.memory import Memory
 from lootwright.errors import whole_number
 from lootwright.odds.budget import Budget, Inexact, NotRational
@@ -48,7 +49,7 @@ class Question:
         self.inputs = book.inputs(self.given) if self.given else book.defaults
         self.guard = None if only is None and exclude is None else book.filter(only, exclude)
         self.dealer = None if isinstance(source, Deck) else deepcopy(source)  # the game may roll on meanwhile
-        self.memory = Memory() if self.dealer is None else self.dealer._memory
+        self.memory = Memory() if self.dealer is None else memory_of(self.dealer)
         self.memory.maker = None
 
     @cached_property

@@ -3,9 +3,10 @@
 Chances are kept as those of at least one, never as 1 minus the chance of none, so the rarest keep all their digits.
 """
 
-from collections import Counter
-from collections.abc import Hashable
+from collections import ChainMap, Counter
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,40 @@ Span = tuple[int, Array]  # the first key's number; and from it on, a row of cha
 
 _CELLS_IN_A_STEP = 400
 _CELLS_KEPT = 8_000_000
+_WIDE = 1_000  # cells
 _MOST_REPEATS_IN_FRACTIONS = 20_000
+
+
+class _Spans(dict[Node, Span]):
+    """Where tables share the tables below them, a span is mostly gaps. It is `packed` without them until needed."""
+
+    def __init__(self, spans: Iterable[tuple[Node, Span]] = ()) -> None:
+        super().__init__(spans)
+        self.packed: dict[Node, tuple[int, int, Array, Array]] = {}  # its start and width, and the filled columns
+        self.wide: list[Node] = []  # those that are yet to be put away
+
+    def __missing__(self, node: Node) -> Span:
+        start, width, places, columns = self.packed[node]
+        rows = np.zeros((2, width))
+        rows[0][places], rows[1][places] = columns
+        self[node] = start, rows
+        self.wide.append(node)
+        return start, rows
+
+    def put_away(self) -> int:
+        """Gives the cells that this frees."""
+        freed = 0
+        picks = {node.body for node in self.wide if type(node) is Repeat and type(node.body) is Mix}
+        for node in self.wide:
+            start, rows = self.pop(node)
+            if node not in self.packed:
+                freed += rows.size
+                if node not in picks:  # later tables ask for the repeat, not for its body
+                    places = np.flatnonzero(rows[0] != 0)
+                    self.packed[node] = start, rows.shape[1], places, rows.take(places, axis=1)
+                    freed -= 3 * len(places)
+        self.wide.clear()
+        return freed
 
 
 class Totals:
@@ -30,20 +64,25 @@ class Totals:
         self._zero: Number = Fraction(0) if fractions else 0.0
         self._numbers: dict[Hashable, int] = {}
         self._keys: list[Hashable] = []
-        self._spans: dict[Node, Span] = {}
+        self._spans = _Spans()
         self._cells = 0
 
     def of(self, root: Node, budget: Budget) -> dict[Hashable, tuple[Number, Number]]:
         """Each key that can drop, with its chance and mean."""
         start, (chances, means) = self.span(root, budget)
-        found = np.flatnonzero(chances)
-        keys = [self._keys[number] for number in (found + start).tolist()]
+        found = np.flatnonzero(chances != 0)
+        keys = map(self._keys.__getitem__, (found + start).tolist())
         return dict(zip(keys, zip(np.minimum(chances[found], self._zero + 1).tolist(), means[found].tolist())))  # noqa: B905
+
+    def pack(self) -> None:
+        """Make room for later calls. Only for floats."""
+        self._cells -= self._spans.put_away()
 
     def span(self, root: Node, budget: Budget) -> Span:
         if type(root) is Leaf:
             return self._mix(Mix([(1, root, BLANK)]))
-        groups = groups_under([root], self._spans)
+        known = ChainMap[Node, Any](self._spans, self._spans.packed)
+        groups = groups_under([root], known if known else ())
         uses: Counter[Node] | None = None
         for index, group in enumerate(groups):
             if len(group) > 1:
@@ -52,16 +91,18 @@ class Totals:
                 self._spans[group[0]] = self._evaluate(group[0], budget)
             cells = self._spans[group[0]][1].size * len(group)
             self._cells += cells + 30
+            if cells > _WIDE * len(group):
+                self._spans.wide += group
             budget.spend(cells // _CELLS_IN_A_STEP)
             if uses is not None:
                 self._release(group, uses)
             elif self._cells > _CELLS_KEPT:
                 uses = Counter(child for later in groups[index + 1 :] for node in later for child in node.children())
                 uses[root] += 1
-                self._spans = {node: span for node, span in self._spans.items() if node in uses}
+                self._spans = _Spans((node, self._spans[node]) for node in uses if node in known)
         span = self._spans[root]
         if uses is not None:
-            self._spans, self._cells = {}, 0
+            self._spans, self._cells = _Spans(), 0
         return span
 
     def _release(self, group: list[Node], uses: Counter[Node]) -> None:

@@ -108,6 +108,13 @@ class Turn:
         scope = self._scope_of(rule, misses, state)
         return rate if walk.ledger.can_give(rule, site, scope, state.pages, state.taken) else None
 
+    def stays_live(self, rule: Rule) -> bool:
+        """Whether it is live in every state, and its hit is sure to end."""
+        survey = self.walk.survey
+        if rule not in self._rates or rule.stock >= 0 or self._site.guard is not None:
+            return False
+        return rule.child is None or (survey.leads_on(rule) and rule.child not in survey.looping)
+
     def _scope_of(self, rule: Rule, misses: Misses, state: State) -> Scope:
         if not rule.gives_by_state:
             return self._scope

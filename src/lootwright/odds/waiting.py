@@ -2,11 +2,13 @@
 
 import operator
 from collections.abc import Hashable
+from copy import copy
 from functools import partial
 from math import inf
 
 from lootwright.dealing.plan import Plan, Rule
 from lootwright.errors import RollError
+from lootwright.odds.batches import rate_of_batches
 from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.chain import CUTS, RATE, ROLLS, STUCK, WON, Chain, Goal, Row
 from lootwright.odds.circuit import Leaf, Number
@@ -52,7 +54,16 @@ def long_run(question: Question, lens: Lens, counts_quantity: bool, budget: Budg
         goal = Goal(lambda leaf: {0 if leaf.key is TOO_DEEP else leaf.mean: 1}, operator.add, None)
     else:
         goal = Goal(partial(_capped, 1), operator.or_, None)
-    return Chain(question, lens, goal, fractions, budget).solve()[RATE]
+    trial = copy(budget)  # the usual way keeps its whole budget
+    rate = rate_of_batches(question, lens, goal, counts_quantity, fractions, trial)
+    if rate is not None:
+        budget.steps_left = trial.steps_left
+        return rate
+    try:
+        return Chain(question, lens, goal, fractions, budget).solve()[RATE]
+    except Inexact:
+        budget.steps_left = min(budget.steps_left, trial.steps_left)  # or each item that shares it would try again
+        raise
 
 
 def lasting_rules(question: Question) -> list[Rule]:

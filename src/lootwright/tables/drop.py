@@ -177,6 +177,16 @@ class Drop:
         return self._label
 
 
+def label_of(drop: Drop) -> Label:
+    return drop._label
+
+
+def labelled(label: Label, quantity: int) -> Drop:
+    drop = Drop(label.item, quantity)
+    drop._label = label
+    return drop
+
+
 def _rebuilt(item: Any, entry: Any, quantity: int, data: Any, tags: Any, parts: Any, path: Any) -> Drop:
     drop = Drop(item, quantity, data)
     drop._label = Label(item, entry, tags, parts=parts)
