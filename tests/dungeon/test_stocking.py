@@ -104,6 +104,18 @@ def test_a_full_room_keeps_its_boss():
     assert Counter(each.pool for each in dungeon.rooms[0].contents) == {"boss": 1, "treasure": 6}
 
 
+@pytest.mark.parametrize("pool", ["boss", "treasure"])  # in the deepest room, and in one of the first
+@pytest.mark.parametrize("seed", range(4))
+def test_what_a_room_cannot_hold_goes_to_another(pool, seed):
+    hoard = lw.Table([lw.Entry(f"relic {number}", stock=1) for number in range(200)], picks=200)
+    dungeon = lw.dig(seed, deck=deck_of(**{pool: hoard}), **REQUEST)
+    judge(dungeon.to_json(), **REQUEST)
+    assert sorted(drop.item for _, drop in contents(dungeon, pool)) == sorted(each.item for each in hoard.entries)
+    cells = [each.cell for room in dungeon.rooms for each in room.contents]
+    assert len(set(cells)) == len(cells)
+    assert dungeon.room_at(dungeon.start).contents == []
+
+
 @pytest.mark.parametrize(
     ("request_", "message"),
     [

@@ -1,5 +1,6 @@
 """Stocking: enemies, traps, treasure and a boss, rolled from a deck. It never changes the layout."""
 
+from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Real
@@ -14,7 +15,9 @@ from lootwright.sampling import Stream
 
 if TYPE_CHECKING:
     from lootwright.dealing import Dealer
-    from lootwright.tables import Deck
+    from lootwright.tables import Deck, Drop
+
+Surplus = dict[int, list[tuple[str, "Drop"]]]  # by the id of a full room, the pools and drops that were meant for it
 
 POOLS = {"boss": 0.0, "treasure": 0.2, "enemy": 0.55, "trap": 0.2}  # the chance in an ordinary room
 _CERTAIN = {"goal": ("boss", "treasure"), "vault": ("treasure",), "dead_end": ("treasure",)}
@@ -67,7 +70,9 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
     chances = {pool: stream.fork(f"pool {pool}") for pool in request.pools}
     goal = dungeon.room_at(dungeon.goal)
     floor = -1
-    for room in sorted(dungeon.rooms, key=lambda room: (room.floor, room.depth)):
+    rooms = sorted(dungeon.rooms, key=lambda room: (room.floor, room.depth))
+    surplus: Surplus = {}
+    for room in rooms:
         for event in ("room", "floor") if room.floor != floor else ("room",):
             if event in deck.events:
                 dealer.refill(event)
@@ -85,11 +90,26 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
         for pool in pools:
             if pool == "boss":
                 free.sort(key=lambda cell: -abs(cell.x - dungeon.goal.x) - abs(cell.y - dungeon.goal.y))
-            for drop in dealer.roll(pool, **inputs) if free else ():
+            for drop in dealer.roll(pool, **inputs):
                 if free:
                     room.contents.append(Content(free.pop(), pool, drop))
+                else:
+                    surplus.setdefault(room.id, []).append((pool, drop))
             if pool == "boss":
                 stream.shuffle(free)
+    if surplus:
+        _find_room(dungeon, [room for room in rooms if room.role != "start" or room is goal], surplus, stream)
+
+
+def _find_room(dungeon: Layout, rooms: list[Room], surplus: Surplus, stream: Stream) -> None:
+    """A drop may be the only one of its kind, so it goes on to the next room with space, or back from the last."""
+    occupied = dungeon.occupied()
+    waiting: deque[tuple[str, Drop]] = deque()
+    for room in rooms + rooms[::-1]:
+        waiting += surplus.pop(room.id, ())
+        for cell in _free_cells(dungeon, room, occupied, stream)[: len(waiting)] if waiting else ():
+            room.contents.append(Content(cell, *waiting.popleft()))
+            occupied.add(cell)
 
 
 def _chance(pool: str, given: Any) -> float:
