@@ -10,7 +10,7 @@ from lootwright.dealing.plan import Plan, Rule
 from lootwright.odds.budget import Budget, OverBudget
 from lootwright.odds.circuit import Node
 from lootwright.odds.keeping import with_kept_work
-from lootwright.odds.lenses import Items, Lens, key_of
+from lootwright.odds.lenses import Items, Lens
 from lootwright.odds.question import Figures, Question, figures
 from lootwright.odds.relevance import Relevance
 from lootwright.odds.sums import KeySums, Shares
@@ -88,12 +88,8 @@ def timeless_items(question: Question) -> list[Hashable]:
 def _neighbours(question: Question, budget: Budget) -> Iterator[tuple[Hashable, dict[Hashable, list[Rule]], Relevance]]:
     """Items that compete for the same picks, with the entries that give each, and what matters to them."""
     survey = question.survey
-    rules: dict[Hashable, list[Rule]] = defaultdict(list)
-    for rule in survey.rules:
-        if rule.serial >= 0:
-            rules[key_of(rule.entry)].append(rule)
     neighbours: dict[Hashable, dict[Hashable, list[Rule]]] = defaultdict(dict)
-    for key, giving in rules.items():
+    for key, giving in survey.giving.items():
         neighbours[tuple(rule.plan if _is_picked(rule) else rule for rule in giving)][key] = giving
     for place, items in neighbours.items():
         budget.spend(len(survey.rules) // 8)

@@ -29,6 +29,8 @@ class Lens:
     has_marks = False
     traces = False  # whether the circuit tells the entries that lead to each drop
     watched: Plan | None = None  # the table whose own entries' hits are counted, by their index
+    keys: Collection[Hashable] | None = None  # if given, it notices no entries but those of these items
+    tag: str | None = None  # if given, it notices no entries but those with this tag
 
     def key(self, rule: Any, mark: Any) -> Hashable:
         """UNSEEN if this drop does not count."""
@@ -60,13 +62,13 @@ class Items(Lens):
     """These items, or all of them."""
 
     def __init__(self, keys: Collection[Hashable] | None = None, traces: bool = False) -> None:
-        self._keys = keys
+        self.keys = keys
         self.sees_all = keys is None
         self.traces = traces
 
     def key(self, rule: Any, mark: Any) -> Hashable:
         key = rule.item if type(rule.item) is str else key_of(rule.entry)
-        return key if self._keys is None or key in self._keys else UNSEEN
+        return key if self.keys is None or key in self.keys else UNSEEN
 
 
 class AnyDrop(Lens):
@@ -78,24 +80,27 @@ class Tag(Lens):
     has_marks = True
 
     def __init__(self, tag: str) -> None:
-        self._tag = tag
+        self.tag = self._name = tag
 
     def key(self, rule: Any, mark: Any) -> Hashable:
-        return UNSEEN if mark is None else self._tag
+        return UNSEEN if mark is None else self._name
 
     def may_mark(self, rule: Any) -> bool:
-        return self._tag in rule.tags
+        return self.tag in rule.tags
 
 
 class Data(Tag):
     """A number in the drops' data. Its mark is that number's mean."""
 
+    def __init__(self, name: str) -> None:
+        self._name = name
+
     def may_mark(self, rule: Any) -> bool:
         data = rule.entry.data
-        return (isinstance(data, dict) and self._tag in data) or any(name == self._tag for name, _ in rule.values)
+        return (isinstance(data, dict) and self._name in data) or any(name == self._name for name, _ in rule.values)
 
     def mark(self, rule: Any, scope: dict[str, Any], numbers: Numbers) -> Any:
-        return numbers.data_mean(rule, self._tag, scope) if self.may_mark(rule) else None
+        return numbers.data_mean(rule, self._name, scope) if self.may_mark(rule) else None
 
     def worth(self, mark: Any) -> Number:
         return mark

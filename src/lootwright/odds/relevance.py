@@ -7,8 +7,8 @@ from typing import Any
 
 from lootwright.dealing.memory import Memory
 from lootwright.dealing.plan import Plan, Rule
-from lootwright.odds.lenses import UNSEEN, Lens
-from lootwright.tables.graph import components
+from lootwright.odds.lenses import UNSEEN, Lens, key_of
+from lootwright.tables.graph import components, reachable
 
 
 def own_rules(plan: Plan) -> list[Rule]:
@@ -28,6 +28,7 @@ class Survey:
         self.looping: set[Plan] = set()  # those that reach a table that reaches itself
         self._plainly_distinct: dict[Plan, bool] = {}
         self._placed: set[Plan] = set()
+        self._top = top
         self.extend(top)
         self.stateful = [plan for plan in self.plans if plan.keeps_state]
 
@@ -83,9 +84,38 @@ class Survey:
         """Whether an entry's table is sure to be live below it."""
         return rule.child is not None and rule.child.is_surely_live and not (self.is_guarded or rule.needs_guard)
 
+    def noticed(self, lens: Lens) -> list[Rule]:
+        """By an index where there is one, since each of many items or tags may be asked about in turn."""
+        if lens.keys is not None:
+            return [rule for key in lens.keys for rule in self.giving.get(key, ())]
+        return list(filter(lens.notices, self.rules)) if lens.tag is None else self._tagged.get(lens.tag, [])
+
     @cached_property
     def rules(self) -> list[Rule]:
         return [rule for plan in self.plans for rule in own_rules(plan)]
+
+    @cached_property
+    def giving(self) -> dict[Hashable, list[Rule]]:
+        """The entries that give each item."""
+        rules = defaultdict(list)
+        for rule in self.rules:
+            if rule.serial >= 0:
+                rules[key_of(rule.entry)].append(rule)
+        return rules
+
+    @cached_property
+    def lasting(self) -> set[Rule]:
+        """All but the entries to which every way uses stock that no roll brings back."""
+        if any(plan.once or self.is_changed(plan) for plan in self.plans):
+            return set(self.rules)
+
+        def lasting(plan: Plan) -> list[Rule]:
+            return [rule for rule in own_rules(plan) if rule.stock < 0 or plan.refills_when_empty]
+
+        def below(plan: Plan) -> list[Plan]:
+            return [rule.child for rule in lasting(plan) if rule.child] + [child for _, child in plan.slots]
+
+        return {rule for plan in reachable([self._top], below) for rule in lasting(plan)}
 
     @cached_property
     def has_fixed_inputs(self) -> bool:
@@ -112,6 +142,14 @@ class Survey:
             names.update(name for name, count in counts.items() if count > 1 or has_cards)
         return names
 
+    @cached_property
+    def _tagged(self) -> dict[str, list[Rule]]:
+        rules = defaultdict(list)
+        for rule in self.rules:
+            for tag in rule.tags:
+                rules[tag].append(rule)
+        return rules
+
     def _unplaced(self, plan: Plan) -> list[Plan]:
         found = [rule.child for rule in plan.rules if rule.child is not None] + [child for _, child in plan.slots]
         self.children[plan] = list(dict.fromkeys(found))
@@ -135,7 +173,7 @@ class Relevance:
         if lens.sees_all:
             self.plans.update(survey.plans)
             return
-        self._need(filter(lens.notices, survey.rules))
+        self._need(survey.noticed(lens))
         self._observe([rule.child for rule in self._waiting if rule.child and lens.may_mark(rule)])
         self._observe([plan for plan in survey.plans if survey.is_changed(plan)])
         while self._waiting:

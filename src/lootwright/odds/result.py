@@ -154,12 +154,10 @@ class Odds(_Amounts):
 
     def long_runs(self, *, tags: bool = False) -> dict[Any, Number]:
         """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
-        from lootwright.odds.waiting import lasting_rules
-
         budget = Budget(self._question.max_states // _LONG_RUNS_PART + 1)
         twins = {} if tags else stand_ins(self._question)
         rates: dict[Any, Number] = {} if tags else self._timeless_rates()
-        lasting = {key_of(rule.entry) for rule in lasting_rules(self._question) if rule.serial >= 0}
+        lasting = {key_of(rule.entry) for rule in self._question.survey.lasting if rule.serial >= 0}
         for key in self.tags_below if tags else self._reachable:
             if key not in twins and key not in rates and (tags or key in lasting or self._question.has_hooks):
                 rates[key] = self._long_run(key, Tag(key) if tags else Items({key}), False, budget)  # type: ignore[arg-type]

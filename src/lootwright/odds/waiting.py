@@ -6,7 +6,6 @@ from copy import copy
 from functools import partial
 from math import inf
 
-from lootwright.dealing.plan import Plan, Rule
 from lootwright.errors import RollError
 from lootwright.odds.batches import rate_of_batches
 from lootwright.odds.budget import Budget, Inexact
@@ -16,11 +15,10 @@ from lootwright.odds.coupons import Coupons
 from lootwright.odds.figures import Wait
 from lootwright.odds.lenses import Items, Lens
 from lootwright.odds.question import Question, figures
-from lootwright.odds.relevance import own_rules
 from lootwright.odds.sums import Shares
 from lootwright.odds.timeline import timeline
 from lootwright.odds.walk import TOO_DEEP
-from lootwright.tables.graph import components, reachable
+from lootwright.tables.graph import components
 
 _WORST_STATES = 70_000  # enough to follow prd(1%) until it is certain
 
@@ -48,7 +46,7 @@ def collect(question: Question, keys: list[Hashable], fractions: bool) -> Wait:
 
 def long_run(question: Question, lens: Lens, counts_quantity: bool, budget: Budget, fractions: bool) -> Number:
     budget.spend(len(question.survey.rules) // 8)
-    if not any(map(lens.notices, lasting_rules(question))):
+    if question.survey.lasting.isdisjoint(question.survey.noticed(lens)):
         return 0
     if counts_quantity:
         goal = Goal(lambda leaf: {0 if leaf.key is TOO_DEEP else leaf.mean: 1}, operator.add, None)
@@ -64,21 +62,6 @@ def long_run(question: Question, lens: Lens, counts_quantity: bool, budget: Budg
     except Inexact:
         budget.steps_left = min(budget.steps_left, trial.steps_left)  # or each item that shares it would try again
         raise
-
-
-def lasting_rules(question: Question) -> list[Rule]:
-    """All but the entries to which every way uses stock that no roll brings back."""
-    survey = question.survey
-    if any(plan.once or survey.is_changed(plan) for plan in survey.plans):
-        return survey.rules
-
-    def lasting(plan: Plan) -> list[Rule]:
-        return [rule for rule in own_rules(plan) if rule.stock < 0 or plan.refills_when_empty]
-
-    def below(plan: Plan) -> list[Plan]:
-        return [rule.child for rule in lasting(plan) if rule.child] + [child for _, child in plan.slots]
-
-    return [rule for plan in reachable([question.plan], below) for rule in lasting(plan)]
 
 
 def _wait(question: Question, lens: Lens, goal: Goal, fractions: bool) -> Wait:

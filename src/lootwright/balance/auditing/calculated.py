@@ -19,15 +19,15 @@ _CERTAIN = 1 - 1e-12
 
 def marked(deck: Deck, table: str, groups: Mapping[Subject, frozenset[str]]) -> Deck:
     """With a tag for each group on the entries of its items, so that the odds tell the chance of any of them."""
-    marks: dict[str, list[str]] = defaultdict(list)
-    for subject, items in groups.items():
-        for item in items:
-            marks[item].append(repr(subject))
+    memberships = memberships_of(groups)
     tables = dict(deck.tables)
     for name in reachable([table], deck.children):
         if tables[name].entries:
             entries = tables[name].entries
-            tagged = [it.replace(tags=[*it.tags, *marks[it.name]]) if it.is_item else it for it in entries]
+            tagged = [
+                it.replace(tags=[*it.tags, *map(repr, memberships.get(it.name, ()))]) if it.is_item else it
+                for it in entries
+            ]
             tables[name] = tables[name].replace(entries=tagged)
     return Deck(tables, deck.inputs) if groups else deck
 
@@ -44,9 +44,10 @@ def compare_rolls(
     sizes: Counter[Call] = Counter()
     hits: dict[Subject, Counter[Call]] = defaultdict(Counter)
     quantities: dict[str, dict[Call, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    memberships = memberships_of(groups)
     for (call, drops), times in rolls.items():
         sizes[call] += times
-        for subject in subjects_in([name for name, _ in drops], groups):
+        for subject in subjects_in([name for name, _ in drops], memberships):
             hits[subject][call] += times
         for name, quantity in drops:
             quantities[name][call][quantity] += times
@@ -83,10 +84,19 @@ def is_exact(odds: "Odds", name: str) -> bool:
     return not hasattr(next(iter(odds[name].distribution.values())), "interval")
 
 
-def subjects_in(names: list[str], groups: Mapping[Subject, frozenset[str]]) -> list[Subject]:
+def memberships_of(groups: Mapping[Subject, frozenset[str]]) -> dict[str, list[Subject]]:
+    """The groups that each item is in."""
+    memberships = defaultdict(list)
+    for subject, items in groups.items():
+        for item in items:
+            memberships[item].append(subject)
+    return memberships
+
+
+def subjects_in(names: list[str], memberships: Mapping[str, list[Subject]]) -> list[Subject]:
     """Those that a roll with these items counts for."""
     found = [Subject("item", name) for name in names] or [EMPTY]
-    return found + [subject for subject, items in groups.items() if not items.isdisjoint(names)]
+    return found + list({subject: None for name in names for subject in memberships.get(name, ())})
 
 
 def _chance(odds: "Odds", subject: Subject, has_empty: bool) -> float:

@@ -11,7 +11,7 @@ from math import inf, sqrt
 from statistics import fmean, variance
 
 from lootwright import limits
-from lootwright.balance.auditing.calculated import marked, subjects_in
+from lootwright.balance.auditing.calculated import marked, memberships_of, subjects_in
 from lootwright.balance.auditing.log import Call, Drops, LoggedRoll, flattened, totalled
 from lootwright.balance.auditing.verdicts import Comparison, binomial_p, mean_of, quantities_p
 from lootwright.balance.measures import Subject, items_of
@@ -44,6 +44,7 @@ class Replay:
     def __init__(self, deck: Deck, groups: Mapping[str, Mapping[Subject, frozenset[str]]], thinned: set[str]) -> None:
         self._deck = deck
         self._groups = groups
+        self._memberships = {table: memberships_of(each) for table, each in groups.items()}
         self._thinned = thinned
         self._keys = lru_cache(maxsize=2**14)(self._keys_in)
         self._pitied = {table: set(self._pitied_in(table)) for table in groups}
@@ -192,7 +193,7 @@ class Replay:
 
     def _keys_in(self, table: str, drops: Drops) -> tuple[list[Key], list[Key]]:
         """Those that such a roll counts for, and those of them whose drought it ends."""
-        keys = [(table, subject) for subject in subjects_in([name for name, _ in drops], self._groups[table])]
+        keys = [(table, subject) for subject in subjects_in([name for name, _ in drops], self._memberships[table])]
         return keys, [key for key in keys if key in self._pitied[table]]
 
     def _pitied_in(self, table: str) -> Iterator[Key]:
