@@ -43,7 +43,7 @@ cdef class Memory:
     cpdef Weighing weighing(self, Plan plan, Record record, dict scope, bint blind)
     cpdef int add_hits(self, Record record, Rule rule, int64_t count) except -1
     @cython.locals(index=Py_ssize_t, misses=list)
-    cdef int count_misses(self, Record record, set hit) except -1
+    cdef int count_misses(self, Record record, tuple hit) except -1
     cpdef int refill(self, Record record) except -1
     cpdef int change(self, owner, str field, value) except -1
     cdef tuple begin(self, bint may_call_out)

@@ -112,15 +112,15 @@ class Memory:
             self._journal = (record, rule, count, self._journal)
         return record.add_hits(rule, count)
 
-    def count_misses(self, record: Record, hit: set[int] | None) -> int:
-        """`hit` has the counters whose entries were hit."""
+    def count_misses(self, record: Record, hit: Any) -> int:
+        """`hit` is None, or a pair: a counter whose entry was hit, and the rest in the same form."""
         self._journal = (record, "misses", record.misses, self._journal)
         misses = record.misses[:]
         for index in range(len(misses)):
             misses[index] = misses[index] + 1
-        if hit is not None:
-            for index in hit:
-                misses[index] = 0
+        while hit is not None:
+            index, hit = hit
+            misses[index] = 0
         record.misses = misses
         return 0
 

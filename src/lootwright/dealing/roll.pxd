@@ -50,3 +50,5 @@ cdef class Roll:
     cdef int _card(self, Plan plan, dict inputs, guard, list out) except -1
     cdef bint _take(self, outcome) except -1
     cdef inline int _step(self, Plan plan) except -1
+
+cdef _past_limit(Plan plan, uint64_t limit, str things)

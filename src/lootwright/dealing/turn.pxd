@@ -10,7 +10,7 @@ from lootwright.sampling.sum_tree cimport SumTree
 
 @cython.final
 cdef class _Notes:
-    cdef set counted, used
+    cdef set used
     cdef dict wasted
     cdef SumTree thinned
 
@@ -22,6 +22,7 @@ cdef class Turn:
     cdef dict inputs, scope
     cdef object guard
     cdef list _misses
+    cdef tuple _counted
     cdef _Notes _notes
 
     cdef int _start(self, Memory memory, Record record, Weighing weighing, dict inputs, dict scope, guard) except -1

@@ -21,7 +21,6 @@ class _Notes:
     """What only some turns need."""
 
     def __init__(self) -> None:
-        self.counted: set[int] = set()  # the counters whose entries were hit
         self.used: set[Rule] = set()  # the unique entries that were hit
         self.wasted: dict[int, tuple[Rule, float]] = {}  # by cost, one of them and the weight that all keep
         self.thinned: SumTree | None = None  # the steady weights, without the entries set aside
@@ -41,6 +40,7 @@ class Turn:
         self.scope = scope
         self.guard = guard
         self._misses: Any = record.misses if weighing.plan.counters else None  # as they were at the start
+        self._counted: Any = None  # a counter whose entry was hit, and those before it
         self._notes: _Notes | None = None
         return 0
 
@@ -83,13 +83,13 @@ class Turn:
                 _, kept = self._noted().wasted.get(rule.cost, (rule, 0.0))
                 self._noted().wasted[rule.cost] = rule, kept + _shrunk(self.rate(rule))
         if rule.counter >= 0:
-            self._noted().counted.add(rule.counter)
+            self._counted = (rule.counter, self._counted)
         if rule.stock >= 0:
             self.memory.add_hits(self.record, rule, 1)
         return 0
 
     def count_misses(self) -> int:
-        return self.memory.count_misses(self.record, None if self._notes is None else self._notes.counted)
+        return self.memory.count_misses(self.record, self._counted)
 
     def pick(self, budget: int, taken: Any, stream: Stream) -> Rule | None:
         """A live entry, or a used one on which the pick is wasted. None if there is neither."""
