@@ -131,6 +131,18 @@ def test_ctrl_c_ends_a_simulation_cleanly(write, workers):
     assert (result.returncode, result.stderr) == (130, "Interrupted.\n")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
+def test_workers_ignore_ctrl_c_if_the_command_does(write):
+    code = (
+        "import os, signal, sys; from contextlib import nullcontext; from lootwright.cli import main, output;"
+        "signal.signal(signal.SIGINT, signal.SIG_IGN);"
+        "output.progress = lambda *_: nullcontext(lambda done: done > 10**6 and os.killpg(0, signal.SIGINT)); main()"
+    )
+    words = [sys.executable, "-c", code, "simulate", write(DECK), "-n", 3 * 10**6, "--workers", 2]
+    result = subprocess.run(list(map(str, words)), capture_output=True, text=True, start_new_session=True, timeout=60)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_diff_words_extreme_chances_as_odds_does(run, write):
     text = "tables: {t: {entries: {dust: %d, crown: 1}}}"
     shown = run("diff", write(text % 1, "old.yaml"), write(text % 9_999_999, "new.yaml")).stdout

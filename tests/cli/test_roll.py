@@ -120,8 +120,7 @@ def test_a_full_disk_leaves_the_old_save(run, write, tmp_path):
 )
 def test_a_closed_pipe_or_an_interrupt_ends_quietly(write, stop, status):
     words = [*COMMAND, "roll", write(DECK), "-n", "1000000000"]
-    listen = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=listen) as process:
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         stop(process)
         if not process.stdout.closed:

@@ -46,7 +46,9 @@ class Processes(ProcessPoolExecutor):
     """Ctrl-C ends each of them at once, with no traceback. Leaving it drops the tasks that still wait."""
 
     def __init__(self, workers: int) -> None:
-        super().__init__(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+        is_ignored = signal.getsignal(signal.SIGINT) is signal.SIG_IGN  # as in a script's background job
+        on_interrupt = signal.SIG_IGN if is_ignored else signal.SIG_DFL
+        super().__init__(workers, initializer=signal.signal, initargs=(signal.SIGINT, on_interrupt))
 
     def __exit__(self, *_: object) -> None:
         self.shutdown(cancel_futures=True)
