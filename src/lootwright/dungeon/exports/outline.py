@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from math import hypot
 
 from lootwright.dungeon.level import Dungeon
@@ -16,7 +15,7 @@ _ROUGHNESS = 0.13
 
 
 def outlines(dungeon: Dungeon, floor: int) -> list[list[Point]]:
-    """Each ends where it began, with the open side on its right. A line comes before those inside it."""
+    """Each ends where it began, with the open side on its right."""
     stream = Stream(dungeon.seed, "outline", floor)
     edges = dict.fromkeys(_edges(dungeon.grid(floor)))
     rings = []
@@ -30,12 +29,7 @@ def outlines(dungeon: Dungeon, floor: int) -> list[list[Point]]:
             edge = next((turn for turn in turns if turn in edges or turn == ring[0]), edge)
         if ring:
             rings.append(_shape(dungeon, floor, ring, stream))
-    return sorted(rings, key=lambda ring: -abs(area(ring)))
-
-
-def area(ring: list[Point]) -> float:
-    """Above 0 for a line round open space, and below for one round rock."""
-    return sum(x * next_y - next_x * y for (x, y), (next_x, next_y) in pairwise(ring)) / 2
+    return rings
 
 
 def _edges(grid: list[str]) -> Iterator[_Edge]:

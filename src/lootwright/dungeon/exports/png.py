@@ -4,18 +4,20 @@ from functools import cache
 from io import BytesIO
 from math import isqrt
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from lootwright import limits
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.marks import pick_floors
-from lootwright.dungeon.exports.outline import area
+from lootwright.dungeon.exports.outline import Point
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError
 from lootwright.dungeon.request import whole
 
 _SCALE = 24
+_MANY_CORNERS = 100
 _WORKING_PIXELS = 42_000_000
 
 
@@ -60,19 +62,32 @@ def encode(image: Image.Image) -> bytes:
 
 def _paint_figure(image: Image.Image, pen: ImageDraw.ImageDraw, figure: Figure, scale: int) -> None:
     lines = [[(x * scale - 0.5, y * scale - 0.5) for x, y in line] for line in figure.lines]
-    if figure.fill and len(lines) == 1:
+    if figure.fill and len(lines) == 1 and len(lines[0]) < _MANY_CORNERS:
         pen.polygon(lines[0], figure.fill)
     elif figure.fill:
-        mask = Image.new("1", image.size)
-        for line in lines:
-            ImageDraw.Draw(mask).polygon(line, int(area(line) > 0))
-        image.paste(figure.fill, mask=mask)
+        image.paste(figure.fill, mask=_inside(lines, *image.size))
     if figure.stroke:
         width = max(1, round(figure.width * scale))
         for line in lines:
             pen.line(line, figure.stroke, width)
             for point in line if width > 4 else ():
                 pen.circle(point, (width - 1) / 2, figure.stroke)
+
+
+def _inside(lines: list[list[Point]], width: int, height: int) -> Image.Image:
+    """The pixels with an odd number of lines to their left.
+
+    Pillow's polygons have no holes, and test every edge on every row, which takes a minute on the largest map.
+    """
+    x, y = np.concatenate([line[:-1] for line in lines]).T
+    next_x, next_y = np.concatenate([line[1:] for line in lines]).T
+    top, bottom = np.ceil(np.sort([y, next_y], axis=0)).clip(0, height).astype(int)
+    edges = np.repeat(np.arange(len(x)), bottom - top)  # each once for every row that it crosses
+    rows = np.arange(len(edges)) + (bottom - np.cumsum(bottom - top))[edges]
+    columns = x[edges] + (rows - y[edges]) * (next_x - x)[edges] / (next_y - y)[edges]
+    flips = np.zeros((height, width + 1), bool)
+    np.logical_xor.at(flips, (rows, np.ceil(columns).clip(0, width).astype(int)), True)
+    return Image.fromarray(np.logical_xor.accumulate(flips[:, :width], axis=1))
 
 
 def _paint_label(pen: ImageDraw.ImageDraw, label: Label, scale: int) -> None:
