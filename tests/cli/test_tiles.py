@@ -40,3 +40,32 @@ def test_a_bad_segment_is_shown_at_its_place(run, write):
     assert result.exit_code == 2
     assert "deck.yaml:9:" in result.stderr
     assert 'segment "bridge" has no exits' in result.stderr
+
+
+SEASONS = """
+inputs: {wet: false, span: 1}
+tables:
+  segments:
+    entries:
+      - {item: E}
+      - {item: W}
+      - {item: road, when: not wet, data: {exits: EW}}
+      - {item: ford, when: wet, weight: 1 / span, data: {exits: EW}}
+"""
+
+
+def test_inputs_choose_the_segments(run, write):
+    def middle(*words):
+        return json.loads(run("tiles", write(SEASONS), "--size", "3x1", "--json", *words).stdout)["rows"][0][1]["item"]
+
+    assert (middle(), middle("--set", "wet=true")) == ("road", "ford")
+    assert "need a deck" in run("tiles", "--set", "wet=true").stderr
+
+
+def test_a_weight_with_no_value_is_shown_at_its_place(run, write):
+    by_zero = run("tiles", write(SEASONS), "--set", "wet=true", "--set", "span=0")
+    by_state = run("tiles", write(SEASONS.replace("1 / span", "left, stock: 2")))
+    for result in (by_zero, by_state):
+        assert result.exit_code == 2
+        assert "deck.yaml:9:" in result.stderr
+    assert 'reads "left"' in by_state.stderr

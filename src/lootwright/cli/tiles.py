@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 
 from lootwright.cli import output
-from lootwright.cli.options import seed_option, with_format, with_loader
+from lootwright.cli.options import read_settings, seed_option, set_option, with_format, with_loader
 from lootwright.dungeon.tiles import lay_tiles
 from lootwright.tables import Deck
 
@@ -15,6 +15,7 @@ from lootwright.tables import Deck
 @click.argument("table", required=False)
 @with_loader
 @seed_option
+@set_option
 @click.option("--size", default="5x5", metavar="WxH", show_default=True, help="In segments.")
 @click.option("-o", "path", metavar="OUT", help="Write .txt or .json.")
 @with_format("json")
@@ -23,6 +24,7 @@ def command(
     file: str | None,
     table: str | None,
     seed: str | None,
+    settings: tuple[str, ...],
     size: str,
     path: str | None,
     form: str,
@@ -31,7 +33,9 @@ def command(
 
     FILE has a table of your own segments. Without it, they are the 15 that have an exit.
     """
-    tiles = lay_tiles(seed, size=size, segments=None if file is None else load(file), table=table)
+    deck = None if file is None else load(file)
+    inputs = dict.fromkeys(settings) if deck is None else read_settings(deck, settings)
+    tiles = lay_tiles(seed, size=size, segments=deck, table=table, inputs=inputs)
     if path is not None:
         tiles.save(path)
     if form == "json":

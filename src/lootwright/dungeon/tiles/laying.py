@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright import limits
 from lootwright.dungeon.model import DungeonError
-from lootwright.dungeon.request import json_seed, read_size
+from lootwright.dungeon.request import by_name, json_seed, read_size
 from lootwright.dungeon.tiles.fitting import FOUND, IMPOSSIBLE, Fitter
 from lootwright.dungeon.tiles.obstacles import find_obstacle
 from lootwright.dungeon.tiles.segments import Segment, read_segments
@@ -54,6 +54,7 @@ def lay_tiles(
     size: tuple[int, int] | str = (5, 5),
     segments: "Mapping[str, float] | Table | Deck | FilePath | None" = None,
     table: str | None = None,
+    inputs: Mapping[str, Any] | None = None,
 ) -> TileMap:
     """A map in which every exit meets an exit, and all segments are joined.
 
@@ -70,7 +71,7 @@ def lay_tiles(
         )
     stream = Stream(seed, "tiles")
     by_kind: list[list[Segment]] = [[] for _ in range(16)]
-    for segment in read_segments(segments, table):
+    for segment in read_segments(segments, table, by_name("inputs", inputs, '{"level": 5}')):
         by_kind[segment.kind].append(segment)
     laid = _deal(_fit(width, height, by_kind, stream), by_kind, stream)
     return TileMap(stream.seed, [laid[start : start + width] for start in range(0, len(laid), width)])

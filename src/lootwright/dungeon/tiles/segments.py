@@ -6,8 +6,10 @@ from os import PathLike
 from typing import Any, NamedTuple, NoReturn
 
 from lootwright.dungeon.model import DungeonError
-from lootwright.errors import printable
+from lootwright.errors import FormulaError, printable
 from lootwright.tables import Deck, Entry
+from lootwright.tables.fields import STATE_NAMES
+from lootwright.tables.inputs import checked_inputs
 from lootwright.tables.origin import Invalid, deck_error
 
 COMPASS = "NESW"  # a segment's kind has a bit for each, from the lowest up
@@ -35,11 +37,13 @@ def exits_of(kind: int) -> str:
     return "".join(way for bit, way in enumerate(COMPASS) if kind >> bit & 1)
 
 
-def read_segments(source: Any, table: str | None) -> list[Segment]:
+def read_segments(source: Any, table: str | None, inputs: Mapping[str, Any]) -> list[Segment]:
     """Those that may be laid. With no source, the 15 that have an exit."""
     if source is None:
         if table is not None:
             raise DungeonError(f'table "{table}" needs a deck to be in\nGive the deck too.')
+        if inputs:
+            raise DungeonError("inputs need a deck that reads them\nGive the deck too.")
         return [Segment(exits, exits, _blocks(exits), item=exits) for exits in map(exits_of, range(1, 16))]
     if isinstance(source, str | PathLike):
         from lootwright.formats import load
@@ -47,7 +51,8 @@ def read_segments(source: Any, table: str | None) -> list[Segment]:
         source = load(source)
     deck = source if isinstance(source, Deck) else Deck({"segments": source})
     name = deck.table_name("segments" if table is None and "segments" in deck.tables else table)
-    segments = [_segment(entry, deck.inputs) for entry in deck.tables[name].entries]
+    inputs = {**deck.inputs, **checked_inputs(deck.inputs, inputs)}
+    segments = [_segment(entry, inputs) for entry in deck.tables[name].entries]
     segments = [segment for segment in segments if segment.weight > 0 and segment.stock != 0]
     if not segments:
         raise DungeonError(f'table "{name}" has no segment that can be laid\nGive some a weight and stock above 0.')
@@ -73,11 +78,15 @@ def _segment(entry: Entry, inputs: Mapping[str, Any]) -> Segment:
     if not (isinstance(rows, list | tuple) and rows and all(isinstance(row, str) for row in rows)):
         fail("has art that is not text", 'Give its rows, as in art: ["#.#", "#..", "###"].')
     art = tuple(printable(row).ljust(max(map(len, rows))) for row in rows)
-    is_on = entry.when is None or entry.when.evaluate(inputs)
+    for formula in filter(None, (entry.when, entry.weight)):
+        for name in sorted(STATE_NAMES & formula.names):
+            fail(f'reads "{name}", but its weight is the same for the whole map', "Give it a weight and a stock.")
+    try:
+        weight = float(entry.weight.evaluate(inputs)) if entry.when is None or entry.when.evaluate(inputs) else 0
+    except FormulaError as error:
+        raise deck_error([entry.origin.finding(Invalid.of(error))]) from None
     stock = entry.stock if not entry.unique or entry.stock == 0 else 1
-    return Segment(
-        entry.name, exits, art, float(entry.weight.evaluate(inputs)) if is_on else 0, stock, entry.item, entry.data
-    )
+    return Segment(entry.name, exits, art, weight, stock, entry.item, entry.data)
 
 
 def _read_exits(given: Any) -> str:
