@@ -112,7 +112,7 @@ def test_the_result_is_the_same_for_any_workers(gacha):
     done = []
     alone = figures(lw.simulate(gacha, "pull", **options))
     assert figures(lw.simulate(gacha, "pull", workers=2, progress=done.append, **options)) == alone
-    assert done == [728, 1_456, 1_500]
+    assert done == [728 / 1_500, 1_456 / 1_500, 1]
     with ThreadPoolExecutor(3) as threads:
         assert figures(lw.simulate(gacha, "pull", executor=threads, **options)) == alone
 

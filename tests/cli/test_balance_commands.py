@@ -136,7 +136,7 @@ def test_workers_ignore_ctrl_c_if_the_command_does(write):
     code = (
         "import os, signal, sys; from contextlib import nullcontext; from lootwright.cli import main, output;"
         "signal.signal(signal.SIGINT, signal.SIG_IGN);"
-        "output.progress = lambda *_: nullcontext(lambda done: done > 10**6 and os.killpg(0, signal.SIGINT)); main()"
+        "output.progress = lambda *_: nullcontext(lambda done: done > 0.3 and os.killpg(0, signal.SIGINT)); main()"
     )
     words = [sys.executable, "-c", code, "simulate", write(DECK), "-n", 3 * 10**6, "--workers", 2]
     result = subprocess.run(list(map(str, words)), capture_output=True, text=True, start_new_session=True, timeout=60)

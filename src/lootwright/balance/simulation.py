@@ -38,13 +38,13 @@ def simulate(
     detailed: bool | None = None,
     workers: int = 1,
     executor: "Executor | str | None" = None,
-    progress: Callable[[int], None] | None = None,
+    progress: Callable[[float], None] | None = None,
 ) -> "Simulation":
     """Give each of `trials` new dealers its first `rolls` rolls, and count what drops.
 
     `detailed` also counts tags and each item's distribution; by default it does so for several rolls.
     `workers` is a number of local processes. `executor` is any Executor, or the address of a Dask scheduler.
-    Neither changes the result. `progress` is called with the number of trials done.
+    Neither changes the result. `progress` is called with the share of the work that is done.
 
     >>> simulate(Deck({"chest": {"gold": 1, "dust": 0}}), trials=1000, rolls=3)["gold"].mean
     3.0
@@ -73,7 +73,7 @@ def simulate(
             stack.callback(steps.close)  # cancels the tasks that wait, before the executor waits for them
         for done in steps:
             if progress is not None:
-                progress(done)
+                progress(done / trials)
     return Simulation(job, totals)
 
 

@@ -36,9 +36,9 @@ def command(
 ) -> None:
     """Test whether a LOG of real drops, in CSV or JSON Lines, fits the deck."""
     columns = read_pairs("--log-column", headings, "role", "Reward=item")
-    with output.progress(100, "Simulating") as advance:
+    with output.progress("Simulating") as advance:
         inputs = read_settings(deck, settings)
-        result = audit(deck, inputs=inputs, columns=columns, progress=lambda done: advance(int(100 * done)), **options)
+        result = audit(deck, inputs=inputs, columns=columns, progress=advance, **options)
     if form == "json":
         comparisons = [each._asdict() for each in result.comparisons]
         output.print_json({"passed": result.passed, **result._asdict(), "comparisons": comparisons})

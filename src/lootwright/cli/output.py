@@ -54,19 +54,19 @@ def print_table(
 
 
 @contextmanager
-def progress(total: int, label: str) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the amount done so far. A terminal shows a bar once the work proves long."""
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share done so far. A terminal shows a bar once the work proves long."""
     started = monotonic()
     bar: Any = None
 
-    def advance(done: int) -> None:
+    def advance(done: float) -> None:
         nonlocal bar
         if bar is None and monotonic() - started > 0.3 and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import Progress
 
             bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            bar.add_task(label, total=total)
+            bar.add_task(label, total=1)
             bar.start()
         if bar is not None:
             bar.update(bar.task_ids[0], completed=done)

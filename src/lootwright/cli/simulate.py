@@ -30,7 +30,7 @@ def command(deck: Deck, table: str, tags: bool, scheduler: str | None, form: str
     """Measure how often each item drops, over many new dealers."""
     if scheduler is not None and options["workers"] != 1:
         raise UsageError("--workers and --scheduler were both given\nChoose one: a cluster has its own workers.")
-    with output.progress(options["trials"], "Simulating") as advance:
+    with output.progress("Simulating") as advance:
         result = simulate(deck, table, detailed=tags or None, executor=scheduler, progress=advance, **options)
     groups: dict[str, Mapping[str, Measured]] = {"item": result, **({"tag": result.tags} if tags else {})}
     if form == "json":
