@@ -1,6 +1,7 @@
 """Each construct, against odds worked out from the game's rules."""
 
 import json
+import shutil
 import zipfile
 from fractions import Fraction as F
 
@@ -341,3 +342,45 @@ def test_limits(tmp_path, monkeypatch, pack):
     doubling = {f"predicate/p{n}": [f"p{n + 1}"] * 2 for n in range(40)} | {"predicate/p40": []}
     with pytest.raises(UsageError, match="expands to more than the limit of 1,000"):
         pack(pool(item("a"), condition="p0"), files=doubling)
+
+
+def overlaid(write, supported, *entries, base=True):
+    """Each layer has its own "t", and its own "inner", to which the base's "outer" refers."""
+    for layer in ["base"] * base + ["old", "new"]:
+        for name in ("t", "inner"):
+            folder = "" if layer == "base" else layer
+            write(json.dumps(table(pool(item(layer)))), f"pack/{folder}/data/minecraft/loot_table/{name}.json")
+    if base:
+        write(json.dumps(table(pool(nested("inner")))), "pack/data/minecraft/loot_table/outer.json")
+    listed = [{"directory": folder, **formats} for folder, formats in zip(("old", "new"), entries, strict=False)]
+    return write(json.dumps({"pack": supported, "overlays": {"entries": listed}}), "pack/pack.mcmeta").parent
+
+
+@pytest.mark.parametrize(
+    ("supported", "old", "new", "winner"),
+    [
+        ({"pack_format": 48}, {"formats": 41}, {"formats": [57, 61]}, "base"),
+        ({"pack_format": 41, "supported_formats": [41, 61]}, {"formats": 48}, {"formats": [57, 61]}, "new"),
+        ({"pack_format": 48}, {"formats": {"min_inclusive": 41, "max_inclusive": 48}}, {"formats": 57}, "old"),
+        ({"pack_format": 48}, {"formats": 48}, {"formats": [1, 99]}, "new"),
+        ({"min_format": 88, "max_format": [94, 1]}, {"min_format": 88, "max_format": 94}, {"min_format": [94, 2], "max_format": 99}, "old"),
+    ],
+)  # fmt: skip
+def test_overlays_hold_as_in_the_newest_supported_version(write, supported, old, new, winner):
+    folder = overlaid(write, supported, old, new)
+    archive = shutil.make_archive(folder, "zip", folder.parent, "pack")
+    file = folder / "data/minecraft/loot_table/outer.json"
+    for source, name in [(folder, "t"), (folder, "outer"), (archive, "t"), (file, "outer")]:
+        assert list(lw.load(source).odds(name)) == [f"minecraft:{winner}"]
+    assert list(lw.load(folder / "data").odds("outer")) == ["minecraft:base"]
+
+
+def test_a_pack_may_have_tables_only_in_its_overlays(write):
+    folder = overlaid(write, {"pack_format": 48}, {"formats": 48}, {"formats": 57}, base=False)
+    assert list(lw.load(folder).odds("t")) == ["minecraft:old"]
+
+
+@pytest.mark.parametrize("entry", [{}, {"formats": "48"}, {"formats": [1, 2, 3]}, {"formats": 48, "directory": "../x"}])
+def test_an_overlay_that_cannot_be_read_is_named(write, entry):
+    with pytest.raises(lw.LootwrightError, match=r"pack\.mcmeta"):
+        lw.load(overlaid(write, {"pack_format": 48}, entry))

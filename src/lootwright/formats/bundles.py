@@ -40,12 +40,12 @@ class Bundle:
         return os.path.join(self.path, name)
 
     def document(self, name: str) -> Any:
-        data = self._bytes(name)
+        data = self.read(name)
         self.unpacked += len(data)
         check_size(self.path, self.unpacked)
         return parse_json(data, self.label(name))
 
-    def _bytes(self, name: str) -> bytes:
+    def read(self, name: str) -> bytes:
         return read_bytes(self.label(name))
 
 
@@ -61,7 +61,7 @@ class ZipBundle(Bundle):
     def has(self, name: str) -> bool:
         return name in self.members
 
-    def _bytes(self, name: str) -> bytes:
+    def read(self, name: str) -> bytes:
         if self.members[name].file_size > limits.FILE_BYTES:
             raise UsageError(f"{self.label(name)}: larger than the limit of {limits.FILE_BYTES // 2**20} MB\nSplit it.")
         return unzip(self.archive, self.members[name], self.path)

@@ -10,8 +10,10 @@ from lootwright import limits
 from lootwright.errors import UsageError
 from lootwright.formats.bundles import Bundle, ZipBundle
 from lootwright.formats.harvest import Unreadable, field
+from lootwright.formats.minecraft.overlays import overlays
 
 _TABLE_FILE = re.compile(r"(?P<root>(?:.*?/)??)data/(?P<space>[^/]+)/loot_tables?/(?P<path>.+)\.json")
+_RECIPE_FILE = re.compile(_TABLE_FILE.pattern.replace("loot_table", "recipe"))
 _ID = re.compile(r"[\w.-]+:[\w.-]+(?:/[\w.-]+)*")
 
 
@@ -33,6 +35,7 @@ class Pack:
 
     def __init__(self, path: str) -> None:
         self.root = ""  # of the pack, inside the bundle
+        self.layers = [""]  # its overlays and its root; the first to have a file gives it
         self.asked: dict[str, str] = {}  # table to file
         self._documents: dict[str, Any] = {}
         self._steps = 0
@@ -46,10 +49,14 @@ class Pack:
             self.asked = {name[: -len(".json")]: name for name in names}
             return
         roots = sorted({match["root"] for match in found}, key=lambda root: (root.count("/"), root))
-        if len(roots) > 1 and roots[0].count("/") == roots[1].count("/"):
-            raise UsageError(f"{path}: holds several data packs: {', '.join(roots[:10])}\nGive one of them.")
         self.root = roots[0]
-        self.asked = {f"{each['space']}:{each['path']}": each[0] for each in found if each["root"] == self.root}
+        outer = re.sub("[^/]+/$", "", self.root)
+        if outer != self.root and overlays(self.bundle, outer):  # only its overlays have tables
+            self.root = outer
+        elif len(roots) > 1 and roots[0].count("/") == roots[1].count("/"):
+            raise UsageError(f"{path}: holds several data packs: {', '.join(roots[:10])}\nGive one of them.")
+        self.layers = [*overlays(self.bundle, self.root), self.root]
+        self.asked = {f"{each['space']}:{each['path']}": each[0] for each in self._winners_last(found)}
 
     def count_step(self) -> None:
         """Files that refer to each other many times over could make work without end."""
@@ -103,24 +110,28 @@ class Pack:
     def smelting(self) -> dict[str, str]:
         """What the pack's own furnace recipes make of each item."""
         made = {}
-        for name in self.bundle.names() if self.bundle.has(self.root + "pack.mcmeta") else ():
-            if re.match(r"data/[^/]+/recipes?/", name.removeprefix(self.root)):
-                recipe = self.document(name)
-                if short_id(field(recipe, "type", str, "")) == "smelting":
-                    result = field(recipe, "result", str | dict)
-                    result = result if isinstance(result, str) else result.get("item") or field(result, "id", str)
-                    for each in listed(recipe.get("ingredient")):
-                        given = each if isinstance(each, str) else field(each, "item", str, None)
-                        for item in self.members("item", given or "#" + field(each, "tag", str)):
-                            made[item] = full_id(result)
+        names = self.bundle.names() if self.bundle.has(self.root + "pack.mcmeta") else ()
+        found = self._winners_last([match for name in names if (match := _RECIPE_FILE.fullmatch(name))])
+        for recipe in map(self.document, {each.group("space", "path"): each[0] for each in found}.values()):
+            if short_id(field(recipe, "type", str, "")) == "smelting":
+                result = field(recipe, "result", str | dict)
+                result = result if isinstance(result, str) else result.get("item") or field(result, "id", str)
+                for each in listed(recipe.get("ingredient")):
+                    given = each if isinstance(each, str) else field(each, "item", str, None)
+                    for item in self.members("item", given or "#" + field(each, "tag", str)):
+                        made[item] = full_id(result)
         return made
+
+    def _winners_last(self, files: list[re.Match[str]]) -> list[re.Match[str]]:
+        ranks = {layer: rank for rank, layer in enumerate(reversed(self.layers))}
+        return sorted((each for each in files if each["root"] in ranks), key=lambda each: ranks[each["root"]])
 
     def _file(self, kind: str, name: str) -> str | None:
         """Folders had plural names before 1.21."""
         if not _ID.fullmatch(name) or ".." in name:
             return None
         space, _, path = name.partition(":")
-        files = (f"{self.root}data/{space}/{kind}{plural}/{path}.json" for plural in ("", "s"))
+        files = (f"{layer}data/{space}/{kind}{plural}/{path}.json" for layer in self.layers for plural in ("", "s"))
         return next(filter(self.bundle.has, files), None)
 
 
