@@ -384,3 +384,8 @@ def test_a_pack_may_have_tables_only_in_its_overlays(write):
 def test_an_overlay_that_cannot_be_read_is_named(write, entry):
     with pytest.raises(lw.LootwrightError, match=r"pack\.mcmeta"):
         lw.load(overlaid(write, {"pack_format": 48}, entry))
+
+
+def test_the_newer_folder_wins_where_a_pack_has_both(pack):
+    deck = pack(pool(item("new")), files={"loot_tables/t": table(pool(item("old")))})
+    assert list(deck.odds("t")) == ["minecraft:new"]

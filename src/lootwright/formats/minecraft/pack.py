@@ -12,7 +12,7 @@ from lootwright.formats.bundles import Bundle, ZipBundle
 from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft.overlays import overlays
 
-_TABLE_FILE = re.compile(r"(?P<root>(?:.*?/)??)data/(?P<space>[^/]+)/loot_tables?/(?P<path>.+)\.json")
+_TABLE_FILE = re.compile(r"(?P<root>(?:.*?/)??)data/(?P<space>[^/]+)/loot_table(?P<plural>s?)/(?P<path>.+)\.json")
 _RECIPE_FILE = re.compile(_TABLE_FILE.pattern.replace("loot_table", "recipe"))
 _ID = re.compile(r"[\w.-]+:[\w.-]+(?:/[\w.-]+)*")
 
@@ -123,8 +123,10 @@ class Pack:
         return made
 
     def _winners_last(self, files: list[re.Match[str]]) -> list[re.Match[str]]:
+        """Within a layer, the newer folder's name wins."""
         ranks = {layer: rank for rank, layer in enumerate(reversed(self.layers))}
-        return sorted((each for each in files if each["root"] in ranks), key=lambda each: ranks[each["root"]])
+        files = [each for each in files if each["root"] in ranks]
+        return sorted(files, key=lambda each: (ranks[each["root"]], not each["plural"]))
 
     def _file(self, kind: str, name: str) -> str | None:
         """Folders had plural names before 1.21."""
