@@ -71,3 +71,12 @@ def test_a_cell_cannot_drive_the_terminal(run, write):
 def test_only_its_help_lists_the_reader_options(run):
     assert "--gaps [nothing|reroll]" in run("convert", "--help").stdout
     assert "--gaps" not in run("roll", "--help").stdout
+
+
+def test_it_says_when_chances_were_scaled(run, write, tmp_path):
+    def report(last):
+        source = write(f"Item,Chance\na,33%\nb,33%\nc,{last}%", "a.csv")
+        return run("convert", str(source), str(tmp_path / f"{last}.yaml")).output
+
+    assert "scaled to 100%" in report(33)
+    assert "scaled" not in report(34)

@@ -168,6 +168,8 @@ def test_a_name_that_a_built_in_deck_uses_stays(write):
         ("imp\t3\r\nbat\t1\r\n", {"imp": 3 / 6, "bat": 1 / 6}),
         ("Weight\tName\n6\timp, red\n2\tbat\n", {"imp, red": 0.6, "bat": 0.2}),
         ("1-5\timp\n6\tbat\n", {"imp": 5 / 8, "bat": 1 / 8}),
+        ("Item\tChance\nimp\t100%", {"imp": 1}),
+        ("imp\t75%\nbat\t25%", {"imp": 0.75, "bat": 0.25}),
         ("imp\nbat", {"imp": 0.25, "bat": 0.25}),
     ],
 )
@@ -175,6 +177,13 @@ def test_pasted_rows_are_added(workspace, text, chances):
     do(workspace, lambda change: paste(change, listing_of(change.reading, "bodies"), text, 0, "name"))
     odds = workspace.reading.deck.odds("bodies")
     assert {name: odds[name].chance for name in chances} == pytest.approx(chances)
+
+
+def test_pasted_rows_may_roll_the_decks_tables(workspace):
+    text = "1-4\t[[arms]]\n5\tArms\n6\tRoll twice"
+    do(workspace, lambda change: paste(change, listing_of(change.reading, "bodies"), text, 0, "name"))
+    added = workspace.reading.deck.tables["bodies"].entries[-2:]
+    assert [(entry.table, entry.weight.constant) for entry in added] == [("arms", 5), ("bodies", 1)]
 
 
 def test_a_pasted_column_fills_down_or_is_refused_whole(workspace):

@@ -7,7 +7,7 @@ from lootwright.designer.reading import Change
 from lootwright.errors import DeckError, UsageError
 from lootwright.formats.document import long_entries, written_table
 from lootwright.formats.options import ReaderOptions
-from lootwright.formats.sheets.reader import read_sheets
+from lootwright.formats.sheets.reader import gather
 from lootwright.formats.sheets.text_files import text_sheet
 
 _NAME = "the pasted rows"
@@ -25,17 +25,19 @@ def paste(change: Change, listing: Listing, text: str, index: int | None = None,
         for offset, line in enumerate(lines):
             listing.set(change, index + offset, key, line)
     elif isinstance(listing, Entries):
-        listing.extend(change, _entries(text))
+        listing.extend(change, _entries(text, listing))
     else:
         raise UsageError("only one column can be pasted here\nClick its first cell, and paste again.")
 
 
-def _entries(text: str) -> list[dict[str, Any]]:
+def _entries(text: str, listing: Entries) -> list[dict[str, Any]]:
+    own, deck = str(listing.path[1]), listing.reading.last_deck
     options = ReaderOptions(separator="tab" if "\t" in text else None)
-    deck = read_sheets(_NAME, [text_sheet(text, _NAME, options)], options)
-    if deck.unreadable:
-        raise DeckError(list(deck.unreadable.values()))
-    tables = [written_table(table) for table in deck.tables.values()]
+    sheet = text_sheet(text, _NAME, options)._replace(name=own)
+    harvest = gather(_NAME, [sheet], options, deck.tables if deck else (), apart=bool(listing.rows))
+    if harvest.unreadable:
+        raise DeckError(list(harvest.unreadable.values()))
+    tables = [written_table(table) for table in harvest.tables.values()]
     if len(tables) > 1 or tables[0].keys() != {"entries"}:
         raise UsageError("these rows are more than one table's entries\nSave them as a sheet, and open that.")
     return long_entries(tables[0]["entries"])

@@ -261,3 +261,16 @@ def test_each_table_decides_whether_its_chances_share_a_pick(write):
     assert (deck.odds("Chest").empty, deck.odds("Orc")["Hide"].chance, deck.odds("Orc")["Bones"].chance) == (0, 0.5, 1)
     apart = lw.load(write(rows, "drops.csv"), columns={"Chance": "separate"})
     assert apart.odds("Chest").empty == pytest.approx(0.28)
+
+
+@pytest.mark.parametrize(
+    ("cell", "mean"),
+    [("100 x 2-8", 500), ("1-3 × 100", 200), ("(1-4) x 10", 25), ("1-6 + 10", 13.5), ("1 to 4+4", 6.5), ("2d6-1", 6)],
+)
+def test_a_range_inside_a_quantity(sheet, cell, mean):
+    assert sheet(f"Item,Weight,Qty / Gold,1,{cell}").odds()["Gold"].mean == pytest.approx(mean)
+
+
+def test_numbered_items_are_not_numbered_tables(sheet, shares):
+    deck = sheet("LootTableId,ItemId,Weight / 1,2,3 / 1,table: 2,1 / 2,3,1 / 2,1,1")
+    assert shares(deck, "1") == {"2": F(3, 4), "@2": F(1, 4)}

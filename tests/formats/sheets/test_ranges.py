@@ -117,3 +117,39 @@ def test_columns_of_ranges_under_other_headings_are_asked_about(sheet, shares):
         sheet(text)
     deck = sheet(text, columns={"Low": "range", "Level 5+": "range"})
     assert [shares(deck, name)["Gem"] for name in deck.tables] == [F(1, 20), F(1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("4d6kh3,Result / 3-10,a / 11-18,b", F(349, 1296)),
+        ("2d20kh1,Result / 1-10,a / 11-20,b", F(1, 4)),
+        ("Encounter d4+d8,Result / 2-4,a / 5-12,b", F(6, 32)),
+        ("Encounters (d4+d8) / Roll,Result / 2-4,a / 5-12,b", F(6, 32)),
+        ("Roll 2d6 / Roll,Result / 4 or less,a / 5+,b", F(1, 6)),
+        ("Goblins (2d4 appear) / Roll,Result / 1-5,a / 6-20,b", F(1, 4)),
+        ("d20 - Loot drops / Roll,Result / 1-5,a / 6-20,b", F(1, 4)),
+        ("The best 2d4 + more / d20,Result / 1-5,a / 6-20,b", F(1, 4)),
+    ],
+)
+def test_dice_that_a_heading_or_title_names(sheet, shares, text, first):
+    assert shares(sheet(text))["a"] == first
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "d20 + CR,Result",
+        "4d6 drop lowest,Result",
+        "4d6dl1,Result",
+        "d20 (advantage),Result",
+        "Roll (d20) with disadvantage,Result",
+        "Treasure (d20 + level) / Roll,Result",
+        "Reaction (2d10) / Roll,Result",
+    ],
+)
+def test_dice_that_are_in_doubt_are_not_guessed(sheet, shares, top):
+    text = f"{top} / 1-10,a / 11-20,b"
+    with pytest.raises(lw.DeckError, match="--die"):
+        sheet(text)
+    assert shares(sheet(text, die="2d20kh1"))["a"] == F(1, 4)

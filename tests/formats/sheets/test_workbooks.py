@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import zipfile
 from fractions import Fraction as F
 
@@ -90,7 +91,7 @@ def test_a_percent_that_is_stored_as_a_fraction(sheet, shares):
 
 @pytest.mark.parametrize(
     ("cell", "message"),
-    [(datetime.date(2024, 1, 5), "turns 1-5 into a date"), ("#REF!", '"#REF!"'), ("=1+1", "has no range")],
+    [(datetime.date(2024, 1, 5), "turns 1-5 into a date"), ("#REF!", '"#REF!"')],
 )
 def test_a_cell_that_lost_its_value(sheet, cell, message):
     with pytest.raises(lw.DeckError, match=rf"a.xlsx\[S\]:2: .*{message}"):
@@ -119,3 +120,27 @@ def test_text_that_is_repeated_counts_each_time(sheet, monkeypatch):
 def test_a_damaged_workbook(sheet, content):
     with pytest.raises(UsageError, match=r"a\.xlsx: damaged"):
         sheet(content, "a.xlsx")
+
+
+def with_saved_value(value, recalculates):
+    """A workbook whose C2 is a formula with this saved value."""
+    source = zipfile.ZipFile(io.BytesIO(xlsx(S=[["Item", "Weight", "Qty"], ["a", 1, "=2*5"], ["b", 1, 3]])))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in source.namelist():
+            part = re.sub(rb"</f>(<v ?/>|<v></v>)", b"</f><v>%s</v>" % value, source.read(name))
+            archive.writestr(name, part if recalculates else part.replace(b'fullCalcOnLoad="1"', b""))
+    return file.getvalue()
+
+
+def test_a_formula_needs_a_calculated_value(sheet):
+    assert sheet(with_saved_value(b"10", True), "a.xlsx").odds()["a"].mean == 5
+    assert sheet(with_saved_value(b"0", False), "a.xlsx").odds()["a"].mean == 0
+    for value, recalculates in [(b"", False), (b"0", True)]:
+        with pytest.raises(UsageError, match="cell C2 has never been calculated"):
+            sheet(with_saved_value(value, recalculates), "a.xlsx")
+
+
+def test_a_sheet_called_notes_is_read_if_it_has_a_table(sheet):
+    loot = [["Item", "Weight"], ["Notes", 1], ["Gem", 1]]
+    deck = sheet(xlsx(Loot=loot, Notes=[["d2", "Result"], [1, "Diary"], [2, "Map"]]), "a.xlsx")
+    assert deck.odds("Loot")["Diary"].chance == 0.25

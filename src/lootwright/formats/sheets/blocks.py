@@ -34,6 +34,12 @@ class Block:
         return " ".join(self.header.cell(index).split()) if self.header else ""
 
     @property
+    def captions(self) -> list[str]:
+        """Its title, the lines above it and its sheet's name."""
+        lines = [row.filled[0] for row in self.above if len(row.filled) == 1 and row.number < self.rows[0].number]
+        return [self.title, *reversed(lines), self.sheet.name]
+
+    @property
     def lead(self) -> dict[str, dict[str, str]]:
         """A one-row table just above the header, such as a hoard's coins: it goes with every result."""
         if len(self.above) < 3 or self.above[-2].cell(0) or not self.above[-1].cell(0):

@@ -13,6 +13,7 @@ _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"×": "*"
 _DIGITS = r"(?:[0-9][0-9.,' ]{0,40}|[.,][0-9]{1,40})(?:e[-+]?[0-9]{1,3})?"
 _AMOUNT = re.compile(rf"([-+]?{_DIGITS})(?:(%)|(?:/|in)\s*({_DIGITS}))?")
 _RANGE = re.compile(r"([0-9]{1,9})(?:\.0+)?(?:\s*(?:-{1,2}|\.{2,3}|to|~)\s*([0-9]{1,9}))?\.?")
+_INNER_RANGE = re.compile(r"(?<![\d.])([0-9]+) ?(?:-|to|~) ?([0-9]+)(?![\d.])")
 _FROM = re.compile(r"([0-9]{1,9})\s*(?:\+|or (?:more|higher|above)|and (?:up|above))|(?:>=|≥)\s*([0-9]{1,9})")
 _UP_TO = re.compile(r"([0-9]{1,9})\s*or (?:less|lower|fewer|below)|(?:<=|≤)\s*([0-9]{1,9})")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -100,13 +101,14 @@ def die_range(cell: str) -> tuple[float, float] | None:
 
 
 def quantity(cell: str, mark: str) -> str:
-    """As a formula: 1-3, x2, 2d6 × 1,000 (7,000)."""
+    """As a formula: 1-3, 10 x 1-4, x2, 2d6 × 1,000 (7,000)."""
     text = re.sub(r"^[x*] ?(?=\d)|(?<=\d) ?[x*]$|(?<=\d) \([\d,. ]+\)$", "", plain(cell))
-    text = re.sub(r"(?<=\d) ?x ?(?=\d)", " * ", text)
+    text = re.sub(r"(?<=[\d)]) ?x ?(?=[\d(])", " * ", text)
     if not isinstance(cell, Number):
         text = re.sub(r"\d+(?:[.,' ]\d+)+", lambda match: _respelled(match[0], mark), text)
-    span = _RANGE.fullmatch(text)
-    return f"{int(span[1])}..{int(span[2])}" if span and span[2] else text
+    if (span := _RANGE.fullmatch(text)) and span[2]:
+        return f"{int(span[1])}..{int(span[2])}"
+    return text if "d" in text else _INNER_RANGE.sub(r"(\1..\2)", text)  # with no dice, nobody subtracts
 
 
 def written(value: Fraction) -> int | float | str:

@@ -35,8 +35,11 @@ _MEANINGS = [
         ("id", r"id|no|nr|index|row|number|#"),
     )
 ]
-_DICE = re.compile(
-    r"(?<![a-z0-9])([0-9]{0,3}d(?:[0-9]{1,6}|%)(?: ?\+ ?[0-9]{0,3}d[0-9]{1,6})*(?: ?[-+] ?[0-9]+)?)(?!\w)"
+_TERM = r"[0-9]{0,3}d(?:[0-9]{1,6}|%)(?:k[hl][0-9]{0,3})?"
+_DICE = re.compile(rf"(?<![a-z0-9])({_TERM}(?: ?\+ ?{_TERM})*(?: ?[-+] ?[0-9]+)?)(?!\w)")
+_ALTERED = re.compile(
+    rf"(?<![a-z0-9])[0-9]{{0,3}}d[0-9]{{1,6}}(?:!|(?:k|d[hl]?|r|x|ro|min|max)[0-9]|\)? ?\+ ?(?!{_TERM})[a-z]"
+    r"|.*\b(?:(?:dis)?adv(?:antage)?|lowest|highest|lower|higher|best|worst|exploding)\b)"
 )
 _PERCENT = re.compile(r"%|\b(?:in )?(?:percent(?:age)?|pct|perc)\b")
 _WEIGHT_OF = re.compile(r"(?!.*\b(?:kg|lbs?|g|oz|pounds|carry|total|cumulative)\b)(?:.+ weights?|weights? .+)")
@@ -72,6 +75,16 @@ def die_in(heading: str) -> str | None:
     ):
         return match[1]
     return None
+
+
+def dice_in(text: str) -> list[str]:
+    """All that a heading or title mentions."""
+    return _DICE.findall(plain(text[:200]))
+
+
+def alters_dice(text: str) -> bool:
+    """Whether it says more about the roll than a formula would, as "d20 + CR" and "4d6, drop lowest" do."""
+    return _ALTERED.search(plain(text[:200])) is not None
 
 
 def words(heading: str) -> str:

@@ -46,7 +46,7 @@ class Links:
 
     def find(self, text: str, own: str) -> Link | None:
         """The link in a cell that may as well be an item."""
-        if self.names.get(text.casefold(), own) != own:
+        if self.names.get(text.casefold(), own) != own and not text.isdigit():  # items and tables are numbered apart
             return Link(self.named(text))
         if len(text) > 200:
             return None

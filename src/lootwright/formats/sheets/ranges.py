@@ -2,16 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from lootwright.formats.die_tables import Stretch, stretches
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.grid import Row, Sheet
+from lootwright.formats.sheets.headings import alters_dice, dice_in
 
 _USUAL_DICE = (3, 4, 6, 8, 10, 12, 20)
 _DIGIT_DICE = {"d44": "1d4 * 10 + 1d4", "d66": "1d6 * 10 + 1d6", "d88": "1d8 * 10 + 1d8"}
 _DIGIT_DICE["d666"] = "1d6 * 100 + 1d6 * 10 + 1d6"
+
+
+def named_dice(heading: str, titles: Sequence[str], ranges: Sequence[str]) -> str | None:
+    """A title may mention dice for other reasons, so there they count only if they end where the ranges do."""
+    for text in [heading] if dice_in(heading) else [heading, *titles]:
+        if alters_dice(text):
+            raise Unreadable(f'"{text:.60}" does not tell exactly what dice to roll', "Name them, as in --die 4d6kh3.")
+    if found := dice_in(heading):
+        return found[0]
+    top = max((span[1] for span in map(cells.die_range, ranges) if span), default=0)
+    for dice in [dice for title in titles for dice in dice_in(title)][:5]:
+        with suppress(Unreadable):
+            if top in (stretches(_DIGIT_DICE.get(dice, dice), [])[-1].high, cells.OPEN):
+                return dice
+    return None
 
 
 def range_weights(

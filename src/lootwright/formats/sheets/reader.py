@@ -1,6 +1,6 @@
 """From sheets to a deck, with a note of how each column was read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from lootwright import limits
 from lootwright.errors import DeckError, Place, Problem, UsageError, did_you_mean
@@ -16,8 +16,19 @@ from lootwright.tables import Deck
 
 
 def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Deck:
-    """Every table is named before any is read, so that a row may refer to a later one."""
+    return gather(name, sheets, options).deck()
+
+
+def gather(
+    name: str, sheets: Sequence[Sheet], options: ReaderOptions, others: Iterable[str] = (), apart: bool = False
+) -> Harvest:
+    """Every table is named before any is read, so that a row may refer to a later one, or to one of the `others`.
+
+    With `apart`, chances never share a pick: the rows are not all that their table will have.
+    """
     harvest, links, names = Harvest(name), Links(), Names()
+    for other in others:
+        links.add(other)
     found = [find_blocks(sheet, options.header) for sheet in sheets]
     every = [(Columns(block, options), len(blocks) == 1) for blocks in found for block in blocks]
     if not every:
@@ -30,7 +41,7 @@ def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> D
         title = block.sheet.name if is_alone else block.title or _subject(block) or block.sheet.name
         try:
             columns.settle()
-            reader = BlockReader(columns, links)
+            reader = BlockReader(columns, links, apart)
         except Unreadable as error:
             links.add(title := names.fresh(title), block.title)
             harvest.refuse(title, Problem(error.cause, error.fix, error.place or _top(block)))
@@ -50,7 +61,7 @@ def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> D
                 reader.add(table, part, harvest.tables)
         if any(table in harvest.tables for table, _ in parts):
             harvest.notes += _notes(title, reader)
-    return harvest.deck()
+    return harvest
 
 
 def _check_named_columns(name: str, every: list[Columns], options: ReaderOptions) -> None:

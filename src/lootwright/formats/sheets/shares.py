@@ -41,6 +41,11 @@ class Shares:
             or not (column.role == "weight" or self._is_one_pick(amounts, all_fill))
             for row in rows
         }
+        self._is_rescaled = column.role != "weight" and any(
+            abs(self._total(amounts, self.scale) - 1) > 1e-12
+            for rows, amounts in zip(groups, found, strict=True)
+            if amounts and not self.is_separate(rows[0])
+        )
 
     def is_separate(self, row: Row) -> bool:
         return row.number in self._separate
@@ -75,6 +80,7 @@ class Shares:
         if self.column.role == "weight":
             return "weight"
         units = "in percent" if self.scale != 1 else "as written"
+        units += ", but scaled to 100% where rounding misses it" * self._is_rescaled
         if 0 < len(self._separate) < self._row_count:
             return f"chance {units}, one row to a roll where a table adds up to 100%, else each row tried on its own"
         return f"chance {units}, " + ("each row tried on its own" if self._separate else "one row to a roll")
@@ -121,10 +127,15 @@ class Shares:
     @staticmethod
     def _fill(amounts: list[Amount], scale: Fraction) -> bool:
         """Whether they add up to 100%, but for rounding."""
-        scales = [1.0 if each.is_share else float(scale) for each in amounts]
-        total = fsum(float(min(each.value, Fraction(1000))) * by for each, by in zip(amounts, scales, strict=True))
-        rounding = fsum(float(each.precision) * by for each, by in zip(amounts, scales, strict=True))
-        return abs(total - 1) <= 1e-12 + (min(rounding, _MOST_ROUNDING) if len(amounts) > 2 else 0)
+        rounding = fsum(float(each.precision) * (1.0 if each.is_share else float(scale)) for each in amounts)
+        allowed = min(rounding, _MOST_ROUNDING) if len(amounts) > 2 else 0
+        return abs(Shares._total(amounts, scale) - 1) <= 1e-12 + allowed
+
+    @staticmethod
+    def _total(amounts: list[Amount], scale: Fraction) -> float:
+        return fsum(
+            float(min(each.value, Fraction(1000))) * (1.0 if each.is_share else float(scale)) for each in amounts
+        )
 
 
 def mark_of(column: Column, sheet: Sheet, options: ReaderOptions) -> str:

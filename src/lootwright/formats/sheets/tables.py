@@ -13,9 +13,9 @@ from lootwright.formats.sheets.blocks import numbered_line
 from lootwright.formats.sheets.columns import Column, Columns
 from lootwright.formats.sheets.entries import RowReader
 from lootwright.formats.sheets.grid import Row
-from lootwright.formats.sheets.headings import CHANCES, ODDS, die_in
+from lootwright.formats.sheets.headings import CHANCES, ODDS
 from lootwright.formats.sheets.links import Links
-from lootwright.formats.sheets.ranges import range_weights
+from lootwright.formats.sheets.ranges import named_dice, range_weights
 from lootwright.formats.sheets.shares import Shares
 from lootwright.tables import Entry, Table
 
@@ -37,8 +37,8 @@ class Part(NamedTuple):
 
 
 class BlockReader:
-    def __init__(self, columns: Columns, links: Links) -> None:
-        self.columns, self.links = columns, links
+    def __init__(self, columns: Columns, links: Links, apart: bool) -> None:
+        self.columns, self.links, self.apart = columns, links, apart
         self.sheet, self.options = columns.block.sheet, columns.options
         self.skipped: list[Row] = []
         self.readings: dict[str, str] = {}  # how each column of odds was understood
@@ -149,8 +149,9 @@ class BlockReader:
         if self.beside and not cells.is_blank(row.cell(self.beside.index)):
             column = self.beside
         if column.index not in self._shares:
+            apart = column is self.beside or (self.apart and column.role != "weight")
             shares = self._shares[column.index] = Shares(
-                column, list(self.groups.values()), self.sheet, self.options, column is self.beside
+                column, list(self.groups.values()), self.sheet, self.options, apart
             )
             self.readings[column.name] = shares.reading
         shares = self._shares[column.index]
@@ -183,7 +184,8 @@ class BlockReader:
             helper = f"{name}#{written[index][1]}"
             helpers[helper] = Table(self._rolled(helper, rows, entries, _INNER_DIE.findall(title)[0], helpers)[1])
             given[index] = Entry(table=helper)
-        dice, entries = self._rolled(name, written, given, self.options.die or die_in(column.name), helpers)
+        die = self.options.die or named_dice(column.name, self.columns.block.captions, [text for _, text in written])
+        dice, entries = self._rolled(name, written, given, die, helpers)
         self.readings[column.name] = f"range of {dice}"
         return entries
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import pairwise
 from pathlib import Path
 from xml.parsers import expat
 
@@ -10,6 +11,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.files import read_bytes
 from lootwright.formats.bundles import check_size, damaged, open_zip, unzip
+from lootwright.formats.sheets.blocks import is_header
+from lootwright.formats.sheets.cells import is_numeric
 from lootwright.formats.sheets.grid import Budget, Sheet, rows_of
 
 _PERCENT_STYLE = re.compile(rb'<(?:\w+:)?xf [^<>]*numFmtId="(?:9|10)"|formatCode="[^"]*%|value-type="percentage"')
@@ -19,12 +22,17 @@ _UNNAMED = re.compile(r"(?i)(sheet|tabelle|feuille?|hoja|foglio|planilha|blad|л
 
 def read_workbook(path: str, only: str | None) -> list[Sheet]:
     data = read_bytes(path)
-    archive, extent, has_percents = open_zip(data, path), _Extent(path), False
+    archive, extent, has_percents, is_stale = open_zip(data, path), _Extent(path), False, False
     for member in archive.infolist():
         part = unzip(archive, member, path)
         extent.measure(part)
         has_percents = has_percents or _PERCENT_STYLE.search(part) is not None
+        is_stale = is_stale or b'fullCalcOnLoad="1"' in part
     extent.check_text()
+    for cell, value in extent.formulas:
+        if not value or (is_stale and value == "0"):  # as the libraries that write workbooks leave it
+            fix = "Open the file in a spreadsheet and save it, or write the value in its place."
+            raise UsageError(f"{path}: the formula in cell {cell:.20} has never been calculated\n{fix}")
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [name for name in workbook.sheet_names if only is None or name.lower() == only.lower()]
@@ -32,7 +40,6 @@ def read_workbook(path: str, only: str | None) -> list[Sheet]:
             raise UsageError(
                 f'{path}: there is no sheet "{only}"\n{did_you_mean(only, workbook.sheet_names, "sheets")}'
             )
-        names = [name for name in names if not _NOTES.fullmatch(name.strip())] or names
         sheets, budget = [], Budget(path)
         for name in names:
             found = workbook.get_sheet_by_name(name, load_merged_cells=False)
@@ -44,9 +51,15 @@ def read_workbook(path: str, only: str | None) -> list[Sheet]:
         if not isinstance(error, CalamineError | OSError) and type(error).__name__ != "PanicException":
             raise
         raise damaged(path) from None
+    sheets = [sheet for sheet in sheets if not _is_notes(sheet)] or sheets
     if len(sheets) == 1 and _UNNAMED.fullmatch(sheets[0].name):
         return [sheets[0]._replace(name=Path(path).stem)]
     return sheets
+
+
+def _is_notes(sheet: Sheet) -> bool:
+    has_table = (is_header(row) and any(map(is_numeric, below.filled)) for row, below in pairwise(sheet.rows))
+    return _NOTES.fullmatch(sheet.name) is not None and not any(has_table)
 
 
 class _Extent:
@@ -62,6 +75,9 @@ class _Extent:
         self.shared: list[int] = []  # the length of each shared text
         self.uses: list[str] = []  # the index of one, for each cell that has one
         self.characters = 0
+        self.formulas: list[list[str]] = []  # the cell and the saved value of each that should give a number
+        self.cell = ""  # its name, if it may have such a formula
+        self.has_formula = False
         self._start_sheet()
         self.inside = ""
         self.repeats = (1, 1)  # of the row and of the cell
@@ -92,10 +108,14 @@ class _Extent:
         tag = tag.rpartition(":")[2]
         if tag == "c":
             self.column, self.is_shared = self.column + 1, attributes.get("t") == "s"
+            self.cell, self.has_formula = attributes.get("r", "") * (attributes.get("t", "n") == "n"), False
             if spot := re.fullmatch(r"([A-Za-z]{1,9})(\d{1,15})", attributes.get("r", "")):
                 self.row, self.column = int(spot[2]), 0
                 for each in spot[1].upper():
                     self.column = self.column * 26 + ord(each) - ord("A") + 1
+        elif tag == "f" and self.inside == "c" and self.cell:
+            self.formulas.append([self.cell, ""])
+            self.has_formula = True
         elif tag in ("v", "is"):
             self._reach()
         elif tag == "row":
@@ -126,6 +146,8 @@ class _Extent:
             self.inside = ""
         else:
             self._count(len(text))
+            if self.inside == "v" and self.has_formula:
+                self.formulas[-1][1] += text.strip()
 
     def _count(self, characters: int) -> None:
         self.characters += characters * self.repeats[0] * self.repeats[1]
