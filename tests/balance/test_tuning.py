@@ -152,3 +152,24 @@ def test_write_leaves_alone_a_changed_file_and_other_formats(write):
     assert path.read_bytes() == b"# new\n" + GAME.encode()
     with pytest.raises(UsageError, match="by hand"):
         lw.tune(lw.load(write("item,weight\na,1\nb,9\n", "t.csv")), None, "a", chance="25%").write()
+
+
+ALIASED = """tables:
+  goblin: {entries: &common [{item: sword, weight: 3}, {item: shield, weight: 7}]}
+  orc: {entries: *common}
+  rat: {entries: {tail: 1, tooth: 1}}
+"""
+
+
+def test_a_value_that_an_alias_shares_is_not_written(write):
+    path = write(ALIASED)
+    with pytest.raises(UsageError, match="shared through a YAML alias"):
+        lw.tune(path, "goblin", "sword", chance="50%").write()
+    lw.tune(path, "rat", "tail", chance="75%").write()
+    assert path.read_text() == ALIASED.replace("tail: 1", "tail: 3")
+
+
+def test_a_target_out_of_reach_names_the_number_that_was_varied():
+    deck = lw.Deck({"t": [lw.Entry("mount", chance="1% + 2% * misses")]})
+    with pytest.raises(UsageError, match=r'"N% \+ 2% \* misses" was varied.*--number'):
+        lw.tune(deck, "t", "mount", until=20)

@@ -12,6 +12,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+import yaml
+
 from lootwright.errors import DeckError, UsageError
 from lootwright.formats.deck_files import text_source
 from lootwright.formats.document import long_entries
@@ -46,6 +48,12 @@ def move(name: str, text: str, path: Path, index: int) -> str:
 def rename(name: str, text: str, path: Path, key: str) -> str:
     """Changes the key that ends the path, and nothing that refers to it."""
     return EditedFile(name, text).rename(path, key).text
+
+
+def count_aliases(name: str, text: str) -> int:
+    """An edit that lessens it has written one out."""
+    is_yaml = isinstance(text_source(name, text), YamlSource)
+    return sum(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)) if is_yaml and "*" in text else 0
 
 
 class EditedFile:

@@ -46,7 +46,7 @@ class Tuning(NamedTuple):
 
     def write(self) -> str:
         """Put the value in the file that has the entry, keeping all else as typed. Gives that file's name."""
-        from lootwright.formats.editing import set_value
+        from lootwright.formats.editing import count_aliases, set_value
 
         source = self.origin.source
         if not isinstance(source, TextSource) or not is_deck_file(source.name):
@@ -59,6 +59,9 @@ class Tuning(NamedTuple):
             raise UsageError(f"{source.name}: it has changed since it was read, and was left alone\nTune it again.")
         if self.new != self.old:
             text = set_value(source.name, source.text, self.origin.path, self.value)
+            if count_aliases(source.name, text) < count_aliases(source.name, source.text):
+                fix = f"Set it to {self.new} by hand: at the anchor for all that share it, or in a copy for this table."
+                raise UsageError(f"{source.name}: the {self.key} is shared through a YAML alias\n{fix}")
             write_atomically(source.name, encoded_like(text, source.text, data))
         return source.name
 
@@ -150,7 +153,10 @@ def _answer(
     if root is None:
         low, high = (shown(measure, end(values, default=0), 4) for end in (min, max))
         fix = f"It can only go from {low} to {high}." if low != high else f"It stays at {low} with these inputs."
-        raise UsageError(f"no value for {knob} {wanted}\n{fix} Tune another entry, with --entry.")
+        other = "Tune another entry, with --entry."
+        if not knob.is_plain:
+            other = f'Only the N in "{knob.before}N{knob.after}" was varied: choose another with --number, or --entry.'
+        raise UsageError(f"no value for {knob} {wanted}\n{fix} {other}")
     for length in range(1, 18):
         value = trial(knob.text(root, length))
         if value is not None and isclose(value, target, rel_tol=_TOLERANCE, abs_tol=0):
