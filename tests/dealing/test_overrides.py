@@ -118,3 +118,28 @@ def test_a_factory_gets_a_cards_parts_ready_made(deck):
     assert (card.name, card.item[0]) == ("t", "A")
     assert card.item[1] is registered
     assert game.dealer(1).roll("t")[0].part("x") == "a"
+
+
+def test_one_of_two_entries_with_the_same_id_is_not_changed_with_the_other():
+    purse, jackpot = lw.Entry("gold"), lw.Entry("gold", 3, quantity=100)
+    dealer = lw.Deck({"t": [purse, jackpot, "rag"]}).dealer(1)
+    drop = next(drop for _ in range(99) for drop in dealer.roll() if drop.quantity == 100)
+    assert dealer.weight("t", drop) == 3
+    for change in (lambda: dealer.override("t", drop, weight=0), lambda: dealer.force("t", jackpot)):
+        with pytest.raises(lw.LootwrightError, match='several entries with the id "gold"'):
+            change()
+    dealer.override("t", "gold", weight=2)
+    assert dealer.deck.dealer(saved=dealer.save()).odds()["gold"].chance == pytest.approx(0.8)
+
+
+def test_a_saved_override_is_not_handed_to_a_new_entry_for_the_same_item():
+    dealer = lw.Deck({"t": ["gold", "rag"]}).dealer(1)
+    dealer.override("t", "gold", weight=3)
+
+    def patched(**keys):
+        return lw.Deck({"t": [lw.Entry("gold", 0, quantity=1000, **keys), "gold", "rag"]})
+
+    with pytest.warns(UserWarning, match='"gold" of table "t"'):
+        later = patched().dealer(saved=dealer.save())
+    assert later.odds()["gold"].mean == 0.5
+    assert patched(id="jackpot").dealer(saved=later.save()).odds()["gold"].mean == 0.75

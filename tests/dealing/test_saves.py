@@ -108,13 +108,6 @@ def test_objects_need_an_id_to_be_saved_but_not_to_be_pickled():
     assert dealer.pick("t") is game.dealer(saved=dealer.save()).pick("t")
 
 
-def test_an_override_given_by_a_drop_is_the_same_after_a_save(deck):
-    game = deck("t: {entries: [{item: a, quantity: 1}, {item: a, quantity: 2}, b]}")
-    dealer = game.dealer(1)
-    dealer.override("t", dealer.roll("t", only="a")[0], enabled=False)
-    assert {each.pick("t") for each in (game.dealer(saved=dealer.save()), dealer) for _ in range(40)} == {"b"}
-
-
 def test_a_kept_object_is_never_taken_for_its_namesake():
     things = [{"name": "sword", "damage": damage} for damage in range(9)]
     dealer = lw.Deck({"t": Table(things, once=True)}).dealer(1)

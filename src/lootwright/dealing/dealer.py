@@ -137,7 +137,7 @@ class Dealer:
     ) -> None:
         """Change an entry for this dealer and its forks, until lift(). `enabled` takes the place of its `when`."""
         changes = {"weight": weight, "chance": chance, "enabled": enabled, "always": always}
-        rules = self._find(table, entry)
+        rules = self._find_by_ids(table, entry)
         with self._memory:
             record = self._memory.record(rules[0].plan)
             overrides = dict(record.overrides or {})
@@ -153,7 +153,7 @@ class Dealer:
 
         It is for tests: conditions and filters do not stop it, and it uses no stock and moves no counter.
         """
-        rule = self._find(table, entry, nested=True)[0]
+        rule = self._find_by_ids(table, entry, nested=True)[0]
         with self._memory:
             self._memory.change(self._memory.record(self._book.plan(table)), "forced", rule)
             self._memory.change(self._memory, "is_overridden", True)
@@ -163,7 +163,8 @@ class Dealer:
         memory = self._memory
         with memory:
             for record in list(memory.records.values()) if table is None else [memory.record(self._book.plan(table))]:
-                rules = None if entry is None or table is None else self._find(table, entry, record.forced is not None)
+                is_forced = record.forced is not None
+                rules = None if entry is None or table is None else self._find_by_ids(table, entry, is_forced)
                 if rules is None or record.forced in rules:
                     memory.change(record, "forced", None)
                 lifted = [rule.index for rule in rules or record.plan.rules if rule.plan is record.plan]
@@ -270,9 +271,16 @@ class Dealer:
     def _find(self, table: str, entry: Any, nested: bool = False) -> list[Rule]:
         if isinstance(entry, Drop):
             entry = entry.entry if isinstance(entry.entry, Entry) and not entry.parts else entry.name
-        found = self._book.find(table, entry, nested)
-        # With all that share their ids, since that is all that a save can tell apart.
-        return [rule for id in dict.fromkeys([each.id for each in found]) for rule in found[0].plan.rules_with_id(id)]
+        return self._book.find(table, entry, nested)
+
+    def _find_by_ids(self, table: str, entry: Any, nested: bool = False) -> list[Rule]:
+        """For changes that a save must be able to file."""
+        found = self._find(table, entry, nested)
+        for id in dict.fromkeys([rule.id for rule in found]):
+            if not set(found).issuperset(found[0].plan.rules_with_id(id)):
+                fix = f'Give this one an "id" of its own, or name them all as "{id}".'
+                raise UsageError(f'table "{found[0].plan.name}" has several entries with the id "{id}"\n{fix}')
+        return found
 
     def _hook(self, moment: str, function: Function, table: str | None) -> Function:
         if not callable(function):

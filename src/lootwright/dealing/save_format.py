@@ -36,7 +36,7 @@ _TABLE = {
     "hits?": _Map(_COUNT),
     "misses?": _Map(_COUNT),
     "kept?": [_DROP],
-    "overrides?": _Map({"weight?": _RATE, "chance?": _RATE, "enabled?": bool, "always?": bool}),
+    "overrides?": _Map({"weight?": _RATE, "chance?": _RATE, "enabled?": bool, "always?": bool, "entries?": _COUNT}),
     "forced?": _PLACE,
 }
 _SAVE = {"format": range(1, FORMAT + 1), "seed": int | str, "fork": [str], "tables": _Map(_TABLE)}

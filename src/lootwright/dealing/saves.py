@@ -160,6 +160,8 @@ def _written_override(rule: Rule, override: Override) -> dict[str, Any]:
     if override.rate is not None:
         rate = Fraction(override.rate)
         fields[rate_key(rule.plan.table, rule.entry)] = f"{rate.numerator}/{rate.denominator}"
+    if (entries := len(rule.plan.rules_with_id(rule.id))) > 1:
+        fields["entries"] = entries
     return {key: value for key, value in fields.items() if value is not None}
 
 
@@ -174,7 +176,10 @@ def _read_record(memory: Memory, record: Record, book: Book, saved: dict[str, An
     if plan.refills_when_empty and record.spent == len(plan.stocked):  # a patch took away the last of them
         memory.refill(record)
 
-    for id, changes in list(saved.get("overrides", {}).items()):
+    for id, written in list(saved.get("overrides", {}).items()):
+        changes = dict(written)
+        if len(plan.rules_with_id(id)) > changes.pop("entries", 1):  # nothing tells the new entry from the old
+            continue
         try:
             found = {
                 rule.index: NO_OVERRIDE.changed(plan.table, rule.entry, changes) for rule in plan.rules_with_id(id)
