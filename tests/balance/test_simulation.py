@@ -98,7 +98,9 @@ def test_items_are_looked_up_as_in_odds():
 def test_objects_of_one_name_are_counted_apart():
     first, second = {"name": "orc"}, {"name": "orc", "big": True}
     result = lw.simulate(lw.Deck({"t": [lw.Entry(first, 3), lw.Entry(second, 1)]}), trials=5_000, seed=1)
-    assert list(result) == ["orc", "orc (2)"]
+    assert list(result) == ["orc (1)", "orc (2)"]
+    with pytest.raises(KeyError, match="several items"):
+        result["orc"]
     assert result[second].chance == near(0.25, 5_000)
 
 

@@ -430,3 +430,15 @@ def test_tables_that_share_many_items_have_the_same_odds_in_any_order():
         assert {item: (each.chance, each.mean) for item, each in together[name].items()} == {
             item: near((each.chance, each.mean)) for item, each in alone.items()
         }
+
+
+@pytest.mark.parametrize("max_states", [1, 10**6])
+def test_objects_of_one_name_that_cannot_be_hashed_have_their_own_odds(max_states):
+    weak, strong, rat = {"name": "orc", "level": 1}, {"name": "orc", "level": 5}, {"name": "rat"}
+    odds = one([Entry(weak, 6), Entry(strong, 3), Entry(rat, 1)]).odds(max_states=max_states, rolls=2)
+    assert list(odds) == ["orc (1)", "orc (2)", "rat"]
+    assert [odds[each].mean for each in (weak, strong, "rat")] == pytest.approx([1.2, 0.6, 0.2], abs=0.15)
+    with pytest.raises(KeyError, match="several items"):
+        odds["orc"]
+    if max_states > 1:
+        assert (odds[strong].chance, odds.until(strong).mean) == near((0.51, 1 / 0.3))

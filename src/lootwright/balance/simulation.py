@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lootwright import limits
 from lootwright.balance.measures import changes_over_time
-from lootwright.balance.trials import ItemNames, Job, Sums, Totals
+from lootwright.balance.trials import Job, Sums, Totals
 from lootwright.dealing.intervals import chance_interval, mean_interval
 from lootwright.dealing.tally import Tally
 from lootwright.errors import UnknownName, UsageError, whole_number
@@ -18,6 +18,7 @@ from lootwright.formats.loading import as_deck
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
 from lootwright.tables.fields import name_of
+from lootwright.tables.item_names import ItemNames
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -167,8 +168,8 @@ class Simulation(Mapping[str, Measured]):
         return f'<Simulation of "{self.table}": {self.trials:,} trials, {len(self)} items>'
 
     def _name(self, item: Any) -> str:
-        name, own_name = self._names.of(item, name_of(item) or ""), name_of(item) or type(item).__name__
-        if name in self._items or own_name in self._job.deck.item_names:
+        name = self._names.of(item, name_of(item) or "")
+        if name in self._items or name in self._names.listed:
             return name
         if not name.strip():
             raise UnknownName(f"the deck has no item {item!r:.40}")

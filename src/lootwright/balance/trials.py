@@ -1,13 +1,14 @@
 """Trials in fixed chunks, each on its own fork, so that their sum is the same wherever they run."""
 
 from collections import Counter
-from collections.abc import Generator, Hashable, Mapping
+from collections.abc import Generator, Mapping
 from time import monotonic
 from typing import Any, NamedTuple
 
 from lootwright.dealing.tally import Count, Tally
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
+from lootwright.tables.item_names import ItemNames
 
 _CHUNK_ROLLS = 2**16  # changing this changes what a seed gives
 _SLICE_SECONDS = 0.05
@@ -82,32 +83,3 @@ class Job(NamedTuple):
                 yield totals.trials + tally.trials
             items = {names.of(entry.item, entry.name): count for entry, count in tally.items()}
             totals.add(tally.trials, tally.empty, items, tally.tags)
-
-
-class ItemNames:
-    """Different Python objects of one name are told apart by a number, in the order of the deck."""
-
-    def __init__(self, deck: Deck) -> None:
-        self._deck = deck
-        self._names: dict[Hashable, str] = {}
-
-    def of(self, item: Any, otherwise: str) -> str:
-        if type(item) is str:
-            return item
-        if not self._names:
-            entries = [entry for table in self._deck.tables.values() for entry in table.entries if entry.is_item]
-            uses = Counter({entry.item for entry in entries if type(entry.item) is str})
-            for entry in entries:
-                if type(entry.item) is not str and _identity(entry.item) not in self._names:
-                    uses[entry.name] += 1
-                    number = f" ({uses[entry.name]})" if uses[entry.name] > 1 else ""
-                    self._names[_identity(entry.item)] = entry.name + number
-        return self._names.get(_identity(item), otherwise)
-
-
-def _identity(item: Any) -> Hashable:
-    try:
-        hash(item)
-    except TypeError:
-        return ItemNames, id(item)
-    return (item,)

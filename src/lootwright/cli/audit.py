@@ -75,7 +75,7 @@ def _print(result: Audit, show_all: bool) -> None:
 
 def _label(comparison: Comparison) -> str:
     kind, name = comparison.kind, comparison.name
-    return name if kind == "item" else "(no drop)" if kind == "empty" else f"({kind}) {name}"
+    return {"item": name, "empty": "(no drop)", "table": f"(items of) {name}"}.get(kind, f"({kind}) {name}")
 
 
 def _verdict(comparison: Comparison) -> str:

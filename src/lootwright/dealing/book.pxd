@@ -3,7 +3,7 @@ from lootwright.dealing.plan cimport Plan, Rule
 
 @cython.final
 cdef class Book:
-    cdef readonly object deck
+    cdef readonly object deck, names
     cdef readonly dict plans, defaults
     cdef readonly list items
     cdef public object odds

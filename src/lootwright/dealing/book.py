@@ -11,6 +11,7 @@ from lootwright.tables import Deck, Entry
 from lootwright.tables.fields import name_of
 from lootwright.tables.graph import components, reachable
 from lootwright.tables.inputs import checked_inputs
+from lootwright.tables.item_names import ItemNames
 
 _REMEMBERED = 1024
 
@@ -27,6 +28,7 @@ class Book:
         self.deck = deck
         self.plans: dict[str, Plan] = {}
         self.defaults = dict(deck.inputs)
+        self.names = ItemNames(deck)
         self.items: list[Entry] = []  # by serial, the first entry that gives each
         self.odds: Any = None  # what the odds keep from one call to the next
         self._serials: dict[Hashable, int] = {}
@@ -105,7 +107,7 @@ class Book:
     def _make_plans(self, top: str) -> None:
         plans = self.plans.copy()
         for group in components([top] if top not in plans else [], self._unplanned):
-            plans.update({name: Plan(name, self.deck.tables[name]) for name in group})
+            plans.update({name: Plan(name, self.deck.tables[name], self.names) for name in group})
             for name in group:
                 plans[name].link(self.deck, plans, self.serial)
             _survey([plans[name] for name in group])

@@ -26,7 +26,7 @@ cdef class Rule:
 
 @cython.final
 cdef class Plan:
-    cdef readonly object table, distinct
+    cdef readonly object table, distinct, item_names
     cdef readonly str name
     cdef readonly list rules, stocked, counters, slots, no_misses
     cdef readonly tuple let, rate_names

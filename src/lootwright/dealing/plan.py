@@ -11,6 +11,7 @@ from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.drop import Label
 from lootwright.tables.fields import STATE_NAMES
 from lootwright.tables.inputs import checked_inputs
+from lootwright.tables.item_names import ItemNames
 
 _NO_TAGS: frozenset[str] = frozenset()
 
@@ -97,8 +98,9 @@ class Rule:
 class Plan:
     """A table. A card has `slots`, and a `card` rule that stands for its drop."""
 
-    def __init__(self, name: str, table: Table) -> None:
+    def __init__(self, name: str, table: Table, item_names: ItemNames) -> None:
         self.name = name
+        self.item_names = item_names
         self.table = table
         self.rules: list[Rule] = []
         self.stocked: list[Rule] = []

@@ -15,7 +15,6 @@ from lootwright.dealing.intervals import Z, chance_interval, mean_interval
 from lootwright.dealing.tally import Count, Tally
 from lootwright.errors import UsageError
 from lootwright.odds.figures import Amount, Estimate, Wait
-from lootwright.odds.lenses import key_of
 from lootwright.odds.question import Question
 from lootwright.tables import Drop, Entry
 
@@ -45,7 +44,7 @@ class Simulation:
         return tally
 
     def items(self) -> dict[Hashable, Amount]:
-        return {key_of(entry): self.amount(count) for entry, count in self.tally.items()}
+        return {self._key_of(entry): self.amount(count) for entry, count in self.tally.items()}
 
     def amount(self, count: Count | None) -> Amount:
         return _amount({} if count is None else count.histogram, self.tally.trials)
@@ -93,7 +92,10 @@ class Simulation:
         for number, run in enumerate(runs):
             for drops in islice(self._rolls(number, 2 * half), half, None):
                 gains = [
-                    (kind, key, drop.quantity) for drop in drops for kind in (False, True) for key in _keys(drop, kind)
+                    (kind, key, drop.quantity)
+                    for drop in drops
+                    for kind in (False, True)
+                    for key in self._keys(drop, kind)
                 ]
                 for kind, key, quantity in gains:
                     run[kind, key, True] += quantity
@@ -114,7 +116,7 @@ class Simulation:
             missing = Counter(needed)
             for rolls, drops in enumerate(self._rolls(len(waits), allowed), 1):  # noqa: B007
                 for key, quantity in [
-                    (key, drop.quantity) for drop in drops for key in _keys(drop, is_tag) if key in missing
+                    (key, drop.quantity) for drop in drops for key in self._keys(drop, is_tag) if key in missing
                 ]:
                     missing[key] -= quantity
                     if missing[key] <= 0:
@@ -130,6 +132,12 @@ class Simulation:
     @property
     def _rolls_allowed(self) -> int:
         return 5 * self.tally.trials * self._question.rolls
+
+    def _key_of(self, entry: Entry) -> Hashable:
+        return self._question.plan.item_names.key(entry)
+
+    def _keys(self, drop: Drop, is_tag: bool) -> Iterable[Hashable]:
+        return drop.tags if is_tag else [self._key_of(drop.entry or Entry(drop.item))]
 
     def _dealer(self, key: Any) -> Dealer:
         question = self._question
@@ -184,10 +192,6 @@ def _amount(histogram: dict[int, int], trials: int) -> Amount:
             amount: proportion(times, trials) for amount, times in {0: trials - hits, **histogram}.items() if times
         },
     )
-
-
-def _keys(drop: Drop, is_tag: bool) -> Iterable[Hashable]:
-    return drop.tags if is_tag else [key_of(drop.entry or Entry(drop.item))]
 
 
 def _mean(values: list[Any]) -> Estimate:

@@ -101,7 +101,8 @@ class _Given:
 
     values = ()
 
-    def __init__(self, drop: Drop) -> None:
+    def __init__(self, drop: Drop, plan: Plan) -> None:
+        self.plan = plan
         self.item = drop.item if drop.entry is None else drop.entry.item
         self.entry = Entry(self.item, data=drop.data)
         self.name, self.tags, self.serial = drop.name, drop.tags, label_of(drop).serial
@@ -111,13 +112,13 @@ def _page(plan: Plan, memory: Memory, lens: Lens, numbers: Numbers) -> Page:
     record = memory.records.get(plan)
     if record is None:
         return Page(full_stock(plan), (0,) * len(plan.counters), None)
-    kept = None if record.kept is None else tuple(_kept(drop, lens, numbers) for drop in record.kept)
+    kept = None if record.kept is None else tuple(_kept(drop, plan, lens, numbers) for drop in record.kept)
     return Page(tuple(record.left(rule) for rule in plan.stocked), tuple(record.misses), kept)
 
 
-def _kept(drop: Drop, lens: Lens, numbers: Numbers) -> Kept:
-    rule = _Given(drop)
-    parts = tuple((slot, tuple(_kept(part, lens, numbers) for part in each)) for slot, each in drop.parts.items())
+def _kept(drop: Drop, plan: Plan, lens: Lens, numbers: Numbers) -> Kept:
+    rule = _Given(drop, plan)
+    parts = tuple((slot, tuple(_kept(part, plan, lens, numbers) for part in each)) for slot, each in drop.parts.items())
     return Kept(rule, drop.quantity, drop.tags, label_of(drop).limits, lens.mark(rule, {}, numbers), parts or None)
 
 

@@ -6,16 +6,12 @@ from typing import Any
 from lootwright.dealing.plan import Plan
 from lootwright.odds.circuit import Number
 from lootwright.odds.numbers import Numbers
-from lootwright.tables import Entry
 
 
-def key_of(entry: Entry) -> Hashable:
-    """What an item is listed as: itself, or its name if it cannot be a key."""
-    try:
-        hash(entry.item)
-    except TypeError:
-        return entry.name
-    return entry.item  # type: ignore[no-any-return]
+def key_of(rule: Any) -> Hashable:
+    """What its item is listed as."""
+    key: Hashable = rule.item if type(rule.item) is str else rule.plan.item_names.key(rule.entry)
+    return key
 
 
 class Lens:
@@ -67,7 +63,7 @@ class Items(Lens):
         self.traces = traces
 
     def key(self, rule: Any, mark: Any) -> Hashable:
-        key = rule.item if type(rule.item) is str else key_of(rule.entry)
+        key = rule.item if type(rule.item) is str else key_of(rule)
         return key if self.keys is None or key in self.keys else UNSEEN
 
 

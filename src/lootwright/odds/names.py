@@ -1,23 +1,24 @@
 """Finds what a caller means by an item, a tag or a key of data."""
 
 from collections import defaultdict
-from collections.abc import Container, Hashable
+from collections.abc import Callable, Container, Hashable
 from functools import cached_property
 from typing import Any
 
+from lootwright.dealing.book import book_of
 from lootwright.errors import UnknownName, UsageError, did_you_mean
-from lootwright.odds.lenses import key_of
 from lootwright.tables import Deck, Entry
 
 
 class Names:
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
+        self._key_of: Callable[[Entry], Hashable] = book_of(deck).names.key
 
     def item(self, item: Any, listed: Container[Hashable]) -> Hashable:
         """The item itself, its name, or its name without a namespace."""
         entry = Entry(item)
-        key = key_of(entry)
+        key = self._key_of(entry)
         if key in listed or key in self._keys.get(entry.name, ()):
             return key
         matches = self._keys.get(entry.name) or self._short_keys.get(entry.name, {})
@@ -47,7 +48,7 @@ class Names:
         for name, table in self._deck.tables.items():
             for entry in [Entry(name)] if table.slots else table.entries:
                 if entry.is_item:
-                    keys[entry.name][key_of(entry)] = None
+                    keys[entry.name][self._key_of(entry)] = None
         return dict(keys)
 
     @cached_property

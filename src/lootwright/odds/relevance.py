@@ -100,7 +100,7 @@ class Survey:
         rules = defaultdict(list)
         for rule in self.rules:
             if rule.serial >= 0:
-                rules[key_of(rule.entry)].append(rule)
+                rules[key_of(rule)].append(rule)
         return rules
 
     @cached_property

@@ -157,7 +157,7 @@ class Odds(_Amounts):
         budget = Budget(self._question.max_states // _LONG_RUNS_PART + 1)
         twins = {} if tags else stand_ins(self._question)
         rates: dict[Any, Number] = {} if tags else self._timeless_rates()
-        lasting = {key_of(rule.entry) for rule in self._question.survey.lasting if rule.serial >= 0}
+        lasting = {key_of(rule) for rule in self._question.survey.lasting if rule.serial >= 0}
         for key in self.tags_below if tags else self._reachable:
             if key not in twins and key not in rates and (tags or key in lasting or self._question.has_hooks):
                 rates[key] = self._long_run(key, Tag(key) if tags else Items({key}), False, budget)  # type: ignore[arg-type]
@@ -212,7 +212,7 @@ class Odds(_Amounts):
     def _reachable(self) -> dict[Hashable, None]:
         plans = reversed(self._question.survey.plans)
         rules = (rule for plan in plans for rule in own_rules(plan) if rule.serial >= 0)
-        return dict.fromkeys(key_of(rule.entry) for rule in rules)
+        return dict.fromkeys(key_of(rule) for rule in rules)
 
     def _can_reach(self, key: Hashable) -> bool:
         return key in self._reachable or self._question.has_hooks
