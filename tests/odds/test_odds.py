@@ -442,3 +442,10 @@ def test_objects_of_one_name_that_cannot_be_hashed_have_their_own_odds(max_state
         odds["orc"]
     if max_states > 1:
         assert (odds[strong].chance, odds.until(strong).mean) == near((0.51, 1 / 0.3))
+
+
+def test_an_item_that_pity_does_not_touch_stays_exact():
+    deck = one([Entry("gold", chance="50%"), Entry("mount", chance="0.1% + 0.01% * misses")])
+    odds = deck.odds(rolls=300, max_states=3_000)
+    assert (odds.method, odds["mount"].method, odds["gold"].method) == ("estimated", "estimated", "exact")
+    assert odds["gold"].mean == near(150)

@@ -1,6 +1,7 @@
 """The odds of one table, and the questions that can be put to them."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from fractions import Fraction
 from functools import cached_property, partial
@@ -8,7 +9,7 @@ from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from lootwright.errors import UsageError, did_you_mean, whole_number
-from lootwright.odds.budget import Budget
+from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.circuit import Number
 from lootwright.odds.figures import Amount, Method, Route, Wait
 from lootwright.odds.itemwise import Found, every_item, look, stand_ins, timeless_items
@@ -23,7 +24,7 @@ from lootwright.tables import Drop
 if TYPE_CHECKING:
     from lootwright.odds.estimates import Simulation
 
-_LONG_RUNS_PART = 10
+_SIDE_PART = 10  # of the states, for what is calculated beside the main answer
 
 
 class _Amounts(Mapping[Any, Amount]):
@@ -47,7 +48,7 @@ class _Amounts(Mapping[Any, Amount]):
 class Odds(_Amounts):
     """Maps each item to its Amount, in the first `rolls` rolls. A card counts under its name, its parts under theirs.
 
-    `method` is "exact" or "estimated"; if estimated, `reason` says why, and each number is an Estimate.
+    `method` is "exact" or "estimated"; if estimated, `reason` says why, and each simulated number is an Estimate.
     """
 
     def __init__(self, question: Question) -> None:
@@ -154,7 +155,7 @@ class Odds(_Amounts):
 
     def long_runs(self, *, tags: bool = False) -> dict[Any, Number]:
         """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
-        budget = Budget(self._question.max_states // _LONG_RUNS_PART + 1)
+        budget = Budget(self._question.max_states // _SIDE_PART + 1)
         twins = {} if tags else stand_ins(self._question)
         rates: dict[Any, Number] = {} if tags else self._timeless_rates()
         lasting = {key_of(rule) for rule in self._question.survey.lasting if rule.serial >= 0}
@@ -225,6 +226,11 @@ class Odds(_Amounts):
     def _estimate(self, reason: str) -> None:
         self.reason = reason
         self._amounts = self._simulation.items()
+        question = self._question
+        with suppress(Inexact, RecursionError):  # another item's stock or pity may be all that was too much
+            if self.changes_over_time and (keys := timeless_items(question)):
+                found = look(question, Items(set(keys)), False, Budget(question.max_states // _SIDE_PART + 1))
+                self._amounts |= {key: self._amount(found, key, False) for key in found.figures}
 
     def _answer(self, calculate: Any, estimate: Any) -> Any:
         """What was too much for the items is not tried again."""
