@@ -119,28 +119,27 @@ def test_bad_input_is_status_2(run, write, words):
     assert result.stderr
 
 
+def interrupted(file, trials, workers, setup="pass", after=-1):
+    """The status and messages of a simulation that gets Ctrl-C once it is past this share of its work."""
+    code = (
+        "import os, signal, sys; from contextlib import nullcontext; from lootwright.cli import main, output;"
+        f"{setup}; output.progress = lambda *_: nullcontext(lambda done: done > {after} and os.killpg(0, signal.SIGINT));"
+        "main()"
+    )
+    words = [sys.executable, "-c", code, "simulate", file, "-n", trials, "--workers", workers]
+    result = subprocess.run(list(map(str, words)), capture_output=True, text=True, start_new_session=True, timeout=60)
+    return result.returncode, result.stderr
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ctrl_c_ends_a_simulation_cleanly(write, workers):
-    code = (
-        "import os, signal, sys; from contextlib import nullcontext; from lootwright.cli import main, output;"
-        "output.progress = lambda *_: nullcontext(lambda done: os.killpg(0, signal.SIGINT)); main()"
-    )
-    words = [sys.executable, "-c", code, "simulate", write(DECK), "-n", 10**11, "--workers", workers]
-    result = subprocess.run(list(map(str, words)), capture_output=True, text=True, start_new_session=True, timeout=60)
-    assert (result.returncode, result.stderr) == (130, "Interrupted.\n")
+    assert interrupted(write(DECK), 10**11, workers) == (130, "Interrupted.\n")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
 def test_workers_ignore_ctrl_c_if_the_command_does(write):
-    code = (
-        "import os, signal, sys; from contextlib import nullcontext; from lootwright.cli import main, output;"
-        "signal.signal(signal.SIGINT, signal.SIG_IGN);"
-        "output.progress = lambda *_: nullcontext(lambda done: done > 0.3 and os.killpg(0, signal.SIGINT)); main()"
-    )
-    words = [sys.executable, "-c", code, "simulate", write(DECK), "-n", 3 * 10**6, "--workers", 2]
-    result = subprocess.run(list(map(str, words)), capture_output=True, text=True, start_new_session=True, timeout=60)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert interrupted(write(DECK), 3 * 10**6, 2, "signal.signal(signal.SIGINT, signal.SIG_IGN)", 0.3) == (0, "")
 
 
 def test_diff_words_extreme_chances_as_odds_does(run, write):

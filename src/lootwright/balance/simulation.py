@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from lootwright import limits
 from lootwright.balance.measures import changes_over_time
 from lootwright.balance.trials import Job, Sums, Totals
+from lootwright.dealing.book import book_of
 from lootwright.dealing.intervals import chance_interval, mean_interval
 from lootwright.dealing.tally import Tally
 from lootwright.errors import UnknownName, UsageError, whole_number
@@ -18,7 +19,6 @@ from lootwright.formats.loading import as_deck
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
 from lootwright.tables.fields import name_of
-from lootwright.tables.item_names import ItemNames
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -138,7 +138,6 @@ class Simulation(Mapping[str, Measured]):
         self.empty = totals.empty / job.trials
         self.changes_over_time = changes_over_time(job.deck, job.table)
         self._job = job
-        self._names = ItemNames(job.deck)
         self._items = self._measured(totals.items)
         self._tags = self._measured(totals.tags)
 
@@ -168,12 +167,13 @@ class Simulation(Mapping[str, Measured]):
         return f'<Simulation of "{self.table}": {self.trials:,} trials, {len(self)} items>'
 
     def _name(self, item: Any) -> str:
-        name = self._names.of(item, name_of(item) or "")
-        if name in self._items or name in self._names.listed:
+        names = book_of(self._job.deck).names
+        name = names.of(item, name_of(item) or "")
+        if name in self._items or name in names.listed:
             return name
         if not name.strip():
             raise UnknownName(f"the deck has no item {item!r:.40}")
-        return self._names.of(self._deck_names.item(name, ()), name)
+        return names.of(self._deck_names.item(name, ()), name)
 
     @cached_property
     def _deck_names(self) -> "Names":

@@ -276,8 +276,9 @@ class Dealer:
     def _find_by_ids(self, table: str, entry: Any, nested: bool = False) -> list[Rule]:
         """For changes that a save must be able to file."""
         found = self._find(table, entry, nested)
+        named = set(found)
         for id in dict.fromkeys([rule.id for rule in found]):
-            if not set(found).issuperset(found[0].plan.rules_with_id(id)):
+            if not named.issuperset(found[0].plan.rules_with_id(id)):
                 fix = f'Give this one an "id" of its own, or name them all as "{id}".'
                 raise UsageError(f'table "{found[0].plan.name}" has several entries with the id "{id}"\n{fix}')
         return found

@@ -17,7 +17,7 @@ from lootwright.errors import LootwrightError, SaveError, UsageError
 from lootwright.files import FilePath, read_bytes, write_atomically
 from lootwright.sampling import Seed, Stream, seed_text
 from lootwright.tables import Drop, Entry
-from lootwright.tables.drop import Label, copy_data
+from lootwright.tables.drop import Label, copy_data, labelled
 from lootwright.tables.entry import Limit
 
 if TYPE_CHECKING:
@@ -218,9 +218,8 @@ def _read_drop(book: Book, fields: Mapping[str, Any]) -> Drop:
         entry = rule.entry
     parts = {slot: [_read_drop(book, each) for each in drops] for slot, drops in fields.get("parts", ())}
     limits = tuple((slot, Limit(tuple(names), refused)) for slot, names, refused in fields.get("limits", ()))
-    drop = Drop(entry.item, fields["quantity"], copy_data(fields["data"]))
-    drop._label = Label(entry.item, entry, frozenset(fields.get("tags", ())), limits, book.serial(entry), parts or None)
-    return drop
+    label = Label(entry.item, entry, frozenset(fields.get("tags", ())), limits, book.serial(entry), parts or None)
+    return labelled(label, fields["quantity"], copy_data(fields["data"]))
 
 
 def _gone(orphans: Mapping[str, Any]) -> list[str]:

@@ -63,7 +63,7 @@ class Items(Lens):
         self.traces = traces
 
     def key(self, rule: Any, mark: Any) -> Hashable:
-        key = rule.item if type(rule.item) is str else key_of(rule)
+        key = key_of(rule)
         return key if self.keys is None or key in self.keys else UNSEEN
 
 

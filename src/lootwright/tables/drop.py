@@ -181,15 +181,14 @@ def label_of(drop: Drop) -> Label:
     return drop._label
 
 
-def labelled(label: Label, quantity: int) -> Drop:
-    drop = Drop(label.item, quantity)
+def labelled(label: Label, quantity: int, data: Any = None) -> Drop:
+    drop = Drop(label.item, quantity, data)
     drop._label = label
     return drop
 
 
 def _rebuilt(item: Any, entry: Any, quantity: int, data: Any, tags: Any, parts: Any, path: Any) -> Drop:
-    drop = Drop(item, quantity, data)
-    drop._label = Label(item, entry, tags, parts=parts)
+    drop = labelled(Label(item, entry, tags, parts=parts), quantity, data)
     drop.path = path
     return drop
 

@@ -20,11 +20,8 @@ class ItemNames:
 
     def key(self, entry: Entry) -> Hashable:
         """Its item; or a name for it, if it cannot be a key."""
-        try:
-            hash(entry.item)
-        except TypeError:
-            return self.of(entry.item, entry.name)
-        return entry.item  # type: ignore[no-any-return]
+        key: Hashable = entry.item if _can_hash(entry.item) else self.of(entry.item, entry.name)
+        return key
 
     @cached_property
     def listed(self) -> set[str]:
@@ -43,8 +40,12 @@ class ItemNames:
 
 
 def _identity(item: Any) -> Hashable:
+    return (item,) if _can_hash(item) else (ItemNames, id(item))
+
+
+def _can_hash(item: Any) -> bool:
     try:
         hash(item)
     except TypeError:
-        return ItemNames, id(item)
-    return (item,)
+        return False
+    return True

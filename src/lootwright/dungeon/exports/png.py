@@ -77,7 +77,7 @@ def _paint_figure(image: Image.Image, pen: ImageDraw.ImageDraw, figure: Figure, 
 def _inside(lines: list[list[Point]], width: int, height: int) -> Image.Image:
     """The pixels with an odd number of lines to their left.
 
-    Pillow's polygons have no holes, and test every edge on every row, which takes a minute on the largest map.
+    Pillow's polygons have no holes, and test every edge on every row, so their time grows faster than the area.
     """
     x, y = np.concatenate([line[:-1] for line in lines]).T
     next_x, next_y = np.concatenate([line[1:] for line in lines]).T

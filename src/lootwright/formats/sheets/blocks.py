@@ -34,10 +34,13 @@ class Block:
         return " ".join(self.header.cell(index).split()) if self.header else ""
 
     @property
+    def lines_above(self) -> list[str]:
+        """The rows of one cell that come before it."""
+        return [row.filled[0] for row in self.above if len(row.filled) == 1 and row.number < self.rows[0].number]
+
+    @property
     def captions(self) -> list[str]:
-        """Its title, the lines above it and its sheet's name."""
-        lines = [row.filled[0] for row in self.above if len(row.filled) == 1 and row.number < self.rows[0].number]
-        return [self.title, *reversed(lines), self.sheet.name]
+        return [self.title, *reversed(self.lines_above), self.sheet.name]
 
     @property
     def lead(self) -> dict[str, dict[str, str]]:
@@ -235,8 +238,8 @@ def _side_by_side(block: Block) -> list[Block]:
     edges = list(pairwise([columns[0], *starts, columns[-1] + 1]))
     parts = [_part(block, start, stop) for start, stop in edges] if starts else []
     if not parts or not all(part.rows and _is_whole(part) for part in parts):
-        titles = [row for row in block.above if len(row.filled) == 1 and row.number < block.rows[0].number]
-        return [replace(block, title=_title(titles[-1].filled[0]) if titles else "")]
+        titles = block.lines_above
+        return [replace(block, title=_title(titles[-1]) if titles else "")]
     joined = parts[:1]
     for part in parts[1:]:
         last = joined[-1]

@@ -18,10 +18,11 @@ _DIGIT_DICE["d666"] = "1d6 * 100 + 1d6 * 10 + 1d6"
 
 def named_dice(heading: str, titles: Sequence[str], ranges: Sequence[str]) -> str | None:
     """A title may mention dice for other reasons, so there they count only if they end where the ranges do."""
-    for text in [heading] if dice_in(heading) else [heading, *titles]:
+    found = dice_in(heading)
+    for text in [heading] if found else [heading, *titles]:
         if alters_dice(text):
             raise Unreadable(f'"{text:.60}" does not tell exactly what dice to roll', "Name them, as in --die 4d6kh3.")
-    if found := dice_in(heading):
+    if found:
         return found[0]
     top = max((span[1] for span in map(cells.die_range, ranges) if span), default=0)
     for dice in [dice for title in titles for dice in dice_in(title)][:5]:

@@ -19,7 +19,7 @@ _IN_WORDS = {"always": 1, "guaranteed": 1, "never": 0}
 class Shares:
     """One column's numbers. `groups` are the rows of each table, since a column has the same units in all of them.
 
-    `apart` has every row tried on its own.
+    `apart` has every chance tried on its own.
     """
 
     def __init__(
@@ -36,9 +36,8 @@ class Shares:
         self._separate = {
             row.number
             for rows, amounts in zip(groups, found, strict=True)
-            if apart
-            or column.role in ("separate", "keep")
-            or not (column.role == "weight" or self._is_one_pick(amounts, all_fill))
+            if column.role != "weight"
+            and (apart or column.role in ("separate", "keep") or not self._is_one_pick(amounts, all_fill))
             for row in rows
         }
         self._is_rescaled = column.role != "weight" and any(

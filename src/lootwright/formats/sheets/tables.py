@@ -149,9 +149,8 @@ class BlockReader:
         if self.beside and not cells.is_blank(row.cell(self.beside.index)):
             column = self.beside
         if column.index not in self._shares:
-            apart = column is self.beside or (self.apart and column.role != "weight")
             shares = self._shares[column.index] = Shares(
-                column, list(self.groups.values()), self.sheet, self.options, apart
+                column, list(self.groups.values()), self.sheet, self.options, self.apart or column is self.beside
             )
             self.readings[column.name] = shares.reading
         shares = self._shares[column.index]
