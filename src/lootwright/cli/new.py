@@ -8,8 +8,8 @@ import click
 
 from lootwright.cli import output
 from lootwright.errors import UsageError
-from lootwright.files import write_atomically
 from lootwright.formats.deck_files import SCHEMA, STARTER
+from lootwright.writing import write_atomically
 
 
 @click.command("new")

@@ -9,7 +9,7 @@ from typing import Any
 from lootwright import wording
 from lootwright.cli.reports import Chart
 from lootwright.errors import UsageError, printable
-from lootwright.files import write_atomically
+from lootwright.writing import write_atomically
 
 _MOST_BARS, _MOST_LINES = 100, 20
 _COLOUR = "#2a7ab0"

@@ -14,11 +14,12 @@ from lootwright.dealing.override import NO_OVERRIDE, Override, rate_key
 from lootwright.dealing.plan import Rule
 from lootwright.dealing.save_format import FORMAT, check_save
 from lootwright.errors import LootwrightError, SaveError, UsageError
-from lootwright.files import FilePath, read_bytes, write_atomically
+from lootwright.files import FilePath, read_bytes
 from lootwright.sampling import Seed, Stream, seed_text
 from lootwright.tables import Drop, Entry
 from lootwright.tables.drop import Label, copy_data, labelled
 from lootwright.tables.entry import Limit
+from lootwright.writing import write_atomically
 
 if TYPE_CHECKING:
     from lootwright.dealing.dealer import Dealer

@@ -3,7 +3,8 @@
 import os
 from typing import NamedTuple
 
-from lootwright.files import decode, encoded_like, read_bytes, write_atomically
+from lootwright.files import decode, encoded_like, read_bytes
+from lootwright.writing import write_atomically
 
 
 class DiskFile(NamedTuple):

@@ -4,10 +4,11 @@ import warnings
 from pathlib import Path
 
 from lootwright.errors import UsageError
-from lootwright.files import FilePath, file_name, write_atomically
+from lootwright.files import FilePath, file_name
 from lootwright.formats.document import to_document
 from lootwright.formats.kinds import KINDS, SYNTAXES, is_url, kind_of, shown_name
 from lootwright.tables import Deck
+from lootwright.writing import write_atomically
 
 _SHEETS = (".csv", ".tsv", ".xlsx")
 

@@ -9,13 +9,14 @@ from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Subject, figur
 from lootwright.balance.tuning.knobs import Knob, find_knob
 from lootwright.balance.tuning.search import solve
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
-from lootwright.files import FilePath, decode, encoded_like, read_bytes, write_atomically
+from lootwright.files import FilePath, decode, encoded_like, read_bytes
 from lootwright.formats import is_deck_file
 from lootwright.formats.document import JSON_LITERAL
 from lootwright.formats.loading import as_deck
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, fields
 from lootwright.tables.origin import Invalid, Origin
+from lootwright.writing import write_atomically
 
 _TOLERANCE = 1e-6  # relative; the answer is the shortest number that comes this near
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError
-from lootwright.files import FilePath, write_atomically
+from lootwright.files import FilePath
+from lootwright.writing import write_atomically
 
 EXTENSIONS = ".json", ".txt", ".svg", ".png", ".md", ".tmx", ".dd2vtt", ".uvtt"
 

@@ -11,8 +11,9 @@ from lootwright.dungeon.request import by_name, json_seed, read_size
 from lootwright.dungeon.tiles.fitting import FOUND, IMPOSSIBLE, Fitter
 from lootwright.dungeon.tiles.obstacles import find_obstacle
 from lootwright.dungeon.tiles.segments import Segment, read_segments
-from lootwright.files import FilePath, write_atomically
+from lootwright.files import FilePath
 from lootwright.sampling import Seed, Stream, SumTree
+from lootwright.writing import write_atomically
 
 if TYPE_CHECKING:
     from lootwright.tables import Deck, Table
