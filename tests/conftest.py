@@ -17,22 +17,27 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def lacking(what):
+    """The test skips, unless LOOTWRIGHT_REQUIRE_TOOLS is set."""
+    (pytest.fail if os.environ.get("LOOTWRIGHT_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other people's tables, which is not part of the project."""
     if not (SHARED / "real").is_dir():
-        pytest.skip("needs the outside data in ../shared")
+        lacking("the outside data in ../shared")
     return SHARED
 
 
 @pytest.fixture(scope="session")
 def program():
-    """Finds a program. Where it is missing the test skips, unless LOOTWRIGHT_REQUIRE_TOOLS is set."""
+    """Finds a program, or gives the test up."""
 
     def find(name, folders=None):
         path = shutil.which(name) or (folders and shutil.which(name, path=os.pathsep.join(map(str, folders))))
         if not path:
-            (pytest.fail if os.environ.get("LOOTWRIGHT_REQUIRE_TOOLS") else pytest.skip)(f"needs {name}")
+            lacking(name)
         return path
 
     return find

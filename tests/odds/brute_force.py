@@ -98,6 +98,27 @@ def with_parts(drops):
             yield from with_parts(parts)
 
 
+def has_mistake(deck):
+    """Whether it must be refused at load. Random decks make only these two mistakes."""
+    entries = [entry for table in deck["tables"].values() for entry in table.get("entries", ())]
+    tags = {tag for entry in entries for tag in entry.get("tags", ())}
+    return any(
+        (isinstance(table.get("distinct"), list) and not tags.issuperset(table["distinct"]))
+        or _has_no_pick_left(table, deck["inputs"])
+        for table in deck["tables"].values()
+    )
+
+
+def _has_no_pick_left(table, inputs):
+    """For its weighted entries, after the `always` ones that nothing but the inputs can switch off."""
+    entries = table.get("entries", ())
+    if "mode" in table or table.get("picks") == "roll" or all(each.keys() & {"always", "chance"} for each in entries):
+        return False
+    conditions = [each.get("when", "level") for each in entries if "always" in each and "stock" not in each]
+    used = sum("level" in when and bool(value(when, inputs)) for when in conditions)
+    return used >= max(picks for picks, _ in cases(table.get("picks", 1), inputs))
+
+
 class BruteForce:
     def __init__(self, deck, most_steps):
         self.tables = deck["tables"]

@@ -15,7 +15,7 @@ from scipy.stats import binom
 
 import lootwright as lw
 from lootwright.odds import Estimate, entry_odds, itemwise
-from tests.odds.brute_force import BruteForce, Clash, TooLarge, with_parts
+from tests.odds.brute_force import BruteForce, Clash, TooLarge, has_mistake, with_parts
 from tests.odds.random_decks import random_case
 
 DECKS = int(os.environ.get("LOOTWRIGHT_RANDOM_DECKS", 700))
@@ -44,12 +44,16 @@ def cases(first):
     found = []
     for seed in range(first, first + 100):
         source, options = random_case(seed)
+        if has_mistake(source):
+            with pytest.raises(lw.DeckError):
+                lw.Deck(source["tables"], source["inputs"])
+            continue
+        deck = lw.Deck(source["tables"], source["inputs"])
         try:
-            deck = lw.Deck({name: lw.Table(**table) for name, table in source["tables"].items()}, source["inputs"])
             found.append(Case(source, deck, options, BruteForce(source, 3000).outcomes("t0", **options)))
         except Clash:
             found.append(Case(source, deck, options, None))
-        except (lw.DeckError, TooLarge):
+        except TooLarge:
             continue
     assert len(found) > 50
     return found
@@ -132,20 +136,26 @@ def test_routes_match(first):
 
 @pytest.mark.parametrize("first", BATCHES[::4])
 def test_waits_match(first):
+    asked, compared = 0, Counter()
     for case in rollable(first):
         odds = case.deck.odds("t0", **{**case.options, "max_states": 3000})
         names, rolls = list(odds)[-2:], case.options["rolls"]
         if names and 'misses + 1"' not in repr(case) and odds.method == "exact":
+            asked += 1
             try:
                 wait, full_set = odds.until(names[0], 2), odds.collect(names)
-            except lw.LootwrightError:  # a later roll meets a clash, or has no end of states
-                continue
+            except lw.LootwrightError as error:
+                if "cannot be filled" in str(error) or "too long to simulate" in str(error):  # in a later roll
+                    continue
+                raise
+            compared.update(wait=wait.method == "exact", full_set=full_set.method == "exact")
             if wait.method == "exact":
                 enough = case.shares(lambda drops: quantity_of(names[0])(drops) >= 2)  # noqa: B023
                 assert wait.chance_by(rolls) == close(enough[True]), case
             if full_set.method == "exact":
                 whole = case.shares(lambda drops: {drop.name for drop in drops} >= set(names))  # noqa: B023
                 assert full_set.chance_by(rolls) == close(whole[True]), case
+    assert min(compared["wait"], compared["full_set"]) > max(20, 0.9 * asked)
 
 
 def with_loop(source, **keys):
