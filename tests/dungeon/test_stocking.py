@@ -98,10 +98,13 @@ def test_a_pools_chance_is_any_number(half):
     assert str(lw.dig(1, deck=deck_of(), pools={"trap": half})) == str(lw.dig(1, deck=deck_of(), pools={"trap": 0.5}))
 
 
-def test_a_full_room_keeps_its_boss():
+def test_a_full_dungeon_loses_no_drop(tmp_path):
     dungeon = lw.dig(1, size=(5, 5), deck=deck_of(treasure=lw.Table(["gold"], picks=50)))
-    judge(dungeon.to_json(), size=(5, 5), rooms=1)
-    assert Counter(each.pool for each in dungeon.rooms[0].contents) == {"boss": 1, "treasure": 6}
+    dungeon.verify()
+    assert Counter(each.pool for each in dungeon.rooms[0].contents) == {"boss": 1, "treasure": 50, "trap": 1}
+    assert len({each.cell for each in dungeon.rooms[0].contents}) == 7
+    dungeon.save(tmp_path / "map.tmx")
+    assert (tmp_path / "map.tmx").read_text().count('name="drop"') == 52
 
 
 @pytest.mark.parametrize("pool", ["boss", "treasure"])  # in the deepest room, and in one of the first

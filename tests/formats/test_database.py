@@ -1,12 +1,16 @@
-"""Each test runs on SQLite, and on a PostgreSQL server that is started for it."""
+"""Each test runs on SQLite, and on PostgreSQL and MariaDB servers that are started for it."""
 
 import glob
 import itertools
 import os
+import random
 import shutil
 import subprocess
+import sys
 import tempfile
+import time
 import traceback
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,6 +19,7 @@ import sqlalchemy as sql
 import lootwright as lw
 from lootwright.errors import UsageError
 from lootwright.formats.database import schema
+from lootwright.formats.database.connection import transaction
 from lootwright.formats.document import to_document
 from lootwright.tables.entry import ENTRY_KEYS
 
@@ -68,6 +73,28 @@ def server(program):
         shutil.rmtree(home)
 
 
+@pytest.fixture(scope="module")
+def mariadb(program):
+    """The URL of a database, by its name. The server listens on no address."""
+    install, daemon = program("mariadb-install-db"), program("mariadbd", ["/usr/sbin"])
+    with tempfile.TemporaryDirectory() as home:
+        options = [
+            "--no-defaults",
+            f"--datadir={home}/data",
+            "--innodb-log-file-size=4M",
+            "--character-set-server=utf8mb4",
+        ]
+        options += ["--user=root"] * (os.geteuid() == 0)
+        subprocess.run([install, *options, "--auth-root-authentication-method=normal"], check=True, capture_output=True)
+        with subprocess.Popen(
+            [daemon, *options, "--skip-networking", f"--socket={home}/socket"], stderr=subprocess.DEVNULL
+        ) as process:
+            while not os.path.exists(f"{home}/socket") and process.poll() is None:
+                time.sleep(0.05)
+            yield lambda database: f"mysql+pymysql://root@localhost/{database}?unix_socket={home}/socket"
+            process.kill()
+
+
 def postgres_url(server, database="postgres", password=PASSWORD):
     return f"postgresql://keeper:{password}@/{database}?host={server}"
 
@@ -76,17 +103,22 @@ def execute(url, *statements):
     url = url.replace("postgresql:", "postgresql+psycopg:")
     with sql.create_engine(url, isolation_level="AUTOCOMMIT", poolclass=sql.NullPool).connect() as connection:
         for statement in statements:
-            connection.exec_driver_sql(statement)
+            result = connection.exec_driver_sql(statement)
+        return result.all() if result.returns_rows else None
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", "postgresql", "mariadb"])
 def url(request, tmp_path):
     """Of an empty database."""
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/game.db"
-    server, name = request.getfixturevalue("server"), f"game{next(NUMBERS)}"
-    execute(postgres_url(server), f"CREATE DATABASE {name}")
-    return postgres_url(server, name)
+    name = f"game{next(NUMBERS)}"
+    if request.param == "mariadb":
+        url_of, first = request.getfixturevalue("mariadb"), "mysql"
+    else:
+        url_of, first = partial(postgres_url, request.getfixturevalue("server")), "postgres"
+    execute(url_of(first), f"CREATE DATABASE {name}")
+    return url_of(name)
 
 
 def rolls(deck):
@@ -137,14 +169,93 @@ def test_a_write_that_fails_changes_nothing(url):
     with pytest.raises(UsageError, match="Nothing was changed"):
         lw.save(lw.Deck({"a": ["twice"], "b": ["twice"]}), url)
     assert lw.load(url, query="SELECT item FROM lootwright_entries").dealer(1).pick("query") == "sword"
-    with pytest.raises(UsageError, match="lootwright_inputs"):
-        lw.load(url)
+    if "mysql" not in url:  # which cannot take back the making of a table
+        with pytest.raises(UsageError, match="lootwright_inputs"):
+            lw.load(url)
+
+
+def test_a_write_changes_only_what_differs(url):
+    lw.save(lw.Deck({"chest": {"sword": 3, "shield": 1, "rope": 2}, "bag": ["gem"], "old": ["junk"]}), url)
+    execute(
+        url,
+        "ALTER TABLE lootwright_entries ADD icon TEXT",
+        "UPDATE lootwright_entries SET icon = item, is_unique = false",
+        "CREATE TABLE spawns (name VARCHAR(500), FOREIGN KEY (name) REFERENCES lootwright_tables (name) ON DELETE CASCADE)",
+        "INSERT INTO spawns VALUES ('chest'), ('bag')",
+    )
+    before = execute(url, "SELECT * FROM lootwright_entries WHERE item IN ('sword', 'gem') ORDER BY id")
+    lw.save(lw.Deck({"chest": {"sword": 3, "shield": 9, "axe": 1}, "bag": lw.Table(["gem"], picks=2)}), url)
+    assert execute(url, "SELECT * FROM lootwright_entries WHERE item IN ('sword', 'gem') ORDER BY id") == before
+    assert execute(url, "SELECT id, item, weight, icon FROM lootwright_entries ORDER BY id") == [
+        (1, "sword", 3, "sword"),
+        (2, "shield", 9, "shield"),
+        (4, "gem", 1, "gem"),
+        (6, "axe", 1, None),
+    ]
+    assert execute(url, "SELECT count(*) FROM spawns") == [(2,)]
+
+
+def test_rows_keep_their_ids_in_any_order(url):
+    chance, items, ids = random.Random(1), ["first", "last"], {}
+    for number in range(45):
+        if number < 25:  # until the gap between two places is used up
+            items.insert(1, f"new {number}")
+        else:
+            items.insert(chance.randrange(len(items)), items.pop(chance.randrange(len(items))))
+            items[chance.randrange(len(items))] = f"new {number}"
+        deck = lw.Deck(dict.fromkeys(chance.sample("abc", 3), items))
+        lw.save(deck, url)
+        again = lw.load(url)
+        assert list(again.tables) == list(deck.tables)
+        assert [entry.item for entry in again.tables["b"].entries] == items
+        for id, *entry in execute(url, "SELECT id, table_name, item FROM lootwright_entries"):
+            assert ids.setdefault(tuple(entry), id) == id
+    execute(url, "INSERT INTO lootwright_entries (table_name, item) VALUES ('b', 'typed')")
+    assert lw.load(url).tables["b"].entries[-1].item == "typed"
+
+
+def test_a_deck_is_not_written_over_itself_unasked(url):
+    lw.save(lw.Deck({"chest": ["sword"]}), url)
+    deck = lw.load(url, query="SELECT item FROM lootwright_entries")
+    with pytest.raises(UsageError, match="being read") as error:
+        lw.save(deck, url)
+    assert PASSWORD not in str(error.value)
+    lw.save(deck, url, force=True)
+    assert list(lw.load(url).tables) == ["query"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "drop table fish",
+        "TRUNCATE TABLE fish",
+        "SELECT 1; COMMIT; DROP TABLE fish",
+        "/* SELECT */ DELETE FROM fish",
+        "WITH gone AS (DELETE FROM fish RETURNING item) SELECT item FROM gone",
+    ],
+)
+def test_a_query_changes_nothing(url, query):
+    execute(url, "CREATE TABLE fish (item TEXT)", "INSERT INTO fish VALUES ('a;b')")
+    with pytest.raises(UsageError):
+        lw.load(url, query=query)
+    assert list(lw.load(url, query="-- it's all\n select item from fish where item = 'a;b';").item_names) == ["a;b"]
+
+
+def test_a_reading_connection_cannot_drop_a_table(url):
+    execute(url, "CREATE TABLE fish (item TEXT)")
+    with pytest.raises(UsageError, match=r"(?i)read.?only"), transaction(url, writing=False) as connection:
+        connection.exec_driver_sql("DROP TABLE fish")
+
+
+def test_the_advice_for_a_missing_driver_names_its_package(monkeypatch):
+    monkeypatch.setitem(sys.modules, "MySQLdb", None)
+    assert "pip install mysqlclient" in shown("mysql://keeper@/game")
 
 
 def test_a_query_is_read_as_a_sheet(url):
     execute(
         url,
-        "CREATE TABLE drops (mob TEXT, loot TEXT, rate NUMERIC, price INTEGER)",
+        "CREATE TABLE drops (mob TEXT, loot TEXT, rate NUMERIC(3, 2), price INTEGER)",
         "INSERT INTO drops VALUES ('wolf', 'pelt', 0.25, 4), ('wolf', 'a:b', 0.5, NULL), ('bat', 'wing', 0.1, 1)",
     )
     deck = lw.load(url, query="SELECT * FROM drops WHERE mob LIKE 'w%' AND loot <> ':x'")
@@ -187,9 +298,26 @@ def test_a_wrong_password_is_not_shown(server):
         "postgresql://keeper:a/hunter2@:port/game",
         "postgresql:/keeper:hunter2@/game",
         "nosuchsql://keeper:hunter2@/game",
+        "host={folder} password=hunter2 dbname=game.db",
+        "host={folder} password = 'a b=hunter2'",
+        "Server={folder};Pwd=a hunter2;Database=game",
+        "Driver=x;PWD={{a;b=hunter2}}",
+        "jdbc:postgresql://localhost/game?user=keeper&password=hunter2",
+        "jdbc:mysql://keeper:hunter2@localhost/game",
+        "jdbc:sqlserver://localhost;user=keeper;password=hunter2",
+        "jdbc:oracle:thin:keeper/hunter2@localhost:1521/game",
+        "keeper:hunter2@localhost/game",
     ],
 )
 def test_no_message_shows_a_password(address, tmp_path):
     message = shown(address.format(folder=tmp_path))
     assert "***" in message
     assert "hunter2" not in message
+    with pytest.raises(UsageError) as error:
+        lw.save(lw.Deck({"t": ["a"]}), address.format(folder=tmp_path))
+    assert "hunter2" not in str(error.value)
+
+
+def test_a_password_among_stray_words_is_not_shown(run):
+    result = run("roll", "host=db", "user=keeper", "password=hunter2")
+    assert (result.exit_code, "password=***" in result.stderr, "hunter2" in result.stderr) == (2, True, False)

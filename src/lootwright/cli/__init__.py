@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from lootwright import __version__
-from lootwright.errors import LootwrightError, did_you_mean, printable
+from lootwright.errors import LootwrightError, UsageError, did_you_mean, printable
 
 COMMANDS = [
     "new",
@@ -43,6 +43,14 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"lootwright.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            _refuse_repeats(command, words)
+        return name, command, words
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _plain_failures():  # --help and --version print from here
             return super().parse_args(ctx, args)
@@ -51,6 +59,14 @@ class _Commands(click.Group):
         with _plain_failures(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: click.echo(printable(str(message)), err=True)
             return super().invoke(ctx)
+
+
+def _refuse_repeats(command: click.Command, words: list[str]) -> None:
+    """click would take the last value of an option, and drop the others without a word."""
+    _, _, given = command.make_parser(click.Context(command, resilient_parsing=True)).parse_args(list(words))
+    for option in given:
+        if isinstance(option, click.Option) and not (option.multiple or option.is_flag) and given.count(option) > 1:
+            raise UsageError(f"{option.opts[0]} was given more than once\nKeep one, or run the command once for each.")
 
 
 @contextmanager
@@ -63,6 +79,12 @@ def _plain_failures() -> Iterator[None]:
             sys.stdout.flush()
     except LootwrightError as error:
         _stop(2, str(error))
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:  # it quotes the words that it could not place
+        from lootwright.formats.kinds import shown_name
+
+        raise click.UsageError(shown_name(error.format_message()), error.ctx) from None
     except KeyboardInterrupt:
         _stop(130, "Interrupted.")
     except MemoryError:
@@ -112,6 +134,6 @@ def main() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     gc.set_threshold(50_000)  # a command makes many objects and few cycles
     try:
-        lootwright(prog_name="lootwright")
+        lootwright(prog_name="lootwright", windows_expand_args=False)  # a password may have $, % or *
     finally:
         gc.freeze()  # spares the last collection, which takes as long as a small roll's whole work

@@ -1,6 +1,5 @@
 """lootwright convert"""
 
-import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -9,10 +8,9 @@ import click
 
 from lootwright.cli import output
 from lootwright.cli.options import with_loader
-from lootwright.errors import UsageError, counted
+from lootwright.errors import counted
 from lootwright.formats import save, shown_name
 from lootwright.formats.harvest import Harvest
-from lootwright.formats.kinds import kind_of
 from lootwright.formats.saving import deck_text
 from lootwright.tables import Deck
 
@@ -22,8 +20,9 @@ _REASONS_SHOWN = 10
 @click.command("convert")
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT")
+@output.force_option
 @with_loader
-def command(load: Callable[[str], Deck], source: str, target: str) -> None:
+def command(load: Callable[[str], Deck], source: str, target: str, force: bool) -> None:
     """Write a sheet, a database or a game's tables as a deck, and say how they were read.
 
     OUT is .yaml, .json, .toml, .csv, .tsv, .xlsx, .db, a database URL, or - for YAML on standard output.
@@ -31,18 +30,11 @@ def command(load: Callable[[str], Deck], source: str, target: str) -> None:
     Every command takes the options below, which settle what a sheet leaves in doubt.
     """
     deck = load(source)
-    if (
-        os.path.isfile(target)
-        and os.path.isfile(source)
-        and os.path.samefile(source, target)
-        and kind_of(source) != "database"
-    ):
-        raise UsageError(f"{target}: this would replace the file that is being read\nChoose another name.")
     if target == "-":
         sys.stdout.write(deck_text(deck, "yaml"))
     else:
-        with warnings.catch_warnings(action="ignore"):  # what was left out is told below, with its reasons
-            save(deck, target)
+        warnings.filterwarnings("ignore", "left out")  # that is told below, with its reasons
+        save(deck, target, force=force)
     for note in deck.source.notes if isinstance(deck.source, Harvest) else ():
         output.note(note)
     for problem in list(dict.fromkeys(deck.unreadable.values()))[:_REASONS_SHOWN]:

@@ -17,6 +17,7 @@ from lootwright.dungeon.request import SHAPES
 from lootwright.errors import UsageError
 from lootwright.files import read_text
 from lootwright.tables import Deck
+from lootwright.writing import check_not_input
 
 _USUAL_DECK = "lootwright:fantasy"
 
@@ -47,6 +48,7 @@ _USUAL_DECK = "lootwright:fantasy"
 @click.option("--floor", type=int, help="Show only this floor. The first is 0.")
 @click.option("--scale", type=int, help="Pixels to a cell, in pictures.")
 @click.option("--steps", is_flag=True, help="Show the map after each step. With -o, write a file for each.")
+@output.force_option
 @with_format("json")
 def command(
     load: Callable[[str], Deck],
@@ -56,21 +58,22 @@ def command(
     floor: int | None,
     scale: int | None,
     steps: bool,
+    force: bool,
     form: str,
     **request: Any,
 ) -> None:
     """Dig a dungeon that can be won, and print it or write it to files."""
     for path in paths:
-        check_save(path, floor, player)
+        check_not_input(path, () if force or saved is None else [saved])
+        check_save(path, floor, player, force)
     if form == "json" and (player or steps or floor is not None):
         raise UsageError("--json prints the whole dungeon, once\nLeave out --player, --floor and --steps.")
     request = {name: value for name, value in request.items() if value is not False and value not in (None, ())}
 
     def show(dungeon: Dungeon, step: str = "") -> None:
         for path in map(Path, paths):
-            dungeon.save(
-                path.with_stem(f"{path.stem}.{step}") if step else path, floor=floor, player=player, scale=scale
-            )
+            named = path.with_stem(f"{path.stem}.{step}") if step else path
+            dungeon.save(named, floor=floor, player=player, scale=scale, force=force)
         if form == "json":
             sys.stdout.write(to_json_text(dungeon))
         elif not paths:

@@ -8,6 +8,7 @@ import click
 from lootwright import limits
 from lootwright.cli import odds_reports as reports
 from lootwright.cli.options import with_filters, with_format, with_table
+from lootwright.cli.output import force_option
 from lootwright.cli.reports import publish
 from lootwright.errors import UsageError
 from lootwright.odds import odds, sweep
@@ -43,15 +44,16 @@ _UNUSED = {
 @click.option("--fractions", is_flag=True, help="Show fractions where the numbers are rational.")
 @click.option("--max-states", type=click.IntRange(1), default=limits.ODDS_STATES, help="Estimate past so many states.")
 @click.option("--plot", metavar="OUT", help="Also draw a chart, as .png or .svg.")
+@force_option
 @with_format("json", "csv", "markdown", "html")
-def command(deck: Deck, table: str, state: str | None, plot: str | None, form: str, **given: Any) -> None:
+def command(deck: Deck, table: str, state: str | None, plot: str | None, force: bool, form: str, **given: Any) -> None:
     """Calculate the odds of a table's drops."""
     options = {name: given.pop(name) for name in ("inputs", "only", "exclude", "fractions", "max_states")}
     question = _question({name.replace("_", "-") for name, value in given.items() if value not in (None, ())})
     if plot is not None:
         from lootwright.cli import plots
 
-        plots.format_of(plot)  # before the work, which may be long
+        plots.check_save(plot, force)  # before the work, which may be long
     source = deck if state is None else deck.dealer(saved=state)
     options["rolls"] = given["rolls"] or 1
     view = reports.View(options, given["item"], given["tags"], given["mean_of"], given["copies"] or 1, form, state)

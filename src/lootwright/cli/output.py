@@ -18,6 +18,8 @@ from lootwright.escaping import inert_cell
 _BAR_WIDTH = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
+force_option = click.option("--force", is_flag=True, help="Replace OUT even if it holds something else, or is read.")
+
 
 def note(message: str) -> None:
     """A message that is not part of the result."""

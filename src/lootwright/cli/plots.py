@@ -9,9 +9,12 @@ from typing import Any
 from lootwright import wording
 from lootwright.cli.reports import Chart
 from lootwright.errors import UsageError, printable
-from lootwright.writing import write_atomically
+from lootwright.files import read_bytes
+from lootwright.writing import check_replaceable, write_atomically
 
 _MOST_BARS, _MOST_LINES = 100, 20
+_MAKER = "lootwright chart"
+_METADATA: Any = {".png": {"Software": _MAKER}, ".svg": {"Creator": _MAKER, "Date": None}}
 _COLOUR = "#2a7ab0"
 _SETTINGS: Any = {
     "text.parse_math": False,  # a name with two dollar signs stays text
@@ -24,11 +27,11 @@ _SETTINGS: Any = {
 }
 
 
-def format_of(path: str) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".png", ".svg"):
+def check_save(path: str, force: bool) -> None:
+    if Path(path).suffix.lower() not in _METADATA:
         raise UsageError(f"{path}: a chart is a .png or an .svg file\nEnd its name with one of them.")
-    return suffix[1:]
+    if not force:
+        check_replaceable(path, "a chart that lootwright drew", _is_chart)
 
 
 def save(chart: Chart, title: str, path: str) -> None:
@@ -42,10 +45,14 @@ def save(chart: Chart, title: str, path: str) -> None:
         figure = Figure((9, max(2.5, height)), layout="constrained")
         left_out = {"ranking": _ranking, "bars": _bars, "lines": _lines}[chart.kind](figure.add_subplot(), chart)
         figure.suptitle(fill(printable(title) + left_out, 90, max_lines=3), x=0.01, ha="left", fontweight="bold")
-        figure.savefig(
-            picture, format=format_of(path), dpi=120, metadata={"Date": None} if format_of(path) == "svg" else None
-        )
+        suffix = Path(path).suffix.lower()
+        figure.savefig(picture, format=suffix[1:], dpi=120, metadata=_METADATA[suffix])
     write_atomically(path, picture.getvalue())
+
+
+def _is_chart(path: Path) -> bool:
+    start = read_bytes(path)[:2000]
+    return _MAKER.encode() in start and b"inkscape" not in start  # which keeps the metadata of what it edits
 
 
 def _ranking(axes: Any, chart: Chart) -> str:

@@ -136,14 +136,23 @@ class Dungeon(Layout):
 
         return to_png(self, floor, player, scale)
 
-    def save(self, path: FilePath, *, floor: int | None = None, player: bool = False, scale: int | None = None) -> None:
+    def save(
+        self,
+        path: FilePath,
+        *,
+        floor: int | None = None,
+        player: bool = False,
+        scale: int | None = None,
+        force: bool = False,
+    ) -> None:
         """Write it, as the extension says: .json, .txt, .svg, .png, .md, .tmx or .dd2vtt.
 
         `floor` picks one floor, `player` leaves out what players should not know, and `scale` is pixels a cell.
+        A file that holds something else is replaced only with `force`.
         """
         from lootwright.dungeon.exports import save
 
-        save(self, path, floor, player, scale)
+        save(self, path, floor, player, scale, force)
 
     def __contains__(self, place: Place) -> bool:
         """Whether a cell is on the map, as rock or not."""

@@ -45,6 +45,17 @@ def text_source(name: str, text: str) -> TextSource:
     return YamlSource(name, text)
 
 
+def is_plain_deck(path: Path) -> bool:
+    """Whether a file is a deck's keys and no more: one that was written could have all that it has."""
+    source = text_source(str(path), read_text(path))
+    document = source.parse()
+    if not isinstance(document, dict) or "tables" not in document:
+        return False
+    read_layer(document, source)
+    has_comments = source.text.count("#") > repr(document).count("#")
+    return not (source.findings or has_comments)
+
+
 def built_in_decks() -> list[str]:
     return [GENRE_PREFIX + path.stem for path in sorted(_GENRES.glob("*.yaml")) if path != STARTER]
 

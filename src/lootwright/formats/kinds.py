@@ -19,6 +19,18 @@ KINDS = {
     **dict.fromkeys((".db", ".sqlite", ".sqlite3"), "database"),
 }
 _DECK_KEYS = {"tables", "include", "inputs", "expect"}
+_CONNECTION = re.compile(r"(?i)^\s*jdbc:|(^|[\s;])(host|server|data source|driver|dsn|dbname|password|pwd)\s*=")
+_SECRETS = [
+    re.compile(pattern, re.DOTALL | re.IGNORECASE)
+    for pattern in (
+        r"^\s*(?:[\w+]{2,}:)+/+[^:/]*:(.+)(?=@)",  # scheme://user:password@
+        r"^\s*jdbc:oracle:\w+:[^/@]+/(.+)(?=@)",
+        r"^[^\s:/\\@]{2,}:(?!/)([^@]+)(?=@(?:tcp\(|unix\(|[\w.-]*[:/]))",  # with no scheme
+        # A value may have spaces or separators of its own, so it runs to the next key.
+        r"(?:^|[\s;?&:(,])\w{0,20}(?:pass|pwd|secret|token|odbc_connect)\w{0,20}\s*=\s*"
+        r"""((?:'(?:\\.|[^'\\])*'|"[^"]*"|\{(?:\}\}|[^}])*\})?.*?)(?=[\s;&]\w[\w ]{0,30}=|\Z)""",
+    )
+]
 _IN_PACK = re.compile(r"/data/[^/]+/loot_tables?/")
 
 
@@ -30,6 +42,9 @@ def kind_of(name: str) -> str:
         if re.match(r"(?i)https?:|ftp:|file:", name):
             raise UsageError(f"{shown_name(name)}: lootwright fetches no files\nDownload it, and give its path.")
         return "database"
+    if is_connection(name):
+        fix = "Write it as postgresql://user:password@host/game, or mysql://user:password@host/game."
+        raise UsageError(f"{shown_name(name)}: lootwright takes a database's address as a URL\n{fix}")
     if os.path.isdir(name):
         return _folder_kind(name)
     suffix = Path(name).suffix.lower()
@@ -51,17 +66,21 @@ def is_url(name: str) -> bool:
     return re.match(r"[A-Za-z][\w+]+://", name) is not None
 
 
+def is_connection(name: str) -> bool:
+    """Whether it is a database's address in any form, and not a file's name."""
+    return is_url(name) or (not os.path.exists(name) and _CONNECTION.search(name) is not None)
+
+
 def secrets_in(name: str) -> list[str]:
-    """Whatever in a URL may be a password, even if the URL is malformed."""
-    in_front = re.findall(r"(?s)^[\w+]{2,}:/+[^:/]*:(.+)@", name)
-    return in_front + re.findall(r"(?i)[?&][^=&]*(?:pass|pwd|secret|token|odbc_connect)[^=&]*=([^&]+)", name)
+    """Whatever in an address may be a password, even if the address is malformed."""
+    return [found[1] for pattern in _SECRETS for found in pattern.finditer(name) if found[1]]
 
 
 def shown_name(path: FilePath) -> str:
-    """The path or URL, fit for a message: without its password."""
+    """The path or address, fit for a message: without its password."""
     name = os.fspath(path)
-    for secret in secrets_in(name):
-        name = name.replace(f":{secret}@", ":***@").replace(f"={secret}", "=***")
+    for pattern in _SECRETS:
+        name = pattern.sub(lambda found: found.string[found.start() : found.start(1)] + "***", name)
     return name
 
 

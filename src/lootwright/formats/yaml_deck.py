@@ -142,8 +142,10 @@ class YamlSource(TextSource):
                 self._report(f'"{key}" has no value', self._fix_for_empty(key, event), event)
             elif key in values:
                 self._report(f'"{key}" is there twice', "Remove one, or rename it.", event)
-            elif key == "<<" and isinstance(value, dict | list):
+            elif key == "<<" and not getattr(event, "style", None) and isinstance(value, dict | list):
                 merged += value if isinstance(value, list) else [value]
+                if not all(isinstance(base, dict) for base in merged):
+                    self._report('"<<" merges maps, and this is not one', 'For a name, write "<<" in quotes.', event)
             else:
                 values[str(key)] = value
         for base in merged:

@@ -62,6 +62,7 @@ class Deck:
         layers = [*included, Layer(own, inputs or {}, unreadable or {}, source)]
         findings: list[Finding] = []
         self.source = source
+        self.files: frozenset[str] = frozenset().union(*map(_files, layers))  # that it was read from
         self.inputs: Mapping[str, Any] = MappingProxyType(_defaults(layers, findings))
         self.expect = tuple(each if isinstance(each, Expectation) else Expectation(each) for each in expect)
         every_table = assemble([layer.tables for layer in layers], self.inputs, findings)
@@ -121,6 +122,12 @@ class Deck:
         """The tables that this one names."""
         return self._children[name]
 
+    def items_under(self, name: str) -> frozenset[str]:
+        """The names of all that a table reaches, cards and their parts included."""
+        if name not in self._items_under:
+            self._items_under[name] = frozenset(self._items_of(reachable([name], self.children)))
+        return self._items_under[name]
+
     @cached_property
     def top_tables(self) -> list[str]:
         """Those that no other table uses. Included ones count only if the deck has none of its own."""
@@ -136,8 +143,7 @@ class Deck:
     @cached_property
     def item_names(self) -> Mapping[str, None]:
         """The names of all that can drop, cards included, as an ordered set."""
-        names = [entry.name for table in self.tables.values() for entry in table.entries if entry.is_item]
-        return dict.fromkeys(names + [name for name, table in self.tables.items() if table.slots])
+        return dict.fromkeys(self._items_of(list(self.tables)))
 
     @cached_property
     def tags(self) -> Mapping[str, None]:
@@ -161,6 +167,14 @@ class Deck:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, **{name: MappingProxyType(state[name]) for name in ("tables", "inputs", "unreadable")})
+
+    def _items_of(self, tables: list[str]) -> list[str]:
+        names = [entry.name for name in tables for entry in self.tables[name].entries if entry.is_item]
+        return names + [name for name in tables if self.tables[name].slots]
+
+    @cached_property
+    def _items_under(self) -> dict[str, frozenset[str]]:
+        return {}
 
     @cached_property
     def _dealer_class(self) -> "type[Dealer]":
@@ -188,6 +202,10 @@ def _table(given: Any) -> Table:
         Origin().report(unknown_keys(given, Table.READERS))  # the shape that a file has
         return Table(**given)
     return given if isinstance(given, Table) else Table(given)
+
+
+def _files(layer: Deck | Layer) -> Iterable[str]:
+    return layer.files if isinstance(layer, Deck) else [layer.source.location] if layer.source else []
 
 
 def _names_in(table: Table) -> list[str]:

@@ -1,5 +1,6 @@
 """Where each piece of a deck was written, so that a mistake can be shown there."""
 
+import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ class Source:
 
     def __init__(self, name: str = "") -> None:
         self.name = name
+        self.location = name if "://" in name or not name else os.path.abspath(name)  # whatever folder comes later
         self.findings: list[Finding] = []
 
     def places(self, problems: Sequence[Problem]) -> list[Place]:

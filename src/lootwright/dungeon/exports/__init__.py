@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
+from lootwright.dungeon.exports.recognition import is_export
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError
 from lootwright.files import FilePath
-from lootwright.writing import write_atomically
+from lootwright.writing import check_replaceable, write_atomically
 
 EXTENSIONS = ".json", ".txt", ".svg", ".png", ".md", ".tmx", ".dd2vtt", ".uvtt"
 
 
-def check_save(path: FilePath, floor: int | None, player: bool) -> str:
-    """Gives the extension, if its format can show what is asked."""
+def check_save(path: FilePath, floor: int | None, player: bool, force: bool) -> str:
+    """Gives the extension, if its format can show what is asked, and nothing would be lost."""
     extension = Path(path).suffix.lower()
     if extension not in EXTENSIONS:
         raise DungeonError(f"{path}: its extension names no format\nUse one of {', '.join(EXTENSIONS)}.")
@@ -19,12 +20,14 @@ def check_save(path: FilePath, floor: int | None, player: bool) -> str:
         raise DungeonError(f"{path}: this format has no player's version\nUse a picture, such as .png.")
     if floor is not None and extension == ".json":
         raise DungeonError(f"{path}: a dungeon file holds every floor\nDo not pick one.")
+    for each in () if force else [path, _tile_set(path)] if extension == ".tmx" else [path]:
+        check_replaceable(each, "a dungeon as lootwright wrote it", is_export)
     return extension
 
 
-def save(dungeon: Dungeon, path: FilePath, floor: int | None, player: bool, scale: int | None) -> None:
+def save(dungeon: Dungeon, path: FilePath, floor: int | None, player: bool, scale: int | None, force: bool) -> None:
     content: str | bytes
-    match check_save(path, floor, player):
+    match check_save(path, floor, player, force):
         case ".json":
             from lootwright.dungeon.exports.json_file import to_json_text
 
@@ -42,7 +45,7 @@ def save(dungeon: Dungeon, path: FilePath, floor: int | None, player: bool, scal
         case ".tmx":
             from lootwright.dungeon.exports.tmx import to_tmx
 
-            tile_set = Path(path).with_suffix(".tiles.png")
+            tile_set = _tile_set(path)
             content, image = to_tmx(dungeon, floor, player, scale, tile_set.name)
             write_atomically(tile_set, image)
         case _:
@@ -50,3 +53,7 @@ def save(dungeon: Dungeon, path: FilePath, floor: int | None, player: bool, scal
 
             content = to_vtt(dungeon, floor, scale)
     write_atomically(path, content)
+
+
+def _tile_set(path: FilePath) -> Path:
+    return Path(path).with_suffix(".tiles.png")

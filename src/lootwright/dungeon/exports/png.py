@@ -6,11 +6,13 @@ from math import isqrt
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from lootwright import limits
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.marks import pick_floors
 from lootwright.dungeon.exports.outline import Point
+from lootwright.dungeon.exports.recognition import PNG_SOFTWARE
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError
@@ -55,8 +57,9 @@ def paint(sheet: Sheet, scale: int, transparent: bool = False) -> Image.Image:
 
 
 def encode(image: Image.Image) -> bytes:
-    file = BytesIO()
-    image.save(file, "PNG")
+    file, notes = BytesIO(), PngInfo()
+    notes.add_text("Software", PNG_SOFTWARE)
+    image.save(file, "PNG", pnginfo=notes)
     return file.getvalue()
 
 

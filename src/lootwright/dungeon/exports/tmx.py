@@ -1,6 +1,7 @@
 """A map for Tiled: for each floor a layer of tiles and one of objects, and a tile set to go beside the file."""
 
 import json
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -72,7 +73,7 @@ def _ground(dungeon: Dungeon, floor: int) -> list[list[int]]:
 
 
 def _objects(dungeon: Dungeon, floor: int, marks: list[Mark], player: bool, scale: int) -> Iterator[_Object]:
-    stocked: dict[Cell, dict[str, object]] = {}
+    stocked: dict[tuple[Cell, str], deque[dict[str, object]]] = defaultdict(deque)
     for room in () if player else dungeon.rooms:
         if room.floor == floor:
             outline = {name: scale * getattr(room, name) for name in ("x", "y", "width", "height")}
@@ -80,11 +81,12 @@ def _objects(dungeon: Dungeon, floor: int, marks: list[Mark], player: bool, scal
             yield {"name": room.id, "type": "room", **outline}, facts
             for cell, pool, drop in room.contents:
                 whole_drop = json.dumps(drop.to_json(), default=str)
-                stocked[cell] = {"pool": pool, "quantity": drop.quantity, "drop": whole_drop}
+                stocked[cell, drop.name].append({"pool": pool, "quantity": drop.quantity, "drop": whole_drop})
     for kind, cell, _, _, name, _ in marks:
         # Tiled places an object that has a tile by its bottom left corner.
         outline = {"x": cell.x * scale, "y": (cell.y + 1) * scale, "width": scale, "height": scale}
-        yield {"name": name or kind, "type": kind, "gid": _GID[kind], **outline}, stocked.get(cell, {})
+        pile = stocked[cell, name]
+        yield {"name": name or kind, "type": kind, "gid": _GID[kind], **outline}, pile.popleft() if pile else {}
 
 
 def _tile_set(scale: int) -> bytes:

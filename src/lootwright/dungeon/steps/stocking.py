@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import cycle
 from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -102,7 +103,10 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
 
 
 def _find_room(dungeon: Layout, rooms: list[Room], surplus: Surplus, stream: Stream) -> None:
-    """A drop may be the only one of its kind, so it goes on to the next room with space, or back from the last."""
+    """A drop may be the only one of its kind, so it goes on to the next room with space, or back from the last.
+
+    When no room has space, the rest are piled on the cells that have something.
+    """
     occupied = dungeon.occupied()
     waiting: deque[tuple[str, Drop]] = deque()
     for room in rooms + rooms[::-1]:
@@ -110,6 +114,10 @@ def _find_room(dungeon: Layout, rooms: list[Room], surplus: Surplus, stream: Str
         for cell in _free_cells(dungeon, room, occupied, stream)[: len(waiting)] if waiting else ():
             room.contents.append(Content(cell, *waiting.popleft()))
             occupied.add(cell)
+    piles = [(room, each.cell) for room in rooms for each in room.contents]
+    goal = [(room, dungeon.goal) for room in rooms if room is dungeon.room_at(dungeon.goal)]
+    for (room, cell), (pool, drop) in zip(cycle(piles or goal), waiting):
+        room.contents.append(Content(cell, pool, drop))
 
 
 def _chance(pool: str, given: Any) -> float:

@@ -15,8 +15,16 @@ _CONNECT_SECONDS = "10"
 _READ_ONLY = {
     "sqlite": "PRAGMA query_only = ON",
     "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
-    "mysql": "START TRANSACTION READ ONLY",
-    "mariadb": "START TRANSACTION READ ONLY",
+    "mysql": "SET SESSION TRANSACTION READ ONLY",  # of the session, since DROP and the like end a transaction
+    "mariadb": "SET SESSION TRANSACTION READ ONLY",
+}
+_PACKAGES = {  # by SQLAlchemy's name for the driver
+    "psycopg": '"lootwright[postgres]"',
+    "psycopg2": "psycopg2-binary",
+    "mysqldb": "mysqlclient",
+    "mysqlconnector": "mysql-connector-python",
+    "mariadbconnector": "mariadb",
+    **{name: name for name in ("pymysql", "pg8000", "pyodbc", "pymssql", "oracledb", "cx_oracle")},
 }
 
 
@@ -30,8 +38,9 @@ def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
     try:
         engine = sql.create_engine(url, poolclass=sql.NullPool)
     except ImportError as error:
-        package = '"lootwright[postgres]"' if url.get_driver_name() == "psycopg" else error.name
-        raise UsageError(f"{shown_name(name)}: its driver is not installed\nRun: pip install {package}") from None
+        package = _PACKAGES.get(url.get_driver_name())
+        fix = f"Run: pip install {package}" if package else f'Install the package that has the module "{error.name}".'
+        raise UsageError(f"{shown_name(name)}: its driver is not installed\n{fix}") from None
     except (sql.exc.ArgumentError, ValueError):
         raise _not_a_url(name) from None
     if is_sqlite:
@@ -49,6 +58,18 @@ def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
             cause = cause.replace(secret, "***").replace(unquote(secret), "***")
         fix = "Nothing was changed." if writing else "Check the address, the password and any query."
         raise UsageError(f"{shown_name(name)}: {printable(cause[:300])}\n{fix}") from None
+
+
+def is_same_database(name: str, other: str) -> bool:
+    """`other` may be any file's name, and may have its password hidden."""
+    try:
+        one, two = _url(name), _url(other)
+    except UsageError:
+        return False
+    if one.get_backend_name() == two.get_backend_name() == "sqlite":
+        paths = [each.database or "" for each in (one, two)]
+        return all(map(os.path.isfile, paths)) and os.path.samefile(*paths)
+    return len({(each.host, each.port, each.database, each.query.get("host")) for each in (one, two)}) == 1
 
 
 def _url(name: str) -> sql.URL:

@@ -1,17 +1,20 @@
 """The SQL tables that hold a deck, and how their rows map to a deck file's keys. docs/databases.md shows them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 import sqlalchemy as sql
 
+from lootwright.errors import LootwrightError
 from lootwright.formats.syntax import TextSource
 from lootwright.formulas import as_formula
 from lootwright.tables.origin import Invalid
 
 METADATA = sql.MetaData()
+ORDER = "lootwright_order"  # a column that is added once the ids alone no longer give the order
 _NAME = sql.String(500).with_variant(sql.Text(), "sqlite", "postgresql")
 _TYPES: dict[str, Any] = {"text": sql.Text, "json": sql.Text, "whole": sql.BigInteger, "switch": sql.Boolean}
 
@@ -68,6 +71,28 @@ INPUTS = _table(
     sql.Column("default_value", sql.Text, nullable=False),
 )
 EXPECTATIONS = _table("expectations", sql.Column("expectation", sql.Text, nullable=False))
+
+
+def place(row: Mapping[Any, Any]) -> float:
+    """Where a row comes in the order."""
+    order = row.get(ORDER)
+    return float(order if isinstance(order, int | float) else row["id"])
+
+
+def identity(table: sql.Table, row: Mapping[Any, Any]) -> Hashable:
+    """What stays the same when a row is edited. An entry's is the id that a save knows it by."""
+    if table is ENTRIES:
+        return row["table_name"], row["state_id"] or (row["item"], row["subtable"])
+    return str(row["expectation" if table is EXPECTATIONS else "name"])
+
+
+def as_written(table: sql.Table, row: Mapping[Any, Any]) -> dict[str, Any]:
+    """A row as a write would have put what it means, however it was typed."""
+    values = {column.name: row[column.name] for column in table.c if column.name != "id"}
+    columns = ENTRY_COLUMNS if table is ENTRIES else TABLE_COLUMNS if table is TABLES else {}
+    with suppress(Invalid, LootwrightError):
+        values |= to_row(from_row(row, columns), columns)
+    return values
 
 
 def to_row(keys: Mapping[str, Any], columns: Columns) -> dict[str, Any]:

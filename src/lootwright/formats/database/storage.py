@@ -1,7 +1,8 @@
 """Reading and writing a deck, and reading the rows of a user's own query."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,37 +10,34 @@ import sqlalchemy as sql
 
 from lootwright import limits
 from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.formats.comparing import first_difference
 from lootwright.formats.database import schema
-from lootwright.formats.database.connection import transaction
+from lootwright.formats.database.connection import is_same_database, transaction
+from lootwright.formats.database.updating import Changes
 from lootwright.formats.document import read_expectations, read_layer, to_document
 from lootwright.formats.kinds import shown_name
 from lootwright.formats.sheets.grid import Sheet, rows_of
 from lootwright.tables import Deck
 from lootwright.tables.origin import Invalid, Path, Source
+from lootwright.writing import left_alone
 
 _ALL = (schema.TABLES, schema.ENTRIES, schema.INPUTS, schema.EXPECTATIONS)
+_QUOTED_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*(?!M?!).*?\*/""", re.DOTALL)
+_ONE_SELECT = re.compile(r"(?i)[\s(]*(select|with|values|table)\b[^;]*[;\s]*")
 
 
 def read_database(name: str) -> Deck:
-    source = _Rows(shown_name(name))
     with transaction(name, writing=False) as connection:
         if not sql.inspect(connection).has_table(schema.TABLES.name):
             fix = "Write one there with `lootwright convert`, or read your own tables with --query."
-            raise UsageError(f"{source.name}: holds no deck, since it has no table {schema.TABLES.name}\n{fix}")
-        document: dict[str, Any] = {"tables": {}, "inputs": {}, "expect": []}
-        for table in _ALL:
-            for row in _select(connection, table, source.name):
-                try:
-                    source.ids[_add(document, table, row)] = f"{table.name} id {row['id']}"
-                except Invalid as invalid:
-                    place = Place(f"{source.name}, {table.name} id {row['id']}")
-                    raise DeckError([invalid.problem._replace(place=place)]) from None
-    layer = read_layer(document, source)
-    return Deck(layer.tables, layer.inputs, expect=read_expectations(document, source), source=source)
+            raise UsageError(f"{shown_name(name)}: holds no deck, since it has no table {schema.TABLES.name}\n{fix}")
+        return _read(connection, name)
 
 
-def write_database(deck: Deck, name: str) -> None:
-    """Replaces the deck that is there. Other tables, and the views and grants on ours, are left alone."""
+def write_database(deck: Deck, name: str, force: bool) -> None:
+    """Makes the deck that is there into this one. Other tables, and the views and grants on ours, are left alone."""
+    if not force and any(is_same_database(name, each) for each in deck.files):
+        raise left_alone(shown_name(name), "this would change the database that is being read")
     document = to_document(deck)
     tables = document.get("tables", {})
     rows = (
@@ -56,20 +54,45 @@ def write_database(deck: Deck, name: str) -> None:
         if connection.dialect.name == "postgresql":  # two writers at once would leave a mixture
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('lootwright'))")
         schema.METADATA.create_all(connection)
-        for table in reversed(_ALL):
-            connection.execute(table.delete())
-        for table, values in zip(_ALL, rows, strict=True):
-            if values:
-                connection.execute(table.insert(), values)
+        changes = [
+            Changes(table, _select(connection, table, shown_name(name)), wanted)
+            for table, wanted in zip(_ALL, rows, strict=True)
+        ]
+        for step, order in ((Changes.prepare, changes), (Changes.delete, changes[::-1]), (Changes.write, changes)):
+            for each in order:
+                step(each, connection)
+        try:
+            place = first_difference(deck, _read(connection, name))
+        except DeckError as error:
+            place = f"it would not read back ({error.problems[0].cause}), so the deck"
+        if place:
+            fix = "Nothing was changed. Write it as YAML or JSON, or check the database's triggers and column types."
+            raise UsageError(f"the deck does not fit {shown_name(name)}: {place} would change\n{fix}")
 
 
 def read_query(name: str, query: str) -> Sheet:
     label = f"{shown_name(name)}[query]"
+    if not _ONE_SELECT.fullmatch(_QUOTED_OR_COMMENT.sub(" ", query)):  # not every database has read-only transactions
+        raise UsageError(f"{label}: this is not one query that gives rows, so it was not run\nUse a single SELECT.")
     with transaction(name, writing=False) as connection:
         result = connection.exec_driver_sql(query, execution_options={"no_parameters": True, "stream_results": True})
         if not result.returns_rows:
             raise UsageError(f"{label}: gives no rows\nUse a SELECT.")
         return Sheet("query", label, rows_of(enumerate(chain([result.keys()], result)), label), has_header=True)
+
+
+def _read(connection: sql.Connection, name: str) -> Deck:
+    source = _Rows(shown_name(name))
+    document: dict[str, Any] = {"tables": {}, "inputs": {}, "expect": []}
+    for table in _ALL:
+        for row in _select(connection, table, source.name):
+            try:
+                source.ids[_add(document, table, row)] = f"{table.name} id {row['id']}"
+            except Invalid as invalid:
+                place = Place(f"{source.name}, {table.name} id {row['id']}")
+                raise DeckError([invalid.problem._replace(place=place)]) from None
+    layer = read_layer(document, source)
+    return Deck(layer.tables, layer.inputs, expect=read_expectations(document, source), source=source)
 
 
 class _Rows(Source):
@@ -87,13 +110,16 @@ class _Rows(Source):
         ]
 
 
-def _select(connection: sql.Connection, table: sql.Table, name: str) -> Iterator[Mapping[Any, Any]]:
+def _select(connection: sql.Connection, table: sql.Table, name: str) -> list[Mapping[Any, Any]]:
     """Values come as the driver gives them: SQLite lets any column hold anything, and the deck's checks judge it."""
-    query = sql.table(table.name, *(sql.column(each.name) for each in table.c)).select().order_by(sql.column("id"))
-    for count, row in enumerate(connection.execute(query.limit(limits.SHEET_ENTRIES + 1)).mappings()):
-        if count == limits.SHEET_ENTRIES:
-            raise UsageError(f"{name}: {table.name} has more than the limit of {count:,} rows\nSplit the deck.")
-        yield row
+    present = connection.exec_driver_sql(f"SELECT * FROM {table.name} WHERE 1 = 0").keys()
+    columns = [each.name for each in table.c] + [schema.ORDER] * (schema.ORDER in present)
+    query = sql.table(table.name, *map(sql.column, columns)).select().order_by(sql.column("id"))
+    rows = [dict(zip(columns, row, strict=True)) for row in connection.execute(query.limit(limits.SHEET_ENTRIES + 1))]
+    if len(rows) > limits.SHEET_ENTRIES:
+        cause = f"{table.name} has more than the limit of {limits.SHEET_ENTRIES:,} rows"
+        raise UsageError(f"{name}: {cause}\nSplit the deck.")
+    return sorted(rows, key=schema.place)
 
 
 def _add(document: dict[str, Any], table: sql.Table, row: Mapping[Any, Any]) -> Path:

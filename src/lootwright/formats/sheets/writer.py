@@ -3,44 +3,67 @@
 import csv
 import io
 import json
+import re
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
-from lootwright.errors import DeckError, UsageError
+from lootwright.errors import UsageError
 from lootwright.escaping import inert_cell
+from lootwright.files import read_bytes
+from lootwright.formats.bundles import open_zip, unzip
 from lootwright.formats.document import to_document
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.cells import written
 from lootwright.formats.sheets.entries import DATA_PREFIX, from_json
-from lootwright.formats.sheets.grid import Sheet, rows_of
-from lootwright.formats.sheets.reader import read_sheets
+from lootwright.formats.sheets.text_files import read_text_sheet
 from lootwright.formulas import Formula
 from lootwright.tables import Deck, Entry
 
 _HEADINGS = ("table", "type", "item", "weight", "separate chance", "quantity", "picks", "tags")
 _ENTRY_KEYS = {"item", "table", "nothing", "weight", "chance", "quantity", "tags", "data"}
+_CONTENT = re.compile(r"xl/(worksheets/[^/]+$|chart|drawings|media|comments|pivot|vba)")
 _LONGEST_CELL = 32_767  # in Excel
 
 
 def write_sheet(deck: Deck, suffix: str) -> bytes:
     rows = _rows(deck)
-    _check_same(deck, rows)
     if suffix == ".xlsx":
         return _workbook(rows)
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",")
     writer.writerows(rows)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel would not read it as UTF-8
+    return text.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel would not read it as UTF-8
+
+
+def is_written_sheet(path: Path) -> bool:
+    """Whether a file has only what write_sheet() could have put there."""
+    if path.suffix.lower() == ".xlsx":
+        from lootwright.formats.sheets.workbooks import read_workbook
+
+        data = read_bytes(path)
+        archive = open_zip(data, str(path))
+        parts = [each for each in archive.infolist() if _CONTENT.match(each.filename)]
+        if len(parts) != 1 or re.search(rb"<(\w+:)?f[ >]", unzip(archive, parts[0], str(path))):  # a formula
+            return False
+        sheets = read_workbook(str(path), None)
+    else:
+        sheets = [read_text_sheet(str(path), ReaderOptions())]
+    header, *rows = [row.cells for sheet in sheets for row in sheet.rows] or [[]]
+    headings = list(filter(None, header))
+    if headings[:2] != ["table", "type"] or not all(e in _HEADINGS or e.startswith(DATA_PREFIX) for e in headings):
+        return False
+    return all(list(row[1:2]) in (["item"], ["table"], ["nothing"]) and not any(row[len(headings) :]) for row in rows)
 
 
 def _rows(deck: Deck) -> list[list[Any]]:
     to_document(deck)  # refuses Python objects
     if deck.expect:
-        raise _no_room('it has "expect"')
+        raise no_room('it has "expect"')
     records = []
     for name, table in deck.tables.items():
         for key in table.given.keys() - {"entries", "picks"}:
-            raise _no_room(f'table "{name}" has "{key}"')
+            raise no_room(f'table "{name}" has "{key}"')
         for entry in table.entries:
             record = {"table": name, **_record(entry, name)}
             if table.picks.constant != 1 and any(each.is_weighted for each in table.entries):
@@ -58,15 +81,15 @@ def _rows(deck: Deck) -> list[list[Any]]:
 
 def _record(entry: Entry, table: str) -> dict[str, Any]:
     for key in entry.given.keys() - _ENTRY_KEYS:
-        raise _no_room(f'table "{table}" has an entry with "{key.rstrip("_")}"')
+        raise no_room(f'table "{table}" has an entry with "{key.rstrip("_")}"')
     if not isinstance(entry.data, dict | None):
-        raise _no_room(f'table "{table}" has data that is not a map')
+        raise no_room(f'table "{table}" has data that is not a map')
     record: dict[str, Any] = {"type": "item" if entry.is_item else "nothing" if entry.nothing else "table"}
     if not entry.nothing:
         record["item"] = entry.name
     odds = entry.chance or entry.weight
     if odds.constant is None:
-        raise _no_room(f'table "{table}" has the formula "{odds.text:.40}"')
+        raise no_room(f'table "{table}" has the formula "{odds.text:.40}"')
     if entry.chance is None:
         record["weight"] = _number(odds.constant)
     else:
@@ -79,7 +102,9 @@ def _record(entry: Entry, table: str) -> dict[str, Any]:
     for key, value in (entry.data or {}).items():
         is_plain = isinstance(value, str) and value.isprintable() and from_json(value) == value == value.strip() != ""
         record[f"{DATA_PREFIX}{key}"] = (
-            value if is_plain or (type(value) is int and abs(value) < 1e15) else json.dumps(value, ensure_ascii=False)
+            value
+            if is_plain or (type(value) is int and abs(value) < 1e15)
+            else json.dumps(value, ensure_ascii=False, default=float)
         )
     return record
 
@@ -93,26 +118,8 @@ def _number(value: Any) -> int | float | str:
 
 def _count(formula: Formula, table: str) -> int | str:
     if formula.names:
-        raise _no_room(f'table "{table}" has the formula "{formula.text:.40}"')
+        raise no_room(f'table "{table}" has the formula "{formula.text:.40}"')
     return formula.text if formula.constant is None else int(formula.constant)
-
-
-def _check_same(deck: Deck, rows: list[list[Any]]) -> None:
-    """Some names cannot stand in a cell, such as one that starts with a space. Reading the rows back finds them."""
-    sheet = Sheet("sheet", "sheet", rows_of(enumerate(rows, 1), "the sheet"))
-    try:
-        again = read_sheets("sheet", [sheet], ReaderOptions())
-    except DeckError as error:
-        raise _no_room(f"it would not read back ({error.problems[0].cause})") from None
-    for name, table in deck.tables.items():
-        entries = again.tables[name].entries if name in again.tables else ()
-        if list(map(_essence, entries)) != list(map(_essence, table.entries)):
-            raise _no_room(f'table "{name}" has a name, a tag or data that a cell would change')
-
-
-def _essence(entry: Entry) -> tuple[Any, ...]:
-    details = () if entry.nothing else (entry.tags, entry.data or None)
-    return entry.name, entry.is_item, entry.chance is None, (entry.chance or entry.weight).constant, details
 
 
 def _workbook(rows: list[list[Any]]) -> bytes:
@@ -121,7 +128,7 @@ def _workbook(rows: list[list[Any]]) -> bytes:
 
     for cell in (cell for row in rows for cell in row if isinstance(cell, str)):
         if len(cell) > _LONGEST_CELL or ILLEGAL_CHARACTERS_RE.search(cell):
-            raise _no_room(f'"{cell:.40}" is too long for a cell, or has a control character')
+            raise no_room(f'"{cell:.40}" is too long for a cell, or has a control character')
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("tables")
     for row in rows:
@@ -130,5 +137,5 @@ def _workbook(rows: list[list[Any]]) -> bytes:
     return file.getvalue()
 
 
-def _no_room(why: str) -> UsageError:
+def no_room(why: str) -> UsageError:
     return UsageError(f"the deck does not fit a sheet: {why}\nWrite it as YAML, JSON or TOML, or to a database.")

@@ -1,0 +1,70 @@
+"""Whether a deck that was written and read back is still the same, in every key."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lootwright.formulas import Formula, arithmetic
+from lootwright.tables import Deck, Entry, Table
+from lootwright.tables.fields import Frozen
+
+
+def first_difference(deck: Deck, again: Deck, inputs: bool = True) -> str | None:
+    """Where they differ, as words for a message."""
+    return next(_differences(deck, again, inputs), None)
+
+
+def _differences(deck: Deck, again: Deck, inputs: bool) -> Iterator[str]:
+    for name in {**deck.inputs, **again.inputs} if inputs else ():
+        if not _same(deck.inputs.get(name, ...), again.inputs.get(name, ...)):
+            yield f'input "{name}"'
+    if not _same(deck.expect, again.expect):
+        yield '"expect"'
+    for name in {**deck.tables, **again.tables}:
+        table, other = deck.tables.get(name), again.tables.get(name)
+        if table is None or other is None or len(table.entries) != len(other.entries):
+            yield f'table "{name}"'
+            continue
+        yield from (f'"{key}" of table "{name}"' for key in _keys_that_differ(table, other))
+        for number, (entry, twin) in enumerate(zip(table.entries, other.entries, strict=True), 1):
+            yield from (f'"{key}" of entry {number} in table "{name}"' for key in _keys_that_differ(entry, twin))
+
+
+def _keys_that_differ(piece: Frozen, other: Frozen) -> Iterator[str]:
+    for key in {**piece.given, **other.given}:
+        if key != "entries" and not _same(_meaning(piece, key), _meaning(other, key)):
+            yield key.rstrip("_")
+
+
+def _meaning(piece: Frozen, key: str) -> Any:
+    """A key's value, without what makes no difference to any roll."""
+    value = getattr(piece, key)
+    if key in ("let", "values", "slots"):
+        return list(value.items())  # they are rolled in this order
+    if isinstance(piece, Entry) and key == "data":
+        return None if piece.nothing or value == {} else value
+    if isinstance(piece, Table) and key == "picks" and not any(each.is_weighted for each in piece.entries):
+        return value if value.is_random else None
+    is_count = key in ("picks", "quantity") and value.constant is not None
+    return arithmetic.floor(value.constant) if is_count else value
+
+
+def _same(one: Any, other: Any) -> bool:
+    if isinstance(one, Formula) and isinstance(other, Formula):
+        return one == other or _same(_steps(one), _steps(other))
+    if isinstance(one, Frozen) and isinstance(other, Frozen):
+        return not any(_keys_that_differ(one, other))
+    if isinstance(one, Mapping) and isinstance(other, Mapping):
+        return one.keys() == other.keys() and all(_same(value, other[key]) for key, value in one.items())
+    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)
+
+
+def _steps(formula: Formula) -> list[Any]:
+    """Its tree, which is the same however it is spaced or bracketed."""
+    steps = []
+    for node in formula.nodes():
+        function = getattr(node, "function", None)
+        operation = getattr(function, "func", function), getattr(function, "args", None)  # a comparison has operators
+        steps.append((type(node), len(node.operands), operation, getattr(node, "value", getattr(node, "name", None))))
+    return steps
