@@ -33,8 +33,9 @@ def played(number):
     deck = lw.Deck(tables, INPUTS)
     dealer, steps, drops = deck.dealer(seed), [], 0
     for method, arguments, keywords in calls:
+        before = dealer.save()
         if method == "restore":
-            dealer = deck.dealer(saved=json.loads(json.dumps(dealer.save())))
+            dealer = deck.dealer(saved=json.loads(json.dumps(before)))
         elif method == "fork":
             dealer = dealer.fork(*arguments)
         else:
@@ -43,6 +44,7 @@ def played(number):
                 steps.append([[written(drop) for drop in given], counters(dealer)])
                 drops += len(given)
             except lw.LootwrightError as error:
+                dealer = deck.dealer(saved=before)  # how far a failed call moves its stream is not frozen
                 steps.append([type(error).__name__, counters(dealer)])
     steps.append({name: [dealer.left(name), dealer.misses(name)] for name in tables})
     return [drops, sum(counters(dealer).values()), hashlib.sha256(json.dumps(steps).encode()).hexdigest()[:16]]

@@ -28,7 +28,7 @@ class OutOfRange(UsageError, IndexError):
 
 
 class RollError(LootwrightError):
-    """A roll that cannot be completed. The dealer is as it was before the call."""
+    """A roll that cannot be completed. It has used no stock, and moved no counter."""
 
 
 class SaveError(LootwrightError):

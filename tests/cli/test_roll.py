@@ -4,10 +4,13 @@ import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import click
 import pytest
 
 import lootwright as lw
+from lootwright import cli
 
 DECK = """
 inputs: {level: 1, hard: false, biome: cave}
@@ -168,3 +171,21 @@ def test_rolling_loads_no_heavy_library(write):
         "print({'numpy', 'scipy', 'rich', 'sqlalchemy', 'matplotlib'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_json_has_tags(run, write):
+    deck = write("tables: {t: {slots: {s: u}}, u: {entries: [{item: a, tags: [y, x]}]}}")
+    part = {"item": "a", "quantity": 1, "data": {}, "tags": ["x", "y"]}
+    assert json.loads(run("roll", deck, "--json").stdout) == [
+        {"item": "t", "quantity": 1, "data": {}, "parts": {"s": [part]}}
+    ]
+
+
+def test_windows_leaves_a_dollar_in_an_argument(monkeypatch, capsys, write):
+    deck = write("tables: {$HOME: {entries: [a]}}")
+    monkeypatch.setattr(sys, "argv", ["lootwright", "roll", str(deck), "$HOME", "--seed", "1"])
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(cli, "gc", SimpleNamespace(set_threshold=id, freeze=int))
+    with pytest.raises(SystemExit):
+        cli.main()
+    assert capsys.readouterr().out == "a\n"

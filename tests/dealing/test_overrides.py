@@ -1,5 +1,7 @@
 """Overrides, hooks and the game's own objects."""
 
+import sys
+
 import pytest
 
 import lootwright as lw
@@ -101,10 +103,9 @@ def test_all_that_a_failing_hook_did_is_undone(deck):
         raise KeyError("the game's own bug")
 
     dealer.after_roll(meddle, table="t")
-    before = dealer.save()
     with pytest.raises(KeyError):
         dealer.roll("t")
-    assert dealer.save() == before
+    assert [list(state) for state in dealer.save()["tables"].values()] == [["stream"], ["stream"]]
 
 
 def test_a_factory_gets_a_cards_parts_ready_made(deck):
@@ -143,3 +144,48 @@ def test_a_saved_override_is_not_handed_to_a_new_entry_for_the_same_item():
         later = patched().dealer(saved=dealer.save())
     assert later.odds()["gold"].mean == 0.5
     assert patched(id="jackpot").dealer(saved=later.save()).odds()["gold"].mean == 0.75
+
+
+@pytest.mark.filterwarnings("ignore:.*does not use")
+@pytest.mark.parametrize(
+    ("lifted", "left"),
+    [
+        ((), []),
+        (("t",), ["gone"]),
+        (("gone",), ["t", "t"]),
+        (("t", "old"), ["gone", "t"]),
+        (("t", "twice"), ["gone", "t"]),
+    ],
+)
+def test_lift_ends_orphans_too(deck, lifted, left):
+    game = deck("t: {entries: [a, old, twice]}", "gone: {entries: [a]}")
+    dealer = game.dealer(1)
+    for table, entry in (("t", "old"), ("t", "twice"), ("gone", "a")):
+        dealer.override(table, entry, weight=9)
+    dealer.force("t", "old")
+    patched = deck("t: {entries: [a, twice, twice]}").dealer(saved=dealer.save())
+    patched.lift(*lifted)
+    tables = patched.save()["tables"]
+    assert [name for name, state in tables.items() for _ in state["overrides"]] == left
+    assert ("forced" in tables.get("t", {})) == (lifted in (("gone",), ("t", "twice")))
+    with pytest.raises(lw.LootwrightError, match="no entry"):
+        patched.lift("t", "never there")
+
+
+def test_forcing_a_table_to_reach_itself_meets_the_limit_and_leaves_pythons_alone(deck):
+    dealer = deck("t: {entries: [a, {table: t, chance: 10%}]}").dealer(1)
+    dealer.force("t", "t")
+    before = sys.getrecursionlimit()
+    for call in (dealer.roll, dealer.explain, dealer.odds):
+        with pytest.raises(lw.RollError, match=r"(?s)nested more than the limit.*lift"):
+            call("t")
+    assert sys.getrecursionlimit() == before
+
+
+def test_a_deep_roll_leaves_pythons_limit_alone(deck):
+    game = deck(
+        "t: {entries: [{table: t, when: level < 1500, with: {level: level + 1}}, {item: a, when: level == 1500}]}"
+    )
+    before = sys.getrecursionlimit()
+    assert game.dealer(1).pick("t", level=1100) == "a"
+    assert sys.getrecursionlimit() == before

@@ -13,6 +13,13 @@ from lootwright import Entry, Table
 
 STORED = Path(__file__).parent / "stored"
 DECK = lw.load(STORED / "deck.yaml")
+NESTED = lw.Deck(
+    {
+        "vault": [Entry(table=Table([Entry("crown", stock=2), "dust"]), chance="100%"), Entry(table="relic")],
+        "relic": Table([Entry("idol", data={1: (2, [3]), "map": {"tuple": []}})], once=True),
+    },
+    include=[DECK],
+)
 
 
 def played(rolls, seed="stored"):
@@ -49,7 +56,7 @@ def test_it_goes_on_as_if_it_had_never_stopped(duplicate, rolls, seed):
 
 def test_a_save_of_format_1_opens_whole():
     dealer = DECK.dealer(saved=STORED / "save-1.json")
-    assert dealer.save() == json.loads((STORED / "save-1.json").read_text())
+    assert dealer.save() == json.loads((STORED / "save-1.json").read_text()) | {"format": 2}
     assert future(dealer) == json.loads((STORED / "save-1-future.json").read_text())
 
 
@@ -123,7 +130,7 @@ def test_a_kept_object_is_never_taken_for_its_namesake():
         (lambda text: "", "not whole JSON"),
         (lambda text: "[" * 100_000, "not whole JSON"),
         (lambda text: "{}", "not a dealer's save"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "Upgrade"),
         (lambda text: text.replace('"crown": ', '"crown": -'), "damaged at /tables/chest/hits/crown"),
         (lambda text: text.replace('"hits"', '"hats"'), "damaged at /tables/cards/hats"),
     ],
@@ -145,16 +152,104 @@ def spots(value):
         yield from spots(each)
 
 
-@pytest.mark.filterwarnings("ignore:.*does not use")
-@settings(max_examples=600)
+@pytest.mark.filterwarnings("ignore:the save has")
+@settings(max_examples=1000)
 @given(
     st.data(),
     st.sampled_from([None, True, -1, 0, 7, 2**61, 2**80, 1.5, "", "x", "chest", "1/0", [], ["x"], {}, {"x": 1}]),
 )
 def test_any_change_to_a_save_is_refused_or_rolls(data, value):
-    saved = json.loads((STORED / "save-1.json").read_text())
+    name, game = data.draw(st.sampled_from([("save-1.json", DECK), ("save-2.json", NESTED)]))
+    saved = json.loads((STORED / name).read_text())
     holder, key = data.draw(st.sampled_from(list(spots(saved))))
     holder[key] = value
     with contextlib.suppress(lw.SaveError):
-        dealer = DECK.dealer(saved=saved)
-        assert future(DECK.dealer(saved=dealer.save())) == future(dealer)
+        dealer = game.dealer(saved=saved)
+        assert future(game.dealer(saved=dealer.save())) == future(dealer)
+
+
+def test_a_save_of_format_2_opens_whole():
+    dealer = NESTED.dealer(saved=STORED / "save-2.json")
+    assert dealer.save() == json.loads((STORED / "save-2.json").read_text())
+    assert dealer.left("vault/1") == {"crown": 1}
+    assert dealer.roll("relic")[0].data == {1: (2, [3]), "map": {"tuple": []}}
+    assert future(dealer.forks["north"].forks["1"]) == json.loads((STORED / "save-2-future.json").read_text())
+
+
+CROWN = lw.Deck({"t": [Entry("crown", chance="100%", stock=1), Entry("gold", quantity="1..1000000")]})
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+@pytest.mark.parametrize("keep", [False, True])
+def test_forks_that_are_copied_together_still_share_their_stock(duplicate, keep):
+    parent = CROWN.dealer(1)
+    family = [parent.fork(1, keep=keep), parent, parent.fork(2, keep=keep).fork(3)]
+    family[0].roll("t", exclude="crown")
+    twins = duplicate(family)
+    rolled = [dealer.roll("t") for dealer in twins]
+    assert [drop.item for drops in rolled for drop in drops].count("crown") == 1
+    assert rolled == [dealer.roll("t") for dealer in family]
+    assert (twins[1].fork(1, keep=True) is twins[0]) == keep
+
+
+def test_a_fork_that_is_copied_alone_shares_nothing():
+    parent = CROWN.dealer(1)
+    for duplicate in (copy.copy, copy.deepcopy):
+        duplicate(parent.fork(1)).roll("t")
+    assert parent.left("t") == {"crown": 1}
+
+
+def test_kept_forks_are_saved_with_their_parent():
+    def zones(dealer):
+        return [dealer, dealer.fork("north", keep=True), dealer.fork(7, keep=True).fork("cave", keep=True)]
+
+    dealer = CROWN.dealer(1)
+    assert dealer.fork("north", keep=True).roll("t", only="gold") == dealer.fork("north").roll("t", only="gold")
+    for zone in zones(dealer):
+        zone.roll("t", only="gold")
+    with pytest.warns(UserWarning, match='table "t"'):
+        patched = lw.Deck({"other": ["x"]}).dealer(saved=json.loads(json.dumps(dealer.save())))
+    later = CROWN.dealer(saved=patched.save())
+    assert [zone.roll("t") for zone in zones(later)] == [zone.roll("t") for zone in zones(dealer)]
+    del later.forks["7"]
+    assert list(later.save()["forks"]) == ["north"]
+
+
+@pytest.mark.parametrize("data", [{1: 10}, {"a": (1, 2)}, [{None: {(1, "b"): [True]}}], {"map": [[1, 2]]}, (), 5])
+def test_kept_data_comes_back_as_it_was(data):
+    game = lw.Deck({"t": Table([Entry("a", data=data)], once=True)})
+    dealer = game.dealer(1)
+    dealer.roll("t")
+    assert repr(game.dealer(saved=json.loads(json.dumps(dealer.save()))).roll("t")[0].data) == repr(data)
+
+
+@pytest.mark.parametrize("table", ["t: {once: true, entries: [{table: u}]}", "t: {once: true, slots: {part: u}}"])
+def test_a_kept_item_that_a_patch_removed_is_set_aside(deck, table):
+    game, patched = deck(table, "u: {entries: [old]}"), deck(table, "u: {entries: [new]}", "v: {entries: [old]}")
+    dealer = game.dealer(1)
+    first = dealer.roll("t")
+    with pytest.warns(UserWarning, match='does not use.*"old" of table "t"'):
+        later = patched.dealer(saved=dealer.save())
+    assert game.dealer(saved=later.save()).roll("t") == first
+    assert "new" in str(later.roll("t"))
+
+
+def test_a_kept_item_that_a_hook_added_stays(deck):
+    game = deck("t: {once: true, entries: [{table: u}]}", "u: {entries: [a]}")
+    dealer = game.dealer(1)
+    dealer.after_roll(lambda _, __, drops: drops.append(lw.Drop("bonus")), "u")
+    first, saved = dealer.roll("t"), dealer.save()
+    assert game.dealer(saved=saved).roll("t") == first
+    del saved["tables"]["t"]["kept"][1]["added"]
+    with pytest.warns(UserWarning, match='given until a refill: "bonus"'):
+        assert game.dealer(saved=saved | {"format": 1}).roll("t") == first
+
+
+def test_a_refill_reaches_stock_that_is_set_aside(deck):
+    game = deck("t: {refill: zone, entries: [{item: a, stock: 1}]}")
+    dealer = game.dealer(1)
+    dealer.roll("t")
+    with pytest.warns(UserWarning, match="does not use"):
+        patched = deck("t: {refill: zone, entries: [b]}").dealer(saved=dealer.save())
+    patched.refill("zone")
+    assert game.dealer(saved=patched.save()).left("t") == {"a": 1}

@@ -131,21 +131,66 @@ def test_the_gacha_example_has_the_published_figures():
     assert_mean([later - earlier for earlier, later in pairwise(featured)], 93.445998)
 
 
-def test_a_roll_that_raises_leaves_the_dealer_as_it_was(deck):
+def test_a_roll_that_raises_moves_nothing_but_its_stream(deck):
     game = deck(
         "t: {entries: [{table: pool, always: true, quantity: 4}, {table: kept, always: true},"
         " {item: a, chance: prd(30%)}, {item: z, chance: 100%, quantity: 1 / (2 - level)}]}",
         f"pool: {{refill: empty, entries: {CARDS}}}",
         "kept: {once: true, entries: [x, y]}",
     )
-    dealer, twin = game.dealer(1), game.dealer(1)
+    dealer = game.dealer(1)
     for _ in range(20):
+        before = dealer.save()
         with pytest.raises(lw.RollError):
             dealer.roll("t", level=2)
         with pytest.raises(lw.RollError):
             dealer.pick("t")
-        assert dealer.save() == twin.save()
-        assert dealer.roll("t") == twin.roll("t")
+        before["tables"].setdefault("t", {})["stream"] = dealer.save()["tables"]["t"]["stream"]
+        assert dealer.save() == before
+        assert dealer.roll("t") == game.dealer(saved=before).roll("t")
+
+
+def test_an_empty_pick_is_a_roll(deck):
+    game = deck("t: {entries: [{item: a, weight: 9}, {nothing: true}, {item: pity, weight: misses > 1e9}]}")
+    catching, defaulting, rolling = (game.dealer(1) for _ in range(3))
+    for _ in range(1_000):
+        rolled = [drop.item for drop in rolling.roll("t")] or [None]
+        try:
+            picked = catching.pick("t")
+        except lw.RollError:
+            picked = None
+        assert [picked] == [defaulting.pick("t", default=None)] == rolled
+    assert catching.save() == defaulting.save() == rolling.save()
+    assert catching.misses("t") == {"pity": 1_000}
+    assert lw.Table([lw.Entry(nothing=True)]).pick(default="dust") == "dust"
+
+
+def test_an_input_may_be_called_default():
+    game = lw.Deck({"t": {"a": "default", "b": "1 - default"}}, {"default": 0})
+    assert (game.dealer(1).pick("t"), game.dealer(1).pick("t", default=1)) == ("b", "a")
+
+
+def refuse_b(drop):
+    return 1 / (drop.name != "b")
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        ("t: {entries: [a, {item: b, chance: 10%}]}", {}),
+        ("t: {entries: [{item: a, quantity: 9 / (1d10 - 1)}]}", {}),
+        ("t: {entries: {a: 9, b: 1}}", {"factory": refuse_b}),
+    ],
+    ids=["two drops", "a formula", "a factory"],
+)
+def test_no_caught_error_repeats_for_ever(deck, table, options):
+    dealer, errors = deck(table).dealer(1, **options), 0
+    for _ in range(1_000):
+        try:
+            dealer.pick("t")
+        except (lw.RollError, ZeroDivisionError):
+            errors += 1
+    assert 60 < errors < 140
 
 
 @pytest.mark.parametrize("weight", ["left * 1.5", lambda left: left], ids=["formula", "function"])

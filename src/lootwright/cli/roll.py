@@ -65,7 +65,7 @@ def _roll(
     rolls = (roll(table, **filters, **inputs) for _ in range(count))
     if form == "json":
         encode = json.JSONEncoder().encode
-        out.writelines(encode([drop.to_json() for drop in drops]) + "\n" for drops in rolls)
+        out.writelines(encode([drop.to_json(tags=True) for drop in drops]) + "\n" for drops in rolls)
     elif form == "csv":
         output.print_csv(_csv_rows(rolls, explain), out)
     else:

@@ -15,12 +15,14 @@ from lootwright.files import FilePath
 from lootwright.sampling.stream import Seed, Stream, seed_text, system_seed
 from lootwright.tables import Deck, Entry
 from lootwright.tables.drop import Drop
+from lootwright.tables.fields import name_of
 
 if TYPE_CHECKING:
     from lootwright.odds import Odds
 
 Line = tuple[Plan, Stream, str | None]  # with the name that the caller used
 Function = TypeVar("Function", bound=Callable[..., object])
+_NO_DEFAULT: Any = object()
 
 
 class Dealer:
@@ -49,6 +51,9 @@ class Dealer:
         self._keys: tuple[str, ...] = ()
         self._streams: dict[str, Line] = {}  # also under the other ways to name a table
         self._recent: Line | None = None
+        self._parent: Dealer | None = None  # for a fork: the dealer that keeps it, or else any that it comes from
+        self._forks: dict[str, Dealer] | None = None
+        self._unused_streams: dict[str, str] | None = None  # of a fork's saved tables that the deck no longer has
         self._memory = Memory()
         if registry is not None or templates is not None or factory is not None:
             self._memory.maker = Maker({} if registry is None else registry, templates or {}, factory)
@@ -65,9 +70,29 @@ class Dealer:
         """The drops of one roll. `only` and `exclude` take tags or items. Inputs may also be given as inputs={...}."""
         return self._deal(table, inputs, only, exclude, False, False)
 
-    def pick(self, table: str | None = None, /, *, only: Any = None, exclude: Any = None, **inputs: Any) -> Any:
-        """The item of a roll that gives exactly one drop. Any other roll is an error, and is undone."""
-        return self._deal(table, inputs, only, exclude, False, True)[0].item
+    def pick(
+        self,
+        table: str | None = None,
+        /,
+        *,
+        default: Any = _NO_DEFAULT,
+        only: Any = None,
+        exclude: Any = None,
+        **inputs: Any,
+    ) -> Any:
+        """The item of a roll that gives one drop.
+
+        An empty roll counts as any other: it gives `default`, or with none is an error. A roll of several drops is an
+        error, and uses no stock.
+        """
+        if default is not _NO_DEFAULT and "default" in self._book.defaults:  # the deck has an input of that name
+            inputs["default"], default = default, _NO_DEFAULT
+        drops = self._deal(table, inputs, only, exclude, False, True)
+        if drops:
+            return drops[0].item
+        if default is _NO_DEFAULT:
+            raise RollError("the roll gave 0 drops, not one\nSay what to give then, as in pick(default=None).")
+        return default
 
     def explain(
         self, table: str | None = None, /, *, only: Any = None, exclude: Any = None, **inputs: Any
@@ -76,17 +101,28 @@ class Dealer:
         return self._deal(table, inputs, only, exclude, True, False)
 
     def odds(self, table: str | None = None, /, **options: Any) -> "Odds":
-        """As deck.odds(), but from its present stock, counters and overrides. It stays as it is."""
+        """As deck.odds(), but from its present stock, counters and overrides. It stays as it is.
+
+        Its hooks are called only with call_hooks=True.
+        """
         from lootwright.odds import odds
 
         return odds(self, table, **options)
 
-    def fork(self, key: Seed) -> "Dealer":
-        """A dealer whose streams start afresh from this key. It shares all else with this one."""
-        fork: Dealer = Dealer.__new__(Dealer)
-        fork.seed, fork._book, fork._memory = self.seed, self._book, self._memory
-        fork._keys, fork._streams, fork._recent = (*self._keys, seed_text(key)), {}, None
-        return fork
+    def fork(self, key: Seed, *, keep: bool = False) -> "Dealer":
+        """A dealer whose streams start afresh from this key. It shares all else with this one.
+
+        With `keep`, this dealer keeps the fork and saves it, and gives the same one for that key from then on.
+        """
+        return self._kept_fork(seed_text(key)) if keep else self._fork((*self._keys, seed_text(key)), self._parent)
+
+    @property
+    def forks(self) -> dict[str, "Dealer"]:
+        """The forks that it keeps, by key. Delete one to let it go."""
+        with self._memory:
+            if self._forks is None:
+                self._forks = {}
+            return self._forks
 
     def left(self, table: str) -> dict[str, int]:
         """How much stock each of a table's stocked entries has, by id."""
@@ -159,21 +195,19 @@ class Dealer:
             self._memory.change(self._memory, "is_overridden", True)
 
     def lift(self, table: str | None = None, entry: Any = None) -> None:
-        """End the overrides and the forcing of one entry, of one table, or of all tables."""
+        """End the overrides and the forcing of one entry, of one table, or of all tables, orphans included."""
         memory = self._memory
         with memory:
-            for record in list(memory.records.values()) if table is None else [memory.record(self._book.plan(table))]:
-                is_forced = record.forced is not None
-                rules = None if entry is None or table is None else self._find_by_ids(table, entry, is_forced)
-                if rules is None or record.forced in rules:
-                    memory.change(record, "forced", None)
-                lifted = [rule.index for rule in rules or record.plan.rules if rule.plan is record.plan]
-                remaining = dict(record.overrides or {})
-                for index in lifted:
-                    remaining.pop(index, None)
-                memory.change(record, "overrides", remaining or None)
-            in_force = [record for record in memory.records.values() if record.overrides or record.forced]
-            memory.change(memory, "is_overridden", len(in_force) > 0)
+            had_orphans = False
+            id = None if entry is None else entry.name if isinstance(entry, Drop) else name_of(entry)
+            for name in list(memory.orphans or ()):
+                if table is None or table in (name, name.partition(":")[2]):
+                    had_orphans |= memory.forget_orphans(name, ("overrides", "forced"), table and id)
+            try:
+                self._lift(table, entry)
+            except UsageError:
+                if not had_orphans:  # or else the deck may well not know the name
+                    raise
 
     def weight(self, table: str, entry: Any, /, **inputs: Any) -> float:
         """An entry's weight (or its chance) as it stands, with overrides. 0 if it is switched off or spent."""
@@ -197,13 +231,18 @@ class Dealer:
         return self._hook("after_roll", function, table)
 
     def remove_hook(self, function: Callable[..., object]) -> None:
-        self._memory.hooks = Hooks([hook for hook in self._memory.hooks or () if hook.function != function]) or None
+        with self._memory:
+            remaining = [hook for hook in self._memory.hooks or () if hook.function != function]
+            self._memory.hooks = Hooks(remaining) or None
 
-    def save(self, path: FilePath | None = None) -> dict[str, Any]:
-        """Its state as plain JSON values, also written to `path` if that is given. Hooks are not part of it."""
+    def save(self, path: FilePath | None = None, *, force: bool = False) -> dict[str, Any]:
+        """Its state as plain JSON values, also written to `path` if that is given. Hooks are not part of it.
+
+        A file that holds something else is replaced only with `force`.
+        """
         from lootwright.dealing.saves import save
 
-        return save(self, path)
+        return save(self, path, force)
 
     @property
     def orphans(self) -> dict[str, Any]:
@@ -216,12 +255,56 @@ class Dealer:
         return f"<Dealer with seed {self.seed!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from lootwright.dealing.saves import snapshot
+        """A fork goes by way of its parent, so that those which are pickled together still share their state."""
+        from lootwright.dealing.saves import written_streams
 
-        return _rebuilt, (self.deck, snapshot(self), self._memory.hooks, self._memory.maker)
+        if self._parent is None:
+            return _rebuilt, self._whole()
+        is_kept = (self._parent._forks or {}).get(self._keys[len(self._keys) - 1]) is self
+        return _refork, (self._parent, self._keys, None if is_kept else written_streams(self))
+
+    def __copy__(self) -> "Dealer":
+        return _rebuilt(*self._whole())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Dealer":
-        return _rebuilt(*self.__reduce__()[1])  # hooks and registered things are not copied
+        from copy import deepcopy
+
+        if self._parent is None:
+            return self.__copy__()  # hooks and registered things are not copied
+        return _refork(*deepcopy(self.__reduce__()[1], memo))
+
+    def _whole(self) -> tuple[Deck, dict[str, Any], Hooks | None, Maker | None]:
+        from lootwright.dealing.saves import snapshot
+
+        return self.deck, snapshot(self), self._memory.hooks, self._memory.maker
+
+    def _fork(self, keys: tuple[str, ...], parent: "Dealer | None") -> "Dealer":
+        fork: Dealer = Dealer.__new__(Dealer)
+        fork.seed, fork._book, fork._memory = self.seed, self._book, self._memory
+        fork._keys, fork._streams, fork._parent = keys, {}, self if parent is None else parent
+        fork._recent = fork._forks = fork._unused_streams = None
+        return fork
+
+    def _kept_fork(self, key: str) -> "Dealer":
+        forks = self.forks
+        return forks.get(key) or forks.setdefault(key, self._fork((*self._keys, key), self))
+
+    def _lift(self, table: str | None, entry: Any) -> None:
+        memory = self._memory
+        for record in list(memory.records.values()) if table is None else [memory.record(self._book.plan(table))]:
+            is_forced = record.forced is not None
+            rules = None if entry is None or table is None else self._find_by_ids(table, entry, is_forced)
+            if rules is None or record.forced in rules:
+                memory.change(record, "forced", None)
+            remaining = dict(record.overrides or {})
+            for rule in rules or record.plan.rules:
+                if rule.plan is record.plan:
+                    remaining.pop(rule.index, None)
+                    if memory.orphans is not None:
+                        memory.forget_orphans(record.plan.name, ("overrides",), rule.id)
+            memory.change(record, "overrides", remaining or None)
+        in_force = [record for record in memory.records.values() if record.overrides or record.forced]
+        memory.change(memory, "is_overridden", len(in_force) > 0)
 
     def _deal(
         self, table: str | None, given: dict[str, Any], only: Any, exclude: Any, explaining: bool, single: bool
@@ -238,24 +321,19 @@ class Dealer:
         calls_out = plan.calls_functions or memory.hooks is not None or memory.maker is not None
         is_shared = calls_out or plan.reaches_state or memory.is_overridden
         mark = memory.begin(calls_out) if is_shared else None
-        a, b, c, counter = stream._a, stream._b, stream._c, stream._counter
         is_done = False
         try:
-            if is_shared and memory.calls > 1:  # from a hook, so the roll around this one may yet be undone
-                memory.change(stream, "state", stream.state)
             roll = Roll.__new__(Roll)  # compiled, this costs a fraction of a call
             drops = roll._run(self, memory, stream, plan, inputs, guard, explaining)
-            if single and len(drops) != 1:
+            if single and len(drops) > 1:
                 raise RollError(f'table "{plan.name}" gave {len(drops)} drops, not one\nUse roll() for this table.')
             if memory.maker is not None:
                 memory.maker.make(drops)
             is_done = True
         finally:
-            if not is_done:
-                if is_shared:
-                    memory.abandon(mark)
-                stream._a, stream._b, stream._c, stream._counter = a, b, c, counter
             if is_shared:
+                if not is_done:  # the stream goes on, or the next call would fail in the same way
+                    memory.abandon(mark)
                 memory.end()
         return drops
 
@@ -287,7 +365,8 @@ class Dealer:
         if not callable(function):
             raise UsageError(f'a hook is a function, not {function!r:.40}\nWrite {moment}(function, table="name").')
         hook = Hook(moment, None if table is None else self.deck.table_name(table), function)
-        self._memory.hooks = Hooks([*(self._memory.hooks or ()), hook])
+        with self._memory:
+            self._memory.hooks = Hooks([*(self._memory.hooks or ()), hook])
         return function
 
 
@@ -309,3 +388,14 @@ def _rebuilt(deck: Deck, state: dict[str, Any], hooks: Hooks | None, maker: Make
     apply(dealer, state)
     dealer._memory.hooks, dealer._memory.maker = hooks, maker
     return dealer
+
+
+def _refork(parent: Dealer, keys: tuple[str, ...], streams: dict[str, Any] | None) -> Dealer:
+    """With no streams, it is one that the parent keeps."""
+    from lootwright.dealing.saves import read_streams
+
+    if streams is None:
+        return parent._kept_fork(keys[len(keys) - 1])
+    fork = parent._fork(keys, None)
+    read_streams(fork, streams)
+    return fork

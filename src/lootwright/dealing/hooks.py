@@ -11,6 +11,7 @@ class Hook(NamedTuple):
     moment: str
     table: str | None  # None for every table
     function: Callable[..., object]
+    original: Any = None  # in a copy that estimates odds: the memory of the game's dealer, which it must leave alone
 
 
 class Hooks(tuple[Hook, ...]):
@@ -21,10 +22,26 @@ class Hooks(tuple[Hook, ...]):
     def call(self, moment: str, dealer: Any, table: str, *details: Any) -> None:
         for hook in self:
             if hook.moment == moment and hook.table in (None, table):
-                hook.function(dealer, table, *details)
+                if hook.original is None:
+                    hook.function(dealer, table, *details)
+                else:
+                    _call_apart(hook.original, hook.function, dealer, table, *details)
+
+    def kept_from(self, memory: Any) -> "Hooks":
+        """For a copy of the dealer that has this memory. A hook that turns to that dealer fails."""
+        return Hooks([hook._replace(original=memory) for hook in self])
 
     def after_roll(self, dealer: Any, table: str, drops: list[Drop]) -> list[Drop]:
         self.call("after_roll", dealer, table, drops)
         if not all(isinstance(drop, Drop) for drop in drops):
             raise UsageError("a hook added something that is not a Drop\nAdd lw.Drop(item, quantity).")
         return drops
+
+
+def _call_apart(memory: Any, function: Callable[..., object], *arguments: Any) -> None:
+    with memory:  # so other threads wait, and do not fail
+        memory.is_simulated = True
+        try:
+            function(*arguments)
+        finally:
+            memory.is_simulated = False

@@ -4,7 +4,7 @@ from lootwright.dealing.memory cimport Memory, Record
 from lootwright.dealing.plan cimport Plan, Rule
 from lootwright.dealing.weighing cimport Weighing
 
-cpdef int check_depth(Plan plan, Py_ssize_t depth) except -1
+cdef Py_ssize_t _SHALLOW, _DEEPEST
 
 @cython.final
 cdef class Liveness:
@@ -15,8 +15,10 @@ cdef class Liveness:
     cdef readonly tuple blocked
 
     cpdef bint entry(self, Rule rule, dict inputs, dict scope, guard, taken, tuple spent) except -1
-    @cython.locals(record=Record, live=bint)
+    @cython.locals(record=Record)
     cpdef bint table(self, Plan plan, dict inputs, guard, taken, tuple spent) except -1
+    @cython.locals(live=bint)
+    cdef bint _inside(self, Plan plan, Record record, dict inputs, guard, taken, tuple spent) except -1
     @cython.locals(weighing=Weighing, rule=Rule, start=Py_ssize_t, step=Py_ssize_t, place=Py_ssize_t,
                    left=int64_t, misses=int64_t)
     cdef bint _any_entry(self, Plan plan, Record record, dict inputs, guard, taken, tuple spent) except -1

@@ -1,28 +1,21 @@
 """Whether an entry or a table is live, found by looking ahead without rolling."""
 
-import sys
 from collections.abc import Hashable
 from typing import Any
 
 from lootwright import limits
 from lootwright.dealing import guards
 from lootwright.dealing.cards import Seat, open_card, outlook
+from lootwright.dealing.depth import SHALLOW, deep_stack, too_deep
 from lootwright.dealing.guards import Guard, Refusal, Taken
 from lootwright.dealing.memory import Memory, Record
 from lootwright.dealing.plan import Plan, Rule
 from lootwright.dealing.term import roll_error
 from lootwright.dealing.weighing import value_key
-from lootwright.sampling import COMPILED
 from lootwright.tables.origin import Invalid
 
-
-def check_depth(plan: Plan, depth: int) -> int:
-    if depth > limits.ROLL_NESTING:
-        cause = f"rolls are nested more than the limit of {limits.ROLL_NESTING:,} deep"
-        raise roll_error(plan.table.origin, Invalid(cause, "Make it less likely to reach itself."))
-    if not COMPILED:  # Python's own limit must not be met first, or the two builds would differ
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 12 * depth))
-    return 0
+_SHALLOW = SHALLOW
+_DEEPEST = limits.ROLL_NESTING
 
 
 class Liveness:
@@ -69,9 +62,17 @@ class Liveness:
                 if isinstance(taken, Taken):
                     taken = guards.admit_kept(guard, taken, drop)
             return self._then(taken, guard, spent)
+        if self._depth == _SHALLOW:
+            with deep_stack():
+                return self._inside(plan, record, inputs, guard, taken, spent)
+        return self._inside(plan, record, inputs, guard, taken, spent)
+
+    def _inside(
+        self, plan: Plan, record: Record | None, inputs: dict[str, Any], guard: Any, taken: Any, spent: Any
+    ) -> bool:
         self._depth += 1
-        if self._depth % 50 == 0:
-            check_depth(plan, self._depth + 50)
+        if self._depth > _DEEPEST:
+            raise too_deep(plan, False)
         if plan.card is not None:
             seat, outcome = open_card(plan, inputs, guard, taken)
             live = self._noted(outcome) and self.slots(seat, outcome, spent)

@@ -31,7 +31,7 @@ cdef class Memory:
     cdef readonly dict records
     cdef public dict orphans
     cdef public object hooks, maker
-    cdef public bint is_overridden
+    cdef public bint is_overridden, is_simulated
     cdef Record _recent
     cdef object _lock
     cdef bint _is_held_briefly

@@ -9,6 +9,7 @@ import cython
 from lootwright.dealing.override import Override
 from lootwright.dealing.plan import Plan, Rule
 from lootwright.dealing.weighing import UNUSED_STREAM, Weighing
+from lootwright.errors import UsageError
 from lootwright.sampling.sum_tree import SumTree
 from lootwright.tables import Drop
 
@@ -82,6 +83,7 @@ class Memory:
         self.is_overridden = False
         self.hooks: Any = None
         self.maker: Any = None
+        self.is_simulated = False  # a copy of it is calling the game's hooks, which must leave this one alone
         self.calls = 0  # in progress: a hook may call the dealer again
         self._recent: Record | None = None
         self._lock = RLock()
@@ -129,7 +131,23 @@ class Memory:
         self.change(record, "kept", None)
         self.change(record, "spent", record.plan.never_stocked)
         self.change(record, "hits", {})
+        if self.orphans is not None:
+            self.forget_orphans(record.plan.name, ("hits", "kept"), None)
         return record.reshelve_all(drawn)
+
+    def forget_orphans(self, table: str, keys: tuple[str, ...], id: str | None) -> bool:
+        """Drop these keys of a table's unused state, or only what they have under one id. True if there was any."""
+        before = (self.orphans or {}).get(table, {})
+        after = {}
+        for key, state in before.items():
+            if key not in keys:
+                after[key] = state
+            elif id is not None and (rest := _without(key, state, id)):
+                after[key] = rest
+        if after != before:
+            orphans = {name: each for name, each in {**(self.orphans or {}), table: after}.items() if each}
+            self.change(self, "orphans", orphans or None)
+        return bool(after != before)
 
     def change(self, owner: Any, field: str, value: Any) -> int:
         if self.calls:
@@ -150,6 +168,11 @@ class Memory:
             try:
                 while self._is_held_briefly:
                     sleep(1e-5)
+                if self.is_simulated:
+                    raise UsageError(
+                        "a hook used the game's own dealer while the odds were being estimated\n"
+                        "Let it use the dealer that is its first argument, which is a copy."
+                    )
             except BaseException:
                 self._lock.release()
                 raise
@@ -183,3 +206,9 @@ class Memory:
         for record in self.records.values():
             record._pool = None
         return self.undo(mark)
+
+
+def _without(key: str, state: dict[str, Any], id: str) -> dict[str, Any]:
+    if key == "forced":
+        return {} if state["id"] == id else state
+    return {name: each for name, each in state.items() if name != id}

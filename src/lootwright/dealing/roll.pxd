@@ -9,7 +9,7 @@ from lootwright.dealing.weighing cimport Weighing
 from lootwright.sampling.stream cimport Stream
 from lootwright.tables.drop cimport Drop
 
-cdef Py_ssize_t _NO_CAP, _MOST_DROPS, _MOST_STEPS, _MOST_PICKS
+cdef Py_ssize_t _NO_CAP, _SHALLOW, _DEEPEST, _MOST_DROPS, _MOST_STEPS, _MOST_PICKS
 cdef uint64_t _MOST_NUMBERS
 cdef object _NOTHING_TAKEN, _ONE
 
@@ -24,6 +24,7 @@ cdef class Roll:
 
     @cython.locals(out=list)
     cdef list _run(self, dealer, Memory memory, Stream stream, Plan plan, dict inputs, guard, bint explaining)
+    cdef inline int _nested(self, Plan plan, dict inputs, guard, list out, Py_ssize_t cap) except -1
     @cython.locals(record=Record, start=Py_ssize_t, drop=Drop)
     cdef int _table(self, Plan plan, dict inputs, guard, list out, Py_ssize_t cap) except -1
     @cython.locals(weighing=Weighing, turn=Turn, rule=Rule, scope=dict, budget=int64_t, rate=double,

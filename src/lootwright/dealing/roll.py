@@ -6,7 +6,8 @@ import cython
 
 from lootwright import limits
 from lootwright.dealing import cards, guards
-from lootwright.dealing.liveness import Liveness, check_depth
+from lootwright.dealing.depth import SHALLOW, deep_stack, too_deep
+from lootwright.dealing.liveness import Liveness
 from lootwright.dealing.memory import Memory, Record
 from lootwright.dealing.plan import Plan, Rule
 from lootwright.dealing.term import roll_error
@@ -22,6 +23,8 @@ Scope = dict[str, Any]
 
 _ONE: Any = 1
 _NO_CAP = 2_000_000_000
+_SHALLOW = SHALLOW
+_DEEPEST = limits.ROLL_NESTING
 _MOST_DROPS = limits.DROPS
 _MOST_STEPS = limits.STEPS
 _MOST_PICKS = limits.PICKS
@@ -50,10 +53,16 @@ class Roll:
         self._table(plan, inputs, guard, out, _NO_CAP)
         return out
 
+    def _nested(self, plan: Plan, inputs: Scope, guard: Any, out: list[Drop], cap: int) -> int:
+        if self._depth == _SHALLOW:
+            with deep_stack():
+                return self._table(plan, inputs, guard, out, cap)
+        if self._depth == _DEEPEST:
+            raise too_deep(plan, self._memory.is_overridden)
+        return self._table(plan, inputs, guard, out, cap)
+
     def _table(self, plan: Plan, inputs: Scope, guard: Any, out: list[Drop], cap: int) -> int:
         self._depth += 1
-        if self._depth > 50:
-            check_depth(plan, self._depth)
         start = len(out)
         if self._is_watched and self._memory.hooks is not None:
             self._memory.hooks.call("before_roll", self._dealer, plan.name)
@@ -211,7 +220,7 @@ class Roll:
             if len(out) >= cap:
                 break
             self._step(child)
-            self._table(child, inputs, guard, out, cap)
+            self._nested(child, inputs, guard, out, cap)
         if rule.passes_down:
             self._pass_down(rule, out, start, scope)
         return 0
@@ -235,7 +244,7 @@ class Roll:
             self._step(child)
             if seat is not None:
                 self._must_fit(plan, seat)
-            self._table(child, inputs, None if seat is None else seat.guard, parts, _NO_CAP)
+            self._nested(child, inputs, None if seat is None else seat.guard, parts, _NO_CAP)
             filled[slot] = parts
             if seat is not None:
                 seat = seat.guard.ahead

@@ -1,5 +1,6 @@
 """The shape of a save, and the check that a file has it."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import SaveError
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _Map:
@@ -25,14 +26,18 @@ _RATE = re.compile(r"[0-9]{1,1000}/[1-9][0-9]{0,999}")
 _DROP: dict[str, Any] = {
     "item": str,
     "quantity": range(1, 10**limits.DIGITS),
-    "data": object,
+    "data?": object,
+    "typed_data?": object,
+    "added?": bool,
     "entry?": _PLACE,
     "tags?": [str],
     "limits?": [(str, [str], bool)],
 }
 _DROP["parts?"] = [(str, [_DROP])]
+_STREAM = re.compile("[0-9a-f]{64}")
 _TABLE = {
-    "stream?": re.compile("[0-9a-f]{64}"),
+    "stream?": _STREAM,
+    "sketch?": [re.compile("[0-9a-f]{8}")],
     "hits?": _Map(_COUNT),
     "misses?": _Map(_COUNT),
     "kept?": [_DROP],
@@ -40,6 +45,23 @@ _TABLE = {
     "forced?": _PLACE,
 }
 _SAVE = {"format": range(1, FORMAT + 1), "seed": int | str, "fork": [str], "tables": _Map(_TABLE)}
+_FORK: dict[str, Any] = {"streams": _Map(_STREAM)}
+_SAVE["forks?"] = _FORK["forks?"] = _Map(_FORK)
+_START = re.compile(rb'\{"format": [1-%d], "seed": .*?, "fork": \[' % FORMAT)
+
+
+def is_save(data: bytes) -> bool:
+    """Whether a new save may take its place: it is one, whole or cut short, and not of a later release."""
+    try:
+        state = json.loads(data)
+    except ValueError:
+        return _START.match(data) is not None
+    check_save(state, "")
+    return True
+
+
+def damaged(where: str, part: str) -> SaveError:
+    return SaveError(f"{where}the save is damaged at {part}\nRestore it from a backup, or start a new one.")
 
 
 def check_save(state: Any, where: str) -> None:
@@ -51,8 +73,7 @@ def check_save(state: Any, where: str) -> None:
     for path, value, shape in waiting:
         inner = _inner(value, shape)
         if inner is None or path.count("/parts/") > limits.CARD_NESTING:
-            fix = "Restore it from a backup, or start a new one."
-            raise SaveError(f"{where}the save is damaged at {path[:200] or '/'}\n{fix}")
+            raise damaged(where, path[:200] or "/")
         waiting += [(f"{path}/{key}", each, inner_shape) for key, each, inner_shape in inner]
 
 

@@ -3,23 +3,23 @@
 import json
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lootwright.dealing import unnamed
 from lootwright.dealing.book import Book
+from lootwright.dealing.kept import read_drop, rule_at, saved_id, with_parts, withdrawn, written_drop
 from lootwright.dealing.memory import Memory, Record
 from lootwright.dealing.override import NO_OVERRIDE, Override, rate_key
 from lootwright.dealing.plan import Rule
-from lootwright.dealing.save_format import FORMAT, check_save
+from lootwright.dealing.save_format import FORMAT, check_save, damaged, is_save
 from lootwright.errors import LootwrightError, SaveError, UsageError
 from lootwright.files import FilePath, read_bytes
 from lootwright.sampling import Seed, Stream, seed_text
-from lootwright.tables import Drop, Entry
-from lootwright.tables.drop import Label, copy_data, labelled
-from lootwright.tables.entry import Limit
-from lootwright.writing import write_atomically
+from lootwright.tables.drop import copy_data
+from lootwright.writing import check_replaceable, write_atomically
 
 if TYPE_CHECKING:
     from lootwright.dealing.dealer import Dealer
@@ -28,13 +28,15 @@ _UNMOVED = Stream(0).state[3]
 _LOCK_SECONDS = 60
 
 
-def save(dealer: "Dealer", path: FilePath | None) -> dict[str, Any]:
+def save(dealer: "Dealer", path: FilePath | None, force: bool) -> dict[str, Any]:
     state = snapshot(dealer, lasting=True)
     try:
         text = json.dumps(state, allow_nan=False)
     except (TypeError, ValueError) as error:
         raise SaveError(f"a kept result has data that JSON cannot hold: {error}\nPickle the dealer instead.") from None
     if path is not None:
+        if not force:
+            check_replaceable(path, "a dealer's save", lambda target: is_save(read_bytes(target)))
         write_atomically(path, text + "\n")
     return state
 
@@ -53,10 +55,19 @@ def restore(dealer: "Dealer", saved: Mapping[str, Any] | FilePath, seed: Seed | 
         raise SaveError(
             f"{where}the save has the seed {state['seed']}, not {seed}\nLeave out the seed to go on with it."
         )
-    apply(dealer, state)
-    if gone := _gone(dealer._memory.orphans or {}):
-        listed = ", ".join(gone[:10]) + (", ..." if len(gone) > 10 else "")
-        warnings.warn(f"{where}the save has state that this deck does not use, which is kept: {listed}", stacklevel=3)
+    try:
+        tables = unnamed.renamed(dealer.deck, copy_data({name: dict(each) for name, each in state["tables"].items()}))
+        doubtful = _upgrade_kept(dealer._book, tables) if state["format"] == 1 else []
+        apply(dealer, {**state, "tables": tables})
+    except (TypeError, ValueError, RecursionError):  # in typed data, whose shape only its reader knows
+        raise damaged(where, "a kept result") from None
+    for things, what in (
+        (_gone(dealer._memory.orphans or {}), "state that this deck does not use, which is kept"),
+        (doubtful, "kept results that this deck cannot give, which are given until a refill"),
+    ):
+        if things:
+            listed = ", ".join(things[:10]) + (", ..." if len(things) > 10 else "")
+            warnings.warn(f"{where}the save has {what}: {listed}", stacklevel=3)
 
 
 @contextmanager
@@ -83,76 +94,74 @@ def locked(path: FilePath) -> Iterator[None]:
 
 
 def snapshot(dealer: "Dealer", lasting: bool = False) -> dict[str, Any]:
-    """Unless it must be `lasting`, an entry with no name is filed under its position."""
+    """Only a `lasting` one is plain JSON, and fit for another deck."""
     with dealer._memory:
         tables: dict[str, Any] = copy_data(dealer._memory.orphans or {})
-        for plan, stream, _ in list(dealer._streams.values()):
-            if stream.state[3] != _UNMOVED:
-                tables.setdefault(plan.name, {})["stream"] = "".join(f"{word:016x}" for word in stream.state)
         for plan, record in dealer._memory.records.items():
             for key, value in _written_record(record, dealer._book, lasting).items():
                 table = tables.setdefault(plan.name, {})
                 table[key] = {**table.get(key, {}), **value} if key in ("hits", "misses", "overrides") else value
+        for name, sketch in unnamed.sketches(dealer.deck, tables).items() if lasting else ():
+            tables.setdefault(name, {})["sketch"] = list(sketch)
+        own = written_streams(dealer)
+    for name, words in own.pop("streams").items():
+        tables[name] = {"stream": words, **tables.get(name, {})}
     seed = dealer.seed if isinstance(dealer.seed, str) or abs(dealer.seed) < 2**53 else seed_text(dealer.seed)
-    return {"format": FORMAT, "seed": seed, "fork": list(dealer._keys), "tables": dict(sorted(tables.items()))}
+    return {"format": FORMAT, "seed": seed, "fork": list(dealer._keys), "tables": dict(sorted(tables.items())), **own}
 
 
 def apply(dealer: "Dealer", state: Mapping[str, Any]) -> None:
     """For a new dealer, and a state that is known to be well formed."""
     dealer.seed, dealer._keys = state["seed"], tuple(state["fork"])
-    orphans = {}
+    orphans, streams = {}, {}
     for name, saved in state["tables"].items():
-        unused = copy_data(dict(saved))
+        unused = copy_data(saved)
         if name in dealer.deck.tables:
-            if words := unused.pop("stream", None):
-                dealer._line(name)[1].state = [int(words[at : at + 16], 16) for at in range(0, 64, 16)]
+            if "stream" in unused:
+                streams[name] = unused.pop("stream")
             _read_record(dealer._memory, dealer._memory.record(dealer._book.plan(name)), dealer._book, unused)
         if unused := {key: value for key, value in unused.items() if value != {}}:
             orphans[name] = unused
     dealer._memory.orphans = orphans or None
+    read_streams(dealer, {"streams": streams, "forks": state.get("forks", {})})
+
+
+def written_streams(dealer: "Dealer") -> dict[str, Any]:
+    """What a fork does not share with its parent: its streams, and the forks that it keeps."""
+    streams = dict(dealer._unused_streams or {})
+    for plan, stream, _ in list(dealer._streams.values()):
+        if stream.state[3] != _UNMOVED:
+            streams[plan.name] = "".join(f"{word:016x}" for word in stream.state)
+    forks = {key: written_streams(fork) for key, fork in sorted((dealer._forks or {}).items())}
+    return {"streams": streams, **({"forks": forks} if forks else {})}
+
+
+def read_streams(dealer: "Dealer", saved: Mapping[str, Any]) -> None:
+    for name, words in saved["streams"].items():
+        if name in dealer.deck.tables:
+            dealer._line(name)[1].state = [int(words[at : at + 16], 16) for at in range(0, 64, 16)]
+        else:
+            dealer._unused_streams = {**(dealer._unused_streams or {}), name: words}
+    for key, fork in saved.get("forks", {}).items():
+        read_streams(dealer.fork(key, keep=True), fork)
 
 
 def _written_record(record: Record, book: Book, lasting: bool) -> dict[str, Any]:
-    def id_of(rule: Rule, is_shared: bool = False) -> str:
-        if lasting and (is_shared or rule.entry.lasting_id is None):
-            raise SaveError(
-                f'table "{rule.plan.name}", entry {rule.index + 1}: it has no name of its own to save it under\n'
-                'Give it one, as in Entry(item, id="crown").'
-            )
-        return rule.id
-
-    def written_drop(drop: Drop) -> dict[str, Any]:
-        fields: dict[str, Any] = {"item": drop.name, "quantity": drop.quantity, "data": copy_data(drop.data)}
-        if type(drop.item) is not str:
-            rule = book.find(record.plan.name, drop.entry or drop.item, nested=True)[0]
-            is_shared = any(each.item is not rule.item for each in rule.plan.rules_with_id(rule.id))
-            fields["entry"] = {
-                "table": rule.plan.name,
-                **({"id": id_of(rule, is_shared)} if lasting else {"index": rule.index}),
-            }
-        if drop.tags:
-            fields["tags"] = sorted(drop.tags)
-        if limits := drop._label.limits:
-            fields["limits"] = [[slot, list(limit.names), limit.refused] for slot, limit in limits]
-        if drop.parts:
-            fields["parts"] = [[slot, [written_drop(each) for each in parts]] for slot, parts in drop.parts.items()]
-        return fields
-
     rules = record.plan.rules
     counted = zip(record.plan.counters, record.misses, strict=True)
     fields: dict[str, Any] = {
-        "hits": {id_of(rules[index]): count for index, count in sorted(record.hits.items()) if count},
-        "misses": {id_of(rule): count for rule, count in counted if count},
+        "hits": {saved_id(rules[index], lasting): count for index, count in sorted(record.hits.items()) if count},
+        "misses": {saved_id(rule, lasting): count for rule, count in counted if count},
         "overrides": {
-            id_of(rules[index]): _written_override(rules[index], override)
+            saved_id(rules[index], lasting): _written_override(rules[index], override)
             for index, override in (record.overrides or {}).items()
         },
     }
     fields = {key: value for key, value in fields.items() if value}
     if record.kept is not None:
-        fields["kept"] = [written_drop(drop) for drop in record.kept]
+        fields["kept"] = [written_drop(drop, record.plan, book, lasting) for drop in record.kept]
     if record.forced is not None:
-        fields["forced"] = {"table": record.forced.plan.name, "id": id_of(record.forced)}
+        fields["forced"] = {"table": record.forced.plan.name, "id": saved_id(record.forced, lasting)}
     return fields
 
 
@@ -190,42 +199,32 @@ def _read_record(memory: Memory, record: Record, book: Book, saved: dict[str, An
         if found:
             record.overrides = {**(record.overrides or {}), **found}
             del saved["overrides"][id]
-    if "forced" in saved and (forced := _rule_at(book, saved["forced"])):
+    if "forced" in saved and (forced := rule_at(book, saved["forced"])):
         record.forced = forced
         del saved["forced"]
     memory.is_overridden |= bool(record.overrides or record.forced)
 
-    if "kept" in saved and plan.once:
-        try:
-            record.kept = [_read_drop(book, each) for each in saved["kept"]]
-        except LookupError:
-            return
-        del saved["kept"]
+    if "kept" in saved and plan.once and not withdrawn(saved["kept"], plan.name, book):
+        with suppress(LookupError):
+            record.kept = [read_drop(each, book) for each in saved["kept"]]
+            del saved["kept"]
 
 
-def _rule_at(book: Book, place: Mapping[str, Any]) -> Rule | None:
-    if "index" in place:
-        return book.plan(place["table"]).rules[int(place["index"])]
-    rules = book.plan(place["table"]).rules_with_id(place["id"]) if place["table"] in book.deck.tables else []
-    return rules[0] if rules else None
-
-
-def _read_drop(book: Book, fields: Mapping[str, Any]) -> Drop:
-    entry = Entry(fields["item"])
-    if "entry" in fields:  # a Python object, which only the deck can give
-        rule = _rule_at(book, fields["entry"])
-        if rule is None or not rule.entry.is_item:
-            raise LookupError
-        entry = rule.entry
-    parts = {slot: [_read_drop(book, each) for each in drops] for slot, drops in fields.get("parts", ())}
-    limits = tuple((slot, Limit(tuple(names), refused)) for slot, names, refused in fields.get("limits", ()))
-    label = Label(entry.item, entry, frozenset(fields.get("tags", ())), limits, book.serial(entry), parts or None)
-    return labelled(label, fields["quantity"], copy_data(fields["data"]))
+def _upgrade_kept(book: Book, tables: dict[str, Any]) -> list[str]:
+    """Format 1 does not tell a drop that a hook added from one that a patch removed, so both stay, and are named."""
+    found = []
+    for name, saved in tables.items():
+        if name in book.deck.tables and book.deck.tables[name].once:
+            for drop in withdrawn(saved.get("kept", []), name, book):
+                drop["added"] = True
+                found.append(f'"{drop["item"]}" of table "{name}"')
+    return found
 
 
 def _gone(orphans: Mapping[str, Any]) -> list[str]:
     found = []
     for table, saved in orphans.items():
         ids = [id for key in ("hits", "misses", "overrides") for id in saved.get(key, ())]
+        ids += [drop["item"] for drop in with_parts(saved.get("kept", []))]
         found += [f'"{id}" of table "{table}"' for id in dict.fromkeys(ids)] or [f'table "{table}"']
     return found

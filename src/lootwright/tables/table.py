@@ -126,7 +126,7 @@ class Table(fields.Frozen):
         return self._dealer.roll("table", **inputs)
 
     def pick(self, **inputs: Any) -> Any:
-        """The one item of one roll."""
+        """The one item of one roll; or, if the roll is empty, what is given as `default`."""
         return self._dealer.pick("table", **inputs)
 
     def references(self) -> Iterator[tuple[Origin, Any]]:
