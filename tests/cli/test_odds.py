@@ -196,3 +196,13 @@ def test_rounding_never_hides_a_small_chance():
         "0.000001%",
         "0%",
     ]
+
+
+def test_a_second_value_for_an_option_is_not_dropped(run):
+    result = run("odds", "lootwright:fantasy", "enemy", "--until", "rat", "--until=goblin")
+    assert (result.exit_code, result.stderr.splitlines()[0]) == (2, "--until was given more than once")
+
+
+def test_at_least_the_smallest_quantity_is_certain(run, write):
+    deck = write("tables: {t: {picks: 7, entries: [{item: a, weight: 3, quantity: 1d7}, {item: b, weight: 4}]}}")
+    assert run("odds", deck, "--distribution", "a").stdout.splitlines()[3].split()[-1] == "100%"

@@ -77,12 +77,18 @@ def close(expected):
     return pytest.approx(float(expected), rel=1e-9, abs=0)
 
 
+def check_certain(chance, expected, case):
+    """Rounding may not make a certain event less so."""
+    assert expected != 1 or chance == 1, case
+
+
 def check_amounts(amounts, names, case, same):
     assert set(amounts) == {name for name in names if case.shares(quantity_of(name)).get(0) != 1}, case
     for name in names:
         shares, amount = case.shares(quantity_of(name)), amounts[name]
         assert amount.distribution == same(dict(shares)), (name, case)
         assert (amount.chance, amount.mean) == (same(1 - shares[0]), same(mean(shares))), (name, case)
+        check_certain(amount.chance, 1 - shares[0], case)
 
 
 @pytest.mark.parametrize("first", BATCHES)
@@ -95,6 +101,7 @@ def test_odds_match(first):
         check_amounts(odds, case.deck.item_names, case, same)
         check_amounts(odds.tags, case.deck.tags, case, same)
         assert odds.empty == same(case.shares(len)[0]), case
+        check_certain(odds.empty, case.shares(len)[0], case)
         if "price" in repr(case):
             worth = case.shares(lambda drops: sum(drop.quantity * (drop.price or 0) for drop in drops))
             assert odds.mean_of("price") == same(mean(worth)), case
@@ -152,9 +159,11 @@ def test_waits_match(first):
             if wait.method == "exact":
                 enough = case.shares(lambda drops: quantity_of(names[0])(drops) >= 2)  # noqa: B023
                 assert wait.chance_by(rolls) == close(enough[True]), case
+                check_certain(wait.chance_by(rolls), enough[True], case)
             if full_set.method == "exact":
                 whole = case.shares(lambda drops: {drop.name for drop in drops} >= set(names))  # noqa: B023
                 assert full_set.chance_by(rolls) == close(whole[True]), case
+                check_certain(full_set.chance_by(rolls), whole[True], case)
     assert min(compared["wait"], compared["full_set"]) > max(20, 0.9 * asked)
 
 

@@ -1,10 +1,14 @@
 """The face of the odds: look-ups, dealers, precision, large cases and estimates."""
 
+import math
 import pickle
+import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
+from functools import partial
+from itertools import cycle
 from math import comb, e, inf, log, sqrt
 from random import Random
 
@@ -253,7 +257,7 @@ def test_collecting_includes_what_only_drops_later():
 def test_hooks_make_estimates():
     dealer = one([Entry("a", tags="x", data={"price": 2}), Entry("b"), Entry("c", 1e-12)]).dealer(1)
     dealer.before_roll(lambda dealer, table: dealer.override(table, "a", weight=3))
-    odds = dealer.odds(max_states=20_000)
+    odds = dealer.odds(max_states=20_000, call_hooks=True)
     assert (odds.method, odds["a"].method, dealer.weight("t", "a")) == ("estimated", "estimated", 1)
     assert "hooks" in odds.reason
     wait = odds.until("b")
@@ -265,11 +269,11 @@ def test_hooks_make_estimates():
         (odds["c"].chance, 0),
     ]
     pairs += [(wait.mean, 4), (wait.chance_by(2), 7 / 16), (wait.median, 3), (odds.collect(["a", "b"]).mean, 13 / 3)]
-    pairs += [(entry_odds(dealer, "t", max_states=20_000)[1].chance, 0.25)]
+    pairs += [(entry_odds(dealer, "t", max_states=20_000, call_hooks=True)[1].chance, 0.25)]
     assert all(holds(*pair) for pair in pairs), pairs
     assert odds["c"].chance_interval[1] > 0
     assert odds.collect(["a", "b"]).worst is None
-    assert dealer.odds(max_states=20_000)["a"].chance == odds["a"].chance
+    assert dealer.odds(max_states=20_000, call_hooks=True)["a"].chance == odds["a"].chance
     for question in (odds.paths, odds.until):
         with pytest.raises(UsageError, match="cannot be calculated, since Python hooks"):
             question("c")
@@ -386,7 +390,7 @@ def test_the_long_run_of_a_batch_is_that_of_its_whole_rolls(pull, wrapper):
 def test_an_estimated_long_run_does_not_reach_past_certainty():
     dealer = one([Entry("ore")]).dealer(1)
     dealer.before_roll(lambda *_: None)
-    rate = dealer.odds(max_states=1).long_run("ore")
+    rate = dealer.odds(max_states=1, call_hooks=True).long_run("ore")
     assert rate.interval == (near(0.925), 1)
     assert percent(rate) == "~100% (92.5% to 100%)"
 
@@ -449,3 +453,101 @@ def test_an_item_that_pity_does_not_touch_stays_exact():
     odds = deck.odds(rolls=300, max_states=3_000)
     assert (odds.method, odds["mount"].method, odds["gold"].method) == ("estimated", "estimated", "exact")
     assert odds["gold"].mean == near(150)
+
+
+def test_hooks_are_called_only_when_asked():
+    dealer, calls = one(["a", "b"]).dealer(1), []
+    dealer.on_hit(lambda *_: calls.append(1))
+    with pytest.warns(UserWarning, match="call_hooks=True"):
+        unasked = dealer.odds()
+    refused = dealer.odds(call_hooks=False)
+    assert (unasked.method, refused.method) == ("without hooks", "exact")
+    assert (unasked["a"].chance, refused.until("a").mean, calls) == (0.5, 2, [])
+
+
+@pytest.mark.parametrize("meddle", [lambda game: game.roll("t"), lambda game: game.override("t", "a", weight=9)])
+def test_a_hook_cannot_change_the_real_dealer_while_odds_are_estimated(meddle):
+    dealer = one([Entry("a", stock=5), "b"]).dealer(1)
+    dealer.before_roll(lambda *_: meddle(dealer))
+    with pytest.raises(UsageError, match="its first argument"):
+        dealer.odds(call_hooks=True)
+    assert dealer.save()["tables"] == {}
+
+
+DIE = random.Random(1)
+STEPS = cycle([True, False])
+WEIGHTS = {1: 3}
+
+
+def coin():
+    return DIE.random() < 0.5
+
+
+def triple(level):
+    return max(1, math.floor(3 * level))
+
+
+@pytest.mark.parametrize(
+    "when", [lambda: DIE.random() < 0.5, lambda: coin(), lambda: next(STEPS), lambda toss: toss(), partial(coin)]
+)
+def test_a_function_that_may_be_random_is_not_taken_at_its_word(when):
+    game = lw.Deck(
+        {"t": [Entry(table="u", chance="100%")], "u": [Entry("a", when=when), Entry(nothing=True, weight=1e-9)]},
+        {"toss": None},
+    )
+    odds = game.odds("t", toss=coin, max_states=20_000)
+    assert (odds.method, "may be random" in odds.reason) == ("estimated", True)
+    assert 0.45 < odds["a"].chance < 0.55
+
+
+@pytest.mark.parametrize(
+    "weight", [lambda level: 3 * level, triple, lambda level: WEIGHTS.get(level, 0), lambda level: abs(triple(level))]
+)
+def test_a_function_of_plain_arithmetic_is_exact(weight):
+    odds = lw.Deck({"t": {"a": weight, "b": 1}}, {"level": 1}).odds()
+    assert (odds.method, odds["a"].chance) == ("exact", 0.75)
+
+
+def test_an_estimated_set_leaves_out_no_item_that_never_came_up():
+    def chest(**rare):
+        return lw.Deck({"t": Table(["a", "b", Entry("rare", 2e-6, **rare)], picks=lambda: 1)}, {"level": 1})
+
+    with pytest.raises(UsageError, match='"rare" never came up'):
+        chest().odds(max_states=20_000).collect()
+    assert holds(chest(when="level > 1").odds(max_states=20_000).collect().mean, 3)
+
+
+@pytest.mark.parametrize("ways", [3, 6, 7, 10, 49])
+def test_what_is_certain_is_exactly_certain(ways):
+    entries = [Entry("a", weight, quantity=2, tags="x") for weight in range(1, ways)]
+    game = lw.Deck(
+        {"t": [*entries, Entry(table="t", weight=0.7)], "none": [Entry("a", n, quantity=0) for n in range(1, ways)]}
+    )
+    odds = game.odds("t")
+    assert odds["a"].chance == odds.tags["x"].chance == odds.long_run("a") == game.odds("none").empty == 1
+    assert (odds["a"].distribution, odds.until("a").chance_by(1)) == ({2: 1}, 1)
+
+
+def test_every_ten_pull_is_certain_and_what_is_not_stays_below():
+    pull = [Entry("rare", chance="1 if misses >= 9 else 7%"), Entry("common")]
+    game = lw.Deck({"ten": [Entry(table="pull", quantity=10)], "pull": Table(pull, mode="first")})
+    assert game.odds("ten").long_run("rare") == game.odds("ten")["rare"].chance == 1
+    assert one({"a": 1, "b": 1e-13}).odds()["a"].chance < 1
+
+
+def test_an_only_path_has_all_of_its_item(shared):
+    odds = lw.load(shared / "real/rogue.yaml").odds("level")
+    only = [routes[0].share for routes in map(odds.paths, odds) if len(routes) == 1]
+    assert len(only) > 50
+    assert set(only) == {1}
+
+
+def test_a_loop_through_a_distinct_table():
+    bag = Table(["ruby", "opal", Entry(table="chest")], picks=2, distinct=True)
+    game = lw.Deck({"chest": ["gold", Entry(table="bag", quantity=2)], "bag": bag})
+    for table in game.tables:
+        odds, seen = game.odds(table), lw.simulate(game, table, trials=20_000, seed=1)
+        assert odds.method == "exact"
+        assert {item: odds[item].chance for item in odds} == pytest.approx(
+            {item: seen[item].chance for item in seen}, abs=0.015
+        )

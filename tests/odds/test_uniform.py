@@ -20,6 +20,9 @@ from lootwright.formulas.outcomes import TooManyOutcomes, mean, outcomes, whole_
         "(10 * U) // 3",
         "mod(10 * U, 4)",
         "-(U * 3) + 4",
+        "1 + (3 * U in [1, 2])",
+        "1 + (3 * U not in [1, 2, 'x'])",
+        "1 + (3 * U == 1)",
     ],
 )
 def test_rounding_a_uniform_is_exact(text):

@@ -71,6 +71,7 @@ def distribution(odds: Odds, name: str, view: View) -> Report:
     shares = amount.distribution
     method = method_of(*shares.values())
     tails = list(accumulate(reversed(shares.values())))[::-1]
+    tails[0] = type(tails[0])(1)  # whatever the rounding, or the end of an endless list that is left off
     rows = [
         [f"{quantity:,}", percent(chance), percent(tail)]
         for (quantity, chance), tail in zip(shares.items(), tails, strict=True)

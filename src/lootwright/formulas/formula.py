@@ -45,6 +45,14 @@ class Formula:
         except NoValue as error:
             raise self.error(error) from None
 
+    def is_steady(self, inputs: Mapping[str, Any]) -> bool:
+        """Whether it is sure to have one value for the same inputs, if they are of these kinds."""
+        if not self.is_function:
+            return not self.is_random
+        from lootwright.formulas.purity import is_pure
+
+        return is_pure(self.source, map(inputs.get, self.names))
+
     def nodes(self) -> Iterator[Node]:
         waiting = [self.root]
         while waiting:

@@ -51,7 +51,8 @@ def _breaks(function: Callable[..., Any], values: list[Any], place: int, budget:
     if function in _STRAIGHT or (function is arithmetic.divide and place == 0):
         return ()
     if function in _BENT:
-        return [value for value in values if isinstance(value, int | Fraction)]
+        listed = [each for value in values for each in (value if isinstance(value, tuple) else [value])]  # after "in"
+        return [value for value in listed if isinstance(value, int | Fraction)]
     if function in _BENT_AT_ZERO:
         return [0]
     if function in (arithmetic.floor, arithmetic.ceil):

@@ -21,18 +21,23 @@ def odds(
     only: Any = None,
     exclude: Any = None,
     max_states: int = limits.ODDS_STATES,
+    call_hooks: bool | None = None,
     **named_inputs: Any,
 ) -> Odds:
     """The odds of the next so many rolls: of a new dealer, or of this one as it stands.
 
-    `inputs` is for inputs that have the name of an option. Past `max_states`, the odds are estimated.
+    `inputs` is for inputs that have the name of an option. Past `max_states`, the odds are estimated. So they are with
+    `call_hooks`, which calls a dealer's hooks on a copy of it, many thousands of times.
     """
     given = {**(inputs or {}), **named_inputs}
-    return Odds(
-        Question(
-            source, table, given, rolls=rolls, fractions=fractions, only=only, exclude=exclude, max_states=max_states
-        )
-    )
+    options: dict[str, Any] = {
+        "rolls": rolls,
+        "fractions": fractions,
+        "only": only,
+        "exclude": exclude,
+        "max_states": max_states,
+    }
+    return Odds(Question(source, table, given, call_hooks=call_hooks, **options))
 
 
 def sweep(

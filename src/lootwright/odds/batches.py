@@ -9,7 +9,7 @@ from math import gcd
 
 from lootwright.dealing.plan import Plan
 from lootwright.odds.budget import Budget, Inexact, NotRational
-from lootwright.odds.chain import RATE, Chain, Goal, Row
+from lootwright.odds.chain import RATE, Chain, Goal
 from lootwright.odds.circuit import Number
 from lootwright.odds.lenses import Lens
 from lootwright.odds.question import Question
@@ -31,15 +31,11 @@ def rate_of_batches(
         chain = Chain(single, lens, goal, fractions, budget)
         if counts_quantity:
             return size * chain.solve()[RATE]
-        if _may_keep_step(chain.rows, size):
-            return None
-        chain.look_ahead(size)
-        rate = chain.solve()[RATE]
+        return None if _may_keep_step(chain, size) else chain.share_of_runs(size)
     except NotRational:
         raise
     except Inexact:
         return None
-    return min(rate, 1)  # rounding may pass it
 
 
 def _batch(question: Question, lens: Lens) -> tuple[Plan, int] | None:
@@ -62,12 +58,12 @@ def _batch(question: Question, lens: Lens) -> tuple[Plan, int] | None:
     return None
 
 
-def _may_keep_step(rows: list[Row], size: int) -> bool:
+def _may_keep_step(chain: Chain, size: int) -> bool:
     """Whether some states go round with a period that shares a factor with the size."""
-    for group in components([0], lambda state: [target for target in rows[state] if target >= 0]):
+    for group in components([0], chain.targets):
         members, found, depths, period = set(group), group[:1], {group[0]: 0}, 0
         for state in found:
-            for target in members.intersection(rows[state]):
+            for target in members.intersection(chain.rows[state]):
                 if target not in depths:
                     depths[target] = depths[state] + 1
                     found.append(target)

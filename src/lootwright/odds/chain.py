@@ -5,11 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lootwright.odds.budget import Budget, Inexact, NotRational
+from lootwright.odds.certainty import NEARLY_CERTAIN
 from lootwright.odds.circuit import Leaf, Number
 from lootwright.odds.ledger import Pages
 from lootwright.odds.lenses import Lens
 from lootwright.odds.question import Question, check_depth
 from lootwright.odds.sums import Shares, Sums
+from lootwright.tables.graph import components
 
 Row = dict[int, Number]  # the chance of each next state; and under the keys below, what the move brings
 WON, STUCK = -1, -2  # ways out of the chain
@@ -49,17 +51,9 @@ class Chain:
         self._places: dict[tuple[int, int], int] = {(0, 0): 0}
         self._explore(goal)
 
-    def look_ahead(self, rolls: int) -> None:
+    def _look_ahead(self, rolls: int) -> None:
         """Make each state's gain the chance of any in so many rolls from it. For a goal with no end."""
-        places = self._places
-        barren = [
-            [
-                (places[after, 0], chance)
-                for after, gain, chance in self._moves[pages]
-                if not gain and (after, 0) in places
-            ]
-            for pages, _ in places
-        ]
+        barren = self._barren_moves()
         self._budget.spend(rolls * (len(barren) + sum(map(len, barren))) // 16)
         gains = first = [row.get(GAIN, 0) for row in self.rows]
         for _ in range(rolls - 1):
@@ -69,6 +63,24 @@ class Chain:
             ]
         for row, gain in zip(self.rows, gains, strict=True):
             row[GAIN] = gain
+
+    def share_of_runs(self, rolls: int) -> Number:
+        """In the long run, of the runs of so many rolls: the share that gains. Rounding does not hide that all do."""
+        if rolls > 1:
+            self._look_ahead(rolls)
+        share = self.solve()[RATE]
+        if not NEARLY_CERTAIN < share < 1:
+            return min(share, 1)
+        barren, dry = self._barren_moves(), set[int]()
+        for group in map(set, components([0], self.targets)):
+            if all(group.issuperset(self.targets(state)) for state in group):  # the others are left for good
+                dry |= group
+        for _ in range(rolls):
+            dry = {target for state in dry for target, _ in barren[state]}
+        return share if dry or any(CUTS in row for row in self.rows) else 1
+
+    def targets(self, state: int) -> list[int]:
+        return [target for target in self.rows[state] if target >= 0]
 
     def solve(self) -> Row:
         """From the start: the chance of each way out, and the mean of each tally up to then.
@@ -103,6 +115,18 @@ class Chain:
         if CUTS in row and row.get(STUCK, 0) < _MOST_CUTS * leaving:  # only at the edge of what was followed
             row.pop(STUCK, None)
         return {key: _ratio(value, leaving) for key, value in row.items()}
+
+    def _barren_moves(self) -> list[list[tuple[int, Number]]]:
+        """For each state, where the rolls that gain nothing lead, and their chances."""
+        places = self._places
+        return [
+            [
+                (places[after, 0], chance)
+                for after, gain, chance in self._moves[pages]
+                if not gain and (after, 0) in places
+            ]
+            for pages, _ in places
+        ]
 
     def _explore(self, goal: Goal) -> None:
         places = self._places

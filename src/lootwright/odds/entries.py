@@ -19,12 +19,13 @@ def entry_odds(
     *,
     fractions: bool = False,
     max_states: int = limits.ODDS_STATES,
+    call_hooks: bool | None = None,
 ) -> list[Amount]:
     """For each entry, in order: the chance that one roll hits it, and its mean hits. A card has no entries.
 
     Where a table reaches itself, the hits of the nested rolls do not count.
     """
-    question = Question(deck, table, inputs or {}, fractions=fractions, max_states=max_states)
+    question = Question(deck, table, inputs or {}, fractions=fractions, max_states=max_states, call_hooks=call_hooks)
     indexes = range(len(question.plan.rules))
 
     def calculate(fractions: bool) -> list[Amount]:

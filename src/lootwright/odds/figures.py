@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from math import inf
 from typing import Any, Literal, NamedTuple, Protocol
 
 from lootwright.errors import UsageError, whole_number
 from lootwright.odds.budget import Inexact
+from lootwright.odds.certainty import NEARLY_CERTAIN
 from lootwright.odds.circuit import Number
 from lootwright.odds.question import Answer
 from lootwright.tables import Step
@@ -98,7 +100,9 @@ class Wait:
         """The chance of being done within so many rolls."""
         rolls = whole_number("rolls", rolls, 0)
         chance = self._within_budget(self._timeline.chance_by, rolls) if rolls and self.ever else 0.0
-        return chance if chance < 1 or isinstance(chance, Estimate) else 1.0
+        if isinstance(chance, Estimate) or chance < NEARLY_CERTAIN:
+            return chance
+        return 1.0 if chance >= 1 or (self.worst or inf) <= rolls else chance
 
     def rolls_for(self, chance: float) -> int | None:
         """The fewest rolls that give this chance of being done. None if no number does."""

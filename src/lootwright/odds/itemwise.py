@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from lootwright.dealing.plan import Plan, Rule
 from lootwright.odds.budget import Budget, OverBudget
 from lootwright.odds.circuit import Node
+from lootwright.odds.counters import is_off_for_good
 from lootwright.odds.keeping import with_kept_work
 from lootwright.odds.lenses import Items, Lens
 from lootwright.odds.question import Figures, Question, figures
 from lootwright.odds.relevance import Relevance
 from lootwright.odds.sums import KeySums, Shares
+from lootwright.tables.graph import reachable
 
 _FIRST_TRY = 5_000  # states, beyond one for each entry
 
@@ -83,6 +85,22 @@ def timeless_items(question: Question) -> list[Hashable]:
         for _, items, relevance in () if question.has_hooks else _neighbours(question, budget):
             found += () if relevance.remembers else items
     return found
+
+
+def is_switched_off(question: Question, key: Hashable) -> bool:
+    """Whether conditions on the inputs alone close every way to an item. False where that cannot be told."""
+    survey = question.survey
+    if question.has_hooks or question.memory.is_overridden or not survey.has_fixed_inputs:
+        return False
+
+    def is_open(rule: Rule) -> bool:
+        is_steady = rule.when is None or rule.when.formula.is_steady(question.inputs)
+        return not (is_steady and is_off_for_good(rule, question.inputs, ()))
+
+    def above(rule: Rule) -> list[Rule]:
+        return list(filter(is_open, survey.users.get(rule.plan, ())))
+
+    return all(rule.plan is not question.plan for rule in reachable(filter(is_open, survey.giving[key]), above))
 
 
 def _neighbours(question: Question, budget: Budget) -> Iterator[tuple[Hashable, dict[Hashable, list[Rule]], Relevance]]:

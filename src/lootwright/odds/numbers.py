@@ -99,11 +99,15 @@ class Numbers:
             raise roll_error(term.origin, Invalid.of(error)) from None
 
 
+def may_be_random(function: Formula) -> Inexact:
+    return Inexact(f"the Python function {function.text} may be random")
+
+
 def _calculable(term: Term) -> Formula:
     """Where dice are allowed, a function may well be random, and there is no telling how."""
     formula: Formula = term.formula
     if formula.is_function:
-        raise Inexact(f"the Python function {formula.text} may be random")
+        raise may_be_random(formula)
     return formula
 
 

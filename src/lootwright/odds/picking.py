@@ -99,8 +99,8 @@ class Picking:
         """All the picks that are left, if none of them changes the hand."""
         most = max(lefts)
         moves = self._moves(hand, most)
-        if not moves:
-            return BLANK
+        if not moves:  # there are none, too, while no way out of a loop has yet been found
+            return None if hand[0].room != 0 and self._options(hand[0], hand[2], most) else BLANK
         (cost, after), (chance, node) = next(iter(moves.items()))
         if len(moves) > 1 or after != hand:
             return None

@@ -1,7 +1,8 @@
 """What was asked: a table, its inputs and filters, and the state to start from."""
 
+import warnings
 from collections.abc import Callable, Hashable, Mapping
-from copy import deepcopy
+from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,9 +12,11 @@ from lootwright.dealing.book import book_of
 from lootwright.dealing.dealer import memory_of
 from lootwright.dealing.memory import Memory
 from lootwright.errors import whole_number
+from lootwright.formulas import Formula
 from lootwright.odds.budget import Budget, Inexact, NotRational
 from lootwright.odds.circuit import BLANK, Node, Number, mix
 from lootwright.odds.lenses import Lens
+from lootwright.odds.numbers import may_be_random
 from lootwright.odds.relevance import Survey
 from lootwright.odds.totals import Totals
 from lootwright.odds.walk import TOO_DEEP, Walk
@@ -21,6 +24,7 @@ from lootwright.tables import Deck
 
 Answer = TypeVar("Answer")
 Figures = dict[Hashable, tuple[Number, Number]]  # the chance and the mean, by key
+HOOKS_LEFT_OUT = "these odds leave out the dealer's hooks"
 _NEGLIGIBLE = 1e-26
 _TOO_DEEP = "its rolls nest too deep to follow"
 
@@ -37,6 +41,7 @@ class Question:
         only: Any = None,
         exclude: Any = None,
         max_states: int = limits.ODDS_STATES,
+        call_hooks: bool | None = None,
     ) -> None:
         self.deck = source if isinstance(source, Deck) else source.deck
         self.rolls = whole_number("rolls", rolls, 1)
@@ -48,20 +53,37 @@ class Question:
         self.plan = book.plan(table)
         self.inputs = book.inputs(self.given) if self.given else book.defaults
         self.guard = None if only is None and exclude is None else book.filter(only, exclude)
-        self.dealer = None if isinstance(source, Deck) else deepcopy(source)  # the game may roll on meanwhile
+        self.dealer = None if isinstance(source, Deck) else copy(source)  # the game may roll on meanwhile
         self.memory = Memory() if self.dealer is None else memory_of(self.dealer)
         self.memory.maker = None
+        self.leaves_out_hooks = call_hooks is None and self.has_hooks
+        if self.leaves_out_hooks:
+            fix = "Give call_hooks=True to estimate with them, or call_hooks=False if they change no drops."
+            warnings.warn(f"{HOOKS_LEFT_OUT}. {fix}", stacklevel=4)
+        if isinstance(source, Dealer) and self.memory.hooks is not None:
+            self.memory.hooks = self.memory.hooks.kept_from(memory_of(source)) if call_hooks else None
 
     @cached_property
     def survey(self) -> Survey:
         return Survey(self.plan, self.memory, self.guard)
 
-    @cached_property
+    @property
     def has_hooks(self) -> bool:
         if self.memory.hooks is None:
             return False
-        tables = {None, *(plan.name for plan in self.survey.plans)}
-        return any(hook.table in tables for hook in self.memory.hooks)
+        return any(hook.table is None or hook.table in self._tables for hook in self.memory.hooks)
+
+    @cached_property
+    def _tables(self) -> set[str]:
+        return {plan.name for plan in self.survey.plans}
+
+    @cached_property
+    def _unsteady_function(self) -> Formula | None:
+        """Liveness reads weights and conditions beyond what a question follows, so any within reach counts."""
+        rules = self.survey.rules if self.plan.calls_functions else ()
+        terms = [term for rule in rules for term in (rule.when, rule.rate, *dict(rule.inputs).values()) if term]
+        formulas = dict.fromkeys(term.formula for term in terms)
+        return next((each for each in formulas if not each.is_steady(self.inputs)), None)
 
     def answer(self, calculate: Callable[[bool], Answer], estimate: Callable[[str], Answer]) -> Answer:
         """`calculate` is told whether to use fractions, and `estimate` why it is needed."""
@@ -82,6 +104,8 @@ class Question:
         return Budget(self.max_states)
 
     def walk(self, lens: Lens, fractions: bool, budget: Budget) -> Walk:
+        if self._unsteady_function is not None:
+            raise may_be_random(self._unsteady_function)
         return Walk(self.survey, lens, fractions, budget)
 
     def circuit(self, lens: Lens, fractions: bool, budget: Budget, rolls: int | None = None) -> Node:

@@ -6,16 +6,16 @@ from copy import copy
 from fractions import Fraction
 from functools import cached_property, partial
 from operator import or_
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from lootwright.errors import UsageError, did_you_mean, whole_number
 from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.circuit import Number
 from lootwright.odds.figures import Amount, Method, Route, Wait
-from lootwright.odds.itemwise import Found, every_item, look, stand_ins, timeless_items
+from lootwright.odds.itemwise import Found, every_item, is_switched_off, look, stand_ins, timeless_items
 from lootwright.odds.lenses import AnyDrop, Data, Items, Lens, Tag, key_of
 from lootwright.odds.names import Names
-from lootwright.odds.question import Question
+from lootwright.odds.question import HOOKS_LEFT_OUT, Question
 from lootwright.odds.relevance import own_rules
 from lootwright.odds.sums import Sums
 from lootwright.odds.walk import TOO_DEEP
@@ -49,18 +49,21 @@ class Odds(_Amounts):
     """Maps each item to its Amount, in the first `rolls` rolls. A card counts under its name, its parts under theirs.
 
     `method` is "exact" or "estimated"; if estimated, `reason` says why, and each simulated number is an Estimate.
+    It is "without hooks" if the dealer has hooks, and the caller did not say whether to call them.
     """
 
     def __init__(self, question: Question) -> None:
         self.table = question.plan.name
         self.rolls = question.rolls
-        self.reason = ""
+        self.reason = HOOKS_LEFT_OUT if question.leaves_out_hooks else ""
         self._question = question
         self._names = Names(question.deck)
         self._amounts: dict[Hashable, Amount] = {}
         self._found: Found | None = question.answer(partial(every_item, question), self._estimate)
         self._listed = self._amounts.copy() if self._found is None else self._found.figures
-        self.method: Method = "estimated" if self._found is None else "exact"
+        self.method: Method | Literal["without hooks"] = (
+            "without hooks" if question.leaves_out_hooks else "estimated" if self._found is None else "exact"
+        )
 
     def __getitem__(self, item: Any) -> Amount:
         key = self.key(item)
@@ -88,8 +91,8 @@ class Odds(_Amounts):
             budget = self._question.budget()
             whole = self._found and self._found.whole
             root = whole.root if whole else self._question.circuit(AnyDrop(), fractions, budget)
-            none = Sums(lambda leaf: {int(leaf.key is not TOO_DEEP): 1}, budget, or_).of(root).get(0, 0)
-            return self._number(none)
+            shares = Sums(lambda leaf: {int(leaf.key is not TOO_DEEP): 1}, budget, or_).of(root)
+            return self._number(shares.get(0, 0) if 1 in shares else 1)
 
         def estimate(_: str) -> Number:
             from lootwright.odds.estimates import proportion
@@ -173,9 +176,7 @@ class Odds(_Amounts):
             question = copy(self._question)
             question.rolls = 1
             first = Odds(question)
-        return (
-            {key: first[key].chance if key in first._listed else 0 for key in keys} if first.method == "exact" else {}
-        )
+        return {key: first[key].chance if key in first._listed else 0 for key in keys} if first._found else {}
 
     def _long_run(self, key: Hashable, lens: Lens, mean: bool, budget: Budget) -> Number:
         from lootwright.odds.waiting import long_run
@@ -219,9 +220,23 @@ class Odds(_Amounts):
         return key in self._reachable or self._question.has_hooks
 
     def _ever_dropped(self) -> list[Hashable]:
-        """With state, an item may be out of reach at first."""
-        later = [key for key in self._reachable if key not in self._listed] if self.changes_over_time else []
-        return [*self, *(key for key in later if self.until(key).ever)]
+        """With state, an item may be out of reach at first; and an estimate does not list one that never came up."""
+        is_whole = self._found is not None and not self.changes_over_time
+        others = [] if is_whole else [key for key in self._reachable if key not in self._listed]
+        return [*self, *filter(self._can_ever_drop, others)]
+
+    def _can_ever_drop(self, key: Hashable) -> bool:
+        question = self._question
+        if is_switched_off(question, key):
+            return False
+        try:
+            return bool(self.until(key).ever)
+        except UsageError as error:
+            name = self._question.survey.giving[key][0].name
+            cause = str(error).partition("\n")[0]
+            raise UsageError(
+                f'"{name}" never came up: {cause}\nName the items to collect, or raise max_states.'
+            ) from None
 
     def _estimate(self, reason: str) -> None:
         self.reason = reason

@@ -45,7 +45,7 @@ def routes(question: Question, key: Hashable, most: int, fractions: bool) -> lis
             if mean := carried(further):
                 longer = steps if label is _ARRIVED else (*steps, _step(label))
                 heappush(waiting, (-mean, next(order), longer, None if label is _ARRIVED else further))
-    return found
+    return [found[0]._replace(share=whole / whole)] if len(found) == 1 and not waiting else found
 
 
 def _next_steps(starts: Visits) -> dict[Any, Visits]:

@@ -160,8 +160,8 @@ class KeySums:
         shares = sums.value(self._root)
         if self._has_loops and any(len(group) > 1 for group in groups):
             least = _SETTLED * sum(chance for total, chance in shares.items() if total)
-            return {total: chance for total, chance in shares.items() if chance > least}
-        return shares
+            shares = {total: chance for total, chance in shares.items() if chance > least}
+        return shares if len(shares) > 1 else dict.fromkeys(shares, 1)  # rounding must not make it less than certain
 
 
 def _horner(body: Any, counts: dict[int, Number], times: Callable[[Any, Any], Any]) -> Any:

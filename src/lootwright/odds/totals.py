@@ -12,6 +12,7 @@ import numpy as np
 
 from lootwright.odds import loops
 from lootwright.odds.budget import Budget, NotRational
+from lootwright.odds.certainty import NEARLY_CERTAIN, certain_keys
 from lootwright.odds.circuit import BLANK, Leaf, Link, Mix, Node, Number, Repeat, groups_under, is_loop, power
 from lootwright.odds.loops import Array
 
@@ -71,8 +72,12 @@ class Totals:
         """Each key that can drop, with its chance and mean."""
         start, (chances, means) = self.span(root, budget)
         found = np.flatnonzero(chances != 0)
-        keys = map(self._keys.__getitem__, (found + start).tolist())
-        return dict(zip(keys, zip(np.minimum(chances[found], self._zero + 1).tolist(), means[found].tolist())))  # noqa: B905
+        keys = list(map(self._keys.__getitem__, (found + start).tolist()))
+        chances = np.minimum(chances[found], self._zero + 1)
+        figures = dict(zip(keys, zip(chances.tolist(), means[found].tolist())))  # noqa: B905
+        if nearly := [keys[place] for place in np.flatnonzero((chances > NEARLY_CERTAIN) & (chances < 1))]:
+            figures |= {key: (1.0, figures[key][1]) for key in certain_keys(root, nearly)}
+        return figures
 
     def pack(self) -> None:
         """Make room for later calls. Only for floats."""

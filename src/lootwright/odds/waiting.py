@@ -58,7 +58,8 @@ def long_run(question: Question, lens: Lens, counts_quantity: bool, budget: Budg
         budget.steps_left = trial.steps_left
         return rate
     try:
-        return Chain(question, lens, goal, fractions, budget).solve()[RATE]
+        chain = Chain(question, lens, goal, fractions, budget)
+        return chain.solve()[RATE] if counts_quantity else chain.share_of_runs(1)
     except Inexact:
         budget.steps_left = min(budget.steps_left, trial.steps_left)  # or each item that shares it would try again
         raise

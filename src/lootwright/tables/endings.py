@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Call = tuple[str, tuple[Any, ...]]  # a table, and the values of the inputs that it is rolled with
 _BUDGET = 20_000
 _MOST_LINKS = 2_000_000
+_MOST_STEPS = 200_000
 
 
 def endless_tables(deck: "Deck") -> Iterator[Finding]:
@@ -30,9 +31,9 @@ def endless_tables(deck: "Deck") -> Iterator[Finding]:
         if below == limits.TABLE_NESTING:
             cause = f"tables are nested more than the limit of {limits.TABLE_NESTING} deep"
             yield table.origin.finding(Invalid(cause, "Merge some of them."))
-        if (len(group) > 1 or group[0] in deck.children(group[0])) and not _Loop(deck, group).ends():
-            others = ", ".join(f'"{name}"' for name in group[1:6])
-            origin = next(origin for origin, name in table.references() if name in group)
+        if loop := next((each for each in _loops(deck, group) if not _Loop(deck, each).ends()), None):
+            others = ", ".join(f'"{name}"' for name in loop[1:6])
+            origin = next(origin for origin, name in deck.tables[loop[0]].references() if name in loop)
             yield origin.finding(
                 Invalid(
                     f"it reaches itself{f' through {others}' if others else ''} so often that a roll would not end",
@@ -41,11 +42,27 @@ def endless_tables(deck: "Deck") -> Iterator[Finding]:
             )
 
 
+def _loops(deck: "Deck", group: list[str]) -> Iterator[list[str]]:
+    """The group, if it is a loop; and the loops within it that go round the tables which could stop it."""
+    if len(group) > 1 or group[0] in deck.children(group[0]):
+        yield group
+        free = dict.fromkeys(name for name in group if not _can_stop(deck, name))
+        if len(free) < len(group):
+            for inner in components(free, lambda name: [child for child in deck.children(name) if child in free]):
+                yield from _loops(deck, inner)
+
+
+def _can_stop(deck: "Deck", name: str) -> bool:
+    table = deck.tables[name]
+    return bool(table.once or ((table.max_drops or table.distinct) and deck.items_under(name)))
+
+
 class _Loop:
     """Tables that reach each other. It follows the mean number of rolls at each level of nesting.
 
     What cannot be known at load, such as a Python function or a counter, is given the benefit of the
-    doubt: the limits on one roll still stop it.
+    doubt: the limits on one roll still stop it. So is all that follows the first drop, where `max_drops`,
+    `distinct` or `once` could then end the loop.
     """
 
     def __init__(self, deck: "Deck", group: list[str]) -> None:
@@ -53,6 +70,8 @@ class _Loop:
         self.group = set(group)
         self.inputs = [name for name, value in deck.inputs.items() if type(value).__hash__ is not None]
         self.rolls = {(name, tuple(deck.inputs[each] for each in self.inputs)): 1.0 for name in group}
+        self.stops_at_a_drop = any(_can_stop(deck, name) for name in group)
+        self.steps_left = _MOST_STEPS
         self.links: dict[Call, dict[Call, float]] = {}
 
     def ends(self) -> bool:
@@ -78,44 +97,87 @@ class _Loop:
         table = self.deck.tables[call[0]]
         inputs = dict(zip(self.inputs, call[1], strict=True))
         calls: dict[Call, float] = defaultdict(float)
-        for name in table.slots.values():
+        for name in list(table.slots.values())[: 1 if self.stops_at_a_drop else None]:
             if name in self.group:
                 calls[name, call[1]] += 1
-        if (table.max_drops or table.distinct) and any(entry.is_item for entry in table.entries):
-            return calls
+        most = 1 if self.stops_at_a_drop else limits.STEPS + 1
         try:
             if any(formula.is_function for formula in table.let.values()):
                 raise TooManyOutcomes
             for scope, chance in let_outcomes(table.let, inputs, _BUDGET // len(table.entries or "1")):
-                for entry, hits in _mean_hits(table, scope):
+                for entry, hits in self.mean_hits(table, scope):
                     if entry.table in self.group and entry.stock is None and hits:
                         given = {name: _value(formula, scope) for name, formula in entry.with_.items()}
                         child = entry.table, tuple(given.get(name, value) for name, value in inputs.items())
-                        times = sum(max(0, n // 1) * p for n, p in _outcomes(entry.quantity, scope).items())
-                        calls[child] += float(chance) * hits * float(min(times, limits.STEPS + 1))
+                        times = sum(min(max(0, n // 1), most) * p for n, p in _outcomes(entry.quantity, scope).items())
+                        calls[child] += float(chance) * hits * float(times)
         except (TooManyOutcomes, FormulaError, arithmetic.NoValue, TypeError, OverflowError):
             return {}
         return calls
 
+    def mean_hits(self, table: Table, scope: dict[str, Any]) -> Iterator[tuple[Entry, float]]:
+        """Of the entries for tables. In a loop that a drop can stop, only of those that are hit before any drop."""
+        live = [each for each in table.entries if each.when is None or arithmetic.truth(_value(each.when, scope))]
+        weights = {each: max(0, _value(each.weight, scope)) for each in live if each.is_weighted and not table.mode}
+        always = [each for each in live if each.always and not table.mode]
+        reached = 1.0
+        for entry in always:
+            yield entry, reached
+            reached *= not self.may_stop(entry)
+        if total := sum(weights.values()):
+            shares = {entry: float(weight / total) for entry, weight in weights.items() if weight}
+            used = sum(entry.cost for entry in always)
+            budgets = [
+                (max(0, picks // 1 - used), float(odds)) for picks, odds in _outcomes(table.picks, scope).items()
+            ]
+            hits, goes_on = self.picked(shares, budgets, table.on_repeat == "skip")
+            yield from ((entry, reached * mean) for entry, mean in hits.items())
+            reached *= goes_on
+        for entry in live:
+            if table.mode or entry.chance is not None:
+                chance = 1.0 if entry.chance is None else float(arithmetic.clamp(_value(entry.chance, scope), 0, 1))
+                yield entry, reached * chance
+                reached *= 1 - chance if table.mode or self.may_stop(entry) else 1
 
-def _mean_hits(table: Table, scope: dict[str, Any]) -> Iterator[tuple[Entry, float]]:
-    live = [each for each in table.entries if each.when is None or arithmetic.truth(_value(each.when, scope))]
-    reached = 1.0
-    for entry in live:
-        if table.mode or not entry.is_weighted:
-            chance = 1.0 if entry.chance is None else float(arithmetic.clamp(_value(entry.chance, scope), 0, 1))
-            yield entry, reached * chance
-            reached *= 1 - chance if table.mode else 1
-    weights = {each: max(0, _value(each.weight, scope)) for each in live if each.is_weighted and not table.mode}
-    if total := sum(weights.values()):
-        used = sum(entry.cost for entry in live if entry.always)
-        cost = sum(entry.cost * weight for entry, weight in weights.items()) / total
-        for budget, odds in _outcomes(table.picks, scope).items():
-            picks = float(max(0, budget // 1 - used) / cost)
-            for entry, weight in weights.items():
-                if entry.table is not None and entry.cost <= budget - used:
-                    share = float(weight / total)
-                    yield entry, odds * (1 - (1 - share) ** picks if entry.unique else share * picks)
+    def picked(
+        self, shares: dict[Entry, float], budgets: list[tuple[int, float]], skips: bool
+    ) -> tuple[dict[Entry, float], float]:
+        """The mean hits of each entry, and the chance that none stops the loop."""
+        hits: dict[Entry, float] = defaultdict(float)
+        goes_on = 0.0
+        waiting: dict[int, dict[frozenset[Entry], float]] = defaultdict(lambda: defaultdict(float))  # by picks left
+        for budget, odds in budgets:
+            waiting[budget][frozenset()] += odds
+        while waiting:
+            left = max(waiting)
+            for used, odds in waiting.pop(left).items():
+                self.steps_left -= len(shares)
+                if self.steps_left < 0:
+                    return self.picked_at_least(shares, budgets), 0.0
+                options = [each for each in shares if each.cost <= left and (skips or each not in used)]
+                total = sum(shares[each] for each in options)
+                goes_on += 0 if total else odds
+                for entry in options if total else ():
+                    chance = odds * shares[entry] / total
+                    hits[entry] += 0 if entry in used else chance
+                    if not self.may_stop(entry):
+                        waiting[left - entry.cost][used | {entry} if entry.unique else used] += chance
+        return hits, goes_on
+
+    def picked_at_least(self, shares: dict[Entry, float], budgets: list[tuple[int, float]]) -> dict[Entry, float]:
+        """As if every pick had the highest cost, and those of a `unique` entry went to no other."""
+        hits: dict[Entry, float] = defaultdict(float)
+        dearest = max(entry.cost for entry in shares)
+        for budget, odds in budgets:
+            picks = min(1, budget // dearest) if self.stops_at_a_drop else budget // dearest
+            for entry, share in shares.items():
+                hits[entry] += odds * (1 - (1 - share) ** picks if entry.unique else share * picks)
+        return hits
+
+    def may_stop(self, entry: Entry) -> bool:
+        if not self.stops_at_a_drop or entry.nothing:
+            return False
+        return entry.is_item or entry.table in self.group or bool(self.deck.items_under(entry.table))
 
 
 def _outcomes(formula: Formula, scope: dict[str, Any]) -> Outcomes:
