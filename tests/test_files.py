@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lootwright as lw
-from lootwright.files import decode
+from lootwright.files import decode, encoded_like
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -18,6 +18,16 @@ def test_windows_text(text):
     assert decode(text.encode("cp1252"), "a.csv") == text
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Pierścień", "cp1250"), ("Кольцо", "cp1251"), ("鉄の剣", "cp932"), ("生命药水", "gb18030"), ("철광석", "cp949")],
+)
+def test_other_languages_are_read_and_written_back(name, encoding):
+    data = (text := f"Item,Weight\n{name},3\n").encode(encoding)
+    assert decode(data, "a.csv") == text
+    assert encoded_like(text.replace("3", "4"), text, data) == text.replace("3", "4").encode(encoding)
+
+
 def test_bytes_that_are_no_text():
     with pytest.raises(lw.LootwrightError, match="a.csv: not a text file"):  # noqa: RUF043
-        decode(b"\x81\x8d\x90", "a.csv")
+        decode(b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81", "a.csv")

@@ -51,6 +51,18 @@ def test_options_reach_an_included_sheet(write):
     assert lw.load(write("include: [loot.csv]"), even=True).dealer(1).pick("loot") == "gem"
 
 
+def test_an_encoding_can_be_named(write):
+    sheet = write("Item,Weight\nΞίφος,1".encode("cp1253"), "loot.csv")
+    assert list(lw.load(sheet, encoding="cp1253").item_names) == ["Ξίφος"]
+    deck = lw.load(write("include: [loot.csv]\ntables: {a: {entries: [épée]}}"), encoding="cp1253")
+    assert set(deck.item_names) == {"Ξίφος", "épée"}
+    with pytest.raises(UsageError, match="not in the encoding ascii"):
+        lw.load(sheet, encoding="ascii")
+    for wrong in ("greeek", "hex", 7):
+        with pytest.raises(UsageError, match="there is no encoding"):
+            lw.load(sheet, encoding=wrong)
+
+
 def test_a_deck_file_cannot_open_a_connection(write, tmp_path):
     with pytest.raises(lw.DeckError, match="not a file's name"):
         lw.load(write(f"include: ['sqlite:///{tmp_path}/a.db']"))
@@ -64,7 +76,7 @@ def test_values_that_other_programs_write_are_named(write):
 
 
 def test_a_deck_file_loads_no_other_format_s_library(write):
-    heavy = "{'sqlalchemy', 'clevercsv', 'python_calamine', 'openpyxl', 'lootwright.formats.minecraft'}"
+    heavy = "{'sqlalchemy', 'clevercsv', 'python_calamine', 'openpyxl', 'chardet', 'lootwright.formats.minecraft'}"
     code = f"import sys, lootwright; lootwright.load(sys.argv[1]); print({heavy} & sys.modules.keys())"
     result = subprocess.run([sys.executable, "-c", code, write(DECK)], capture_output=True, text=True, check=True)
     assert result.stdout == "set()\n"

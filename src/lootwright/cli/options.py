@@ -6,13 +6,17 @@ from typing import Any
 
 import click
 
-from lootwright.errors import UsageError
-from lootwright.formats import load
+from lootwright.cli import output
+from lootwright.errors import UsageError, counted
+from lootwright.formats.harvest import Harvest, some_of
+from lootwright.formats.kinds import shown_name
+from lootwright.formats.loading import load_with_remarks
 from lootwright.formats.options import CHOICES, ROLES
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
 
 Command = Callable[..., Any]
+_EXPLAINING = ("check", "convert")  # these give the reason for each table that could not be read
 
 
 def read_pairs(option: str, given: tuple[str, ...], what: str, example: str) -> dict[str, str]:
@@ -56,6 +60,7 @@ READER_OPTIONS: dict[str, Callable[[Command], Command]] = {
     "links": _reader_option("--links/--no-links", help="Whether an item that names a table rolls it."),
     "decimal": _reader_choice("decimal", "The decimal mark."),
     "separator": _reader_choice("separator", "What separates the cells of a text file."),
+    "encoding": _reader_option("--encoding", metavar="NAME", help="The encoding of a text file, such as cp1251."),
     "sheet": _reader_option("--sheet", metavar="NAME", help="Read only this sheet of a workbook."),
     "query": _reader_option("--query", metavar="SQL", help="Read the rows of this query as a sheet."),
 }
@@ -72,7 +77,8 @@ def with_loader(command: Command) -> Command:
     @wraps(command)
     def run(**options: Any) -> Any:
         given = {name: value for name in READER_OPTIONS if (value := options.pop(name)) not in (None, ())}
-        return command(load=partial(load, **given), **options)
+        explains = click.get_current_context().command.name in _EXPLAINING
+        return command(load=partial(_load, given, explains), **options)
 
     return _decorated(run, *READER_OPTIONS.values())
 
@@ -133,7 +139,22 @@ def read_settings(deck: Deck, settings: tuple[str, ...]) -> dict[str, Any]:
         if not equals:
             raise UsageError(f'--set "{setting}" has no value\nWrite --set NAME=VALUE, as in --set level=20.')
         inputs[name.strip()] = typed_input(deck.inputs, name.strip(), text)
+    if isinstance(deck.source, Harvest):
+        deck.source.check_inputs(inputs)
     return inputs
+
+
+def _load(options: dict[str, Any], explains: bool, file: str) -> Deck:
+    deck, remarks = load_with_remarks(file, **options)
+    for remark in remarks:
+        output.note(remark)
+    if not explains and (names := [name for name in deck.unreadable if name.rpartition("#")[0] not in deck.unreadable]):
+        cause = deck.unreadable[names[0]].cause
+        output.note(
+            f"{shown_name(file)}: Could not read {counted(len(names), 'table')}: {some_of(names)} ({cause:.200})."
+            " lootwright check says more."
+        )
+    return deck
 
 
 def _decorated(command: Command, *decorators: Callable[[Command], Command]) -> Command:

@@ -1,5 +1,6 @@
 """Tables that are read by rolling dice and finding the row whose range holds the total."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
@@ -12,6 +13,9 @@ from lootwright.errors import FormulaError
 from lootwright.formats.harvest import Unreadable
 from lootwright.formulas import as_formula
 from lootwright.formulas.outcomes import TooManyOutcomes, outcomes
+
+_COUNTED = re.compile(r"([0-9]{1,3}d[0-9]{1,3}(?: ?[-+*x×] ?[0-9][0-9,]{0,8})?) ([^\W\d_]+(?:[-'’ ][^\W\d_]+){0,3})")
+_NOT_A_NAME = re.compile(r"(?i)\b(?:and|or|plus|with|per|times|x|damage|(?:round|turn|minute|hour|day|week|year)s?)\b")
 
 
 class Stretch(NamedTuple):
@@ -42,6 +46,12 @@ def stretches(dice: str, ranges: Sequence[tuple[float, float]]) -> list[Stretch]
         Stretch(totals[start], totals[end - 1], ways_before[end] - ways_before[start], tuple(rows[index]))
         for index, (start, end) in enumerate(pairwise(edges))
     ]
+
+
+def counted_item(result: str) -> tuple[str, str] | None:
+    """The dice and the name of a result such as "2d6 gold". Dice in a sentence count something else."""
+    match = _COUNTED.fullmatch(result)
+    return (match[1], match[2]) if match and not _NOT_A_NAME.search(match[2]) else None
 
 
 def _ways(dice: str) -> dict[int | Fraction, int]:

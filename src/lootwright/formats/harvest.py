@@ -1,7 +1,7 @@
 """What the readers of outside formats share: each gives up on one table, and keeps the others."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,11 +18,16 @@ class Unreadable(Exception):
 
 
 class Harvest(Source):
-    """What a reader has gathered for a deck. `notes` say how it understood the file."""
+    """What a reader has gathered for a deck.
+
+    `notes` say in full how it understood the file. `remarks` are the few words that every command prints: what it
+    guessed, and what it saw that bears on the odds but is not in the deck.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.notes: list[str] = []
+        self.remarks: list[str] = []
         self.tables: dict[str, Table] = {}
         self.unreadable: dict[str, Problem] = {}
         self.inputs: dict[str, Any] = {}
@@ -48,6 +53,9 @@ class Harvest(Source):
 
     def refuse(self, table: str, problem: Problem) -> None:
         self.unreadable[table] = problem._replace(cause=f'table "{table}": {problem.cause}')
+
+    def check_inputs(self, given: Mapping[str, Any]) -> None:
+        """A format whose inputs have limits overrides this."""
 
     def deck(self) -> Deck:
         """Raises DeckError if not one table could be read."""
@@ -79,6 +87,12 @@ class Names:
             name = f"{wanted} {self.taken[wanted]}"
         self.taken[name] = 1
         return name
+
+
+def some_of(phrases: Iterable[object], most: int = 5) -> str:
+    """A list that is short enough for a remark."""
+    listed = list(dict.fromkeys(map(str, phrases)))
+    return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
 
 
 def never_empty(table: Table) -> Table:

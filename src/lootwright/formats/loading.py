@@ -1,10 +1,11 @@
 """Chooses the reader for a file. Each is imported when it is needed, since some stand on heavy libraries."""
 
+from collections.abc import Callable
 from os import PathLike
 from typing import Any
 
 from lootwright.errors import UsageError
-from lootwright.files import FilePath, file_name
+from lootwright.files import FilePath, decode, encoding_of, file_name, read_bytes
 from lootwright.formats.deck_files import read_deck
 from lootwright.formats.kinds import kind_of, shown_name
 from lootwright.formats.options import ReaderOptions, reader_options
@@ -18,24 +19,14 @@ def load(path: FilePath, **options: Any) -> Deck:
 
     The options are for sheets, included ones too, and for a database's `query`: see ReaderOptions.
     """
-    name, settings = file_name(path), reader_options(options)
-    kind = kind_of(name)
-    if kind == "deck":
-        return read_deck(name, lambda each: load(each, **options) if kind_of(each) in _SHEET_FILES else load(each))
-    if kind in _SHEET_FILES or (kind == "database" and settings.query):
-        return _load_sheets(name, kind, settings)
-    _refuse(name, settings, *ReaderOptions._fields)
-    if kind == "minecraft":
-        from lootwright.formats.minecraft import read_minecraft
+    return load_with_remarks(path, **options)[0]
 
-        return read_minecraft(name)
-    if kind == "foundry":
-        from lootwright.formats.foundry import read_foundry
 
-        return read_foundry(name)
-    from lootwright.formats.database import read_database
-
-    return read_database(name)
+def load_with_remarks(path: FilePath, **options: Any) -> tuple[Deck, list[str]]:
+    """The deck, and a line for each of its files about which a reader has guessed."""
+    name, loader = file_name(path), _Loader(reader_options(options))
+    deck = loader.load(name, kind_of(name), loader.settings)
+    return deck, [f"{shown_name(file)}: {' '.join(said)}" for file, said in loader.remarks.items() if said]
 
 
 def as_deck(source: Deck | FilePath) -> Deck:
@@ -47,28 +38,74 @@ def as_deck(source: Deck | FilePath) -> Deck:
     return load(source)
 
 
-def _load_sheets(name: str, kind: str, settings: ReaderOptions) -> Deck:
-    from lootwright.formats.diablo import is_treasure_classes, read_diablo
-    from lootwright.formats.sheets.reader import read_sheets
+class _Loader:
+    def __init__(self, settings: ReaderOptions) -> None:
+        self.settings = settings
+        self.is_deck_file = False
+        self.remarks: dict[str, list[str]] = {}
 
-    if kind == "text":
-        from lootwright.formats.sheets.text_files import read_text_sheet
+    def load(self, name: str, kind: str, settings: ReaderOptions) -> Deck:
+        if kind == "deck":
+            self.is_deck_file = True
+            return read_deck(name, self._included, self._text)
+        if kind in _SHEET_FILES or (kind == "database" and settings.query):
+            deck = self._sheets(name, kind, settings)
+        else:
+            _refuse(name, settings, *ReaderOptions._fields)
+            deck = _reader(kind)(name)
+        self.remarks.setdefault(name, []).extend(getattr(deck.source, "remarks", ()))
+        return deck
 
-        _refuse(name, settings, "sheet", "query")
-        sheets = [read_text_sheet(name, settings)]
-    elif kind == "workbook":
-        from lootwright.formats.sheets.workbooks import read_workbook
+    def _included(self, name: str) -> Deck:
+        kind = kind_of(name)
+        return self.load(name, kind, self.settings._replace(encoding=None) if kind in _SHEET_FILES else ReaderOptions())
 
-        _refuse(name, settings, "separator", "query")
-        sheets = read_workbook(name, settings.sheet)
-    else:
-        from lootwright.formats.database import read_query
+    def _text(self, name: str) -> str:
+        """One option serves all the files of a deck, so there it leaves those in UTF-8 alone."""
+        data, given = read_bytes(name), self.settings.encoding
+        found = encoding_of(data)
+        if given and not (self.is_deck_file and found == "utf-8"):
+            return decode(data, name, given)
+        if not found.startswith("utf"):
+            self.remarks[name] = [f"Took its encoding for {found} (--encoding)."]
+        return decode(data, name, found)
 
-        _refuse(name, settings, "separator", "sheet", "header")
-        sheets = [read_query(name, settings.query or "")]
-    if len(sheets) == 1 and is_treasure_classes(sheets[0]):
-        return read_diablo(shown_name(name), sheets[0])
-    return read_sheets(shown_name(name), sheets, settings)
+    def _sheets(self, name: str, kind: str, settings: ReaderOptions) -> Deck:
+        from lootwright.formats.diablo import is_treasure_classes, read_diablo
+        from lootwright.formats.sheets.reader import read_sheets
+
+        if kind == "text":
+            from lootwright.formats.sheets.text_files import text_sheet
+
+            _refuse(name, settings, "sheet", "query")
+            sheets = [text_sheet(self._text(name), name, settings)]
+        elif kind == "workbook":
+            from lootwright.formats.sheets.workbooks import read_workbook
+
+            _refuse(name, settings, "separator", "encoding", "query")
+            sheets = read_workbook(name, settings.sheet)
+        else:
+            from lootwright.formats.database import read_query
+
+            _refuse(name, settings, "separator", "encoding", "sheet", "header")
+            sheets = [read_query(name, settings.query or "")]
+        if len(sheets) == 1 and is_treasure_classes(sheets[0]):
+            return read_diablo(shown_name(name), sheets[0])
+        return read_sheets(shown_name(name), sheets, settings)
+
+
+def _reader(kind: str) -> Callable[[str], Deck]:
+    if kind == "minecraft":
+        from lootwright.formats.minecraft import read_minecraft
+
+        return read_minecraft
+    if kind == "foundry":
+        from lootwright.formats.foundry import read_foundry
+
+        return read_foundry
+    from lootwright.formats.database import read_database
+
+    return read_database
 
 
 def _refuse(name: str, settings: ReaderOptions, *keys: str) -> None:

@@ -31,6 +31,7 @@ class ReaderOptions(NamedTuple):
     links: bool = True
     decimal: str | None = None
     separator: str | None = None
+    encoding: str | None = None
     sheet: str | None = None
     query: str | None = None
 
@@ -48,6 +49,10 @@ def reader_options(given: Mapping[str, Any]) -> ReaderOptions:
     for role in roles.values():
         if role not in ROLES:
             raise UsageError(f'a column cannot have the role "{role}"\n{did_you_mean(role, ROLES, "roles")}')
+    try:
+        "".encode(options.encoding or "utf-8")
+    except (LookupError, TypeError, ValueError):
+        raise UsageError(f'there is no encoding "{options.encoding}"\nName one such as cp1252 or shift_jis.') from None
     if options.blank is not None and not (isinstance(options.blank, int | float) and 0 <= options.blank < 1e300):
         raise UsageError(f"blank cannot be {options.blank!r}\nGive a number from 0 up.")
     return options._replace(columns=roles)
