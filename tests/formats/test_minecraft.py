@@ -389,3 +389,63 @@ def test_an_overlay_that_cannot_be_read_is_named(write, entry):
 def test_the_newer_folder_wins_where_a_pack_has_both(pack):
     deck = pack(pool(item("new")), files={"loot_tables/t": table(pool(item("old")))})
     assert list(deck.odds("t")) == ["minecraft:new"]
+
+
+def test_a_sum_is_rounded_down(pack):
+    assert means(pack(pool(item("a"), rolls={"type": "sum", "summands": [2, 0.75]}))) == {"a": 2}
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "expected"),
+    [
+        ("book", {"function": "enchant_randomly"}, {"enchanted_book": 0.75}),
+        ("book", {"function": "enchant_with_levels", "levels": 5}, {"enchanted_book": 0.75}),
+        ("book", {"function": "set_enchantments"}, {"enchanted_book": 1.5}),
+        ("bow", {"function": "enchant_randomly"}, {"bow": 1.5}),
+        ("cod", {"function": "furnace_smelt", "use_input_count": False}, {"cooked_cod": 0.75}),
+        ("cod", {"function": "furnace_smelt"}, {"cooked_cod": 1.5}),
+    ],
+)
+def test_some_functions_start_a_stack_of_one(pack, name, function, expected):
+    assert means(pack(pool(item(name, count(between(0, 3)), function)))) == expected
+
+
+def test_each_holder_has_its_own_score(pack):
+    test = {"condition": "entity_scores", "entity": "killer", "scores": {"xp": {"min": 1}}}
+    own, fixed = ({"type": "score", "score": "xp", "target": each} for each in ("this", {"name": "#bank"}))
+    deck = pack(pool(item("a", count(own), conditions=[test])), pool(item("b", count(fixed))))
+    assert means(deck, score_xp=5) == {}
+    assert means(deck, score_xp=5, score_xp_of_attacker=1, score_xp_of_bank=2) == {"a": 5, "b": 2}
+
+
+def test_a_tag_may_remove_members(pack):
+    files = {"tags/item/all": {"values": ["a", "b", "c"]}, "tags/item/few": {"values": ["#all"], "remove": ["b"]}}
+    assert means(pack(pool({"type": "tag", "name": "few", "expand": True}), files=files)) == {"a": 0.5, "c": 0.5}
+
+
+def test_a_pack_only_adds_to_the_base_game_s_tag(pack):
+    by_axe = pool(item("a"), conditions=[{"condition": "match_tool", "predicate": {"items": "#minecraft:axes"}}])
+    deck = pack(by_axe, files={"tags/item/axes": {"values": ["my:axe"]}})
+    assert means(deck, tool="my:axe") == {"a": 1}
+    assert means(deck, tool="iron_axe", tool_in_axes=True) == {"a": 1}
+    assert "tool_in_axes" in deck.source.remarks[0]
+    with pytest.raises(lw.DeckError, match='only adds to the item tag "#minecraft:axes"'):
+        pack(pool({"type": "tag", "name": "axes"}))
+    assert list(pack(by_axe, files={"tags/item/axes": {"replace": True, "values": ["my:axe"]}}).inputs) == ["tool"]
+    base = {"tags/item/axes": {"values": ["iron_axe"]}, "tags/item/planks": {"values": ["minecraft:oak_planks"]}}
+    assert list(pack(by_axe, files=base).inputs) == ["tool"]
+
+
+def test_the_empty_table_is_built_in(pack):
+    assert means(pack(pool(nested("minecraft:empty", weight=3), item("a")))) == {"a": 0.25}
+
+
+def test_what_a_mod_loader_adds_is_mentioned(pack, write):
+    write('{"entries": ["my:more"]}', "pack/data/neoforge/loot_modifiers/global_loot_modifiers.json")
+    modded = table(pool(item("a", entryName="first")), **{"fabric:load_conditions": []})
+    deck = pack(files={"loot_table/t": modded})
+    assert means(deck) == {"a": 1}
+    assert deck.source.remarks == [
+        "The pack has global loot modifiers, which are not in these odds.",
+        "Took the load conditions of minecraft:t to hold.",
+    ]

@@ -4,12 +4,9 @@ from typing import Any
 
 from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft import numbers
+from lootwright.formats.minecraft.ids import short_id
 from lootwright.formats.minecraft.logic import TRUE, Test, all_of, any_of, both, choose, term
-from lootwright.formats.minecraft.pack import short_id
-from lootwright.formats.minecraft.world import World, between
-
-_ENTITIES = {"this": "", "killer": "attacker", "direct_killer": "direct_attacker"}
-_ENTITIES |= {"killer_player": "player", "attacking_player": "player"}
+from lootwright.formats.minecraft.world import ENTITIES, World, between
 
 
 def conditions_of(holder: dict[str, Any], world: World) -> Test:
@@ -86,7 +83,7 @@ def _fact(kind: str, condition: dict[str, Any], world: World) -> str:
             return world.matches("damage", predicate)
         case "entity_properties":
             entity = field(condition, "entity", str)
-            subject = _ENTITIES.get(entity, entity)
+            subject = ENTITIES.get(entity, entity)
             if condition.get("predicate") == {}:
                 return world.input(f"{subject or 'entity'}_present", False)
             return world.matches(subject, predicate)
@@ -99,7 +96,7 @@ def _fact(kind: str, condition: dict[str, Any], world: World) -> str:
             return _bounded(f"mod({time}, {period})" if period else time, condition, "value", world)
         case "entity_scores":
             scores = field(condition, "scores", dict)
-            return both([_bounded(world.input(f"score_{name}", 0), scores, name, world) for name in scores])
+            return both([_bounded(world.score(name, condition.get("entity")), scores, name, world) for name in scores])
     raise Unreadable(f'the condition "{kind}" cannot be expressed', "Remove it, or use a condition of the base game.")
 
 

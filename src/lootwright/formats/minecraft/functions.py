@@ -7,12 +7,13 @@ from lootwright import limits
 from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft import numbers
 from lootwright.formats.minecraft.conditions import conditions_of, survival
+from lootwright.formats.minecraft.ids import full_id, listed, short_id
 from lootwright.formats.minecraft.logic import FALSE, Test, all_of, bounded, choose, plus, term
-from lootwright.formats.minecraft.pack import full_id, listed, short_id
 from lootwright.formats.minecraft.world import World
 
 AIR = "minecraft:air"
-_ENCHANTING = ("enchant_randomly", "enchant_with_levels", "set_enchantments")
+_RESTACKING = ("enchant_randomly", "enchant_with_levels")
+_ENCHANTING = (*_RESTACKING, "set_enchantments")
 _DETAILS = frozenset(
     """copy_components copy_custom_data copy_name copy_nbt copy_state exploration_map fill_player_head modify_contents
     set_attributes set_banner_pattern set_book_cover set_components set_contents set_custom_data set_custom_model_data
@@ -85,7 +86,8 @@ def _apply(stack: Stack, function: Any, world: World) -> Iterator[Stack]:
         ]
     else:
         details = (*stack.details, function) if kind in _DETAILS else stack.details
-        changed = [passed._replace(item=_item(stack, kind, function, world), details=details)]
+        item = _item(stack, kind, function, world)
+        changed = [passed._replace(item=item, quantity=_restacked(stack, kind, function), details=details)]
     if changed == [passed]:
         yield stack
         return
@@ -139,6 +141,14 @@ def _bonus(formula: str, parameters: dict[str, Any], level: str) -> str:
     raise Unreadable(f'the bonus formula "{formula}" cannot be expressed', "Use one of the base game's three.")
 
 
+def _restacked(stack: Stack, kind: str, function: dict[str, Any]) -> str:
+    """The count after a function that changes the item. Some start a new stack, of one."""
+    keeps_count = field(function, "use_input_count", bool, True) and kind not in _RESTACKING
+    if keeps_count or stack.quantity in ("0", "1"):
+        return stack.quantity
+    return "1" if stack.quantity.isdigit() else f"min(1, {stack.quantity})"
+
+
 def _item(stack: Stack, kind: str, function: dict[str, Any], world: World) -> str:
     if kind in _ENCHANTING and stack.item == "minecraft:book":
         return "minecraft:enchanted_book"
@@ -161,7 +171,7 @@ def _item(stack: Stack, kind: str, function: dict[str, Any], world: World) -> st
 
 def _fits(stack: Stack, item_filter: dict[str, Any], world: World) -> str:
     """Whether the stack passes the filter of a "filtered" function."""
-    if "items" in item_filter and stack.item not in world.pack.members("item", item_filter["items"]):
+    if "items" in item_filter and stack.item not in world.pack.tags.members("item", item_filter["items"]):
         return FALSE
     rest = {key: value for key, value in item_filter.items() if key != "items"}
     if not rest:

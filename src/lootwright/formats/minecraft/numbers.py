@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from lootwright.formats.harvest import Unreadable, field
+from lootwright.formats.minecraft.ids import short_id
 from lootwright.formats.minecraft.logic import choose, plus, term
-from lootwright.formats.minecraft.pack import short_id
 from lootwright.formats.minecraft.world import World
 from lootwright.formulas import as_formula
 from lootwright.formulas.outcomes import TooManyOutcomes, outcomes
@@ -23,7 +23,7 @@ def whole(provider: Any, world: World) -> str:
     value = real(provider, world)
     if (known := constant(provider)) is not None:
         return str(math.floor(known + 0.5))
-    return value if kind == "binomial" else f"round({value})"
+    return value if kind == "binomial" else f"{'floor' if kind == 'sum' else 'round'}({value})"
 
 
 def real(provider: Any, world: World) -> str:
@@ -39,10 +39,8 @@ def real(provider: Any, world: World) -> str:
         trials = at_least_zero(whole(field(provider, "n", object), world))
         return f"binomial({trials}, {share(real(field(provider, 'p', object), world))})"
     if kind == "score":
-        score, scale = (
-            world.input(f"score_{field(provider, 'score', str)}", 0),
-            field(provider, "scale", int | float, 1),
-        )
+        score = world.score(field(provider, "score", str), provider.get("target"))
+        scale = field(provider, "scale", int | float, 1)
         return score if scale == 1 else f"{score} * {scale}"
     if kind == "sum":
         return " + ".join(term(real(each, world)) for each in field(provider, "summands", list)) or "0"

@@ -9,25 +9,15 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import UsageError
 from lootwright.formats.bundles import Bundle, ZipBundle
-from lootwright.formats.harvest import Unreadable, field
+from lootwright.formats.harvest import field
+from lootwright.formats.minecraft.ids import full_id, listed, missing, short_id
 from lootwright.formats.minecraft.overlays import overlays
+from lootwright.formats.minecraft.tags import Tags
 
 _TABLE_FILE = re.compile(r"(?P<root>(?:.*?/)??)data/(?P<space>[^/]+)/loot_table(?P<plural>s?)/(?P<path>.+)\.json")
 _RECIPE_FILE = re.compile(_TABLE_FILE.pattern.replace("loot_table", "recipe"))
+_MODIFIER_FILE = re.compile(_TABLE_FILE.pattern.replace("loot_table", "loot_modifier"))
 _ID = re.compile(r"[\w.-]+:[\w.-]+(?:/[\w.-]+)*")
-
-
-def full_id(name: str) -> str:
-    return name if ":" in name else f"minecraft:{name}"
-
-
-def short_id(name: str) -> str:
-    return name.removeprefix("minecraft:")
-
-
-def listed(value: Any) -> list[Any]:
-    """The game takes one value wherever it takes a list."""
-    return [] if value is None else value if isinstance(value, list) else [value]
 
 
 class Pack:
@@ -39,11 +29,13 @@ class Pack:
         self.asked: dict[str, str] = {}  # table to file
         self._documents: dict[str, Any] = {}
         self._steps = 0
+        self.tags = Tags(self._tag_document)
         if Path(path).suffix.lower() in (".zip", ".jar") and not os.path.isdir(path):
             self.bundle: Bundle = ZipBundle(path)
             names = self.bundle.names()
         else:
             self.bundle, names = _on_disk(path)
+        self._names = names
         found = [match for name in names if (match := _TABLE_FILE.fullmatch(name))]
         if not found:  # loose files
             self.asked = {name[: -len(".json")]: name for name in names}
@@ -73,7 +65,7 @@ class Pack:
         name = full_id(reference)
         loose = name.partition(":")[2]
         if not self.table_file(name) and loose not in self.asked:
-            raise _missing("loot table", name)
+            raise missing("loot table", name)
         return name if self.table_file(name) else loose
 
     def document(self, file: str) -> Any:
@@ -84,27 +76,8 @@ class Pack:
     def referred(self, kind: str, name: str) -> Any:
         """A predicate or an item modifier."""
         if not (file := self._file(kind, full_id(name))):
-            raise _missing(kind.replace("_", " "), full_id(name))
+            raise missing(kind.replace("_", " "), full_id(name))
         return self.document(file)
-
-    def has_tag(self, kind: str, name: str) -> bool:
-        return self._file(f"tags/{kind}", full_id(name.removeprefix("#"))) is not None
-
-    def members(self, kind: str, names: Any) -> list[str]:
-        """The ids that an id, a #tag or a list of them stands for."""
-        found: dict[str, None] = {}
-        waiting = listed(names)[::-1]
-        while waiting:
-            each = waiting.pop()
-            name = each if isinstance(each, str) else field(each, "id", str)
-            key = "#" * name.startswith("#") + full_id(name.removeprefix("#"))
-            if key.startswith("#") and key not in found:
-                if file := self._file(f"tags/{kind}", key[1:]):
-                    waiting += field(self.document(file), "values", list)[::-1]
-                elif isinstance(each, str) or field(each, "required", bool, True):
-                    raise _missing(f"{kind} tag", key)
-            found[key] = None
-        return [name for name in found if not name.startswith("#")]
 
     @cached_property
     def smelting(self) -> dict[str, str]:
@@ -118,9 +91,21 @@ class Pack:
                 result = result if isinstance(result, str) else result.get("item") or field(result, "id", str)
                 for each in listed(recipe.get("ingredient")):
                     given = each if isinstance(each, str) else field(each, "item", str, None)
-                    for item in self.members("item", given or "#" + field(each, "tag", str)):
+                    for item in self.tags.members("item", given or "#" + field(each, "tag", str)):
                         made[item] = full_id(result)
         return made
+
+    @property
+    def has_loot_modifiers(self) -> bool:
+        """Forge's and NeoForge's, which change drops outside the tables."""
+        return any(
+            self._file("loot_modifier", f"{each}:global_loot_modifiers") for each in ("forge", "neoforge")
+        ) or any(_MODIFIER_FILE.match(name) for name in self._names)
+
+    def _tag_document(self, kind: str, name: str) -> Any:
+        self.count_step()
+        file = self._file(f"tags/{kind}", name)
+        return self.document(file) if file else None
 
     def _winners_last(self, files: list[re.Match[str]]) -> list[re.Match[str]]:
         """Within a layer, the newer folder's name wins."""
@@ -148,7 +133,3 @@ def _on_disk(path: str) -> tuple[Bundle, list[str]]:
             break
     shown = os.path.normpath(os.path.join(path, os.path.relpath(root, target)))
     return Bundle(shown), [name[len(root.as_posix()) :].lstrip("/") for name in names]
-
-
-def _missing(kind: str, name: str) -> Unreadable:
-    return Unreadable(f'the {kind} "{name}" is not here', "Add its file to the pack, or give the pack that has it.")

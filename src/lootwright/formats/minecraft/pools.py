@@ -8,17 +8,18 @@ from lootwright.formats.harvest import Unreadable, field, never_empty
 from lootwright.formats.minecraft import numbers
 from lootwright.formats.minecraft.conditions import conditions_of
 from lootwright.formats.minecraft.functions import AIR, Stack, functions_of, stacks
+from lootwright.formats.minecraft.ids import full_id, short_id
 from lootwright.formats.minecraft.logic import FALSE, TRUE, Test, all_of, both, choose, either, negated, plus, term
-from lootwright.formats.minecraft.pack import full_id, short_id
 from lootwright.formats.minecraft.world import World
 from lootwright.tables import Entry, Table
 
 Keys = dict[str, Any]  # of an Entry that is not yet made
 _COMPOSITES = ("alternatives", "group", "sequence")
 _SHARED_KEYS = ("conditions", "condition", "functions", "modifier", "name", "comment")
-_TABLE_KEYS = ("type", "pools", "random_sequence", "functions", "modifier", "comment")
+LOAD_CONDITIONS = ("neoforge:conditions", "fabric:load_conditions")  # a table that fails them is not in the game
+_TABLE_KEYS = ("type", "pools", "random_sequence", "functions", "modifier", "comment", *LOAD_CONDITIONS)
 _POOL_KEYS = ("rolls", "bonus_rolls", "entries", *_SHARED_KEYS)
-_ENTRY_KEYS = ("type", "weight", "quality", "value", "children", "expand", "items", *_SHARED_KEYS)
+_ENTRY_KEYS = ("type", "weight", "quality", "value", "children", "expand", "items", "entryName", *_SHARED_KEYS)
 
 
 class _Leaf(NamedTuple):
@@ -144,7 +145,7 @@ class TableReader:
             case "loot_table":
                 gives = [{"table": self._nested(entry.get("value") or field(entry, "name", str), functions)}]
             case "tag":
-                items = self.world.pack.members("item", entry.get("items") or "#" + field(entry, "name", str))
+                items = self.world.pack.tags.members("item", entry.get("items") or "#" + field(entry, "name", str))
                 if field(entry, "expand", bool, False):
                     if "modifier" in entry:
                         raise Unreadable('a "modifier" on an expanded tag cannot be expressed', "Move it to the pool.")
@@ -171,6 +172,8 @@ class TableReader:
     def _nested(self, value: Any, functions: list[Any]) -> str:
         if not isinstance(value, str):
             return self._helper(never_empty(self._table(value, functions)))
+        if full_id(value) == "minecraft:empty" and not self.world.pack.table_file("minecraft:empty"):  # built in
+            return self._helper(never_empty(_table([])))
         name = self.world.pack.table_name(value)
         if not functions:
             self.references.append(name)

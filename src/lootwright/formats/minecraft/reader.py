@@ -1,10 +1,10 @@
 """From the files of a pack to a deck."""
 
 from lootwright.errors import DeckError, Place, Problem, UsageError
-from lootwright.formats.harvest import Harvest, never_empty
+from lootwright.formats.harvest import Harvest, never_empty, some_of
 from lootwright.formats.kinds import is_loot_table
 from lootwright.formats.minecraft.pack import Pack
-from lootwright.formats.minecraft.pools import TableReader, reaches_itself
+from lootwright.formats.minecraft.pools import LOAD_CONDITIONS, TableReader, reaches_itself
 from lootwright.formats.minecraft.world import World
 from lootwright.tables import Deck
 from lootwright.tables.graph import components
@@ -18,6 +18,7 @@ def read_minecraft(path: str) -> Deck:
         raise UsageError(f"{path}: holds no loot tables\nA data pack has them in data/NAMESPACE/loot_table/.")
     places: dict[str, Place] = {}
     references: dict[str, list[str]] = {}
+    conditional = []
     for name in waiting:
         if name not in places:
             file = pack.table_file(name) or ""
@@ -25,6 +26,8 @@ def read_minecraft(path: str) -> Deck:
             with harvest.reading(name, places[name]):
                 reader = TableReader(name, world, harvest.tables)
                 reader.read(pack.document(file))
+                if pack.document(file).keys() & LOAD_CONDITIONS:
+                    conditional.append(name)
                 references[name] = reader.references
                 waiting += reader.references
     for group in components(references, lambda name: references.get(name, ())):
@@ -35,6 +38,14 @@ def read_minecraft(path: str) -> Deck:
     for name in {name for names in references.values() for name in names} & harvest.tables.keys():
         harvest.tables[name] = never_empty(harvest.tables[name])
     harvest.inputs = dict(sorted(harvest.inputs.items()))
+    if pack.has_loot_modifiers:
+        harvest.remarks.append("The pack has global loot modifiers, which are not in these odds.")
+    if conditional:
+        harvest.remarks.append(f"Took the load conditions of {some_of(conditional)} to hold.")
+    if world.switches:
+        harvest.remarks.append(f"Tags that are not all here are inputs, false unless set: {some_of(world.switches)}.")
+    if pack.tags.assumed:
+        harvest.remarks.append(f"Took {some_of(pack.tags.assumed)} to have only the members that the pack lists.")
     deck = harvest.deck()
     if not any(name in deck.tables for name in pack.asked):
         raise DeckError(list(dict.fromkeys(deck.unreadable.values())))

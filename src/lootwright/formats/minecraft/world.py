@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from lootwright.formats.harvest import Unreadable, field
-from lootwright.formats.minecraft.logic import TRUE, both, either, negated
-from lootwright.formats.minecraft.pack import Pack, full_id, listed, short_id
+from lootwright.formats.minecraft.ids import full_id, listed, short_id
+from lootwright.formats.minecraft.logic import FALSE, TRUE, both, either, negated
+from lootwright.formats.minecraft.pack import Pack
 from lootwright.formulas import is_name
 
 # The plainest case in which a thing drops at all. Every other input starts as 0, false or "".
@@ -26,6 +27,8 @@ DEFAULTS = {
     **dict.fromkeys(("block_layers", "block_candles", "block_pickles"), 1),
     **dict.fromkeys(("block_flower_amount", "block_segment_amount"), 1),
 }
+ENTITIES = {"this": "", "killer": "attacker", "direct_killer": "direct_attacker"}
+ENTITIES |= {"killer_player": "player", "attacking_player": "player"}
 _GROUPING_KEYS = ("flags", "components", "predicates", "equipment", "type_specific", "blocks", "items", "state")
 _RENAMED = {"entity_type": "type", "biomes": "biome", "structures": "structure", "source_entity": "attacker"}
 _RENAMED |= {"direct_entity": "direct_attacker"}
@@ -38,6 +41,7 @@ class World:
     def __init__(self, pack: Pack, inputs: dict[str, Any]) -> None:
         self.pack = pack
         self.inputs = inputs
+        self.switches: dict[str, None] = {}  # the inputs that stand for tags that are not all here
         self._questions: dict[str, str] = {}
 
     def input(self, words: str, blank: Any) -> str:
@@ -52,6 +56,13 @@ class World:
 
     def level(self, enchantment: str) -> str:
         return self.input(enchantment.removeprefix("#"), 0)
+
+    def score(self, objective: str, holder: Any) -> str:
+        """Each holder has its own: one of the entities at hand, or a fixed name."""
+        if isinstance(holder, dict):
+            holder = field(holder, "name", str, None) or field(holder, "target", str)
+        subject = ENTITIES.get(str(holder or "this"), holder)
+        return self.input(f"score_{objective}_of_{subject}" if subject else f"score_{objective}", 0)
 
     def matches(self, subject: str, predicate: Any) -> str:
         """The condition that a tool, an entity, a place or a blow fits a predicate."""
@@ -100,11 +111,17 @@ class World:
         return self._question(words, value)
 
     def _is(self, words: str, kind: str, name: str) -> str:
-        if name.startswith("#") and not self.pack.has_tag(kind, name):
-            return self.input(f"{words}_in_{short_id(name[1:])}", False)
-        ids = self.pack.members(kind, name) if name.startswith("#") else [name]
-        if not kind:
-            return f"{self.input(words, '')} == '{name}'"
+        if not name.startswith("#"):
+            return self._among(words, [name]) if kind else f"{self.input(words, '')} == '{name}'"
+        ids, is_whole = self.pack.tags.known(kind, name)
+        listed_here = self._among(words, ids) if ids or is_whole else FALSE
+        if is_whole:
+            return listed_here
+        switch = self.input(f"{words}_in_{short_id(name[1:])}", False)
+        self.switches[switch] = None
+        return either([listed_here, switch])
+
+    def _among(self, words: str, ids: list[str]) -> str:
         spellings = dict.fromkeys(spelling for each in ids for spelling in (short_id(each), full_id(each)))
         return f"{self.input(words, '')} in {list(spellings)}"
 
