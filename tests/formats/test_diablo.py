@@ -35,6 +35,20 @@ def test_the_cap_counts_items_and_not_picks(classes):
     assert classes("Boss,7,,1,rin,1").odds("Boss")["rin"].mean == pytest.approx(3.5 - 1 / 128)
 
 
+def test_the_slots_end_at_the_first_empty_one(classes):
+    assert list(classes("Fine,1,,,gld,1", "Late,1,,,,,rin,1").item_names) == ["gld"]
+
+
+@pytest.mark.parametrize(("players", "party"), [(0, 1), (9, 1), (2, 3), (3, 0)])
+def test_a_game_that_cannot_be_is_refused(classes, run, tmp_path, players, party):
+    deck = classes("Zombie,1,,100,gld,21")
+    with pytest.raises(lw.LootwrightError, match="1 <= party <= players <= 8"):
+        deck.odds("Zombie", players=players, party=party)
+    result = run("roll", tmp_path / "TreasureClassEx.txt", "--set", f"players={players}", "--set", f"party={party}")
+    assert result.exit_code == 2
+    assert f"players cannot be {players} with a party of {party}" in result.stderr
+
+
 def test_settings_and_quality_are_data(classes):
     [drop] = classes('Boss,1,983,,"gld;mul=1280",1,,,,rich', "Boss,1,,,rin,1").dealer(1).roll("Boss")
     assert (drop.item, drop.data) == ("gld", {"Boss": {"unique": 983}, "mul": 1280})

@@ -93,6 +93,33 @@ def test_links_in_each_version(world, link):
     assert chances(world("1d1", {"range": [1, 1], **link}, others=[inner])) == {"x": 0.5, "y": 0.5}
 
 
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"type": "text", "documentUuid": "RollTable.id1"},
+        {"type": "document", "documentUuid": "Compendium.my.stuff.Item.id1"},
+        {"type": 1, "collection": "Actor", "resultId": "id1"},
+    ],
+)
+def test_a_table_s_id_alone_makes_no_link(world, result):
+    inner = {"_id": "id1", "name": "Inner", "formula": "1", "results": [text("x", 1)]}
+    assert chances(world("1", {"range": [1, 1], "name": "Flask", **result}, others=[inner])) == {"Flask": 1}
+
+
+def test_a_drawn_result_is_not_lost(world):
+    deck = world("1d2", text("a", 1, drawn=True), text("b", 2), replacement=False)
+    dealer = deck.dealer(1)
+    dealer.roll("T")
+    dealer.refill("reset")
+    assert {dealer.pick("T"), dealer.pick("T")} == {"a", "b"}
+    assert deck.source.remarks == ["Put back the results that were already drawn from T."]
+
+
+@pytest.mark.parametrize("name", ["[[2d4]] rats", "[[/r 2d4]] rats"])
+def test_an_inline_roll_before_a_name_is_its_quantity(world, name):
+    assert world("1", text(name, 1)).odds("T")["rats"].mean == pytest.approx(5)
+
+
 def test_a_name_is_the_text_without_its_markup(world):
     described = "<p>A <b>cursed</b> @UUID[Item.a1]{Sword} &amp; [[1d4]] rats</p>"
     [drop] = world("1", {"range": [1, 1], "name": "", "description": described, "img": "a.svg"}).dealer(1).roll("T")

@@ -1,17 +1,32 @@
 """Diablo II's TreasureClassEx.txt."""
 
 import re
+from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
-from lootwright.errors import DeckError, Place, Problem
+from lootwright.errors import DeckError, Place, Problem, UsageError
 from lootwright.formats.harvest import Harvest, Unreadable
 from lootwright.formats.sheets.grid import Sheet
 from lootwright.tables import Deck, Entry, Table
 
 MOST_ITEMS = 6
-_PLAYERS = "max(1, floor((players + party) / 2))"  # another player counts half, and whole if in the party
+MOST_PLAYERS = 8
+_PLAYERS = "floor((players + party) / 2)"  # another player counts half, and whole if in the party
+# A deck's inputs have no limits, so the formula itself fails on a game that cannot be, and its text is the message.
+_PLAYERS = (
+    f"({_PLAYERS} if 1 <= party <= players <= {MOST_PLAYERS} else 'need 1 <= party <= players <= {MOST_PLAYERS}')"
+)
 _DETAILS = ("group", "level", "unique", "set", "rare", "magic")
 _KNOWN = re.compile(r"treasure class|picks|nodrop|(item|prob)\d+|sumitems|totalprob|dropchance|term|eol|\*.*|")
+
+
+class _Classes(Harvest):
+    def check_inputs(self, given: Mapping[str, Any]) -> None:
+        players, party = ({**self.inputs, **given}[name] for name in ("players", "party"))
+        if players not in range(1, MOST_PLAYERS + 1) or party not in range(1, int(players) + 1):
+            fix = f"A game has 1 to {MOST_PLAYERS} players, and the party is from 1 to all of them."
+            raise UsageError(f"{self.name}: players cannot be {players} with a party of {party}\n{fix}")
 
 
 def is_treasure_classes(sheet: Sheet) -> bool:
@@ -27,7 +42,7 @@ def read_diablo(name: str, sheet: Sheet) -> Deck:
             classes.setdefault(cells["treasure class"], (cells, sheet.place(row)))  # the game uses the first
     if not classes:
         raise DeckError([Problem("there are no treasure classes under the header", "Add one.", Place(name))])
-    harvest = Harvest(name)
+    harvest = _Classes(name)
     harvest.inputs = {"players": 1, "party": 1}
     most: dict[str, int] = {}  # items that each class can give, were there no cap
     for title, (cells, place) in classes.items():
@@ -43,10 +58,12 @@ def _table(cells: dict[str, str], classes: dict[str, Any], most: dict[str, int])
             raise Unreadable(f'the column "{column}" may change the odds, and cannot be expressed', "Empty the cell.")
     picks, no_drop = _number(cells, "picks") or 1, _number(cells, "nodrop")
     details = {key: _number(cells, key) for key in _DETAILS if cells.get(key)}
+    # The game stops at the first empty slot.
+    filled = takewhile(cells.get, (f"item{slot}" for slot in range(1, len(cells))))
     slots = [
-        (_entry(cell, {cells["treasure class"]: details} if details else {}, classes, most), share)
-        for column, cell in cells.items()
-        if column.startswith("item") and cell and (share := _number(cells, "prob" + column[4:])) > 0
+        (_entry(cells[column], {cells["treasure class"]: details} if details else {}, classes, most), share)
+        for column in filled
+        if (share := _number(cells, "prob" + column[4:])) > 0
     ]
     if picks < 0:
         entries = _in_order(slots, -picks)

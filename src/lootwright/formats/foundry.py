@@ -10,8 +10,8 @@ from typing import Any
 from lootwright.errors import Place, UsageError
 from lootwright.files import read_bytes
 from lootwright.formats.bundles import Bundle, parse_json
-from lootwright.formats.die_tables import stretches
-from lootwright.formats.harvest import Harvest, Names, Unreadable, field, never_empty
+from lootwright.formats.die_tables import counted_item, stretches
+from lootwright.formats.harvest import Harvest, Names, Unreadable, field, never_empty, some_of
 from lootwright.formats.kinds import is_roll_table
 from lootwright.tables import Deck, Entry, Table
 
@@ -19,6 +19,7 @@ RESET = "reset"  # the event that puts drawn results back
 _NOT_DATA = ("range", "rangeL", "rangeH", "weight", "drawn", "type", "text", "name", "description")
 _MARKUP = re.compile(r"<[a-zA-Z/][^<>]*>")
 _LINK = re.compile(r"@\w+\[[^\[\]]*\]\{([^{}]*)\}")
+_INLINE_ROLL = re.compile(r"\[\[(?:/r(?:oll)? )?([0-9d+* -]+)\]\]")
 
 
 def read_foundry(path: str) -> Deck:
@@ -39,6 +40,8 @@ def read_foundry(path: str) -> Deck:
     for name, (file, document) in zip(links.names, found, strict=True):
         with harvest.reading(name, Place(file)):
             _add_table(name, document, links, harvest.tables)
+    if started := [name for name, (_, each) in zip(links.names, found, strict=True) if _is_partly_drawn(each)]:
+        harvest.remarks.append(f"Put back the results that were already drawn from {some_of(started)}.")
     for name in links.used & harvest.tables.keys():
         if harvest.tables[name].refill:
             harvest.tables[name] = never_empty(harvest.tables[name])
@@ -62,14 +65,19 @@ class _Links:
 
     def target(self, result: dict[str, Any], title: str) -> str | None:
         """None if the result is not a table."""
-        if result.get("type") in (0, "text", None) and not result.get("documentUuid"):
+        if uuid := _uuid(result):
+            *path, identity = uuid.split(".")
+            is_table = path[-1:] == ["RollTable"]
+            is_other = not is_table and not (len(path) == 3 and path[0] == "Compendium")  # that older form has no kind
+        elif result.get("type") in (0, "text", None):
             return None
-        if uuid := field(result, "documentUuid", str, ""):
-            is_table, identity = uuid.split(".")[-2:-1] == ["RollTable"], uuid.rpartition(".")[2]
         else:  # before version 13, only a compendium's name hints at what it holds
             collection = str(result.get("documentCollection") or result.get("collection") or "")
             is_table = re.search(r"(?i)(?:\b|_|roll)tables?(?:\b|_)", collection.rpartition(".")[2]) is not None
             identity = str(result.get("documentId") or result.get("resultId") or "")
+            is_other = not is_table and collection != "" and "." not in collection
+        if is_other:  # ids are unique only within one kind of document
+            return None
         name = self.by_id.get(identity) or (self.by_title[title] if is_table and self.titles[title] == 1 else None)
         if name:
             self.used.add(name)
@@ -79,6 +87,16 @@ class _Links:
             fix = "Export that table too, put the files in one folder, and give the folder."
             raise Unreadable(f'it links to the table "{title}" ({identity}), which is not here', fix)
         return name
+
+
+def _uuid(result: dict[str, Any]) -> str:
+    """A result that was turned into text keeps its old link, which Foundry does not follow."""
+    return "" if result.get("type") in (0, "text") else str(field(result, "documentUuid", str, ""))
+
+
+def _is_partly_drawn(document: dict[str, Any]) -> bool:
+    drawn = (isinstance(each, dict) and each.get("drawn") for each in document["results"])
+    return document.get("replacement") is False and any(drawn)
 
 
 def _former_ids(document: dict[str, Any]) -> list[str]:
@@ -96,12 +114,13 @@ def _add_table(name: str, document: dict[str, Any], links: _Links, tables: dict[
     """Foundry gives every result whose range holds the total, and rolls again if there is none."""
     results = field(document, "results", list)
     dice, ranges = _dice_and_ranges(document, results)
-    kept = [index for index, result in enumerate(results) if not field(result, "drawn", bool, False)]
+    drains = not field(document, "replacement", bool, True)
+    # Where drawing marks a result, the mark is the state of one game: a dealer starts with the table reset.
+    kept = [index for index, result in enumerate(results) if drains or not field(result, "drawn", bool, False)]
     ways: Counter[tuple[int, ...]] = Counter()
     for stretch in stretches(dice, [ranges[index] for index in kept]):
         if stretch.rows:
             ways[tuple(kept[row] for row in stretch.rows)] += stretch.ways
-    drains = not field(document, "replacement", bool, True)
     refill = RESET if drains else None
     uses = Counter(index for together in ways for index in together)
     helpers: dict[str, Table] = {}
@@ -152,9 +171,11 @@ def _entry(result: dict[str, Any], links: _Links) -> Entry:
     title = next(filter(None, texts), "")
     if table := links.target(result, title):
         return Entry(table=table)
-    title = title or field(result, "documentUuid", str, "")
+    title = title or _uuid(result)
     data = {key: value for key, value in result.items() if value and key not in _NOT_DATA and not key.startswith("_")}
     data |= {key: result[key] for key in ("text", "description") if result.get(key) not in (None, "", title)}
+    if (inline := _INLINE_ROLL.match(title)) and (count := counted_item(inline[1] + title[inline.end() :])):
+        return Entry(count[1], quantity=count[0], data=data or None)
     return Entry(title, data=data or None) if title else Entry(nothing=True)
 
 
