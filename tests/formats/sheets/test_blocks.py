@@ -25,6 +25,12 @@ BOTH = {"Wolf": {"Pelt": F(3, 4), "Fang": F(1, 4)}, "Bat": {"Wing": F(1, 2), "Gu
         "d4,Wolf / 1-3,Pelt / 4,Fang / d2,Bat / 1,Wing / 2,Guano",
         "Wolf,,,Bat, / Item,Weight,,Item,Weight / Pelt,3,,Wing,1 / Fang,1,,Guano,1",
         "d4,Wolf,,d2,Bat / 1-3,Pelt,,1,Wing / 4,Fang,,2,Guano",
+        "Place,Roll,Item / Wolf,1-3,Pelt / Wolf,4,Fang / Bat,1,Wing / Bat,2,Guano",
+        "Table,Number,Item / Wolf,1-75,Pelt / Wolf,76-100,Fang / Bat,1-50,Wing / Bat,51-100,Guano",
+        "Table,Min,Max,Item / Wolf,1,3,Pelt / Wolf,4,4,Fang / Bat,1,3,Wing / Bat,4,6,Guano",
+        "Monster,Item / Wolf,Pelt / Wolf,Pelt / Wolf,Pelt / Wolf,Fang / Bat,Wing / Bat,Guano",
+        "# Wolf / |Find| / |-| / |Pelt| / |Pelt| / |Pelt| / |Fang| /  / # Bat / |Find| / |-| / |Wing| / |Guano|",
+        "|d4|Find| / |-|-| / |1-3|Pelt| / |4|Fang| / ^Wolf /  / |d2|Find| / |-|-| / |1|Wing| / |2|Guano| / ^Bat",
         "Wolf: / Pelt / Pelt / Pelt / Fang / Bat: / Wing / Guano",
     ],
 )
@@ -44,7 +50,7 @@ def test_a_list_in_each_column(sheet):
     text = "Jobs,Quirks / Smith,Hums / Cook,"
     with pytest.raises(lw.DeckError, match=r"--column '\*=item'"):
         sheet(text)
-    deck = sheet(text, columns={"*": "item"}, header=True)
+    deck = sheet(text, columns={"*": "item"})
     assert {name: [each.item for each in table.entries] for name, table in deck.tables.items()} == {
         "Jobs": ["Smith", "Cook"],
         "Quirks": ["Hums"],
@@ -57,6 +63,8 @@ def test_a_list_in_each_column(sheet):
     [
         ("gems", 0.5),
         ("[[Gems]]", 0.5),
+        ("{Gems}", 0.5),
+        ("`dice: [[Vault#^gems]]`", 0.5),
         ("table: Gems", 0.5),
         ("Roll on the Gems table", 0.5),
         ("Roll 1d4 times on Gems.", 1.25),
@@ -77,6 +85,14 @@ def test_columns_may_say_what_is_a_table(sheet, shares):
 def test_links_can_be_switched_off(sheet, shares):
     deck = sheet("Table,Item,Weight / Cave,Goblin,1 / Goblin,Dagger,1", links=False)
     assert shares(deck, "Cave") == {"Goblin": 1}
+
+
+def test_short_lines_over_paragraphs_are_titles(sheet):
+    deck = sheet(
+        "Town / A bell rings twice / A dog runs by /  / Road / A cart has overturned / It starts to rain", "a.txt"
+    )
+    assert deck.odds("Road")["It starts to rain"].chance == 0.5
+    assert len(sheet("Rope / Old lamp / Axe /  / Bow / Iron key / Map", "a.txt").item_names) == 6
 
 
 def test_roll_twice(sheet):

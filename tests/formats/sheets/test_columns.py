@@ -40,6 +40,17 @@ THREE_TO_ONE = {"Sword": F(3, 4), "Shield": F(1, 4)}
         "ID,Item,Weight,Weight (lb) / 1,Sword,3,10 / 2,Shield,1,6",
         "Item,Weight,Crit chance / Sword,3,5% / Shield,1,0%",
         "Item,Weight / Sword,3 / Shield,1 /  / Note: weights are relative",
+        "Tier,Item,Weight / low,Sword,3 / low,Shield,1",
+        "Item,Weight / string,int / Sword,3 / Shield,1",
+        "Item,Weight / what drops,how often / string,float / Sword,3 / Shield,1",
+        "# item,weight / Sword,3 / Shield,1",
+        "# by hand, for now / Sword,3 / Shield,1",
+        "Item,Number / Sword,1-75 / Shield,76-100",
+        "Item,Number,Chance / Sword,1-75,75% / Shield,76-00,25%",
+        "Item,Number,Percet_Chance / Sword,1-75,0.75 / Shield,76-100,0.25",
+        "Fund;Wurf / Sword;1-75 / Shield;76-100",
+        "Fund;Preis;Anteil / Sword;12;75 / Shield;5;25",
+        "75,Sword / 25,Shield",
         "Sword,3 / Shield,1",
         "Sword,75% / Shield,25%",
         "Sword / Sword / Shield / Sword",
@@ -82,8 +93,7 @@ def test_chances_that_happen_to_add_up_can_be_kept_apart(sheet):
         ("30,Sword / 10,Shield", "no column is headed", "=weight", {"columns": {"A": "weight"}}),
         ("Item,Weight,Bonus chance / Sword,3,5 / Shield,1,2", "may change", "=data", {"columns": {"C": "data"}}),
         ("Item,Weight,Chance / Sword,3,0.5 / Shield,1,0.1", "both give", "Chance=data", {"columns": {"C": "data"}}),
-        ("Tier,Item,Weight / low,Sword,3 / low,Shield,1", "may divide", "Tier=data", {"columns": {"Tier": "data"}}),
-        ("Item,Weight,Enemy / Sword,3,orc / Shield,1,orc", "may divide", "Enemy=table", {"columns": {"C": "table"}}),
+        ("Tier,Item,Weight / a,Sword,1 / a,Shield,1 / b,Sword,2", "may divide", "=data", {"columns": {"A": "data"}}),
         ("d4,Item,Weight / 1-3,Sword,2 / 4,Shield,6", "both give", "Weight=data", {"columns": {"Weight": "data"}}),
     ],
 )
@@ -120,6 +130,11 @@ def test_doubt_names_the_option_that_settles_it(sheet, shares, text, cause, opti
         ("Item,Rarity / Bones,Always / Rune,1/128", "no column is headed"),
         ("Level,Item,Weight / 1,Rat,5 / 1,Bat,3 / 2,Orc,1", '"Level" may divide'),
         ("Item,Weight / Sword,3 /  / Axe", "row 4 has no weight"),
+        ("Item,Price / Sword,60 / Shield,40", "no column is headed"),
+        ("Item,Level / Sword,1-50 / Shield,51-100", "no column is headed"),
+        ("Item,Number / Sword,1-60 / Shield,62-100", "no row has 61"),
+        ("# id,gold,gem_rate / imp,5-15,0.1 / ogre,10-40,0.3", 'one of "gold", "gem_rate"'),
+        ("imp,5-15 / ogre,10-40", "no column is headed"),
         ("Item,Weight", "no rows"),
         ("Weight / 3 / 1", "no column of items"),
         ("", "no rows"),
@@ -269,6 +284,33 @@ def test_each_table_decides_whether_its_chances_share_a_pick(write):
 )
 def test_a_range_inside_a_quantity(sheet, cell, mean):
     assert sheet(f"Item,Weight,Qty / Gold,1,{cell}").odds()["Gold"].mean == pytest.approx(mean)
+
+
+@pytest.mark.parametrize(
+    ("cell", "mean"),
+    [("min(1d200,150)", 94.125), ("max(2,500)", 500), ("min(2,000, 1d4) * 1,500", 3750), ("[10,200][1d2 - 1]", 105)],
+)
+def test_commas_in_a_formula_part_its_values(sheet, cell, mean):
+    odds = sheet(f'Item,Weight,Qty / Gold,1,"{cell}" / Silver,1,"1,000"').odds()
+    assert (odds["Gold"].mean, odds["Silver"].mean) == pytest.approx((mean / 2, 500))
+
+
+def test_dice_before_a_name_are_its_quantity(sheet):
+    text = "d4,Item / 1,2d6 gold / 2,1d4 x 10 iron nails / 3,1d4 rats and a cat / 4,1d6 days of rain"
+    odds = sheet(text).odds()
+    assert {name: odds[name].mean * 4 for name in odds} == pytest.approx(
+        {"gold": 7, "iron nails": 25, "1d4 rats and a cat": 1, "1d6 days of rain": 1}
+    )
+    assert "2d6 gold" in sheet(text, links=False).item_names
+
+
+def test_a_line_of_a_list_is_kept_as_typed(sheet):
+    names = ["Rain", "A red,green or blue flag", "A purse of 1,000 coins", "Fog"]
+    assert list(sheet(" / ".join(names), "loot.txt").item_names) == names
+
+
+def test_an_option_that_names_headings_implies_a_header(sheet):
+    assert list(sheet("Fund,Ort / Seil,Keller / Lampe,Dach", columns={"Fund": "item"}).item_names) == ["Seil", "Lampe"]
 
 
 def test_numbered_items_are_not_numbered_tables(sheet, shares):

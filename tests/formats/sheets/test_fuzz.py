@@ -11,8 +11,10 @@ import lootwright as lw
 from lootwright.errors import UsageError
 from lootwright.formats.options import ROLES
 
-WORDS = "Item Weight Chance % Table Type Min Max From To Qty Picks Tags Roll d6 2d6 d100 Subtable Monster Total table"
-VALUES = "a b Gem: 0 1 2 3 6 00 1-3 4-6 5+ 50% 0.5 1,5 1,000 1/3 -1 — 1e999 1d0 [[a]] nothing 2024-01-05 # --- =1"
+WORDS = "Item Weight Chance % Table Type Min Max From To Qty Picks Tags Roll d6 2d6 d100 Subtable Monster Total table id item_id Number"
+VALUES = (
+    "a b Gem: 0 1 2 3 6 00 1-3 4-6 5+ 50% 0.5 1,5 1,000 1/3 -1 — 1e999 1d0 [[a]] nothing 2024-01-05 # --- =1 ^a int 2dF"
+)
 TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn", "Co"]), max_size=6)
 CELLS = st.sampled_from([*WORDS.split(), *VALUES.split(), *[""] * 12, "Roll twice", "x (roll d6)", "1 y"]) | TEXT
 OPTIONS = st.fixed_dictionaries(

@@ -19,6 +19,8 @@ import lootwright as lw
         ("d12+d8,Item / 2-19,Dust / 20,Gem", F(1, 96)),
         ("d66,Item / 11-56,Dust / 61-66,Gem", F(1, 6)),
         ("11-56,Dust / 61-66,Gem", F(1, 6)),
+        ("4dF,Item / -4 to 3,Dust / +4,Gem", F(1, 81)),
+        ("2dF,Item / −2,Gem / -1,Dust / 0,Dust / 1-2,Dust", F(1, 9)),
         ("Wurf;Fund / 1-5;Dust / 6;Gem", F(1, 6)),
         ("Result,Item / 1-5,Dust / 6,Gem", F(1, 6)),
         ("Dust,1-5 / Gem,6", F(1, 6)),
@@ -109,6 +111,23 @@ def test_a_result_in_several_columns_is_one_drop(sheet):
 def test_numbered_lines_may_have_punctuation(sheet, shares, lines):
     deck = sheet("Rumours (d6) / 1. {} / 2-5. {} / 6. {}".format(*lines), "loot.txt")
     assert shares(deck) == dict(zip(lines, [F(1, 6), F(4, 6), F(1, 6)], strict=True))
+
+
+def test_wrapped_lines_are_joined(sheet, shares):
+    text = (
+        "Flotsam / d4 Find / 1 A crate of figs, / all rotten. / 2-3 An oar from the / Gull. / 4 A doll with / one eye."
+    )
+    assert shares(sheet(text, "loot.txt")) == {
+        "A crate of figs, all rotten.": F(1, 4),
+        "An oar from the Gull.": F(1, 2),
+        "A doll with one eye.": F(1, 4),
+    }
+
+
+@pytest.mark.parametrize("stray", ["12", "Rare"])
+def test_a_stray_line_is_named(sheet, stray):
+    with pytest.raises(lw.DeckError, match=r"loot\.txt:3: .*row 3"):
+        sheet(f"1 An oar / 2 A net, torn / {stray} / 3 A doll / 4 A fig", "loot.txt")
 
 
 def test_columns_of_ranges_under_other_headings_are_asked_about(sheet, shares):

@@ -12,7 +12,7 @@ from lootwright import limits
 from lootwright.errors import UsageError
 
 
-def xlsx(percent_column=None, **sheets):
+def xlsx(percent_column=None, shown="0.0%", merge=(), hide=(), **sheets):
     workbook = openpyxl.Workbook()
     workbook.remove(workbook.active)
     for name, rows in sheets.items():
@@ -20,7 +20,11 @@ def xlsx(percent_column=None, **sheets):
         for row in rows:
             page.append(row)
         for cell in page[percent_column] if percent_column else ():
-            cell.number_format = "0.0%"
+            cell.number_format = shown
+        for cells in merge:
+            page.merge_cells(cells)
+        for row in hide:
+            page.row_dimensions[row].hidden = True
     workbook.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -85,8 +89,48 @@ def test_a_percent_that_is_stored_as_a_fraction(sheet, shares):
     )
     rows = [["Item", "Chance %"], ["a", 0.5], ["b", 0.25]]
     assert shares(sheet(xlsx(S=rows), "a.xlsx"))["a"] == F(1, 200)
-    with pytest.raises(lw.DeckError, match="=fraction"):
-        sheet(xlsx("B", S=rows), "a.xlsx")
+    assert shares(sheet(xlsx("B", S=rows), "a.xlsx"))["a"] == F(1, 2)
+
+
+@pytest.mark.parametrize("shown", ['0.00"%"', r"0.0\%", '0.0" %"'])
+def test_a_percent_sign_that_is_only_shown(sheet, shares, shown):
+    assert shares(sheet(xlsx("B", shown, S=[["Item", "Chance"], ["a", 0.2], ["b", 0.1]]), "a.xlsx"))["a"] == F(1, 500)
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(sheet):
+    rows = [["Item", "Weight", "Qty"], ["a", 2, 1], ["b", None, 6], ["c", 1, None]]
+    odds = sheet(xlsx(merge=["B2:B3", "C3:C4"], S=rows), "a.xlsx").odds()
+    assert [odds[name].mean for name in "abc"] == pytest.approx([0.4, 2.4, 1.2])
+
+
+def test_a_row_that_is_two_high_counts_once(sheet, shares):
+    rows = [["Item", "Weight", "Note"], ["a", 1, "sharp"], [], ["b", 1]]
+    assert shares(sheet(xlsx(merge=["A2:A3", "B2:B3"], S=rows), "a.xlsx"))["a"] == F(1, 2)
+    rows[2] = [None, None, "and heavy"]
+    with pytest.raises(lw.DeckError, match="row 3 is merged"):
+        sheet(xlsx(merge=["A2:A3", "B2:B3"], S=rows), "a.xlsx")
+
+
+def test_a_hidden_row_counts_and_is_mentioned(sheet, shares):
+    deck = sheet(xlsx(hide=[3, 9], S=[["Item", "Weight"], ["a", 1], ["b", 3]]), "a.xlsx")
+    assert shares(deck)["b"] == F(3, 4)
+    assert deck.source.remarks == ['Hidden rows count like the others: 3 of "S".']
+
+
+def test_ods_as_it_is_shown(sheet, shares):
+    def row(name, cell, keys=""):
+        return ods_row(name).replace("</table:table-row>", f"{cell}</table:table-row>").replace("row ", f"row {keys} ")
+
+    cell = '<table:table-cell office:value-type="{}" office:value="0.2" {}><text:p>{}%</text:p></table:table-cell>'
+    rows = [
+        ods_row("Item", "Chance %"),
+        row("a", cell.format("percentage", 'table:number-rows-spanned="2"', 20)),
+        row("b", "<table:covered-table-cell/>"),
+        row("c", cell.format("float", "", 0.2), 'table:visibility="collapse"'),
+    ]
+    deck = sheet(ods("".join(rows)), "a.ods")
+    assert shares(deck) == {"a": F(1, 5), "b": F(1, 5), "c": F(1, 500)}
+    assert deck.source.remarks == ['Hidden rows count like the others: 4 of "Chest".']
 
 
 @pytest.mark.parametrize(

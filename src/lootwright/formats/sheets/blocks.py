@@ -1,18 +1,21 @@
 """Finds the tables on a sheet: one, or several under titles or side by side."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.grid import Row, Sheet
 from lootwright.formats.sheets.headings import ODDS, die_in, meaning, words
+from lootwright.formats.sheets.markdown import markdown_tables
+from lootwright.formats.sheets.numbered_lines import are_numbered, split_lines
 
 _PREAMBLE = 12  # rows that may stand above a header
 _RULE = re.compile(r"[-=_*:+ ]{3,}|```\w*")
+_TYPE = re.compile(r"(?i)(?:u?int\d*|integer|long|float\d*|double|number|str|string|text|bool(?:ean)?|enum)(?:\[\])?")
 _FOOTNOTE = re.compile(r"(?i)\*|(?:notes?|source):")
-_NUMBERED_LINE = re.compile(r"([0-9]{1,9}(?: ?[-–—] ?[0-9]{1,9})?)[.:)]?\s+(\S.*)", re.DOTALL)
 
 
 @dataclass
@@ -56,19 +59,36 @@ class Block:
         return bool(self.heading(index)) or any(row.cell(index) for row in self.rows)
 
 
-def find_blocks(sheet: Sheet, has_header: bool | None) -> list[Block]:
-    rows = [row for row in sheet.rows if not _is_decoration(row)]
-    has_header = sheet.has_header if has_header is None else has_header
+def find_blocks(sheet: Sheet, options: ReaderOptions) -> list[Block]:
     if sheet.has_header:  # a query's rows have no titles
         return [Block(sheet, [], sheet.rows[0], sheet.rows[1:])] if len(sheet.rows) > 1 else []
+    rows, has_header = _content(sheet.rows), options.header
     if not rows:
         return []
-    if _is_prose(rows, sheet.separator):
-        rows = [_rejoined(row, sheet.separator) for row in rows]
-    if all(len(row.filled) == 1 for row in rows) and _are_numbered(rows):
-        rows = [_split_line(row) for row in rows]
-    stacked = _lists(sheet, rows, has_header) if _is_one_column(rows) else _stacked(sheet, rows, has_header)
-    return [part for block in stacked if block.rows for part in _side_by_side(block)]
+    top = next((row for row in rows if len(row.filled) > 1), None)
+    if has_header is None and top and not _has_numbers(top):  # an option may speak of its headings
+        is_named = not set(_headings(top)).isdisjoint(words(key) for key in options.columns if len(key) > 2)
+        has_header = is_named or options.columns.get("*") == "item" or None
+    if top is None and are_numbered(rows):
+        rows = split_lines(rows)
+    stacked: Iterable[Block]
+    if sheet.separator == "|" and has_header is not False and (tables := markdown_tables(sheet.rows)):
+        stacked = [Block(sheet, above, table[0], table[1:]) for above, table in tables]
+    else:
+        stacked = _lists(sheet, rows, has_header) if _is_one_column(rows) else _stacked(sheet, rows, has_header)
+    return [part for block in stacked if block.rows for part in _side_by_side(_without_subheads(block))]
+
+
+def is_prose(sheet: Sheet) -> bool:
+    """A list in which a few lines happen to have commas, or numbered lines of which any may."""
+    if sheet.separator not in (",", ";"):
+        return False
+    rows = _content(sheet.rows)
+    wide = [row for row in rows if len(row.cells) > 1]
+    has_columns = any(cells.is_numeric(cell) and cell[0] != "+" for row in wide for cell in row.filled)
+    if has_columns or not any(row.cells[0] for row in wide) or any(map(is_header, wide)):
+        return False
+    return (sheet.separator == "," and len(wide) * 2 <= len(rows)) or are_numbered(rows)
 
 
 def is_header(row: Row) -> bool:
@@ -78,10 +98,29 @@ def is_header(row: Row) -> bool:
     return (len(meant) > 1 or any(each in ODDS for each in meant)) and not _has_numbers(row)
 
 
-def numbered_line(text: str) -> tuple[str, str] | None:
-    """The range and the result of a line such as "6–7 Onyx dog"."""
-    match = _NUMBERED_LINE.fullmatch(text)
-    return (match[1], match[2]) if match else None
+def _content(rows: list[Row]) -> list[Row]:
+    """Without comments and rules. Programs often write their header as a comment, of one word to a column."""
+    kept = [row for row in rows if not _is_decoration(row)]
+    if not kept or kept[0] is rows[0] or not _has_numbers(kept[0]):
+        return kept
+    above = rows[rows.index(kept[0]) - 1]
+    header = Row(above.number, [above.cells[0].lstrip("#/ "), *above.cells[1:]])
+    fits = len(header.cells) == len(kept[0].cells) > 1 and all(map(str.isidentifier, header.cells))
+    return [header, *kept] if fits else kept
+
+
+def _without_subheads(block: Block) -> Block:
+    """Under its header, a sheet may have a row of units, or rows of types and descriptions for a program."""
+    wordy = list(takewhile(lambda row: not _has_numbers(row), block.rows[:3]))
+    if not block.header or not wordy:
+        return block
+    if any(sum(bool(_TYPE.fullmatch(cell)) for cell in row.filled) > max(1, len(row.filled) // 2) for row in wordy):
+        count = len(wordy) if any(map(_has_numbers, block.rows[:4])) else 1
+    else:
+        naming = [block.columns[0], *(at for at in block.columns if meaning(block.heading(at)) in ("item", "subtable"))]
+        is_nameless = all(wordy[0].cell(at) in ("", block.header.cell(at)) for at in naming)
+        count = int(is_nameless and any(map(_has_numbers, block.rows[1:3])))
+    return replace(block, above=[*block.rows[:count], *block.above], rows=block.rows[count:] or block.rows)
 
 
 def _is_decoration(row: Row) -> bool:
@@ -95,40 +134,6 @@ def _is_one_column(rows: list[Row]) -> bool:
     return all(len(row.filled) == 1 for row in rows) and not any(cells.is_span(row.filled[0]) for row in rows)
 
 
-def _is_prose(rows: list[Row], separator: str) -> bool:
-    """A list in which a few lines happen to have commas, or numbered lines of which any may."""
-    if separator not in (",", ";") or all(len(row.filled) == 1 for row in rows):
-        return False
-    wide = [row for row in rows if len(row.cells) > 1]
-    has_columns = any(cells.is_numeric(cell) and cell[0] != "+" for row in wide for cell in row.filled)
-    if has_columns or any(map(is_header, wide)):
-        return False
-    return (separator == "," and len(wide) * 2 <= len(rows)) or _are_numbered(rows)
-
-
-def _rejoined(row: Row, separator: str) -> Row:
-    """The line as it was typed: with a space after each mark, but for that of 1,000."""
-    line = row.filled[0]
-    for cell in row.filled[1:]:
-        is_thousands = separator == "," and line[-1].isdigit() and re.match(r"[0-9]{3}(?![0-9])", cell)
-        line += f"{separator}{'' if is_thousands else ' '}{cell}"
-    return Row(row.number, [line])
-
-
-def _are_numbered(rows: list[Row]) -> bool:
-    """Lines pasted from a book, as against a list that has "10 arrows" in it."""
-    lines = [line for row in rows if (line := numbered_line(row.filled[0]))]
-    if len(lines) < 2 or len(lines) * 2 <= len(rows):
-        return False
-    spans = [cells.die_range(line[0]) or (0, 0) for line in lines]
-    return sum(after[0] == before[1] + 1 for before, after in pairwise(spans)) * 3 >= 2 * (len(spans) - 1)
-
-
-def _split_line(row: Row) -> Row:
-    first, _, rest = row.filled[0].partition(" ")
-    return Row(row.number, numbered_line(row.filled[0]) or ([first, rest] if die_in(first) and rest else row.filled))
-
-
 def _lists(sheet: Sheet, rows: list[Row], has_header: bool | None) -> Iterator[Block]:
     """One item to a row. A line that ends with a colon is a title."""
     rows = [Row(row.number, row.filled) for row in rows]
@@ -138,13 +143,26 @@ def _lists(sheet: Sheet, rows: list[Row], has_header: bool | None) -> Iterator[B
     top = next((index for index in known if index == 0 or _follows_gap(rows, index)), None)
     top = (top or 0) if has_header else None if has_header is False else top
     block = Block(sheet, [], None) if top is None else Block(sheet, rows[:top], rows[top])
-    for row in rows[0 if top is None else top + 1 :]:
-        if row.cells[0].endswith(":"):
+    rows = rows[0 if top is None else top + 1 :]
+    titles = _paragraph_titles(rows)
+    for row in rows:
+        if row.cells[0].endswith(":") or row.number in titles:
             yield block
             block = Block(sheet, [row], None)
         else:
             block.rows.append(row)
     yield block
+
+
+def _paragraph_titles(rows: list[Row]) -> set[int]:
+    """The first lines of a list's paragraphs, if each has far fewer words than every line below it."""
+    starts = [index for index in range(len(rows)) if index == 0 or _follows_gap(rows, index)]
+    sizes = [len(row.cells[0].split()) for row in rows]
+    are_titles = (
+        stop - start > 2 and sizes[start] * 2 < min(sizes[start + 1 : stop])
+        for start, stop in pairwise([*starts, len(rows)])
+    )
+    return {rows[index].number for index in starts} if len(starts) > 1 and all(are_titles) else set()
 
 
 def _stacked(sheet: Sheet, rows: list[Row], has_header: bool | None) -> Iterator[Block]:

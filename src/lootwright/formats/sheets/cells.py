@@ -16,6 +16,7 @@ _RANGE = re.compile(r"([0-9]{1,9})(?:\.0+)?(?:\s*(?:-{1,2}|\.{2,3}|to|~)\s*([0-9
 _INNER_RANGE = re.compile(r"(?<![\d.])([0-9]+) ?(?:-|to|~) ?([0-9]+)(?![\d.])")
 _FROM = re.compile(r"([0-9]{1,9})\s*(?:\+|or (?:more|higher|above)|and (?:up|above))|(?:>=|≥)\s*([0-9]{1,9})")
 _UP_TO = re.compile(r"([0-9]{1,9})\s*or (?:less|lower|fewer|below)|(?:<=|≤)\s*([0-9]{1,9})")
+_CALL = re.compile(r"([a-z]{2}\(.{0,200}\)|\[.{0,200}\])")  # where commas part the values of a formula
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf"\d{{4}}-\d\d-\d\d.*|\d\d?[-. ]+(?:{_MONTHS})\w*|(?:{_MONTHS})\w*[-. ]+\d\d?|\d+/\d+/\d+")
 _WRITTEN = {
@@ -63,7 +64,7 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
     doubtful = ""
     for cell in cells:
         if ("," in cell or "." in cell) and not isinstance(cell, Number) and cell[0] not in "[{":
-            for digits in re.findall(_DIGITS, plain(cell)):
+            for digits in re.findall(_DIGITS, _CALL.sub(" x ", plain(cell))):
                 fitting = [mark for mark, pattern in _WRITTEN.items() if pattern.fullmatch(digits.strip())]
                 if len(fitting) == 1:
                     return fitting[0]
@@ -105,7 +106,12 @@ def quantity(cell: str, mark: str) -> str:
     text = re.sub(r"^[x*] ?(?=\d)|(?<=\d) ?[x*]$|(?<=\d) \([\d,. ]+\)$", "", plain(cell))
     text = re.sub(r"(?<=[\d)]) ?x ?(?=[\d(])", " * ", text)
     if not isinstance(cell, Number):
-        text = re.sub(r"\d+(?:[.,' ]\d+)+", lambda match: _respelled(match[0], mark), text)
+        parts = _CALL.split(text)
+        parts[::2] = [
+            re.sub(r"\d+(?:[.,' ]\d+)+", lambda match: _respelled(match[0], mark), each) for each in parts[::2]
+        ]
+        parts[1::2] = [re.sub(r"(?<=\d),(?=0\d\d(?!\d))", "", each) for each in parts[1::2]]  # no value is 000
+        text = "".join(parts)
     if (span := _RANGE.fullmatch(text)) and span[2]:
         return f"{int(span[1])}..{int(span[2])}"
     return text if "d" in text else _INNER_RANGE.sub(r"(\1..\2)", text)  # with no dice, nobody subtracts

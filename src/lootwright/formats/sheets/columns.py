@@ -1,47 +1,27 @@
 """Gives each column of a block its role. Where that is in doubt and would change the odds, it asks."""
 
 import re
-import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.options import ROLES, ReaderOptions
-from lootwright.formats.sheets import cells
+from lootwright.formats.sheets import cells, shapes
 from lootwright.formats.sheets.blocks import Block
-from lootwright.formats.sheets.grid import letter
-from lootwright.formats.sheets.headings import CHANCES, ODDS, meaning, words
+from lootwright.formats.sheets.column import Column
+from lootwright.formats.sheets.grid import Row, letter
+from lootwright.formats.sheets.headings import CHANCES, ODDS, TOTAL, meaning, words
+from lootwright.formats.sheets.owners import Division
 
 TABLE_TYPES = ("table", "subtable", "sub table", "loot table", "pool", "reference", "ref")
 NOTHING_TYPES = ("nothing", "empty", "none")
-_SINGLE = ("table", "subtable", "type", "picks", "quantity", "min", "max", "keep", "from", "to", "tags")
+_SINGLE = ("subtable", "type", "picks", "quantity", "min", "max", "keep", "from", "to", "tags")
 _SWITCHES = ("enabled", "disabled", "active", "is enabled", "is active")
 _NUMBER = ("number", "no", "nr", "#")
 _DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[-+*x] ?[0-9][0-9,.d]*)*(?: \([0-9,. ]+\))?")
+_ABOUT_DROPS = re.compile(r"\b(?:min|max|num|count|cnt|qty|quantity|amount|amt|stack|group|pity)")
+_MOST_DIVIDERS = 20  # each one is tried against every row
 _NAMING = ("item", "item id", "owner", "text", "place")  # the better a name for an item, the earlier
-
-
-@dataclass
-class Column:
-    index: int
-    name: str  # its heading, or else its letter
-    cells: list[str]  # those that are not blank
-    role: str = ""
-    is_given: bool = False  # by the user
-
-    @property
-    def is_numeric(self) -> bool:
-        sample = self.cells[:1000]
-        return sum(map(cells.is_numeric, sample)) * 2 > len(sample)
-
-    def option(self, role: str) -> str:
-        """What the user would type to give it this role."""
-        return f"--column {shlex.quote(f'{self.name}={role}')}"
-
-    def doubt(self, cause: str, **cases: str) -> Unreadable:
-        """`cases` are the roles that it may have, each with when it would."""
-        return Unreadable(cause, " ".join(f"If {case}, use {self.option(role)}." for role, case in cases.items()))
 
 
 class Columns:
@@ -49,6 +29,8 @@ class Columns:
         self.block = block
         self.all: list[Column] = []
         self.matched: set[str] = set()  # keys of `options.columns`
+        self.is_guessed = False  # a role rests on the look of the cells, or on a default
+        self.links_by_name = True
         names: set[str] = set()
         for index in block.columns:
             name = block.heading(index) or letter(index)
@@ -65,7 +47,7 @@ class Columns:
             if not column.is_given:
                 column.role = meaning(self.block.heading(column.index))
         self._check_meanings()
-        self._find_ranges()
+        self._find_odds()
         self._find_item()
         self._find_tables()
         self._ask_about_the_rest()
@@ -75,6 +57,18 @@ class Columns:
 
     def one(self, role: str) -> Column | None:
         return next(iter(self.having(role)), None)
+
+    def _guess(self, column: Column, role: str) -> None:
+        column.role, self.is_guessed = role, True
+
+    @cached_property
+    def _entries(self) -> list[Row]:
+        """The rows that are evidence: not totals, nor stray lines."""
+        rows = [row for row in self.block.rows if len(row.filled) > 1]
+        return [row for row in rows if not any(TOTAL.fullmatch(cell) for cell in row.filled[:3])]
+
+    def _values(self, column: Column) -> list[str]:
+        return [cell for row in self._entries if (cell := row.cell(column.index))]
 
     def _take_given(self, given: Mapping[str, str]) -> None:
         """A column is named by its heading, or else by its letter. * is all that have no other role."""
@@ -111,12 +105,14 @@ class Columns:
                 column.role = "" if kinds.isdisjoint(TABLE_TYPES) else "type"
             elif column.role == "item" and column is self.all[0] and any(map(cells.is_span, column.cells)):
                 column.role = "range" if column.is_numeric else "item"  # as under "Result"
+            elif column.role == "id" and self._holds_ranges(column):
+                self._guess(column, "range")
             elif column.role == "id" and self._holds_counts(column):
-                column.role = "quantity"
+                self._guess(column, "quantity")
             elif column.role in ODDS and not column.cells and any(each.cells for each in self.having(*ODDS)):
                 column.role = "ignore"
             elif column.role == "picks" and any(map(cells.is_span, column.cells)) and not self.having(*ODDS):
-                column.role = "range" if len(set(column.cells)) == len(column.cells) else "picks"
+                self._guess(column, "range" if len(set(column.cells)) == len(column.cells) else "picks")
         low, high = self.one("from"), self.one("to")
         if bool(low) != bool(high):
             lone = low or high
@@ -125,39 +121,58 @@ class Columns:
             for column in self.having("from", "to"):
                 column.role = ""
 
+    def _holds_ranges(self, column: Column) -> bool:
+        """Counts such as 1-2 and 3-4 may follow on too, but then the odds are elsewhere."""
+        if self.options.even or self.having("range", "from") or not shapes.are_ranges(column.cells):
+            return False
+        return not self.having(*ODDS) or shapes.are_percentile(column.cells)
+
     def _holds_counts(self, column: Column) -> bool:
-        """Under "Number", serial numbers differ from each other, and ranges of a die follow on."""
+        """Under "Number", serial numbers differ from each other."""
         if any(_DICE.fullmatch(cells.plain(cell)) for cell in column.cells):
             return True
         if words(column.name) not in _NUMBER or column is self.all[0] or self.having("quantity", "min", "max"):
             return False
         if any(map(cells.is_span, column.cells)):
-            return bool(self.having(*ODDS)) or not _follow_on(column.cells, column.cells)
+            return True
         is_after_item = any(each.index < column.index for each in self.having("item", "owner"))
         is_one_table = not self.having("table") and len(self.having("item", "owner")) == 1
         repeats = len(set(column.cells)) < len(column.cells)
         return is_after_item and is_one_table and repeats and column.is_numeric and bool(self.having(*ODDS))
 
-    def _find_ranges(self) -> None:
-        if self.having(*ODDS) or self.options.even:
+    def _find_odds(self) -> None:
+        """By their shape, where no heading gives them."""
+        if self.having("weight", *CHANCES) or self.options.even:
             return
+        numeric = [column for column in self.having("", "id", "unclear") if column.is_numeric]
+        # Prices may add up to 100, and levels may run to it. That is evidence only where no heading was understood.
+        is_foreign = not any(meaning(self.block.heading(each.index)) for each in self.all)
         low, high = self.one("min"), self.one("max")
-        if low and high and not low.is_given and _follow_on(low.cells, high.cells):
-            low.role, high.role = "from", "to"
-            return
-        free = self.having("", "id", "unclear")
-        numeric = [column for column in free if column.is_numeric]
-        for column in numeric:
-            is_first = column is self.all[0]
-            has_spans = any(map(cells.is_span, column.cells)) and (is_first or not self.block.header)
-            is_count = is_first and len(numeric) == 1 and _follow_on(column.cells, column.cells)
-            if has_spans or (is_first and self.options.die) or (is_count and column.role != "id"):
-                column.role = "range"
-                return
-        if len(numeric) == 1 and all(cell.endswith("%") for cell in numeric[0].cells) and len(self.all) == 2:
-            numeric[0].role = "percent"
-        elif not self.block.header and len(self.all) == 2 and numeric == self.all[1:]:
-            numeric[0].role = "chance" if all("/" in cell for cell in numeric[0].cells) else "weight"
+        if self.having(*ODDS):
+            numeric = [column for column in numeric if column.role == "unclear"]
+        elif low and high and not low.is_given and shapes.follow_on(low.cells, high.cells):
+            self._guess(low, "from")
+            return self._guess(high, "to")
+        elif ranged := [each for each in numeric if self._is_die(each, len(numeric) == 1, is_foreign)]:
+            return self._guess(ranged[0], "range")
+        elif len(numeric) == 1 and len(self.all) == 2:
+            if all(cell.endswith("%") for cell in numeric[0].cells):
+                return self._guess(numeric[0], "percent")
+            if not self.block.header and numeric == self.all[1:] and not any(map(cells.is_span, numeric[0].cells)):
+                return self._guess(numeric[0], "chance" if all("/" in cell for cell in numeric[0].cells) else "weight")
+        shares = [each for each in numeric if (is_foreign or each.role == "unclear") and not _is_flag(each)]
+        if len(shares := [each for each in shares if shapes.add_up([self._values(each)])]) == 1:
+            self._guess(shares[0], "weight")
+
+    def _is_die(self, column: Column, is_only_number: bool, is_foreign: bool) -> bool:
+        has_spans = any(map(cells.is_span, column.cells))
+        if column is self.all[0]:
+            is_count = is_only_number and column.role != "id" and shapes.follow_on(self._values(column))
+            return has_spans or is_count or bool(self.options.die)
+        if self.block.header:
+            return is_foreign and is_only_number and has_spans and shapes.are_percentile(column.cells)
+        is_told = self.options.die or self.options.gaps or self.options.overlaps
+        return shapes.are_ranges(column.cells) or (has_spans and bool(is_told))
 
     def _find_item(self) -> None:
         chosen = [column for column in self.having("item") if column.is_given] or self._likely_item()
@@ -169,7 +184,7 @@ class Columns:
     def _likely_item(self) -> list[Column]:
         """None of them, if each row of a die table is one result that is made of all its cells."""
         texts = [each for each in self.having("", "unclear", "id", *_NAMING) if each.cells and not each.is_numeric]
-        named = sorted(self.having(*_NAMING), key=lambda column: _NAMING.index(column.role))
+        named = sorted(self.having(*_NAMING), key=_item_rank)
         if named and named[0].role in ("text", "place") and texts and texts[0].role == "":
             named = []
         if not (found := named or texts or self.having("", "id", "type", "tags")):
@@ -182,7 +197,30 @@ class Columns:
         is_spread = len(self.having("", *_NAMING)) > 1 and not (named and texts[:1] == named[:1])
         if self.having("range", "from") and is_spread and len(found[0].cells) < len(self.block.rows):
             return []
-        return found[:1]
+        self.is_guessed |= len(self.having("item")) > 1 or (found[0].role not in _NAMING[:2] and len(texts) > 1)
+        return [self._owned_by(found[0]) or found[0]]
+
+    def _owned_by(self, first: Column) -> Column | None:
+        """The column of items, if the one that seemed to hold them says whose they are: it repeats, and they differ."""
+        if first.says_item or self.one("table") or len(self._entries) < 2:
+            return None
+        later = [each for each in self.having("item", "item id", "") if each.index > first.index]
+        later = [each for each in later if each.role or (first.role != "item" and (each.is_id or not each.is_numeric))]
+        second = min(later, key=lambda each: not each.role, default=None)
+        if second is None or len(self._values(second)) < len(self._entries):
+            return None
+        owners = len(set(self._values(first)))
+        if owners == len({(row.cell(first.index), row.cell(second.index)) for row in self._entries}):
+            return None
+        division, is_mostly_repeats = self._division(first, second), owners * 3 <= len(self._entries) * 2
+        if division.is_proven or (division.is_likely and division.repeats and (first.role or first.is_id)):
+            return second
+        if division.matters and is_mostly_repeats and self.having("weight", *CHANCES):
+            if first.role == "owner" and self.having(*CHANCES):
+                return second
+            cause = f'column "{first.name}" repeats, so the items may be in column "{second.name}"'
+            raise first.doubt(cause, table="they are", item="it holds the items itself")
+        return None
 
     def _find_tables(self) -> None:
         item, rows = self.one("item"), self.block.rows
@@ -194,24 +232,41 @@ class Columns:
                     cause = f'column "{column.name}" names a table on some rows only'
                     raise column.doubt(cause, table="rows belong to that table", subtable="they roll it")
                 column.role = "subtable"
-        if self.one("table") or not self.having("weight", *CHANCES):
-            return
-        others = [
-            each for each in self.having("owner", "place", "") if each.cells and (each.role or each.index < item.index)
-        ]
-        for column in others:
-            if column.role and column.index < item.index and len(others) == 1:
-                column.role = "table"
-            elif len(set(column.cells)) < len(rows):
+        self._divide(item)
+
+    def _divide(self, item: Column) -> None:
+        """Finds the columns that say whose drop a row is."""
+        others = [each for each in self.having("owner", "place", "item id", "id", "") if each.cells]
+        others = [each for each in others if not (each.role == "item id" and each.says_item)]
+        owners = [each for each in others if each.role in ("owner", "place")]
+        leading = [each for each in others if each.index < item.index and each.role != "id"]
+        is_headed = bool(self.one("table"))
+        if not is_headed and self.having("weight", *CHANCES) and len(owners) == 1 and leading == owners:
+            owners[0].role = "table"
+        is_settled = bool(self.one("table"))
+        for column in [each for each in others if each.role != "table"][:_MOST_DIVIDERS]:
+            division = self._division(column, item)
+            if division.is_proven or (division.is_likely and not is_settled):
+                self._guess(column, "table")
+            elif division.is_doubtful and not is_settled:
                 cause = f'column "{column.name}" may divide the rows into tables'
                 raise column.doubt(cause, table="each value is a table", data="they are all one table")
+            else:
+                self.is_guessed |= division.is_possible and (division.repeats or not is_settled)
+        for column in () if is_headed else self.having("table"):
+            # A stone that drops stone shows that owners and items are named apart.
+            self.links_by_name &= all(row.cell(column.index) != row.cell(item.index) for row in self._entries)
+
+    def _division(self, column: Column, item: Column) -> Division:
+        drop = [item, *self.having("quantity", "min", "max")]
+        return Division(column, self._entries, self.having("table"), next(iter(self.having(*ODDS)), None), drop)
 
     def _ask_about_the_rest(self) -> None:
         numeric = [each for each in self.having("", "unclear") if each.is_numeric or _hints_at_odds(each)]
         if numeric and not self.having(*ODDS) and not self.options.even:
             names = ", ".join(f'"{each.name}"' for each in numeric[:8])
             fix = f"If all rows are equally likely, use --even. Or use --column NAME=weight, with one of {names}."
-            if ranged := [each for each in numeric[:8] if _are_ranges(each)]:
+            if ranged := [each for each in numeric[:8] if shapes.are_ranges(each.cells)]:
                 fix += f" For the ranges of a die, use {' '.join(each.option('range') for each in ranged)}."
             raise Unreadable("no column is headed as weights, chances or a die", fix)
         for column in self.having("unclear") if not self.options.even else ():
@@ -222,6 +277,9 @@ class Columns:
             if words(column.name) in _SWITCHES and len({row.cell(column.index) for row in self.block.rows}) > 1:
                 cause = f'column "{column.name}" may switch rows off, which only a weight of 0 does here'
                 raise column.doubt(cause, data="every row may drop")
+        self.is_guessed |= any(map(_may_count, self.having("")))
+        self.is_guessed |= not (self.having(*ODDS) or self.options.even) and len(self.all) > len(self.having("item"))
+        self.is_guessed |= not self.block.header and self.options.header is None and not self.options.columns
         for column in self.all:
             column.role = column.role if column.role in ROLES else "data"
         for roles in [*((role,) for role in _SINGLE), ("quantity", "min"), ("quantity", "max")]:
@@ -235,12 +293,19 @@ def _hints_at_odds(column: Column) -> bool:
     return has_shares or (words(column.name) == "rarity" and len(set(column.cells)) > 1)
 
 
-def _are_ranges(column: Column) -> bool:
-    return any(map(cells.is_span, column.cells)) and _follow_on(column.cells, column.cells)
+def _is_flag(column: Column) -> bool:
+    """A lone 1 among zeros adds up to 1, and shows nothing by it."""
+    return sum(bool(cell.strip("0.,")) for cell in column.cells) < 2
 
 
-def _follow_on(lows: list[str], highs: list[str]) -> bool:
-    """Whether each range starts just after the last one ends."""
-    ends = [(cells.die_range(low), cells.die_range(high)) for low, high in zip(lows, highs, strict=False)]
-    spans = [(low[0], high[1]) for low, high in ends if low and high]
-    return len(spans) == len(lows) > 1 and all(after[0] == before[1] + 1 for before, after in pairwise(spans))
+def _may_count(column: Column) -> bool:
+    """Whether a column that is kept as data could be about how many drop."""
+    if column.name.lower().startswith("data."):
+        return False
+    has_dice = any(cells.is_span(cell) or _DICE.fullmatch(cells.plain(cell)) for cell in column.cells[:100])
+    return has_dice or (column.is_numeric and _ABOUT_DROPS.search(words(column.name)) is not None)
+
+
+def _item_rank(column: Column) -> tuple[int, bool]:
+    """Beside an "item id", a "drop id" is a key of something else."""
+    return _NAMING.index(column.role), column.role == "item id" and not column.says_item

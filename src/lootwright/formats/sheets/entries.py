@@ -5,9 +5,11 @@ import re
 from typing import Any
 
 from lootwright.errors import DeckError, FormulaError
+from lootwright.formats.die_tables import counted_item
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
-from lootwright.formats.sheets.columns import NOTHING_TYPES, TABLE_TYPES, Column, Columns
+from lootwright.formats.sheets.column import Column
+from lootwright.formats.sheets.columns import NOTHING_TYPES, TABLE_TYPES, Columns
 from lootwright.formats.sheets.grid import Number, Row
 from lootwright.formats.sheets.headings import words
 from lootwright.formats.sheets.links import Link, Links
@@ -17,13 +19,13 @@ from lootwright.tables import Entry
 
 DATA_PREFIX = "data."  # of a heading whose cells are JSON, or else text
 _NOTHING = re.compile(r"(?i)\(?(?:nothing|no ?drop|no loot)\)?\.?")
-_INSTRUCTION = re.compile(r"(?i)re-?roll\b|roll (?:on|again|once|twice|thrice|\S+ times)\b")
+_INSTRUCTION = re.compile(r"(?i)`dice:|re-?roll\b|roll (?:on|again|once|twice|thrice|\S+ times)\b")
 _NOT_A_NUMBER = re.compile(r"^[-+]?0[0-9]|^\+|[/%a-df-z]|[0-9]{16}")  # such as a code, 007, or a bonus, +1
 
 
 class RowReader:
     def __init__(self, columns: Columns, links: Links) -> None:
-        self.links = links
+        self.links, self.links_by_name = links, columns.links_by_name
         self.options, self.sheet = columns.options, columns.block.sheet
         self.roles = {column.role: column for column in columns.all}
         self.marks = {each.index: self._count_mark(each) for each in columns.having("quantity", "min", "max", "picks")}
@@ -32,6 +34,8 @@ class RowReader:
         keep = columns.one("keep")
         self.keep = keep and Shares(keep, [columns.block.rows], self.sheet, self.options)
         self.linked: dict[str, None] = {}  # the tables that cells were taken to name
+        self.counted: dict[str, None] = {}  # the cells that were taken for a count and a name
+        self._counts_in_names = self.options.links and not columns.having("quantity", "min", "max", "type")
         self.unfollowed: dict[int, str] = {}  # by row: cells that say to roll, but were kept as items
 
     def entry(self, row: Row, item: Column | None, table: str, **odds: Any) -> Entry:
@@ -41,8 +45,11 @@ class RowReader:
                 return Entry(nothing=True, **odds)
             link = gives if isinstance(gives, Link) else None
             tags = [tag.strip() for tag in re.split("[,;|]", self._cell(row, "tags")) if tag.strip()]
-            keys = {"table": link.table} if link else {"item": gives}
-            quantity = self._quantity(row, link.times if link else "1")
+            keys, times = ({"table": link.table}, link.times) if link else ({"item": gives}, "1")
+            if isinstance(gives, str) and self._counts_in_names and (count := counted_item(gives)):
+                keys, times = {"item": count[1]}, cells.quantity(count[0], ".")
+                self.counted[gives] = None
+            quantity = self._quantity(row, times)
             return Entry(**keys, **odds, quantity=quantity, tags=tags or None, data=self._data(row) or None)
         except DeckError as error:
             raise Unreadable(
@@ -92,7 +99,7 @@ class RowReader:
             return text
         if cells.is_blank(text) or _NOTHING.fullmatch(text):
             return None
-        if self.options.links and (link := self.links.find(text, table)):
+        if self.options.links and (link := self.links.find(text, table, self.links_by_name)):
             self.linked[link.table] = None
             return link
         if self.options.links and _INSTRUCTION.match(text):

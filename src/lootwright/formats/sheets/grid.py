@@ -1,7 +1,7 @@
 """A sheet as rows of text, whatever file it came from."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -34,8 +34,9 @@ class Sheet(NamedTuple):
     label: str  # what messages call it
     rows: list[Row]  # without the empty ones
     separator: str = ""  # in a text file
-    hides_percents: bool = False  # a cell that shows 25% may be read as 0.25
     has_header: bool | None = None
+    merged: Container[tuple[int, int]] = ()  # the row's number and column's index of each copy of a merged cell
+    remarks: Sequence[str] = ()  # about its file
 
     def place(self, row: Row) -> Place:
         return Place(self.label, row.number, 0, " | ".join(row.cells[:40]).strip(" |"))
@@ -73,6 +74,8 @@ def letter(index: int) -> str:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, Number):
+        return value
     if isinstance(value, str):
         text = value.strip()
         if not text.isascii():

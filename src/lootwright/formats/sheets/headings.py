@@ -7,6 +7,11 @@ from lootwright.formats.sheets.cells import plain
 
 ODDS = ("weight", "chance", "percent", "fraction", "separate", "range", "from")
 CHANCES = ("chance", "percent", "fraction", "separate")
+TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub-?)?(?:totals?|sum)|summe|gesamt(?:summe)?|insgesamt|somme|suma|soma|totale|totaal|razem"
+    r"|итого|всего|合計|合计|总计|總計|합계)"
+    r"(?: (?:of )?(?:drop )?(?:weights?|chances?|probability|odds|rates?|percent|%))?(?: ?\(.*\))? ?[:=]?"
+)
 _OF = r"(?:(?:drop|spawn|loot|pull|roll|base|relative|item|entry) ?)?"
 _COUNT = r"(?:quantity|qty|count|amount|amt)"
 _THING = r"(?:items?|entry|results?|outcomes?|drops?|loot|rewards?|prizes?|treasures?|objects?|cards?)"
@@ -32,10 +37,10 @@ _MEANINGS = [
         ("owner", r"(?:monster|enemy|mob|creature|npc|boss|encounter|chest|container|source|banner)s?(?: name| id)?"),
         ("place", r"(?:zone|biome|area|location|region)(?: name| id)?"),
         ("text", r"description|text"),
-        ("id", r"id|no|nr|index|row|number|#"),
+        ("id", r"(?:row |u|uu|gu)?id|no|nr|index|row|number|#"),
     )
 ]
-_TERM = r"[0-9]{0,3}d(?:[0-9]{1,6}|%)(?:k[hl][0-9]{0,3})?"
+_TERM = r"[0-9]{0,3}d(?:[0-9]{1,6}|%|(?<=[0-9]d)f)(?:k[hl][0-9]{0,3})?"
 _DICE = re.compile(rf"(?<![a-z0-9])({_TERM}(?: ?\+ ?{_TERM})*(?: ?[-+] ?[0-9]+)?)(?!\w)")
 _ALTERED = re.compile(
     rf"(?<![a-z0-9])[0-9]{{0,3}}d[0-9]{{1,6}}(?:!|(?:k|d[hl]?|r|x|ro|min|max)[0-9]|\)? ?\+ ?(?!{_TERM})[a-z]"

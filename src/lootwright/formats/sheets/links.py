@@ -7,7 +7,7 @@ from lootwright.errors import did_you_mean
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
 
-_MARKED = re.compile(r"(?i)\[\[(?![0-9/]|d[0-9])([^\[\]]+)\]\]|table: ?(.+)")
+_MARKED = re.compile(r"(?i)(?:`dice: ?)?\[\[(?![0-9/]|d[0-9])(?:[^\[\]]*#\^)?([^\[\]]+)\]\]`?|table: ?(.+)")
 _TIMES = r"(once|twice|thrice|[0-9][0-9d+ -]{0,12} times|d[0-9]{1,3} times)"
 _ROLL_ON = re.compile(rf"(?i)roll(?: {_TIMES})?(?: more| again)? on (?:the )?(.+?)\.?")
 _ROLL_AGAIN = re.compile(rf"(?i)(?:re-?roll|roll again|roll {_TIMES}(?: more| again)?)(?: on this table)?[.!]?")
@@ -44,10 +44,11 @@ class Links:
             raise Unreadable(f'there is no table "{text:.80}"', fix)
         return text if text in self.exact else self.names[text.casefold()]
 
-    def find(self, text: str, own: str) -> Link | None:
+    def find(self, text: str, own: str, by_name: bool) -> Link | None:
         """The link in a cell that may as well be an item."""
-        if self.names.get(text.casefold(), own) != own and not text.isdigit():  # items and tables are numbered apart
-            return Link(self.named(text))
+        bare = text[1:-1] if text[0] + text[-1] == "{}" else text
+        if by_name and self.names.get(bare.casefold(), own) != own and not text.isdigit():  # numbers name both
+            return Link(self.named(bare))
         if len(text) > 200:
             return None
         if match := _MARKED.fullmatch(text):

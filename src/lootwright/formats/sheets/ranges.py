@@ -11,6 +11,7 @@ from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.grid import Row, Sheet
 from lootwright.formats.sheets.headings import alters_dice, dice_in
 
+_SIGNED = re.compile(r"([-+]?[0-9]{1,9})(?: ?(?:to|\.\.) ?([-+]?[0-9]{1,9}))?")
 _USUAL_DICE = (3, 4, 6, 8, 10, 12, 20)
 _DIGIT_DICE = {"d44": "1d4 * 10 + 1d4", "d66": "1d6 * 10 + 1d6", "d88": "1d8 * 10 + 1d8"}
 _DIGIT_DICE["d666"] = "1d6 * 100 + 1d6 * 10 + 1d6"
@@ -27,7 +28,7 @@ def named_dice(heading: str, titles: Sequence[str], ranges: Sequence[str]) -> st
     top = max((span[1] for span in map(cells.die_range, ranges) if span), default=0)
     for dice in [dice for title in titles for dice in dice_in(title)][:5]:
         with suppress(Unreadable):
-            if top in (stretches(_DIGIT_DICE.get(dice, dice), [])[-1].high, cells.OPEN):
+            if top in (stretches(_formula(dice), [])[-1].high, cells.OPEN):
                 return dice
     return None
 
@@ -42,7 +43,7 @@ def range_weights(
     if len(spans) > 1 and spans[-1] == (0, 0) and spans[-2][1] == 9:
         spans[-1] = (10, 10)  # as a d10 shows it
     dice = die or _dice_for(spans)
-    formula = _DIGIT_DICE.get(dice.lower(), dice)
+    formula = _formula(dice)
     if re.fullmatch(r"1?d(?:10{1,3}|%)", dice) and min(spans)[0] == 0:
         formula += " - 1"  # read from 00 to 99
     found = stretches(formula, spans)
@@ -69,8 +70,15 @@ def range_weights(
     return dice, weights
 
 
+def _formula(dice: str) -> str:
+    """A Fate die shows -1, 0 or 1."""
+    return re.sub(r"(?i)\b([0-9]{1,3})df\b", r"(\1d3 - 2 * \1)", _DIGIT_DICE.get(dice.lower(), dice))
+
+
 def _span(row: Row, text: str, sheet: Sheet) -> tuple[float, float]:
     span = cells.die_range(text)
+    if not span and (signed := _SIGNED.fullmatch(cells.plain(text))):
+        span = int(signed[1]), int(signed[2] or signed[1])
     if span and span[0] <= span[1]:
         return span
     if cells.is_date(text):

@@ -1,10 +1,10 @@
 """From sheets to a deck, with a note of how each column was read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lootwright import limits
 from lootwright.errors import DeckError, Place, Problem, UsageError, did_you_mean
-from lootwright.formats.harvest import Harvest, Names, Unreadable
+from lootwright.formats.harvest import Harvest, Names, Unreadable, some_of
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.blocks import Block, find_blocks
 from lootwright.formats.sheets.columns import Columns
@@ -29,7 +29,7 @@ def gather(
     harvest, links, names = Harvest(name), Links(), Names()
     for other in others:
         links.add(other)
-    found = [find_blocks(sheet, options.header) for sheet in sheets]
+    found = [find_blocks(sheet, options) for sheet in sheets]
     every = [(Columns(block, options), len(blocks) == 1) for blocks in found for block in blocks]
     if not every:
         raise DeckError([Problem("there are no rows to make a table of", "Add one for each item.", Place(name))])
@@ -55,12 +55,15 @@ def gather(
             links.add(table, "" if part.labels else block.title)
             parts.append((table, part))
         planned.append((title, reader, parts))
+    readers = []
     for title, reader, parts in planned:
         for table, part in parts:
             with harvest.reading(table, _top(reader.columns.block)):
                 reader.add(table, part, harvest.tables)
         if any(table in harvest.tables for table, _ in parts):
             harvest.notes += _notes(title, reader)
+            readers.append(reader)
+    harvest.remarks = [*(each for sheet in sheets for each in sheet.remarks), *_remarks(readers)]
     return harvest
 
 
@@ -78,6 +81,30 @@ def _subject(block: Block) -> str:
 
 def _top(block: Block) -> Place:
     return block.sheet.place(block.header or block.rows[0])
+
+
+def _remarks(readers: list[BlockReader]) -> Iterator[str]:
+    guessed = [each for each in readers if each.columns.is_guessed]
+    if guessed:
+        yield f"Read {some_of((phrase for each in guessed for phrase in _reading(each)), 10)} (--column NAME=ROLE)."
+    if linked := [table for each in guessed for table in each.row_reader.linked]:
+        yield f"Took {some_of(linked)} for tables to roll (--no-links)."
+    if counted := [f'"{cell}"' for each in readers for cell in each.row_reader.counted]:
+        yield f"Took the dice in {some_of(counted, 1)} for the quantity (--no-links)."
+    if kept := [f'"{cell:.60}"' for each in readers for cell in each.row_reader.unfollowed.values()]:
+        yield f"Rolls no table for {some_of(kept, 1)}, but gives the words as an item."
+
+
+def _reading(reader: BlockReader) -> Iterator[str]:
+    names: dict[str, list[str]] = {}
+    for column in reader.columns.all:
+        role = reader.readings.get(column.name, "range") if column.role == "range" else column.role
+        names.setdefault(role, []).append(
+            f'"{column.name:.40}"' if reader.columns.block.header else f"column {column.name}"
+        )
+    yield from (f"{some_of(listed, 4)} as {role}" for role, listed in names.items())
+    if not reader.odds:
+        yield "all rows as equally likely"
 
 
 def _notes(title: str, reader: BlockReader) -> list[str]:

@@ -8,8 +8,8 @@ from lootwright.formats.harvest import Unreadable
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.cells import Amount
-from lootwright.formats.sheets.columns import Column
-from lootwright.formats.sheets.grid import Number, Row, Sheet
+from lootwright.formats.sheets.column import Column
+from lootwright.formats.sheets.grid import Row, Sheet
 
 _WHOLE, _PERCENT = Fraction(1), Fraction(1, 100)
 _MOST_ROUNDING = 0.01
@@ -117,11 +117,10 @@ class Shares:
 
     def _small_scale(self, groups: list[list[Amount]], least: Fraction, has_signs: bool) -> Fraction | None:
         """For a column in which no number is above 1. None if 0.5 could be 50% as well as 0.5%."""
-        may_be_formatted = self.sheet.hides_percents and any(isinstance(cell, Number) for cell in self.column.cells)
         fills = all(self._fill(amounts, _WHOLE) for amounts in groups)
         if self.column.role == "percent":
-            return (_WHOLE if fills else None) if may_be_formatted else (None if fills else _PERCENT)
-        return _WHOLE if may_be_formatted or (least < 1 and (fills or not has_signs)) else None
+            return None if fills else _PERCENT
+        return _WHOLE if least < 1 and (fills or not has_signs) else None
 
     @staticmethod
     def _fill(amounts: list[Amount], scale: Fraction) -> bool:

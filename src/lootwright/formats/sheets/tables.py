@@ -9,21 +9,17 @@ from typing import NamedTuple
 
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
-from lootwright.formats.sheets.blocks import numbered_line
-from lootwright.formats.sheets.columns import Column, Columns
+from lootwright.formats.sheets.column import Column
+from lootwright.formats.sheets.columns import Columns
 from lootwright.formats.sheets.entries import RowReader
 from lootwright.formats.sheets.grid import Row
-from lootwright.formats.sheets.headings import CHANCES, ODDS
+from lootwright.formats.sheets.headings import CHANCES, ODDS, TOTAL
 from lootwright.formats.sheets.links import Links
+from lootwright.formats.sheets.numbered_lines import numbered_line
 from lootwright.formats.sheets.ranges import named_dice, range_weights
 from lootwright.formats.sheets.shares import Shares
 from lootwright.tables import Entry, Table
 
-_TOTAL = re.compile(
-    r"(?i)(?:(?:grand |sub-?)?(?:totals?|sum)|summe|gesamt(?:summe)?|insgesamt|somme|suma|soma|totale|totaal|razem"
-    r"|итого|всего|合計|合计|总计|總計|합계)"
-    r"(?: (?:of )?(?:drop )?(?:weights?|chances?|probability|odds|rates?|percent|%))?(?: ?\(.*\))? ?[:=]?"
-)
 _INNER_DIE = re.compile(r"(?i)\(roll (?:a |an )?([0-9]{0,2}d[0-9]{1,3})\)")
 
 
@@ -79,38 +75,45 @@ class BlockReader:
         tables.update(helpers)
 
     def _groups(self) -> dict[str, list[Row]]:
-        """A blank in the column of tables means the one above, as under a merged cell."""
-        column, block = self.columns.one("table"), self.columns.block
+        """A blank in a column of tables means the one above. Several such columns make one name."""
+        columns = self.columns.having("table")
         groups: dict[str, list[Row]] = {}
         spellings: dict[str, str] = {}
-        name = ""
-        for row in block.rows:
-            if self._is_no_entry(row):
+        names = [""] * len(columns)
+        for row in self.columns.block.rows:
+            if self._is_total(row):
                 self.skipped.append(row)
                 continue
-            if column and (cell := row.cell(column.index)):
-                name = cell if self.columns.one("type") else spellings.setdefault(cells.plain(cell).rstrip("."), cell)
-                if len(row.filled) == 1:
-                    continue
-            elif column and not name:
-                raise Unreadable(
-                    f'row {row.number} names no table in column "{column.name}"', "Fill it in.", self.sheet.place(row)
-                )
-            groups.setdefault(name, []).append(row)
+            self._check_merged(row)
+            own = [row.cell(each.index) for each in columns]
+            if any(own) and not self.columns.one("type"):
+                own = [cell and spellings.setdefault(cells.plain(cell).rstrip("."), cell) for cell in own]
+            names = [cell or above for cell, above in zip(own, names, strict=True)]
+            if columns and not any(names):
+                cause = f'row {row.number} names no table in column "{columns[0].name}"'
+                raise Unreadable(cause, "Fill it in.", self.sheet.place(row))
+            if not any(own) or len(row.filled) > 1:
+                groups.setdefault(" ".join(filter(None, names)), []).append(row)
         if not groups:
             raise Unreadable("there are no rows under the header", "Add one for each item.")
         return groups
 
-    def _is_no_entry(self, row: Row) -> bool:
-        """A row of totals, or a second row of headings."""
+    def _is_total(self, row: Row) -> bool:
         names = [row.cell(each.index) for each in self._naming]
         first = row.cell(self.columns.all[0].index)
-        if (_TOTAL.fullmatch(first) and not any(names)) or any(map(_TOTAL.fullmatch, names)):
+        if (TOTAL.fullmatch(first) and not any(names)) or any(map(TOTAL.fullmatch, names)):
             return len(self.columns.all) > 1 and not any(
                 row.cell(each.index) for each in self.columns.having("range", "type")
             )
-        is_top = row is self.columns.block.rows[0] and self.columns.block.header is not None
-        return is_top and not first and not any(names) and not any(map(cells.is_numeric, row.filled))
+        return False
+
+    def _check_merged(self, row: Row) -> None:
+        """A row that shares both item and odds with the one above may only hold the rest of its notes."""
+        telling = self.columns.having("item", "subtable", *ODDS) if self.sheet.merged else ()
+        shared = [(row.number, each.index) in self.sheet.merged for each in telling if row.cell(each.index)]
+        if shared and all(shared):
+            cause = f"row {row.number} is merged with the one above, so it may or may not be an entry of its own"
+            raise Unreadable(cause, "Unmerge the cells, or delete the row.", self.sheet.place(row))
 
     @cached_property
     def _naming(self) -> list[Column]:
@@ -186,6 +189,7 @@ class BlockReader:
         die = self.options.die or named_dice(column.name, self.columns.block.captions, [text for _, text in written])
         dice, entries = self._rolled(name, written, given, die, helpers)
         self.readings[column.name] = f"range of {dice}"
+        self.columns.is_guessed |= die is None and dice[0] != "d"  # 2 to 12 could be flat
         return entries
 
     def _rolled(

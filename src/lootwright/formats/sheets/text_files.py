@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lootwright.errors import DeckError, Place, Problem
-from lootwright.files import read_text
 from lootwright.formats.options import ReaderOptions
-from lootwright.formats.sheets.blocks import is_header
+from lootwright.formats.sheets.blocks import is_header, is_prose
 from lootwright.formats.sheets.grid import Budget, Row, Sheet, rows_of
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "none": ""}
@@ -17,14 +16,15 @@ _SAMPLE = 16_000  # characters that the separator is judged by
 _END = "\ue000"
 
 
-def read_text_sheet(path: str, options: ReaderOptions) -> Sheet:
-    return text_sheet(read_text(path), path, options)
-
-
 def text_sheet(text: str, path: str, options: ReaderOptions) -> Sheet:
     text, separator = _separated(text, path, options.separator)
     Budget(path).spend(text.count("\n") + (text.count(separator) if separator else 0))  # before any is parsed
-    return Sheet(Path(path).stem, path, rows_of(_records(text, separator, path), path), separator)
+    sheet = Sheet(Path(path).stem, path, rows_of(_records(text, separator, path), path), separator)
+    if not options.separator and is_prose(sheet):
+        padding = separator * (Path(path).suffix.lower() != ".txt")  # as a spreadsheet adds it
+        lines = ((number, [line.strip(padding) for line in record]) for number, record in _records(text, "", path))
+        return sheet._replace(rows=rows_of(lines, path), separator="")
+    return sheet
 
 
 def stream_rows(text: str, path: str) -> tuple[Iterator[Row], str]:

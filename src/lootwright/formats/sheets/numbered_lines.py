@@ -1,0 +1,61 @@
+"""Die tables that were pasted from a book, as lines such as "6–7 Onyx dog"."""
+
+import re
+from itertools import pairwise
+
+from lootwright.formats.sheets import cells
+from lootwright.formats.sheets.grid import Row
+from lootwright.formats.sheets.headings import die_in
+
+_NUMBERED_LINE = re.compile(r"([0-9]{1,9}(?: ?[-–—] ?[0-9]{1,9})?)[.:)]?\s+(\S.*)", re.DOTALL)
+_STOPS = (".", "!", "?")
+_MOST_LINES = 20  # of one result
+
+
+def numbered_line(text: str) -> tuple[str, str] | None:
+    """Its range and its result."""
+    match = _NUMBERED_LINE.fullmatch(text)
+    return (match[1], match[2]) if match else None
+
+
+def are_numbered(rows: list[Row]) -> bool:
+    """As against a list that has "10 arrows" in it."""
+    spans = [span for row in rows if (span := _span(row))]
+    steps = sum(after[0] == before[1] + 1 for before, after in pairwise(spans))
+    if len(spans) * 2 <= len(rows):  # the other lines may be the wrapped ends of these
+        return len(spans) > 2 and spans[0][0] == 1 and steps == len(spans) - 1
+    return len(spans) > 1 and steps * 3 >= 2 * (len(spans) - 1)
+
+
+def split_lines(rows: list[Row]) -> list[Row]:
+    """Each as a range and a result, with the lines that it was wrapped onto."""
+    joined: list[Row] = []
+    for index, row in enumerate(rows):
+        follows = joined and row.number == rows[index - 1].number + 1 <= joined[-1].number + _MOST_LINES
+        if follows and _goes_on(joined[-1], row, rows[index : index + _MOST_LINES]):
+            joined[-1] = Row(joined[-1].number, [f"{joined[-1].filled[0]} {row.filled[0]}"])
+        else:
+            joined.append(row)
+    return [Row(row.number, _split(row.filled[0])) for row in joined]
+
+
+def _goes_on(before: Row, row: Row, coming: list[Row]) -> bool:
+    """Whether a line is the rest of a sentence, and not a title or a result that lost its number."""
+    span, text = _span(before), row.filled[0]
+    if not span or _span(row) or cells.is_numeric(text):
+        return False
+    after = next(filter(None, map(_span, coming)), None)
+    if after and after[0] != span[1] + 1:
+        return text[0].islower() and not die_in(text.split()[0])
+    ends_sentence = text.endswith(_STOPS) and not before.filled[0].endswith(_STOPS)
+    return text[0].islower() or ends_sentence or (after is not None and len(text.split()) > 3)
+
+
+def _split(text: str) -> list[str]:
+    first, _, rest = text.partition(" ")
+    return list(numbered_line(text) or ([first, rest] if die_in(first) and rest else [text]))
+
+
+def _span(row: Row) -> tuple[float, float] | None:
+    line = numbered_line(row.filled[0])
+    return cells.die_range(line[0]) if line else None
