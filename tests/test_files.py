@@ -3,14 +3,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lootwright as lw
-from lootwright.files import decode, encoded_like
+from lootwright.files import decode
+from lootwright.formats.sheets.text_files import decode_sheet
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @given(st.text("ab,1\n€×½§…“é剑меч★╔🗡", min_size=1))
 @example("Item,Weight\n€5,4\n")
 def test_unicode_is_never_garbled(encoding, text):
-    assert decode(text.encode(encoding), "a.csv") == text
+    assert decode(text.encode(encoding), "a.yaml") == decode_sheet(text.encode(encoding), "a.csv")[0] == text
 
 
 @pytest.mark.parametrize("text", ["½;4\r\n", "5×;4", "“Épée”;4", "Item;Weight\nfür €5;4"])
@@ -22,12 +23,12 @@ def test_windows_text(text):
     ("name", "encoding"),
     [("Pierścień", "cp1250"), ("Кольцо", "cp1251"), ("鉄の剣", "cp932"), ("生命药水", "gb18030"), ("철광석", "cp949")],
 )
-def test_other_languages_are_read_and_written_back(name, encoding):
+def test_other_languages_are_read_in_sheets(name, encoding):
     data = (text := f"Item,Weight\n{name},3\n").encode(encoding)
-    assert decode(data, "a.csv") == text
-    assert encoded_like(text.replace("3", "4"), text, data) == text.replace("3", "4").encode(encoding)
+    assert decode_sheet(data, "a.csv")[0] == text
 
 
-def test_bytes_that_are_no_text():
+@pytest.mark.parametrize("read", [decode, decode_sheet])
+def test_bytes_that_are_no_text(read):
     with pytest.raises(lw.LootwrightError, match="a.csv: not a text file"):  # noqa: RUF043
-        decode(b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81", "a.csv")
+        read(b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81", "a.csv")

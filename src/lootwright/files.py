@@ -7,9 +7,7 @@ from lootwright import limits
 from lootwright.errors import UsageError
 
 FilePath = str | os.PathLike[str]
-_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949")  # what Windows saves, by its language
-_FORMS = [("\ufeff", each) for each in ("utf-8", "utf-16-le", "utf-16-be")]
-_FORMS += [("", each) for each in ("utf-8", *_CODE_PAGES)]
+_FORMS = (("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252"))
 
 
 def file_name(path: object) -> str:
@@ -29,23 +27,16 @@ def read_bytes(path: FilePath, limit: int = limits.FILE_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes, name: FilePath, encoding: str | None = None) -> str:
-    encoding = encoding or encoding_of(data)
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError:
-        raise UsageError(f"{name}: not a text file, or not in the encoding {encoding}\nSave it as UTF-8.") from None
+def decode(data: bytes, name: FilePath) -> str:
+    """The text of a file saved as UTF-8, UTF-16 or Windows-1252. Sheets have more, and a slower detector."""
+    from charset_normalizer import from_bytes
 
-
-def encoding_of(data: bytes) -> str:
-    # Valid UTF-8 leaves nothing to detect, and loading the detector takes longer than a small deck's whole roll.
-    with suppress(UnicodeError):
-        data.decode()
-        return "utf-8"
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=["utf-16", *_CODE_PAGES], compat_names=False)
-    return found["encoding"] or "utf-8"
+    # Tables are full of symbols, which the library would count against the right encoding. With a sample of one
+    # character and no threshold, it takes the first encoding in which all of the bytes are valid.
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=9, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise UsageError(f"{name}: not a text file\nSave it as UTF-8.")
+    return str(match)
 
 
 def encoded_like(text: str, old_text: str, old_data: bytes | None) -> bytes:

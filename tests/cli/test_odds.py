@@ -201,6 +201,9 @@ def test_rounding_never_hides_a_small_chance():
 def test_a_second_value_for_an_option_is_not_dropped(run):
     result = run("odds", "lootwright:fantasy", "enemy", "--until", "rat", "--until=goblin")
     assert (result.exit_code, result.stderr.splitlines()[0]) == (2, "--until was given more than once")
+    assert (
+        "--set depth was" in run("odds", "lootwright:fantasy", "enemy", "--set", "depth=1", "--set", "depth=2").stderr
+    )
 
 
 def test_at_least_the_smallest_quantity_is_certain(run, write):

@@ -207,3 +207,10 @@ def test_any_document_gives_a_deck_or_our_error(table, keys):
     with contextlib.suppress(lw.DeckError, lw.RollError):
         deck = read_deck("fuzz.yaml", lw.load, lambda _: text)
         assert all(drop.quantity >= 1 for drop in deck.dealer(1).roll("t"))
+
+
+@pytest.mark.parametrize("line", ["- item:\xa0coin", "\xa0\xa0- coin", "-\xa0coin"])
+def test_a_no_break_space_is_named(write, line):
+    with pytest.raises(lw.DeckError, match=r":4:\d+: this is a no-break space"):
+        lw.load(write(f"tables:\n  t:\n    entries:\n      {line}\n"))
+    assert list(lw.load(write("tables: {t: {entries: [10\xa0gp, 'a:\xa0b']}}")).item_names) == ["10\xa0gp", "a:\xa0b"]

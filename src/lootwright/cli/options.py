@@ -60,7 +60,9 @@ READER_OPTIONS: dict[str, Callable[[Command], Command]] = {
     "links": _reader_option("--links/--no-links", help="Whether an item that names a table rolls it."),
     "decimal": _reader_choice("decimal", "The decimal mark."),
     "separator": _reader_choice("separator", "What separates the cells of a text file."),
-    "encoding": _reader_option("--encoding", metavar="NAME", help="The encoding of a text file, such as cp1251."),
+    "encoding": _reader_option(
+        "--encoding", metavar="NAME", help="The encoding of a sheet that is text, such as cp1251."
+    ),
     "sheet": _reader_option("--sheet", metavar="NAME", help="Read only this sheet of a workbook."),
     "query": _reader_option("--query", metavar="SQL", help="Read the rows of this query as a sheet."),
 }
@@ -138,7 +140,9 @@ def read_settings(deck: Deck, settings: tuple[str, ...]) -> dict[str, Any]:
         name, equals, text = setting.partition("=")
         if not equals:
             raise UsageError(f'--set "{setting}" has no value\nWrite --set NAME=VALUE, as in --set level=20.')
-        inputs[name.strip()] = typed_input(deck.inputs, name.strip(), text)
+        name, value = name.strip(), typed_input(deck.inputs, name.strip(), text)
+        if inputs.setdefault(name, value) != value:
+            raise UsageError(f"--set {name} was given more than once\nKeep one, or run the command once for each.")
     if isinstance(deck.source, Harvest):
         deck.source.check_inputs(inputs)
     return inputs

@@ -5,7 +5,7 @@ from os import PathLike
 from typing import Any
 
 from lootwright.errors import UsageError
-from lootwright.files import FilePath, decode, encoding_of, file_name, read_bytes
+from lootwright.files import FilePath, file_name, read_bytes
 from lootwright.formats.deck_files import read_deck
 from lootwright.formats.kinds import kind_of, shown_name
 from lootwright.formats.options import ReaderOptions, reader_options
@@ -41,13 +41,11 @@ def as_deck(source: Deck | FilePath) -> Deck:
 class _Loader:
     def __init__(self, settings: ReaderOptions) -> None:
         self.settings = settings
-        self.is_deck_file = False
         self.remarks: dict[str, list[str]] = {}
 
     def load(self, name: str, kind: str, settings: ReaderOptions) -> Deck:
         if kind == "deck":
-            self.is_deck_file = True
-            return read_deck(name, self._included, self._text)
+            return read_deck(name, self._included)
         if kind in _SHEET_FILES or (kind == "database" and settings.query):
             deck = self._sheets(name, kind, settings)
         else:
@@ -58,27 +56,21 @@ class _Loader:
 
     def _included(self, name: str) -> Deck:
         kind = kind_of(name)
-        return self.load(name, kind, self.settings._replace(encoding=None) if kind in _SHEET_FILES else ReaderOptions())
-
-    def _text(self, name: str) -> str:
-        """One option serves all the files of a deck, so there it leaves those in UTF-8 alone."""
-        data, given = read_bytes(name), self.settings.encoding
-        found = encoding_of(data)
-        if given and not (self.is_deck_file and found == "utf-8"):
-            return decode(data, name, given)
-        if not found.startswith("utf"):
-            self.remarks[name] = [f"Took its encoding for {found} (--encoding)."]
-        return decode(data, name, found)
+        settings = self.settings if kind == "text" else self.settings._replace(encoding=None)
+        return self.load(name, kind, settings if kind in _SHEET_FILES else ReaderOptions())
 
     def _sheets(self, name: str, kind: str, settings: ReaderOptions) -> Deck:
         from lootwright.formats.diablo import is_treasure_classes, read_diablo
         from lootwright.formats.sheets.reader import read_sheets
 
         if kind == "text":
-            from lootwright.formats.sheets.text_files import text_sheet
+            from lootwright.formats.sheets.text_files import decode_sheet, text_sheet
 
             _refuse(name, settings, "sheet", "query")
-            sheets = [text_sheet(self._text(name), name, settings)]
+            text, encoding = decode_sheet(read_bytes(name), name, settings.encoding)
+            if not (settings.encoding or encoding.startswith("utf") or text.isascii()):
+                self.remarks[name] = [f"Took its encoding for {encoding} (--encoding)."]
+            sheets = [text_sheet(text, name, settings)]
         elif kind == "workbook":
             from lootwright.formats.sheets.workbooks import read_workbook
 

@@ -1,6 +1,7 @@
 """YAML, read from the parser's events: they keep each scalar as typed, and tell where it stands."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -22,6 +23,7 @@ class YamlSource(TextSource):
     def parse(self) -> Any:
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = self._repeated = self._deepest = self._open_anchors = 0
+        self._check_spaces()
         self._events = self.read_events()
         documents: list[Any] = []
         for event in self._events:
@@ -75,6 +77,13 @@ class YamlSource(TextSource):
         if event.style:
             return value
         return _plain_scalar(value)
+
+    def _check_spaces(self) -> None:
+        """Text from a web page has no-break spaces, which YAML takes for part of a name."""
+        for event in self.read_events() if "\xa0" in self.text else ():
+            if type(event) is yaml.ScalarEvent and not event.style and re.search("(^-?|:)\xa0", event.value):
+                cause, index = "this is a no-break space", self.text.index("\xa0", _start(event))
+                raise self.syntax_error(cause, "Type a plain space, or put the text in quotes.", index)
 
     def _value(self, event: Any, depth: int) -> Any:
         kind = type(event)

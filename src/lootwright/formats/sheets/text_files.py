@@ -6,14 +6,31 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lootwright.errors import DeckError, Place, Problem
+from lootwright.errors import DeckError, Place, Problem, UsageError
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.blocks import is_header, is_prose
 from lootwright.formats.sheets.grid import Budget, Row, Sheet, rows_of
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "none": ""}
+# Unicode, and what Windows saves in its several languages.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]
 _SAMPLE = 16_000  # characters that the separator is judged by
 _END = "\ue000"
+
+
+def decode_sheet(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
+    import chardet
+
+    encoding = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    )
+    try:
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff"), encoding or "utf-8"
+    except UnicodeError:
+        fix = "Save it as UTF-8, or name its encoding with --encoding."
+        raise UsageError(f"{name}: not a text file, or not in the encoding {encoding or 'utf-8'}\n{fix}") from None
 
 
 def text_sheet(text: str, path: str, options: ReaderOptions) -> Sheet:

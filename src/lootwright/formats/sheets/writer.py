@@ -16,7 +16,7 @@ from lootwright.formats.document import to_document
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.cells import written
 from lootwright.formats.sheets.entries import DATA_PREFIX, from_json
-from lootwright.formats.sheets.text_files import read_text_sheet
+from lootwright.formats.sheets.text_files import text_sheet
 from lootwright.formulas import Formula
 from lootwright.tables import Deck, Entry
 
@@ -48,7 +48,7 @@ def is_written_sheet(path: Path) -> bool:
             return False
         sheets = read_workbook(str(path), None)
     else:
-        sheets = [read_text_sheet(str(path), ReaderOptions())]
+        sheets = [text_sheet(read_bytes(path).decode("utf-8-sig"), str(path), ReaderOptions())]
     header, *rows = [row.cells for sheet in sheets for row in sheet.rows] or [[]]
     headings = list(filter(None, header))
     if headings[:2] != ["table", "type"] or not all(e in _HEADINGS or e.startswith(DATA_PREFIX) for e in headings):
