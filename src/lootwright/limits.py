@@ -36,7 +36,7 @@ TRIALS = 10**12  # of one simulation
 TRIAL_ROLLS = 1_000_000  # in one of its trials
 WORKERS = 256  # local processes
 LOG_BYTES = 256 * 2**20
-REPLAYED_EMPTY_ROLLS = 5_000_000  # that a log with stock or pity may leave out
+UNLOGGED_EMPTY_ROLLS = 5_000_000  # that a log with stock or pity may leave out
 
 UNDO_STEPS = 200  # that the designer keeps
 

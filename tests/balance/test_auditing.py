@@ -4,7 +4,10 @@ from collections import Counter
 import pytest
 
 import lootwright as lw
+from lootwright.balance import Comparison
+from lootwright.balance.auditing.comparisons import corrected
 from lootwright.errors import UsageError
+from tests.balance import audit_study as study
 
 
 def boss(crown="2%", gold="2d6 * level", nothing=50):
@@ -34,10 +37,135 @@ def test_a_fair_log_passes_and_a_halved_rare_rate_is_caught():
     assert result.failures[0].expected == pytest.approx(200)
 
 
-def test_false_alarms_are_corrected_for_the_number_of_items():
-    deck = lw.Deck({"t": {f"item {number}": 1 for number in range(12)}})
-    alarms = sum(not lw.audit(deck, rolled(deck, 240, seed), alpha=0.1).passed for seed in range(60))
-    assert 1 <= alarms <= 12  # uncorrected, about 40
+def test_p_values_are_corrected_for_the_number_of_tests():
+    tests = [Comparison("t", "item", str(p_value), "rate", 1, 1, p_value) for p_value in (0.3, 0.004, 0.003)]
+    assert [each[-2:] for each in corrected(tests, 0.01)] == [(pytest.approx(0.009), False)] * 2 + [(0.3, True)]
+
+
+@pytest.mark.parametrize("name", study.DECKS)
+@pytest.mark.parametrize("stop", study.STOPS)
+def test_a_fair_log_passes_whenever_its_players_stop(name, stop):
+    assert lw.audit(study.DECKS[name], study.played(study.DECKS[name], study.STOPS[stop], 15), "t").passed
+
+
+def test_players_who_stop_at_the_prize_were_due_as_many_as_they_got():
+    result = lw.audit(study.banner(), study.played(study.banner(), study.STOPS["at the prize"], 200), "t")
+    assert result.passed
+    (prize,) = (each for each in result.comparisons if each.name == "prize")
+    assert (prize.observed, prize.expected) == (200, pytest.approx(200, rel=0.15))
+
+
+@pytest.mark.parametrize("chance", ["11%", "(11 - level) * 2%"])
+def test_an_input_that_is_ignored_or_inverted_is_caught(chance):
+    result = lw.audit(study.chest("level * 2%"), study.played(study.chest(chance), study.rolls(3_000), 1))
+    (failure,) = (each for each in result.failures if each.name == "prize")
+    assert failure.test == "rate when rarer"
+    assert failure.observed > 1.5 * failure.expected
+
+
+def test_pity_that_starts_late_is_caught():
+    result = lw.audit(study.banner(), study.played(study.banner(soft=75), study.STOPS["at the prize"], 100), "t")
+    assert ("five", "rate when likelier") in failed(result)
+
+
+@pytest.mark.parametrize(
+    "drops", [["a", "b"], ["a", "a"], [lw.Drop("gold", 2), lw.Drop("gold", 3)], [lw.Drop("gold", 7)], []]
+)
+def test_one_roll_that_one_pick_cannot_give_fails(drops):
+    deck = lw.Deck({"t": ["a", "b", lw.Entry("gold", quantity="1d6")]})
+    result = lw.audit(deck, [*rolled(deck, 300), drops])
+    assert [(each.test, each.observed, each.p_value) for each in result.failures] == [("roll", 1, 0)]
+    assert result.notes[0].startswith("the log, record 301: ")
+
+
+def orc(left, right):
+    return lw.Drop("orc", parts={"left": [lw.Drop(left)], "right": [lw.Drop(right)]})
+
+
+@pytest.mark.parametrize("cards", [[orc("axe", "bow")], [orc("axe", "bow"), orc("bow", "axe")]])
+def test_a_card_that_breaks_a_limit_fails_though_its_parts_would_fit_otherwise(write, cards):
+    deck = study.DECKS["cards"]
+    assert lw.audit(deck, [[orc("bow", "axe")], [orc("axe", "axe"), orc("bow", "bow")]], "t").passed
+    rows = [f"1,orc,\n1,{card.part('left')},left\n1,{card.part('right')},right\n" for card in cards]
+    sheet = write("roll,item,slot\n" + "".join(rows), "log.csv")
+    for log in ([cards], [[card.to_json() | {"tags": ["foe"]} for card in cards]], sheet):
+        assert failed(lw.audit(deck, log, "t")) == {("orc", "roll")}
+
+
+def test_rolls_too_many_to_lay_out_are_still_followed():
+    deck = lw.Deck({"t": lw.Table([lw.Entry(f"card {number}", stock=1) for number in range(40)], picks=5)})
+    log = rolled(deck, 8)
+    result = lw.audit(deck, log)
+    assert result.passed
+    assert "estimates" in result.notes[0]
+    assert failed(lw.audit(deck, [*log[:3], [*log[3][:4], log[0][0]]])) == {("", "roll")}
+
+
+def test_a_python_function_is_tested_against_the_dealer():
+    fair = study.DECKS["function"]
+    game = study.deck(lw.Entry("prize", chance="3% * (1 + misses)"), "dust", mode="first")
+    assert ("prize", "rate") in failed(lw.audit(fair, study.played(game, study.rolls(50), 40)))
+
+
+def test_a_ten_pull_is_ten_pulls_and_shares_their_pity(gacha):
+    dealer = gacha.dealer(1)
+    log = [{"table": table, "drops": dealer.roll(table)} for table in ["ten pull", "pull", "pull"] * 40]
+    result = lw.audit(gacha, log, "pull")
+    assert (result.passed, result.rolls) == (True, 120)
+    for short_or_dry in (log[0]["drops"][:9], ["iron blade"] * 10):
+        assert lw.audit(gacha, [*log, {"table": "ten pull", "drops": short_or_dry}]).failures[0].p_value == 0
+
+
+def test_a_counter_runs_while_its_entry_is_switched_off():
+    deck = study.deck(lw.Entry("rare", chance="100% if misses >= 2 else 0%", when="level > 1"), "junk", mode="first")
+    assert lw.audit(deck, [{"item": "junk"}, {"item": "junk"}, {"item": "rare", "level": 2}]).passed
+
+
+@pytest.mark.parametrize("chance", ["100%", "100% if misses < 9 else 0%"])
+def test_a_log_can_show_a_refill(write, chance):
+    deck = lw.Deck({"t": lw.Table([lw.Entry("key", chance=chance, stock=1), "dust"], mode="first", refill="zone")})
+    text = "item,refill\nkey,\ndust,\nkey,%s\n"
+    result = lw.audit(deck, write(text % "zone", "log.csv"))
+    assert result.passed
+    assert not any("not tested" in note for note in result.notes)
+    result = lw.audit(deck, write(text % "", "log.csv"))
+    assert failed(result) == {("key", "roll")}
+    assert any('"refill" column' in note for note in result.notes)
+    with pytest.raises(UsageError, match='log.csv:4: no table refills on "zoen"'):
+        lw.audit(deck, write(text % "zoen", "log.csv"))
+
+
+IN_TURN = lw.Deck({"t": lw.Table([lw.Entry(name, stock=1) for name in "abc"], mode="first")})
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "time,item\n2025-01-02 09:00,b\n2025-01-02T10:00:00Z,c\n2025-01-02T09:30+02:00,a",
+        "timestamp,item\n1700000100,c\n1700000100,b\n999999999,a",
+        "date,time,item\n1/13/2025,1:05 PM,b\n2/1/2025,9:00 AM,c\n1/13/2025,11:05 AM,a",
+        "date,item\n01.02.2025,c\n02.01.2025,b\n01.01.2025,a",
+    ],
+    ids=["zones", "newest first", "two columns", "only one reading runs one way"],
+)
+def test_rolls_are_taken_in_the_order_of_their_times(write, rows):
+    assert lw.audit(IN_TURN, write(rows, "log.csv")).passed
+    assert not lw.audit(IN_TURN, write(rows.replace("time", "x").replace("date", "y"), "log.csv")).passed
+
+
+@pytest.mark.parametrize(
+    ("times", "words"),
+    [
+        (("1/2/2025", "1/1/2025", "2/1/2025"), "the day or the month first"),
+        (("1", "2", "noon"), '"noon" is not a time'),
+        (("23:58", "23:59", "0:01"), "no date"),
+    ],
+)
+def test_doubtful_times_are_refused_where_order_matters(times, words):
+    log = [{"time": time, "item": item} for time, item in zip(times, "abc", strict=True)]
+    with pytest.raises(UsageError, match=words):
+        lw.audit(IN_TURN, log)
+    assert lw.audit(lw.Deck({"t": list("abc")}), log).passed
 
 
 def test_a_halved_group_shows_though_each_of_its_items_is_too_rare():
@@ -92,16 +220,29 @@ def test_pity_is_judged_by_its_real_rate():
 
 def test_one_broken_guarantee_is_caught():
     log = rolled(pity(), 200) + [["rare"]] + [["junk"]] * 30 + [["rare"]]
-    (failure,) = lw.audit(pity(), log).failures
-    assert (failure.test, failure.observed, failure.expected, failure.p_value) == ("drought", 30, 29, 0)
+    result = lw.audit(pity(), log)
+    assert [each.p_value for each in result.failures] == [0]
+    assert result.notes[0].startswith("the log, record 231: junk is impossible")
 
 
 def test_roll_numbers_place_the_empty_rolls_that_were_left_out():
     deck = lw.Deck({"t": [lw.Entry("rare", chance="100% if misses >= 9 else 10%")]})
     log = [{"roll": number, "item": "rare"} for number in (4, 14, 17, 28)]
-    assert [(each.test, each.observed) for each in lw.audit(deck, log, rolls=30).failures] == [("drought", 10)]
+    result = lw.audit(deck, log, rolls=30)
+    assert failed(result) == {("rare", "roll")}
+    assert any('"rare" was certain' in note for note in result.notes)
+    assert failed(lw.audit(deck, log)) == {("rare", "roll")}
     with pytest.raises(UsageError, match="numbers reach 28"):
+        lw.audit(deck, log, rolls=3)
+
+
+def test_a_log_that_hides_the_misses_is_refused():
+    deck = lw.Deck({"t": [lw.Entry("rare", chance="prd(5%)"), lw.Entry("junk", chance="20%")]})
+    log = [{"player": at % 2, "roll": at, "drops": drops} for at, drops in enumerate(rolled(deck, 400)) if drops]
+    with pytest.raises(UsageError, match="number each player's rolls"):
         lw.audit(deck, log)
+    own = [(who, at, drops) for who in range(60) for at, drops in enumerate(rolled(deck, 12, who), 1)]
+    assert lw.audit(deck, [{"player": who, "roll": at, "drops": drops} for who, at, drops in own if drops]).passed
 
 
 def test_each_player_has_a_stock_apart():
@@ -139,13 +280,14 @@ CLEAN = "roll,item,quantity,level\n1,gold,14,2\n1,sword,1,2\n2,,0,2\n3,crown,1,1
     [
         "Drops of May\n\nKill ID;Item Name;Qty;LEVEL\n1;Gold;14,0;2\n1; SWORD ;1;2\n;;;\n2;Nothing;;2\n3;crown;1;1,5\n"
         "Exported on 1 June",
-        "\ufefflevel\titem\tamount\troll\r\n1.5\tcrown\t1\t3\r\n2\tgold\t7\t1\r\n2\t-\t\t2\r\n2\tsword\t\t1\r\n2\tgold\t7\t1",
+        "\ufefflevel\titem\tamount\troll\r\n1.5\tcrown\t1\t3\r\n2\tgold\t14\t1\r\n2\t-\t\t2\r\n2\tsword\t\t1",
+        *(CLEAN.replace("level\n", f"level\n{units}\n") for units in ("id,name,pcs,lv", "no.,,pcs,", "#,-,(pcs),-")),
         "roll,item,quantity,level\n1,gold,14,2\n,sword,1,2\n2,,0,2\nroll,item,quantity,level\n1,crown,1,1.5\n",
         '{"level": 2, "drops": [{"item": "gold", "qty": 14}, "sword"]}\n\n{"level": 2, "drops": []}\n'
         '{"inputs": {"level": 1.5}, "drops": ["crown"]}',
         json.dumps([dict(zip(CLEAN.split()[0].split(","), row.split(","), strict=True)) for row in CLEAN.split()[1:]]),
     ],
-    ids=["typed", "shuffled", "joined", "json lines", "json"],
+    ids=["typed", "shuffled", "units", "some units", "signs", "joined", "json lines", "json"],
 )
 def test_logs_as_people_save_them(write, text):
     clean = lw.audit(boss(), write(CLEAN, "clean.csv"))
@@ -200,8 +342,7 @@ def test_a_second_lost_fifty_fifty_is_caught_though_no_drought_is_long():
     fair = [[drop.item for drop in roll] for roll in rolled(banner(), 300)] + [["queen"]]
     assert lw.audit(banner(), [*fair, ["knight"], ["junk"], ["queen"]]).passed
     (failure,) = lw.audit(banner(), [*fair, ["knight"], ["junk"], ["knight"], ["queen"]]).failures
-    assert (failure.table, failure.name, failure.test) == ("five", "queen", "drought")
-    assert (failure.observed, failure.expected, failure.p_value) == (2, 1, 0)
+    assert (failure.name, failure.test, failure.p_value) == ("knight", "roll", 0)
 
 
 def test_a_nested_guarantee_is_not_held_to_items_that_come_another_way():
@@ -218,7 +359,7 @@ def test_a_player_may_be_an_object():
     deck = lw.Deck({"t": [lw.Entry("crown", stock=1)]})
     log = [{"player": {"id": who, "gems": 90 - at}, "item": "crown"} for at, who in enumerate("aba")]
     assert lw.audit(deck, log[:2]).passed
-    assert failed(lw.audit(deck, log)) == {("crown", "rate")}
+    assert failed(lw.audit(deck, log)) == {("crown", "roll")}
     with pytest.raises(UsageError, match='no "id" or "name"'):
         lw.audit(deck, [{"player": {"gems": 90}, "item": "crown"}])
 

@@ -1,7 +1,7 @@
 """The tools to balance a deck: simulate, check, diff, tune and audit."""
 
 from lootwright.balance.auditing import Audit, audit
-from lootwright.balance.auditing.verdicts import Comparison
+from lootwright.balance.auditing.comparisons import Comparison
 from lootwright.balance.changes import Change, Diff, diff
 from lootwright.balance.checking import Report, check
 from lootwright.balance.checking.remarks import Remark

@@ -12,7 +12,14 @@ from lootwright.errors import printable
 from lootwright.tables import Deck
 
 _ROWS = 10  # that fit, shown after those that do not
-_TESTS = {"rate": "rolls with it", "quantity": "mean quantity", "total": "total quantity", "drought": "longest drought"}
+_TESTS = {
+    "rate": "rolls with it",
+    "rate when likelier": "rolls with it, when likelier",
+    "rate when rarer": "rolls with it, when rarer",
+    "quantity": "mean quantity",
+    "total": "total quantity",
+    "roll": "impossible rolls",
+}
 
 
 @click.command("audit")
@@ -36,7 +43,7 @@ def command(
 ) -> None:
     """Test whether a LOG of real drops, in CSV or JSON Lines, fits the deck."""
     columns = read_pairs("--log-column", headings, "role", "Reward=item")
-    with output.progress("Simulating") as advance:
+    with output.progress("Auditing") as advance:
         inputs = read_settings(deck, settings)
         result = audit(deck, inputs=inputs, columns=columns, progress=advance, **options)
     if form == "json":
@@ -75,7 +82,9 @@ def _print(result: Audit, show_all: bool) -> None:
 
 def _label(comparison: Comparison) -> str:
     kind, name = comparison.kind, comparison.name
-    return {"item": name, "empty": "(no drop)", "table": f"(items of) {name}"}.get(kind, f"({kind}) {name}")
+    return {"item": name, "empty": "(no drop)", "roll": "(whole roll)", "table": f"(items of) {name}"}.get(
+        kind, f"({kind}) {name}"
+    )
 
 
 def _verdict(comparison: Comparison) -> str:

@@ -1,24 +1,26 @@
 """Does a log of real drops fit the deck?"""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright import limits
-from lootwright.balance.auditing.calculated import compare_rolls, compare_totals, marked
-from lootwright.balance.auditing.log import Log, LoggedRoll
-from lootwright.balance.auditing.replayed import Replay
-from lootwright.balance.auditing.verdicts import Comparison, corrected, groups_of
-from lootwright.balance.measures import changes_over_time
+from lootwright.balance.auditing.comparisons import Comparison, corrected
+from lootwright.balance.auditing.log import Call, Log, LoggedRoll, Player
+from lootwright.balance.measures import Subject, changes_over_time
 from lootwright.errors import UsageError, did_you_mean, whole_number
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
-from lootwright.tables import Deck
+from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import components, reachable
 
-_MOST_CALLS = 200  # sets of inputs whose odds are worked out one by one
-_ENOUGH = 100  # expected drops, at which a halved rate is nearly always caught
+if TYPE_CHECKING:
+    from lootwright.balance.auditing.filtering import Filter
+
+_ENOUGH = 150  # expected drops, at which a halved rate is nearly always caught
+_FEW_EMPTY = 7  # rolls; where more were due, a log with none has left them out
+_REASONS_SHOWN = 5
 
 
 class Audit(NamedTuple):
@@ -52,8 +54,8 @@ def audit(
     """Test a log: a CSV, workbook or JSON Lines file, or rolls as a dealer gives them.
 
     `rolls` is how many were made in all, for a log that leaves out the empty ones. `inputs` stand where the log
-    has no column for them. `columns` maps a heading to its role. A fair log fails at most `alpha` of the time.
-    `progress` is called with the share of the work that is done.
+    has no column for them. `columns` maps a heading to its role. A fair log fails at most `alpha` of the time,
+    whenever its players stop. `progress` is called with the share of the work that is done.
 
     >>> deck = Deck({"chest": {"dust": 9, "crown": 1}})
     >>> audit(deck, [["dust"]] * 950 + [["crown"]] * 50).passed
@@ -71,48 +73,57 @@ def audit(
 
 
 class _Case:
-    """Chooses the tests that are right for a deck and the shape of its log."""
+    """Brings a log into the shape that its tests need, and says what that took for granted."""
 
     def __init__(self, deck: Deck, log: Log, rolls: int | None) -> None:
         self.deck, self.log, self.total = deck, log, rolls
         self.notes: list[str] = []
         self.left_out = False  # whether the log was judged without empty rolls that the deck would give
-        self.tables: dict[str, Counter[LoggedRoll]] = defaultdict(Counter)
-        for roll, times in Counter(roll for dealer in log.dealers for roll in dealer).items():
-            self.tables[roll.call.table][roll] = times
-        self.size = sum(map(len, log.dealers))
-        self.calls = list(dict.fromkeys(roll.call for each in self.tables.values() for roll in each))
+        self.size = log.size
         self.hint = "Give the number of rolls that were made, with --rolls."
-        if log.numbers and log.numbers[-1] > self.size:
-            self.hint += f" Its roll numbers reach {log.numbers[-1]}."
-        if rolls is not None and len(self.calls) > 1:
+        if len(log.players) == 1 and (numbers := log.players[0].numbers) and numbers[-1] > log.size:
+            self.hint += f" Its roll numbers reach {numbers[-1]}."
+        if rolls is not None and len(log.calls) > 1:
             cause = "the log has several tables or inputs, so --rolls cannot tell which rolls were empty"
             raise UsageError(f"{log.name}: {cause}\nLeave it out, or log the empty rolls too.")
 
-    def comparisons(self, progress: Callable[[float], None]) -> Iterator[Comparison]:
-        if not self.log.is_grouped and (self._is_summary() or not all(_gives_one(self.deck, it) for it in self.tables)):
-            yield from self._by_totals()
-            return
-        missing = 0 if self.total is None else self.total - self.size
-        if missing < 0:
-            raise UsageError(f"{self.log.name}: it has {self.size:,} rolls, which is more than --rolls\n{self.hint}")
-        thinned = {name for name, rolls in self.tables.items() if self.total is None and all(it.drops for it in rolls)}
-        groups = {name: groups_of(self.deck, name) for name in self.tables}
-        for name, rolls in self.tables.items():
-            calls = [call for call in self.calls if call.table == name]
-            if changes_over_time(self.deck, name) or len(calls) > _MOST_CALLS:
-                continue
-            deck = marked(self.deck, name, groups[name])
-            odds = {call: deck.odds(name, inputs=dict(call.inputs)) for call in calls}
-            if all(each.method == "exact" for each in odds.values()):
-                self.left_out |= name in thinned and sum(odds[it.call].empty * rolls[it] for it in rolls) >= 1
-                rolls = rolls + Counter({LoggedRoll(calls[0], ()): missing})
-                yield from compare_rolls(
-                    name, rolls, odds, groups.pop(name), name not in thinned, self.log.has_quantities
-                )
-        if groups:
-            yield from self._by_replay(Replay(self.deck, groups, thinned), set(groups), missing, progress)
-        self.size += missing
+    def comparisons(self, progress: Callable[[float], None]) -> list[Comparison]:
+        from lootwright.balance.auditing.filtering import Filter
+
+        log, tables = self.log, {call.table for call in self.log.calls}
+        if not log.is_grouped and (self._is_summary() or not all(_gives_one(self.deck, it) for it in tables)):
+            return list(self._by_totals())
+        if self.total is not None and self.total < log.size:
+            raise UsageError(f"{log.name}: it has {log.size:,} rolls, which is more than --rolls\n{self.hint}")
+        self.size = self.total or log.size
+        missing = self.size - log.size
+        if not missing:
+            self._split_batches()
+        with_empty = {roll.call.table for roll in log.rolls if not roll.rows}
+        thinned = {call.table for call in log.calls if self.total is None} - with_empty
+        stateful = [call for call in log.calls if changes_over_time(self.deck, call.table)]
+        tests = Filter(self.deck, log, thinned)
+        unseen = [call for call in stateful if call.table in thinned]
+        unseen = [call for call in {call.table: call for call in unseen}.values() if tests.moves_unseen(call)]
+        is_placed = self._place_empty_rolls(missing) if (stateful and missing) or unseen else False
+        if stateful and missing and not is_placed:
+            cause = "with stock or pity, --rolls can stand only for the gaps in one player's roll numbers"
+            raise UsageError(f"{log.name}: {cause}\nLeave it out, or log the empty rolls too.")
+        if missing and not stateful:
+            tests.add_empty_rolls(log.calls[0], missing)
+        steps = (step for player in log.players for step in tests.follow(player))
+        for done, _ in enumerate(steps):
+            if not done % 100:
+                progress(done / log.size)
+        comparisons = tests.comparisons()
+        if unseen and not is_placed and tests.left_out > _FEW_EMPTY:
+            cause = "it has no empty rolls, though they move the deck's counters"
+            raise UsageError(
+                f"{log.name}: {cause}\nLog them too, or number each player's rolls from 1, with gaps for them."
+            )
+        self.left_out = tests.left_out >= 1
+        self.notes += self._assumptions(tests, stateful)
+        return comparisons
 
     def remarks(self, comparisons: list[Comparison]) -> Iterator[str]:
         if self.left_out:
@@ -122,8 +133,9 @@ class _Case:
             yield f'The deck has no item "{name}"{line}. {did_you_mean(name, self.deck.item_names, "items")}'
         if self.log.first_lines and not any(name in self.deck.item_names for name in self.log.first_lines):
             yield "None of the log's items is in the deck. If they are in another column, use --log-column NAME=item."
-        for name, rolls in self.tables.items():
-            if (crowded := sum(rolls[roll] for roll in rolls if len(roll.drops) > 1)) and _gives_one(self.deck, name):
+        for name in dict.fromkeys(roll.call.table for roll in self.log.rolls if len(roll.rows) > 1):
+            if _gives_one(self.deck, name):
+                crowded = sum(times for it, times in self.log.rolls.items() if it.call.table == name and it.rows[1:])
                 yield (
                     f'A roll of "{name}" gives one drop, but the log has several in {crowded:,} of its rolls. '
                     "If a column numbers batches, such as ten-pulls, use --log-column NAME=ignore."
@@ -133,24 +145,96 @@ class _Case:
             listed = ", ".join(rare[:5]) + (f" and {len(rare) - 5:,} more" if len(rare) > 5 else "")
             yield f"In a log of this size, even a halved rate could be missed for: {listed}."
 
+    def _split_batches(self) -> None:
+        """A ten-pull is ten pulls. In any order, they would leave far more states to follow."""
+        singles: dict[str, Entry] = {}
+        for name in {call.table for call in self.log.calls}:
+            table = self.deck.tables[name]
+            if len(table.entries) == 1 and set(table.given) <= {"entries"} and changes_over_time(self.deck, name):
+                entry = table.entries[0]
+                is_plain = entry.table and set(entry.given) <= {"table", "quantity", "always", "id", "tags"}
+                if is_plain and _gives_one(self.deck, entry.table) and self._shows_each_roll(name, entry):
+                    singles[name] = entry
+                    self.notes.append(f'The drops of "{name}" were taken as rolls of "{entry.table}", in their order.')
+
+        def split(roll: LoggedRoll) -> list[LoggedRoll]:
+            if (entry := singles.get(roll.call.table)) is None or len(roll.rows) != entry.quantity.constant:
+                return [roll]
+            call = Call(entry.table, roll.call.inputs)
+            return [LoggedRoll(call, (row,), roll.refill * (not place)) for place, row in enumerate(roll.rows)]
+
+        if singles:
+            pairs = [
+                [(it, line) for roll, line in zip(*each[:2], strict=True) for it in split(roll)]
+                for each in self.log.players
+            ]
+            self.log.players = [Player([roll for roll, _ in each], [line for _, line in each], []) for each in pairs]
+
+    def _shows_each_roll(self, batch: str, entry: Entry) -> bool:
+        """Whether a batch with too few drops must be at fault: not joined, and not one with empty rolls in it."""
+        if (size := entry.quantity.constant) is None:
+            return False
+        short = [roll for roll in self.log.rolls if roll.call.table == batch and len(roll.rows) < size]
+        is_joined = any(quantity > 1 for roll in short for _, quantity, _ in roll.rows)
+        return not short or not (is_joined or self.deck.odds(entry.table, inputs=dict(short[0].call.inputs)).empty)
+
+    def _place_empty_rolls(self, missing: int) -> bool:
+        """Fills the gaps in each player's roll numbers, if those are the player's own. `missing` is their count."""
+        players = self.log.players
+        if len(self.log.calls) > 1 or not all(player.numbers for player in players):
+            return False
+        first = min(1, *(player.numbers[0] for player in players))
+        sizes = [player.numbers[-1] + 1 - first for player in players]
+        is_shared = len(players) > 1 and len({it for player in players for it in player.numbers}) == self.log.size
+        if missing and len(players) == 1 and sizes[0] <= self.size:
+            sizes = [self.size]
+        elif missing or is_shared or sum(sizes) == self.log.size:
+            return False
+        if sum(sizes) - self.log.size > limits.UNLOGGED_EMPTY_ROLLS:
+            cause = f"it leaves out more than the limit of {limits.UNLOGGED_EMPTY_ROLLS:,} empty rolls"
+            raise UsageError(f"{self.log.name}: {cause}\nLog the empty rolls too.")
+        empty, filled = (LoggedRoll(self.log.calls[0], ()), 0), []
+        for player, size in zip(players, sizes, strict=True):
+            known = dict(zip(player.numbers, zip(*player[:2], strict=True), strict=True))
+            pairs = [known.get(first + place, empty) for place in range(size)]
+            filled.append(Player([roll for roll, _ in pairs], [line for _, line in pairs], []))
+        self.log.players = filled
+        self.notes.append("The gaps in the roll numbers were taken as empty rolls.")
+        return True
+
+    def _assumptions(self, tests: "Filter", stateful: list[Call]) -> Iterator[str]:
+        yield from list(tests.reasons.values())[:_REASONS_SHOWN]
+        if tests.untested:
+            yield f"{tests.untested:,} later rolls were not tested: their players' stock and counters are unknown."
+        if tests.sampled:
+            yield f"The expected figures of {', '.join(sorted(tests.sampled))} are estimates, from simulated rolls."
+        if tests.unchecked:
+            yield f"{tests.unchecked:,} rolls count in the rates, but whether each is possible could not be worked out."
+        if stateful:
+            is_one = len(self.log.players) == 1
+            whose = 'the rolls are one player\'s (or add a "player" column),' if is_one else "each player's rolls are"
+            yield f"Stock or pity is at work, so it was assumed that {whose} from the first, with none missing."
+        refills = {self.deck.tables[it].refill for it in reachable([it.table for it in stateful], self.deck.children)}
+        if not self.log.has_refills and (events := sorted(refills & set(self.deck.events), key=str)):
+            yield f'The log shows no refill. If there was one, put "{events[0]}" in a "refill" column of the next roll.'
+
     def _is_summary(self) -> bool:
         """Each item has one row, with its count."""
-        drops = [
-            (roll.drops[0], times) for rolls in self.tables.values() for roll, times in rolls.items() if roll.drops
-        ]
-        is_once_each = len({name for (name, _), _ in drops}) == sum(times for _, times in drops)
-        return is_once_each and any(quantity > 1 for (_, quantity), _ in drops)
+        rows = [row for roll in self.log.rolls for row in roll.rows]
+        return set(self.log.counts.values()) == {1} and any(quantity > 1 for _, quantity, _ in rows)
 
     def _by_totals(self) -> Iterator[Comparison]:
-        table, inputs = self.calls[0]
+        from lootwright.balance.auditing.evidence import total_p_value
+
+        table, inputs = self.log.calls[0]
         totals: Counter[str] = Counter()
-        for roll, times in self.tables[table].items():
-            totals.update({name: quantity * times for name, quantity in roll.drops})
+        for roll, times in self.log.rolls.items():
+            totals.update({name: quantity * times for name, quantity, _ in roll.rows})
         entries = [entry for name in reachable([table], self.deck.children) for entry in self.deck.tables[name].entries]
         stacked = {entry.name for entry in entries if entry.is_item and entry.quantity.constant != 1}
         cause = f"{self.log.name}: it does not say which roll gave each drop"
         odds = self.deck.odds(table, inputs=dict(inputs))
-        if len(self.calls) > 1 or changes_over_time(self.deck, table) or odds.method != "exact":
+        if len(self.log.calls) > 1 or changes_over_time(self.deck, table) or odds.method != "exact":
             raise UsageError(f'{cause}\nGive a row for each drop, with its roll\'s number in a column headed "roll".')
         if self.total is None and (stacked or not _gives_one(self.deck, table)):
             raise UsageError(f'{cause}, and one roll may give several\nAdd a column headed "roll". Or: {self.hint}')
@@ -159,41 +243,13 @@ class _Case:
         untold = set() if self.log.has_quantities else stacked
         if untold:
             self.notes.append(f"The log has no quantities, so these were not tested: {', '.join(sorted(untold))}.")
-        return (
-            each for each in compare_totals(table, totals, self.size, odds, bool(self.total)) if each.name not in untold
-        )
-
-    def _by_replay(
-        self, replay: Replay, tables: set[str], missing: int, progress: Callable[[float], None]
-    ) -> Iterator[Comparison]:
-        dealers = [own for rolls in self.log.dealers if (own := [roll for roll in rolls if roll.call.table in tables])]
-        if missing and (len(dealers) > 1 or missing > limits.REPLAYED_EMPTY_ROLLS):
-            cause = "with stock or pity, --rolls cannot stand for the empty rolls of several players, or for so many"
-            raise UsageError(f"{self.log.name}: {cause}\nLeave it out, or log the empty rolls too.")
-        empty, numbers, total = LoggedRoll(self.calls[0], ()), self.log.numbers, self.size + missing
-        is_placed = bool(missing and numbers and numbers[-1] - min(1, numbers[0]) < total)
-        if is_placed:  # the numbers tell where the empty rolls were
-            known = dict(zip(numbers, dealers[0], strict=True))
-            dealers[0] = [known.get(min(1, numbers[0]) + place, empty) for place in range(total)]
-        else:
-            dealers[0] += [empty] * missing
-        yield from replay.compare(dealers, self.log.has_quantities, is_placed or not missing, progress)
-        self.left_out |= replay.skipped > 0
-        self.notes.append("The expected figures are estimates, from simulated logs of the same shape.")
-        if any(changes_over_time(self.deck, name) for name in tables):
-            whose = (
-                "each player's rolls are"
-                if len(dealers) > 1
-                else 'the rolls are one player\'s (or add a "player" column),'
-            )
-            self.notes.append(
-                f"Stock or pity is at work, so it was assumed that {whose} from the first, with none missing."
-            )
-        refills = [self.deck.tables[name].refill for name in reachable(tables, self.deck.children)]
-        if events := sorted({each for each in refills if each not in (None, "empty")}, key=str):
-            self.notes.append(
-                f'A log cannot show the refill on "{events[0]}". Count each stretch between two as a player.'
-            )
+        scale = 1.0 if self.total else 1 - odds.empty
+        for name in sorted({*(Subject.item(item).name for item in odds), *totals} - untold):
+            distribution = odds[name].distribution if name in odds else {}
+            shares = {quantity: share / scale for quantity, share in distribution.items() if quantity and share}
+            expected = self.size * sum(quantity * share for quantity, share in shares.items())
+            p_value = total_p_value(shares, self.size, totals[name])
+            yield Comparison(table, "item", name, "total", totals[name], expected, p_value)
 
 
 def _gives_one(deck: Deck, top: str) -> bool:

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,17 +17,20 @@ from lootwright.formats.sheets.grid import Row
 from lootwright.formats.sheets.headings import meaning, words
 from lootwright.formats.sheets.text_files import stream_rows
 
-ROLES = ("item", "quantity", "roll", "dealer", "table", "ignore")
+ROLES = ("item", "quantity", "roll", "dealer", "table", "time", "slot", "refill", "ignore")
 _NUMBERED = r"(?: ?(?:id|no|nr|num|number|index|#))?"
 _MEANINGS = {
     "roll": re.compile(rf"(?:roll|kill|pull|draw|opening|attempt|trial){_NUMBERED}"),
     "dealer": re.compile(rf"(?:dealer|player|user|account)(?:{_NUMBERED}| ?name)|uid"),
+    "time": re.compile(r"(?:date ?)?time(?: ?stamp)?(?: utc)?|date|ts|(?:created|logged|dropped|rolled) at"),
+    "slot": re.compile("slot"),
+    "refill": re.compile("refill(?: event)?"),
 }
 _TITLE_ROWS = 30
 
 
 class Record(NamedTuple):
-    """`fields` maps a role, or ("input", name), to its value. A whole roll has its list of drops as its item."""
+    """`fields` maps a role, ("input", name) or ("time", n) to its value. A whole roll's item is its list of drops."""
 
     line: int
     fields: Mapping[Any, Any]
@@ -37,8 +40,17 @@ class Record(NamedTuple):
 class LogFile:
     """Iterate it for the records. `columns` gives a role, or an input's name, to headings that do not tell theirs."""
 
-    def __init__(self, name: str, inputs: Iterable[str], columns: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        name: str,
+        inputs: Iterable[str],
+        columns: Mapping[str, str],
+        unused: set[str],
+        is_item: Callable[[str], bool],
+    ) -> None:
+        """The roles of `unused` mean nothing to this deck. `is_item` tells a name that a drop or an empty roll has."""
         self.name = name
+        self._unused, self._is_item = unused, is_item
         self.separator = ""
         self._inputs = {words(each): each for each in inputs}
         self._given: dict[str, Any] = {}
@@ -67,7 +79,7 @@ class LogFile:
 
     def record(self, line: int, value: Any) -> Record:
         """From JSON or Python: a list of drops, or a map that has one, or a map that is one drop."""
-        if not isinstance(value, Mapping):
+        if type(value) is list or not isinstance(value, Mapping):
             return Record(line, {"item": value if isinstance(value, list | tuple) else [value]})
         fields = {**value["inputs"], **value} if isinstance(value.get("inputs"), Mapping) else value
         headings = tuple(map(str, fields))
@@ -119,15 +131,28 @@ class LogFile:
             return
         layout = self._layout(header.number, header.cells)
         width, section = len(header.cells), 0
-        for row in chain(top[top.index(header) + 1 :], rows):
+        body = top[top.index(header) + 1 :]
+        units = body[0].cells if body and self._has_units(body, layout) else None
+        for row in chain(body, rows):
             if row.cells == header.cells:
                 section += 1
-            elif _is_aside(row, layout["item"]):
+            elif row.cells == units or _is_aside(row, layout["item"]):
                 continue
             elif any(row.cells[width:]):
                 raise self.error(row.number, "the row has more cells than the header", "Put names in quotes.")
             else:
                 yield Record(row.number, {role: row.cell(index) for role, index in layout.items()}, section)
+
+    def _has_units(self, body: list[Row], layout: Mapping[Any, int]) -> bool:
+        """Whether the first row is a second header: it names no item, and has words above a column of numbers."""
+        first, *others = body
+        if self._is_item(first.cell(layout["item"])) or any(cell[0].isdigit() for cell in first.filled):
+            return False
+        for index, cell in enumerate(first.cells):
+            below = [row.cell(index) for row in others if row.cell(index) and row.cells != first.cells]
+            if not cells.is_blank(cell) and 2 * sum(each[0].isdigit() for each in below) > len(below):
+                return True
+        return False
 
     def _likeness_to_a_header(self, row: Row) -> tuple[bool, int]:
         roles = {self._role(cell) for cell in row.cells[:200]} - {""}
@@ -146,16 +171,18 @@ class LogFile:
             found["item"] = [each for each in found["item"] if words(headings[each]) != "name"]
         if not self._layouts and (missing := sorted(self._given.keys() - map(words, headings))):
             raise self.error(line, f'there is no column "{missing[0]}"', did_you_mean(missing[0], headings, "columns"))
-        found.pop("ignore", None)
+        for role in ("ignore", *self._unused):
+            found.pop(role, None)
         for role, indexes in found.items():
-            if len(indexes) > 1:
+            if len(indexes) > 1 and role != "time":
                 first, second = (headings[index] for index in indexes[:2])
                 cause = f'both "{first}" and "{second}" could be the {role if role in ROLES else role[1]}'
                 raise self.error(line, cause, f'Leave one out, as in --log-column "{second}=ignore".')
         if not found.get("item"):
             fix = 'Head it "item", or name it, as in --log-column Reward=item.'
             raise self.error(line, "no column says which item dropped", fix)
-        return {role: indexes[0] for role, indexes in found.items()}
+        times = {("time", index): index for index in found.pop("time", ())}  # a date and a time may stand apart
+        return {role: indexes[0] for role, indexes in found.items()} | times
 
     def _role(self, heading: str) -> Any:
         said = words(heading[:100])

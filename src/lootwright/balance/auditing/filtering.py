@@ -1,0 +1,274 @@
+"""Follows each player's stock and counters through a log: the forward algorithm of a hidden Markov model.
+
+Before a roll, the states that the player may be in give its chances. After it, those that could not give it are gone.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from lootwright.balance.auditing.circuits import Card, Circuits, Stacks, Step
+from lootwright.balance.auditing.comparisons import Comparison
+from lootwright.balance.auditing.evidence import CERTAIN, Evidence
+from lootwright.balance.auditing.likelihood import Stack
+from lootwright.balance.auditing.log import Call, Log, LoggedRoll, Player, Row, cards_in
+from lootwright.balance.auditing.subjects import Subjects
+from lootwright.balance.auditing.twins import Belief, Twins, start_of, survey_of
+from lootwright.balance.measures import Subject
+from lootwright.dealing.book import book_of
+from lootwright.dealing.memory import Memory
+from lootwright.odds.budget import Inexact
+from lootwright.odds.ledger import Page, Pages, full_stock
+from lootwright.tables import Deck
+
+_STATES_IN_A_ROLL = 50_000  # to find the ways to one logged roll
+_STEPS_KEPT = 250_000
+_STEPS_OF_A_LOG = 300_000  # past them, twins follow the state, and only the first rolls of each shape are checked
+_STEPS_OF_A_ROLL = 8_000  # more for each roll that needs following or was laid out
+_CHECKS_OF_A_SHAPE = 20
+_MOST_STATES = 5_000  # that a player may be in
+_TWINS = 9  # of a roll
+_MOST_TWINS = 2_000_000
+_FEWEST_QUANTITIES = 20
+_WHOLE = Subject("roll", "")
+
+
+class Filter:
+    """For the tables of `thinned` the log has no empty rolls, so each chance is that in a roll that drops something."""
+
+    def __init__(self, deck: Deck, log: Log, thinned: set[str]) -> None:
+        self._deck, self._log, self._thinned = deck, log, thinned
+        self._plans = {call.table: book_of(deck).plan(call.table) for call in log.calls}
+        self._subjects = Subjects(deck, list(self._plans))
+        self._survey = survey_of(list(self._plans.values()), Memory())
+        self._twins = Twins(deck, list(self._plans.values()))
+        self._start: Belief = ((start_of(self._survey), 1.0),)
+        self._evidence = {table: Evidence(table, self._subjects) for table in self._plans}
+        self._impossible: Counter[tuple[str, Subject]] = Counter()
+        self._shapes: Counter[tuple[Any, ...]] = Counter()
+        self._cards: dict[Card, bool] = {}
+        self._spent = 0  # by earlier circuits
+        self._earned = 0  # rolls that add to the steps allowed
+        self._renew()
+        self._unwalkable = {name for name, plan in self._plans.items() if plan.calls_functions}
+        if log.has_refills and any(rule.stock >= 0 and rule.counter >= 0 for rule in self._survey.rules):
+            self._unwalkable.update(self._plans)  # the odds forget the counter of an entry that is spent
+        self.sampled = set(self._unwalkable)  # the tables whose chances come from twins
+        self.reasons: dict[tuple[str, Subject], str] = {}  # why the first roll of each kind was impossible
+        self.unchecked = 0  # rolls that were not checked as a whole
+        self.untested = 0  # rolls of players whose state was lost
+        self.left_out = 0.0  # empty rolls that were due in `thinned`
+
+    def follow(self, player: Player) -> Iterator[None]:
+        """Takes one player's rolls, and yields after each."""
+        belief = self._start
+        for roll, line in zip(player.rolls, player.lines, strict=True):
+            belief = self._refilled(belief, roll.refill) if roll.refill else belief
+            if not self._plans[roll.call.table].reaches_state:
+                self._take(self._start, roll, line)
+            elif belief:
+                belief = self._take(belief, roll, line)
+            else:
+                self.untested += 1
+            yield
+
+    def add_empty_rolls(self, call: Call, count: int) -> None:
+        """Of a table with no stock or counters."""
+        self._take(self._start, LoggedRoll(call, ()), 0, count)
+
+    def moves_unseen(self, call: Call) -> bool:
+        """Whether an empty roll can change a new player's state."""
+        ends = self._ends(self._start, LoggedRoll(call, ()), ())
+        return ends is None or any(end != self._start[0][0] for end in ends)
+
+    def comparisons(self) -> list[Comparison]:
+        self._settle()
+        found = [Comparison(table, *it, "roll", count, 0, 0.0) for (table, it), count in self._impossible.items()]
+        return found + [each for evidence in self._evidence.values() for each in evidence.comparisons()]
+
+    def _take(self, belief: Belief, roll: LoggedRoll, line: int, times: int = 1) -> Belief:
+        table = roll.call.table
+        if (known := self._known.get((belief, roll))) is None:
+            if self._circuits.budget.spent + len(self._known) > _STEPS_KEPT:
+                self._settle()
+                self._renew()
+            known = self._known[belief, roll] = self._judge(belief, roll, line)
+        after, stacks, fault, is_checked = known
+        self.unchecked += not is_checked
+        if fault is not None:
+            self._impossible[table, fault] += times
+        elif stacks or table not in self._thinned:
+            self._seen[belief, roll.call][stacks] += times
+            if table in self.sampled and self._plans[table].reaches_state:
+                self._settle()  # twins that served two rolls would tie one's chances to the other's drops
+        return after
+
+    def _judge(self, belief: Belief, roll: LoggedRoll, line: int) -> tuple[Belief, Stacks, Subject | None, bool]:
+        """The belief after a roll, its stacks, what makes it impossible, and whether all that could was checked."""
+        table = roll.call.table
+        stacks: Stacks = ()
+        if strange := [row[0] for row in roll.rows if row[0] not in self._subjects.items[table]]:
+            fault, reason = Subject("item", strange[0]), f'table "{table}" has no "{strange[0]}"'
+        elif (ends := self._ends(belief, roll, stacks := self._stacks(roll.rows))) is None:
+            if self._plans[table].reaches_state:
+                belief = _normalised(self._twins.ends(belief, roll.call, {row[0] for row in roll.rows}))
+            return belief, stacks, None, False
+        elif not ends:
+            fault, reason = self._blame(belief, roll.call, stacks)
+        elif broken := self._broken_card(roll):
+            fault, reason = Subject("item", broken), f'"{broken}" cannot have these parts in these slots'
+        else:
+            return _normalised(ends) if self._plans[table].reaches_state else belief, stacks, None, True
+        self.reasons.setdefault((table, fault), f"{self._log.place(line)}: {roll} is impossible: {reason}.")
+        return (), stacks, fault, True
+
+    def _ends(self, belief: Belief, roll: LoggedRoll, stacks: Stacks) -> dict[Pages, float] | None:
+        """The chance of the roll together with each state after it. None if that is too much to work out."""
+        table, circuits = roll.call.table, self._circuits
+        has_state = self._plans[table].reaches_state
+        steps = self._steps(belief, roll.call)
+        is_overdue = self._spent + circuits.budget.spent > _STEPS_OF_A_LOG + _STEPS_OF_A_ROLL * self._earned
+        if is_overdue and has_state:
+            self.sampled.add(table)
+            self._unwalkable.add(table)
+        elif is_overdue:
+            shape = table, *sorted(stack.rows for stack in stacks)  # too many drops or a repeat shows in this
+            self._shapes[shape] += 1
+            if self._shapes[shape] > _CHECKS_OF_A_SHAPE:
+                return None
+        if table in self._unwalkable:
+            return None
+        self._earned += has_state or bool(steps)
+        circuits.budget.renew(_STATES_IN_A_ROLL)
+        try:
+            steps = steps or [circuits.step_towards(stacks, pages, roll.call) for pages, _ in belief]
+        except Inexact:
+            self._unwalkable.add(table)
+            return None
+        ends: dict[Pages, float] = {}
+        try:
+            if not has_state:
+                return dict(belief) if circuits.can_give(steps[0], stacks) else {}
+            for (_, share), step in zip(belief, steps, strict=True):
+                for end, chance in circuits.ends(step, stacks).items():
+                    ends[end] = ends.get(end, 0.0) + (share * chance or chance)
+        except (Inexact, OverflowError):
+            circuits.likelihood.forget()
+            return None
+        return ends
+
+    def _steps(self, belief: Belief, call: Call) -> list[Step]:
+        """One for each state; or none, if the table's rolls are too many to lay out."""
+        if call.table not in self.sampled:
+            try:
+                return [self._circuits.step(pages, call) for pages, _ in belief]
+            except Inexact:
+                self.sampled.add(call.table)
+                self._settle()
+        return []
+
+    def _blame(self, belief: Belief, call: Call, stacks: Stacks) -> tuple[Subject, str]:
+        listed, likelihood = self._subjects.listed, self._circuits.likelihood
+        if steps := self._steps(belief, call):
+            chances = sum(share * step.chances for (_, share), step in zip(belief, steps, strict=True))
+            for stack in stacks:
+                if not any(likelihood.ways(step.root, stack) for step in steps):
+                    how = "in this quantity" if chances[stack.item] else "with these inputs, stock and counters"
+                    return listed[stack.item], f'"{listed[stack.item].name}" cannot drop {how}'
+            for number in sorted(set(np.flatnonzero(chances >= CERTAIN)) - self._subjects.of(it.item for it in stacks)):
+                kind, name = listed[number]
+                what = {"item": f'"{name}"', "empty": "a drop"}.get(kind, f'an item of {kind} "{name}"')
+                return listed[number], f"{what} was certain"
+        return _WHOLE, "no roll gives just these drops"
+
+    def _broken_card(self, roll: LoggedRoll) -> str | None:
+        for name, slots in cards_in(roll.rows, self._deck) if self._log.has_slots else ():
+            card = name, tuple((slot, self._stacks(rows)) for slot, rows in slots.items())
+            if not self._cards.get(card):
+                self._cards[card] = self._circuits.can_fill(card)
+                if not self._cards[card]:
+                    return name
+        return None
+
+    def _stacks(self, rows: tuple[Row, ...]) -> Stacks:
+        found: dict[int, Stack] = {}
+        for name, quantity, _ in rows:
+            item = self._subjects.numbers[name]
+            old = found.get(item)
+            found[item] = Stack(item, quantity, 1) if old is None else Stack(item, old[1] + quantity, old[2] + 1)
+        return tuple(sorted(found.values()))
+
+    def _refilled(self, belief: Belief, event: str) -> Belief:
+        ends: dict[Pages, float] = defaultdict(float)
+        for pages, share in belief:
+            pairs = zip(self._survey.stateful, pages, strict=True)
+            end = [Page(full_stock(it), page.misses, None) if it.table.refill == event else page for it, page in pairs]
+            ends[tuple(end)] += share
+        return _normalised(ends)
+
+    def _renew(self) -> None:
+        self._spent += self._circuits.budget.spent if hasattr(self, "_circuits") else 0
+        self._circuits = Circuits(self._deck, self._survey, self._subjects, self._log)
+        self._known: dict[tuple[Belief, LoggedRoll], tuple[Belief, Stacks, Subject | None, bool]] = {}
+        self._seen: dict[tuple[Belief, Call], Counter[Stacks]] = defaultdict(Counter)
+
+    def _settle(self) -> None:
+        """Bet on the rolls that were seen. Those that had the same chances go together."""
+        while self._seen:
+            (belief, call), seen = self._seen.popitem()
+            quantities = _quantities(seen)
+            chances, distribution = self._forecast(belief, call, seen)
+            if call.table in self._thinned:
+                self.left_out += seen.total() * (1 - chances[-1])
+                chances = chances / chances[-1]
+            self._evidence[call.table].add_rolls(chances, seen.total(), self._hits(seen))
+            for item, counted in quantities.items() if self._log.has_quantities else ():
+                if self._log.counts[self._subjects.listed[item].name] >= _FEWEST_QUANTITIES:
+                    self._circuits.budget.renew(_STATES_IN_A_ROLL)
+                    with suppress(Inexact):
+                        self._evidence[call.table].add_quantities(item, distribution(item), counted)
+
+    def _forecast(self, belief: Belief, call: Call, seen: Counter[Stacks]) -> tuple[Any, Any]:
+        """The chance of each subject, and a function that gives the distribution of an item's quantity."""
+        if steps := self._steps(belief, call):
+            weighted = [(share, step) for (_, share), step in zip(belief, steps, strict=True)]
+
+            def distribution(item: int) -> Mapping[int, float]:
+                shares: dict[int, float] = defaultdict(float)
+                for share, step in weighted:
+                    for quantity, chance in self._circuits.likelihood.quantities(step.root, item).items():
+                        shares[quantity] += share * chance
+                return shares
+
+            return sum(share * step.chances for share, step in weighted), distribution
+        numbers = self._subjects.numbers
+        twins = self._twins.rolls(belief, call, min(_TWINS * seen.total(), _MOST_TWINS))
+        pool = seen + Counter(tuple([Stack(numbers[name], total, 1) for name, total in it.items()]) for it in twins)
+        chances, hits = np.zeros(len(self._subjects.listed)), self._hits(pool)
+        chances[list(hits)] = list(hits.values())
+        return chances / pool.total(), _quantities(pool).__getitem__
+
+    def _hits(self, rolls: Counter[Stacks]) -> Mapping[int, int]:
+        hits: dict[int, int] = defaultdict(int)
+        for stacks, times in rolls.items():
+            for subject in self._subjects.of([stack[0] for stack in stacks]):
+                hits[subject] += times
+        return hits
+
+
+def _quantities(rolls: Counter[Stacks]) -> dict[int, Counter[int]]:
+    found: dict[int, Counter[int]] = defaultdict(Counter)
+    for stacks, times in rolls.items():
+        for item, quantity, _ in stacks:
+            found[item][quantity] += times
+    return found
+
+
+def _normalised(ends: Mapping[Pages, float]) -> Belief:
+    """Empty if the state is lost. Leaving out states as unlikely as these makes no false alarm that counts."""
+    total = sum(ends.values())
+    belief = tuple([(pages, chance / total) for pages, chance in ends.items() if chance / total > 1e-14])
+    return belief if len(belief) <= _MOST_STATES else ()
