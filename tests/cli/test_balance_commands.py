@@ -72,6 +72,22 @@ def test_diff(run, write):
     assert run("diff", old, old, "--exit-code").stdout == "No odds moved.\n"
 
 
+def test_diff_says_where_an_edit_shows_and_exits_0_only_if_sure(run, write):
+    text = "inputs: {level: 1}\ntables: {t: {entries: [junk, {item: gem, when: level >= 10, %s}]}}"
+    old = write(text % "chance: 1%")
+    new = write(text % "chance: 50%", "new.yaml")
+    result = run("diff", old, new, "--exit-code")
+    assert (result.exit_code, result.stdout.splitlines()[1].split()) == (
+        1,
+        ["t", "gem", "level=10", "1%", "→", "50%", "×50"],
+    )
+    assert json.loads(run("diff", old, new, "--json").stdout)["changes"][0]["inputs"] == {"level": 10}
+    assert next(csv.DictReader(run("diff", old, new, "--csv").stdout.splitlines()))["inputs"] == "level=10"
+    result = run("diff", old, write(text % "chance: 1%, data: {price: 2}", "new.yaml"), "--exit-code")
+    assert (result.exit_code, result.stdout[:20]) == (1, "May give other drops")
+    assert run("diff", old, write(text % "chance: 0.01", "new.yaml"), "--exit-code").exit_code == 0
+
+
 def test_tune_writes_only_when_asked(run, write):
     path = write(DECK)
     assert "+ chance: 2.5%" in run("tune", path, "--item", "crown", "--until", 40).stdout

@@ -1,19 +1,29 @@
 """Which odds differ between two decks."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from itertools import islice
 from math import isclose
 from typing import Any, NamedTuple
 
-from lootwright.balance.measures import EMPTY, EXACTNESS, Figure, Subject, figure, items_of
-from lootwright.errors import UsageError, whole_number
+from lootwright import limits
+from lootwright.balance.edits import Edit, edits_between, written
+from lootwright.balance.measures import EMPTY, EXACTNESS, Figure, Subject, changes_over_time, figure, items_of
+from lootwright.balance.probes import bearing_on, other_inputs
+from lootwright.errors import DeckError, RollError, UsageError, whole_number
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
-from lootwright.tables import Deck, Table
+from lootwright.formulas import plain
+from lootwright.tables import Deck
 from lootwright.tables.graph import parents, reachable
 from lootwright.tables.inputs import checked_inputs
 
 _LONG_RUN_STATES = 30_000  # each item's long-run rate is a calculation of its own
 _MOST_LONG_RUNS = 200  # in one table
+_LATER_ROLLS = (10, 100, 1_000)
+_PROBE_STATES = 30_000
+_PROBES = 400  # other sets of inputs, shared by the tables
+_FEWEST_PROBES, _MOST_PROBES = 4, 64  # of one table
 
 Side = tuple[Deck, dict[str, Any]]  # with its inputs
 
@@ -27,7 +37,10 @@ class Rates(NamedTuple):
 
 
 class Change(NamedTuple):
-    """`kind` is "item", "tag", or "empty" for the chance of no drop at all."""
+    """`kind` is "item", "tag", or "empty" for the chance of no drop at all.
+
+    The figures are for the first `rolls`, with `inputs` in place of the defaults.
+    """
 
     table: str
     kind: str
@@ -35,6 +48,8 @@ class Change(NamedTuple):
     old: Rates
     new: Rates
     method: str  # "exact" or "estimated"
+    inputs: dict[str, Any]
+    rolls: int
 
     @property
     def size(self) -> float:
@@ -52,8 +67,8 @@ class Change(NamedTuple):
 class Diff(NamedTuple):
     """`changes` come largest first. `added` and `removed` are tables.
 
-    `unmoved` are tables that were edited, yet whose odds are the same with these inputs and rolls.
-    `incomplete` are too large to calculate in full, so a small change, or one to the long run, can be missed.
+    `unmoved` are tables that were edited, yet are sure to give the same. `unproven` may give other drops, though no
+    figure was seen to move. `incomplete` are too large to calculate in full, so `changes` may lack some.
     """
 
     changes: list[Change]
@@ -61,6 +76,12 @@ class Diff(NamedTuple):
     removed: list[str]
     unmoved: list[str]
     incomplete: list[str]
+    unproven: list[str]
+
+    @property
+    def differs(self) -> bool:
+        """False only if the decks are sure to give the same drops with the same odds."""
+        return bool(self.changes or self.added or self.removed or self.unproven)
 
 
 def diff(
@@ -73,6 +94,9 @@ def diff(
     relative: bool = False,
 ) -> Diff:
     """The odds that moved, in one table or in all. `relative` orders them by ratio, so rare items stand out.
+
+    It compares the first `rolls` at the default inputs, and then other inputs and later rolls where an edit shows
+    only there. Those named in `inputs` stay as given.
 
     >>> before, after = Deck({"chest": {"dust": 99, "crown": 1}}), Deck({"chest": {"dust": 99, "crown": 2}})
     >>> [(change.name, round(change.new.chance, 4)) for change in diff(before, after, relative=True).changes]
@@ -89,24 +113,27 @@ def diff(
         shared = [old.table_name(new.table_name(table))]
     elif not shared:
         raise UsageError("the two decks have no table of the same name\nGive the table one name in both.")
-    edited = _edited(old, new, given)
+    edits = edits_between(old, new, given)
     old_users, new_users = parents(old.tables, old.children), parents(new.tables, new.children)
-    affected = set(reachable(edited, lambda name: old_users[name] + new_users[name]))
+    affected = set(reachable(edits, lambda name: old_users[name] + new_users[name]))
+    compared = [name for name in shared if name in affected]
     changes: list[Change] = []
     incomplete: list[str] = []
-    for name in shared:
-        if name in affected:
-            found, is_whole = _compare(name, rolls, settings)
-            changes += found
-            incomplete += [] if is_whole else [name]
+    for name in compared:
+        found, is_whole = _compare(name, rolls, settings, {}, False)
+        probes = min(_MOST_PROBES, max(_FEWEST_PROBES, _PROBES // len(compared)))
+        changes += found + _hidden_changes(name, rolls, settings, edits, found, probes)
+        incomplete += [] if is_whole else [name]
     changes.sort(key=lambda it: [-round(size, 12) for size in (it.relative_size * relative, it.size, it.relative_size)])
     moved = {change.table for change in changes}
+    unreadable = [name for name in {**old.unreadable, **new.unreadable} if table is None]
     return Diff(
         changes,
         added=[name for name in new.tables if name not in old.tables and table is None],
         removed=[name for name in old.tables if name not in new.tables and table is None],
-        unmoved=[name for name in shared if name in (edited if table is None else affected) and name not in moved],
+        unmoved=[it for it in shared if it not in affected and written(old.tables[it]) != written(new.tables[it])],
         incomplete=incomplete,
+        unproven=[name for name in compared if name not in moved and (name in edits or table)] + unreadable,
     )
 
 
@@ -117,27 +144,42 @@ def _renamed(deck: Deck, name: str) -> Deck:
     return Deck({name: table.replace(entries=entries)}, deck.inputs)
 
 
-def _edited(old: Deck, new: Deck, given: Mapping[str, Any]) -> set[str]:
-    """The tables that are written otherwise, or read an input whose default moved."""
-    names = {*old.inputs, *new.inputs}
-    moved = {name for name in names if name not in given and old.inputs.get(name) != new.inputs.get(name)}
-    edited = old.tables.keys() ^ new.tables.keys()
-    for name in old.tables.keys() & new.tables.keys():
-        table = new.tables[name]
-        formulas = (formula for _, formula in table.all_formulas())
-        if _written(table) != _written(old.tables[name]) or (moved and any(each.names & moved for each in formulas)):
-            edited.add(name)
-    return edited
+def _hidden_changes(
+    table: str, rolls: int, sides: list[Side], edits: Mapping[str, Edit], seen: list[Change], probes: int
+) -> list[Change]:
+    """Those that show only, or at twice the size, with other inputs or in later rolls."""
+    decks = [deck for deck, _ in sides]
+    entries, formulas = bearing_on(decks, table, edits)
+    defaults = {name: value for deck, given in sides for name, value in deck.inputs.items() if name not in given}
+    has_state = any(changes_over_time(deck, table) for deck in decks)
+    is_stocked = rolls == 1 and any(entry.stock is not None for entry in entries)  # the long run hides its size
+    sizes = {(change.kind, change.name): change.size for change in seen}
+    hidden: list[Change] = []
+    for inputs in [{}, *islice(other_inputs(formulas, defaults), probes)]:
+        for count in [rolls] * bool(inputs) + [count for count in _LATER_ROLLS if count > rolls and has_state]:
+            if count > rolls and sizes and (inputs or not is_stocked):
+                break
+            found, is_whole = list[Change](), False
+            with suppress(DeckError, RollError, UsageError):  # such as an index past the end of a list
+                found, is_whole = _compare(table, count, sides, inputs, True)
+            for change in found:
+                key = change.kind, change.name
+                if change.method == "exact" and (key not in sizes or change.size > 2 * sizes[key]):
+                    hidden.append(change)
+                    sizes[key] = change.size
+            if found or not is_whole:
+                break
+    return hidden
 
 
-def _written(table: Table) -> dict[str, Any]:
-    orders = {"order": [*table.let, *table.slots]}
-    return {**table.given, **orders, "entries": [entry.given for entry in table.entries]}
-
-
-def _compare(table: str, rolls: int, sides: list[Side]) -> tuple[list[Change], bool]:
+def _compare(
+    table: str, rolls: int, sides: list[Side], others: dict[str, Any], is_probe: bool
+) -> tuple[list[Change], bool]:
     """The changes, and whether every figure could be calculated."""
-    odds = [(deck, deck.odds(table, rolls=rolls, inputs=inputs)) for deck, inputs in sides]
+    states = _PROBE_STATES if is_probe else limits.ODDS_STATES
+    sides = [(deck, given | {name: others[name] for name in others if name in deck.inputs}) for deck, given in sides]
+    odds = [(deck, deck.odds(table, rolls=rolls, inputs=inputs, max_states=states)) for deck, inputs in sides]
+    inputs = {name: plain(value) for _, given in sides for name, value in given.items()}
     subjects = [Subject("tag", tag) for _, each in odds for tag in each.tags]
     subjects += [Subject.item(item) for _, each in odds for item in each]
     has_state = any(each.changes_over_time for _, each in odds)
@@ -147,14 +189,14 @@ def _compare(table: str, rolls: int, sides: list[Side]) -> tuple[list[Change], b
         subject: [[figure(*side, subject, measure) for measure in ("chance", "mean")] for side in odds]
         for subject in dict.fromkeys([*subjects, EMPTY])
     }
-    is_whole = not has_state or _add_long_runs(table, sides, figures)
+    is_whole = is_probe or not has_state or _add_long_runs(table, sides, figures)
     changes = []
     for subject, (old, new) in figures.items():
         is_exact = all(each.is_exact for each in old + new)
         is_whole = is_whole and is_exact
         if any(map(_differ, old, new)):
             before, after = (Rates(*(each.value for each in side)) for side in (old, new))
-            changes.append(Change(table, *subject, before, after, "exact" if is_exact else "estimated"))
+            changes.append(Change(table, *subject, before, after, "exact" if is_exact else "estimated", inputs, rolls))
     return changes, is_whole
 
 

@@ -1,5 +1,6 @@
 """lootwright diff"""
 
+import json
 from collections.abc import Callable
 from math import isclose
 from typing import Any
@@ -22,7 +23,7 @@ from lootwright.tables import Deck
 @set_option
 @click.option("--rolls", type=int, default=1, help="Compare the first so many rolls.", show_default=True)
 @click.option("--relative", is_flag=True, help="Order by ratio, so that rare items stand out.")
-@click.option("--exit-code", is_flag=True, help="Exit with status 1 if any odds moved.")
+@click.option("--exit-code", is_flag=True, help="Exit with status 1 unless the decks are sure to give the same.")
 @with_format("json", "csv")
 def command(
     load: Callable[[str], Deck],
@@ -40,14 +41,20 @@ def command(
         inputs |= read_settings(before if setting.partition("=")[0].strip() in before.inputs else after, (setting,))
     result = diff(before, after, inputs=inputs, **options)
     if form == "json":
-        output.print_json({**result._asdict(), "changes": [_json(change) for change in result.changes]})
+        changes = [_json(change) for change in result.changes]
+        output.print_json({"differs": result.differs, **result._asdict(), "changes": changes})
     elif form == "csv":
         figures = [f"{side}_{measure}" for side in ("old", "new") for measure in ("chance", "mean", "long_run")]
-        output.print_csv([["table", "kind", "name", *figures, "method"]])
-        output.print_csv([*each[:3], *each.old, *each.new, each.method] for each in result.changes)
+        output.print_csv([["table", "kind", "name", *figures, "method", "inputs", "rolls"]])
+        output.print_csv(
+            [*each[:3], *each.old, *each.new, each.method, _settings(each.inputs), each.rolls]
+            for each in result.changes
+        )
+        for remark in _remarks(result):
+            output.note(remark)
     else:
-        _print(result)
-    if exit_code and (result.changes or result.added or result.removed):
+        _print(result, inputs, options["rolls"])
+    if exit_code and result.differs:
         raise click.exceptions.Exit(1)
 
 
@@ -55,7 +62,7 @@ def _json(change: Change) -> dict[str, Any]:
     return {**change._asdict(), "old": change.old._asdict(), "new": change.new._asdict()}
 
 
-def _print(result: Diff) -> None:
+def _print(result: Diff, inputs: dict[str, Any], rolls: int) -> None:
     changes = result.changes
     measures = {"chance": "chance"}
     if any(
@@ -64,20 +71,41 @@ def _print(result: Diff) -> None:
         measures["mean"] = "mean"
     if any(each.new.long_run is not None for each in changes):
         measures["long_run"] = "long run"
-    rows = [[each.table, _label(each), *(_cell(each, it) for it in measures), _ratio(each)] for each in changes]
+    places = [_place(each, inputs, rolls) for each in changes]
+    rows = [
+        [each.table, _label(each), *[place] * any(places), *(_cell(each, it) for it in measures), _ratio(each)]
+        for each, place in zip(changes, places, strict=True)
+    ]
     if rows:
-        output.print_table(["table", "item", *measures.values(), ""], rows, text_columns=2)
-    else:
+        headings = ["table", "item", *["at"] * any(places)]
+        output.print_table([*headings, *measures.values(), ""], rows, text_columns=len(headings))
+    elif not result.unproven:
         print("No odds moved.")
     if any(each.method != "exact" for each in changes):
         print("~ marks an estimate.")
-    if result.incomplete:
-        print(printable(f"Too large to calculate in full, so a change can be missed: {', '.join(result.incomplete)}."))
-    for names, what in ((result.added, "New tables"), (result.removed, "Tables that are gone")):
-        if names:
-            print(printable(f"{what}: {', '.join(names)}."))
-    if result.unmoved:
-        print(printable(f"Edited, but with the same odds: {', '.join(result.unmoved)}. Try other --set or --rolls."))
+    for remark in _remarks(result):
+        print(printable(remark))
+
+
+def _remarks(result: Diff) -> list[str]:
+    kinds = {
+        "Too large to calculate in full, so a change can be missed": result.incomplete,
+        "New tables": result.added,
+        "Tables that are gone": result.removed,
+        "Edited, but sure to give the same": result.unmoved,
+        "May give other drops, though no chance or mean was seen to move": result.unproven,
+    }
+    return [f"{what}: {', '.join(names)}." for what, names in kinds.items() if names]
+
+
+def _place(change: Change, inputs: dict[str, Any], rolls: int) -> str:
+    """How it differs from what was asked."""
+    others = _settings({name: value for name, value in change.inputs.items() if name not in inputs})
+    return ", ".join(filter(None, [others, f"{change.rolls:,} rolls" * (change.rolls != rolls)]))
+
+
+def _settings(inputs: dict[str, Any]) -> str:
+    return " ".join(f"{name}={it if isinstance(it, str) else json.dumps(it)}" for name, it in inputs.items())
 
 
 def _label(change: Change) -> str:
