@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import lootwright as lw
@@ -173,3 +175,30 @@ def test_a_target_out_of_reach_names_the_number_that_was_varied():
     deck = lw.Deck({"t": [lw.Entry("mount", chance="1% + 2% * misses")]})
     with pytest.raises(UsageError, match=r'"N% \+ 2% \* misses" was varied.*--number'):
         lw.tune(deck, "t", "mount", until=20)
+
+
+def test_an_entry_with_limits_is_tuned_outside_its_card(deck):
+    text = """tables:
+      orc: {slots: {body: body, arm: arm}}
+      body: {entries: [{item: elf, limits: {arm: [bow]}}, troll]}
+      arm: {entries: [axe, bow]}"""
+    assert lw.tune(deck(text), "body", "elf", chance="20%").new == "0.25"
+
+
+@pytest.mark.parametrize("entry", ["{item: a}", "{table: bag, with: {biome: cave}}"])
+def test_every_other_table_that_moves_is_named(write, run, entry):
+    path = write(f"""inputs: {{biome: field}}
+tables:
+  base: {{entries: [{entry}, b]}}
+  elite: {{extend: base, entries: [c]}}
+  boss: {{extend: base, entries: [d]}}
+  camp: {{entries: [{{table: base}}]}}
+  bag: {{entries: [a]}}
+""")
+    old, tuning = lw.load(path), lw.tune(path, "elite", "a", chance="50%")
+    assert sorted(tuning.also_moves) == ["base", "boss", "camp"]
+    words = ["tune", path, "elite", "--item", "a", "--chance", "50%"]
+    assert json.loads(run(*words, "--json").stdout)["also_moves"] == tuning.also_moves
+    assert "It also moves the odds of: base, boss, camp." in run(*words, "--write").stdout
+    assert {change.table for change in lw.diff(old, path).changes} == {"elite", *tuning.also_moves}
+    assert not lw.diff(tuning.deck, path).differs

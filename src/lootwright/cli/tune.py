@@ -12,7 +12,7 @@ from lootwright.cli.options import with_format, with_table
 from lootwright.errors import UsageError, printable
 from lootwright.tables import Deck
 
-_FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "after")
+_FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "after", "also_moves")
 
 
 @click.command("tune")
@@ -50,4 +50,6 @@ def command(deck: Deck, entry: str | None, position: int | None, write: bool, fo
         f'The {MEASURE_WORDS[tuning.measure]} of "{subject}" goes from {before} to {after}.',
     ):
         print(printable(line))
+    if tuning.also_moves:
+        print(printable(f"It also moves the odds of: {', '.join(tuning.also_moves)}."))
     output.note(f"Wrote {written}." if written else "Nothing was written. Add --write to change the file.")

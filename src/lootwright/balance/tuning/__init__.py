@@ -15,6 +15,7 @@ from lootwright.formats.document import JSON_LITERAL
 from lootwright.formats.loading import as_deck
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, fields
+from lootwright.tables.graph import reachable
 from lootwright.tables.origin import Invalid, Origin
 from lootwright.writing import write_atomically
 
@@ -25,6 +26,7 @@ class Tuning(NamedTuple):
     """The `key` of the entry at `position` in `table` goes from `old` to `new`, both as a file has them.
 
     The `measure` then goes from `before` to `after`. `deck` has the new value, and `origin` is where it belongs.
+    `also_moves` are the other tables whose odds it moves: those that have the entry, and those that roll them.
     """
 
     table: str
@@ -38,6 +40,7 @@ class Tuning(NamedTuple):
     after: float
     deck: Deck
     origin: Origin
+    also_moves: list[str]
 
     @property
     def value(self) -> float | str:
@@ -99,6 +102,7 @@ def tune(
     measure, target = _target({"chance": chance, "mean": mean, "until": until, "long_run": long_run}, rolls)
     digits = None if digits is None else whole_number("digits", digits, 1, 17)
     knob = find_knob(deck, top, subject, entry, within, number)
+    part = _part_under(deck, top)
 
     def measured(candidate: Deck) -> float:
         found = figure(candidate, candidate.odds(top, rolls=rolls, inputs=inputs), subject, measure)
@@ -109,7 +113,7 @@ def tune(
 
     def trial(text: str) -> float | None:
         try:
-            return measured(knob.turned(deck, text, top))
+            return measured(knob.turned(part, text))
         except (DeckError, RollError, UsageError):  # such as a table that would then never end
             return None
 
@@ -120,7 +124,17 @@ def tune(
     tuned = knob.turned(deck, new)
     origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
     name = knob.entry.id or knob.entry.name
-    return Tuning(knob.table, knob.position, name, knob.key, old, new, measure, before, measured(tuned), tuned, origin)
+    others = [each for each in knob.tables_moved(deck) if each != top and new != old]
+    after = measured(tuned)
+    return Tuning(knob.table, knob.position, name, knob.key, old, new, measure, before, after, tuned, origin, others)
+
+
+def _part_under(deck: Deck, top: str) -> Deck:
+    """Only the tables that it reaches, which are quicker to check anew; or all, if `limits` there name others."""
+    try:
+        return Deck({name: deck.tables[name] for name in reachable([top], deck.children)}, deck.inputs)
+    except DeckError:
+        return deck
 
 
 def _target(given: dict[str, Any], rolls: int) -> tuple[str, float]:
@@ -152,7 +166,11 @@ def _answer(
     root, values = solve(lambda number: trial(knob.text(number)), target, knob.number, knob.range)
     wanted = f"gives {subject} a {MEASURE_WORDS[measure]} of {shown(measure, target)}"
     if root is None:
-        low, high = (shown(measure, end(values, default=0), 4) for end in (min, max))
+        if not values:
+            raise UsageError(
+                f"{knob} cannot be varied: other values make the deck invalid\nTune another entry, with --entry."
+            )
+        low, high = (shown(measure, end(values), 4) for end in (min, max))
         fix = f"It can only go from {low} to {high}." if low != high else f"It stays at {low} with these inputs."
         other = "Tune another entry, with --entry."
         if not knob.is_plain:

@@ -1,13 +1,15 @@
 """The one number of a deck that a tuning turns."""
 
 import re
+from collections.abc import Hashable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from lootwright.balance.measures import Subject
 from lootwright.errors import UsageError, did_you_mean
+from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, Entry
-from lootwright.tables.graph import reachable
+from lootwright.tables.graph import parents, reachable
 
 _NUMBER = re.compile(r"""(?:"[^"]*"|'[^']*')|(?<![\w.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(\s*%)?""")
 _ONE_IN = re.compile(r"\s*1\s*/\s*([\d.]+)\s*")
@@ -41,17 +43,28 @@ class Knob(NamedTuple):
         text = self.before + (f"{rounded:f}" if abs(rounded.adjusted()) < 12 else f"{rounded:e}") + self.after
         return "100%" if self.key == "chance" and text == "1" else text
 
-    def turned(self, deck: Deck, text: str, top: str | None = None) -> Deck:
-        """The deck with this value; with `top`, only the part that that table reaches, which is quicker."""
+    def turned(self, deck: Deck, text: str) -> Deck:
+        """The deck with this value, also in each table that has the entry through `extend`."""
         keys: dict[str, Any] = {self.key: text}
         Entry(nothing=True, **keys)  # raises what the entry itself would only report to its file
-        changed = self.entry.replace(**keys)
-        tables = {}
-        for name in deck.tables if top is None else reachable([top], deck.children):
-            table = tables[name] = deck.tables[name]
-            if self.entry in table.entries:  # also in each table that has it through `extend`
-                tables[name] = table.replace(entries=[changed if it is self.entry else it for it in table.entries])
-        return Deck(tables, deck.inputs, expect=deck.expect if top is None else (), unreadable=deck.unreadable)
+        tables = dict(deck.tables)
+        for name, own in self._holders(deck).items():
+            changed = own.replace(**keys)
+            tables[name] = tables[name].replace(entries=[changed if it is own else it for it in tables[name].entries])
+        return Deck(tables, deck.inputs, expect=deck.expect, unreadable=deck.unreadable)
+
+    def tables_moved(self, deck: Deck) -> list[str]:
+        """Those in which its value makes a difference, and all that reach them."""
+        holders = [name for name, own in self._holders(deck).items() if _is_contested(deck, name, own)]
+        return reachable(holders, parents(deck.tables, deck.children).__getitem__)
+
+    def _holders(self, deck: Deck) -> dict[str, Entry]:
+        return {
+            name: it
+            for name, table in deck.tables.items()
+            for it in table.entries
+            if _identity(it) == _identity(self.entry)
+        }
 
     def __str__(self) -> str:
         return f'the {self.key} of "{self.entry.id or self.entry.name}" in table "{self.table}"'
@@ -85,6 +98,11 @@ def find_knob(
     elif not (chosen := [match for match in numbers if _is_a_rate(text, match)]):
         return knob._replace(after=f" * {text}" if text.isidentifier() else f" * ({text})")
     return knob._replace(before=text[: chosen[0].start(1)], number=float(chosen[0][1]), after=text[chosen[0].end(1) :])
+
+
+def _identity(entry: Entry) -> Hashable:
+    """The same for the copies that tables get of one entry in a file."""
+    return entry.origin if isinstance(entry.origin.source, TextSource) else entry
 
 
 def _is_a_rate(text: str, match: re.Match[str]) -> bool:
@@ -122,7 +140,7 @@ def _find_entry(
             found = _nearest_above(deck, top, subject, entries) or found
     if not found:
         raise UsageError(f'no entry of table "{tables[0]}" leads to {subject}\nName the table that drops it.')
-    found = list({entries[key]: key for key in reversed(found)}.values())[::-1]  # `extend` shares entries
+    found = list({_identity(entries[key]): key for key in reversed(found)}.values())[::-1]  # `extend` shares entries
     if len(found) > 1:
         choices = [f'--in "{name}" --position {at + 1} ({entries[name, at].name})' for name, at in found]
         listed = "; ".join(choices[:_CHOICES_SHOWN]) + ("; ..." if len(choices) > _CHOICES_SHOWN else "")
