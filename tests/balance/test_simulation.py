@@ -3,11 +3,13 @@ import subprocess
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from math import sqrt
 
 import pytest
 
 import lootwright as lw
+from lootwright.balance import trials, workers
 from lootwright.errors import RollError, UsageError
 
 CHEST = lw.Deck(
@@ -119,21 +121,47 @@ def test_the_result_is_the_same_for_any_workers(gacha):
         assert figures(lw.simulate(gacha, "pull", executor=threads, **options)) == alone
 
 
-def test_a_dask_cluster_gives_the_same_result(run, pytestconfig):
+@pytest.fixture
+def new_cluster():
     try:
         from distributed import LocalCluster
     except ImportError:
         (pytest.fail if os.environ.get("LOOTWRIGHT_REQUIRE_TOOLS") else pytest.skip)('needs the "dask" extra')
-    words = ["simulate", pytestconfig.rootpath / "examples/gacha.yaml", "pull", "-n", 1_500, "--rolls", 90, "--seed", 7]
     local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
     quiet = {"scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False}}
-    with LocalCluster(n_workers=0, threads_per_worker=1, **local, **quiet) as cluster:
+    return lambda workers: LocalCluster(n_workers=workers, threads_per_worker=1, **local, **quiet)
+
+
+def test_a_dask_cluster_gives_the_same_result(run, pytestconfig, new_cluster):
+    words = ["simulate", pytestconfig.rootpath / "examples/gacha.yaml", "pull", "-n", 1_500, "--rolls", 90, "--seed", 7]
+    with new_cluster(0) as cluster:
         assert "has no workers" in run(*words, "--scheduler", cluster.scheduler_address).stderr
         cluster.scale(2)
         cluster.wait_for_workers(2)
         remote = run(*words, "--json", "--scheduler", cluster.scheduler_address)
     assert remote.exit_code == 0
     assert remote.stdout == run(*words, "--json").stdout
+
+
+@pytest.mark.parametrize(
+    ("harm", "words"),
+    [(lambda it: it.scale(0), "has lost all its workers"), (lambda it: it.close(), "was lost")],
+    ids=["worker", "scheduler"],
+)
+def test_a_cluster_that_fails_midway_is_an_error(monkeypatch, new_cluster, harm, words):
+    monkeypatch.setattr(workers, "_PATIENCE_SECONDS", 2)
+    once = cache(lambda: harm(cluster))
+    with new_cluster(1) as cluster, pytest.raises(lw.LootwrightError, match=words):
+        lw.simulate(CHEST, trials=10**11, executor=cluster.scheduler_address, progress=lambda _: once())
+
+
+def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch):
+    workers.Processes(1).shutdown()  # its imports look at the platform too
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        pool = workers.Processes(64)
+    with pool:
+        assert pool._max_workers == 61
 
 
 def test_errors_come_back_from_workers():
@@ -148,6 +176,15 @@ def test_errors_come_back_from_workers():
 def test_bad_numbers_are_refused(options):
     with pytest.raises(UsageError, match="whole number"):
         lw.simulate(CHEST, **options)
+
+
+def test_quantities_are_exact_until_they_are_too_many(monkeypatch):
+    deck = lw.Deck({"t": [lw.Entry("gold", quantity="123456 + 1d6")]})
+    assert lw.simulate(deck, trials=500, seed=1, detailed=True)["gold"].unluckiest() == 123_457
+    monkeypatch.setattr(trials, "_MOST_QUANTITIES", 5)
+    with ThreadPoolExecutor(1) as thread:
+        for executor in (None, thread):
+            assert lw.simulate(deck, trials=500, detailed=True, executor=executor)["gold"].distribution == {123_500: 1}
 
 
 def test_memory_does_not_grow_with_trials():

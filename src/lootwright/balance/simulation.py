@@ -66,11 +66,12 @@ def simulate(
         else:
             from lootwright.balance.workers import Processes, cluster, run_on
 
+            watch = None
             if isinstance(executor, str):
-                executor, workers = stack.enter_context(cluster(executor))
+                executor, workers, watch = stack.enter_context(cluster(executor))
             elif executor is None:
                 executor = stack.enter_context(Processes(min(workers, len(job.chunks))))
-            steps = run_on(executor, job, totals, workers)
+            steps = run_on(executor, job, totals, workers, watch)
             stack.callback(steps.close)  # cancels the tasks that wait, before the executor waits for them
         for done in steps:
             if progress is not None:
@@ -102,7 +103,7 @@ class Measured:
 
     @property
     def distribution(self) -> dict[int, float]:
-        """Each total quantity, to four significant digits, with the share of trials that gave it."""
+        """Each total quantity, with the share of trials that gave it. Over 50,000 of them are rounded to 4 digits."""
         return {quantity: trials / self._trials for quantity, trials in self._histogram()}
 
     def unluckiest(self, share: float = 0.0) -> int:

@@ -12,7 +12,8 @@ from lootwright.tables import Deck
 
 _CHUNK_ROLLS = 2**16  # changing this changes what a seed gives
 _SLICE_SECONDS = 0.05
-_DIGITS = 4  # that a histogram keeps of a quantity, which bounds its size
+_MOST_QUANTITIES = 50_000  # in a histogram; with more, it keeps only so many digits of each
+_DIGITS = 4
 
 
 class Sums:
@@ -21,12 +22,20 @@ class Sums:
     def __init__(self) -> None:
         self.trials = self.total = self.squares = 0
         self.histogram: Counter[int] = Counter()
+        self.is_rounded = False
 
     def add(self, other: "Sums | Count") -> None:
         self.trials += other.trials
         self.total += int(other.total)
         self.squares += int(other.squares)
-        for quantity, trials in other.histogram.items():
+        added = other.histogram
+        if not self.is_rounded:
+            self.histogram.update(added)
+            self.is_rounded = len(self.histogram) > _MOST_QUANTITIES or getattr(other, "is_rounded", False)
+            if not self.is_rounded:
+                return
+            added, self.histogram = self.histogram, Counter()
+        for quantity, trials in added.items():
             self.histogram[round(quantity, _DIGITS - len(str(quantity)))] += trials
 
 

@@ -1,22 +1,33 @@
 """Runs a simulation's chunks on an Executor: local processes, a Dask cluster or the caller's own."""
 
+import logging
 import pickle
 import signal
+import sys
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
+from time import monotonic
+from typing import Any
 
 from lootwright.balance.trials import Job, Totals
 from lootwright.errors import LootwrightError, UsageError
 
 _BYTES_PER_CHUNK = 50_000  # a task carries the deck, so that of a large deck gets more chunks to pay for it
 _CONNECT_SECONDS = 10
+_PATIENCE_SECONDS = 20  # for a worker to come back, or a busy scheduler to answer
+_WINDOWS_WORKERS = 61  # ProcessPoolExecutor refuses more there
 
 
-def run_on(executor: Executor, job: Job, totals: Totals, workers: int) -> Generator[int, None, None]:
-    """Like Job.run. Only a few tasks for each worker are out at once, which keeps memory constant."""
+def run_on(
+    executor: Executor, job: Job, totals: Totals, workers: int, watch: Callable[[], None] | None
+) -> Generator[int, None, None]:
+    """Like Job.run. Only a few tasks for each worker are out at once, which keeps memory constant.
+
+    `watch` is called while a task keeps it waiting, and raises if that wait would never end.
+    """
     try:
         packed = pickle.dumps(job)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
@@ -29,7 +40,7 @@ def run_on(executor: Executor, job: Job, totals: Totals, workers: int) -> Genera
         while totals.trials < job.trials:
             while len(running) < max(4 * workers, 32) and (first := next(waiting, None)) is not None:
                 running.append(executor.submit(_task, packed, job.chunks[first : first + step]))
-            part = running[0].result()
+            part = _result(running[0], watch)
             running.popleft()
             totals.add(part.trials, part.empty, part.items, part.tags)
             yield totals.trials
@@ -37,7 +48,8 @@ def run_on(executor: Executor, job: Job, totals: Totals, workers: int) -> Genera
         fix = 'Use fewer if memory ran out. In a script, call simulate under `if __name__ == "__main__":`.'
         raise LootwrightError(f"a worker stopped before its work was done\n{fix}") from None
     finally:
-        if not isinstance(executor, Processes):  # Python 3.11 trips over a task that is cancelled as its pool breaks
+        # Ours drop their tasks as they close. Python 3.11 trips over one that is cancelled as its pool breaks.
+        if watch is None and not isinstance(executor, Processes):
             for future in running:
                 future.cancel()
 
@@ -48,6 +60,7 @@ class Processes(ProcessPoolExecutor):
     def __init__(self, workers: int) -> None:
         is_ignored = signal.getsignal(signal.SIGINT) is signal.SIG_IGN  # as in a script's background job
         on_interrupt = signal.SIG_IGN if is_ignored else signal.SIG_DFL
+        workers = min(workers, _WINDOWS_WORKERS) if sys.platform == "win32" else workers
         super().__init__(workers, initializer=signal.signal, initargs=(signal.SIGINT, on_interrupt))
 
     def __exit__(self, *_: object) -> None:
@@ -55,8 +68,8 @@ class Processes(ProcessPoolExecutor):
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    """The executor of a Dask scheduler, and how many tasks it can run at once."""
+def cluster(address: str) -> Iterator[tuple[Any, int, Callable[[], None]]]:
+    """The client of a Dask scheduler, how many tasks it can run at once, and a watch on its health."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -66,16 +79,55 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     except (OSError, ValueError) as error:
         fix = "Give the address that `dask scheduler` prints, as in tcp://127.0.0.1:8786."
         raise UsageError(f'cannot reach a Dask scheduler at "{address}": {error}\n{fix}') from None
-    with client:
-        threads = sum(client.nthreads().values())
-        if not threads:
+    idle_since: float | None = None
+
+    def threads() -> int:
+        if client.status != "running":
+            raise ConnectionError
+        return sum(client.nthreads(callback_timeout=_PATIENCE_SECONDS).values())
+
+    def watch() -> None:
+        """Dask itself waits for ever for a new worker."""
+        nonlocal idle_since
+        idle_since = None if threads() else idle_since or monotonic()
+        if idle_since is not None and monotonic() - idle_since > _PATIENCE_SECONDS:
+            fix = "See their logs, and start one again with `dask worker`."
+            raise LootwrightError(f'the Dask scheduler at "{address}" has lost all its workers\n{fix}')
+
+    try:
+        if not (count := threads()):
             raise UsageError(f'the Dask scheduler at "{address}" has no workers\nStart one with `dask worker`.')
+        yield client, count, watch  # not its Executor, whose tasks never end once the scheduler is gone
+    except ImportError as error:
+        raise UsageError(f"a Dask worker cannot run the deck: {error}\nInstall lootwright on each.") from None
+    except KilledWorker:
+        raise LootwrightError("each Dask worker that took one of the tasks died\nSee their logs.") from None
+    except Exception as error:
+        # What a call raises once the scheduler is gone depends on the moment, and may be a bare Exception.
+        if isinstance(error, LootwrightError) or (
+            client.status == "running" and not isinstance(error, OSError | CancelledError)
+        ):
+            raise
+        fix = "See its log, and start it again with `dask scheduler`."
+        raise LootwrightError(f'the connection to the Dask scheduler at "{address}" was lost\n{fix}') from None
+    finally:
+        log = logging.getLogger("distributed.client")
+        level = log.level
+        log.setLevel(logging.CRITICAL)  # closing a client that tries to reconnect logs tracebacks
+        with suppress(OSError):
+            client.close(timeout=1)
+        log.setLevel(level)
+
+
+def _result(future: Future[Totals], watch: Callable[[], None] | None) -> Totals:
+    while watch is not None:
         try:
-            yield client.get_executor(pure=False), threads
-        except ImportError as error:
-            raise UsageError(f"a Dask worker cannot run the deck: {error}\nInstall lootwright on each.") from None
-        except (KilledWorker, CancelledError, OSError) as error:
-            raise LootwrightError(f"the Dask cluster failed: {error}\nSee its logs.") from None
+            return future.result(_PATIENCE_SECONDS / 4)
+        except TimeoutError:
+            watch()
+            if future.done() and future.exception(_PATIENCE_SECONDS):  # the deck's own
+                raise
+    return future.result()
 
 
 def _task(packed: bytes, chunks: range) -> Totals:
