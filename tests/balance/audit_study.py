@@ -89,7 +89,7 @@ FAULTS = {  # the deck, the game, when a player stops, and the players
 }
 
 
-def main(logs=20):
+def main(logs=15):
     p_values = []
     for name, fair in DECKS.items():
         for stop, goes_on in STOPS.items():

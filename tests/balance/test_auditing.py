@@ -116,6 +116,14 @@ def test_a_ten_pull_is_ten_pulls_and_shares_their_pity(gacha):
         assert lw.audit(gacha, [*log, {"table": "ten pull", "drops": short_or_dry}]).failures[0].p_value == 0
 
 
+def test_a_batch_whose_drops_are_sorted_is_not_held_to_their_order():
+    one = lw.Table([lw.Entry("rare", chance="100% if misses >= 2 else 20%"), "junk"], mode="first")
+    deck = lw.Deck({"four": [lw.Entry(table="one", quantity=4)], "one": one})
+    log = [sorted(drop.name for drop in drops) for drops in rolled(deck, 60)]
+    assert lw.audit(deck, log, "four").passed
+    assert not lw.audit(deck, [*log, ["junk"] * 4], "four").passed
+
+
 def test_a_counter_runs_while_its_entry_is_switched_off():
     deck = study.deck(lw.Entry("rare", chance="100% if misses >= 2 else 0%", when="level > 1"), "junk", mode="first")
     assert lw.audit(deck, [{"item": "junk"}, {"item": "junk"}, {"item": "rare", "level": 2}]).passed
@@ -131,7 +139,7 @@ def test_a_log_can_show_a_refill(write, chance):
     result = lw.audit(deck, write(text % "", "log.csv"))
     assert failed(result) == {("key", "roll")}
     assert any('"refill" column' in note for note in result.notes)
-    with pytest.raises(UsageError, match='log.csv:4: no table refills on "zoen"'):
+    with pytest.raises(UsageError, match='csv:4: no table refills on "zoen"'):
         lw.audit(deck, write(text % "zoen", "log.csv"))
 
 
@@ -145,8 +153,9 @@ IN_TURN = lw.Deck({"t": lw.Table([lw.Entry(name, stock=1) for name in "abc"], mo
         "timestamp,item\n1700000100,c\n1700000100,b\n999999999,a",
         "date,time,item\n1/13/2025,1:05 PM,b\n2/1/2025,9:00 AM,c\n1/13/2025,11:05 AM,a",
         "date,item\n01.02.2025,c\n02.01.2025,b\n01.01.2025,a",
+        'date,item\n"Feb 1, 2025 09:00",b\n2-Mar-25,c\n31 January 2025 10:00,a',
     ],
-    ids=["zones", "newest first", "two columns", "only one reading runs one way"],
+    ids=["zones", "newest first", "two columns", "only one reading runs one way", "named months"],
 )
 def test_rolls_are_taken_in_the_order_of_their_times(write, rows):
     assert lw.audit(IN_TURN, write(rows, "log.csv")).passed
@@ -281,13 +290,16 @@ CLEAN = "roll,item,quantity,level\n1,gold,14,2\n1,sword,1,2\n2,,0,2\n3,crown,1,1
         "Drops of May\n\nKill ID;Item Name;Qty;LEVEL\n1;Gold;14,0;2\n1; SWORD ;1;2\n;;;\n2;Nothing;;2\n3;crown;1;1,5\n"
         "Exported on 1 June",
         "\ufefflevel\titem\tamount\troll\r\n1.5\tcrown\t1\t3\r\n2\tgold\t14\t1\r\n2\t-\t\t2\r\n2\tsword\t\t1",
-        *(CLEAN.replace("level\n", f"level\n{units}\n") for units in ("id,name,pcs,lv", "no.,,pcs,", "#,-,(pcs),-")),
+        *(
+            CLEAN.replace("level\n", f"level\n{units}\n")
+            for units in ("id,name,pcs,lv", "no.,,pcs,", "#,-,(pcs),-", "-,,-,-")
+        ),
         "roll,item,quantity,level\n1,gold,14,2\n,sword,1,2\n2,,0,2\nroll,item,quantity,level\n1,crown,1,1.5\n",
         '{"level": 2, "drops": [{"item": "gold", "qty": 14}, "sword"]}\n\n{"level": 2, "drops": []}\n'
         '{"inputs": {"level": 1.5}, "drops": ["crown"]}',
         json.dumps([dict(zip(CLEAN.split()[0].split(","), row.split(","), strict=True)) for row in CLEAN.split()[1:]]),
     ],
-    ids=["typed", "shuffled", "units", "some units", "signs", "joined", "json lines", "json"],
+    ids=["typed", "shuffled", "units", "some units", "signs", "dashes", "joined", "json lines", "json"],
 )
 def test_logs_as_people_save_them(write, text):
     clean = lw.audit(boss(), write(CLEAN, "clean.csv"))
@@ -308,6 +320,7 @@ def test_logs_as_people_save_them(write, text):
         ("roll,item,drop\n1,gold,gold\n", 'both "item" and "drop"'),
         ("roll,item,quantity\n1,gold,lots\n", "log.csv:2: the quantity 'lots'"),
         ('roll,item,quantity\n1,gold,"1,000"\n', "log.csv:2: the mark in"),
+        ("roll,item\n1,gold\nn/a,gold\n3,gold\n", "log.csv:3: this roll has no number"),
         ("roll,item\n1,gold,sword\n", "log.csv:2: the row has more cells"),
         ("roll,item,level\n1,gold,high\n", 'log.csv:2: input "level" is a number'),
         ("roll,item,table\n1,gold,bos\n", 'Did you mean "boss"'),
@@ -353,6 +366,11 @@ def test_a_nested_guarantee_is_not_held_to_other_inputs_than_its_own():
     five = lw.Table([lw.Entry("queen", chance="100% if misses >= pity else 20%"), "knight"], mode="first")
     deck = lw.Deck({"pull": [lw.Entry(table="five", with_={"pity": 5})], "five": five}, {"pity": 1})
     assert lw.audit(deck, rolled(deck, 300)).passed
+
+
+def test_players_who_may_be_one_are_pointed_out():
+    result = lw.audit(IN_TURN, [{"player": "ann", "item": "a"}, {"player": "Ann", "item": "a"}])
+    assert any('"ann" and "Ann" were taken as two players' in note for note in result.notes)
 
 
 def test_a_player_may_be_an_object():

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright import limits
 from lootwright.balance.auditing.comparisons import Comparison, corrected
-from lootwright.balance.auditing.log import Call, Log, LoggedRoll, Player
+from lootwright.balance.auditing.log import Call, Log
+from lootwright.balance.auditing.shaping import fill_gaps, gives_one, split_batches
 from lootwright.balance.measures import Subject, changes_over_time
 from lootwright.errors import UsageError, did_you_mean, whole_number
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
-from lootwright.tables import Deck, Entry
-from lootwright.tables.graph import components, reachable
+from lootwright.tables import Deck
+from lootwright.tables.graph import reachable
 
 if TYPE_CHECKING:
     from lootwright.balance.auditing.filtering import Filter
@@ -73,7 +74,7 @@ def audit(
 
 
 class _Case:
-    """Brings a log into the shape that its tests need, and says what that took for granted."""
+    """Chooses the tests that suit the shape of a log, and says what they take for granted."""
 
     def __init__(self, deck: Deck, log: Log, rolls: int | None) -> None:
         self.deck, self.log, self.total = deck, log, rolls
@@ -91,21 +92,22 @@ class _Case:
         from lootwright.balance.auditing.filtering import Filter
 
         log, tables = self.log, {call.table for call in self.log.calls}
-        if not log.is_grouped and (self._is_summary() or not all(_gives_one(self.deck, it) for it in tables)):
+        if not log.is_grouped and (self._is_summary() or not all(gives_one(self.deck, it) for it in tables)):
             return list(self._by_totals())
         if self.total is not None and self.total < log.size:
             raise UsageError(f"{log.name}: it has {log.size:,} rolls, which is more than --rolls\n{self.hint}")
         self.size = self.total or log.size
         missing = self.size - log.size
-        if not missing:
-            self._split_batches()
+        for batch, single in ({} if missing else split_batches(self.deck, log)).items():
+            self.notes.append(f'The drops of "{batch}" were taken as rolls of "{single}", in their order.')
         with_empty = {roll.call.table for roll in log.rolls if not roll.rows}
         thinned = {call.table for call in log.calls if self.total is None} - with_empty
         stateful = [call for call in log.calls if changes_over_time(self.deck, call.table)]
         tests = Filter(self.deck, log, thinned)
         unseen = [call for call in stateful if call.table in thinned]
         unseen = [call for call in {call.table: call for call in unseen}.values() if tests.moves_unseen(call)]
-        is_placed = self._place_empty_rolls(missing) if (stateful and missing) or unseen else False
+        is_placed = bool((stateful and missing) or unseen) and fill_gaps(log, missing)
+        self.notes += ["The gaps in the roll numbers were taken as empty rolls."] * is_placed
         if stateful and missing and not is_placed:
             cause = "with stock or pity, --rolls can stand only for the gaps in one player's roll numbers"
             raise UsageError(f"{log.name}: {cause}\nLeave it out, or log the empty rolls too.")
@@ -134,7 +136,7 @@ class _Case:
         if self.log.first_lines and not any(name in self.deck.item_names for name in self.log.first_lines):
             yield "None of the log's items is in the deck. If they are in another column, use --log-column NAME=item."
         for name in dict.fromkeys(roll.call.table for roll in self.log.rolls if len(roll.rows) > 1):
-            if _gives_one(self.deck, name):
+            if gives_one(self.deck, name):
                 crowded = sum(times for it, times in self.log.rolls.items() if it.call.table == name and it.rows[1:])
                 yield (
                     f'A roll of "{name}" gives one drop, but the log has several in {crowded:,} of its rolls. '
@@ -144,63 +146,6 @@ class _Case:
         if rare := [each.name for each in counted if each.fits and each.expected < _ENOUGH]:
             listed = ", ".join(rare[:5]) + (f" and {len(rare) - 5:,} more" if len(rare) > 5 else "")
             yield f"In a log of this size, even a halved rate could be missed for: {listed}."
-
-    def _split_batches(self) -> None:
-        """A ten-pull is ten pulls. In any order, they would leave far more states to follow."""
-        singles: dict[str, Entry] = {}
-        for name in {call.table for call in self.log.calls}:
-            table = self.deck.tables[name]
-            if len(table.entries) == 1 and set(table.given) <= {"entries"} and changes_over_time(self.deck, name):
-                entry = table.entries[0]
-                is_plain = entry.table and set(entry.given) <= {"table", "quantity", "always", "id", "tags"}
-                if is_plain and _gives_one(self.deck, entry.table) and self._shows_each_roll(name, entry):
-                    singles[name] = entry
-                    self.notes.append(f'The drops of "{name}" were taken as rolls of "{entry.table}", in their order.')
-
-        def split(roll: LoggedRoll) -> list[LoggedRoll]:
-            if (entry := singles.get(roll.call.table)) is None or len(roll.rows) != entry.quantity.constant:
-                return [roll]
-            call = Call(entry.table, roll.call.inputs)
-            return [LoggedRoll(call, (row,), roll.refill * (not place)) for place, row in enumerate(roll.rows)]
-
-        if singles:
-            pairs = [
-                [(it, line) for roll, line in zip(*each[:2], strict=True) for it in split(roll)]
-                for each in self.log.players
-            ]
-            self.log.players = [Player([roll for roll, _ in each], [line for _, line in each], []) for each in pairs]
-
-    def _shows_each_roll(self, batch: str, entry: Entry) -> bool:
-        """Whether a batch with too few drops must be at fault: not joined, and not one with empty rolls in it."""
-        if (size := entry.quantity.constant) is None:
-            return False
-        short = [roll for roll in self.log.rolls if roll.call.table == batch and len(roll.rows) < size]
-        is_joined = any(quantity > 1 for roll in short for _, quantity, _ in roll.rows)
-        return not short or not (is_joined or self.deck.odds(entry.table, inputs=dict(short[0].call.inputs)).empty)
-
-    def _place_empty_rolls(self, missing: int) -> bool:
-        """Fills the gaps in each player's roll numbers, if those are the player's own. `missing` is their count."""
-        players = self.log.players
-        if len(self.log.calls) > 1 or not all(player.numbers for player in players):
-            return False
-        first = min(1, *(player.numbers[0] for player in players))
-        sizes = [player.numbers[-1] + 1 - first for player in players]
-        is_shared = len(players) > 1 and len({it for player in players for it in player.numbers}) == self.log.size
-        if missing and len(players) == 1 and sizes[0] <= self.size:
-            sizes = [self.size]
-        elif missing or is_shared or sum(sizes) == self.log.size:
-            return False
-        if sum(sizes) - self.log.size > limits.UNLOGGED_EMPTY_ROLLS:
-            cause = f"it leaves out more than the limit of {limits.UNLOGGED_EMPTY_ROLLS:,} empty rolls"
-            raise UsageError(f"{self.log.name}: {cause}\nLog the empty rolls too.")
-        empty, filled = (LoggedRoll(self.log.calls[0], ()), 0), []
-        for player, size in zip(players, sizes, strict=True):
-            known = dict(zip(player.numbers, zip(*player[:2], strict=True), strict=True))
-            pairs = [known.get(first + place, empty) for place in range(size)]
-            filled.append(Player([roll for roll, _ in pairs], [line for _, line in pairs], []))
-        self.log.players = filled
-        self.notes.append("The gaps in the roll numbers were taken as empty rolls.")
-        return True
 
     def _assumptions(self, tests: "Filter", stateful: list[Call]) -> Iterator[str]:
         yield from list(tests.reasons.values())[:_REASONS_SHOWN]
@@ -214,6 +159,10 @@ class _Case:
             is_one = len(self.log.players) == 1
             whose = 'the rolls are one player\'s (or add a "player" column),' if is_one else "each player's rolls are"
             yield f"Stock or pity is at work, so it was assumed that {whose} from the first, with none missing."
+        if self.log.lookalikes:
+            yield '"{}" and "{}" were taken as two players. If they are one, spell them alike.'.format(
+                *self.log.lookalikes
+            )
         refills = {self.deck.tables[it].refill for it in reachable([it.table for it in stateful], self.deck.children)}
         if not self.log.has_refills and (events := sorted(refills & set(self.deck.events), key=str)):
             yield f'The log shows no refill. If there was one, put "{events[0]}" in a "refill" column of the next roll.'
@@ -236,7 +185,7 @@ class _Case:
         odds = self.deck.odds(table, inputs=dict(inputs))
         if len(self.log.calls) > 1 or changes_over_time(self.deck, table) or odds.method != "exact":
             raise UsageError(f'{cause}\nGive a row for each drop, with its roll\'s number in a column headed "roll".')
-        if self.total is None and (stacked or not _gives_one(self.deck, table)):
+        if self.total is None and (stacked or not gives_one(self.deck, table)):
             raise UsageError(f'{cause}, and one roll may give several\nAdd a column headed "roll". Or: {self.hint}')
         self.size = self.total or totals.total()
         self.left_out = self.total is None and odds.empty * self.size >= 1
@@ -250,19 +199,3 @@ class _Case:
             expected = self.size * sum(quantity * share for quantity, share in shares.items())
             p_value = total_p_value(shares, self.size, totals[name])
             yield Comparison(table, "item", name, "total", totals[name], expected, p_value)
-
-
-def _gives_one(deck: Deck, top: str) -> bool:
-    """Whether a roll surely has at most one drop."""
-    single: set[str | None] = {None}
-    has_cards = False
-    for name in (name for group in components([top], deck.children) for name in group):
-        table = deck.tables[name]
-        has_cards = has_cards or bool(table.slots)
-        is_one_pick = table.picks.constant == 1 and (
-            len(table.entries) == 1 or all(it.is_weighted for it in table.entries)
-        )
-        is_simple = all(it.table is None or (it.table in single and it.quantity.constant == 1) for it in table.entries)
-        if table.max_drops == 1 or (is_simple and (table.mode or is_one_pick)):
-            single.add(name)
-    return top in single and not has_cards

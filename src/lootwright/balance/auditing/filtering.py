@@ -94,6 +94,7 @@ class Filter:
         if (known := self._known.get((belief, roll))) is None:
             if self._circuits.budget.spent + len(self._known) > _STEPS_KEPT:
                 self._settle()
+                self._spent += self._circuits.budget.spent
                 self._renew()
             known = self._known[belief, roll] = self._judge(belief, roll, line)
         after, stacks, fault, is_checked = known
@@ -173,7 +174,7 @@ class Filter:
     def _blame(self, belief: Belief, call: Call, stacks: Stacks) -> tuple[Subject, str]:
         listed, likelihood = self._subjects.listed, self._circuits.likelihood
         if steps := self._steps(belief, call):
-            chances = sum(share * step.chances for (_, share), step in zip(belief, steps, strict=True))
+            chances = self._forecast(belief, call, Counter())[0]
             for stack in stacks:
                 if not any(likelihood.ways(step.root, stack) for step in steps):
                     how = "in this quantity" if chances[stack.item] else "with these inputs, stock and counters"
@@ -210,7 +211,6 @@ class Filter:
         return _normalised(ends)
 
     def _renew(self) -> None:
-        self._spent += self._circuits.budget.spent if hasattr(self, "_circuits") else 0
         self._circuits = Circuits(self._deck, self._survey, self._subjects, self._log)
         self._known: dict[tuple[Belief, LoggedRoll], tuple[Belief, Stacks, Subject | None, bool]] = {}
         self._seen: dict[tuple[Belief, Call], Counter[Stacks]] = defaultdict(Counter)

@@ -155,7 +155,8 @@ class Likelihood:
         return self._repeat(node, hits) if type(node) is Repeat else self._link(node, hits, known)
 
     def _mix(self, node: Mix, hits: Hits) -> Work:
-        wanted, scale, inner = sum({1 << item for item, _ in hits}), 1.0, node
+        wanted, scale = sum({1 << item for item, _ in hits}), 1.0
+        inner: Node = node
         while (skip := self._skips.get(inner)) and not skip[0] & wanted:
             inner, scale = skip[1], scale * skip[2]
         if inner is not node:

@@ -76,6 +76,7 @@ class Log:
         self.name = self._file.name
         self.is_grouped = self.has_quantities = self.has_slots = self.has_refills = False
         self.first_lines: dict[str, int] = {}  # of each item
+        self.lookalikes: tuple[str, str] | None = None  # two players who may be one
         self._rows: dict[Row, Row] = {}  # those that were read before
         records = self._file if is_file else (self._file.record(*numbered) for numbered in enumerate(source, 1))
         try:
@@ -138,11 +139,20 @@ class Log:
                 roll, line = LoggedRoll(call, earlier.rows + roll.rows, earlier.refill or roll.refill), first_line
             rolls[key] = shared.setdefault(roll, roll), line, time
         has_state = any(changes_over_time(self._deck, table) for table in {roll.call.table for roll in shared})
+        spellings: dict[str, str] = {}
+        for name in dealers if has_state else ():
+            if (other := spellings.setdefault(_folded(name).strip(".,;"), name)) != name:
+                self.lookalikes = other, name
         return [self._player(rolls, has_state) for rolls in dealers.values()]
 
     def _player(self, rolls: dict[Any, tuple[LoggedRoll, int, str]], has_state: bool) -> Player:
         """In the order of the numbers; or else of the times, where order matters; or else of the file."""
         keys, numbers = list(rolls), []
+        unnumbered = [key for key in keys if type(key[1]) is not int or key[3] < 0]
+        if 0 < 2 * len(unnumbered) < len(keys):
+            raise self._file.error(
+                rolls[unnumbered[0]][1], "this roll has no number, unlike the others", "Give it one."
+            )
         if is_numbered := _is_numbered(rolls):
             keys.sort()
             numbers = [key[1] for key in keys] if keys[0][0] == keys[-1][0] else []

@@ -138,6 +138,8 @@ class LogFile:
                 section += 1
             elif row.cells == units or _is_aside(row, layout["item"]):
                 continue
+            elif layout.keys() & {"roll", "dealer"} and all(map(cells.is_blank, row.cells)):
+                continue  # with no number or player, dashes are not an empty roll
             elif any(row.cells[width:]):
                 raise self.error(row.number, "the row has more cells than the header", "Put names in quotes.")
             else:

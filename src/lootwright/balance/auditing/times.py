@@ -11,6 +11,10 @@ from lootwright.errors import UsageError
 _SPELLED = re.compile(
     r"(?:(\d{1,4})[-./](\d\d?)[-./](\d{1,4}))?[ ,T]*(?:(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?)?(?: utc)?", re.I
 )
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_NAMED_MONTH = re.compile(
+    rf"(?:(\d\d?)[-. ]+)?({'|'.join(_MONTHS)})[a-z]*[-. ]+(?:(\d\d?),? )?(\d{{4}}|\d\d)\b(?!:)", re.I
+)
 _FIX = "Write times as in 2025-01-31 14:05:09. Or keep the order of the file, with --log-column NAME=ignore."
 
 
@@ -43,7 +47,11 @@ def _order(times: list[str], read: Callable[[str], float]) -> list[int]:
     return sorted(range(len(times))[:: -1 if is_newest_first else 1], key=moments.__getitem__)
 
 
-def _seconds(text: str, is_day_first: bool) -> float:
+def _seconds(typed: str, is_day_first: bool) -> float:
+    text = typed
+    if named := _NAMED_MONTH.match(text):
+        month = _MONTHS.index(named[2].lower()) + 1
+        text = f"{('20' + named[4])[-4:]}-{month}-{named[1] or named[3]}{text[named.end() :]}"
     try:
         if re.fullmatch(r"\d+(?:[.,]\d+)?(?:e\+?\d+)?", text, re.I):
             return float(text.replace(",", "."))
@@ -55,4 +63,4 @@ def _seconds(text: str, is_day_first: bool) -> float:
         hour = int(match[4] or 0) if not match[7] else int(match[4]) % 12 + 12 * (match[7].lower() == "pm")
         return datetime(*day, hour, int(match[5] or 0), tzinfo=UTC).timestamp() + float(match[6] or 0)
     except ValueError:
-        raise ValueError(text) from None
+        raise ValueError(typed) from None
