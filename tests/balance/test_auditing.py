@@ -193,6 +193,11 @@ def test_quantities_and_impossible_drops():
     assert any('Did you mean "crown"' in note for note in result.notes)
 
 
+def test_quantities_too_large_for_a_machine_integer():
+    deck = boss(gold="1d6 * 10 ** 25")
+    assert lw.audit(deck, rolled(deck, 200)).passed
+
+
 def test_a_log_that_leaves_out_empty_rolls():
     fair, stingy = ([drops for drops in rolled(deck, 6_000) if drops] for deck in (boss(), boss(nothing=60)))
     result = lw.audit(boss(), fair)

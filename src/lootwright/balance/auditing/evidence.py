@@ -60,7 +60,7 @@ class Evidence:
                 [*(count * (1 - chances[cuts])), count * mean],
                 [
                     *(sum([times for value, times in seen.items() if value > values[cut]]) for cut in cuts),
-                    sum([value * times for value, times in seen.items()]),
+                    sum([float(value) * times for value, times in seen.items()]),
                 ],
             ]
 

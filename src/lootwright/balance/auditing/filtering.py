@@ -49,7 +49,7 @@ class Filter:
         self._evidence = {table: Evidence(table, self._subjects) for table in self._plans}
         self._impossible: Counter[tuple[str, Subject]] = Counter()
         self._shapes: Counter[tuple[Any, ...]] = Counter()
-        self._cards: dict[Card, bool] = {}
+        self._good_cards: set[Card] = set()
         self._spent = 0  # by earlier circuits
         self._earned = 0  # rolls that add to the steps allowed
         self._renew()
@@ -119,7 +119,9 @@ class Filter:
             return belief, stacks, None, False
         elif not ends:
             fault, reason = self._blame(belief, roll.call, stacks)
-        elif broken := self._broken_card(roll):
+        elif (broken := self._broken_card(roll)) is None:
+            return _normalised(ends), stacks, None, False
+        elif broken:
             fault, reason = Subject("item", broken), f'"{broken}" cannot have these parts in these slots'
         else:
             return _normalised(ends) if self._plans[table].reaches_state else belief, stacks, None, True
@@ -173,26 +175,33 @@ class Filter:
 
     def _blame(self, belief: Belief, call: Call, stacks: Stacks) -> tuple[Subject, str]:
         listed, likelihood = self._subjects.listed, self._circuits.likelihood
-        if steps := self._steps(belief, call):
-            chances = self._forecast(belief, call, Counter())[0]
-            for stack in stacks:
-                if not any(likelihood.ways(step.root, stack) for step in steps):
-                    how = "in this quantity" if chances[stack.item] else "with these inputs, stock and counters"
-                    return listed[stack.item], f'"{listed[stack.item].name}" cannot drop {how}'
-            for number in sorted(set(np.flatnonzero(chances >= CERTAIN)) - self._subjects.of(it.item for it in stacks)):
-                kind, name = listed[number]
-                what = {"item": f'"{name}"', "empty": "a drop"}.get(kind, f'an item of {kind} "{name}"')
-                return listed[number], f"{what} was certain"
+        with suppress(Inexact):
+            if steps := self._steps(belief, call):
+                chances = self._forecast(belief, call, Counter())[0]
+                for stack in stacks:
+                    if not any(likelihood.ways(step.root, stack) for step in steps):
+                        how = "in this quantity" if chances[stack.item] else "with these inputs, stock and counters"
+                        return listed[stack.item], f'"{listed[stack.item].name}" cannot drop {how}'
+                for number in sorted(
+                    set(np.flatnonzero(chances >= CERTAIN)) - self._subjects.of(it.item for it in stacks)
+                ):
+                    kind, name = listed[number]
+                    what = {"item": f'"{name}"', "empty": "a drop"}.get(kind, f'an item of {kind} "{name}"')
+                    return listed[number], f"{what} was certain"
         return _WHOLE, "no roll gives just these drops"
 
     def _broken_card(self, roll: LoggedRoll) -> str | None:
+        """Its name, or "" if there is none. None if that is too much to work out."""
         for name, slots in cards_in(roll.rows, self._deck) if self._log.has_slots else ():
             card = name, tuple((slot, self._stacks(rows)) for slot, rows in slots.items())
-            if not self._cards.get(card):
-                self._cards[card] = self._circuits.can_fill(card)
-                if not self._cards[card]:
+            try:
+                if card not in self._good_cards and not self._circuits.can_fill(card):
                     return name
-        return None
+            except (Inexact, OverflowError):
+                self._circuits.likelihood.forget()
+                return None
+            self._good_cards.add(card)
+        return ""
 
     def _stacks(self, rows: tuple[Row, ...]) -> Stacks:
         found: dict[int, Stack] = {}
