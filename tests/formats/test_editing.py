@@ -90,6 +90,10 @@ BOSS, ARMS = ("tables", "boss", "entries"), ("tables", "arms", "entries")
         ("yaml", "set_value", (("inputs", "level"), 1), "2}}\n", "2}}\ninputs:\n  level: 1\n"),
         ("yaml", "remove", ((*BOSS, 1),), "      - item: crown  # rare\n        chance: 1%\n", ""),
         ("yaml", "remove", ((*BOSS, 0, "weight"),), ",  weight: 3", ""),
+        ("yaml", "remove", ((*BOSS, 0),), "      # money\n      - {item: gold,  weight: 3}  # plenty\n", ""),
+        ("yaml", "remove", ((*ARMS, 1),), "      # two hands\n      spear: 3\n", ""),
+        ("toml", "remove", ((*BOSS, 0),), '  # money\n  {item = "gold",  weight = 3},  # plenty\n', ""),
+        ("toml", "remove", ((*ARMS, 1),), '# two hands\n"spear" = 3\n', ""),
         ("yaml", "insert", ((*ARMS, 1), {"item": "axe", "weight": 2}), "common\n", "common\n      axe: 2\n"),
         (
             "yaml",
@@ -119,6 +123,65 @@ def test_only_what_was_edited_changes(syntax, edit, arguments, old, new, newline
     assert old in text
     edited = getattr(editing, edit)(f"deck.{syntax}", text.replace("\n", newline), *arguments)
     assert edited == text.replace(old, new).replace("\n", newline)
+
+
+SECTIONS = """\
+# Our deck
+[tables.a]
+entries = ["axe"]
+
+# About b
+[tables.b.entries]
+bow = 1
+
+# ---- Rare ----
+
+# About cap
+[[tables.c.entries]]
+item = "cap"
+
+# About die
+[[tables.c.entries]]  # loaded
+item = "die"
+
+# The end
+"""
+CAP, DIE = (
+    '# About cap\n[[tables.c.entries]]\nitem = "cap"\n',
+    '# About die\n[[tables.c.entries]]  # loaded\nitem = "die"\n',
+)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("edit", "arguments", "old", "new"),
+    [
+        ("remove", (("tables", "a"),), '[tables.a]\nentries = ["axe"]\n', ""),
+        ("remove", (("tables", "b"),), "# About b\n[tables.b.entries]\nbow = 1\n\n", ""),
+        ("remove", (("tables", "c"),), f"{CAP}\n{DIE}\n", ""),
+        ("remove", (("tables", "c", "entries", 0),), f"{CAP}\n", ""),
+        ("remove", (("tables", "c", "entries", 1),), f"{DIE}\n", ""),
+        ("move", (("tables", "c", "entries", 0), 1), f"{CAP}\n{DIE}", f"{DIE}\n{CAP}"),
+        ("set_value", (("tables", "a", "picks"), 2), '["axe"]\n', '["axe"]\npicks = 2\n'),
+        ("set_value", (("tables", "c", "entries", 0, "weight"), 2), CAP, f"{CAP}weight = 2\n"),
+    ],
+)
+def test_the_comments_above_a_toml_header_are_its_own(edit, arguments, old, new, newline):
+    assert old in SECTIONS
+    edited = getattr(editing, edit)("d.toml", SECTIONS.replace("\n", newline), *arguments)
+    assert edited == SECTIONS.replace(old, new).replace("\n", newline)
+
+
+def test_the_last_section_of_a_list_can_be_removed():
+    text = editing.remove("d.toml", SECTIONS.replace(DIE, ""), ("tables", "c", "entries", 0))
+    assert editing.parse("d.toml", text)["tables"]["c"] == {"entries": []}
+    assert re.findall("#.*", text) == ["# Our deck", "# About b", "# ---- Rare ----", "# The end"]
+
+
+@pytest.mark.parametrize("other", ["  # - {item: old}", "  # old: 3", "    # stock: one day"])
+def test_a_comment_that_is_not_about_a_row_outlasts_it(other):
+    kept = f"tables:\n a:\n  entries:\n  - item: axe\n{other}\n"
+    assert editing.remove("d.yaml", f"{kept}  # mine\n  - bow\n", ("tables", "a", "entries", 1)) == kept
 
 
 SHARED = """\

@@ -31,7 +31,7 @@ def set_value(name: str, text: str, path: Path, value: Any) -> str:
 
 
 def remove(name: str, text: str, path: Path) -> str:
-    """Takes away a key or a list's member, if it is there."""
+    """Takes away a key or a list's member, if it is there. The comments of a table or an entry go with it."""
     return EditedFile(name, text).remove(path).text
 
 

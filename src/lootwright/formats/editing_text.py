@@ -12,6 +12,7 @@ from lootwright.tables.origin import Path
 
 Splice = tuple[int, int, str]  # from, up to, and what goes there
 LINE_REST = re.compile(r"(?P<comma>[ \t]*,)?(?P<comment>[ \t]*(?:#[^\r\n]*)?)(?=\r?\n|\Z)")
+_OWN_COMMENT = re.compile(r"[ \t]*#(?!\s*(?:- |[{\[]|.*[:=] *[\d.]+\s*$))")  # and not a row that is commented out
 _ORDERED_MAPS = ("entries", "slots", "let")
 _REQUIRED: Any = object()
 
@@ -75,7 +76,7 @@ class Editor:
         parts = [list(spans)]
         rests = [rest for _, end in spans if (rest := LINE_REST.match(self.text, end))]
         if len(rests) == len(spans) and all(self.starts_line(start) for start, _ in spans):
-            parts += [[rest.span("comment") for rest in rests], [self._comments_above(start) for start, _ in spans]]
+            parts += [[rest.span("comment") for rest in rests], [self.comments_above(start) for start, _ in spans]]
         splices = []
         for places in parts:
             texts = [self.text[start:end] for start, end in places]
@@ -83,11 +84,24 @@ class Editor:
             splices += [(start, end, text) for (start, end), text in zip(places, texts, strict=True)]
         return self.spliced(*splices)
 
-    def _comments_above(self, index: int) -> tuple[int, int]:
+    def comments_above(self, index: int) -> tuple[int, int]:
+        """Those that head this line. One that is indented further ends what came before."""
         start = end = self.line_start(index)
-        while start and self.text[self.line_start(start - 1) : start].lstrip().startswith("#"):
+        while start and (comment := _OWN_COMMENT.match(self.text[self.line_start(start - 1) : start])):
+            if comment.end() - 1 > index - end:
+                break
             start = self.line_start(start - 1)
         return start, end
+
+    def lines_of(self, path: Path, start: int, end: int) -> Splice:
+        """Takes away the whole lines of a member, and a row's comments with it."""
+        first = self.comments_above(start)[0] if is_row(path) else self.line_start(start)
+        return max(0, first - len(self.newline)), end + (0 if first else len(self.newline)), ""
+
+
+def is_row(path: Path) -> bool:
+    """A table, an input or a check; or an entry or a slot. The comments above one of these are about it alone."""
+    return len(path) in (2, 4)
 
 
 def value_at(document: Any, path: Path, default: Any = _REQUIRED) -> Any:

@@ -12,7 +12,8 @@ from tomlkit import items
 
 from lootwright.errors import UsageError
 from lootwright.formats.document import Literal
-from lootwright.formats.editing_text import Editor, Unsuited, value_at
+from lootwright.formats.editing_text import LINE_REST, Editor, Unsuited, value_at
+from lootwright.formats.editing_toml_headers import Headers
 from lootwright.tables.origin import Path
 
 _MARKER = "lootwright-marker"
@@ -41,6 +42,13 @@ class TomlEditor(Editor):
         return self._edited(parent, put)
 
     def remove(self, path: Path) -> str:
+        with suppress(Unsuited):
+            if not isinstance(_inside(tomlkit.parse(self.text), path), items.Table | items.AoT):
+                ((start, end),) = self._places([path])
+                if self.starts_line(start) and (rest := LINE_REST.match(self.text, end)):
+                    return self.spliced(self.lines_of(path, start, rest.end()))
+        if path[:-1] and len(siblings := value_at(self.document, path[:-1])) == 1:  # or its parent would go too
+            return self.replace(path[:-1], type(siblings)())
         return self._edited(path[:-1], lambda parent: parent.__delitem__(path[-1]))
 
     def move(self, parent: Path, old: int, new: int) -> str:
@@ -49,14 +57,7 @@ class TomlEditor(Editor):
         paths = [(*parent, key) for key in keys[min(old, new) : max(old, new) + 1]]
         if isinstance(_inside(tomlkit.parse(self.text), parent), items.AoT):
             return self._edited(parent, lambda sections: sections.insert(new, sections.pop(old)))
-        spans = self.source.spans(set(paths))
-        if len(spans) < len(paths):
-            raise Unsuited
-        places = []
-        for start, end, _ in map(spans.__getitem__, paths):
-            key = _KEY_BEFORE.search(self.text, self.line_start(start), start)
-            places.append((key.start() if key else start, end))
-        return self.rotated(places, forward=old < new)
+        return self.rotated(self._places(paths), forward=old < new)
 
     def rename(self, path: Path, key: str) -> str:
         """A key may be in many [headers]. Each look-alike is swapped for a marker, to see if it is this key."""
@@ -88,15 +89,26 @@ class TomlEditor(Editor):
             splices.append((self.line_start(start), start, f"{header}\n{lines}" if index else lines))
         return self.spliced(*splices)
 
+    def _places(self, paths: list[Path]) -> list[tuple[int, int]]:
+        """Of each value, with its key."""
+        spans = self.source.spans(set(paths))
+        if len(spans) < len(paths):
+            raise Unsuited
+        places = []
+        for start, end, _ in map(spans.__getitem__, paths):
+            key = _KEY_BEFORE.search(self.text, self.line_start(start), start)
+            places.append((key.start() if key else start, end))
+        return places
+
     def _edited(self, path: Path, edit: Callable[[Any], object]) -> str:
-        document = tomlkit.parse(self.text)
+        headers = Headers(self)
         try:
-            edit(_inside(document, path))
+            edit(_inside(document := tomlkit.parse(headers.marked), path))
         except UsageError:
             raise
         except (tomlkit.exceptions.TOMLKitError, TypeError, ValueError, LookupError):
             raise Unsuited from None
-        text: str = tomlkit.dumps(document)
+        text = headers.restored(tomlkit.dumps(document))
         return re.sub(r"\r?\n", "\r\n", text) if self.text.count("\r\n") == self.text.count("\n") > 0 else text
 
 

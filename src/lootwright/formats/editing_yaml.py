@@ -130,8 +130,7 @@ class YamlEditor(Editor):
         rest = LINE_REST.match(self.text, node.end)
         is_last = index == len(parent.members) - 1
         if rest and self.starts_line(node.head):
-            start = self.line_start(node.head)
-            lines = (max(0, start - len(self.newline)), rest.end() + (0 if start else len(self.newline)), "")
+            lines = self.lines_of(path, node.head, rest.end())
             before = LINE_REST.match(self.text, parent.members[index - 1].end)
             if is_last and not rest["comma"] and before and before["comma"]:
                 return self.spliced((*before.span("comma"), ""), lines)
