@@ -35,7 +35,10 @@ STOPWATCH = """() => {
 def measure(browser, name: str, file: Path, table: str, target: float) -> None:
     with TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "lootwright", "design", shutil.copy(file, folder), "--no-browser"]
-        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        environment = os.environ | {"LOOTWRIGHT_DRAFTS": folder}
+        server = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=environment
+        )
         try:
             page = browser.new_page(viewport={"width": 1440, "height": 810})
             app = Designer(page, server.stdout.readline().strip())

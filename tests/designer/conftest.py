@@ -14,13 +14,19 @@ def need(module):
 
 
 @pytest.fixture
-def serve(tmp_path):
+def drafts(tmp_path_factory):
+    return tmp_path_factory.mktemp("drafts")
+
+
+@pytest.fixture
+def serve(tmp_path, drafts):
     """Runs `lootwright design` in the test's folder. The process has a `link`."""
     need("nicegui")
     started = []
 
     def start(file, *options, **environment):
         command = [sys.executable, "-m", "lootwright", "design", str(file), *(options or ["--no-browser"])]
+        environment.setdefault("LOOTWRIGHT_DRAFTS", str(drafts))
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         started.append(process := subprocess.Popen(command, cwd=tmp_path, env=os.environ | environment, **pipes))
         process.link = process.stdout.readline().strip()

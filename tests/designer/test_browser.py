@@ -181,8 +181,17 @@ def test_typing_in_the_source_keeps_line_endings_and_shows_mistakes(visit, expec
     expect(app.state).to_have_text("Saved")
     added = "      wand of many words: 4 # a comment, typed faster than the server reads it\n"
     assert file.read_bytes().decode() == (CHEST + added).replace("\n", "\r\n")
-    app.click("Undo")
-    expect(app.page.locator(".cm-content")).not_to_contain_text("wand")
+
+    app.page.keyboard.type("!")
+    expect(app.state).to_have_text("Unsaved")
+    app.page.keyboard.type("\npike: -")
+    expect(app.page.locator(".cm-line.mistaken")).to_contain_text("pike: -")
+    for _ in range(2):  # a line at a time, and no further than the save
+        expect(app.state).to_have_text("Unsaved")
+        last = app.page.locator(".cm-content").text_content()
+        app.page.keyboard.press("Control+z")
+        expect(app.page.locator(".cm-content")).not_to_have_text(last)
+    expect(app.state).to_have_text("Saved")
 
 
 def test_an_item_is_studied_tuned_and_rolled(visit, expect, write):

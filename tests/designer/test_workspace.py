@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ import lootwright as lw
 from lootwright.designer.listings import listing_of
 from lootwright.designer.merging import merge, with_line_endings
 from lootwright.designer.reading import Change
+from lootwright.designer.renaming import rename_table
 from lootwright.designer.workspace import Workspace
 from lootwright.errors import UsageError
 
@@ -58,14 +60,16 @@ def test_undo_and_redo_cross_files_and_saves(files):
     assert workspace.unsaved == [str(files[1])]
     workspace.redo()
     weigh(workspace, "chest", 1, 5)
-    assert (len(workspace.undo_steps), workspace.redo_steps) == (2, [])
+    assert (len(workspace.history.done), workspace.history.undone) == (2, [])
 
 
-def test_a_run_of_typing_is_one_step(files):
+def test_a_run_of_typing_is_one_step_until_a_save(files):
     workspace, name = Workspace(str(files[0])), str(files[0])
     for text, run in (("#", 1), ("# a", 1), ("# ab", 2)):
         workspace.write("typing", name, MAIN + text, run)
-    assert [step.texts[name] for step in workspace.undo_steps] == [MAIN, MAIN + "# a"]
+    workspace.save()
+    workspace.write("typing", name, MAIN + "# abc", 2)
+    assert [step.before[name] for step in workspace.history.done] == [MAIN, MAIN + "# a", MAIN + "# ab"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -82,11 +86,29 @@ def test_a_change_on_disk_is_taken_in_and_cannot_be_undone_by_accident(files):
     workspace = Workspace(str(files[0]))
     weigh(workspace, "gems", 0, 6)
     workspace.save()
-    files[1].write_text(COMMON.replace("opal", "jade"))
+    files[1].write_text(COMMON.replace("ruby: 1", "ruby: 8"))
     assert workspace.look_at_disk() == [str(files[1])]
-    workspace.undo()
-    assert "jade" in workspace.reading.deck.item_names
-    assert workspace.unsaved == []
+    with pytest.raises(UsageError, match="cannot be undone"):
+        workspace.undo()
+    assert (workspace.unsaved, workspace.history.done) == ([], [])
+
+
+@pytest.mark.parametrize("way", ["saved first", "both kept", "theirs taken"])
+def test_undo_and_redo_leave_a_change_from_the_disk_in_place(files, way):
+    common = files[1]
+    workspace = Workspace(str(files[0]))
+    weigh(workspace, "gems", 0, 6)
+    if way == "saved first":
+        workspace.save()
+    common.write_text(common.read_text().replace("opal", "jade"))
+    workspace.look_at_disk()
+    workspace.settle(str(common), keep_mine=way == "both kept")
+    for step, weight in ((workspace.undo, 1), (workspace.redo, 1 if way == "theirs taken" else 6)):
+        for _ in range(3):
+            step()
+            workspace.save()
+            assert "jade" in common.read_text()
+        assert common.read_text() == COMMON.replace("opal", "jade").replace("ruby: 1", f"ruby: {weight}")
 
 
 def test_a_conflict_stops_every_file_being_saved_until_it_is_settled(files):
@@ -144,6 +166,60 @@ def test_a_sheet_is_saved_as_a_new_deck(write, name):
     workspace.save_as(name)
     assert lw.load(sheet.with_name(name)).odds()["axe"].chance == 0.75
     assert (taken.read_text(), len(os.listdir(sheet.parent)), workspace.unsaved) == ("# taken\n", 3, [])
+
+
+def rename(workspace, old, new):
+    rename_table(change := Change(workspace.reading), old, new)
+    workspace.apply("the renaming", change)
+
+
+@pytest.mark.parametrize(("name", "others"), [("new.yaml", ["common.new.yaml"]), ("new.json", [])])
+def test_save_as_holds_all_the_work_and_leaves_the_old_deck_alone(files, name, others):
+    main, common = files
+    workspace = Workspace(str(main))
+    rename(workspace, "gems", "jewels")
+    workspace.save_as(name)
+    assert list(lw.load(main.with_name(name)).tables) == ["jewels", "chest"]
+    assert workspace.unsaved == []
+    weigh(workspace, "jewels", 0, 6)
+    workspace.save()
+    assert lw.load(main.with_name(name)).odds("jewels")["ruby"].chance == 0.75
+    assert (main.read_text("utf-8"), common.read_text()) == (MAIN, COMMON)
+    assert sorted(os.listdir(main.parent)) == sorted(["common.yaml", "deck.yaml", name, *others])
+
+
+def test_save_as_copies_only_the_includes_that_lead_to_an_edit(write, tmp_path):
+    write(COMMON, "parts/common.yaml"), write("include: common.yaml  # all\n", "parts/all.yaml")
+    write("tables: {junk: {entries: [rag]}}", "junk.yaml")
+    workspace = Workspace(str(write(MAIN.replace("common.yaml", "junk.yaml, parts/all.yaml"))))
+    weigh(workspace, "gems", 0, 6)
+    taken = write("# taken", "parts/common.a.yaml")
+    with pytest.raises(UsageError, match=r"common\.a\.yaml is already there"):
+        workspace.save_as("a.yaml")
+    assert (taken.read_text(), list(tmp_path.rglob("*a.yaml"))) == ("# taken", [taken])
+    assert {os.path.basename(it): Path(it).read_text("utf-8") for it in workspace.save_as("b.yaml")} == {
+        "b.yaml": MAIN.replace("common.yaml", "junk.yaml, parts/all.b.yaml"),
+        "all.b.yaml": "include: common.b.yaml  # all\n",
+        "common.b.yaml": COMMON.replace("ruby: 1", "ruby: 6"),
+    }
+
+
+def test_save_as_writes_nothing_that_would_not_load(files):
+    main, common = files
+    workspace = Workspace(str(main))
+    common.write_text("tables: {stones: {entries: [flint]}}")
+    with pytest.raises(UsageError, match=r'would not load.*no table "gems"'):
+        workspace.save_as("new.yaml")
+    assert not main.with_name("new.yaml").exists()
+
+
+def test_a_file_that_is_no_longer_included_is_not_saved(files):
+    workspace = Workspace(str(files[0]))
+    weigh(workspace, "gems", 0, 6)
+    workspace.write("typing", workspace.name, "tables: {chest: {entries: [dust]}}")
+    assert workspace.save() == [workspace.name]
+    workspace.undo()
+    assert len(workspace.unsaved) == 2
 
 
 def test_a_built_in_deck_is_never_among_the_files(write):

@@ -1,7 +1,9 @@
 """lootwright design"""
 
+import os
 from collections.abc import Callable
 from importlib.util import find_spec
+from pathlib import Path
 
 import click
 
@@ -26,4 +28,5 @@ def command(load: Callable[[str], Deck], file: str, port: int, no_browser: bool)
     from lootwright.designer.server import serve
     from lootwright.designer.workspace import Workspace
 
-    serve(Workspace(file, load), port, not no_browser, output.note)
+    drafts = Path(os.environ.get("LOOTWRIGHT_DRAFTS") or Path(click.get_app_dir("lootwright"), "drafts"))
+    serve(Workspace(file, load), drafts, port, not no_browser, output.note)

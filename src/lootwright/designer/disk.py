@@ -1,8 +1,10 @@
 """A deck file as it was last seen on disk."""
 
 import os
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from lootwright.errors import UsageError
 from lootwright.files import decode, encoded_like, read_bytes
 from lootwright.writing import write_atomically
 
@@ -35,3 +37,16 @@ class DiskFile(NamedTuple):
         data = encoded_like(text, self.text, self.data)
         write_atomically(self.name, data)
         return DiskFile(self.name, data, text)
+
+
+def write_new(texts: Mapping[str, str]) -> dict[str, DiskFile]:
+    """Files that are not there yet: all of them, or none."""
+    written: dict[str, DiskFile] = {}
+    try:
+        for name, text in texts.items():
+            written[name] = DiskFile(name).write(text)
+    except UsageError:
+        for name in written:
+            os.remove(name)
+        raise
+    return written

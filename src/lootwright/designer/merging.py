@@ -13,6 +13,8 @@ class _Hunk(NamedTuple):
 
 def merge(base: str, mine: str, theirs: str) -> tuple[str, int]:
     """The text with both edits, and how many clashes it has. A clash shows both sides between marks, as in Git."""
+    if base in (mine, theirs):
+        return theirs if base == mine else mine, 0
     newline = _newline(theirs)
     old, *sides = (_lines(text if text[-1:] in "\n" else text + newline) for text in (base, mine, theirs))
     hunks = sorted([*_hunks(old, sides[0], True), *_hunks(old, sides[1], False)])

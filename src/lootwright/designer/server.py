@@ -7,6 +7,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
+from pathlib import Path
 from types import FrameType
 
 import uvicorn
@@ -20,19 +21,23 @@ from lootwright.designer.workspace import Workspace
 from lootwright.errors import UsageError
 
 
-def serve(workspace: Workspace, port: int, open_browser: bool, note: Callable[[str], None]) -> None:
-    """Prints the link once it is listening, and returns when it is interrupted. Port 0 is any that is free."""
+def serve(workspace: Workspace, drafts: Path, port: int, open_browser: bool, note: Callable[[str], None]) -> None:
+    """Prints the link once it is listening, and returns when it is interrupted. Port 0 is any that is free.
+
+    Unsaved work is kept in the folder `drafts`.
+    """
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
         cause = os.strerror(error.errno or 0).lower()
         raise UsageError(f"port {port} cannot be used: {cause}\nChoose another, or leave --port out.") from None
     os.environ["PYTHONSAFEPATH"] = "1"  # a worker must not take a game's random.py for Python's
-    desk = Desk(workspace)
+    desk = Desk(workspace, drafts)
     site = FastAPI(openapi_url=None)
     gate = Gate(site, listener.getsockname()[1])
-    ui.page("/", response_timeout=60)(lambda: build_page(desk))
+    ui.page("/", response_timeout=60)(lambda tab="": build_page(desk, tab))
     app.on_startup(desk.watch_disk)
+    app.on_startup(desk.keep_drafts)
     ui.run_with(
         site,
         mount_path=f"/{gate.token}",
@@ -60,10 +65,12 @@ def serve(workspace: Workspace, port: int, open_browser: bool, note: Callable[[s
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
             if sig == signal.SIGINT and desk.workspace.unsaved and self.warned_at != desk.revision:
                 self.warned_at = desk.revision
-                note("There is unsaved work. Save it in the page, or press Ctrl+C again to lose it.")
+                fate = "leave it for next time" if desk.is_draft_kept else "lose it"
+                note(f"There is unsaved work. Save it in the page, or press Ctrl+C again to {fate}.")
             else:
                 self.force_exit, self.should_exit = self.should_exit, True
 
     config = uvicorn.Config(gate, log_level="error", proxy_headers=False, ws="wsproto", timeout_graceful_shutdown=2)
     with listener:
         Server(config).run([listener])
+    desk.keep_draft()

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
-from lootwright import limits
-from lootwright.designer.disk import DiskFile
+from lootwright.designer.copying import copies
+from lootwright.designer.disk import DiskFile, write_new
+from lootwright.designer.drafts import Edits
+from lootwright.designer.history import History, Step
 from lootwright.designer.merging import merge
 from lootwright.designer.reading import Change, Reading
 from lootwright.errors import LootwrightError, UsageError
@@ -16,14 +17,6 @@ from lootwright.formats import is_deck_file, load
 from lootwright.formats.kinds import GENRE_PREFIX, SYNTAXES, is_url, shown_name
 from lootwright.formats.saving import deck_text
 from lootwright.tables import Deck
-
-
-class Step(NamedTuple):
-    """What undo or redo would put back, by file."""
-
-    label: str
-    texts: dict[str, str]
-    run: object = None
 
 
 class Workspace:
@@ -35,8 +28,8 @@ class Workspace:
     def __init__(self, source: str, load_source: Callable[[str], Deck] = load) -> None:
         self.imported_from: str | None = None
         self.left_out: list[str] = []
-        self.undo_steps: list[Step] = []
-        self.redo_steps: list[Step] = []
+        self.history = History()
+        self.is_recovered = False  # whether the unsaved work is that of an earlier command
         self.conflicts: dict[str, DiskFile] = {}  # files that changed on disk under unsaved work, as they are now
         self._texts: dict[str, str] = {}
         self._others: dict[str, tuple[int, Deck]] = {}
@@ -54,6 +47,8 @@ class Workspace:
             file = DiskFile(self.name)
             self._texts[self.name] = deck_text(deck, "yaml")
         self._disk = {self.name: file}
+        self._first_text = self._texts[self.name]
+        self.source = self.name if self.imported_from is None else _full_name(source)  # what would open it again
         self.reading = Reading(self.name, self._text, self._load_other)
         self.saved_deck = self.reading.deck
 
@@ -63,7 +58,17 @@ class Workspace:
 
     @property
     def unsaved(self) -> list[str]:
-        return [name for name, file in list(self._disk.items()) if _differs(file, self._texts[name])]
+        """Of the files that the deck uses. A mistake may hide some includes, so then all count."""
+        files = [
+            (name, it) for name, it in list(self._disk.items()) if name in self.reading.texts or not self.reading.deck
+        ]
+        return [name for name, file in files if _differs(file, self._texts[name])]
+
+    @property
+    def edits(self) -> Edits:
+        """The work that is nowhere on disk. The deck's own file is "", since an import's name is not settled."""
+        pairs = {"" if name == self.name else name: (self._base(name), self._texts[name]) for name in self.unsaved}
+        return {name: (base, text) for name, (base, text) in pairs.items() if base != text}
 
     def shown(self, file: str) -> str:
         """A file's name, from the deck's folder."""
@@ -86,15 +91,14 @@ class Workspace:
 
     def write(self, label: str, name: str, text: str, run: object = None) -> None:
         """A file's whole text. Writes of one `run` of typing are undone together."""
-        joins = run is not None and self.undo_steps and not self.redo_steps and self.undo_steps[-1].run == run
-        if joins or self._record(label, {name: text}, run):
-            self._put({name: text})
+        if self._record(label, {name: text}, run):
+            self._put({})
 
     def undo(self) -> None:
-        self._step(self.undo_steps, self.redo_steps)
+        self._put(self.history.undo(self._texts))
 
     def redo(self) -> None:
-        self._step(self.redo_steps, self.undo_steps)
+        self._put(self.history.redo(self._texts))
 
     def look_at_disk(self) -> list[str]:
         """Takes in changes to files with no unsaved work, and notes the others as conflicts. Gives the former."""
@@ -119,21 +123,39 @@ class Workspace:
         if taken or stale:
             self._put(taken)
             self._note_saved()
-            if any(step.texts.keys() & taken for step in (*self.undo_steps, *self.redo_steps)):
-                self.undo_steps, self.redo_steps = [], []  # they would quietly take back someone else's change
         return [*taken, *stale]
 
     def settle(self, name: str, *, keep_mine: bool) -> int:
         """Ends a conflict with both changes, or with the disk's alone. Gives the number of clashes."""
         if (now := self.conflicts.get(name)) is None:
             return 0
-        text, clashes = merge(self._disk[name].text, self._texts[name], now.text) if keep_mine else (now.text, 0)
-        self._record(f"the change to {self.shown(name)} on disk", {name: text})
+        self._texts[name], clashes = merge(self._disk[name].text, self._texts[name], now.text)
+        if not keep_mine:  # so undo brings back my change beside theirs, and not in its place
+            self._record(f"the discarding of your work in {self.shown(name)}", {name: now.text})
         self._put({})
         self._disk[name] = now
         self.conflicts = {other: each for other, each in self.conflicts.items() if other != name}
         self._note_saved()
-        return clashes
+        return clashes if keep_mine else 0
+
+    def recover(self, edits: Edits) -> None:
+        """Puts back the work of an earlier command, beside any change that the files have had since."""
+        texts = {}
+        for key, (base, text) in edits.items():
+            name = key or self.name
+            try:
+                texts[name] = merge(base, text, self._text(name))[0]
+            except LootwrightError:  # it is gone, and saving makes it again
+                self._disk[name], self._texts[name], texts[name] = DiskFile(name, text=base), base, text
+        if self._record("the return of your unsaved work", texts):
+            self.is_recovered = True
+            self._put({})
+
+    def discard(self) -> None:
+        """Drops all unsaved work, as a step that can be undone."""
+        self._record("the discarding of your work", {name: self._base(name) for name in self.unsaved})
+        self.is_recovered = False
+        self._put({})
 
     def save(self) -> list[str]:
         """Gives the files that it wrote."""
@@ -148,42 +170,45 @@ class Workspace:
                 raise UsageError(f"{cause}\nMake it writable{', or use Save as' if name == self.name else ''}.")
         for name in names:
             self._disk[name] = self._disk[name].write(self._texts[name])
-        self.imported_from, self.saved_deck = None, self.reading.last_deck
+        self.history.end_run()
+        self.source, self.imported_from, self.is_recovered = self.name, None, False
+        self.saved_deck = self.reading.last_deck
         return names
 
-    def save_as(self, file_name: str) -> None:
-        """Goes on in a new file beside this one, where its includes still hold. The old file is left alone."""
-        syntax = SYNTAXES.get(Path(file_name).suffix.lower())
-        if syntax is None or Path(file_name).name != file_name or not file_name.isprintable():
+    def save_as(self, file_name: str) -> list[str]:
+        """Goes on in a new file beside this one. Every old file is left alone. Gives the files that it wrote."""
+        if (
+            Path(file_name).suffix.lower() not in SYNTAXES
+            or Path(file_name).name != file_name
+            or not file_name.isprintable()
+        ):
             raise UsageError(f"this is not a deck file's name\nGive one with no folder, ending in {' '.join(SYNTAXES)}")
-        name, text = os.path.join(self.folder, file_name), self._texts[self.name]
-        if os.path.lexists(name):
-            raise UsageError(f"{file_name} is already there, and was left alone\nChoose another name.")
-        if syntax != SYNTAXES[Path(self.name).suffix.lower()]:
-            if self.reading.deck is None:
-                raise UsageError("a deck with mistakes cannot change its format\nMend them, or keep the extension.")
-            text = deck_text(self.reading.deck, syntax)
-        file = DiskFile(name).write(text)
-        self._disk = {other: each for other, each in self._disk.items() if other != self.name} | {name: file}
-        self.conflicts = {other: each for other, each in self.conflicts.items() if other != self.name}
-        self.name, self.imported_from, self.undo_steps, self.redo_steps = name, None, [], []
-        self._put({name: text})
+        name = os.path.join(self.folder, file_name)
+        texts = copies(self.reading, self.unsaved, name)
+        for each in filter(os.path.lexists, reversed(texts)):
+            raise UsageError(f"{self.shown(each)} is already there, and was left alone\nChoose another name.")
+        copy = Reading(name, lambda it: texts[it] if it in texts else DiskFile.read(it).text, self._load_other)
+        if self.reading.deck and not copy.deck:
+            cause = f"{file_name} would not load, so it was not written: {copy.problems[0].cause}"
+            raise UsageError(f"{cause}\n{copy.problems[0].fix}")
+        self._disk = write_new(texts)
+        self.name = self.source = name
+        self.imported_from, self.is_recovered, self.conflicts, self.history = None, False, {}, History()
+        self._put(texts)
         self._note_saved()
+        return list(texts)
 
-    def _step(self, source: list[Step], target: list[Step]) -> None:
-        if source:
-            label, texts, _ = source.pop()
-            target.append(Step(label, {name: self._texts[name] for name in texts}))
-            self._put(texts)
+    def _base(self, name: str) -> str:
+        """A file's text without the unsaved work."""
+        return self._first_text if self.imported_from and name == self.name else self._disk[name].text
 
     def _record(self, label: str, texts: Mapping[str, str], run: object = None) -> bool:
         """Takes the texts as one step, if they are new."""
-        before = {name: self._texts[name] for name, text in texts.items() if text != self._texts[name]}
-        if before:
-            self._texts.update(texts)
-            self.undo_steps = [*self.undo_steps[1 - limits.UNDO_STEPS :], Step(label, before, run)]
-            self.redo_steps = []
-        return bool(before)
+        after = {name: text for name, text in texts.items() if text != self._texts[name]}
+        if after:
+            self.history.record(Step(label, {name: self._texts[name] for name in after}, after), run)
+            self._texts.update(after)
+        return bool(after)
 
     def _put(self, texts: Mapping[str, str]) -> None:
         self._texts.update(texts)
@@ -216,6 +241,10 @@ def _stamp(name: str) -> int:
     with suppress(OSError):
         return os.stat(name).st_mtime_ns
     return 0
+
+
+def _full_name(source: str) -> str:
+    return shown_name(source) if is_url(source) or source.startswith(GENRE_PREFIX) else os.path.abspath(source)
 
 
 def _free_name(source: str) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from nicegui import ui
@@ -51,11 +52,13 @@ async def choose_file(folder: str, accept: Callable[[str], Awaitable[bool]]) -> 
     def browse(place: str) -> None:
         path.value = place + os.sep * (not place.endswith(os.sep))
         with listed.clear():
-            button("Up", "arrow_upward", lambda: browse(os.path.dirname(place)))
-            for name, is_folder in _openable(place):
-                action = browse if is_folder else submit
-                inside = os.path.join(place, name)
-                button(name, "folder" if is_folder else "description", lambda do=action, it=inside: do(it))
+            _choice("Up", "arrow_upward", partial(browse, os.path.dirname(place)))
+            found = _openable(place)
+            for name, is_folder in found[:_FILES_SHOWN]:
+                action = partial(browse if is_folder else submit, os.path.join(place, name))
+                _choice(name, "folder" if is_folder else "description", action)
+            if found[_FILES_SHOWN:]:
+                text(f"… and {len(found) - _FILES_SHOWN:,} more. Type the name above.", "muted")
 
     hint = "A deck, sheet, workbook, SQLite database, data pack or Foundry export. A new name starts a new deck."
     with _dialog("Open", hint) as dialog:
@@ -66,13 +69,17 @@ async def choose_file(folder: str, accept: Callable[[str], Awaitable[bool]]) -> 
     await _answer(dialog)
 
 
+def _choice(name: str, icon: str, action: Callable[[], object]) -> None:
+    """The second click of a double click is dropped: by then another folder's files lie under the pointer."""
+    button(name, icon, None).on("click", lambda: action(), js_handler="(event) => event.detail > 1 || emit()")
+
+
 def _openable(folder: str) -> list[tuple[str, bool]]:
     try:
         found = [(not it.is_dir(), it.name) for it in os.scandir(folder) if not it.name.startswith(".")]
     except OSError:
         return []
-    kept = [(name, not is_file) for is_file, name in sorted(found) if not is_file or Path(name).suffix.lower() in KINDS]
-    return kept[:_FILES_SHOWN]
+    return [(name, not is_file) for is_file, name in sorted(found) if not is_file or Path(name).suffix.lower() in KINDS]
 
 
 @contextmanager

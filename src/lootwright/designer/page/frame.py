@@ -23,10 +23,13 @@ ICON = "🎲"
 _HERE = Path(__file__).parent
 
 
-def build_page(desk: Desk) -> None:
+def build_page(desk: Desk, last_key: str) -> None:
+    """`last_key` is from the address of a tab that is being reloaded."""
     ui.add_css(_HERE / "page.css")
     ui.add_head_html(f"<script>{(_HERE / 'keys.js').read_text('utf-8')}</script>")
-    tab = Tab(desk)
+    key, view = desk.new_view(last_key)
+    ui.add_head_html(f"<script>history.replaceState(null, '', '?tab={key}')</script>")
+    tab = Tab(desk, view)
     Header(tab)
     Banners(tab)
     with box("tables") as tables:
@@ -45,7 +48,6 @@ def build_page(desk: Desk) -> None:
     Mistakes(tab, source)
 
     def arrange() -> None:
-        view = tab.view
         chooser.value = view.panel
         for name, frame in (*screens.items(), *panels.items()):
             frame.set_visibility(name in (view.screen, view.panel))

@@ -7,7 +7,6 @@ from nicegui import ui
 from lootwright.designer.page.dialogs import ask_text, choose_file, confirm
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, button, icon_button, named_tabs, text
-from lootwright.designer.workspace import Workspace
 
 
 class Header:
@@ -25,7 +24,7 @@ class Header:
             self.redo = icon_button("Redo", "redo", self._redo)
             button("Open", "folder_open", self._open)
             button("Save as", "save_as", lambda: save_as(tab))
-            self.save = button("Save", "save", self._save, main=True)
+            self.save = button("Save", "save", None, main=True).on("click", js_handler="() => act('save')")
             icon_button("Light or dark", "contrast", None).on("click", js_handler="() => toggleDark()")
         for name, action in (("save", self._save), ("undo", self._undo), ("redo", self._redo)):
             ui.on(name, action)
@@ -37,51 +36,52 @@ class Header:
         self.screens.value = self.tab.view.screen
         self.file.text = os.path.basename(workspace.name)
         self.state.text = "Unsaved" if unsaved else "Saved" if os.path.exists(workspace.name) else "New"
-        self.state.classes(replace=f"state {self.state.text.lower()}")
-        self.save.set_enabled(bool(unsaved))
+        if self.state.text == "Saved" and workspace.reading.deck is None:
+            self.state.text = "Saved, but does not load"
+        self.state.classes(replace="state" if self.state.text in ("Saved", "New") else "state unsaved")
         self.save.props["title"] = ", ".join(map(workspace.shown, unsaved))
-        for control, word, steps in (
-            (self.undo, "Undo", workspace.undo_steps),
-            (self.redo, "Redo", workspace.redo_steps),
-        ):
+        history = workspace.history
+        for control, word, steps in ((self.undo, "Undo", history.done), (self.redo, "Redo", history.undone)):
             control.set_enabled(bool(steps))
             control.props["title"] = f"{word} {steps[-1].label}" if steps else word
         if self.tab.client.title != (title := f"{'• ' if unsaved else ''}{self.file.text} – lootwright"):
             ui.page_title(title)
 
     async def _undo(self) -> None:
-        await self.tab.do(lambda: self.tab.workspace.undo())
+        await self.tab.do(self.tab.workspace.undo)
 
     async def _redo(self) -> None:
-        await self.tab.do(lambda: self.tab.workspace.redo())
+        await self.tab.do(self.tab.workspace.redo)
 
     async def _save(self) -> None:
         async with self.tab.desk.lock:  # an edit that is on its way counts
             workspace = self.tab.workspace
-        warning = "No game or command can load it until they are mended."
         if workspace.imported_from:
             await save_as(self.tab)
-        elif not workspace.unsaved or workspace.reading.deck or await confirm("Save with mistakes?", warning, "Save"):
+        elif not workspace.unsaved or await _may_save(self.tab):
             await self.tab.do(workspace.save)
 
     async def _open(self) -> None:
-        async def open_file(path: str) -> bool:
-            if opened := await self.tab.do(lambda: setattr(self.tab.desk, "workspace", Workspace(path)), since):
-                self.tab.look(screen="Tables", table="", top=None, item=None, inputs={})
-            return opened
-
-        workspace = self.tab.workspace
-        since = self.tab.desk.revision
+        async with self.tab.desk.lock:
+            workspace, since = self.tab.workspace, self.tab.desk.revision
         warning = f"The unsaved work in {', '.join(map(workspace.shown, workspace.unsaved))} would be lost."
         if not workspace.unsaved or await confirm("Open another file?", warning, "Lose it"):
-            await choose_file(workspace.folder, open_file)
+            await choose_file(workspace.folder, lambda path: self.tab.do(lambda: self.tab.desk.open(path), since))
 
 
 async def save_as(tab: Tab) -> None:
-    async def save(name: str) -> bool:
-        return await tab.do(lambda: tab.workspace.save_as(name.strip()))
+    workspace = tab.workspace
 
-    hint = f"A new .yaml, .json or .toml file in {tab.workspace.folder}"
-    await ask_text(
-        "Save as a new deck", "File name", "Save", save, value=os.path.basename(tab.workspace.name), hint=hint
-    )
+    async def save(name: str) -> bool:
+        written: list[str] = []
+        if await _may_save(tab) and await tab.do(lambda: written.extend(workspace.save_as(name.strip()))):
+            tab.tell(f"Wrote {', '.join(map(workspace.shown, reversed(written)))}.")
+        return bool(written)
+
+    hint = f"A new .yaml, .json or .toml file in {workspace.folder}. No other file is changed."
+    await ask_text("Save as a new deck", "File name", "Save", save, value=os.path.basename(workspace.name), hint=hint)
+
+
+async def _may_save(tab: Tab) -> bool:
+    warning = "No game or command can load it until they are mended."
+    return tab.reading.deck is not None or await confirm("Save with mistakes?", warning, "Save")

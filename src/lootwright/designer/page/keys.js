@@ -1,4 +1,6 @@
 // Shortcuts, and the choice of light or dark.
+const TYPED_IN = "input:not([type=checkbox]), textarea";
+
 function toggleDark() {
   Quasar.Dark.toggle();
   localStorage.setItem("lootwright-dark", Quasar.Dark.isActive);
@@ -12,11 +14,16 @@ addEventListener("load", () => {
 addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
   const key = event.key.toLowerCase();
-  const isTyping = event.target.closest("input:not([type=checkbox]), textarea");
+  const isTyping = event.target.closest(TYPED_IN);
   const action = { s: "save", z: event.shiftKey ? "redo" : "undo", y: "redo" }[key];
   if (!action || (isTyping && action !== "save")) return;
   event.preventDefault();
   event.stopPropagation(); // the source view's own history would mix up files, and others' edits
-  if (isTyping) event.target.blur();
-  setTimeout(() => emitEvent(action), isTyping ? 50 : 0); // a field hands over its text just after it loses the focus
+  act(action);
 }, true);
+
+// What is being typed counts: a field hands over its text just after it loses the focus.
+function act(action) {
+  document.activeElement?.closest(TYPED_IN)?.blur();
+  setTimeout(() => setTimeout(() => emitEvent(action)));
+}

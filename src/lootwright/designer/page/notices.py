@@ -20,7 +20,8 @@ class Banners:
 
     def refresh(self) -> None:
         workspace = self.tab.workspace
-        if self.shown == (state := (list(workspace.conflicts), workspace.imported_from)):
+        is_recovered = workspace.is_recovered and bool(workspace.edits)
+        if self.shown == (state := (list(workspace.conflicts), workspace.imported_from, is_recovered)):
             return
         self.shown = state
         with self.frame.clear():
@@ -33,6 +34,12 @@ class Banners:
                     button("Use the one on disk", None, lambda name=name: self._settle(name, False))
                     if name == workspace.name:
                         button("Save mine as…", None, lambda: save_as(self.tab))
+            if is_recovered:
+                with box("banner"):
+                    ui.icon("history", size="20px")
+                    text("Your unsaved work from last time is back.")
+                    ui.space()
+                    button("Discard unsaved work", None, lambda: self.tab.do(workspace.discard))
             if workspace.imported_from:
                 with box("banner"):
                     ui.icon("input", size="20px")

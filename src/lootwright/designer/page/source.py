@@ -27,7 +27,6 @@ class Source:
         self.file = ""
         self.base = ""  # the workspace's text that the editor's grew from
         self.waiting = 0  # edits on their way to the workspace
-        self.visits = 0
         with box("source") as self.frame:
             self.files = outlined(ui.select([], label="File"))
             self.files.on("update:model-value", lambda: tab.look(file=self.files.value))
@@ -37,13 +36,11 @@ class Source:
     def refresh(self) -> None:
         view, reading = self.tab.view, self.tab.reading
         if view.screen != "Source":
-            self.visits += 1
             return
         self.files.set_options({name: self.tab.workspace.shown(name) for name in reading.texts}, value=view.file)
         self.files.set_visibility(len(reading.texts) > 1)
         if not self.waiting and (view.file, reading.texts[view.file]) != (self.file, self.base):
             self.file, self.base = view.file, reading.texts[view.file]
-            self.visits += 1
             self.editor.language = _LANGUAGES.get(os.path.splitext(self.file)[1].lower(), "YAML")  # type: ignore[assignment]
             self.editor.value = self.base.replace("\r\n", "\n")
         lines = sorted({each.place.line for each in reading.problems if each.place.file == self.file} - {0})
@@ -59,7 +56,7 @@ class Source:
             if typed != self.base and file == self.file and file in workspace.reading.texts:
                 now = workspace.reading.texts[file]
                 text = typed if now == self.base else merge(self.base, typed, now)[0]
-                workspace.write(f"the typing in {workspace.shown(file)}", file, text, run=(id(self), self.visits))
+                workspace.write(f"the typing in {workspace.shown(file)}", file, text, _run_of(self.base, typed))
                 self.base = typed
 
         if self.editor.value != self.base.replace("\r\n", "\n") or self.waiting:
@@ -69,3 +66,9 @@ class Source:
             finally:
                 self.waiting -= 1
             self.refresh()
+
+
+def _run_of(before: str, after: str) -> tuple[int, bool]:
+    """Keys are undone together while they add to one line, or take from it."""
+    pairs = enumerate(zip(before.split("\n"), after.split("\n"), strict=False))
+    return next((line for line, (old, new) in pairs if old != new), after.count("\n")), len(after) > len(before)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from copy import deepcopy
 from inspect import isawaitable
 from typing import Any
 
@@ -11,8 +10,8 @@ from nicegui import background_tasks, ui
 from lootwright.designer.background import Lane, part_of
 from lootwright.designer.figures import Question
 from lootwright.designer.page.desk import Desk
+from lootwright.designer.page.view import View
 from lootwright.designer.reading import Change, Reading
-from lootwright.designer.workspace import Workspace
 from lootwright.errors import DeckError, LootwrightError, UsageError
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
@@ -22,9 +21,12 @@ Edit = Callable[[Change], object]
 
 
 class Tab:
-    def __init__(self, desk: Desk) -> None:
+    """It shows one workspace. When another is opened the page is built again, so nothing of the old one stays."""
+
+    def __init__(self, desk: Desk, view: View) -> None:
         self.desk = desk
-        self.view = deepcopy(desk.last_view)
+        self.view = view
+        self.workspace = desk.workspace
         self.client = ui.context.client
         self._parts: list[Callable[[], Awaitable[None] | None]] = []
         self._lanes: list[Lane] = []
@@ -32,10 +34,6 @@ class Tab:
         self._previews = 0
         desk.tabs.append(self)
         self.client.on_delete(self._close)
-
-    @property
-    def workspace(self) -> Workspace:
-        return self.desk.workspace
 
     @property
     def reading(self) -> Reading:
@@ -55,6 +53,9 @@ class Tab:
         self.refresh()
 
     def refresh(self) -> None:
+        if self.workspace is not self.desk.workspace:
+            self.client.run_javascript("location.reload()")
+            return
         self._settle_view()
         with self.client:
             for part in self._parts:

@@ -23,7 +23,6 @@ class TryPanel:
         self.rolls: list[tuple[int, trials.Rolled]] = []
         self.count = 0
         self.asked: object = None
-        self.workspace = tab.workspace
         self.turn = asyncio.Lock()  # each roll goes on from the last
         with box("panel") as self.frame:
             with box("pair"):
@@ -39,8 +38,6 @@ class TryPanel:
 
     async def refresh(self) -> None:
         view = self.tab.view
-        if self.workspace is not self.tab.workspace:
-            self.workspace, self.saved, self.rolls, self.count = self.tab.workspace, None, [], 0
         if (view.screen, view.panel) == ("Tables", "Try") and self.asked != (asked := (self.tab.reading, view.top)):
             self.asked = asked
             await self._roll(0)
