@@ -30,6 +30,8 @@ class TomlEditor(Editor):
 
     def add(self, parent: Path, members: Mapping[Any, Any]) -> str:
         def put(container: Any) -> None:
+            if isinstance(container, items.Array) and not container and "#" not in container.as_string():
+                container.multiline(parent[-1] in ("entries", "expect"))
             for key, value in members.items():
                 path = (*parent, key)
                 if isinstance(container, list):

@@ -21,14 +21,14 @@ class Headers:
     def __init__(self, editor: Editor) -> None:
         text, done = editor.text, 0
         self.marked = ""
-        self._comments: list[str] = []  # those of each header, which go where it goes
+        self._comments: dict[tuple[str, int], str] = {}  # by header and number; they go where it goes
         self._gaps: list[str] = []  # the other lines before each header and at the end, which stay where they are
         for found in (each for each in _HEADER.finditer(text) if each["header"]):
             start, end = editor.comments_above(found.start("header"))
             start = start or end  # the file's opening comment is not its first section's
             gap = _gap_before(editor, start)
             self.marked += f"{text[done:gap]}{found[0]}#\ue000{len(self._comments)}"
-            self._comments.append(text[start:end])
+            self._comments[found[0], len(self._comments)] = text[start:end]
             self._gaps.append(text[gap:start])
             done = found.end()
         gap = _gap_before(editor, len(text)) if self._gaps else len(text)
@@ -40,7 +40,7 @@ class Headers:
         left = sorted(int(number) for _, number in _MARKED.findall(edited))
         ends = [number + 1 for number in (*left, len(self._comments))]
         gaps = [_joined(self._gaps[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
-        edited = _MARKED.sub(lambda found: gaps.pop(0) + self._comments[int(found[2])] + found[1], edited)
+        edited = _MARKED.sub(lambda it: gaps.pop(0) + self._comments.get((it[1], int(it[2])), "") + it[1], edited)
         return _STRAY.sub("", edited) + (gaps[0] if gaps[0].strip() else self._gaps[-1])
 
 
