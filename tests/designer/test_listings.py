@@ -4,8 +4,7 @@ import lootwright as lw
 from lootwright.designer import renaming
 from lootwright.designer.cells import cell_text, cell_value
 from lootwright.designer.listings import Checks, Entries, Inputs, listing_of
-from lootwright.designer.pasting import paste
-from lootwright.designer.reading import Change
+from lootwright.designer.reading import Change, NeedsConsent
 from lootwright.designer.workspace import Workspace
 from lootwright.errors import UsageError
 from lootwright.formats.document import to_document
@@ -95,22 +94,38 @@ def test_a_plain_name_changes_its_kind(workspace):
     assert tables(workspace)["bodies"]["entries"][1] == {"item": "imp"}
 
 
-@pytest.mark.parametrize("kind", ["item", "table", "nothing"])
-def test_a_new_row_leaves_the_deck_sound_and_can_be_moved_and_deleted(workspace, kind):
+@pytest.mark.parametrize(("kind", "name"), [("item", "imp"), ("table", "arms"), ("nothing", "")])
+def test_a_new_row_can_be_moved_and_deleted(workspace, kind, name):
     before = tables(workspace)["bodies"]
-    do(workspace, lambda change: listing_of(change.reading, "bodies").add(change, kind))
+    do(workspace, lambda change: listing_of(change.reading, "bodies").add(change, [{"kind": kind, "name": name}]))
     do(workspace, lambda change: listing_of(change.reading, "bodies").move(change, 2, 0))
-    assert kind in tables(workspace)["bodies"]["entries"][0]
+    assert tables(workspace)["bodies"]["entries"][0] == {kind: name or True}
     do(workspace, lambda change: listing_of(change.reading, "bodies").remove(change, [0]))
     assert tables(workspace)["bodies"] == before
 
 
-def test_new_slots_inputs_and_checks_leave_the_deck_sound(workspace):
-    do(workspace, lambda change: listing_of(change.reading, "hero").add(change))
-    do(workspace, lambda change: Inputs(change.reading, workspace.name, ("inputs",)).add(change))
-    do(workspace, lambda change: Checks(change.reading, workspace.name, ("expect",)).add(change))
+def test_no_name_is_made_up(workspace):
+    type_in(workspace, "bodies", 1, kind="nothing")
+    for index, cells in ((1, {"kind": "item"}), (1, {"kind": "table"}), (2, {"weight": "3"})):
+        with pytest.raises(UsageError, match="name"):
+            type_in(workspace, "bodies", index, **cells)
+    type_in(workspace, "bodies", 2, name=" ")
+    assert len(workspace.history.done) == 1
+
+
+def test_slots_inputs_and_checks_are_added_but_replace_none(workspace):
+    def add(listing_for, **cells):
+        do(workspace, lambda change: listing_for(change.reading).add(change, [cells]))
+
+    slots, inputs = lambda it: listing_of(it, "hero"), lambda it: Inputs(it, it.name, ("inputs",))
+    add(slots, slot="arms")
+    add(inputs, input="luck")
+    add(lambda it: Checks(it, it.name, ("expect",)), table="arms", item="axe", chance="1/3")
+    for listing_for, cells in ((slots, {"slot": "body"}), (inputs, {"input": "levels"})):
+        with pytest.raises(UsageError, match="already"):
+            add(listing_for, **cells)
     deck = workspace.reading.deck
-    assert (len(deck.tables["hero"].slots), len(deck.inputs), len(deck.expect)) == (3, 3, 2)
+    assert (deck.tables["hero"].slots["arms"], deck.inputs["luck"], len(deck.expect)) == ("arms", 1, 2)
 
 
 def test_an_inherited_row_is_edited_where_it_is_written(write):
@@ -163,31 +178,17 @@ def test_a_name_that_a_built_in_deck_uses_stays(write):
 
 
 @pytest.mark.parametrize(
-    ("text", "chances"),
+    "rename",
     [
-        ("imp\t3\r\nbat\t1\r\n", {"imp": 3 / 6, "bat": 1 / 6}),
-        ("Weight\tName\n6\timp, red\n2\tbat\n", {"imp, red": 0.6, "bat": 0.2}),
-        ("1-5\timp\n6\tbat\n", {"imp": 5 / 8, "bat": 1 / 8}),
-        ("Item\tChance\nimp\t100%", {"imp": 1}),
-        ("imp\t75%\nbat\t25%", {"imp": 0.75, "bat": 0.25}),
-        ("imp\nbat", {"imp": 0.25, "bat": 0.25}),
+        lambda it: renaming.rename_item(it, "bow", "elf"),
+        lambda it: listing_of(it.reading, "arms").set(it, 1, "name", "elf"),
+        lambda it: listing_of(it.reading, "arms").set(it, 1, "name", "axe"),
     ],
 )
-def test_pasted_rows_are_added(workspace, text, chances):
-    do(workspace, lambda change: paste(change, listing_of(change.reading, "bodies"), text, 0, "name"))
-    odds = workspace.reading.deck.odds("bodies")
-    assert {name: odds[name].chance for name in chances} == pytest.approx(chances)
-
-
-def test_pasted_rows_may_roll_the_decks_tables(workspace):
-    text = "1-4\t[[arms]]\n5\tArms\n6\tRoll twice"
-    do(workspace, lambda change: paste(change, listing_of(change.reading, "bodies"), text, 0, "name"))
-    added = workspace.reading.deck.tables["bodies"].entries[-2:]
-    assert [(entry.table, entry.weight.constant) for entry in added] == [("arms", 5), ("bodies", 1)]
-
-
-def test_a_pasted_column_fills_down_or_is_refused_whole(workspace):
-    do(workspace, lambda change: paste(change, listing_of(change.reading, "arms"), "7\r\n8\r\n", 0, "weight"))
-    with pytest.raises(UsageError, match="do not fit"):
-        do(workspace, lambda change: paste(change, listing_of(change.reading, "arms"), "1\n1\n1", 0, "weight"))
-    assert tables(workspace)["arms"]["entries"] == {"axe": 7, "bow": 8}
+def test_two_items_become_one_only_by_consent(write, rename):
+    workspace = Workspace(str(write(DECK)))
+    with pytest.raises(NeedsConsent, match="already an item"):
+        do(workspace, rename)
+    assert workspace.unsaved == []
+    rename(change := Change(workspace.reading, is_agreed=True))
+    assert "bow" not in workspace.preview(change).deck.item_names

@@ -1,7 +1,6 @@
 """The parts of a deck that are edited as rows and columns: entries, slots, inputs and checks."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from lootwright.designer import renaming
@@ -9,12 +8,14 @@ from lootwright.designer.cells import cell_text, cell_value, hints
 from lootwright.designer.reading import Change, Reading, file_of, told
 from lootwright.errors import UsageError
 from lootwright.formats.document import long_entries, written_table
+from lootwright.formats.editing import EditedFile
 from lootwright.formats.editing_text import value_at
 from lootwright.tables import Table
 from lootwright.tables.origin import Path
 
 KINDS = ("item", "table", "nothing")
-_WAYS = ("weight", "chance", "always")
+WAYS = ("weight", "chance", "always")
+Cells = Mapping[str, str]  # the texts of a row, by column
 
 
 class Row(NamedTuple):
@@ -38,6 +39,10 @@ class Listing:
         self.path = path
         self.rows = list(self._read_rows())
 
+    @property
+    def first_column(self) -> str:
+        return next(iter(self.columns))
+
     def cells(self, row: Row) -> dict[str, str]:
         return {key: cell_text(key, value) for key, value in row.values.items() if key in self.columns}
 
@@ -46,24 +51,37 @@ class Listing:
         found: dict[str, str] = {}
         for problem in self.reading.problems_at(row.file, row.path):
             key = self._column_of(problem.path[len(row.path) :])
-            found.setdefault(key if key in self.columns else next(iter(self.columns)), told(problem))
+            found.setdefault(key if key in self.columns else self.first_column, told(problem))
         return found
 
     def set(self, change: Change, index: int, key: str, text: str) -> None:
-        if index >= len(self.rows) or key not in self.columns:
-            raise UsageError(f"there is no such {self.noun}\nAdd it first.")
-        row = self.rows[index]
-        if text != self.cells(row).get(key, ""):
+        """An index past the last row makes a new one."""
+        if index >= len(self.rows):
+            self.add(change, [{key: text}])
+        elif text != self.cells(row := self.rows[index]).get(key, ""):
             self._set(change, writable(row.file), row, key, cell_value(key, text))
 
-    def add(self, change: Change, kind: str = "") -> None:
-        raise NotImplementedError
+    def fill(self, change: Change, index: int, cells: Cells) -> None:
+        """Several cells of a row that is there. Its name goes last, since the others are found by it."""
+        for key in sorted(cells, key=lambda key: key == self.first_column):
+            self.set(change, index, key, cells[key])
+
+    def add(self, change: Change, rows: Iterable[Cells]) -> None:
+        """Only from what the user has given, so that no made-up name gets into a file. Blank rows are passed over."""
+        filled = [{key: cell_value(key, text) for key, text in cells.items() if text.strip()} for cells in rows]
+        filled = [{key: value for key, value in values.items() if value is not None} for values in filled if values]
+        if any(self.first_column not in values and values.get("kind") != "nothing" for values in filled):
+            raise UsageError(f"a new {self.noun} needs more than this\nFill in its {self.first_column} first.")
+        if filled:
+            self._add(change[writable(self.file)], filled)
 
     def remove(self, change: Change, indexes: Iterable[int]) -> None:
-        for row in [self.rows[index] for index in sorted(indexes, reverse=True)]:
+        for row in [self.rows[index] for index in sorted(indexes, reverse=True) if index < len(self.rows)]:
             change[writable(row.file)].remove(row.path)
 
     def move(self, change: Change, index: int, to: int) -> None:
+        if index >= len(self.rows):
+            return
         row, target = self.rows[index], self.rows[max(0, min(to, len(self.rows) - 1))]
         peers = [each.path for each in self.rows if (each.file, each.path[:-1]) == (row.file, row.path[:-1])]
         if target.file != row.file or target.path not in peers:
@@ -72,6 +90,9 @@ class Listing:
 
     def _read_rows(self) -> Iterable[Row]:
         raise NotImplementedError
+
+    def _add(self, file: EditedFile, rows: list[dict[str, Any]]) -> None:
+        file.append(self.path, rows)
 
     def _column_of(self, inner: Path) -> str:
         return str(inner[0]) if inner else ""
@@ -88,17 +109,17 @@ class Entries(Listing):
         **{key: hint for key, hint in hints("entry").items() if key not in KINDS},
     }
 
-    def add(self, change: Change, kind: str = "") -> None:
-        if kind == "table":
-            entry: dict[str, Any] = {"table": spare_table(change, str(self.path[1]))}
-        elif kind == "nothing":
-            entry = {"nothing": True}
-        else:
-            entry = {"item": fresh("new item", [row.values["name"] for row in self.rows])}
-        self.extend(change, [entry])
+    def fill(self, change: Change, index: int, cells: Cells) -> None:
+        """A name here makes it another entry, and is no renaming: limits and checks do not follow."""
+        row = self.rows[index]
+        kind, name = cells.get("kind") or row.values["kind"], cells.get("name") or row.values["name"]
+        for key in sorted(cells.keys() - {"name", "kind"}, key=lambda key: (bool(cells[key]), key)):
+            self.set(change, index, key, cells[key])
+        if (kind, name) != (row.values["kind"], row.values["name"]):
+            self._give(change[writable(row.file)], row, kind, name)
 
-    def extend(self, change: Change, entries: Sequence[dict[str, Any]]) -> None:
-        change[writable(self.file)].append(self.path, entries)
+    def _add(self, file: EditedFile, rows: list[dict[str, Any]]) -> None:
+        file.append(self.path, [_gives(keys.pop("kind", "item"), keys.pop("name", None)) | keys for keys in rows])
 
     def _read_rows(self) -> Iterable[Row]:
         name, deck = str(self.path[1]), self.reading.last_deck
@@ -120,36 +141,41 @@ class Entries(Listing):
                 yield from (row._replace(base=str(path[1])) for row in rows)
 
     def _set(self, change: Change, file: str, row: Row, key: str, value: Any) -> None:
-        path = (*row.path[:3], _position(self.reading, row))  # a name would not outlast the edit
         kind, name = row.values["kind"], row.values["name"]
-        if key == "name" and value is None:
-            raise UsageError("an entry needs a name\nType one, or delete the row.")
-        if key == "name" and kind != "nothing":
-            change[file].set_value((*path, kind), value)
-            if kind == "item":
-                renaming.follow_last_item(change, str(name), value)
-        elif key in ("name", "kind"):
-            new, name = (value, name) if key == "kind" else ("item", value)
-            if new not in KINDS:
-                raise UsageError(f"an entry cannot give {new}\nChoose item, table or nothing.")
-            name = name or ("new item" if new == "item" else spare_table(change, str(self.path[1])))
-            change[file].set_value((*path, new), True if new == "nothing" else name)
-            change[file].remove((*path, kind)).move((*path, new), 0)
+        if key == "kind":
+            self._give(change[file], row, value, name)
+        elif key == "name":
+            self._give(change[file], row, "item" if kind == "nothing" else kind, value)
+            if kind == "item" and value != name:
+                has_twin = any(each.values.get("item") == value for each in self.rows)
+                renaming.follow_entry(change, str(name), value, has_twin)
         else:
-            is_short = isinstance(row.path[3], str)
+            path, is_short = self._lasting_path(row), isinstance(row.path[3], str)
             put(change, file, (*path, key), 1 if is_short and key == "weight" and value is None else value)
-            for other in _WAYS if key in _WAYS and value is not None else ():
+            for other in WAYS if key in WAYS and value is not None else ():
                 if other != key:
                     change[file].remove((*path, other))
+
+    def _give(self, file: EditedFile, row: Row, kind: str, name: str | None) -> None:
+        path = self._lasting_path(row)
+        file.set_value((*path, kind), _gives(kind, name)[kind])
+        if kind != row.values["kind"]:
+            file.remove((*path, row.values["kind"])).move((*path, kind), 0)
+
+    def _lasting_path(self, row: Row) -> Path:
+        """By position, since a name would not outlast the edit."""
+        entries, place = row.path[:3], row.path[3]
+        return *entries, place if isinstance(place, int) else list(self.reading.map_at(row.file, entries)).index(place)
 
 
 class Slots(Listing):
     noun = "slot"
     columns: ClassVar = {"slot": "The name of a part of the card.", "table": "The table that fills it."}
 
-    def add(self, change: Change, kind: str = "") -> None:
-        slot = fresh("part", [row.values["slot"] for row in self.rows])
-        change[writable(self.file)].set_value((*self.path, slot), spare_table(change, str(self.path[1])))
+    def _add(self, file: EditedFile, rows: list[dict[str, Any]]) -> None:
+        for keys in rows:
+            _check_is_new(keys["slot"], value_at(file.document, self.path, None), "a slot")
+            file.set_value((*self.path, keys["slot"]), keys.get("table", keys["slot"]))
 
     def _read_rows(self) -> Iterable[Row]:
         name, deck = str(self.path[1]), self.reading.last_deck
@@ -177,13 +203,15 @@ class Inputs(Listing):
     noun = "input"
     columns: ClassVar = {"input": "The name that formulas read.", "default": "Its default, which gives its type."}
 
-    def add(self, change: Change, kind: str = "") -> None:
-        name = fresh("level", [row.values["input"] for row in self.rows], "_")
-        edited = change[writable(self.file)]
-        is_first = "inputs" not in edited.document
-        edited.set_value(("inputs", name), 1)
-        if is_first and "tables" in edited.document and not edited.name.lower().endswith(".toml"):
-            edited.move(("inputs",), list(edited.document).index("tables"))
+    def _add(self, file: EditedFile, rows: list[dict[str, Any]]) -> None:
+        is_first = "inputs" not in file.document
+        for keys in rows:
+            _check_is_new(
+                keys["input"], [*(row.path[1] for row in self.rows), *file.document.get("inputs", ())], "an input"
+            )
+            file.set_value(("inputs", keys["input"]), keys.get("default", 1))
+        if is_first and "tables" in file.document and not file.name.lower().endswith(".toml"):
+            file.move(("inputs",), list(file.document).index("tables"))
 
     def _read_rows(self) -> Iterable[Row]:
         for file in self.reading.documents:
@@ -202,12 +230,6 @@ class Inputs(Listing):
 class Checks(Listing):
     noun = "check"
     columns: ClassVar = hints("check")
-
-    def add(self, change: Change, kind: str = "") -> None:
-        tables = self.reading.last_deck.tables if self.reading.last_deck else {}
-        pairs = ((name, entry.name) for name, table in tables.items() for entry in table.entries if entry.is_item)
-        table, item = next(pairs, ("table", "item"))
-        change[writable(self.file)].append(self.path, [{"table": table, "item": item, "chance": "0%..100%"}])
 
     def _read_rows(self) -> Iterable[Row]:
         listed = value_at(self.reading.documents.get(self.file or ""), self.path, None)
@@ -238,27 +260,22 @@ def writable(file: str | None) -> str:
     return file
 
 
-def fresh(name: str, taken: Iterable[Any], joint: str = " ") -> str:
-    used = set(map(str, taken))
-    return next(each for each in (name if at == 1 else f"{name}{joint}{at}" for at in count(1)) if each not in used)
-
-
 def add_table(change: Change, name: str, keys: dict[str, Any]) -> None:
     renaming.check_table_name(change.reading, name)
     change[change.reading.name].set_value(("tables", name), keys)
 
 
-def new_table(change: Change, name: str) -> str:
-    add_table(change, name, {"entries": [{"item": "new item"}]})
-    return name
+def _gives(kind: str, name: str | None) -> dict[str, Any]:
+    if kind not in KINDS:
+        raise UsageError(f"an entry cannot give {kind}\nChoose item, table or nothing.")
+    if name is None and kind != "nothing":
+        raise UsageError("an entry needs a name\nType one in its first cell, or delete the row.")
+    return {kind: True if kind == "nothing" else name}
 
 
-def spare_table(change: Change, user: str) -> str:
-    """One for a new row to name: the last that nothing uses yet and that does not lead back, or else a new one."""
-    reading = change.reading
-    spare = [name for name, users in reading.users.items() if not users and not reading.children(name)]
-    spare = [name for name in spare if name != user and reading.homes[name]]
-    return spare[-1] if spare else new_table(change, fresh("new table", reading.homes))
+def _check_is_new(name: str, taken: Any, what: str) -> None:
+    if name in (taken or ()):
+        raise UsageError(f'there is already {what} "{name}"\nChoose another name.')
 
 
 def _entry_rows(file: str | None, path: Path, entries: Any) -> Iterable[Row]:
@@ -271,8 +288,3 @@ def _entry_rows(file: str | None, path: Path, entries: Any) -> Iterable[Row]:
 def _entry_row(file: str | None, path: Path, keys: dict[str, Any]) -> Row:
     kind = next((each for each in KINDS if each in keys), "item")
     return Row(file, path, {**keys, "kind": kind, "name": None if kind == "nothing" else keys.get(kind)})
-
-
-def _position(reading: Reading, row: Row) -> int:
-    place = row.path[3]
-    return place if isinstance(place, int) else list(reading.map_at(row.file, row.path[:3])).index(place)

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path as FilePath
 from typing import Any
 
-from lootwright.errors import DeckError, LootwrightError, Place, Problem
+from lootwright.errors import DeckError, LootwrightError, Place, Problem, UsageError
 from lootwright.files import read_text
 from lootwright.formats.deck_files import STARTER, read_deck
 from lootwright.formats.document import written_table
@@ -106,12 +106,17 @@ class Reading:
         return (each for each in self.problems if each.place.file == file and each.path[: len(path)] == path)
 
 
+class NeedsConsent(UsageError):
+    """An edit that may do more than the user meant. Its second line is the question."""
+
+
 class Change(dict[str, EditedFile]):
     """Edits in the making, by file. Nothing happens until a workspace takes them, so it takes all or none."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, is_agreed: bool = False) -> None:
         super().__init__()
         self.reading = reading
+        self.is_agreed = is_agreed  # the user has said yes to what it would ask
         self.outcome: Reading | None = None  # once it has been previewed
 
     def __missing__(self, file: str) -> EditedFile:

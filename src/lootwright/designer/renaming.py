@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from lootwright.designer.reading import Change, Reading, file_of
+from lootwright.designer.reading import Change, NeedsConsent, Reading, file_of
 from lootwright.errors import FormulaError, UsageError
 from lootwright.formulas import Formula, is_name, nodes
 from lootwright.tables import Table
@@ -40,19 +40,28 @@ def rename_item(change: Change, old: str, new: str) -> None:
     if not new.strip():
         raise UsageError("an item needs a name\nType one.")
     _refuse_if_fixed(change.reading, old, lambda _, table: any(it.is_item and it.name == old for it in table.entries))
+    if new != old and _is_given(change.reading, new):
+        _ask_to_merge(change, old, new)
     for file in change.reading.documents:
         for path, _ in [each for each in _items(change[file].document) if each[1] == old]:
             change[file].set_value(path, new)
     _replace(change, _item_mentions, lambda name: new if name == old else name)
 
 
-def follow_last_item(change: Change, old: str, new: str) -> None:
-    """When the last entry that gave an item has been renamed, limits and checks follow it."""
+def follow_entry(change: Change, old: str, new: str, has_twin: bool) -> None:
+    """When the last entry that gave an item has been renamed, limits and checks follow it.
+
+    `has_twin` tells that another entry of its table gives the new item.
+    """
     reading, deck = change.reading, change.reading.last_deck
-    if any(name == old for file in reading.documents for _, name in _items(change[file].document)):
-        return
     fixed = (table for name, table in deck.tables.items() if reading.homes.get(name) is None) if deck else ()
-    if not (deck and old in deck.tags) and not any(entry.name == old for table in fixed for entry in table.entries):
+    is_last = not (
+        any(name == old for file in reading.documents for _, name in _items(change[file].document))
+        or any(entry.name == old for table in fixed for entry in table.entries)
+    )
+    if has_twin or (is_last and _is_given(reading, new)):
+        _ask_to_merge(change, old, new)
+    if is_last and not (deck and old in deck.tags):
         _replace(change, _item_mentions, lambda name: new if name == old else name)
 
 
@@ -80,6 +89,18 @@ def rename_input(change: Change, old: str, new: str) -> None:
     _refuse_if_fixed(change.reading, old, reads)
     _replace(change, lambda document: _formulas(document, old), lambda text: _with_name(text, old, new))
     _rekey(change, keys, new)
+
+
+def _is_given(reading: Reading, item: str) -> bool:
+    written = (name for document in reading.documents.values() for _, name in _items(document))
+    return bool(reading.last_deck and item in reading.last_deck.item_names) or item in written
+
+
+def _ask_to_merge(change: Change, old: str, new: str) -> None:
+    if not change.is_agreed:
+        raise NeedsConsent(
+            f'there is already an item "{new}"\nShould "{old}" become the same item, and add to its odds?'
+        )
 
 
 def _refuse_if_fixed(reading: Reading, old: str, uses: Callable[[str, Table], bool]) -> None:

@@ -1,10 +1,12 @@
 """Questions that stop the page until they are answered."""
 
+import asyncio
 import os
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from nicegui import ui
 
@@ -12,6 +14,35 @@ from lootwright.designer.page.widgets import box, button, outlined, text
 from lootwright.formats.kinds import KINDS
 
 _FILES_SHOWN = 500
+
+
+@asynccontextmanager
+async def ask(
+    title: str, words: str, action: str, accept: Callable[[], Awaitable[bool]]
+) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+    """A dialog of what is made inside it. It stays open until `accept` agrees, so that nothing typed is lost.
+
+    Gives what its main button does.
+    """
+    busy = asyncio.Lock()
+
+    async def submit() -> None:
+        if dialog.value and not busy.locked():  # a double click must not do it twice
+            async with busy:
+                if await accept():
+                    dialog.submit(True)
+
+    with ui.context.client.content, ui.dialog().props("transition-duration=100") as dialog, box("dialog"):
+        text(title, "title")
+        text(words, "muted")
+        yield submit
+        with box("buttons"):
+            ui.space()
+            button("Cancel", None, dialog.close)
+            button(action, None, submit, main=True)
+    await dialog
+    if not dialog.is_deleted:
+        dialog.delete()
 
 
 async def ask_text(
@@ -24,30 +55,31 @@ async def ask_text(
     hint: str = "",
     has_lines: bool = False,
 ) -> None:
-    """It stays open until `accept` takes the text, so that nothing typed is lost."""
-
-    async def submit() -> None:
-        if await accept(field.value or ""):
-            dialog.submit(True)
-
-    with _dialog(title, hint) as dialog:
-        field = outlined((ui.textarea if has_lines else ui.input)(label, value=value)).props("autofocus")
+    async with ask(title, hint, action, lambda: accept(field.value or "")) as submit:
+        field: Any = outlined((ui.textarea if has_lines else ui.input)(label, value=value)).props("autofocus")
         if not has_lines:
             field.on("keydown.enter", submit)
-        _buttons(dialog, action, submit)
-    await _answer(dialog)
 
 
 async def confirm(title: str, words: str, action: str) -> bool:
-    with _dialog(title, words) as dialog:
-        _buttons(dialog, action, lambda: dialog.submit(True))
-    return await _answer(dialog)
+    agreed = asyncio.Event()
+
+    async def agree() -> bool:
+        agreed.set()
+        return True
+
+    async with ask(title, words, action, agree):
+        pass
+    return agreed.is_set()
 
 
 async def choose_file(folder: str, accept: Callable[[str], Awaitable[bool]]) -> None:
-    async def submit(path: str) -> None:
-        if await accept(os.path.abspath(os.path.join(folder, os.path.expanduser(path)))):
-            dialog.submit(True)
+    def open_typed() -> Awaitable[bool]:
+        return accept(os.path.abspath(os.path.join(folder, os.path.expanduser(path.value or ""))))
+
+    async def choose(file: str) -> None:
+        path.value = file
+        await submit()
 
     def browse(place: str) -> None:
         path.value = place + os.sep * (not place.endswith(os.sep))
@@ -55,18 +87,16 @@ async def choose_file(folder: str, accept: Callable[[str], Awaitable[bool]]) -> 
             _choice("Up", "arrow_upward", partial(browse, os.path.dirname(place)))
             found = _openable(place)
             for name, is_folder in found[:_FILES_SHOWN]:
-                action = partial(browse if is_folder else submit, os.path.join(place, name))
+                action = partial(browse if is_folder else choose, os.path.join(place, name))
                 _choice(name, "folder" if is_folder else "description", action)
             if found[_FILES_SHOWN:]:
                 text(f"… and {len(found) - _FILES_SHOWN:,} more. Type the name above.", "muted")
 
     hint = "A deck, sheet, workbook, SQLite database, data pack or Foundry export. A new name starts a new deck."
-    with _dialog("Open", hint) as dialog:
-        path: ui.input = outlined(ui.input("Path")).on("keydown.enter", lambda: submit(path.value))
+    async with ask("Open", hint, "Open", open_typed) as submit:
+        path: ui.input = outlined(ui.input("Path")).on("keydown.enter", submit)
         listed: ui.element = box("files")
-        _buttons(dialog, "Open", lambda: submit(path.value))
-    browse(folder)
-    await _answer(dialog)
+        browse(folder)
 
 
 def _choice(name: str, icon: str, action: Callable[[], object]) -> None:
@@ -80,26 +110,3 @@ def _openable(folder: str) -> list[tuple[str, bool]]:
     except OSError:
         return []
     return [(name, not is_file) for is_file, name in sorted(found) if not is_file or Path(name).suffix.lower() in KINDS]
-
-
-@contextmanager
-def _dialog(title: str, words: str) -> Iterator[ui.dialog]:
-    with ui.context.client.content, ui.dialog().props("transition-duration=100") as dialog, box("dialog"):
-        text(title, "title")
-        if words:
-            text(words, "muted")
-        yield dialog
-
-
-def _buttons(dialog: ui.dialog, action: str, submit: Callable[[], object]) -> None:
-    with box("buttons"):
-        ui.space()
-        button("Cancel", None, dialog.close)
-        button(action, None, submit, main=True)
-
-
-async def _answer(dialog: ui.dialog) -> bool:
-    answer = await dialog
-    if not dialog.is_deleted:
-        dialog.delete()
-    return bool(answer)

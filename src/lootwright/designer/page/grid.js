@@ -1,4 +1,5 @@
 // Rows and columns of text. It knows nothing of decks: each edit goes to the server, which sends the rows back.
+// Below them is a blank row, which is in no file until something is typed in it.
 import { AllCommunityModule, ModuleRegistry, createGrid, themeQuartz } from "nicegui-aggrid";
 
 ModuleRegistry.registerModules([AllCommunityModule]);
@@ -38,13 +39,19 @@ function oddsCell({ value }) {
 
 export default {
   template: `
-    <div class="grid" @paste="paste">
+    <div class="grid" @paste="paste" @pointerdown.capture="notePointer" @keydown.capture="isExtending = false">
       <div ref="grid" class="fill"></div>
       <div v-if="mistakeNow" class="cell-mistake" role="alert" :style="editing.below">{{ mistakeNow }}</div>
     </div>`,
-  props: ["subject", "columns", "rows", "odds", "mistake", "revision"],
-  data: () => ({ editing: null, typed: null }),
+  props: ["subject", "columns", "rows", "blank", "odds", "mistake", "revision"],
+  data: () => ({ editing: null, typed: null, isExtending: false }),
   computed: {
+    rowList() {
+      return JSON.parse(this.rows ?? "[]");
+    },
+    firstKey() {
+      return JSON.parse(this.columns)[0].key;
+    },
     oddsList() {
       return JSON.parse(this.odds ?? "[]");
     },
@@ -62,6 +69,7 @@ export default {
     },
     columns: "showColumns",
     rows: "showRows",
+    blank: "showRows",
     odds() {
       this.api.refreshCells({ columns: ["odds"], force: true });
     },
@@ -74,15 +82,16 @@ export default {
       enterNavigatesVerticallyAfterEdit: true,
       stopEditingWhenCellsLoseFocus: true,
       rowDragManaged: true,
-      rowDragText: ({ rowNode }) => rowNode.data.cells[JSON.parse(this.columns)[0].key] || "nothing",
+      rowDragText: ({ rowNode }) => rowNode.data.cells[this.firstKey] || "nothing",
       rowSelection: { mode: "multiRow", checkboxes: false, headerCheckbox: false, enableClickSelection: true },
       suppressMovableColumns: true,
       suppressNoRowsOverlay: true,
       getRowId: ({ data }) => String(data.index),
-      rowClassRules: { inherited: ({ data }) => data.note, locked: ({ data }) => data.locked },
+      rowClassRules: { inherited: ({ data }) => data.note, locked: ({ data }) => data.locked, blank: ({ data }) => data.isBlank },
       onCellEditingStarted: this.startEditing,
-      onCellEditingStopped: () => (this.editing = this.api.getEditingCells().length ? this.editing : null),
-      onRowDragEnd: ({ node }) => this.send("move", { index: node.data.index, to: node.rowIndex }),
+      onCellEditingStopped: this.stopEditing,
+      onCellFocused: this.selectFocused,
+      onRowDragEnd: ({ node }) => this.move(node.data.index, node.rowIndex),
       onCellKeyDown: this.keyDown,
     });
     this.$refs.grid.addEventListener("input", this.type);
@@ -97,7 +106,7 @@ export default {
       this.$emit(event, { subject: this.subject, since: Number(this.revision), ...details });
     },
     showColumns() {
-      const handle = { colId: "handle", rowDrag: ({ data }) => !data.locked, width: 30, pinned: "left" };
+      const handle = { colId: "handle", rowDrag: ({ data }) => !data.locked && !data.isBlank, width: 30, pinned: "left" };
       const columns = [{ ...handle, minWidth: 30, resizable: false, suppressNavigable: true, cellClass: "handle" }];
       columns.push(...JSON.parse(this.columns ?? "[]").map(this.column));
       this.api.setGridOption("columnDefs", columns.map((each) => ({ sortable: false, ...each })));
@@ -126,8 +135,11 @@ export default {
       };
     },
     showRows() {
-      const rows = JSON.parse(this.rows ?? "[]").map((row, index) => {
-        const [fresh, shown] = [{ ...row, index }, this.api.getRowNode(String(index))?.data];
+      const prompt = JSON.parse(this.blank ?? "null");
+      const blank = () => ({ cells: {}, defaults: { [this.firstKey]: prompt }, mistakes: {}, isBlank: true });
+      const last = Math.max(this.rowList.length, (this.editing?.index ?? -1) + 1); // Enter needs a row to go down to
+      const rows = [...this.rowList, ...Array.from({ length: prompt ? last + 1 - this.rowList.length : 0 }, blank)].map((row, index) => {
+        const [fresh, shown] = [{ ...row, cells: { ...row.cells }, index }, this.api.getRowNode(String(index))?.data];
         return JSON.stringify(fresh) === JSON.stringify(shown) ? shown : fresh; // the grid redraws only new objects
       });
       const changed = rows.map((row) => this.api.getRowNode(String(row.index))).filter((it) => it && it.data !== rows[it.id]);
@@ -137,37 +149,41 @@ export default {
     },
     startEditing({ data, column }) {
       const key = column.getId();
+      const kind = (data.isBlank && this.newKind) || null;
       const input = this.$refs.grid.querySelector(".ag-cell-inline-editing input[type=text]");
       const { left, bottom } = (input ?? this.$el).getBoundingClientRect();
       const below = { left: `${left}px`, top: `${bottom + 4}px` };
-      this.editing = { index: data.index, key, below, subject: this.subject, since: Number(this.revision) };
-      this.typed = null;
+      this.editing = { index: data.index, key, below, kind, subject: this.subject, since: Number(this.revision) };
+      this.typed = this.newKind = null;
+      if (data.isBlank) this.showRows();
       const picker = this.$refs.grid.querySelector(".ag-cell-inline-editing .ag-picker-field-wrapper");
       if (picker?.ariaExpanded === "false") picker.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
-      if (key === "table" || (key === "name" && data.cells.kind === "table")) input?.setAttribute("list", "table-names");
+      if (key === "table" || (key === "name" && (kind ?? data.cells.kind) === "table")) input?.setAttribute("list", "table-names");
       if (input && (input.value !== (data.cells[key] ?? "") || key in data.mistakes)) this.type({ target: input });
+    },
+    stopEditing() {
+      if (!this.api.getEditingCells().length) this.editing = null;
     },
     type({ target }) {
       if (!this.editing || target.type !== "text") return;
-      const { index, key } = this.editing;
+      const { index, key, kind } = this.editing;
       this.typed = target.value;
       clearTimeout(this.pause);
-      this.pause = setTimeout(() => this.send("typing", { index, key, text: target.value }), TYPING_PAUSE);
+      this.pause = setTimeout(() => this.send("typing", { index, key, kind, text: target.value }), TYPING_PAUSE);
     },
     commit(data, key, text) {
       clearTimeout(this.pause);
       if (text === (data.cells[key] ?? "")) return false;
-      const { subject, since } = this.editing ?? { subject: this.subject, since: Number(this.revision) };
+      const { subject, since, kind = null } = this.editing ?? { subject: this.subject, since: Number(this.revision) };
       data.cells[key] = text;
-      this.send("edit", { index: data.index, key, text, subject, since });
+      this.send("edit", { index: data.index, key, text, kind, subject, since });
       return true;
     },
     keyDown({ event, data, column }) {
       if (this.editing) return;
       const step = event.altKey && { ArrowUp: -1, ArrowDown: 1 }[event.key];
       if (step) {
-        this.send("move", { index: data.index, to: data.index + step });
-        this.api.getRowNode(String(data.index + step))?.setSelected(true, true);
+        this.move(data.index, data.index + step);
       } else if ((event.ctrlKey || event.metaKey) && event.key === "c") {
         navigator.clipboard.writeText(data.cells[column.getId()] ?? "");
       }
@@ -178,19 +194,42 @@ export default {
       const cell = this.api.getFocusedCell();
       this.send("rows", { text: event.clipboardData.getData("text/plain"), index: cell?.rowIndex, key: cell?.column.getId() });
     },
+    notePointer({ shiftKey, ctrlKey, metaKey }) {
+      this.isExtending = shiftKey || ctrlKey || metaKey;
+    },
+    // The row with the outline is the one that is selected, however the outline got there.
+    selectFocused({ rowIndex }) {
+      if (rowIndex !== null && !this.isExtending) this.api.getDisplayedRowAtIndex(rowIndex)?.setSelected(true, true);
+    },
+    move(index, to) {
+      this.send("move", { index, to });
+      this.focus(Math.max(0, Math.min(to, this.rowList.length - 1)), this.api.getFocusedCell()?.column.getId());
+    },
+    focus(rowIndex, key) {
+      this.isExtending = false;
+      this.api.ensureIndexVisible(rowIndex);
+      this.api.setFocusedCell(rowIndex, key && key !== "handle" ? key : this.firstKey);
+    },
     removeSelected() {
-      this.send("remove", { indexes: this.api.getSelectedRows().map((row) => row.index) });
+      const rows = this.api.getSelectedRows().filter((row) => !row.isBlank);
+      const names = rows.map((row) => row.cells[this.firstKey] || "nothing");
+      this.send("remove", { indexes: rows.map((row) => row.index), names });
       this.api.deselectAll();
+      this.api.clearFocusedCell();
     },
     reveal(key) {
       this.api.ensureColumnVisible(key);
     },
-    focusLast(key) {
-      const rowIndex = this.api.getDisplayedRowCount() - 1;
-      this.api.ensureIndexVisible(rowIndex);
-      this.api.setFocusedCell(rowIndex, key);
-      this.api.startEditingCell({ rowIndex, colKey: key });
-      this.$refs.grid.querySelector(".ag-cell-inline-editing input")?.select();
+    startRow(kind) {
+      this.newKind = kind;
+      this.edit(this.rowList.length, this.firstKey);
+    },
+    editLast(key) {
+      this.edit(this.rowList.length - 1, key);
+    },
+    edit(rowIndex, colKey) {
+      this.focus(rowIndex, colKey);
+      this.api.startEditingCell({ rowIndex, colKey });
     },
   },
 };

@@ -8,12 +8,15 @@ from nicegui import ui
 from nicegui.events import GenericEventArguments as Event
 
 from lootwright.designer.cells import SWITCHES
+from lootwright.designer.clipboard import Block
 from lootwright.designer.listings import KINDS, Entries, Listing
 from lootwright.designer.page.dialogs import ask_text
+from lootwright.designer.page.roles import ask_for_roles
 from lootwright.designer.page.tab import Edit, Tab
 from lootwright.designer.page.widgets import GridWidget, box, button
-from lootwright.designer.pasting import paste
+from lootwright.designer.pasting import paste, read_block
 from lootwright.designer.reading import Change, Reading
+from lootwright.errors import UsageError
 
 _USUAL = ("name", "kind", "weight", "odds", "chance", "quantity")
 _WIDTHS = {"name": 150, "odds": 150, "when": 130, "tags": 100, "default": 120, "table": 120, "item": 120}
@@ -50,7 +53,8 @@ class Grid:
             used = {key for row in rows for key in (*row["cells"], *row["mistakes"])} | self.wanted
             keys = [*_USUAL, *[key for key in keys if key in used and key not in _USUAL]]
         columns = [_column(key, listing.columns.get(key, _ODDS_HINT), rows) for key in keys]
-        self.widget.show(subject=subject, columns=columns, rows=rows, revision=self.tab.desk.revision)
+        blank = listing.file and f"Add {'an' if listing.noun[0] in 'ei' else 'a'} {listing.noun}…"
+        self.widget.show(subject=subject, columns=columns, rows=rows, blank=blank, revision=self.tab.desk.revision)
         if self._buttons_for != (kind := (type(listing), listing.file is None)):
             self._buttons_for = kind
             with self.buttons.clear():
@@ -104,10 +108,11 @@ class Grid:
 
     async def _apply(
         self, label: str, event: Event, edit: Callable[[Listing, Change], object], key: object = None
-    ) -> None:
+    ) -> bool:
         args = event.args
-        await self.tab.edit(label, self._of(json.loads(args["subject"]), edit), args["since"], key)
+        is_done = await self.tab.edit(label, self._of(json.loads(args["subject"]), edit), args["since"], key)
         self.widget.run_method("showRows")  # it shows what was typed or dragged, even if that changed nothing
+        return is_done
 
     async def _edit(self, event: Event) -> None:
         await self._apply(f"the edit of {event.args['key']}", event, _setting(event), _key(event))
@@ -127,33 +132,72 @@ class Grid:
         await self._apply("the move", event, lambda it, change: it.move(change, event.args["index"], event.args["to"]))
 
     async def _remove(self, event: Event) -> None:
-        if not event.args["indexes"]:
+        names = event.args["names"]
+        if not names:
             self.tab.tell("Click a row first. Shift or Ctrl selects several.")
-        await self._apply("the deletion", event, lambda it, change: it.remove(change, event.args["indexes"]))
+        elif await self._apply("the deletion", event, lambda it, change: it.remove(change, event.args["indexes"])):
+            self.tab.tell(f"Deleted {', '.join(names) if len(names) < 4 else f'{len(names):,} rows'}.")
 
     async def _paste(self, event: Event) -> None:
-        text, index, key = event.args["text"], event.args.get("index"), event.args.get("key", "")
-        await self._apply("the paste", event, lambda it, change: paste(change, it, text, index, key))
+        args = event.args
+        await self._paste_at(
+            json.loads(args["subject"]), args["text"], args.get("index"), args.get("key"), args["since"]
+        )
+
+    async def _paste_at(self, subject: str, text: str, index: int | None, key: str | None, since: int) -> bool:
+        """With no cell, it adds rows."""
+        async with self.tab.desk.lock:  # an edit that is on its way counts
+            listing = self.listing_for(self.tab.reading, subject)
+        start, pasted = len(listing.rows) if index is None else index, False
+
+        async def put(block: Block) -> bool:
+            nonlocal pasted
+            edit = self._of(subject, lambda it, change: paste(change, it, block, start))
+            pasted = await self.tab.edit("the paste", edit, since)
+            return pasted
+
+        try:
+            block = read_block(listing, text, key or listing.first_column)
+        except UsageError as error:
+            self.tab.complain(error)
+            return False
+        if block.is_certain:
+            return await put(block)
+        is_added = start >= len(listing.rows)
+        place = (
+            "The rows will be added." if is_added else f"The rows will be written over those from row {start + 1} down."
+        )
+        await ask_for_roles(block, place, put)
+        return pasted
 
     async def _add(self, kind: str) -> None:
-        added = await self.tab.edit("the new row", self._of(self.subject, lambda it, change: it.add(change, kind)))
-        if added and self.listing:
-            self.widget.run_method("focusLast", "weight" if kind == "nothing" else next(iter(self.listing.columns)))
+        if kind != "nothing":
+            self.widget.run_method("startRow", kind if kind in KINDS else None)
+        elif await self.tab.edit("the new row", self._of(self.subject, lambda it, to: it.add(to, [{"kind": kind}]))):
+            self.widget.run_method("editLast", "weight")
 
     async def _ask_for_rows(self) -> None:
         async def add(text: str) -> bool:
-            return await self.tab.edit("the paste", self._of(self.subject, lambda it, change: paste(change, it, text)))
+            return await self._paste_at(self.subject, text, None, None, self.tab.desk.revision)
 
         hint = "Copy cells in a spreadsheet and paste them here: names with weights, chances or die ranges."
         await ask_text("Paste rows", "Rows", "Add", add, hint=hint, has_lines=True)
 
 
 def _setting(event: Event) -> Callable[[Listing, Change], None]:
-    return lambda listing, change: listing.set(change, event.args["index"], event.args["key"], event.args["text"])
+    index, key, text, kind = (event.args[name] for name in ("index", "key", "text", "kind"))
+
+    def edit(listing: Listing, change: Change) -> None:
+        if kind and text.strip() and index >= len(listing.rows):
+            listing.add(change, [{"kind": kind, key: text}])
+        else:
+            listing.set(change, index, key, text)
+
+    return edit
 
 
 def _key(event: Event) -> object:
-    return event.sender.id, *[event.args[name] for name in ("subject", "index", "key", "text")]
+    return event.sender.id, *[event.args[name] for name in ("subject", "index", "key", "text", "kind")]
 
 
 def _column(key: str, hint: str, rows: list[dict[str, Any]]) -> dict[str, Any]:

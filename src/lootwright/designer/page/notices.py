@@ -76,9 +76,14 @@ class Mistakes:
                 with ui.element("button").classes("mistake").on("click", lambda it=problem: self._go_to(it)):
                     ui.icon("error", size="16px")
                     text(f"{file}:{line}" if line else file, "muted")
-                    text(f"{problem.cause}. {problem.fix}")
+                    text(self._in_words(problem))
             if problems[_PROBLEMS_SHOWN:]:
                 text(f"… and {len(problems) - _PROBLEMS_SHOWN:,} more.", "mistake muted")
+
+    def _in_words(self, problem: Problem) -> str:
+        if self.tab.reading.map_at(problem.place.file, problem.path) in ({"entries": []}, {"slots": {}}):
+            return f'"{problem.path[-1]}" is still empty. Type or paste its first row.'
+        return f"{problem.cause}. {problem.fix}"
 
     def _go_to(self, problem: Problem) -> None:
         match problem.path if self.tab.view.screen != "Source" else ():

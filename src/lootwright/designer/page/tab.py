@@ -10,8 +10,9 @@ from nicegui import background_tasks, ui
 from lootwright.designer.background import Lane, part_of
 from lootwright.designer.figures import Question
 from lootwright.designer.page.desk import Desk
+from lootwright.designer.page.dialogs import confirm
 from lootwright.designer.page.view import View
-from lootwright.designer.reading import Change, Reading
+from lootwright.designer.reading import Change, NeedsConsent, Reading
 from lootwright.errors import DeckError, LootwrightError, UsageError
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
@@ -97,7 +98,19 @@ class Tab:
 
     async def edit(self, label: str, edit: Edit, since: int | None = None, key: object = None) -> bool:
         """`key` tells that this is the edit that was last previewed, which need not be made twice."""
-        return await self.do(lambda: self.workspace.apply(label, self._change(edit, key)), since)
+        revision = self.desk.revision if since is None else since
+        try:
+            await self.desk.change(self, lambda: self.workspace.apply(label, self._change(edit, key)), since)
+        except NeedsConsent as error:
+            with self.client:
+                is_agreed = await confirm("Are you sure?", in_words(error), "Yes")
+            return is_agreed and await self.do(
+                lambda: self.workspace.apply(label, self._change(edit, None, is_agreed=True)), revision
+            )
+        except LootwrightError as error:
+            self.complain(error)
+            return False
+        return True
 
     async def preview(self, edit: Edit, key: object, mistake: Callable[[Reading], str]) -> str | None:
         """What would be wrong with an edit: "" for nothing. None if a later preview has taken its place."""
@@ -112,13 +125,13 @@ class Tab:
         async with self.desk.lock:
             return await asyncio.to_thread(work) if turn == self._previews else None
 
-    def _change(self, edit: Edit, key: object) -> Change:
+    def _change(self, edit: Edit, key: object, is_agreed: bool = False) -> Change:
         last = self._previewed
         if last and key is not None and last[0] == key and last[1].reading is self.reading:
             return last[1]
         if not self.reading.is_parsed:
             raise UsageError("the text has a mistake that stops it being read\nMend it under Source, or undo.")
-        edit(change := Change(self.reading))
+        edit(change := Change(self.reading, is_agreed))
         self._previewed = key, change
         return change
 

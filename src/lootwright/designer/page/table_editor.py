@@ -3,7 +3,7 @@
 from nicegui import ui
 
 from lootwright.designer.cells import hints
-from lootwright.designer.listings import Checks, Inputs, Slots, add_table, listing_of, writable
+from lootwright.designer.listings import Checks, Inputs, Slots, listing_of, writable
 from lootwright.designer.page.dialogs import ask_text, confirm
 from lootwright.designer.page.fields import Field
 from lootwright.designer.page.grid import Grid
@@ -80,8 +80,7 @@ class TableEditor:
         await ask_text("Rename the table", "Name", "Rename", rename, value=old, hint="All that refers to it follows.")
 
     async def _duplicate(self) -> None:
-        keys = self.tab.reading.table(self.name)
-        await ask_for_table(self.tab, lambda change, name: add_table(change, name, keys), "copy")
+        await ask_for_table(self.tab, self.tab.reading.table(self.name), "copy")
 
     async def _adopt(self) -> None:
         name, keys = self.name, self.tab.reading.table(self.name)

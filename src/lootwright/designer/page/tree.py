@@ -1,13 +1,12 @@
 """The left-hand side: every table, and new ones."""
 
-from collections.abc import Callable
 from typing import Any
 
-from lootwright.designer.listings import add_table, fresh, new_table
+from lootwright.designer.listings import add_table
 from lootwright.designer.page.dialogs import ask_text
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import TreeWidget, box, button
-from lootwright.designer.reading import Change, Reading
+from lootwright.designer.reading import Reading
 from lootwright.tables.graph import reachable
 
 
@@ -19,7 +18,7 @@ class Tree:
             self.widget = TreeWidget().on("choose", lambda event: tab.look(table=event.args["name"]))
             with box("buttons"):
                 button("New table", "add", lambda: ask_for_table(tab))
-                button("New card", "style", lambda: ask_for_table(tab, _new_card, "card"))
+                button("New card", "style", lambda: ask_for_table(tab, {"slots": {}}, "card"))
             self.settings = button("Inputs, includes and checks", "tune", lambda: tab.look(table=None))
         tab.follow(self.refresh)
 
@@ -32,19 +31,15 @@ class Tree:
             self.widget.show(tables=_outline(reading))
 
 
-async def ask_for_table(tab: Tab, make: Callable[[Change, str], object] = new_table, noun: str = "table") -> None:
+async def ask_for_table(tab: Tab, keys: dict[str, Any] | None = None, noun: str = "table") -> None:
     async def add(name: str) -> bool:
-        if made := await tab.edit(f"the new {noun}", lambda change: make(change, name.strip())):
+        if made := await tab.edit(
+            f"the new {noun}", lambda change: add_table(change, name.strip(), keys or {"entries": []})
+        ):
             tab.look(table=name.strip())
         return made
 
     await ask_text(f"New {noun}", "Name", "Create", add)
-
-
-def _new_card(change: Change, name: str) -> None:
-    part = fresh(f"{name} part", change.reading.homes)
-    add_table(change, name, {"slots": {"part": part}})
-    new_table(change, part)
 
 
 def _outline(reading: Reading) -> list[dict[str, Any]]:
