@@ -57,6 +57,13 @@ def browser(program):
 
 
 @pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+@pytest.fixture
 def visit(browser, serve):
     """Opens a file's designer, or a link, in a new tab. No tab may meet an error, or ask for another address."""
     from tests.designer.driver import Designer

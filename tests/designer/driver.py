@@ -1,5 +1,8 @@
 """What a user does in the designer, for the tests and the benchmark."""
 
+from contextlib import contextmanager
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 
@@ -18,6 +21,40 @@ class Designer:
     def wait_for_connection(self):
         self.page.wait_for_function("() => window.did_handshake")
 
+    def wait_until(self, condition):
+        """For what the page does not show."""
+        for _ in range(600):
+            if condition():
+                return
+            self.page.wait_for_timeout(50)
+        raise AssertionError("it never came true")
+
+    @contextmanager
+    def reloading(self):
+        """Waits for the new page that comes of what is done inside."""
+        with self.page.expect_event("load"):
+            yield
+        self.wait_for_connection()
+
+    def reload(self):
+        with self.reloading():
+            self.page.reload()
+
+    def open(self, name):
+        self.click("Open")
+        with self.reloading():
+            self.click(name)
+
+    def select(self, label, option):
+        self.page.locator(".q-select", has_text=label).locator("visible=true").click()
+        self.click(option, "option")
+        expect(self.page.get_by_role("listbox")).to_have_count(0)
+
+    def download(self, name):
+        with self.page.expect_download() as coming:
+            self.click(name)
+        return coming.value.suggested_filename, Path(coming.value.path()).read_bytes()
+
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).locator("visible=true").last.click()
 
@@ -35,6 +72,10 @@ class Designer:
 
     def cell(self, row, column, grid="entries"):
         return self.page.locator(f'.{grid} .ag-row[row-index="{row}"] .ag-cell[col-id="{column}"]')
+
+    def names(self):
+        """The name cells, in the order of the rows."""
+        return self.page.locator('.entries .ag-row:not(.unused) .ag-cell[col-id="name"]')
 
     def type(self, row, column, text, grid="entries"):
         self.cell(row, column, grid).dblclick()

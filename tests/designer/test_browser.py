@@ -1,8 +1,6 @@
-import io
 import json
 import os
 import re
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -12,13 +10,6 @@ from lootwright.formats.deck_files import STARTER
 
 ROGUE = (Path(__file__).parent / "rogue.yaml").read_text()
 CHEST = "tables:\n  chest:\n    entries:\n      axe: 1  # sharp\n      bow: 1\n      cap: 2\n"
-
-
-@pytest.fixture
-def expect(browser):
-    from playwright.sync_api import expect
-
-    return expect
 
 
 def test_a_deck_from_nothing(visit, expect, tmp_path):
@@ -32,8 +23,9 @@ def test_a_deck_from_nothing(visit, expect, tmp_path):
     expect(app.odds("shield")).to_have_text("75%")
     expect(app.cell(0, "odds")).to_have_text("25%")
 
-    app.cell(0, "name").click()
+    app.cell(2, "name").click()
     app.paste("Name\tWeight\r\nring\t2\r\njunk\t9\r\n")
+    expect(app.cell(3, "name")).to_have_text("junk")
     app.cell(3, "name").click()
     app.click("Delete entry")
     expect(app.odds("shield")).to_have_text("50%")
@@ -54,6 +46,8 @@ def test_a_deck_from_nothing(visit, expect, tmp_path):
 
     app.click("New card")
     app.answer("Name", "hoard", "Create")
+    app.type(0, "slot", "part")
+    expect(app.cell(0, "table")).to_have_text("part")
     app.type(0, "table", "chest")
     expect(app.odds("ring")).to_have_text("55.56%")
     app.choose("chest")
@@ -66,7 +60,7 @@ def test_a_deck_from_nothing(visit, expect, tmp_path):
         "inputs:\n  luck: 1\n"
         "tables:\n  old chest:\n    entries:\n"
         "      - {item: ring, weight: 2}\n      - {item: sword}\n      - {item: shield, weight: 3}\n    picks: luck\n"
-        "  hoard:\n    slots: {part: old chest}\n  hoard part:\n    entries:\n      - {item: new item}\n"
+        "  hoard:\n    slots: {part: old chest}\n"
     )
 
 
@@ -91,6 +85,7 @@ def test_rules_switches_and_checks_are_edited_without_yaml(visit, expect, write)
     app.click("Inputs, includes and checks")
     app.click("Add check")
     app.finish("chest")
+    app.type(0, "item", "axe", "checks")
     app.type(0, "chance", "50%..60%", "checks")
     app.save()
     assert file.read_text() == (
@@ -126,8 +121,7 @@ def test_rogue_is_edited_undone_reloaded_and_saved(visit, expect, write):
     expect(app.state).to_have_text("Saved")
     app.click("Redo")
     expect(app.state).to_have_text("Unsaved")
-    app.page.reload()
-    app.wait_for_connection()
+    app.reload()
     expect(app.cell(2, "weight")).to_have_text("116")
     assert file.read_text() == ROGUE
 
@@ -234,41 +228,10 @@ def test_a_slow_calculation_gives_an_estimate_and_holds_up_no_edit(visit, expect
     expect(app.page.locator(".odds-row .figure").nth(1)).to_have_text(f"{100 * 58 / 590:.3f}%")
 
 
-def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
-    app = visit(write("include: [lootwright:fantasy]\n"))
-    app.click("Dungeon", "tab")
-    for label, value in {"Seed": "crypt", "Width": "50", "Height": "30", "Rooms": "12", "Floors": "2"}.items():
-        app.field(label).fill(value)
-    dungeon = lw.dig("crypt", size=(50, 30), rooms=12, floors=2, loops=2, locks=1, deck="lootwright:fantasy")
-    upstairs = [room for room in dungeon.rooms if room.floor == 0]
-    expect(app.page.locator(".room")).to_contain_text("Rooms: 12.")
-    expect(app.page.locator(".map rect")).to_have_count(len(upstairs))
-    room = max(upstairs, key=lambda room: len(room.contents))
-    app.click(f"Room {room.id}")
-    expect(app.page.locator(".room")).to_contain_text(str(room.contents[-1].drop))
-
-    def download(name):
-        with app.page.expect_download() as coming:
-            app.click(name)
-        return Path(coming.value.path()).read_bytes()
-
-    assert json.loads(download("JSON")) == dungeon.to_json()
-    assert download("PNG") == dungeon.to_png()
-    assert download("SVG").decode() == dungeon.to_svg()
-    assert download("Text").decode().strip() == dungeon.to_text().strip()
-    assert f"### Room {room.id}" in download("Markdown").decode()
-    assert json.loads(download("Universal VTT"))["portals"]
-    assert zipfile.ZipFile(io.BytesIO(download("Tiled"))).namelist() == ["dungeon.tiles.png", "dungeon.tmx"]
-    assert os.listdir(tmp_path) == ["deck.yaml"]
-    app.field("Rooms").fill("900")
-    expect(app.page.locator(".picture .error")).to_contain_text("900")
-
-
 def test_another_format_is_opened_and_saved_as_a_deck(visit, expect, write):
     sheet = write("d6;result\n1-4;rat\n5-6;bat\n", "pests.csv")
     app = visit(write(CHEST))
-    app.click("Open")
-    app.click("pests.csv")
+    app.open("pests.csv")
     expect(app.odds("rat")).to_have_text("66.67%")
     app.click("Save")
     app.answer("File name", "pests.toml", "Save")

@@ -45,3 +45,21 @@ def test_any_entry_on_the_way_to_an_item_can_be_tuned():
     knobs = tuning.knobs(question, "ruby")
     assert knobs == [("gems", 1), ("chest", 1)]
     assert [tuning.solve(question, "ruby", knob, {"chance": "40%"}).new for knob in knobs] == ["4", "4"]
+
+
+def test_routes_past_the_largest_are_counted_together():
+    bags = {f"bag {at}": ["gem"] for at in range(20)}
+    question = ask({"cart": [{"table": name} for name in bags], **bags})
+    routes = figures.item_figures(question, "gem").routes
+    assert (len(routes), routes[-1]) == (13, ("all other paths", pytest.approx(8 / 20)))
+    assert sum(width for (_, end), width in figures.flow(question).links.items() if end.name == "gem") == pytest.approx(
+        1
+    )
+
+
+def test_an_entry_that_tables_share_is_offered_once_under_its_own_table(write):
+    text = "tables: {day: {entries: [{table: patrol}, {table: camp}]}, camp: {entries: [boss, rat]}, patrol: {extend: camp}}"
+    question = Question(deck := lw.load(write(text)), "day", {})
+    knobs = tuning.knobs(question, "boss")
+    assert [tuning.label(deck, knob) for knob in knobs] == ["boss in camp", "patrol in day", "camp in day"]
+    assert tuning.heirs(deck, knobs[0]) == ["patrol"]

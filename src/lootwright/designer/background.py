@@ -23,8 +23,7 @@ class Lane:
         self._caller: asyncio.Task[Any] | None = None
 
     async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        if self._caller is not None:
-            self._caller.cancel()
+        self.disown()
         self._caller = me = asyncio.current_task()
         try:
             if self._work is not None and not self._work.done():
@@ -36,6 +35,11 @@ class Lane:
         finally:
             if self._caller is me:
                 self._caller = None
+
+    def disown(self) -> None:
+        """The answer that is on its way will reach nobody."""
+        if self._caller is not None:
+            self._caller.cancel()
 
     def stop(self) -> None:
         for task in (self._caller, self._work):

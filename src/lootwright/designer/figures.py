@@ -7,11 +7,12 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lootwright import limits
+from lootwright.designer.comparison import ItemChanges, Pair, item_changes, pair_entries
 from lootwright.errors import DeckError, LootwrightError, RollError, UsageError
-from lootwright.odds import Estimate, Odds, entry_odds, odds
+from lootwright.odds import Estimate, Odds, Route, entry_odds, odds
 from lootwright.tables import Deck
 
-_FLOW_ITEMS, _FLOW_ROUTES, _FLOW_DEPTH, _FLOW_NAMED = 200, 12, 6, 7
+_FLOW_ITEMS, _FLOW_DEPTH, _FLOW_NAMED = 200, 6, 7
 _ROUTES = 12
 _QUICK_STATES = 20_000
 _BARS = 40
@@ -24,6 +25,11 @@ class Question(NamedTuple):
     inputs: Mapping[str, Any]
     rolls: int = 1
     max_states: int = limits.ODDS_STATES
+
+    @property
+    def quick(self) -> "Question":
+        """The same, but estimated if exact figures would keep the user waiting."""
+        return self._replace(max_states=_QUICK_STATES)
 
     def odds(self) -> Odds:
         return odds(self.deck, self.table, rolls=self.rolls, inputs=self.inputs, max_states=self.max_states)
@@ -43,15 +49,12 @@ class Overview(NamedTuple):
     saved: Summary | None
     entries: list[float]
     saved_entries: list[float]
-
-    @property
-    def is_exact(self) -> bool:
-        chances = (self.now.empty, self.saved and self.saved.empty, *self.entries, *self.saved_entries)
-        return not any(isinstance(chance, Estimate) for chance in chances)
+    items: ItemChanges
+    pairs: list[Pair]  # for each entry; none if there is nothing to compare with
 
 
 class FlowNode(NamedTuple):
-    kind: str  # "table", "item", or "more" for a table's lesser items together
+    kind: str  # "table", "item", "more" for a table's lesser items together, or "rest" for all lesser routes
     name: str
     depth: int = 0
 
@@ -62,12 +65,14 @@ class Flow(NamedTuple):
     links: dict[tuple[FlowNode, FlowNode], float]
     more: dict[FlowNode, int]
     chances: dict[str, float]
+    items_left_out: int
 
 
 class ItemFigures(NamedTuple):
     chance: float
     mean: float
-    routes: list[tuple[str, float]]
+    routes: list[tuple[str, float]]  # the last may stand for all that are not listed
+    why_no_routes: str
     quantities: list[tuple[str, float]]
 
 
@@ -78,19 +83,29 @@ class Waiting(NamedTuple):
     long_run: float | None
 
 
+def is_exact(answer: object) -> bool:
+    """Whether a larger budget could not improve on it."""
+    if isinstance(answer, ItemFigures) and answer.why_no_routes:
+        return False
+    return all(map(is_exact, answer)) if isinstance(answer, tuple | list) else not isinstance(answer, Estimate)
+
+
 def overview(top: Question, saved_top: Question | None, own: Question | None, saved_own: Question | None) -> Overview:
     """A saved deck that cannot be calculated gives nothing to compare with, and is no error."""
-    now, entries = _summary(top), _entry_chances(own)
-    try:
-        saved = now if saved_top == top else saved_top and _summary(saved_top)
-        return Overview(now, saved, entries, entries if saved_own == own else _entry_chances(saved_own))
-    except LootwrightError:
-        return Overview(now, None, entries, [])
+    found = Overview(_summary(top), None, _entry_chances(own), [], ItemChanges({}, set()), [])
+    with suppress(LootwrightError):
+        if saved_top == top:
+            found = found._replace(saved=found.now)
+        elif saved_top:
+            found = found._replace(saved=_summary(saved_top), items=item_changes(saved_top.deck, top.deck, top.table))
+        if own and saved_own and saved_own != own:
+            pairs = pair_entries(*[it.deck.tables[it.table].entries for it in (saved_own, own)])
+            found = found._replace(saved_entries=_entry_chances(saved_own), pairs=pairs)
+    return found
 
 
 def quick_overview(*questions: Question | None) -> Overview:
-    """Estimated, if exact figures would keep the user waiting."""
-    top, saved_top, own, saved_own = (each and each._replace(max_states=_QUICK_STATES) for each in questions)
+    top, saved_top, own, saved_own = (each and each.quick for each in questions)
     assert top is not None
     return overview(top, saved_top, own, saved_own)
 
@@ -99,30 +114,36 @@ def flow(question: Question) -> Flow:
     found, tables = question.odds(), question.deck.tables
     if found.method != "exact":
         raise UsageError("there is no flow chart, since these odds are estimated\nChoose a table further down.")
-    items = [name for name in found if not (name in tables and tables[name].slots)][:_FLOW_ITEMS]
+    every = [name for name in found if not (name in tables and tables[name].slots)]
+    items, rest = every[:_FLOW_ITEMS], [FlowNode("table", question.table), FlowNode("rest", "other paths", 1)]
     named = set(items if len(items) <= 2 * _FLOW_NAMED else items[:_FLOW_NAMED])
     links: dict[tuple[FlowNode, FlowNode], float] = defaultdict(float)
     lesser: dict[FlowNode, set[str]] = defaultdict(set)
     for item in items:
-        for route in found.paths(item, _FLOW_ROUTES):
+        for route, share in _routes(found, item):
             # Told apart by depth, a table that reaches itself makes no circle.
-            nodes = [FlowNode("table", step.table, depth) for depth, step in enumerate(route.steps[:_FLOW_DEPTH])]
+            steps = route.steps[:_FLOW_DEPTH] if route else ()
+            nodes = [FlowNode("table", step.table, depth) for depth, step in enumerate(steps)] if route else [*rest]
             nodes.append(FlowNode("item", item) if item in named or not nodes else nodes[-1]._replace(kind="more"))
             lesser[nodes[-1]].add(item)
             for link in pairwise(nodes):
-                links[link] += route.share * found[item].chance
+                links[link] += share * found[item].chance
     for start, end in [link for link in links if link[1].kind == "more" and len(lesser[link[1]]) == 1]:
         (item,) = lesser[end]
         links[start, FlowNode("item", item)] += links.pop((start, end))
     more = {node: len(names) for node, names in lesser.items()}
-    return Flow({link: width for link, width in links.items() if width}, more, {it: found[it].chance for it in items})
+    chances = {item: found[item].chance for item in items}
+    return Flow({link: width for link, width in links.items() if width}, more, chances, len(every) - len(items))
 
 
 def item_figures(question: Question, item: str) -> ItemFigures:
     found = question.odds()
-    routes = found.paths(item, _ROUTES) if found.method == "exact" else []
-    amount = found[item]
-    return ItemFigures(amount.chance, amount.mean, [(str(it), it.share) for it in routes], _bars(amount.distribution))
+    amount, routes, why = found[item], [], found.reason
+    try:
+        routes = [] if why else [(str(route or "all other paths"), share) for route, share in _routes(found, item)]
+    except UsageError:
+        why = "there are too many"
+    return ItemFigures(amount.chance, amount.mean, routes, why, _bars(amount.distribution))
 
 
 def waiting(question: Question, item: str) -> Waiting:
@@ -145,7 +166,18 @@ def curve(question: Question, item: str, name: str, low: float, high: float) -> 
         with suppress(RollError, DeckError):  # such as a division by zero, at one end of the range
             amount = question._replace(inputs={**question.inputs, name: value}).odds()[item]
             points.append((value, amount.chance, amount.mean))
+            if amount.method != "exact":  # or every point would spend its whole budget, only to be estimated
+                question = question.quick
     return points
+
+
+def _routes(found: Odds, item: str) -> list[tuple[Route | None, float]]:
+    """The largest, each with its share; then None, with the share of all the others."""
+    routes = found.paths(item, _ROUTES + 1)
+    listed: list[tuple[Route | None, float]] = [(route, route.share) for route in routes[:_ROUTES]]
+    if routes[_ROUTES:]:
+        listed.append((None, max(routes[-1].share, 1 - sum(share for _, share in listed))))
+    return listed
 
 
 def _summary(question: Question) -> Summary:

@@ -1,6 +1,7 @@
 """A dungeon as the page shows it, and as files to download."""
 
 import io
+import re
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +12,8 @@ from lootwright.designer.trials import Dropped, describe
 from lootwright.dungeon import dig
 from lootwright.dungeon.exports.drawing import floor_origin
 
-_ONE_FLOOR = (".dd2vtt",)
+ROOM_INPUTS = "depth", "floor", "size", "role"  # each room gives the deck its own
+SECRET_FORMATS = ".json", ".md"  # they have no players' version
 
 
 class RoomCard(NamedTuple):
@@ -29,8 +31,10 @@ class Picture(NamedTuple):
 
 
 def draw(request: Mapping[str, Any], floor: int, player: bool) -> Picture:
-    """`request` holds the arguments of dig()."""
+    """`request` holds the arguments of dig(). The players' picture comes with nothing about its rooms."""
     dungeon = dig(**request)
+    if player:
+        return Picture(dungeon.to_svg(floor=floor, player=True), "", [])
     left, top = floor_origin(dungeon)
     cards = []
     for room in dungeon.rooms:
@@ -43,19 +47,25 @@ def draw(request: Mapping[str, Any], floor: int, player: bool) -> Picture:
             box = left + room.x, top + room.y, room.width, room.height
             cards.append(RoomCard(room.id, box, room.role, f"{facts}. Leads to {exits or 'no room'}.", contents))
     summary = f"Rooms: {len(dungeon.rooms)}. On the main path: {len(dungeon.main_path)}."
-    return Picture(dungeon.to_svg(floor=floor, player=player), summary, cards)
+    return Picture(dungeon.to_svg(floor=floor), summary, cards)
 
 
-def export(request: Mapping[str, Any], extension: str, floor: int, player: bool) -> tuple[str, bytes]:
-    """A file's extension and bytes. A format of several files comes as a zip."""
+def export(request: Mapping[str, Any], extension: str, floor: int | None, player: bool) -> tuple[str, bytes]:
+    """A file's name and bytes. With no `floor` it has them all. A format of several files comes as a zip."""
     dungeon = dig(**request)
+    floor = None if extension == ".json" else floor
+    player = player or extension == ".dd2vtt"  # whose picture is always theirs
+    # From the seed, players could make the whole map.
+    words = ["dungeon", "players" if player else "seed-" + re.sub(r"\W+", "-", str(request["seed"]))[:40]]
+    if dungeon.floors > 1:
+        words.append("all-floors" if floor is None else f"floor-{floor}")
+    name = "-".join(words) + extension
     with TemporaryDirectory() as folder:
-        only = floor if extension in _ONE_FLOOR else None
-        dungeon.save(Path(folder, f"dungeon{extension}"), floor=only, player=player)
+        dungeon.save(Path(folder, name), floor=floor, player=player)
         files = sorted(Path(folder).iterdir())
         if len(files) == 1:
-            return extension, files[0].read_bytes()
+            return name, files[0].read_bytes()
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
             for file in files:
                 archive.write(file, file.name)
-    return f"{extension}.zip", packed.getvalue()
+    return f"{name}.zip", packed.getvalue()

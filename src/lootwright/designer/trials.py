@@ -1,13 +1,13 @@
 """Trial rolls. The dealer lives in its save between them, so that it outlasts edits of the deck."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lootwright.designer.cells import cell_text
 from lootwright.tables import Deck, Drop
 
-ROLLS_SHOWN = 20
+_ROLLS_SHOWN = 20
 _DROPS_SHOWN = 40  # of one roll
 
 
@@ -18,9 +18,16 @@ class Dropped(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    table: str
     drops: list[Dropped]
     more: int
+
+
+class Log(NamedTuple):
+    """The rolls of one table."""
+
+    rolls: int = 0
+    last: tuple[Rolled, ...] = ()
+    totals: Mapping[str, tuple[int, int]] = {}  # by item: the rolls that gave it, and its quantity in all
 
 
 class Counter(NamedTuple):
@@ -34,7 +41,7 @@ class Counter(NamedTuple):
 
 class Trial(NamedTuple):
     saved: dict[str, Any]
-    rolls: list[Rolled]  # the last few
+    log: Log
     counters: list[Counter]
 
 
@@ -44,20 +51,29 @@ def try_rolls(
     inputs: Mapping[str, Any],
     seed: str,
     saved: dict[str, Any] | None,
+    log: Log,
     count: int,
     event: str | None = None,
 ) -> Trial:
     dealer = deck.dealer(seed) if saved is None else deck.dealer(saved=saved)
     if event is not None:
         dealer.refill(event)
-    last = deque((dealer.explain(table, **inputs) for _ in range(count)), ROLLS_SHOWN)
-    rolls = [Rolled(table, [*map(describe, it[:_DROPS_SHOWN])], len(it[_DROPS_SHOWN:])) for it in last]
+    totals, recent = dict(log.totals), deque[list[Drop]](maxlen=_ROLLS_SHOWN)
+    for _ in range(count):
+        recent.append(drops := dealer.explain(table, **inputs))
+        quantities: dict[str, int] = {}
+        for drop in _with_parts(drops):
+            quantities[drop.name] = quantities.get(drop.name, 0) + drop.quantity
+        for name, quantity in quantities.items():
+            rolls, total = totals.get(name, (0, 0))
+            totals[name] = rolls + 1, total + quantity
+    last = (*log.last, *[Rolled([*map(describe, it[:_DROPS_SHOWN])], len(it[_DROPS_SHOWN:])) for it in recent])
     counters = []
     for name in deck.tables:
         stocks = {entry.lasting_id: entry.stock for entry in deck.tables[name].entries if entry.stock is not None}
         counters += [Counter(name, entry, left, stocks[entry]) for entry, left in dealer.left(name).items()]
         counters += [Counter(name, entry, misses, None) for entry, misses in dealer.misses(name).items()]
-    return Trial(dealer.save(), rolls, counters)
+    return Trial(dealer.save(), Log(log.rolls + count, last[-_ROLLS_SHOWN:], totals), counters)
 
 
 def describe(drop: Drop) -> Dropped:
@@ -65,3 +81,10 @@ def describe(drop: Drop) -> Dropped:
     for slot, parts in drop.parts.items():
         why += [f"{slot} ← {part.path[-1]}" for part in parts if part.path]
     return Dropped(str(drop), "" if drop.data == {} else cell_text("data", drop.data), why)
+
+
+def _with_parts(drops: Iterable[Drop]) -> Iterator[Drop]:
+    """As the odds count them: a card under its name, and its parts under theirs."""
+    for drop in drops:
+        yield drop
+        yield from _with_parts(part for parts in drop.parts.values() for part in parts)

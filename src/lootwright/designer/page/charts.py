@@ -1,4 +1,7 @@
-"""Options for ECharts. Labels and tooltips come from functions, which it takes as text and not as templates."""
+"""Options for ECharts. Labels and tooltips come from functions, which it takes as text and not as templates.
+
+Values are plain floats, since NiceGUI cannot send an Estimate.
+"""
 
 from typing import Any
 
@@ -31,14 +34,14 @@ def draw(target: ui.echart, options: dict[str, Any]) -> None:
 
 
 def bars(chances: list[tuple[str, float]]) -> dict[str, Any]:
-    data = [{"value": chance, "tip": f"{label}: {percent(chance)}"} for label, chance in chances]
+    data = [{"value": float(chance), "tip": f"{label}: {percent(chance)}"} for label, chance in chances]
     series = {"type": "bar", "data": data, "color": _GOLD, "barMaxWidth": 28}
     return _plot({"type": "category", "data": [label for label, _ in chances]}, series)
 
 
 def line(points: list[tuple[float, float, str]]) -> dict[str, Any]:
     """Each point has a chance, and its tooltip."""
-    data = [{"value": [x, chance], "tip": tip} for x, chance, tip in points]
+    data = [{"value": [float(x), float(chance)], "tip": tip} for x, chance, tip in points]
     series = {"type": "line", "data": data, "color": _TEAL, "showSymbol": False, "areaStyle": {"opacity": 0.12}}
     return _plot({"type": "value", "min": "dataMin", "max": "dataMax", "splitLine": {"show": False}}, series)
 

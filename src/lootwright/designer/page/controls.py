@@ -1,32 +1,23 @@
 """What the odds are asked about: from which table, over how many rolls, and with which inputs."""
 
-from collections.abc import Iterator
-from fractions import Fraction
-from functools import lru_cache, partial
-from typing import Any
-
 from nicegui import ui
 
 from lootwright import limits
-from lootwright.designer.page.tab import Tab, in_words
-from lootwright.designer.page.widgets import box, outlined, text
-from lootwright.errors import UsageError
-from lootwright.formulas import Formula, nodes, plain
-from lootwright.tables import Deck
+from lootwright.designer.page.inputs import InputControls
+from lootwright.designer.page.tab import Tab
+from lootwright.designer.page.widgets import box, outlined
 from lootwright.tables.graph import reachable
-from lootwright.tables.inputs import typed_input
 
 
 class Controls:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
-        self.shown: object = None
         with box("pair"):
             self.top = outlined(ui.select([], label="Odds from"))
             self.top.on("update:model-value", lambda: tab.look(top=self.top.value))
             rolls = ui.number("Rolls", value=tab.view.rolls, min=1, max=limits.TRIAL_ROLLS, precision=0, format="%d")
             outlined(rolls).classes("narrow").on_value_change(lambda it: tab.look(rolls=max(1, int(it.value or 1))))
-        self.inputs = box("inputs-controls")
+        self.inputs = InputControls(tab)
         tab.follow(self.refresh)
 
     def refresh(self) -> None:
@@ -35,67 +26,4 @@ class Controls:
         tops = reachable([start], lambda name: reading.users.get(name, ())) if start else []
         if (tops, view.top) != (self.top.options, self.top.value):
             self.top.set_options(tops, value=view.top)
-        deck = reading.last_deck
-        wanted = (
-            {name: (deck.inputs[name], hints) for name, hints in inputs_read(deck, view.top).items()} if deck else {}
-        )
-        if deck and wanted != self.shown:
-            self.shown = wanted
-            with self.inputs.clear():
-                for name, (default, constants) in wanted.items():
-                    with box("input switch" if isinstance(default, bool) else "input"):
-                        text(name, "name").props["title"] = name
-                        self._build(deck, name, default, constants)
-
-    def _build(self, deck: Deck, name: str, default: Any, constants: list[Any]) -> None:
-        value, choose = plain(self.tab.inputs_for(deck).get(name, default)), partial(self._choose, name)
-        control: Any
-        if isinstance(default, bool):
-            control = ui.switch(value=value, on_change=lambda it: choose(it.value)).props("dense")
-        elif isinstance(default, int | Fraction):
-            low, high = span(default, constants)
-            slider = ui.slider(min=low, max=high, step=1 if high > 1 else 0.01, value=value).props("dense")
-            control = outlined(ui.number(value=value)).classes("narrow")
-            slider.on("update:model-value", lambda: control.set_value(slider.value), throttle=0.05)
-            control.on_value_change(lambda it: (slider.set_value(it.value), choose(it.value)))
-        else:
-            words = [each for each in constants if isinstance(each, str)]
-            typed = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-            control = outlined(ui.input(value=typed, autocomplete=words, placeholder=", ".join(words[:3])))
-            control.on_value_change(lambda it: self._type(deck, name, it.value))
-        control.props["aria-label"] = name
-
-    def _type(self, deck: Deck, name: str, typed: str) -> None:
-        try:
-            self._choose(name, typed_input(deck.inputs, name, typed))
-        except UsageError as error:
-            self.tab.tell(in_words(error))
-
-    def _choose(self, name: str, value: Any) -> None:
-        others = {other: each for other, each in self.tab.view.inputs.items() if other != name}
-        self.tab.look(inputs=others if value is None else {**others, name: value})
-
-
-@lru_cache(maxsize=4)
-def inputs_read(deck: Deck, table: str | None) -> dict[str, list[Any]]:
-    """The inputs that a table can read, each with the constants that it is compared with."""
-    found: dict[str, dict[Any, None]] = {}
-    for is_condition, formula in _formulas(deck, table):
-        for name in formula.names & deck.inputs.keys():
-            constants = [it.value for it in formula.nodes() if isinstance(it, nodes.Constant) and is_condition]
-            for value in [None, *constants]:
-                found.setdefault(name, {}).update(dict.fromkeys(value if isinstance(value, tuple) else [value]))
-    return {name: list(found[name]) for name in deck.inputs if name in found}
-
-
-def span(default: Any, constants: list[Any]) -> tuple[int, int]:
-    """A range for a number that takes in all that the deck does with it, as far as that can be guessed."""
-    numbers = [default, *[each for each in constants if type(each) in (int, Fraction)]]
-    if isinstance(default, Fraction) and all(0 <= each <= 1 for each in numbers):
-        return 0, 1
-    return min(0, int(2 * min(numbers))), max(20, int(2 * max(numbers)))
-
-
-def _formulas(deck: Deck, table: str | None) -> Iterator[tuple[bool, Formula]]:
-    for name in reachable([table], deck.children) if table is not None and table in deck.tables else ():
-        yield from ((path == ("when",), formula) for path, formula in deck.tables[name].all_formulas())
+        self.inputs.show(reading.last_deck, view.top)

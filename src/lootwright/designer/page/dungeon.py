@@ -1,14 +1,16 @@
 """The dungeon screen."""
 
-import re
 import secrets
+from functools import partial
 from typing import Any
 
 from nicegui import ui
 
+from lootwright import limits
 from lootwright.designer import maps
 from lootwright.designer.background import in_background
 from lootwright.designer.page.calculation import Calculation
+from lootwright.designer.page.inputs import InputControls, inputs_read
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import MapWidget, box, button, icon_button, outlined, text
 from lootwright.dungeon.steps.stocking import POOLS
@@ -26,6 +28,7 @@ _FORMATS = {
     ".dd2vtt": "Universal VTT",
 }
 _OURS, _EMPTY = "this deck", "nothing"
+_MISTAKEN = "Your deck has a mistake. Mend it, or stock the dungeon from another."
 
 
 class DungeonScreen:
@@ -37,24 +40,42 @@ class DungeonScreen:
             with box("left"):
                 self._build_controls()
             with box("picture"):
+                self.mistake = text("", "error").props("role=alert")
                 error = text("", "error").props("role=alert")
                 self.map = MapWidget().on("choose", lambda event: self._show_room(event.args["id"]))
             self.room = box("right room")
         self.calculation = Calculation(tab, error, self.map, self.room)
         tab.follow(self.refresh)
 
+    @property
+    def is_for_players(self) -> bool:
+        return bool(self.controls["player"].value)
+
     async def refresh(self) -> None:
         if self.tab.view.screen != "Dungeon":
             return
-        floors = int(self.controls["floors"].value or 1)
-        self.floor.set_visibility(floors > 1)
-        if len(self.floor.options) != floors:
-            self.floor.set_options(list(range(min(floors, 1000))), value=0)
-        if self.controls["deck"].value is None:
-            deck = self.tab.reading.last_deck
-            has_pools = deck and not POOLS.keys().isdisjoint(deck.tables)
-            self.controls["deck"].value = _OURS if has_pools else built_in_decks()[0]
-        await self.calculation.update(self._show, maps.draw, self._request(), self.floor.value or 0, self.player.value)
+        self._arrange()
+        request, floor = self._request(), self.controls["floor"].value or 0
+        self.mistake.text = "" if request else _MISTAKEN
+        self.calculation.is_about(self.is_for_players, floor, self.deck.value, request is None)
+        await self.calculation.update(self._show, maps.draw, request, floor, self.is_for_players)
+
+    def _arrange(self) -> None:
+        floor, floors = self.controls["floor"], max(1, int(self.controls["floors"].value or 1))
+        for control in (floor, self.controls["every floor"]):
+            control.set_visibility(floors > 1)
+        if floor.options != (options := list(range(min(floors, limits.DUNGEON_FLOORS)))):
+            floor.set_options(options, value=min(floor.value or 0, options[-1]))
+        for extension in maps.SECRET_FORMATS:
+            self.downloads[extension].set_enabled(not self.is_for_players)
+        has_pools = not POOLS.keys().isdisjoint(self.tab.reading.homes)
+        self.deck.value = self.tab.view.stocked_from or (_OURS if has_pools else built_in_decks()[0])
+        deck = self.tab.reading.last_deck if self.deck.value == _OURS else None
+        self.inputs.show(deck, *POOLS, leave_out=maps.ROOM_INPUTS)
+        given = [name for name in maps.ROOM_INPUTS if deck and name in inputs_read(deck, *POOLS)]
+        self.note.text = f"Each room gives its own {', '.join(given)}." if given else ""
+        if not has_pools:
+            self.note.text = f"To stock it, your deck needs one of these tables: {', '.join(POOLS)}."
 
     def _show(self, picture: maps.Picture) -> None:
         self.picture = picture
@@ -62,37 +83,46 @@ class DungeonScreen:
         self._show_room(None)
 
     def _build_controls(self) -> None:
-        kept = self.tab.view.dungeon
+        controls, kept = self.controls, self.tab.view.dungeon
         with box("pair seed"):
-            self.controls["seed"] = outlined(ui.input("Seed", value=kept.get("seed", "7")))
-            icon_button(
-                "Another seed", "casino", lambda: self.controls["seed"].set_value(str(secrets.randbelow(10**5)))
-            )
+            controls["seed"] = outlined(ui.input("Seed", value=kept.get("seed", "7")))
+            icon_button("Another seed", "casino", lambda: controls["seed"].set_value(str(secrets.randbelow(10**5))))
         with box("pairs"):
             for name, default in _NUMBERS.items():
                 number = ui.number(name.capitalize(), value=kept.get(name, default), min=0, precision=0, format="%d")
-                self.controls[name] = outlined(number)
-        self.controls["rooms"].props("placeholder=auto")
-        decks = [_OURS, *built_in_decks(), _EMPTY]
-        self.controls["deck"] = outlined(ui.select(decks, label="Stock it from", value=kept.get("deck")))
-        self.floor = outlined(ui.select([0], label="Floor shown", value=0))
-        self.player = ui.checkbox("The players' map").props("dense")
-        for control in (*self.controls.values(), self.floor, self.player):
-            control.on_value_change(self._changed)
+                controls[name] = outlined(number)
+        controls["rooms"].props("placeholder=auto")
+        self.deck = outlined(ui.select([_OURS, *built_in_decks(), _EMPTY], label="Stock it from"))
+        self.deck.on("update:model-value", lambda: self.tab.look(stocked_from=self.deck.value))
+        self.note = text("", "muted")
+        self.inputs = InputControls(self.tab)
+        floor = kept.get("floor") or 0
+        controls["floor"] = outlined(ui.select([floor], label="Floor shown", value=floor))
+        controls["player"] = ui.checkbox("The players' map", value=kept.get("player", False)).props("dense")
         text("Download", "caption")
+        controls["every floor"] = ui.checkbox("Every floor", value=kept.get("every floor", False)).props("dense")
         with box("downloads"):
-            for extension, name in _FORMATS.items():
-                button(name, "download", lambda extension=extension: self._download(extension))
+            self.downloads = {
+                it: button(name, "download", partial(self._download, it)) for it, name in _FORMATS.items()
+            }
+        for control in controls.values():
+            control.on_value_change(self._changed)
 
     def _changed(self) -> None:
         self.tab.look(dungeon={name: control.value for name, control in self.controls.items()})
 
-    def _request(self) -> dict[str, Any]:
+    def _request(self) -> dict[str, Any] | None:
+        """The arguments of dig(). None while the deck that is to stock it has a mistake."""
         values = {name: control.value for name, control in self.controls.items()}
-        request = {name: int(values[name]) for name in _NUMBERS if values[name] is not None}
-        size = request.pop("width", 0), request.pop("height", 0)
-        deck = {_OURS: self.tab.reading.last_deck, _EMPTY: None}.get(values["deck"], values["deck"])
-        return {**request, "seed": values["seed"] or "", "size": size, "deck": deck}
+        numbers = {name: int(values[name]) for name in _NUMBERS if values[name] is not None}
+        size = numbers.pop("width", 0), numbers.pop("height", 0)
+        request: dict[str, Any] = {**numbers, "seed": values["seed"] or "", "size": size}
+        if self.deck.value != _OURS:
+            return request | {"deck": None if self.deck.value == _EMPTY else self.deck.value}
+        if (deck := self.tab.reading.deck) is None:
+            return None
+        inputs = {name: value for name, value in self.tab.inputs_for(deck).items() if name not in maps.ROOM_INPUTS}
+        return request | {"deck": deck, "inputs": inputs}
 
     def _show_room(self, number: int | None) -> None:
         assert self.picture is not None
@@ -100,7 +130,9 @@ class DungeonScreen:
         room = next((each for each in self.picture.rooms if each.id == number), None)
         with self.room.clear():
             if room is None:
-                text("Click a room to see what it holds", "title")
+                text(
+                    "Rooms keep their secrets" if self.is_for_players else "Click a room to see what it holds", "title"
+                )
                 text(self.picture.summary, "muted")
                 return
             with box("heading"):
@@ -116,13 +148,13 @@ class DungeonScreen:
                 text("It is empty.")
 
     async def _download(self, extension: str) -> None:
-        request = self._request()
+        if (request := self._request()) is None:
+            self.tab.tell(_MISTAKEN)
+            return
+        floor = None if self.controls["every floor"].value else self.controls["floor"].value or 0
         try:
-            ending, data = await in_background(
-                maps.export, request, extension, self.floor.value or 0, self.player.value
-            )
+            name, data = await in_background(maps.export, request, extension, floor, self.is_for_players)
         except LootwrightError as error:
             self.tab.complain(error)
         else:
-            seed = re.sub(r"\W+", "-", request["seed"])[:40]
-            ui.download.content(data, f"dungeon-{seed}{ending}")
+            ui.download.content(data, name)

@@ -31,8 +31,8 @@ export default {
       links.forEach((link) => (link.from.outs.push(link), link.to.ins.push(link)));
       const sum = (list, of = (each) => each.value) => list.reduce((total, each) => total + of(each), 0);
       const middle = (node) => node.top + node.height / 2;
-      const ends = nodes.filter((node) => node.kind !== "table");
-      const tables = nodes.filter((node) => node.kind === "table");
+      const ends = nodes.filter((node) => !node.outs.length);
+      const tables = nodes.filter((node) => node.outs.length);
       const columns = 1 + Math.max(0, ...tables.map((node) => node.depth));
       const letters = Math.min(32, Math.max(0, ...ends.map((node) => node.label.length)));
       const step = Math.max(this.size.width - 6 * letters - 80, 100) / columns;

@@ -1,4 +1,4 @@
-"""The flow chart, from the chosen table down to its items."""
+"""The flow chart, from the table whose odds are shown down to its items."""
 
 from nicegui.events import GenericEventArguments
 
@@ -19,23 +19,24 @@ class FlowChart:
                 icon_button("Show or hide the flow chart", "expand_more", lambda: tab.look(flows=not tab.view.flows))
             error = text("", "error")
             self.widget = FlowWidget().on("choose", self._choose)
-        self.calculation = Calculation(tab, error, self.widget)
+            self.note = text("", "muted")
+        self.calculation = Calculation(tab, error, self.widget, self.note)
         tab.follow(self._arrange)
 
     async def refresh(self) -> None:
         if self.tab.view.flows:
-            await self.calculation.update(
-                self._show, flow, self.tab.question(self.tab.reading.deck, self.tab.view.table)
-            )
+            await self.calculation.update(self._show, flow, self.tab.question(self.tab.reading.deck, self.tab.view.top))
 
     def _arrange(self) -> None:
         view = self.tab.view
         self.frame.set_visibility(bool(view.table))
         self.frame.classes(**{"remove" if view.flows else "add": "folded"})
-        self.caption.text = f"From {view.table} to its items"
+        self.caption.text = f"From {view.top} to its items"
+        self.calculation.is_about(view.top)
 
     def _show(self, found: Flow) -> None:
         self.nodes = _in_order(found)
+        self.note.text = f"The {found.items_left_out:,} rarest items are left out." if found.items_left_out else ""
         numbers = {node: number for number, node in enumerate(self.nodes)}
         nodes = [
             {
@@ -51,7 +52,10 @@ class FlowChart:
 
     def _choose(self, event: GenericEventArguments) -> None:
         for kind, name, _ in self.nodes[event.args["index"] :][:1]:
-            self.tab.look(**({"item": name, "panel": "Item"} if kind == "item" else {"table": name}))
+            if kind == "item":
+                self.tab.look(item=name, panel="Item")
+            elif name in self.tab.reading.homes:
+                self.tab.look(table=name)
 
 
 def _in_order(found: Flow) -> list[FlowNode]:

@@ -34,7 +34,7 @@ function oddsCell({ value }) {
   if (!value) return element("");
   const bar = element("bar");
   bar.style.width = `${100 * value.bar}%`;
-  return element("odds-cell", "", bar, element(`change ${value.direction}`, value.change), element("figure", value.text));
+  return element("odds-cell", "", bar, element(`change ${value.direction ?? ""}`, value.change), element("figure", value.text));
 }
 
 export default {
@@ -87,7 +87,7 @@ export default {
       suppressMovableColumns: true,
       suppressNoRowsOverlay: true,
       getRowId: ({ data }) => String(data.index),
-      rowClassRules: { inherited: ({ data }) => data.note, locked: ({ data }) => data.locked, blank: ({ data }) => data.isBlank },
+      rowClassRules: { inherited: ({ data }) => data.note, locked: ({ data }) => data.locked, unused: ({ data }) => data.isBlank },
       onCellEditingStarted: this.startEditing,
       onCellEditingStopped: this.stopEditing,
       onCellFocused: this.selectFocused,

@@ -9,9 +9,9 @@ from nicegui import ui
 from lootwright.designer import figures
 from lootwright.designer.page import charts
 from lootwright.designer.page.calculation import Calculation
-from lootwright.designer.page.controls import inputs_read, span
 from lootwright.designer.page.dialogs import ask_text
-from lootwright.designer.page.numbers import number, percent
+from lootwright.designer.page.inputs import inputs_read, span
+from lootwright.designer.page.numbers import number, number_of_rolls, percent
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.tuning import Tuner
 from lootwright.designer.page.widgets import box, icon_button, outlined, text
@@ -29,6 +29,7 @@ class ItemPanel:
                 with box("heading"):
                     self.title = text("", "title")
                     icon_button("Rename the item", "edit", self._rename)
+                self.origin = text("", "muted")
                 error = text("", "error")
                 self.facts = box("facts")
                 self.tuner = Tuner(tab)
@@ -58,14 +59,19 @@ class ItemPanel:
         if not is_known:
             return
         self.title.text = view.item or ""
+        self.origin.text = f"From {'one roll' if view.rolls == 1 else f'{view.rolls:,} rolls'} of {view.top}"
         if question:
             self._offer_inputs(question)
         sweep = self.swept.value, self.low.value, self.high.value
+        self.figures.is_about(view.top, view.item)
+        self.waiting.is_about(view.top, view.item)
+        self.curve.is_about(view.top, view.item, *sweep)
+        swept = None if None in sweep else question
         await asyncio.gather(
             self.tuner.ask(question, self.title.text),
-            self.figures.update(self._show, figures.item_figures, question, view.item),
-            self.waiting.update(self._show_wait, figures.waiting, question, view.item),
-            self.curve.update(self._show_curve, figures.curve, None if None in sweep else question, view.item, *sweep),
+            self.figures.update(self._show, figures.item_figures, question, view.item, roughly_first=True),
+            self.waiting.update(self._show_wait, figures.waiting, question, view.item, roughly_first=True),
+            self.curve.update(self._show_curve, figures.curve, swept, view.item, *sweep, roughly_first=True),
         )
 
     def _build_sweep(self) -> None:
@@ -101,10 +107,12 @@ class ItemPanel:
                 with box("route"):
                     text(route.replace(" > ", " › "), "name")
                     text(percent(share), "figure")
+            if found.why_no_routes:
+                text(f"They cannot be calculated, since {found.why_no_routes}.", "muted")
         charts.draw(self.quantities, charts.bars(found.quantities))
 
     def _show_wait(self, wait: figures.Waiting) -> None:
-        marks = ", ".join(f"{share} by {rolls:,}" for share, rolls in wait.marks.items() if rolls)
+        marks = ", ".join(f"{share} by {number_of_rolls(rolls)}" for share, rolls in wait.marks.items() if rolls)
         words = [f"{number(wait.mean)} rolls on average" if isfinite(wait.mean) else "It may never drop", marks]
         long_run = "" if wait.long_run is None else f" In the long run: {percent(wait.long_run)} of rolls."
         self.wait_words.text = f"{'; '.join(filter(None, words))}.{long_run}"

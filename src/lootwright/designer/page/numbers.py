@@ -14,16 +14,25 @@ def number(value: float) -> str:
     return _mark(value) + wording.rounded(float(value), 3)
 
 
-def change(chance: float, before: float | None) -> dict[str, str]:
-    """In points of percent. Between estimates, only a change that their intervals bear out."""
-    if before is not None and not isclose(chance, before, rel_tol=1e-9):
-        (low, high), (old_low, old_high) = (getattr(each, "interval", (each, each)) for each in (chance, before))
-        points = wording.rounded(100 * abs(chance - before), 3)
-        if low > old_high:
-            return {"change": f"+{points}", "direction": "up"}
-        if high < old_low:
-            return {"change": f"−{points}", "direction": "down"}
-    return {"change": "", "direction": ""}
+def number_of_rolls(rolls: float) -> str:
+    return f"{_mark(rolls)}{round(rolls):,}"
+
+
+def change(chance: float, before: float, is_edited: bool, means: tuple[float, float] = (0, 0)) -> dict[str, str]:
+    """The mark beside a chance: its change in points of percent; or else its mean's; or else that of its rules."""
+    for label, pair, scale in (("", (chance, before), 100), ("mean ", means, 1)):
+        if direction := _direction(*pair):
+            size = wording.rounded(scale * abs(pair[0] - pair[1]), 3)
+            return {"change": f"{label}{'+' if direction == 'up' else '−'}{size}", "direction": direction}
+    return {"change": "edited" if is_edited else "", "direction": ""}
+
+
+def _direction(value: float, before: float) -> str:
+    """Between estimates, only a change that their intervals bear out."""
+    if isclose(value, before, rel_tol=1e-9):
+        return ""
+    (low, high), (old_low, old_high) = (getattr(each, "interval", (each, each)) for each in (value, before))
+    return "up" if low > old_high else "down" if high < old_low else ""
 
 
 def _mark(value: float) -> str:

@@ -6,7 +6,7 @@ export default {
       <div class="odds-row head">
         <span class="name">item</span>
         <button :class="['change', { chosen: byChange }]" :aria-pressed="byChange" @click="byChange = !byChange"
-                title="Points of percent since the last save. Click to put the largest first.">change</button>
+                title="Since the last save, in points of percent. Click to put the largest first.">change</button>
         <span class="figure">chance</span><span class="minor">1 in</span><span class="minor">mean</span>
       </div>
       <q-virtual-scroll :items="shown" :virtual-scroll-item-size="28"

@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import partial
 
 from lootwright.designer import figures
-from lootwright.designer.figures import Question, Summary
+from lootwright.designer.comparison import former_table
+from lootwright.designer.figures import Overview, Question
 from lootwright.designer.listings import Entries
 from lootwright.designer.page.calculation import Calculation
 from lootwright.designer.page.flow import FlowChart
@@ -14,7 +15,6 @@ from lootwright.designer.page.numbers import change, number, percent
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import OddsWidget, box, text
 from lootwright.errors import LootwrightError
-from lootwright.tables import Entry
 from lootwright.wording import one_in
 
 Questions = tuple[Question | None, ...]
@@ -25,7 +25,6 @@ class OddsPanel:
         self.tab = tab
         self.grid = grid
         self.flow = flow
-        self.listed: str | None = None
         self.rough: Questions | None = None  # those whose answer is so far only a quick estimate
         with box("panel") as self.frame:
             error = text("", "error").props("role=alert")
@@ -36,18 +35,20 @@ class OddsPanel:
         tab.follow(self.refresh)
 
     async def refresh(self) -> None:
-        tab, view = self.tab, self.tab.view
+        view = self.tab.view
         if view.screen != "Tables":
             return
-        decks = tab.reading.deck, tab.workspace.saved_deck
-        questions = tuple(tab.question(deck, table) for table in (view.top, view.table) for deck in decks)
+        questions = *self._now_and_saved(view.top), *self._now_and_saved(view.table)
         if questions[2] is None:
             self.grid.widget.show(odds=[])
-        if view.top != self.listed:
-            self.listed, self.footnote.text = view.top, ""
-            self.list.show(rows=[])
+        self.calculation.is_about(view.top)
         await self.calculation.update(partial(self._show, questions, True), figures.quick_overview, *questions)
         await asyncio.gather(self._refine(questions), self.flow.refresh())  # later, so as not to compete with it
+
+    def _now_and_saved(self, table: str | None) -> Questions:
+        deck, saved = self.tab.reading.deck, self.tab.workspace.saved_deck
+        now = self.tab.question(deck, table)
+        return now, self.tab.question(saved, former_table(saved, deck, now.table)) if now and deck and saved else None
 
     async def _refine(self, questions: Questions) -> None:
         if self.rough == questions == self.calculation.asked:
@@ -55,33 +56,31 @@ class OddsPanel:
             with suppress(LootwrightError):  # the estimate stands
                 self._show(questions, False, await self.calculation.lane.run(figures.overview, *questions))
 
-    def _show(self, questions: Questions, is_quick: bool, answer: figures.Overview) -> None:
-        self.rough = questions if is_quick and not answer.is_exact else None
-        self._show_items(answer.now, answer.saved)
-        edited, saved = questions[2:]
-        if edited and isinstance(self.grid.listing, Entries):
-            entries = saved.deck.tables[saved.table].entries if saved else ()
-            old, new = _identities(entries), _identities(edited.deck.tables[edited.table].entries)
-            before = dict(zip(old, answer.saved_entries, strict=False))
-            gone = before.keys() - set(new)
-            # An entry in the place of one that is gone has been renamed.
-            before = {key: before[was] for was, key in zip(old, new, strict=False) if was in gone} | before
-            pairs = zip(new, answer.entries, strict=True)
-            self.grid.widget.show(
-                odds=[
-                    {"text": percent(chance), "bar": chance, **change(chance, before.get(key, 0 if before else None))}
-                    for key, chance in pairs
-                ]
-            )
+    def _show(self, questions: Questions, is_quick: bool, answer: Overview) -> None:
+        self.rough = questions if is_quick and not figures.is_exact(answer) else None
+        self._show_items(answer)
+        if questions[2] and isinstance(self.grid.listing, Entries):
+            cells: list[dict[str, object]] = [{"text": percent(chance), "bar": chance} for chance in answer.entries]
+            for cell, chance, (was, is_edited) in zip(cells, answer.entries, answer.pairs, strict=False):
+                cell.update({"change": "new"} if was is None else change(chance, answer.saved_entries[was], is_edited))
+            self.grid.widget.show(odds=cells)
 
-    def _show_items(self, now: Summary, saved: Summary | None) -> None:
-        gone = {name: (0.0, 0.0) for name in (saved.items if saved else ()) if name not in now.items}
+    def _show_items(self, answer: Overview) -> None:
+        now, renamed = answer.now, {old: new for new, old in answer.items.former.items()}
+        saved = {renamed.get(name, name): pair for name, pair in (answer.saved or now).items.items()}
+        gone = {name: (0.0, 0.0) for name in saved if name not in now.items}
         longest = max((chance for chance, _ in now.items.values()), default=0) or 1
         rows = []
         for name, (chance, mean) in (now.items | gone).items():
-            before = saved.items.get(name, (0, 0))[0] if saved else None
-            moved = change(chance, before)
-            notes = [name, f"{percent(before or 0)} at the last save" if moved["change"] else ""]
+            before, mean_before = saved.get(name, (0, 0))
+            moved = change(chance, before, name in answer.items.edited, (mean, mean_before))
+            notes = [
+                name,
+                f"{percent(before)}, mean {number(mean_before)}, at the last save" if moved["change"] else "",
+            ]
+            notes += ["An edit on the way to it may show in later rolls, or in its quantities"] * (
+                moved["change"] == "edited"
+            )
             notes += [" to ".join(map(percent, getattr(chance, "interval", ())))]
             rows.append(
                 {
@@ -91,7 +90,7 @@ class OddsPanel:
                     "oneIn": one_in(chance),
                     "mean": number(mean),
                     "bar": chance / longest,
-                    "moved": abs(chance - (before or 0)) if moved["change"] else 0,
+                    "moved": abs(chance - before) if moved["change"] else -1,
                     **moved,
                 }
             )
@@ -101,13 +100,3 @@ class OddsPanel:
         if now.changes_over_time:
             notes.append("These are a new dealer's odds: stock or pity makes later rolls differ.")
         self.footnote.text = " ".join(notes)
-
-
-def _identities(entries: tuple[Entry, ...]) -> list[tuple[str, int]]:
-    """What tells an entry from the others when rows have moved: its name, and which of that name it is."""
-    seen: dict[str, int] = {}
-    found = []
-    for entry in entries:
-        seen[entry.name] = seen.get(entry.name, 0) + 1
-        found.append((entry.name, seen[entry.name]))
-    return found

@@ -14,14 +14,14 @@ from lootwright.designer.page.widgets import box, button, icon_button, outlined,
 from lootwright.errors import LootwrightError
 
 _COUNTERS_SHOWN = 60
+_TOTALS_SHOWN = 200
 
 
 class TryPanel:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         self.saved: dict[str, Any] | None = None
-        self.rolls: list[tuple[int, trials.Rolled]] = []
-        self.count = 0
+        self.logs: dict[str | None, trials.Log] = {}  # by table; one dealer rolls them all
         self.asked: object = None
         self.turn = asyncio.Lock()  # each roll goes on from the last
         with box("panel") as self.frame:
@@ -33,6 +33,7 @@ class TryPanel:
                 for count in (10, 100):
                     button(f"×{count}", None, partial(self._roll, count)).props["aria-label"] = f"Roll {count} times"
             self.counters = box("counters")
+            self.totals = box("totals")
             self.log = box("log scrolls")
         tab.follow(self.refresh)
 
@@ -40,11 +41,13 @@ class TryPanel:
         view = self.tab.view
         if (view.screen, view.panel) == ("Tables", "Try") and self.asked != (asked := (self.tab.reading, view.top)):
             self.asked = asked
+            self._show_log()
             await self._roll(0)
 
     async def _restart(self) -> None:
         async with self.turn:
-            self.saved, self.rolls, self.count = None, [], 0
+            self.saved, self.logs = None, {}
+            self._show_log()
         await self._roll(0)
 
     async def _roll(self, count: int, event: str | None = None) -> None:
@@ -54,14 +57,13 @@ class TryPanel:
                 if count:
                     self.tab.tell("There is nothing to roll until the deck has a table and no mistakes.")
                 return
+            state = self.seed.value, self.saved, self.logs.get(question.table, trials.Log())
             try:
-                trial = await in_background(trials.try_rolls, *question[:3], self.seed.value, self.saved, count, event)
+                trial = await in_background(trials.try_rolls, *question[:3], *state, count, event)
             except LootwrightError as error:
                 self.tab.complain(error)
                 return
-            self.saved, self.count = trial.saved, self.count + count
-            self.rolls += enumerate(trial.rolls, self.count - len(trial.rolls) + 1)
-            del self.rolls[: -trials.ROLLS_SHOWN]
+            self.saved, self.logs[question.table] = trial.saved, trial.log
             self._show_counters(trial.counters, list(question.deck.events))
             self._show_log()
 
@@ -72,16 +74,36 @@ class TryPanel:
                     counter.props["title"] = f"In {table}"
                     text(entry, "name")
                     text(f"{value:,} missed" if full is None else f"{value:,} of {full:,} left", "figure")
+            if counters[_COUNTERS_SHOWN:]:
+                text(f"… and {len(counters) - _COUNTERS_SHOWN:,} more", "muted")
             for event in events:
                 button(f"Refill {event}", "autorenew", partial(self._roll, 0, event))
 
+    def _show_totals(self, log: trials.Log) -> None:
+        with self.totals.clear():
+            if log.rolls < 2:
+                return
+            for heading in (f"In {log.rolls:,} rolls", "rolls with it", "quantity"):
+                text(heading, "caption")
+            totals = sorted(log.totals.items(), key=lambda it: it[1], reverse=True)
+            for name, figures in totals[:_TOTALS_SHOWN]:
+                text(name, "name")
+                for figure in figures:
+                    text(f"{figure:,}", "figure")
+            if totals[_TOTALS_SHOWN:]:
+                text(f"… and {len(totals) - _TOTALS_SHOWN:,} rarer items", "muted")
+
     def _show_log(self) -> None:
+        log = self.logs.get(self.tab.view.top, trials.Log())
+        self._show_totals(log)
         with self.log.clear():
-            if not self.rolls:
+            if log.rolls > len(log.last):
+                text(f"The last {len(log.last)} of {log.rolls:,} rolls", "caption")
+            if not log.rolls:
                 text("Roll to see what drops, and why. The same seed gives the same drops as in the game.", "muted")
-            for number, rolled in reversed(self.rolls):
+            for age, rolled in enumerate(reversed(log.last)):
                 with box("roll"):
-                    text(f"{number:,}", "number").props["title"] = rolled.table
+                    text(f"{log.rolls - age:,}", "number")
                     with box("drops"):
                         for drop in rolled.drops:
                             with box("drop"):

@@ -20,6 +20,7 @@ class Tuner:
         self.tab = tab
         self.lane = tab.lane()
         self.asked: tuple[Question, str] | None = None
+        self.item = ""
         self.knobs: list[tuple[str, int]] = []
         with box("pair tuner"):
             self.measure = outlined(ui.select(_MEASURES, label="I want a", value="chance"))
@@ -32,14 +33,15 @@ class Tuner:
 
     async def ask(self, question: Question | None, item: str) -> None:
         if question is None:
+            self.asked = None
             self.lane.stop()
             self.answer.clear()
         elif self.asked != (question, item):
-            if self.asked and self.asked[1] != item:
+            if item != self.item:
                 self.wanted.value = ""
-            self.asked = question, item
+            self.asked, self.item = (question, item), item
             knobs = tuning.knobs(question, item)
-            names = [f"{question.deck.tables[table].entries[at].name} in {table}" for table, at in knobs]
+            names = [tuning.label(question.deck, knob) for knob in knobs]
             if (knobs, names) != (self.knobs, list(self.knob.options.values())):
                 self.knobs = knobs
                 self.knob.set_options(dict(enumerate(names)), value=0 if knobs else None)
@@ -48,21 +50,25 @@ class Tuner:
     async def _solve(self) -> None:
         self.answer.clear()
         self.wanted.props["placeholder"] = _EXAMPLES[self.measure.value]
-        if self.asked is None or self.knob.value is None or not self.wanted.value.strip():
+        deck = self.tab.reading.deck
+        if deck is None or self.asked is None or self.knob.value is None or not self.wanted.value.strip():
             self.lane.stop()
             return
         since, target = self.tab.desk.revision, {self.measure.value: self.wanted.value.strip()}
+        knob, entry = self.knobs[self.knob.value], self.knob.options[self.knob.value]
         try:
-            found = await self.lane.run(tuning.solve, *self.asked, self.knobs[self.knob.value], target)
+            found = await self.lane.run(tuning.solve, *self.asked, knob, target)
         except LootwrightError as error:
             with self.answer:
                 text(in_words(error).replace(", with --entry", ""), "error")
             return
         with self.answer, box("tuned").props("role=status"):
             if found.new == found.old:
-                text(f"The {found.key} of {found.entry} is right as it is.")
+                text(f"The {found.key} of {entry} is right as it is.")
             else:
-                text(f"The {found.key} of {found.entry}: {found.old} → {found.new}")
+                heirs = ", ".join(tuning.heirs(deck, knob))
+                also = f". It is also an entry of {heirs:.300}." if heirs else ""
+                text(f"The {found.key} of {entry}: {found.old} → {found.new}{also}")
                 button("Apply", None, lambda: self._apply(found, since), main=True)
 
     async def _apply(self, found: tuning.Answer, since: int) -> None:

@@ -1,0 +1,90 @@
+import io
+import json
+import os
+import re
+import zipfile
+
+import lootwright as lw
+
+LAIR = """\
+inputs: {level: 1, depth: 1}
+tables:
+  boss:
+    entries:
+      - {item: rat, when: level < 5}
+      - {item: dragon, when: level >= 5, quantity: depth}
+"""
+
+
+def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
+    app = visit(write("include: [lootwright:fantasy]\n"))
+    app.click("Dungeon", "tab")
+    for label, value in {"Seed": "crypt", "Width": "50", "Height": "30", "Rooms": "12", "Floors": "2"}.items():
+        app.field(label).fill(value)
+    dungeon = lw.dig("crypt", size=(50, 30), rooms=12, floors=2, loops=2, locks=1, deck="lootwright:fantasy")
+    upstairs = [room for room in dungeon.rooms if room.floor == 0]
+    expect(app.page.locator(".room")).to_contain_text("Rooms: 12.")
+    expect(app.page.locator(".map rect")).to_have_count(len(upstairs))
+    room = max(upstairs, key=lambda room: len(room.contents))
+    app.click(f"Room {room.id}")
+    expect(app.page.locator(".room")).to_contain_text(str(room.contents[-1].drop))
+
+    def download(name):
+        return app.download(name)[1]
+
+    app.click("Every floor", "checkbox")
+
+    assert json.loads(download("JSON")) == dungeon.to_json()
+    assert download("PNG") == dungeon.to_png()
+    assert download("SVG").decode() == dungeon.to_svg()
+    assert download("Text").decode().strip() == dungeon.to_text().strip()
+    assert f"### Room {room.id}" in download("Markdown").decode()
+    assert json.loads(download("Universal VTT"))["portals"]
+    tiled = zipfile.ZipFile(io.BytesIO(download("Tiled"))).namelist()
+    assert tiled == [f"dungeon-seed-crypt-all-floors{ending}" for ending in (".tiles.png", ".tmx")]
+    assert os.listdir(tmp_path) == ["deck.yaml"]
+    app.field("Rooms").fill("900")
+    expect(app.page.locator(".picture").get_by_role("alert")).to_contain_text("900")
+
+
+def test_the_players_map_keeps_its_secrets_and_each_tab_its_own_dungeon(visit, expect, write):
+    app = visit(write(LAIR))
+    app.click("Dungeon", "tab")
+    app.field("Seed").fill("crypt")
+    app.field("Floors").fill("2")
+    app.select("Floor shown", "1")
+    dungeon = lw.dig("crypt", size=(64, 40), floors=2, loops=2, locks=1, deck=write(LAIR))
+    assert app.download("SVG") == ("dungeon-seed-crypt-floor-1.svg", dungeon.to_svg(floor=1).encode())
+    app.click("The players' map", "checkbox")
+    expect(app.page.locator(".room")).to_have_text("Rooms keep their secrets")
+    picture = app.page.locator(".map image").get_attribute("href")
+
+    other = visit(app.link)
+    other.click("The players' map", "checkbox")
+    other.field("Seed").fill("tomb")
+    expect(other.page.locator(".map image")).to_have_attribute("href", re.compile("tomb"))
+    app.reload()
+    expect(app.page.locator(".map image")).to_have_attribute("href", picture)
+    expect(app.page.locator(".map rect")).to_have_count(0)
+    expect(app.field("Seed")).to_have_value("crypt")
+    expect(app.page.get_by_role("button", name="Markdown")).to_be_disabled()
+    assert app.download("SVG") == ("dungeon-players-floor-1.svg", dungeon.to_svg(floor=1, player=True).encode())
+
+
+def test_the_dungeon_follows_the_open_deck_its_inputs_and_its_mistakes(visit, expect, write):
+    lair = write(LAIR, "lair.yaml")
+    app = visit(write("tables: {chest: {entries: [axe]}}"))
+    app.click("Dungeon", "tab")
+    expect(app.page.locator(".dungeon .q-select").first).to_contain_text("lootwright:fantasy")
+    app.open("lair.yaml")
+    app.field("level").fill("9")
+    dungeon = lw.dig("7", size=(64, 40), loops=2, locks=1, deck=lair, inputs={"level": 9})
+    assert json.loads(app.download("JSON")[1]) == dungeon.to_json()
+    assert "dragon" in json.dumps(dungeon.to_json())
+    expect(app.field("depth")).to_have_count(0)
+    expect(app.page.locator(".map image")).to_be_visible()
+    lair.write_text(LAIR.replace("level < 5", "lvl < 5"))
+    expect(app.page.locator(".picture")).to_contain_text("Your deck has a mistake")
+    expect(app.page.locator(".map image")).to_be_hidden()
+    app.click("Tables", "tab")
+    expect(app.field("level")).to_have_value("9")
