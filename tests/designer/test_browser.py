@@ -31,6 +31,7 @@ def test_a_deck_from_nothing(visit, expect, tmp_path):
     expect(app.odds("shield")).to_have_text("50%")
     app.cell(2, "handle").locator(".ag-drag-handle").drag_to(app.cell(0, "name"), steps=8)
     expect(app.cell(0, "odds")).to_have_text("33.33%")
+    expect(app.page.locator('.entries .ag-row-selected [col-id="name"]')).to_have_text("ring")
 
     app.click("Inputs, includes and checks")
     app.click("Add input")

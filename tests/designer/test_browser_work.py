@@ -42,14 +42,16 @@ def test_only_typed_rows_are_saved_and_a_cell_need_not_be_finished(visit, expect
     expect(app.odds("axe")).to_have_text("62.5%")
     app.click("Add table entry")
     app.finish("gems")
-    for name in ("die", "elf"):
-        app.page.keyboard.press(name[0])
-        app.finish(name)
+    app.page.keyboard.press("d")
+    editor.fill("die")
+    app.click("Add item")
+    expect(app.cell(5, "name").locator("input")).to_be_visible()
+    app.paste("elf\nfly")
     expect(app.odds("elf")).to_be_visible()
     app.field("picks").fill("2")
     app.save()
     table = lw.load(file).tables["chest"]
-    assert [entry.name for entry in table.entries] == ["axe", "bow", "cap", "gems", "die", "elf"]
+    assert [entry.name for entry in table.entries] == ["axe", "bow", "cap", "gems", "die", "elf", "fly"]
     assert (table.entries[3].table, table.picks.constant) == ("gems", 2)
 
 

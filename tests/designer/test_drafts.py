@@ -58,3 +58,15 @@ def test_work_comes_back_beside_a_later_change_and_can_be_discarded(write, name,
     new.discard()
     assert new.edits == {}
     assert "sling" in new.reading.deck.item_names
+
+
+def test_work_on_files_that_are_gone_comes_back_whole(write):
+    common, main = write(DECK, "common.yaml"), write("include: [common.yaml]\n")
+    old = Workspace(str(main))
+    for name, text in old.reading.texts.items():
+        old.write("typing", name, text + "# mine\n")
+    common.unlink(), main.unlink()
+    new = Workspace(str(main))
+    new.recover(old.edits)
+    new.save()
+    assert (main.read_text(), common.read_text()) == ("include: [common.yaml]\n# mine\n", DECK + "# mine\n")

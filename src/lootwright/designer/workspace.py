@@ -95,10 +95,12 @@ class Workspace:
             self._put({})
 
     def undo(self) -> None:
-        self._put(self.history.undo(self._texts))
+        if texts := self.history.undo(self._texts):
+            self._put(texts)
 
     def redo(self) -> None:
-        self._put(self.history.redo(self._texts))
+        if texts := self.history.redo(self._texts):
+            self._put(texts)
 
     def look_at_disk(self) -> list[str]:
         """Takes in changes to files with no unsaved work, and notes the others as conflicts. Gives the former."""
@@ -144,9 +146,11 @@ class Workspace:
         for key, (base, text) in edits.items():
             name = key or self.name
             try:
-                texts[name] = merge(base, text, self._text(name))[0]
-            except LootwrightError:  # it is gone, and saving makes it again
-                self._disk[name], self._texts[name], texts[name] = DiskFile(name, text=base), base, text
+                self._text(name)
+            except LootwrightError:
+                self._texts[name], self._disk[name] = base, DiskFile(name, text=base)
+            is_gone = self._disk[name].data is None and not self.imported_from  # saving makes it again
+            texts[name] = text if is_gone else merge(base, text, self._texts[name])[0]
         if self._record("the return of your unsaved work", texts):
             self.is_recovered = True
             self._put({})
@@ -191,10 +195,12 @@ class Workspace:
         if self.reading.deck and not copy.deck:
             cause = f"{file_name} would not load, so it was not written: {copy.problems[0].cause}"
             raise UsageError(f"{cause}\n{copy.problems[0].fix}")
-        self._disk = write_new(texts)
+        files = write_new(texts)
+        self._texts.update(texts)
+        self._disk = files
         self.name = self.source = name
         self.imported_from, self.is_recovered, self.conflicts, self.history = None, False, {}, History()
-        self._put(texts)
+        self._put({})
         self._note_saved()
         return list(texts)
 

@@ -34,6 +34,7 @@ class Desk:
         self._authors: list[object] = []  # of each revision
         self._drafts = drafts
         self._changed = asyncio.Event()
+        self._changed.set()  # a draft that held nothing new is cleared away
         self._take(workspace)
 
     @property

@@ -20,6 +20,7 @@ const theme = themeQuartz.withParams({
   headerTextColor: "var(--muted)",
   cellHorizontalPadding: 9,
   rowHeight: 30,
+  rowHoverColor: "var(--hover)", // not to be taken for the selection
   spacing: 5,
   wrapperBorderRadius: 8,
 });
@@ -189,17 +190,18 @@ export default {
       }
     },
     paste(event) {
-      if (this.editing) return;
+      const [text, cell] = [event.clipboardData.getData("text/plain"), this.api.getFocusedCell()];
+      if (this.editing && !/[\t\n]/.test(text.trimEnd())) return; // one cell's text goes into its editor
       event.preventDefault();
-      const cell = this.api.getFocusedCell();
-      this.send("rows", { text: event.clipboardData.getData("text/plain"), index: cell?.rowIndex, key: cell?.column.getId() });
+      this.api.stopEditing(true);
+      this.send("rows", { text, index: cell?.rowIndex, key: cell?.column.getId() });
     },
     notePointer({ shiftKey, ctrlKey, metaKey }) {
       this.isExtending = shiftKey || ctrlKey || metaKey;
     },
     // The row with the outline is the one that is selected, however the outline got there.
     selectFocused({ rowIndex }) {
-      if (rowIndex !== null && !this.isExtending) this.api.getDisplayedRowAtIndex(rowIndex)?.setSelected(true, true);
+      if (rowIndex !== null && !this.isExtending) this.api.getRowNode(String(rowIndex))?.setSelected(true, true);
     },
     move(index, to) {
       this.send("move", { index, to });
@@ -228,6 +230,7 @@ export default {
       this.edit(this.rowList.length - 1, key);
     },
     edit(rowIndex, colKey) {
+      this.showRows();
       this.focus(rowIndex, colKey);
       this.api.startEditingCell({ rowIndex, colKey });
     },

@@ -172,7 +172,8 @@ class Grid:
 
     async def _add(self, kind: str) -> None:
         if kind != "nothing":
-            self.widget.run_method("startRow", kind if kind in KINDS else None)
+            async with self.tab.desk.lock:  # a row that is on its way takes the blank one's place
+                self.widget.run_method("startRow", kind if kind in KINDS else None)
         elif await self.tab.edit("the new row", self._of(self.subject, lambda it, to: it.add(to, [{"kind": kind}]))):
             self.widget.run_method("editLast", "weight")
 

@@ -79,6 +79,7 @@ async def save_as(tab: Tab) -> None:
         return bool(written)
 
     hint = f"A new .yaml, .json or .toml file in {workspace.folder}. No other file is changed."
+    hint += " Comments are kept only in the same syntax."
     await ask_text("Save as a new deck", "File name", "Save", save, value=os.path.basename(workspace.name), hint=hint)
 
 

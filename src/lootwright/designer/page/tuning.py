@@ -10,6 +10,7 @@ from lootwright.designer.page.tab import Tab, in_words
 from lootwright.designer.page.widgets import box, button, outlined, text
 from lootwright.designer.reading import Change
 from lootwright.errors import LootwrightError
+from lootwright.tables import Deck
 
 _MEASURES = {"chance": "chance", "mean": "mean quantity", "until": "mean rolls to it", "long_run": "long-run rate"}
 _EXAMPLES = {"chance": "2% or 1 in 50", "mean": "1.5", "until": "40", "long_run": "2% or 1 in 50"}
@@ -21,6 +22,7 @@ class Tuner:
         self.lane = tab.lane()
         self.asked: tuple[Question, str] | None = None
         self.item = ""
+        self.deck: Deck | None = None  # the whole of it, where the question has only a part
         self.knobs: list[tuple[str, int]] = []
         with box("pair tuner"):
             self.measure = outlined(ui.select(_MEASURES, label="I want a", value="chance"))
@@ -39,7 +41,7 @@ class Tuner:
         elif self.asked != (question, item):
             if item != self.item:
                 self.wanted.value = ""
-            self.asked, self.item = (question, item), item
+            self.asked, self.item, self.deck = (question, item), item, self.tab.reading.deck
             knobs = tuning.knobs(question, item)
             names = [tuning.label(question.deck, knob) for knob in knobs]
             if (knobs, names) != (self.knobs, list(self.knob.options.values())):
@@ -50,12 +52,12 @@ class Tuner:
     async def _solve(self) -> None:
         self.answer.clear()
         self.wanted.props["placeholder"] = _EXAMPLES[self.measure.value]
-        deck = self.tab.reading.deck
-        if deck is None or self.asked is None or self.knob.value is None or not self.wanted.value.strip():
+        if self.asked is None or self.knob.value is None or not self.wanted.value.strip():
             self.lane.stop()
             return
         since, target = self.tab.desk.revision, {self.measure.value: self.wanted.value.strip()}
         knob, entry = self.knobs[self.knob.value], self.knob.options[self.knob.value]
+        deck = self.deck or self.asked[0].deck
         try:
             found = await self.lane.run(tuning.solve, *self.asked, knob, target)
         except LootwrightError as error:
