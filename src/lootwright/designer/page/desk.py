@@ -79,7 +79,7 @@ class Desk:
                     tab.tell(f"{self.workspace.shown(name)} changed on disk, and was read again.")
 
     async def keep_drafts(self) -> None:
-        """After each change, and beside the calculation of its odds, so that no edit waits for the disk."""
+        """After each change, while its odds are being calculated, so that those do not wait for the disk."""
         while await self._changed.wait():
             self._changed.clear()
             async with self.lock:
