@@ -46,6 +46,13 @@ def test_marks_follow_renamed_rows_and_show_every_kind_of_change(visit, expect, 
     app.type(2, "chance", "1% + misses / 10")
     expect(app.odds("crown", "change")).to_have_text("edited")
     expect(app.cell(2, "odds")).to_have_text("edited1%")
+    app.save()
+    app.type(0, "quantity", "3")
+    expect(app.cell(2, "odds")).to_have_text("1%")
+    expect(app.odds("gem")).to_have_text("41.18%")
+    expect(app.odds("gem", "change")).to_have_text("mean +0.412")
+    app.field("Rolls").fill("2")
+    expect(app.odds("gem", "change")).to_have_text("mean +0.824")
 
 
 def test_the_chart_the_tuner_and_the_totals_name_their_tables(visit, expect, write):

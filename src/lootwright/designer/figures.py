@@ -90,24 +90,36 @@ def is_exact(answer: object) -> bool:
     return all(map(is_exact, answer)) if isinstance(answer, tuple | list) else not isinstance(answer, Estimate)
 
 
-def overview(top: Question, saved_top: Question | None, own: Question | None, saved_own: Question | None) -> Overview:
-    """A saved deck that cannot be calculated gives nothing to compare with, and is no error."""
+def overview(
+    top: Question,
+    saved_top: Question | None,
+    own: Question | None,
+    saved_own: Question | None,
+    last: Overview | None = None,
+) -> Overview:
+    """A saved deck that cannot be calculated gives nothing to compare with, and is no error.
+
+    `last` is an earlier answer with the same saved questions, whose figures need not be calculated again.
+    """
     found = Overview(_summary(top), None, _entry_chances(own), [], ItemChanges({}, set()), [])
     with suppress(LootwrightError):
         if saved_top == top:
             found = found._replace(saved=found.now)
         elif saved_top:
-            found = found._replace(saved=_summary(saved_top), items=item_changes(saved_top.deck, top.deck, top.table))
+            saved = (last and last.saved) or _summary(saved_top)
+            found = found._replace(saved=saved, items=item_changes(saved_top.deck, top.deck, top.table))
         if own and saved_own and saved_own != own:
             pairs = pair_entries(*[it.deck.tables[it.table].entries for it in (saved_own, own)])
-            found = found._replace(saved_entries=_entry_chances(saved_own), pairs=pairs)
+            found = found._replace(
+                saved_entries=(last and last.saved_entries) or _entry_chances(saved_own), pairs=pairs
+            )
     return found
 
 
-def quick_overview(*questions: Question | None) -> Overview:
+def quick_overview(*questions: Question | None, last: Overview | None = None) -> Overview:
     top, saved_top, own, saved_own = (each and each.quick for each in questions)
     assert top is not None
-    return overview(top, saved_top, own, saved_own)
+    return overview(top, saved_top, own, saved_own, last)
 
 
 def flow(question: Question) -> Flow:

@@ -14,6 +14,7 @@ from lootwright.errors import LootwrightError, UsageError
 
 Result = TypeVar("Result")
 _DISK_SECONDS = 0.7
+_DRAFT_SECONDS = 0.15  # from a change to the writing of its draft, which would slow its odds
 
 
 class Watcher(Protocol):
@@ -79,8 +80,8 @@ class Desk:
                     tab.tell(f"{self.workspace.shown(name)} changed on disk, and was read again.")
 
     async def keep_drafts(self) -> None:
-        """After each change, while its odds are being calculated, so that those do not wait for the disk."""
         while await self._changed.wait():
+            await asyncio.sleep(_DRAFT_SECONDS)
             self._changed.clear()
             async with self.lock:
                 error = await asyncio.to_thread(self.keep_draft)

@@ -5,6 +5,7 @@ import { AllCommunityModule, ModuleRegistry, createGrid, themeQuartz } from "nic
 ModuleRegistry.registerModules([AllCommunityModule]);
 
 const TYPING_PAUSE = 140;
+const SHADING_PAUSE = 100; // repainting two rows at the Enter that ends an edit would hold up its odds
 const theme = themeQuartz.withParams({
   accentColor: "var(--accent)",
   backgroundColor: "var(--panel)",
@@ -65,6 +66,7 @@ export default {
   watch: {
     subject() {
       this.api.stopEditing();
+      this.toSelect = null;
       this.api.deselectAll();
       this.api.clearFocusedCell();
     },
@@ -197,11 +199,18 @@ export default {
       this.send("rows", { text, index: cell?.rowIndex, key: cell?.column.getId() });
     },
     notePointer({ shiftKey, ctrlKey, metaKey }) {
+      this.settleSelection();
       this.isExtending = shiftKey || ctrlKey || metaKey;
     },
     // The row with the outline is the one that is selected, however the outline got there.
     selectFocused({ rowIndex }) {
-      if (rowIndex !== null && !this.isExtending) this.api.getRowNode(String(rowIndex))?.setSelected(true, true);
+      if (rowIndex === null || this.isExtending) return;
+      this.toSelect = rowIndex;
+      setTimeout(this.settleSelection, SHADING_PAUSE);
+    },
+    settleSelection() {
+      this.api.getRowNode(String(this.toSelect))?.setSelected(true, true);
+      this.toSelect = null;
     },
     move(index, to) {
       this.send("move", { index, to });
@@ -213,6 +222,7 @@ export default {
       this.api.setFocusedCell(rowIndex, key && key !== "handle" ? key : this.firstKey);
     },
     removeSelected() {
+      this.settleSelection();
       const rows = this.api.getSelectedRows().filter((row) => !row.isBlank);
       const names = rows.map((row) => row.cells[this.firstKey] || "nothing");
       this.send("remove", { indexes: rows.map((row) => row.index), names });

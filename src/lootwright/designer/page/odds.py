@@ -26,6 +26,7 @@ class OddsPanel:
         self.grid = grid
         self.flow = flow
         self.rough: Questions | None = None  # those whose answer is so far only a quick estimate
+        self.last: tuple[Questions, Overview | None] = (), None  # the last exact answer, after its saved questions
         with box("panel") as self.frame:
             error = text("", "error").props("role=alert")
             with box("panel") as figures_box:
@@ -42,7 +43,8 @@ class OddsPanel:
         if questions[2] is None:
             self.grid.widget.show(odds=[])
         self.calculation.is_about(view.top)
-        await self.calculation.update(partial(self._show, questions, True), figures.quick_overview, *questions)
+        work = partial(figures.quick_overview, last=self.last[1] if self.last[0] == questions[1::2] else None)
+        await self.calculation.update(partial(self._show, questions, True), work, *questions)
         await asyncio.gather(self._refine(questions), self.flow.refresh())  # later, so as not to compete with it
 
     def _now_and_saved(self, table: str | None) -> Questions:
@@ -57,7 +59,9 @@ class OddsPanel:
                 self._show(questions, False, await self.calculation.lane.run(figures.overview, *questions))
 
     def _show(self, questions: Questions, is_quick: bool, answer: Overview) -> None:
-        self.rough = questions if is_quick and not figures.is_exact(answer) else None
+        is_exact = figures.is_exact(answer)
+        self.rough = questions if is_quick and not is_exact else None
+        self.last = questions[1::2], answer if is_exact else None
         self._show_items(answer)
         if questions[2] and isinstance(self.grid.listing, Entries):
             cells: list[dict[str, object]] = [{"text": percent(chance), "bar": chance} for chance in answer.entries]
