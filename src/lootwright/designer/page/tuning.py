@@ -10,6 +10,7 @@ from lootwright.designer.page.tab import Tab, in_words
 from lootwright.designer.page.widgets import box, button, outlined, text
 from lootwright.designer.reading import Change
 from lootwright.errors import LootwrightError
+from lootwright.tables import Deck
 
 _MEASURES = {"chance": "chance", "mean": "mean quantity", "until": "mean rolls to it", "long_run": "long-run rate"}
 _EXAMPLES = {"chance": "2% or 1 in 50", "mean": "1.5", "until": "40", "long_run": "2% or 1 in 50"}
@@ -20,6 +21,8 @@ class Tuner:
         self.tab = tab
         self.lane = tab.lane()
         self.asked: tuple[Question, str] | None = None
+        self.item = ""
+        self.deck: Deck | None = None  # the whole of it, where the question has only a part
         self.knobs: list[tuple[str, int]] = []
         with box("pair tuner"):
             self.measure = outlined(ui.select(_MEASURES, label="I want a", value="chance"))
@@ -32,14 +35,15 @@ class Tuner:
 
     async def ask(self, question: Question | None, item: str) -> None:
         if question is None:
+            self.asked = None
             self.lane.stop()
             self.answer.clear()
         elif self.asked != (question, item):
-            if self.asked and self.asked[1] != item:
+            if item != self.item:
                 self.wanted.value = ""
-            self.asked = question, item
+            self.asked, self.item, self.deck = (question, item), item, self.tab.reading.deck
             knobs = tuning.knobs(question, item)
-            names = [f"{question.deck.tables[table].entries[at].name} in {table}" for table, at in knobs]
+            names = [tuning.label(question.deck, knob) for knob in knobs]
             if (knobs, names) != (self.knobs, list(self.knob.options.values())):
                 self.knobs = knobs
                 self.knob.set_options(dict(enumerate(names)), value=0 if knobs else None)
@@ -52,17 +56,21 @@ class Tuner:
             self.lane.stop()
             return
         since, target = self.tab.desk.revision, {self.measure.value: self.wanted.value.strip()}
+        knob, entry = self.knobs[self.knob.value], self.knob.options[self.knob.value]
+        deck = self.deck or self.asked[0].deck
         try:
-            found = await self.lane.run(tuning.solve, *self.asked, self.knobs[self.knob.value], target)
+            found = await self.lane.run(tuning.solve, *self.asked, knob, target)
         except LootwrightError as error:
             with self.answer:
                 text(in_words(error).replace(", with --entry", ""), "error")
             return
         with self.answer, box("tuned").props("role=status"):
             if found.new == found.old:
-                text(f"The {found.key} of {found.entry} is right as it is.")
+                text(f"The {found.key} of {entry} is right as it is.")
             else:
-                text(f"The {found.key} of {found.entry}: {found.old} → {found.new}")
+                heirs = ", ".join(tuning.heirs(deck, knob))
+                also = f". It is also an entry of {heirs:.300}." if heirs else ""
+                text(f"The {found.key} of {entry}: {found.old} → {found.new}{also}")
                 button("Apply", None, lambda: self._apply(found, since), main=True)
 
     async def _apply(self, found: tuning.Answer, since: int) -> None:
