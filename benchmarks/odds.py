@@ -12,7 +12,7 @@ from timing import best_times, compare, duration, heading, report
 
 import lootwright as lw
 from lootwright import Entry, Table
-from lootwright.dealing.book import book_of
+from lootwright.dealing.program.deck import book_of
 
 
 def afresh(deck):

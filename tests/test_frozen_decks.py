@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import lootwright as lw
-from lootwright.tables.entry import ENTRY_KEYS
 from tests.frozen_decks import INPUTS, entries_of, frozen_case
 
 RECORD = json.loads(Path(__file__).with_name("frozen_decks.json").read_text())
@@ -59,4 +58,4 @@ def test_a_seed_keeps_giving_the_same(first):
 def test_the_decks_have_every_key():
     decks = [frozen_case(number)[0] for number in NUMBERS[:100]]
     assert {key for tables in decks for table in tables.values() for key in table} == set(lw.Table.READERS)
-    assert {key for tables in decks for entry in entries_of(tables) for key in entry} == set(ENTRY_KEYS)
+    assert {key for tables in decks for entry in entries_of(tables) for key in entry} == set(lw.Entry.KEYS)

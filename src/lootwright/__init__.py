@@ -27,37 +27,19 @@ else:
         return __all__
 
 
-_HOMES = {
-    "AliasTable": "sampling",
-    "COMPILED": "sampling",
-    "Dealer": "dealing",
-    "Deck": "tables",
-    "DeckError": "errors",
-    "Dice": "formulas",
-    "Distribution": "sampling",
-    "Drop": "tables",
-    "Dungeon": "dungeon",
-    "Entry": "tables",
-    "LootwrightError": "errors",
-    "Odds": "odds",
-    "RollError": "errors",
-    "SaveError": "errors",
-    "Stream": "sampling",
-    "SumArray": "sampling",
-    "SumTree": "sampling",
-    "Table": "tables",
-    "UsageError": "errors",
-    "audit": "balance",
-    "check": "balance",
-    "choice": "sampling",
-    "diff": "balance",
-    "dig": "dungeon",
-    "lay_tiles": "dungeon.tiles",
-    "load": "formats",
-    "save": "formats",
-    "simulate": "balance",
-    "tune": "balance",
+_PACKAGES = {
+    "balance": "audit check diff simulate tune",
+    "dealing": "Dealer",
+    "dungeon": "Dungeon dig",
+    "dungeon.tiles": "lay_tiles",
+    "errors": "DeckError LootwrightError RollError SaveError UsageError",
+    "formats": "load save",
+    "formulas": "Dice",
+    "odds": "Odds",
+    "sampling": "COMPILED AliasTable Distribution Stream SumArray SumTree choice",
+    "tables": "Deck Drop Entry Table",
 }
+_HOMES = {name: package for package, names in _PACKAGES.items() for name in names.split()}
 
 __all__ = [
     "COMPILED",

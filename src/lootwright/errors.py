@@ -10,7 +10,11 @@ _PROBLEMS_SHOWN = 500
 
 
 class LootwrightError(Exception):
-    """The base of all that lootwright raises. Its text is meant for the user."""
+    """The base of all that lootwright raises. Its text, meant for the user, is the `cause` and then the `fix`."""
+
+    def __init__(self, cause: str, fix: str = "") -> None:
+        super().__init__(f"{cause}\n{fix}" if fix else cause)
+        self.cause, self.fix = cause, fix
 
 
 class UsageError(LootwrightError, ValueError):
@@ -29,6 +33,10 @@ class OutOfRange(UsageError, IndexError):
 
 class RollError(LootwrightError):
     """A roll that cannot be completed. It has used no stock, and moved no counter."""
+
+
+class EndlessRoll(RollError):
+    """It was stopped at one of the limits on a roll."""
 
 
 class SaveError(LootwrightError):
@@ -66,10 +74,11 @@ class Problem(NamedTuple):
 
 
 class DeckError(LootwrightError):
-    """A deck, table or formula that cannot be used. `problems` has every mistake that was found."""
+    """A deck, table or formula that cannot be used. `problems` has every mistake, and `cause` is the first's."""
 
     def __init__(self, problems: Sequence[Problem]) -> None:
-        super().__init__(problems)
+        super().__init__(*(problems[0][:2] if problems else [""]))
+        self.args = (problems,)
         self.problems = list(problems)
 
     def __str__(self) -> str:

@@ -21,9 +21,9 @@ def read_bytes(path: FilePath, limit: int = limits.FILE_BYTES) -> bytes:
         with open(file_name(path), "rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise UsageError(f"{path}: cannot be read: {error.strerror}\nCheck the path.") from None
+        raise UsageError(f"{path}: cannot be read: {error.strerror}", "Check the path.") from None
     if len(data) > limit:
-        raise UsageError(f"{path}: larger than the limit of {limit // 2**20} MB\nSplit it into several files.")
+        raise UsageError(f"{path}: larger than the limit of {limit // 2**20} MB", "Split it into several files.")
     return data
 
 
@@ -35,7 +35,7 @@ def decode(data: bytes, name: FilePath) -> str:
     # character and no threshold, it takes the first encoding in which all of the bytes are valid.
     match = from_bytes(data, steps=1, chunk_size=1, threshold=9, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
-        raise UsageError(f"{name}: not a text file\nSave it as UTF-8.")
+        raise UsageError(f"{name}: not a text file", "Save it as UTF-8.")
     return str(match)
 
 

@@ -6,12 +6,14 @@ from fractions import Fraction
 from math import inf, isfinite
 from typing import Any
 
+from lootwright.estimate import Estimate
+
 _LONGEST_FRACTION = 10**1000
 
 
 def percent(chance: Any) -> str:
     """What is not certain never shows as 100%, nor what is possible as 0%."""
-    if hasattr(chance, "interval") and chance.interval[1] <= 1 < chance + _margin(chance):
+    if isinstance(chance, Estimate) and chance.interval[1] <= 1 < chance + _margin(chance):
         low, high = chance.interval  # as ±, it would reach past 100%
         return f"~{_percent(float(chance))} ({_percent(low)} to {_percent(high)})"
     return _shown(chance, _percent)
@@ -40,7 +42,7 @@ def as_json(fields: dict[str, Any]) -> dict[str, Any]:
         found[name] = _plain(value)
         if is_fraction(value):
             found[f"{name}_fraction"] = str(value)
-        elif hasattr(value, "interval"):
+        elif isinstance(value, Estimate):
             found[f"{name}_interval"] = [_plain(end) for end in value.interval]
     return found
 
@@ -56,13 +58,13 @@ def _plain(value: Any) -> Any:
 def _shown(value: Any, write: Callable[..., str]) -> str:
     if is_fraction(value):
         return str(value)
-    if not hasattr(value, "interval"):
+    if not isinstance(value, Estimate):
         return write(float(value))
     margin = _margin(value)
     return f"~{write(float(value))}" + (f" ±{write(margin, 2)}" if margin < inf else "")
 
 
-def _margin(estimate: Any) -> float:
+def _margin(estimate: Estimate) -> float:
     return float(max(estimate - estimate.interval[0], estimate.interval[1] - estimate))
 
 

@@ -37,7 +37,7 @@ def check_not_input(path: FilePath, inputs: Iterable[FilePath]) -> None:
 
 
 def left_alone(path: FilePath, cause: str) -> UsageError:
-    return UsageError(f"{path}: {cause}\nChoose another name, or replace it with --force (in Python, force=True).")
+    return UsageError(f"{path}: {cause}", "Choose another name, or replace it with --force (in Python, force=True).")
 
 
 def write_atomically(path: FilePath, content: str | bytes) -> None:
@@ -48,11 +48,13 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
         if target.exists() and not target.is_file():
             Path(path).write_bytes(data)  # a device or pipe must not be replaced
         elif target.exists() and not os.access(target, os.W_OK):  # replacing it would get round that
-            raise UsageError(f"{path}: it is read-only, and was left alone\nMake it writable, or choose another name.")
+            raise UsageError(
+                f"{path}: it is read-only, and was left alone", "Make it writable, or choose another name."
+            )
         else:
             _replace(target, data)
     except OSError as error:
-        raise UsageError(f"{path}: cannot be written: {error.strerror}\nNothing was changed.") from None
+        raise UsageError(f"{path}: cannot be written: {error.strerror}", "Nothing was changed.") from None
 
 
 def _replace(target: Path, data: bytes) -> None:

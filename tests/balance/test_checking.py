@@ -235,3 +235,15 @@ def test_an_estimate_fails_only_if_it_is_clearly_out():
 def test_the_built_in_decks_are_clean(name):
     report = lw.check(lw.load(name))
     assert report.errors == report.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("table", "ends"),
+    [
+        (lw.Table([lw.Entry(table="t", chance="100%"), "a", lw.Entry("b", chance="50%")], distinct=True), False),
+        (lw.Table([lw.Entry(table="t"), lw.Entry("a", stock=5), lw.Entry(nothing=True, chance="100%")]), False),
+        (lw.Table([lw.Entry(table="t", chance="100%"), "a", "b"], distinct=True), True),
+    ],
+)
+def test_a_loop_that_loads_is_tried(table, ends):
+    assert ("endless" not in [remark.kind for remark in lw.check(lw.Deck({"t": table})).errors]) == ends

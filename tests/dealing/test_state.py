@@ -1,6 +1,7 @@
 """Stock, counters and kept results."""
 
 import sys
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -220,3 +221,20 @@ def test_a_dealer_is_small_whatever_the_deck():
     size, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert size / len(dealers) < 1_000
+
+
+def test_threads_wait_for_a_roll_that_is_in_the_games_code():
+    inside, most = [], []
+
+    def slow():
+        inside.append(None)
+        time.sleep(0.001)
+        most.append(len(inside))
+        inside.pop()
+        return 1
+
+    pool = [Entry(card, stock=1) for card in range(400)]
+    dealer = lw.Deck({"slow": [Entry(table="pool", quantity=slow)], "pool": pool}).dealer(1)
+    with ThreadPoolExecutor(6) as threads:
+        drawn = list(threads.map(dealer.pick, ["slow", "pool"] * 200))
+    assert (sorted(drawn), set(most)) == (list(range(400)), {1})

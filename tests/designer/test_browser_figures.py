@@ -63,7 +63,7 @@ def test_the_chart_the_tuner_and_the_totals_name_their_tables(visit, expect, wri
     expect(app.page.locator(".ribbons").get_by_role("button", name="gold")).to_contain_text("11.76%")
     app.odds("boss").click()
     app.field("Wanted").fill("25%")
-    expect(app.page.locator(".tuned")).to_contain_text("boss in camp: level → 3 * level. It is also an entry of patrol")
+    expect(app.page.locator(".tuned")).to_contain_text("boss in camp: level → 3 * level. It moves the odds of camp too")
 
     app.click("Try", "tab")
     app.click("Roll 100 times")

@@ -62,4 +62,4 @@ def test_an_entry_that_tables_share_is_offered_once_under_its_own_table(write):
     question = Question(deck := lw.load(write(text)), "day", {})
     knobs = tuning.knobs(question, "boss")
     assert [tuning.label(deck, knob) for knob in knobs] == ["boss in camp", "patrol in day", "camp in day"]
-    assert tuning.heirs(deck, knobs[0]) == ["patrol"]
+    assert "patrol" in tuning.solve(question, "boss", knobs[0], {"chance": "25%"}).also_moves

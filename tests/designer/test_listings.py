@@ -7,10 +7,9 @@ from lootwright.designer.listings import Checks, Entries, Inputs, listing_of
 from lootwright.designer.reading import Change, NeedsConsent
 from lootwright.designer.workspace import Workspace
 from lootwright.errors import UsageError
+from lootwright.formats.deck_writer import deck_text
 from lootwright.formats.document import to_document
-from lootwright.formats.editing_text import is_same
-from lootwright.formats.saving import deck_text
-from lootwright.tables.entry import ENTRY_KEYS
+from lootwright.formats.editing.text import is_same
 
 DECK = """\
 inputs: {level: 1, levels: 2}
@@ -56,7 +55,7 @@ def tables(workspace):
 
 
 def test_every_key_of_an_entry_has_a_column():
-    assert Entries.columns.keys() - {"name", "kind"} == ENTRY_KEYS.keys() - {"item", "table", "nothing"}
+    assert Entries.columns.keys() - {"name", "kind"} == lw.Entry.KEYS.keys() - {"item", "table", "nothing"}
 
 
 def test_every_key_can_be_typed_and_shows_as_typed(workspace):

@@ -4,6 +4,7 @@ import glob
 import itertools
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,6 @@ from lootwright.errors import UsageError
 from lootwright.formats.database import schema
 from lootwright.formats.database.connection import transaction
 from lootwright.formats.document import to_document
-from lootwright.tables.entry import ENTRY_KEYS
 
 PASSWORD = "open-sesame-9"
 EVERYTHING = """
@@ -126,9 +126,24 @@ def rolls(deck):
     return [[(drop.item, drop.quantity, drop.data) for drop in dealer.roll(name)] for name in list(deck.tables) * 30]
 
 
-def test_the_schema_has_a_column_for_every_key():
-    assert {key for key, _ in schema.ENTRY_COLUMNS.values()} == ENTRY_KEYS.keys()
-    assert {key for key, _ in schema.TABLE_COLUMNS.values()} == lw.Table.READERS.keys() - {"entries", "extend"}
+def test_the_manual_names_every_column(pytestconfig):
+    manual = (pytestconfig.rootpath / "docs/databases.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| (`.*?) \|", manual)
+    assert set(re.findall(r"\w+", " ".join(rows))) == {
+        "name",
+        "table_name",
+        *schema.TABLE_COLUMNS,
+        *schema.ENTRY_COLUMNS,
+    }
+
+
+def test_a_database_that_is_older_than_a_key_gains_its_column_when_it_is_needed(url):
+    lw.save(lw.Deck({"chest": ["sword"]}), url)
+    execute(url, "ALTER TABLE lootwright_entries DROP COLUMN stock")
+    lw.save(lw.Deck({"chest": ["sword", "axe"]}), url)
+    assert lw.load(url).dealer(1).left("chest") == {}
+    lw.save(lw.Deck({"chest": [lw.Entry("sword", stock=2)]}), url)
+    assert lw.load(url).dealer(1).left("chest") == {"sword": 2}
 
 
 def test_a_deck_comes_back_the_same(url, write):

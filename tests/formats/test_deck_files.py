@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 import lootwright as lw
 from lootwright import limits
-from lootwright.formats.deck_files import SCHEMA, read_deck
+from lootwright.formats.deck_files import STARTER, read_deck
 from lootwright.formats.document import DECK_KEYS, to_document
-from lootwright.tables.entry import ENTRY_KEYS
+from lootwright.formats.json_schema import json_schema
 
 ROOT = Path(__file__).parents[2]
-OUR_DECKS = [*sorted(SCHEMA.parent.glob("*.yaml")), *sorted((ROOT / "examples").glob("*.yaml"))]
+OUR_DECKS = [*sorted(STARTER.parent.glob("*.yaml")), *sorted((ROOT / "examples").glob("*.yaml"))]
 
 
 def error_of(path):
@@ -168,10 +168,10 @@ def test_bad_includes(write, include, words):
 
 
 def test_the_schema_has_every_key():
-    schema = json.loads(SCHEMA.read_text())
+    schema = json.loads(json.dumps(json_schema()))
     assert schema["properties"].keys() == set(DECK_KEYS)
     assert schema["definitions"]["table"]["properties"].keys() == lw.Table.READERS.keys()
-    assert schema["definitions"]["entry"]["properties"].keys() == ENTRY_KEYS.keys()
+    assert schema["definitions"]["entry"]["properties"].keys() == lw.Entry.KEYS.keys()
     for entry in ({"item": "a", "wieght": 1}, {"item": "a", "chance": 25}, {"weight": 1}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate({"tables": {"t": {"entries": [entry]}}}, schema)
@@ -179,7 +179,7 @@ def test_the_schema_has_every_key():
 
 @pytest.mark.parametrize("path", OUR_DECKS, ids=lambda path: path.name)
 def test_our_decks_fit_the_schema(path):
-    jsonschema.validate(yaml.safe_load(path.read_text("utf-8")), json.loads(SCHEMA.read_text()))
+    jsonschema.validate(yaml.safe_load(path.read_text("utf-8")), json.loads(json.dumps(json_schema())))
     assert lw.load(path).tables
 
 
@@ -191,7 +191,7 @@ values = st.recursive(
 entries = st.builds(
     dict.__or__,
     st.sampled_from([{"item": "a"}, {"table": "t"}, {"table": "u"}, {"nothing": True}]),
-    st.dictionaries(st.sampled_from(list(ENTRY_KEYS)), values, max_size=2),
+    st.dictionaries(st.sampled_from(list(lw.Entry.KEYS)), values, max_size=2),
 )
 tables = st.builds(
     dict.__or__,

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lootwright.errors import DeckError, UsageError
 from lootwright.formats import editing
 from lootwright.formats.document import long_entries
-from lootwright.formats.editing_text import is_same
+from lootwright.formats.editing.text import is_same
 
 YAML = """\
 # Our deck

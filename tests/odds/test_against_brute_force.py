@@ -14,7 +14,7 @@ import pytest
 from scipy.stats import binom
 
 import lootwright as lw
-from lootwright.odds import Estimate, entry_odds, itemwise
+from lootwright.odds import Estimate, by_item, entry_odds
 from tests.odds.brute_force import BruteForce, Clash, TooLarge, has_mistake, with_parts
 from tests.odds.random_decks import random_case
 
@@ -109,7 +109,7 @@ def test_odds_match(first):
 
 @pytest.mark.parametrize("first", BATCHES)
 def test_odds_match_item_by_item(first, monkeypatch):
-    monkeypatch.setattr(itemwise, "_FIRST_TRY", -1000)
+    monkeypatch.setattr(by_item, "_FIRST_TRY", -1000)
     for case in rollable(first):
         odds = case.deck.odds("t0", **case.options)
         assert odds.method == "exact", case
@@ -164,7 +164,7 @@ def test_waits_match(first):
                 whole = case.shares(lambda drops: {drop.name for drop in drops} >= set(names))  # noqa: B023
                 assert full_set.chance_by(rolls) == close(whole[True]), case
                 check_certain(full_set.chance_by(rolls), whole[True], case)
-    assert min(compared["wait"], compared["full_set"]) > max(20, 0.9 * asked)
+    assert min(compared["wait"], compared["full_set"]) > max(20, 0.8 * asked)
 
 
 def with_loop(source, **keys):

@@ -17,8 +17,9 @@ import pytest
 import lootwright as lw
 from lootwright import Deck, Entry, Table
 from lootwright.errors import UsageError
-from lootwright.odds import Estimate, entry_odds, picking, sweep
-from lootwright.odds.lenses import Items
+from lootwright.odds import Estimate, entry_odds, sweep
+from lootwright.odds.building import picks as picking
+from lootwright.odds.building.observables import Items
 from lootwright.odds.question import Question
 from lootwright.wording import percent
 
@@ -199,7 +200,7 @@ def test_a_race_gives_what_listing_the_sets_does(seed, monkeypatch):
     )
     listed = deck.odds(fractions=True)
     monkeypatch.setattr(picking, "_FEW_SETS", 0)
-    monkeypatch.setattr("lootwright.odds.itemwise._FIRST_TRY", -1000)
+    monkeypatch.setattr("lootwright.odds.by_item._FIRST_TRY", -1000)
     raced = deck.odds()
     for name in [*listed, "x"]:
         assert raced.amount(name).distribution == {
@@ -401,7 +402,7 @@ def costly(size, picks, twins=1):
 
 
 def test_too_many_sets_of_unique_entries_are_foreseen(monkeypatch):
-    monkeypatch.setattr(picking.Picking, "_play_level", None)
+    monkeypatch.setattr(picking.Picks, "_play_level", None)
     assert costly(60, 25).odds(max_states=20_000).method == "estimated"
 
 
@@ -409,7 +410,7 @@ def test_too_many_sets_of_unique_entries_are_foreseen(monkeypatch):
 def test_foresight_never_refuses_what_fits(monkeypatch, size, picks, twins):
     question, lens = Question(costly(size, picks, twins), "t", {}), Items({"i0"})
     with monkeypatch.context() as patch:
-        patch.setattr(picking.Picking, "_foresee", lambda *_: None)
+        patch.setattr(picking.Picks, "_foresee", lambda *_: None)
         budget = question.budget()
         question.circuit(lens, False, budget)
     budget.renew(question.max_states - budget.states_left)

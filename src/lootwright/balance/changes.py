@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.balance.edits import Edit, edits_between, written
-from lootwright.balance.measures import EMPTY, EXACTNESS, Figure, Subject, changes_over_time, figure, items_of
+from lootwright.balance.measures import EMPTY, EXACTNESS, Subject, changes_over_time, figure
 from lootwright.balance.probes import bearing_on, other_inputs
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
+from lootwright.estimate import interval_of, method_of
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
 from lootwright.formulas import plain
@@ -112,7 +113,7 @@ def diff(
     if table is not None:
         shared = [old.table_name(new.table_name(table))]
     elif not shared:
-        raise UsageError("the two decks have no table of the same name\nGive the table one name in both.")
+        raise UsageError("the two decks have no table of the same name", "Give the table one name in both.")
     edits = edits_between(old, new, given)
     old_users, new_users = parents(old.tables, old.children), parents(new.tables, new.children)
     affected = set(reachable(edits, lambda name: old_users[name] + new_users[name]))
@@ -184,7 +185,7 @@ def _compare(
     subjects += [Subject.item(item) for _, each in odds for item in each]
     has_state = any(each.changes_over_time for _, each in odds)
     if has_state:  # some may be out of reach at first
-        subjects += [Subject("item", name) for deck, _ in sides for name in sorted(items_of(deck, table))]
+        subjects += [Subject("item", name) for deck, _ in sides for name in sorted(deck.items_under(table))]
     figures = {
         subject: [[figure(*side, subject, measure) for measure in ("chance", "mean")] for side in odds]
         for subject in dict.fromkeys([*subjects, EMPTY])
@@ -192,30 +193,31 @@ def _compare(
     is_whole = is_probe or not has_state or _add_long_runs(table, sides, figures)
     changes = []
     for subject, (old, new) in figures.items():
-        is_exact = all(each.is_exact for each in old + new)
+        is_exact = method_of(*old, *new) == "exact"
         is_whole = is_whole and is_exact
         if any(map(_differ, old, new)):
-            before, after = (Rates(*(each.value for each in side)) for side in (old, new))
+            before, after = (Rates(*map(float, side)) for side in (old, new))
             changes.append(Change(table, *subject, before, after, "exact" if is_exact else "estimated", inputs, rolls))
     return changes, is_whole
 
 
-def _add_long_runs(table: str, sides: list[Side], figures: dict[Subject, list[list[Figure]]]) -> bool:
+def _add_long_runs(table: str, sides: list[Side], figures: dict[Subject, list[list[float]]]) -> bool:
     """The rarest first, since pity is for those. It stops, and gives False, at one that is too much work."""
     odds = [(deck, deck.odds(table, inputs=inputs, max_states=_LONG_RUN_STATES)) for deck, inputs in sides]
-    for count, subject in enumerate(sorted(figures, key=lambda each: figures[each][1][0].value)):
+    for count, subject in enumerate(sorted(figures, key=lambda each: figures[each][1][0])):
         if subject.kind == "item" or (subject != EMPTY and all(subject.name not in it.item_names for it, _ in sides)):
             rates = [figure(*side, subject, "long_run") for side in odds]
-            if count >= _MOST_LONG_RUNS or not all(rate.is_exact for rate in rates):
+            if count >= _MOST_LONG_RUNS or method_of(*rates) != "exact":
                 return False
             for side, rate in zip(figures[subject], rates, strict=True):
                 side.append(rate)
     return True
 
 
-def _differ(old: Figure, new: Figure) -> bool:
+def _differ(old: float, new: float) -> bool:
     """Estimates differ only if their intervals do not meet."""
-    return (old.high < new.low or new.high < old.low) and not isclose(old.value, new.value, rel_tol=EXACTNESS)
+    (old_low, old_high), (low, high) = interval_of(old), interval_of(new)
+    return (old_high < low or high < old_low) and not isclose(old, new, rel_tol=EXACTNESS)
 
 
 def _share(old: float, new: float) -> float:

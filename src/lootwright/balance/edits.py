@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from typing import Any, NamedTuple
 
 from lootwright.errors import FormulaError
-from lootwright.formulas import Formula, nodes
+from lootwright.formulas import Formula
 from lootwright.tables import Deck, Entry, Table
 
 _SWITCHED_OFF = ("value", True, False)
@@ -105,13 +104,7 @@ class _Forms:
             with suppress(FormulaError):
                 value = formula.evaluate(self._fixed)
                 return "value", type(value) is bool, value
-        return tuple(map(_node, formula.nodes())), defaults
-
-
-def _node(node: nodes.Node) -> tuple[Any, ...]:
-    function = getattr(node, "function", None)
-    function = (function.func, function.args) if isinstance(function, partial) else function
-    return type(node), len(node.operands), function, getattr(node, "name", None), repr(getattr(node, "value", None))
+        return formula.tree(), defaults
 
 
 def _has_state(entry: Entry) -> bool:

@@ -3,10 +3,9 @@
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lootwright.dealing.book import book_of
 from lootwright.errors import UsageError
 from lootwright.tables import Deck, Entry
-from lootwright.tables.graph import reachable
+from lootwright.tables.keys import Effect
 
 if TYPE_CHECKING:
     from lootwright.odds import Odds
@@ -26,7 +25,7 @@ class Subject(NamedTuple):
         from lootwright.odds.names import Names
 
         if (item is None) == (tag is None):
-            raise UsageError("name an item or a tag\nGive exactly one of the two.")
+            raise UsageError("name an item or a tag", "Give exactly one of the two.")
         if tag is not None:
             return cls("tag", Names(deck).tag(tag))
         if isinstance(item, str) and item in deck.tags and item not in deck.item_names:
@@ -44,31 +43,18 @@ class Subject(NamedTuple):
 EMPTY = Subject("empty", "")
 
 
-class Figure(NamedTuple):
-    """An exact one has no width. An estimate lies between `low` and `high`, with 95% confidence."""
-
-    value: float
-    low: float
-    high: float
-    is_exact: bool
-
-    @classmethod
-    def of(cls, number: Any) -> "Figure":
-        low, high = getattr(number, "interval", (number, number))
-        return cls(float(number), float(low), float(high), not hasattr(number, "interval"))
-
-
-def figure(deck: Deck, odds: "Odds", subject: Subject, measure: str) -> Figure:
+def figure(deck: Deck, odds: "Odds", subject: Subject, measure: str) -> float:
     """`measure` is one of MEASURE_WORDS."""
     if subject == EMPTY:
-        return Figure.of(odds.empty)
+        return odds.empty
     if subject.name not in (deck.tags if subject.kind == "tag" else deck.item_names):
-        return Figure.of(inf if measure == "until" else 0)
+        return inf if measure == "until" else 0.0
     if measure in ("chance", "mean"):
-        return Figure.of(getattr((odds.tags if subject.kind == "tag" else odds)[subject.name], measure))
+        amount = (odds.tags if subject.kind == "tag" else odds)[subject.name]
+        return amount.chance if measure == "chance" else amount.mean
     if subject.kind == "tag" and subject.name in deck.item_names:
-        raise UsageError(f"{subject} has the name of an item, which a wait or a long-run rate would mean\nRename it.")
-    return Figure.of(odds.until(subject.name).mean if measure == "until" else odds.long_run(subject.name))
+        raise UsageError(f"{subject} has the name of an item, which a wait or a long-run rate would mean", "Rename it.")
+    return odds.until(subject.name).mean if measure == "until" else odds.long_run(subject.name)
 
 
 def shown(measure: str, value: float, digits: int = 6) -> str:
@@ -82,12 +68,5 @@ def shown(measure: str, value: float, digits: int = 6) -> str:
 
 
 def changes_over_time(deck: Deck, table: str) -> bool:
-    """Whether stock, `misses` or `once` can make a later roll differ from the first."""
-    return book_of(deck).plan(table).reaches_state
-
-
-def items_of(deck: Deck, table: str) -> frozenset[str]:
-    """All that a roll of it may hold."""
-    names = reachable([table], deck.children)
-    items = {entry.name for name in names for entry in deck.tables[name].entries if entry.is_item}
-    return frozenset(items.union(name for name in names if deck.tables[name].slots))
+    """Whether a later roll can differ from the first."""
+    return Effect.KEEPS_STATE in deck.analysis.of(deck.table_name(table)).effects

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from lootwright import limits
 from lootwright.balance.measures import changes_over_time
 from lootwright.balance.trials import Job, Sums, Totals
-from lootwright.dealing.book import book_of
-from lootwright.dealing.intervals import chance_interval, mean_interval
+from lootwright.dealing.program.deck import program_of
 from lootwright.dealing.tally import Tally
 from lootwright.errors import UnknownName, UsageError, whole_number
+from lootwright.estimate import Interval, mean_interval, proportion
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
 from lootwright.sampling import Seed
@@ -90,12 +90,12 @@ class Measured:
         self._detailed = detailed
 
     @property
-    def chance_interval(self) -> tuple[float, float]:
+    def chance_interval(self) -> Interval:
         """It holds the true chance 95 times in 100."""
-        return chance_interval(self._sums.trials, self._trials)
+        return proportion(self._sums.trials, self._trials).interval
 
     @property
-    def mean_interval(self) -> tuple[float, float]:
+    def mean_interval(self) -> Interval:
         """The same for the mean. It has no upper end if the trials tell nothing of the spread."""
         if self._trials < 2 or not self._sums.trials:
             return 0.0, inf
@@ -109,7 +109,7 @@ class Measured:
     def unluckiest(self, share: float = 0.0) -> int:
         """The most that this share of the trials got, from the worst up: 0 is the very worst, 0.5 the median."""
         if not 0 <= share <= 1:
-            raise UsageError(f"a share is from 0 to 1, not {share}\nFor the unluckiest 1%, write 0.01.")
+            raise UsageError(f"a share is from 0 to 1, not {share}", "For the unluckiest 1%, write 0.01.")
         wanted = ceil(Fraction(str(share)) * self._trials)
         for quantity, trials in self._histogram():
             wanted -= trials
@@ -122,7 +122,7 @@ class Measured:
 
     def _histogram(self) -> list[tuple[int, int]]:
         if not self._detailed:
-            raise UsageError("this simulation kept no distributions\nCall simulate with detailed=True.")
+            raise UsageError("this simulation kept no distributions", "Call simulate with detailed=True.")
         without = self._trials - self._sums.trials
         return [(0, without)] * (without > 0) + sorted(self._sums.histogram.items())
 
@@ -146,7 +146,7 @@ class Simulation(Mapping[str, Measured]):
     def tags(self) -> Mapping[str, Measured]:
         """The tags that dropped."""
         if not self._job.detailed:
-            raise UsageError("this simulation counted no tags\nCall simulate with detailed=True.")
+            raise UsageError("this simulation counted no tags", "Call simulate with detailed=True.")
         return self._tags
 
     def __getitem__(self, item: Any) -> Measured:
@@ -168,7 +168,7 @@ class Simulation(Mapping[str, Measured]):
         return f'<Simulation of "{self.table}": {self.trials:,} trials, {len(self)} items>'
 
     def _name(self, item: Any) -> str:
-        names = book_of(self._job.deck).names
+        names = program_of(self._job.deck).names
         name = names.of(item, name_of(item) or "")
         if name in self._items or name in names.listed:
             return name

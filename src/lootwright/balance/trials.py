@@ -5,7 +5,7 @@ from collections.abc import Generator, Mapping
 from time import monotonic
 from typing import Any, NamedTuple
 
-from lootwright.dealing.book import book_of
+from lootwright.dealing.program.deck import program_of
 from lootwright.dealing.tally import Count, Tally
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
@@ -79,7 +79,7 @@ class Job(NamedTuple):
     def run(self, chunks: range, totals: Totals) -> Generator[int, None, None]:
         """Adds the chunks to the totals. It often yields the trials so far, since compiled code hears no Ctrl-C."""
         dealer = self.deck.dealer(self.seed)
-        names = book_of(self.deck).names
+        names = program_of(self.deck).names
         step = 1
         for chunk in chunks:
             tally = Tally(dealer.fork(chunk), self.detailed)

@@ -14,6 +14,7 @@ from typing import Any
 
 from lootwright.balance.trials import Job, Totals
 from lootwright.errors import LootwrightError, UsageError
+from lootwright.extras import require
 
 _BYTES_PER_CHUNK = 50_000  # a task carries the deck, so that of a large deck gets more chunks to pay for it
 _CONNECT_SECONDS = 10
@@ -32,7 +33,7 @@ def run_on(
         packed = pickle.dumps(job)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         fix = "Define its functions and classes at the top of a module, or simulate without workers."
-        raise UsageError(f"the deck cannot be sent to workers: {error}\n{fix}") from None
+        raise UsageError(f"the deck cannot be sent to workers: {error}", fix) from None
     step = 1 + len(packed) // _BYTES_PER_CHUNK
     waiting = iter(job.chunks[::step])
     running: deque[Future[Totals]] = deque()
@@ -46,7 +47,7 @@ def run_on(
             yield totals.trials
     except BrokenExecutor:
         fix = 'Use fewer if memory ran out. In a script, call simulate under `if __name__ == "__main__":`.'
-        raise LootwrightError(f"a worker stopped before its work was done\n{fix}") from None
+        raise LootwrightError("a worker stopped before its work was done", fix) from None
     finally:
         # Ours drop their tasks as they close. Python 3.11 trips over one that is cancelled as its pool breaks.
         if watch is None and not isinstance(executor, Processes):
@@ -70,15 +71,14 @@ class Processes(ProcessPoolExecutor):
 @contextmanager
 def cluster(address: str) -> Iterator[tuple[Any, int, Callable[[], None]]]:
     """The client of a Dask scheduler, how many tasks it can run at once, and a watch on its health."""
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise UsageError('a scheduler needs Dask\nInstall lootwright with its "dask" extra.') from None
+    require("dask")
+    from distributed import Client, KilledWorker
+
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         fix = "Give the address that `dask scheduler` prints, as in tcp://127.0.0.1:8786."
-        raise UsageError(f'cannot reach a Dask scheduler at "{address}": {error}\n{fix}') from None
+        raise UsageError(f'cannot reach a Dask scheduler at "{address}": {error}', fix) from None
     idle_since: float | None = None
 
     def threads() -> int:
@@ -92,16 +92,16 @@ def cluster(address: str) -> Iterator[tuple[Any, int, Callable[[], None]]]:
         idle_since = None if threads() else idle_since or monotonic()
         if idle_since is not None and monotonic() - idle_since > _PATIENCE_SECONDS:
             fix = "See their logs, and start one again with `dask worker`."
-            raise LootwrightError(f'the Dask scheduler at "{address}" has lost all its workers\n{fix}')
+            raise LootwrightError(f'the Dask scheduler at "{address}" has lost all its workers', fix)
 
     try:
         if not (count := threads()):
-            raise UsageError(f'the Dask scheduler at "{address}" has no workers\nStart one with `dask worker`.')
+            raise UsageError(f'the Dask scheduler at "{address}" has no workers', "Start one with `dask worker`.")
         yield client, count, watch  # not its Executor, whose tasks never end once the scheduler is gone
     except ImportError as error:
-        raise UsageError(f"a Dask worker cannot run the deck: {error}\nInstall lootwright on each.") from None
+        raise UsageError(f"a Dask worker cannot run the deck: {error}", "Install lootwright on each.") from None
     except KilledWorker:
-        raise LootwrightError("each Dask worker that took one of the tasks died\nSee their logs.") from None
+        raise LootwrightError("each Dask worker that took one of the tasks died", "See their logs.") from None
     except Exception as error:
         # What a call raises once the scheduler is gone depends on the moment, and may be a bare Exception.
         if isinstance(error, LootwrightError) or (
@@ -109,7 +109,7 @@ def cluster(address: str) -> Iterator[tuple[Any, int, Callable[[], None]]]:
         ):
             raise
         fix = "See its log, and start it again with `dask scheduler`."
-        raise LootwrightError(f'the connection to the Dask scheduler at "{address}" was lost\n{fix}') from None
+        raise LootwrightError(f'the connection to the Dask scheduler at "{address}" was lost', fix) from None
     finally:
         log = logging.getLogger("distributed.client")
         level = log.level

@@ -66,7 +66,9 @@ def _refuse_repeats(command: click.Command, words: list[str]) -> None:
     _, _, given = command.make_parser(click.Context(command, resilient_parsing=True)).parse_args(list(words))
     for option in given:
         if isinstance(option, click.Option) and not (option.multiple or option.is_flag) and given.count(option) > 1:
-            raise UsageError(f"{option.opts[0]} was given more than once\nKeep one, or run the command once for each.")
+            raise UsageError(
+                f"{option.opts[0]} was given more than once", "Keep one, or run the command once for each."
+            )
 
 
 @contextmanager
@@ -82,7 +84,7 @@ def _plain_failures() -> Iterator[None]:
     except click.exceptions.NoArgsIsHelpError:
         raise
     except click.UsageError as error:  # it quotes the words that it could not place
-        from lootwright.formats.kinds import shown_name
+        from lootwright.formats.addresses import shown_name
 
         raise click.UsageError(shown_name(error.format_message()), error.ctx) from None
     except KeyboardInterrupt:

@@ -18,7 +18,7 @@ def command(deck: Deck, card: str | None, form: str) -> None:
     names = [name for name, table in deck.tables.items() if table.slots]
     if card is not None:
         if deck.table_name(card) not in names:
-            raise UsageError(f'table "{card}" is not a card\n{did_you_mean(card, names, "cards")}')
+            raise UsageError(f'table "{card}" is not a card', did_you_mean(card, names, "cards"))
         names = [deck.table_name(card)]
     cards = {name: {slot: candidates(deck, each) for slot, each in deck.tables[name].slots.items()} for name in names}
     if form == "json":

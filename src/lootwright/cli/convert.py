@@ -10,8 +10,8 @@ from lootwright.cli import output
 from lootwright.cli.options import with_loader
 from lootwright.errors import counted
 from lootwright.formats import save, shown_name
+from lootwright.formats.deck_writer import deck_text
 from lootwright.formats.harvest import Harvest
-from lootwright.formats.saving import deck_text
 from lootwright.tables import Deck
 
 _REASONS_SHOWN = 10

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from lootwright.cli import output
 from lootwright.cli.options import with_loader
-from lootwright.errors import UsageError
+from lootwright.extras import require
 from lootwright.tables import Deck
 
 
@@ -23,8 +22,7 @@ def command(load: Callable[[str], Deck], file: str, port: int, no_browser: bool)
 
     A FILE that is not there yet is a new deck. One of another format is opened as a copy, to save as a deck.
     """
-    if find_spec("nicegui") is None:
-        raise UsageError('the designer is not installed\nGet it with: pip install "lootwright[designer]"')
+    require("designer")
     from lootwright.designer.server import serve
     from lootwright.designer.workspace import Workspace
 

@@ -67,7 +67,7 @@ def command(
         check_not_input(path, () if force or saved is None else [saved])
         check_save(path, floor, player, force)
     if form == "json" and (player or steps or floor is not None):
-        raise UsageError("--json prints the whole dungeon, once\nLeave out --player, --floor and --steps.")
+        raise UsageError("--json prints the whole dungeon, once", "Leave out --player, --floor and --steps.")
     request = {name: value for name, value in request.items() if value is not False and value not in (None, ())}
 
     def show(dungeon: Dungeon, step: str = "") -> None:
@@ -81,7 +81,7 @@ def command(
 
     if saved is not None:
         if request or steps:
-            raise UsageError("--from loads a dungeon as it is\nLeave out the options for digging one.")
+            raise UsageError("--from loads a dungeon as it is", "Leave out the options for digging one.")
         show(dungeon := Dungeon.load(saved))
         _verify(dungeon, saved)
         return
@@ -108,7 +108,7 @@ def _arguments(
         plain["shapes"] = dict(map(_shape, shapes))
     if empty:
         if deck or settings or pools:
-            raise UsageError("--empty leaves no use for --deck, --set or --pool\nLeave out one or the other.")
+            raise UsageError("--empty leaves no use for --deck, --set or --pool", "Leave out one or the other.")
         return plain
     loaded = load(_USUAL_DECK if deck is None else deck)
     chances = read_pairs("--pool", pools, "chance", "trap=50%")
@@ -126,7 +126,7 @@ def _weighted(given: str) -> tuple[str, float]:
     try:
         return name, float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
     except ValueError:
-        raise UsageError(f'--shape "{given}" has no number\nWrite it as in --shape cave=3.') from None
+        raise UsageError(f'--shape "{given}" has no number', "Write it as in --shape cave=3.") from None
 
 
 def _preview(dungeon: Dungeon, floor: int | None, player: bool, step: str) -> None:
@@ -135,12 +135,13 @@ def _preview(dungeon: Dungeon, floor: int | None, player: bool, step: str) -> No
     if not sys.stdout.isatty():
         print(dungeon.to_text(floor=floor, player=player))
         return
-    from rich.console import Console
-    from rich.text import Text
-
-    console = Console(soft_wrap=True)
     for line in styled_lines(dungeon, floor, player):
-        console.print(Text.assemble(*line))
+        click.echo("".join(_coloured(text, style) for text, style in line))
+
+
+def _coloured(text: str, style: str) -> str:
+    _, _, colour = style.partition("#")
+    return output.styled(text, fg=tuple(bytes.fromhex(colour)) or None, bold="bold" in style or None) if style else text
 
 
 def _verify(dungeon: Dungeon, name: str) -> None:

@@ -77,19 +77,19 @@ def command(deck: Deck, table: str, state: str | None, plot: str | None, force: 
 def _question(given: set[str]) -> str | None:
     asked = [name for name in _UNUSED if name in given]
     if len(asked) > 1:
-        raise UsageError(f"--{asked[0]} and --{asked[1]} were both given\nAsk one question at a time.")
+        raise UsageError(f"--{asked[0]} and --{asked[1]} were both given", "Ask one question at a time.")
     question = asked[0] if asked else None
     for option in _UNUSED[question]:
         if option in given:
             cause = f"--{question} has no use for --{option}" if question else f"--{option} goes with --until"
-            raise UsageError(f"{cause}\nLeave --{option} out.")
+            raise UsageError(cause, f"Leave --{option} out.")
     return question
 
 
 def _swept(deck: Deck, text: str) -> tuple[str, list[Any]]:
     name, _, listed = (part.strip() for part in text.partition("="))
     if not listed:
-        raise UsageError(f'--sweep "{text}" has no values\nWrite --sweep level=1..60 or --sweep biome=cave,mine.')
+        raise UsageError(f'--sweep "{text}" has no values', "Write --sweep level=1..60 or --sweep biome=cave,mine.")
     if not (span := _RANGE.fullmatch(listed)):
         values = [typed_input(deck.inputs, name, each.strip()) for each in listed.split(",")]
         return name, [tuple(value) if isinstance(value, list) else value for value in values]
@@ -98,7 +98,7 @@ def _swept(deck: Deck, text: str) -> tuple[str, list[Any]]:
         for each in span.groups()
     )
     if low > high or not step:
-        raise UsageError(f"the range {listed} is empty, or has no step\nPut the lower end first, as in 0..60:10.")
+        raise UsageError(f"the range {listed} is empty, or has no step", "Put the lower end first, as in 0..60:10.")
     if (high - low) // step >= _MOST_SWEPT:
-        raise UsageError(f"the range {listed} has more than {_MOST_SWEPT:,} values\nGive a step, as in 0..60:10.")
+        raise UsageError(f"the range {listed} has more than {_MOST_SWEPT:,} values", "Give a step, as in 0..60:10.")
     return name, [low + step * index for index in range((high - low) // step + 1)]

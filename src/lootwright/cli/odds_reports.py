@@ -6,9 +6,9 @@ from math import inf
 from typing import Any, NamedTuple
 
 from lootwright.cli.reports import Chart, Grid, Report
+from lootwright.estimate import method_of
 from lootwright.formulas import plain
 from lootwright.odds import Amount, Odds, Wait
-from lootwright.odds.figures import method_of
 from lootwright.wording import as_json, number, one_in, percent
 
 _FEW_TAGS = 20

@@ -8,9 +8,9 @@ import click
 
 from lootwright.cli import output
 from lootwright.errors import UsageError, counted
+from lootwright.formats.addresses import shown_name
 from lootwright.formats.harvest import Harvest, some_of
-from lootwright.formats.kinds import shown_name
-from lootwright.formats.loading import load_with_remarks
+from lootwright.formats.loading import load
 from lootwright.formats.options import CHOICES, ROLES
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
@@ -23,7 +23,7 @@ def read_pairs(option: str, given: tuple[str, ...], what: str, example: str) -> 
     """From an option that is repeated, each time as NAME=WHAT. A name may have an equals sign of its own."""
     for each in given:
         if "=" not in each:
-            raise UsageError(f'{option} "{each}" has no {what}\nWrite it as in {option} {example}.')
+            raise UsageError(f'{option} "{each}" has no {what}', f"Write it as in {option} {example}.")
     return {name: value for name, _, value in (each.rpartition("=") for each in given)}
 
 
@@ -123,7 +123,7 @@ def with_format(*formats: str) -> Callable[[Command], Command]:
         def run(**options: Any) -> Any:
             chosen = [name for name in formats if options.pop(f"as_{name}")]
             if len(chosen) > 1:
-                raise UsageError(f"--{chosen[0]} and --{chosen[1]} were both given\nChoose one.")
+                raise UsageError(f"--{chosen[0]} and --{chosen[1]} were both given", "Choose one.")
             return command(form=chosen[0] if chosen else "text", **options)
 
         flags = [
@@ -135,23 +135,24 @@ def with_format(*formats: str) -> Callable[[Command], Command]:
 
 
 def read_settings(deck: Deck, settings: tuple[str, ...]) -> dict[str, Any]:
-    inputs = {}
+    inputs: dict[str, Any] = {}
     for setting in settings:
         name, equals, text = setting.partition("=")
         if not equals:
-            raise UsageError(f'--set "{setting}" has no value\nWrite --set NAME=VALUE, as in --set level=20.')
+            raise UsageError(f'--set "{setting}" has no value', "Write --set NAME=VALUE, as in --set level=20.")
         name, value = name.strip(), typed_input(deck.inputs, name.strip(), text)
         if inputs.setdefault(name, value) != value:
-            raise UsageError(f"--set {name} was given more than once\nKeep one, or run the command once for each.")
+            raise UsageError(f"--set {name} was given more than once", "Keep one, or run the command once for each.")
     if isinstance(deck.source, Harvest):
         deck.source.check_inputs(inputs)
     return inputs
 
 
 def _load(options: dict[str, Any], explains: bool, file: str) -> Deck:
-    deck, remarks = load_with_remarks(file, **options)
-    for remark in remarks:
-        output.note(remark)
+    deck = load(file, **options)
+    for source in deck.sources:
+        if source.remarks:
+            output.note(f"{source.name}: {' '.join(source.remarks)}")
     if not explains and (names := [name for name in deck.unreadable if name.rpartition("#")[0] not in deck.unreadable]):
         cause = deck.unreadable[names[0]].cause
         output.note(

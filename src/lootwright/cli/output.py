@@ -1,11 +1,11 @@
-"""How commands print. rich is imported only for a progress bar, since it is slow to load."""
+"""How commands print."""
 
 import csv
 import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Any, TextIO
 from unicodedata import east_asian_width
@@ -16,6 +16,7 @@ from lootwright.errors import printable
 from lootwright.escaping import inert_cell
 
 _BAR_WIDTH = 24
+_BAR_STEPS = 1000
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 force_option = click.option("--force", is_flag=True, help="Replace OUT even if it holds something else, or is read.")
@@ -48,10 +49,10 @@ def print_table(
         cells = [cell + gaps[at] if at < text_columns else gaps[at] + cell for at, cell in enumerate(line)]
         text = "  ".join(cells)
         if in_terminal and not number:
-            text = _styled(text, bold=True)
+            text = styled(text, bold=True)
         elif in_terminal and bars:
             whole, rest = divmod(round(bars[number - 1] / longest * _BAR_WIDTH * 8), 8)
-            text += "  " + _styled("█" * whole + _EIGHTHS[rest], fg="cyan")
+            text += "  " + styled("█" * whole + _EIGHTHS[rest], fg="cyan")
         print(text.rstrip())
 
 
@@ -59,28 +60,20 @@ def print_table(
 def progress(label: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share done so far. A terminal shows a bar once the work proves long."""
     started = monotonic()
-    bar: Any = None
+    with ExitStack() as shown:
+        bar: Any = None
 
-    def advance(done: float) -> None:
-        nonlocal bar
-        if bar is None and monotonic() - started > 0.3 and sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import Progress
+        def advance(done: float) -> None:
+            nonlocal bar
+            if bar is None and monotonic() - started > 0.3 and sys.stderr.isatty():
+                bar = shown.enter_context(click.progressbar(length=_BAR_STEPS, label=label, file=sys.stderr))
+            if bar is not None:
+                bar.update(round(done * _BAR_STEPS) - bar.pos)
 
-            bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            bar.add_task(label, total=1)
-            bar.start()
-        if bar is not None:
-            bar.update(bar.task_ids[0], completed=done)
-
-    try:
         yield advance
-    finally:
-        if bar is not None:
-            bar.stop()
 
 
-def _styled(text: str, **style: Any) -> str:
+def styled(text: str, **style: Any) -> str:
     return text if os.environ.get("NO_COLOR") else click.style(text, **style)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from lootwright import wording
 from lootwright.cli.reports import Chart
 from lootwright.errors import UsageError, printable
+from lootwright.extras import require
 from lootwright.files import read_bytes
 from lootwright.writing import check_replaceable, write_atomically
 
@@ -29,7 +30,8 @@ _SETTINGS: Any = {
 
 def check_save(path: str, force: bool) -> None:
     if Path(path).suffix.lower() not in _METADATA:
-        raise UsageError(f"{path}: a chart is a .png or an .svg file\nEnd its name with one of them.")
+        raise UsageError(f"{path}: a chart is a .png or an .svg file", "End its name with one of them.")
+    require("plot")
     if not force:
         check_replaceable(path, "a chart that lootwright drew", _is_chart)
 

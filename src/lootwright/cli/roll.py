@@ -36,7 +36,7 @@ def command(deck: Deck, seed: str | None, state: str | None, **options: Any) -> 
     from shutil import copyfileobj
     from tempfile import SpooledTemporaryFile
 
-    from lootwright.dealing.saves import locked
+    from lootwright.dealing.state.saves import locked
 
     # Nothing is shown until it is saved, so that a crown that was seen can never drop again.
     with SpooledTemporaryFile[str](2**24, "w+", encoding="utf-8", newline="", errors="backslashreplace") as results:

@@ -29,7 +29,7 @@ _LUCK = {"worst": 0.0, "p1": 0.01, "p10": 0.1, "median": 0.5}
 def command(deck: Deck, table: str, tags: bool, scheduler: str | None, form: str, **options: Any) -> None:
     """Measure how often each item drops, over many new dealers."""
     if scheduler is not None and options["workers"] != 1:
-        raise UsageError("--workers and --scheduler were both given\nChoose one: a cluster has its own workers.")
+        raise UsageError("--workers and --scheduler were both given", "Choose one: a cluster has its own workers.")
     with output.progress("Simulating") as advance:
         result = simulate(deck, table, detailed=tags or None, executor=scheduler, progress=advance, **options)
     groups: dict[str, Mapping[str, Measured]] = {"item": result, **({"tag": result.tags} if tags else {})}

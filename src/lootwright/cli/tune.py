@@ -34,7 +34,7 @@ _FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "
 def command(deck: Deck, entry: str | None, position: int | None, write: bool, form: str, **options: Any) -> None:
     """Find the weight or chance that gives a wanted rate, or a wanted mean number of rolls."""
     if entry is not None and position is not None:
-        raise UsageError("--entry and --position were both given\nChoose one.")
+        raise UsageError("--entry and --position were both given", "Choose one.")
     tuning = tune(deck, entry=entry if position is None else position - 1, **options)
     written = tuning.write() if write else None
     if form == "json":

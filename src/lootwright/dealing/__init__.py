@@ -1,5 +1,5 @@
 """The dealer: rolls, stock, counters, cards and saves."""
 
-from lootwright.dealing.dealer import Dealer
+from lootwright.dealing.dealer import Dealer, lone_dealer
 
-__all__ = ["Dealer"]
+__all__ = ["Dealer", "lone_dealer"]

@@ -1,8 +1,8 @@
 cimport cython
-from lootwright.dealing.book cimport Book
-from lootwright.dealing.memory cimport Memory, Record
-from lootwright.dealing.plan cimport Plan, Rule
-from lootwright.dealing.roll cimport Roll
+from lootwright.dealing.program.deck cimport Program
+from lootwright.dealing.state.dealer_state cimport DealerState, TableState
+from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
+from lootwright.dealing.engine.interpreter cimport Roll
 from lootwright.sampling.stream cimport Stream
 from lootwright.tables.drop cimport Drop
 
@@ -10,8 +10,8 @@ cdef object _NO_DEFAULT
 
 cdef class Dealer:
     cdef public object seed
-    cdef readonly Book _book
-    cdef readonly Memory _memory
+    cdef readonly Program _program
+    cdef readonly DealerState _state
     cdef public tuple _keys
     cdef readonly dict _streams
     cdef tuple _recent
@@ -21,5 +21,5 @@ cdef class Dealer:
 
     @cython.locals(fork=Dealer)
     cpdef Dealer _fork(self, tuple keys, Dealer parent)
-    @cython.locals(roll=Roll, line=tuple, plan=Plan, stream=Stream, inputs=dict, drops=list, mark=tuple, calls_out=bint, is_shared=bint, is_done=bint, memory=Memory)
-    cdef list _deal(self, table, dict given, only, exclude, bint explaining, bint single)
+    @cython.locals(roll=Roll, line=tuple, table=CompiledTable, stream=Stream, inputs=dict, drops=list, mark=tuple, calls_out=bint, is_shared=bint, is_done=bint, state=DealerState)
+    cdef list _deal(self, name, dict given, only, exclude, bint explaining, bint single)

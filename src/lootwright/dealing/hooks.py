@@ -11,7 +11,7 @@ class Hook(NamedTuple):
     moment: str
     table: str | None  # None for every table
     function: Callable[..., object]
-    original: Any = None  # in a copy that estimates odds: the memory of the game's dealer, which it must leave alone
+    original: Any = None  # in a copy that estimates odds: the state of the game's dealer, which it must leave alone
 
 
 class Hooks(tuple[Hook, ...]):
@@ -27,21 +27,21 @@ class Hooks(tuple[Hook, ...]):
                 else:
                     _call_apart(hook.original, hook.function, dealer, table, *details)
 
-    def kept_from(self, memory: Any) -> "Hooks":
-        """For a copy of the dealer that has this memory. A hook that turns to that dealer fails."""
-        return Hooks([hook._replace(original=memory) for hook in self])
+    def kept_from(self, state: Any) -> "Hooks":
+        """For a copy of the dealer that has this state. A hook that turns to that dealer fails."""
+        return Hooks([hook._replace(original=state) for hook in self])
 
     def after_roll(self, dealer: Any, table: str, drops: list[Drop]) -> list[Drop]:
         self.call("after_roll", dealer, table, drops)
         if not all(isinstance(drop, Drop) for drop in drops):
-            raise UsageError("a hook added something that is not a Drop\nAdd lw.Drop(item, quantity).")
+            raise UsageError("a hook added something that is not a Drop", "Add lw.Drop(item, quantity).")
         return drops
 
 
-def _call_apart(memory: Any, function: Callable[..., object], *arguments: Any) -> None:
-    with memory:  # so other threads wait, and do not fail
-        memory.is_simulated = True
+def _call_apart(state: Any, function: Callable[..., object], *arguments: Any) -> None:
+    with state:  # so other threads wait, and do not fail
+        state.is_simulated = True
         try:
             function(*arguments)
         finally:
-            memory.is_simulated = False
+            state.is_simulated = False

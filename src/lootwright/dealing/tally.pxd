@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport int64_t
-from lootwright.dealing.book cimport Book
+from lootwright.dealing.program.deck cimport Program
 from lootwright.dealing.dealer cimport Dealer
-from lootwright.dealing.memory cimport Memory
-from lootwright.dealing.plan cimport Plan
-from lootwright.dealing.roll cimport Roll
+from lootwright.dealing.state.dealer_state cimport DealerState
+from lootwright.dealing.program.table cimport CompiledTable
+from lootwright.dealing.engine.interpreter cimport Roll
 from lootwright.sampling.stream cimport Stream
 from lootwright.tables.drop cimport Drop
 
@@ -27,9 +27,9 @@ cdef class Tally:
     cdef Count _touched
     cdef bint _detailed
 
-    @cython.locals(memory=Memory, plan=Plan, stream=Stream, values=dict, roll=Roll, mark=tuple,
+    @cython.locals(state=DealerState, table=CompiledTable, stream=Stream, values=dict, roll=Roll, mark=tuple,
                    _trial=int64_t, _roll=int64_t)
-    cdef int _run(self, table, dict inputs, int64_t trials, int64_t rolls, guard) except -1
+    cdef int _run(self, name, dict inputs, int64_t trials, int64_t rolls, guard) except -1
     @cython.locals(drop=Drop, serial=Py_ssize_t, count=Count)
     cdef int _count(self, list drops) except -1
     cdef inline void _add(self, Count count, double quantity) noexcept

@@ -5,7 +5,9 @@ from math import inf
 from typing import Any
 
 from lootwright.dealing.dealer import Dealer
-from lootwright.dealing.roll import Roll
+from lootwright.dealing.engine.interpreter import Roll
+from lootwright.dealing.program.guards import Guard
+from lootwright.dealing.program.table import Scope
 from lootwright.errors import RollError
 from lootwright.tables import Entry
 from lootwright.tables.drop import Drop
@@ -52,40 +54,45 @@ class Tally:
         exclude: Any = None,
     ) -> None:
         """Add so many trials, each of so many rolls."""
-        guard = None if only is None and exclude is None else self._dealer._book.filter(only, exclude)
+        guard = None if only is None and exclude is None else self._dealer._program.filter(only, exclude)
         try:
             self._run(table, dict(inputs), trials, rolls, guard)
             if any(count.squares == inf for count in self._counts):
                 raise OverflowError
         except OverflowError:
-            raise RollError("a quantity is too large to be averaged\nKeep quantities below 1e150.") from None
+            raise RollError("a quantity is too large to be averaged", "Keep quantities below 1e150.") from None
+
+    def numbers_drawn(self, table: str) -> int:
+        """A measure of the work so far."""
+        drawn: int = self._dealer._line(table)[1].state[3]
+        return drawn
 
     def items(self) -> list[tuple[Entry, Count]]:
         """The items that dropped, each as the first entry that gives it."""
-        return [pair for pair in zip(self._dealer._book.items, self._counts, strict=False) if pair[1].trials]
+        return [pair for pair in zip(self._dealer._program.items, self._counts, strict=False) if pair[1].trials]
 
-    def _run(self, table: str | None, inputs: dict[str, Any], trials: int, rolls: int, guard: Any) -> int:
-        memory = self._dealer._memory
-        plan, stream, _ = self._dealer._line(table)
-        values = self._dealer._book.inputs(inputs)
+    def _run(self, name: str | None, inputs: Scope, trials: int, rolls: int, guard: Guard | None) -> int:
+        state = self._dealer._state
+        table, stream, _ = self._dealer._line(name)
+        values = self._dealer._program.inputs(inputs)
         roll = Roll.__new__(Roll)
-        mark = memory.begin(True)
+        mark = state.begin(True)
         try:
             for _trial in range(trials):
                 for _roll in range(rolls):
-                    self._count(roll._run(self._dealer, memory, stream, plan, values, guard, False))
+                    self._count(roll._run(self._dealer, state, stream, table, values, guard, False))
                 self._close_trial()
-                memory.undo(mark)
+                state.undo(mark)
         except BaseException:
-            memory.abandon(mark)
+            state.abandon(mark)
             raise
         finally:
-            memory.end()
+            state.end()
         return 0
 
     def _count(self, drops: list[Drop]) -> int:
         for drop in drops:
-            serial = drop._label.serial if drop._label.serial >= 0 else self._dealer._book.serial(Entry(drop.item))
+            serial = drop._label.serial if drop._label.serial >= 0 else self._dealer._program.serial(Entry(drop.item))
             while serial >= len(self._counts):
                 self._counts.append(Count())
             self._add(self._counts[serial], 1.0 if drop.quantity is _ONE else drop.quantity)

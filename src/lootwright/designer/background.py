@@ -51,7 +51,7 @@ async def in_background(function: Callable[..., Result], *arguments: Any) -> Res
     try:
         return await to_process.run_sync(function, *arguments, cancellable=True, limiter=CapacityLimiter(1))
     except BrokenWorkerProcess:
-        raise UsageError("the calculation was stopped, perhaps for lack of memory\nAsk for less at once.") from None
+        raise UsageError("the calculation was stopped, perhaps for lack of memory", "Ask for less at once.") from None
 
 
 @lru_cache(maxsize=8)

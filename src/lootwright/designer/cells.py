@@ -1,32 +1,31 @@
 """A key's value as the text of a cell, and back. Lists and maps are typed as in YAML, without the outer brackets."""
 
 import json
-from functools import cache
 from typing import Any
 
 from lootwright.errors import DeckError, UsageError
-from lootwright.formats.deck_files import SCHEMA
-from lootwright.formats.document import JSON_LITERAL, Literal
+from lootwright.formats.document import DECK_KEYS, JSON_LITERAL, Literal
 from lootwright.formats.editing import parse
 from lootwright.formats.yaml_deck import write_yaml
-from lootwright.tables import fields
+from lootwright.tables import Entry, Table, fields
+from lootwright.tables.expectation import Expectation
+from lootwright.tables.keys import Shape
 from lootwright.tables.origin import Invalid
 
-SWITCHES = ("always", "unique", "once")
-EXAMPLES = {
-    "let": "roll: 2d6",
-    "with": "level: level + 5",
-    "values": "hp: 2d6",
-    "limits": "weapon: [spear, axe]",
-    "data": "price: 5",
-    "tags": "rare, weapon",
-    "distinct": "true",
-    "include": "common.yaml, lootwright:fantasy",
-}
-_MAPS = ("let", "with", "values", "limits")
-_LISTS = ("tags", "distinct", "include")
-_NAMES = ("name", "item", "table", "tag", "id", "slot", "input", "extend", "refill")
-_AS_WRITTEN = ("data", "default")
+_PARTS = {"deck": DECK_KEYS, "check": Expectation.KEYS, "table": Table.KEYS, "entry": Entry.KEYS}
+_KEYS = {name: key for keys in _PARTS.values() for name, key in keys.items()}
+
+
+def _shaped(*shapes: Shape) -> list[str]:
+    return [name for name, key in _KEYS.items() if key.kind.shape in shapes]
+
+
+SWITCHES = _shaped("switch")
+EXAMPLES = {name: key.example for name, key in _KEYS.items() if key.example}
+_MAPS = _shaped("formulas", "map")
+_LISTS = _shaped("names")
+_NAMES = ["name", "slot", "input", *_shaped("name")]
+_AS_WRITTEN = ["default", *_shaped("data")]
 
 
 def cell_text(key: str, value: Any) -> str:
@@ -61,12 +60,9 @@ def cell_value(key: str, text: str) -> Any:
     return Literal(text) if key not in _NAMES and JSON_LITERAL.fullmatch(text) else text
 
 
-@cache
 def hints(part: str) -> dict[str, str]:
-    """What each key of a "deck", "table", "entry" or "check" means, in the words of the schema."""
-    schema = json.loads(SCHEMA.read_bytes())
-    parts = {"deck": schema, "check": schema["properties"]["expect"]["items"], **schema["definitions"]}
-    return {key: each.get("description", "") for key, each in parts[part]["properties"].items()}
+    """What each key of a "deck", "table", "entry" or "check" means."""
+    return {name: key.meaning for name, key in _PARTS[part].items()}
 
 
 def _parsed(key: str, text: str) -> Any:
@@ -76,7 +72,7 @@ def _parsed(key: str, text: str) -> Any:
         problem = error.problems[0]
         example = f" Write it as in {EXAMPLES[key]}" if key in EXAMPLES else ""
         is_about_commas = "comma:" in problem.fix or "space" in problem.fix
-        raise UsageError(f"{problem.cause}\n{problem.fix if is_about_commas else example.strip()}") from None
+        raise UsageError(problem.cause, problem.fix if is_about_commas else example.strip()) from None
 
 
 def _has_dates(value: Any) -> bool:

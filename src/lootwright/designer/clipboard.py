@@ -40,7 +40,7 @@ class Block(NamedTuple):
 def read_rows(text: str) -> list[list[str]]:
     """Blank rows count, since they keep the others in their places."""
     if not text:
-        raise UsageError("there is nothing to paste\nCopy some cells first.")
+        raise UsageError("there is nothing to paste", "Copy some cells first.")
     rows = _split(text, "\t")
     width = max(1, *map(len, rows))
     return [[*row, *[""] * (width - len(row))] for row in rows]

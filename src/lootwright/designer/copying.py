@@ -6,9 +6,9 @@ from pathlib import Path as FilePath
 
 from lootwright.designer.reading import Reading
 from lootwright.errors import UsageError
+from lootwright.formats.deck_writer import deck_text
 from lootwright.formats.editing import EditedFile
-from lootwright.formats.kinds import SYNTAXES
-from lootwright.formats.saving import deck_text
+from lootwright.formats.registry import SYNTAXES
 from lootwright.tables.graph import parents, reachable
 from lootwright.tables.origin import Path
 
@@ -21,13 +21,13 @@ def copies(reading: Reading, edited: Collection[str], name: str) -> dict[str, st
     syntax = SYNTAXES[FilePath(name).suffix.lower()]
     if syntax != SYNTAXES[FilePath(reading.name).suffix.lower()]:
         if reading.deck is None:
-            raise UsageError("a deck with mistakes cannot change its format\nMend them, or keep the extension.")
+            raise UsageError("a deck with mistakes cannot change its format", "Mend them, or keep the extension.")
         return {name: deck_text(reading.deck, syntax)}
     included = [file for file in edited if file != reading.name]
     if not included:
         return {name: reading.texts[reading.name]}
     if not reading.is_parsed or not reading.texts.keys() >= set(included):
-        raise UsageError("a mistake hides the included files that you edited\nMend it first.")
+        raise UsageError("a mistake hides the included files that you edited", "Mend it first.")
     includers = parents(reading.texts, lambda file: [target for _, _, target in _includes(reading, file)])
     copied = [file for file in reachable(included, includers.__getitem__) if file != reading.name]
     label, texts = FilePath(name).stem, {}

@@ -52,7 +52,7 @@ class Draft:
                 Path(self._lock.lock_file).unlink(missing_ok=True)
         except (OSError, UsageError):
             cause = f"unsaved work cannot be kept in {self._folder}"
-            raise UsageError(f"{cause}\nSave before you stop the command.") from None
+            raise UsageError(cause, "Save before you stop the command.") from None
         self._kept = edits
 
     def _use(self, file: Path) -> None:

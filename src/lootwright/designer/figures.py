@@ -125,7 +125,7 @@ def quick_overview(*questions: Question | None, last: Overview | None = None) ->
 def flow(question: Question) -> Flow:
     found, tables = question.odds(), question.deck.tables
     if found.method != "exact":
-        raise UsageError("there is no flow chart, since these odds are estimated\nChoose a table further down.")
+        raise UsageError("there is no flow chart, since these odds are estimated", "Choose a table further down.")
     every = [name for name in found if not (name in tables and tables[name].slots)]
     items, rest = every[:_FLOW_ITEMS], [FlowNode("table", question.table), FlowNode("rest", "other paths", 1)]
     named = set(items if len(items) <= 2 * _FLOW_NAMED else items[:_FLOW_NAMED])

@@ -48,6 +48,6 @@ class History:
             if clashes:
                 source.clear()  # the rest build on this one
                 cause = f"{step.label} cannot be {verb}, since the same lines were then changed on disk"
-                raise UsageError(f"{cause}\nChange them by hand.")
+                raise UsageError(cause, "Change them by hand.")
         target.append(Step(step.label, {name: texts[name] for name in changed}, changed))
         return changed

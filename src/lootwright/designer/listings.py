@@ -9,7 +9,7 @@ from lootwright.designer.reading import Change, Reading, file_of, told
 from lootwright.errors import UsageError
 from lootwright.formats.document import long_entries, written_table
 from lootwright.formats.editing import EditedFile
-from lootwright.formats.editing_text import value_at
+from lootwright.formats.editing.text import value_at
 from lootwright.tables import Table
 from lootwright.tables.origin import Path
 
@@ -71,7 +71,7 @@ class Listing:
         filled = [{key: cell_value(key, text) for key, text in cells.items() if text.strip()} for cells in rows]
         filled = [{key: value for key, value in values.items() if value is not None} for values in filled if values]
         if any(self.first_column not in values and values.get("kind") != "nothing" for values in filled):
-            raise UsageError(f"a new {self.noun} needs more than this\nFill in its {self.first_column} first.")
+            raise UsageError(f"a new {self.noun} needs more than this", f"Fill in its {self.first_column} first.")
         if filled:
             self._add(change[writable(self.file)], filled)
 
@@ -85,7 +85,7 @@ class Listing:
         row, target = self.rows[index], self.rows[max(0, min(to, len(self.rows) - 1))]
         peers = [each.path for each in self.rows if (each.file, each.path[:-1]) == (row.file, row.path[:-1])]
         if target.file != row.file or target.path not in peers:
-            raise UsageError("these rows are written in different places\nMove a row among those of its own table.")
+            raise UsageError("these rows are written in different places", "Move a row among those of its own table.")
         change[writable(row.file)].move(row.path, peers.index(target.path))
 
     def _read_rows(self) -> Iterable[Row]:
@@ -192,7 +192,7 @@ class Slots(Listing):
 
     def _set(self, change: Change, file: str, row: Row, key: str, value: Any) -> None:
         if value is None:
-            raise UsageError("a slot needs a name and a table\nType one, or delete the row.")
+            raise UsageError("a slot needs a name and a table", "Type one, or delete the row.")
         if key == "table":
             change[file].set_value(row.path, value)
         else:
@@ -222,7 +222,7 @@ class Inputs(Listing):
         if key == "default":
             change[file].set_value(row.path, "" if value is None else value)
         elif value is None:
-            raise UsageError("an input needs a name\nType one, or delete the row.")
+            raise UsageError("an input needs a name", "Type one, or delete the row.")
         else:
             renaming.rename_input(change, str(row.path[1]), value)
 
@@ -256,7 +256,7 @@ def put(change: Change, file: str, path: Path, value: Any) -> None:
 
 def writable(file: str | None) -> str:
     if file is None:
-        raise UsageError("this comes from a deck that cannot be edited here\nCopy its table into your deck first.")
+        raise UsageError("this comes from a deck that cannot be edited here", "Copy its table into your deck first.")
     return file
 
 
@@ -267,15 +267,15 @@ def add_table(change: Change, name: str, keys: dict[str, Any]) -> None:
 
 def _gives(kind: str, name: str | None) -> dict[str, Any]:
     if kind not in KINDS:
-        raise UsageError(f"an entry cannot give {kind}\nChoose item, table or nothing.")
+        raise UsageError(f"an entry cannot give {kind}", "Choose item, table or nothing.")
     if name is None and kind != "nothing":
-        raise UsageError("an entry needs a name\nType one in its first cell, or delete the row.")
+        raise UsageError("an entry needs a name", "Type one in its first cell, or delete the row.")
     return {kind: True if kind == "nothing" else name}
 
 
 def _check_is_new(name: str, taken: Any, what: str) -> None:
     if name in (taken or ()):
-        raise UsageError(f'there is already {what} "{name}"\nChoose another name.')
+        raise UsageError(f'there is already {what} "{name}"', "Choose another name.")
 
 
 def _entry_rows(file: str | None, path: Path, entries: Any) -> Iterable[Row]:

@@ -12,7 +12,6 @@ from lootwright.designer.trials import Dropped, describe
 from lootwright.dungeon import dig
 from lootwright.dungeon.exports.drawing import floor_origin
 
-ROOM_INPUTS = "depth", "floor", "size", "role"  # each room gives the deck its own
 SECRET_FORMATS = ".json", ".md"  # they have no players' version
 
 

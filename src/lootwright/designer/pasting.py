@@ -27,13 +27,13 @@ _NOTHING = ("nothing", "no drop", "no loot")
 def read_block(listing: Listing, text: str, key: str) -> Block:
     """What the text is, if it is pasted from this column on."""
     if key not in listing.columns:
-        raise UsageError("this column is calculated\nClick a cell of another, and paste again.")
+        raise UsageError("this column is calculated", "Click a cell of another, and paste again.")
     if isinstance(listing, Entries):
         return read_entries(text, key, is_alone=not listing.rows)
     rows, keys = read_rows(text), list(listing.columns)
     roles = keys[keys.index(key) :][: len(rows[0])]
     if len(roles) < len(rows[0]):
-        raise UsageError(f"{len(rows[0])} columns do not fit here\nCopy fewer, or start further left.")
+        raise UsageError(f"{len(rows[0])} columns do not fit here", "Copy fewer, or start further left.")
     return Block(rows, roles)
 
 
@@ -46,7 +46,7 @@ def paste(change: Change, listing: Listing, block: Block, index: int) -> None:
     for at, row in enumerate(rows[:room], index):
         listing.fill(change, at, row)
     if listing.first_column not in block.roles and any(any(row.values()) for row in rows[room:]):
-        raise UsageError(f"{len(rows)} rows do not fit from this one down\nAdd rows first, or start higher up.")
+        raise UsageError(f"{len(rows)} rows do not fit from this one down", "Add rows first, or start higher up.")
     listing.add(change, rows[room:])
 
 
@@ -54,7 +54,7 @@ def _entry_cells(block: Block, listing: Entries) -> list[dict[str, str]]:
     """Each row as it would be typed."""
     _check_roles(block.roles)
     if not block.body:
-        raise UsageError("there are no rows under the headings\nCopy those too.")
+        raise UsageError("there are no rows under the headings", "Copy those too.")
     rows: list[dict[str, str]] = [{} for _ in block.body]
     data: list[dict[str, Any]] = [{} for _ in block.body]
     for at, (role, column) in enumerate(zip(block.roles, zip(*block.body, strict=True), strict=True)):
@@ -74,7 +74,7 @@ def _entry_cells(block: Block, listing: Entries) -> list[dict[str, str]]:
         links.add(table)
     for number, (row, keys) in enumerate(zip(rows, data, strict=True), 1):
         if len(ways := [key for key in WAYS if cell_value(key, row.get(key, "")) is not None]) > 1:
-            raise UsageError(f"row {number} has both {ways[0]} and {ways[1]}\nLeave one of those columns out.")
+            raise UsageError(f"row {number} has both {ways[0]} and {ways[1]}", "Leave one of those columns out.")
         if keys:
             row["data"] = cell_text("data", keys)
         if "min" in row or "max" in row:
@@ -91,13 +91,13 @@ def _entry_cells(block: Block, listing: Entries) -> list[dict[str, str]]:
 
 def _check_roles(roles: list[str]) -> None:
     if "" in roles:
-        raise UsageError(f"column {letter(roles.index(''))} has no role\nChoose one, or leave it out.")
+        raise UsageError(f"column {letter(roles.index(''))} has no role", "Choose one, or leave it out.")
     filled = {"min": "quantity", "max": "quantity", "field": "data", **_COLUMN_OF}
     for at, role in enumerate(roles):
         for other in roles[:at]:
             is_pair = {role, other} in ({"min", "max"}, {"field"}, {"ignore"})
             if filled.get(role, role) == filled.get(other, other) and not is_pair:
-                raise UsageError(f"two columns give the {ROLES[filled.get(role, role)]}\nLeave one out.")
+                raise UsageError(f"two columns give the {ROLES[filled.get(role, role)]}", "Leave one out.")
 
 
 def _as_typed(role: str, column: tuple[str, ...]) -> list[str]:
@@ -126,7 +126,7 @@ def _quantity(cell: str, mark: str) -> str:
     if cells.is_blank(cell):
         return ""
     if cells.is_date(cell):  # which would read as a subtraction
-        raise UsageError(f'the quantity "{cell}" is a date\nA spreadsheet turns 1-3 into one. Type it there as 1..3.')
+        raise UsageError(f'the quantity "{cell}" is a date', "A spreadsheet turns 1-3 into one. Type it there as 1..3.")
     with suppress(FormulaError):
         if not as_formula(formula := cells.quantity(cell, mark)).names:
             return formula
@@ -138,9 +138,9 @@ def _named(row: dict[str, str], links: Links, own: str) -> dict[str, str]:
     if row["name"].lower() in _NOTHING or not re.search(r"[^-–—]", row["name"]):
         return {"kind": "nothing"}
     try:
-        link = links.find(row["name"], own)
+        link = links.find(row["name"], own, by_name=True)
     except Unreadable as error:
-        raise UsageError(f"{error.cause}\n{error.fix}") from None
+        raise UsageError(error.cause, error.fix) from None
     if link is None:
         return {"kind": "item"}
     times = f"({link.times}) * ({row['quantity']})" if row.get("quantity") else link.times
@@ -157,6 +157,6 @@ def _die_weights(ranges: tuple[str, ...], heading: str) -> list[str]:
         )
     except (LootwrightError, ValueError):
         fix = "Each total needs one row. Mend the ranges, or give their column another role."
-        raise UsageError(f"these are not the ranges of a die\n{fix}") from None
+        raise UsageError("these are not the ranges of a die", fix) from None
     weights = {entry.name: entry.weight.text for entry in table.entries}
     return [weights.get(f"row {at}", "0") if cell else "" for at, cell in enumerate(ranges)]

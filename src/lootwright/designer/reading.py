@@ -11,7 +11,7 @@ from lootwright.files import read_text
 from lootwright.formats.deck_files import STARTER, read_deck
 from lootwright.formats.document import written_table
 from lootwright.formats.editing import EditedFile, parse
-from lootwright.formats.editing_text import value_at
+from lootwright.formats.editing.text import value_at
 from lootwright.tables import Deck
 from lootwright.tables.graph import parents
 from lootwright.tables.origin import Origin, Path
@@ -48,8 +48,7 @@ class Reading:
         except DeckError as error:
             self.problems = error.problems
         except LootwrightError as error:
-            cause, _, fix = str(error).partition("\n")
-            self.problems = [Problem(cause, fix, Place(name))]
+            self.problems = [Problem(error.cause, error.fix, Place(name))]
         self.last_deck: Deck | None = self.deck or (earlier.last_deck if earlier else None)
         for file, text in self.texts.items():
             if parsed and file in parsed:
@@ -107,7 +106,7 @@ class Reading:
 
 
 class NeedsConsent(UsageError):
-    """An edit that may do more than the user meant. Its second line is the question."""
+    """An edit that may do more than the user meant. Its `fix` is the question."""
 
 
 class Change(dict[str, EditedFile]):

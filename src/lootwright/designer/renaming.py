@@ -3,23 +3,24 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from lootwright.designer.reading import Change, NeedsConsent, Reading, file_of
 from lootwright.errors import FormulaError, UsageError
 from lootwright.formulas import Formula, is_name, nodes
-from lootwright.tables import Table
+from lootwright.tables import Entry, Table
+from lootwright.tables.expectation import Expectation
 from lootwright.tables.origin import Path
 
 Found = Iterator[tuple[Path, Any]]
-_FORMULAS = ("weight", "chance", "quantity", "when")
 
 
 def check_table_name(reading: Reading, name: str) -> None:
     if not name.strip():
-        raise UsageError("a table needs a name\nType one.")
+        raise UsageError("a table needs a name", "Type one.")
     if name in reading.homes:
-        raise UsageError(f'there is already a table "{name}"\nChoose another name.')
+        raise UsageError(f'there is already a table "{name}"', "Choose another name.")
 
 
 def rename_table(change: Change, old: str, new: str) -> None:
@@ -28,24 +29,24 @@ def rename_table(change: Change, old: str, new: str) -> None:
     _refuse_if_fixed(reading, old, lambda name, table: name == old or any(it == old for _, it in table.references()))
     own = reading.table(old)
     if own.get("extend") == old and sum(old in reading.map_at(it, ("tables",)) for it in reading.documents) < 2:
-        raise UsageError(f'"{old}" extends a table of a deck that cannot be edited here\nKeep its name.')
-    _replace(change, _table_names, lambda name: new if name == old else name)
+        raise UsageError(f'"{old}" extends a table of a deck that cannot be edited here', "Keep its name.")
+    _replace(change, partial(_naming, what="table"), lambda name: new if name == old else name)
     if "slots" in own:  # a card's drop has its name
-        _replace(change, _item_mentions, lambda name: new if name == old else name)
+        _replace(change, partial(_naming, what="label"), lambda name: new if name == old else name)
     _rekey(change, lambda document: _under(document, "tables", old), new)
 
 
 def rename_item(change: Change, old: str, new: str) -> None:
     """In every entry that gives it."""
     if not new.strip():
-        raise UsageError("an item needs a name\nType one.")
+        raise UsageError("an item needs a name", "Type one.")
     _refuse_if_fixed(change.reading, old, lambda _, table: any(it.is_item and it.name == old for it in table.entries))
     if new != old and _is_given(change.reading, new):
         _ask_to_merge(change, old, new)
     for file in change.reading.documents:
         for path, _ in [each for each in _items(change[file].document) if each[1] == old]:
             change[file].set_value(path, new)
-    _replace(change, _item_mentions, lambda name: new if name == old else name)
+    _replace(change, partial(_naming, what="label"), lambda name: new if name == old else name)
 
 
 def follow_entry(change: Change, old: str, new: str, has_twin: bool) -> None:
@@ -62,7 +63,7 @@ def follow_entry(change: Change, old: str, new: str, has_twin: bool) -> None:
     if has_twin or (is_last and _is_given(reading, new)):
         _ask_to_merge(change, old, new)
     if is_last and not (deck and old in deck.tags):
-        _replace(change, _item_mentions, lambda name: new if name == old else name)
+        _replace(change, partial(_naming, what="label"), lambda name: new if name == old else name)
 
 
 def rename_slot(change: Change, file: str, path: Path, new: str) -> None:
@@ -75,9 +76,9 @@ def rename_slot(change: Change, file: str, path: Path, new: str) -> None:
 
 def rename_input(change: Change, old: str, new: str) -> None:
     if not is_name(new):
-        raise UsageError(f'a formula could not read the name "{new}"\nUse letters, digits and _.')
+        raise UsageError(f'a formula could not read the name "{new}"', "Use letters, digits and _.")
     if any(_has(it, "inputs", new) or _has(it, "tables", ..., "let", new) for it in change.reading.documents.values()):
-        raise UsageError(f'formulas already read a value called "{new}"\nChoose another name.')
+        raise UsageError(f'formulas already read a value called "{new}"', "Choose another name.")
 
     def reads(_: str, table: Table) -> bool:
         return any(old in formula.names for _, formula in table.all_formulas())
@@ -99,14 +100,16 @@ def _is_given(reading: Reading, item: str) -> bool:
 def _ask_to_merge(change: Change, old: str, new: str) -> None:
     if not change.is_agreed:
         raise NeedsConsent(
-            f'there is already an item "{new}"\nShould "{old}" become the same item, and add to its odds?'
+            f'there is already an item "{new}"', f'Should "{old}" become the same item, and add to its odds?'
         )
 
 
 def _refuse_if_fixed(reading: Reading, old: str, uses: Callable[[str, Table], bool]) -> None:
     for name, table in reading.last_deck.tables.items() if reading.last_deck else ():
         if name in reading.homes and reading.homes[name] is None and uses(name, table):
-            raise UsageError(f'"{old}" is used in {file_of(table.origin)}, which cannot be edited here\nKeep its name.')
+            raise UsageError(
+                f'"{old}" is used in {file_of(table.origin)}, which cannot be edited here', "Keep its name."
+            )
 
 
 def _replace(change: Change, find: Callable[[Any], Found], renamed: Callable[[str], str]) -> None:
@@ -145,22 +148,22 @@ def _leaves(found: Found) -> Found:
             yield path, value
 
 
-def _table_names(document: Any) -> Found:
-    for pattern in (("entries", ..., "table"), ("slots", ...), ("extend",)):
-        yield from _under(document, "tables", ..., *pattern)
-    yield from _under(document, "expect", ..., "table")
+def _naming(document: Any, what: str) -> Found:
+    """The names under each key that names a "table", or a "label"."""
+    for piece, pattern in (
+        (Table, ("tables", ...)),
+        (Entry, ("tables", ..., "entries", ...)),
+        (Expectation, ("expect", ...)),
+    ):
+        for name, key in piece.KEYS.items():
+            if key.names == what:
+                yield from _leaves(_under(document, *pattern, name))
 
 
 def _items(document: Any) -> Found:
     for path, entry in _under(document, "tables", ..., "entries", ...):
         item = path[-1] if isinstance(path[-1], str) else entry.get("item") if isinstance(entry, dict) else entry
         yield (*path, "item"), item
-
-
-def _item_mentions(document: Any) -> Found:
-    yield from _leaves(_under(document, "tables", ..., "entries", ..., "limits"))
-    yield from _under(document, "tables", ..., "distinct", ...)
-    yield from _under(document, "expect", ..., "item")
 
 
 def _formulas(document: Any, name: str) -> Found:
@@ -171,9 +174,10 @@ def _formulas(document: Any, name: str) -> Found:
             if found[0][-1] == name:
                 break
         else:
-            yield from _under(table, "picks", path=path)
+            for key in Table.keys_shaped("formula"):
+                yield from _under(table, key, path=path)
             yield from (each for each in _under(table, "entries", ..., path=path) if isinstance(each[0][-1], str))
-            for key in (*_FORMULAS, "with", "values"):
+            for key in Entry.keys_shaped("formula", "formulas"):
                 yield from _leaves(_under(table, "entries", ..., key, path=path))
 
 

@@ -30,7 +30,7 @@ def serve(workspace: Workspace, drafts: Path, port: int, open_browser: bool, not
         listener = socket.create_server((HOST, port))
     except OSError as error:
         cause = os.strerror(error.errno or 0).lower()
-        raise UsageError(f"port {port} cannot be used: {cause}\nChoose another, or leave --port out.") from None
+        raise UsageError(f"port {port} cannot be used: {cause}", "Choose another, or leave --port out.") from None
     os.environ["PYTHONSAFEPATH"] = "1"  # a worker must not take a game's random.py for Python's
     desk = Desk(workspace, drafts)
     site = FastAPI(openapi_url=None)

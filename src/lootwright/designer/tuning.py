@@ -23,6 +23,7 @@ class Answer(NamedTuple):
     new: str
     file: str | None
     path: Path
+    also_moves: list[str]
 
 
 def knobs(question: Question, item: str) -> list[tuple[str, int]]:
@@ -51,19 +52,11 @@ def label(deck: Deck, knob: tuple[str, int]) -> str:
     return f"{deck.tables[knob[0]].entries[knob[1]].name} in {_written_in(deck, knob)}"
 
 
-def heirs(deck: Deck, knob: tuple[str, int]) -> list[str]:
-    """The other tables that have the entry, through `extend`."""
-    origin, home = deck.tables[knob[0]].entry_origin(knob[1]), _written_in(deck, knob)
-    return [
-        name for name, it in deck.tables.items() if name != home and any(each.origin == origin for each in it.entries)
-    ]
-
-
 def solve(question: Question, item: str, knob: tuple[str, int], target: dict[str, Any]) -> Answer:
     deck, table, inputs, rolls, _ = question
     rolls = rolls if target.keys() & {"chance", "mean"} else 1
     found = tune(deck, table, item, rolls=rolls, inputs=inputs, within=knob[0], entry=knob[1], digits=_DIGITS, **target)
-    return Answer(found.key, found.old, found.new, file_of(found.origin), found.origin.path)
+    return Answer(found.key, found.old, found.new, file_of(found.origin), found.origin.path, found.also_moves)
 
 
 def _written_in(deck: Deck, knob: tuple[str, int]) -> str:

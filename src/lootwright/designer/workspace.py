@@ -14,8 +14,9 @@ from lootwright.designer.merging import merge
 from lootwright.designer.reading import Change, Reading
 from lootwright.errors import LootwrightError, UsageError
 from lootwright.formats import is_deck_file, load
-from lootwright.formats.kinds import GENRE_PREFIX, SYNTAXES, is_url, shown_name
-from lootwright.formats.saving import deck_text
+from lootwright.formats.addresses import is_url, shown_name
+from lootwright.formats.deck_writer import deck_text
+from lootwright.formats.registry import GENRE_PREFIX, SYNTAXES
 from lootwright.tables import Deck
 
 
@@ -36,7 +37,7 @@ class Workspace:
         if is_deck_file(source):
             self.name = os.path.abspath(source)
             if not os.path.isdir(os.path.dirname(self.name)):
-                raise UsageError(f"{source}: there is no such folder\nCheck the path.")
+                raise UsageError(f"{source}: there is no such folder", "Check the path.")
             empty = DiskFile(self.name, text="{}\n" if source.lower().endswith(".json") else "")
             file = DiskFile.read(self.name) if os.path.lexists(self.name) else empty
             self._texts[self.name] = file.text or empty.text
@@ -168,10 +169,10 @@ class Workspace:
         for name in names:
             now = self._disk[name].again()
             if now.data is not None and now.text != self._disk[name].text:
-                raise UsageError(f"{self.shown(name)} changed on disk, so nothing was saved\nChoose what to keep.")
+                raise UsageError(f"{self.shown(name)} changed on disk, so nothing was saved", "Choose what to keep.")
             if not now.is_writable:  # known before any is written: half of a rename would not load
                 cause = f"{self.shown(name)} or its folder is read-only, so nothing was saved"
-                raise UsageError(f"{cause}\nMake it writable{', or use Save as' if name == self.name else ''}.")
+                raise UsageError(cause, f"Make it writable{', or use Save as' if name == self.name else ''}.")
         for name in names:
             self._disk[name] = self._disk[name].write(self._texts[name])
         self.history.end_run()
@@ -186,15 +187,17 @@ class Workspace:
             or Path(file_name).name != file_name
             or not file_name.isprintable()
         ):
-            raise UsageError(f"this is not a deck file's name\nGive one with no folder, ending in {' '.join(SYNTAXES)}")
+            raise UsageError(
+                "this is not a deck file's name", f"Give one with no folder, ending in {' '.join(SYNTAXES)}"
+            )
         name = os.path.join(self.folder, file_name)
         texts = copies(self.reading, self.unsaved, name)
         for each in filter(os.path.lexists, reversed(texts)):
-            raise UsageError(f"{self.shown(each)} is already there, and was left alone\nChoose another name.")
+            raise UsageError(f"{self.shown(each)} is already there, and was left alone", "Choose another name.")
         copy = Reading(name, lambda it: texts[it] if it in texts else DiskFile.read(it).text, self._load_other)
         if self.reading.deck and not copy.deck:
             cause = f"{file_name} would not load, so it was not written: {copy.problems[0].cause}"
-            raise UsageError(f"{cause}\n{copy.problems[0].fix}")
+            raise UsageError(cause, copy.problems[0].fix)
         files = write_new(texts)
         self._texts.update(texts)
         self._disk = files

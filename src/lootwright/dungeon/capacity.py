@@ -48,26 +48,27 @@ def check_fit(width: int, height: int, floors: int, rooms: int, locks: int, loop
         return
     space = f"{width}x{height}" + (f" with {floors} floors" if floors > 1 else "")
     if rooms < floors:
-        raise DungeonError(f"each floor needs a room\nAsk for at least {counted(floors, 'room')}.")
+        raise DungeonError("each floor needs a room", f"Ask for at least {counted(floors, 'room')}.")
     if rooms > most:
         side = SMALLEST_PLOT * (isqrt(-(-rooms // floors) - 1) + 1) - 1
         raise DungeonError(
-            f"{rooms:,} rooms do not fit on a map of {space}\n"
-            f"Ask for at most {counted(most, 'room')}, or for a map of {side}x{side} or more."
+            f"{rooms:,} rooms do not fit on a map of {space}",
+            f"Ask for at most {counted(most, 'room')}, or for a map of {side}x{side} or more.",
         )
     enough = rooms_for(width, height, floors, rooms, locks, loops)
     otherwise = f", or for {enough:,} rooms." if enough else ", or for a larger map and more rooms."
     if locks > rooms - floors:
         raise DungeonError(
             f"{counted(rooms, 'room')} on {counted(floors, 'floor')} cannot have {counted(locks, 'lock')}:"
-            f" each needs a hallway of its own\nAsk for at most {counted(rooms - floors, 'lock')}{otherwise}"
+            f" each needs a hallway of its own",
+            f"Ask for at most {counted(rooms - floors, 'lock')}{otherwise}",
         )
     counts = share_out(rooms, floors)
     fit = max(_most_loops(counts, columns, locks) for columns in _columns(width, height, counts[0]))
     given = counted(rooms, "room") + (f" and {counted(locks, 'lock')}" if locks else "")
     raise DungeonError(
-        f"a map of {space} and {given} has no space for {counted(loops, 'loop')}\n"
-        f"Ask for at most {counted(fit, 'loop')}{otherwise}"
+        f"a map of {space} and {given} has no space for {counted(loops, 'loop')}",
+        f"Ask for at most {counted(fit, 'loop')}{otherwise}",
     )
 
 

@@ -86,7 +86,7 @@ def _arrange(replace: Mapping[str, Step] | None, after: Mapping[str, Step] | Non
     replace, after = by_name("replace", replace, '{"rooms": step}'), by_name("after", after, '{"rooms": step}')
     for name, step in (*replace.items(), *after.items()):
         if name not in STEPS:
-            raise DungeonError(f'there is no step "{name}"\n{did_you_mean(name, STEPS, "steps")}')
+            raise DungeonError(f'there is no step "{name}"', did_you_mean(name, STEPS, "steps"))
         if not callable(step):
             raise DungeonError(f'the step given for "{name}" is not a function of (dungeon, request, stream)')
     steps = {}

@@ -70,7 +70,7 @@ class Tree:
     def require_all(self) -> None:
         if self.reached < len(self.entrances):
             apart = min([room for room in range(len(self.entrances)) if self.depths[room] < 0])
-            raise NoFit(f"no way leads from room {self.order[0]} to room {apart}\nJoin every room and floor.")
+            raise NoFit(f"no way leads from room {self.order[0]} to room {apart}", "Join every room and floor.")
 
     def can_lock(self, room: int) -> bool:
         """Whether the way into this room is a hallway, and a bridge."""

@@ -23,12 +23,12 @@ Place = Sequence[int]
 def check_size(width: int, height: int, floors: int) -> None:
     side, most_floors, cells = limits.DUNGEON_SIDE, limits.DUNGEON_FLOORS, limits.DUNGEON_CELLS
     if not (0 < width <= side and 0 < height <= side):
-        raise DungeonError(f"a map of {width}x{height} is past the limit\nEach side is at most {side:,} cells.")
+        raise DungeonError(f"a map of {width}x{height} is past the limit", f"Each side is at most {side:,} cells.")
     fit = min(most_floors, cells // (width * height))
     if not 0 < floors <= fit:
         raise DungeonError(
-            f"{floors:,} floors of {width}x{height} are past the limit of {most_floors} floors"
-            f" and {cells:,} cells\nAsk for 1 to {fit} floors."
+            f"{floors:,} floors of {width}x{height} are past the limit of {most_floors} floors and {cells:,} cells",
+            f"Ask for 1 to {fit} floors.",
         )
 
 
@@ -80,7 +80,7 @@ class Layout:
             if 0 <= floor < self.floors and 0 <= x < self.width and 0 <= y < self.height:
                 return (as_integer(floor) * self.height + as_integer(y)) * self.width + as_integer(x)
         except (TypeError, ValueError, OverflowError):
-            raise DungeonError(f"{place!r} is not a cell\nGive whole numbers: (x, y) or (floor, x, y).") from None
+            raise DungeonError(f"{place!r} is not a cell", "Give whole numbers: (x, y) or (floor, x, y).") from None
         raise model.OffMap(
             f"{tuple(place)} is outside the map\nIt is {self.width}x{self.height},"
             f" with floors 0 to {self.floors - 1}. A cell is (x, y) or (floor, x, y)."
@@ -102,7 +102,7 @@ class Layout:
         """The floor cells of a room, which may be given by its id."""
         if not isinstance(room, Room):
             if not (hasattr(room, "__index__") and 0 <= room < len(self.rooms)):
-                raise DungeonError(f"there is no room {room!r}\nGive a Room, or an id below {len(self.rooms)}.")
+                raise DungeonError(f"there is no room {room!r}", f"Give a Room, or an id below {len(self.rooms)}.")
             room = self.rooms[room]
         corner = self.index((room.floor, room.x, room.y))
         rows = range(corner, corner + room.height * self.width, self.width)
@@ -149,7 +149,7 @@ class Layout:
         width, height = footprint.width, footprint.height
         if min(width, height) < 1 or not self._is_rock(floor, x - 1, y - 1, x + width, y + height):
             raise DungeonError(
-                f"a room of {width}x{height} does not fit at ({x}, {y})\nIt needs rock all round it, inside the map."
+                f"a room of {width}x{height} does not fit at ({x}, {y})", "It needs rock all round it, inside the map."
             )
         return self._add_room(floor, x, y, footprint)
 
@@ -216,8 +216,8 @@ class Layout:
         room = self.rooms[number] if 0 <= number < len(self.rooms) else None
         if room is None or room.id != number or not self._holds(room):
             raise DungeonError(
-                f"room {number} is missing, or is not this map's\n"
-                "A step adds rooms with add_room, and neither removes nor reorders them."
+                f"room {number} is missing, or is not this map's",
+                "A step adds rooms with add_room, and neither removes nor reorders them.",
             )
         return room
 

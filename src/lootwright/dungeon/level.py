@@ -1,107 +1,17 @@
-"""The Dungeon, and all that can be asked of one."""
+"""The Dungeon: a map, and the files that it can be written as."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lootwright.dungeon import sight
-from lootwright.dungeon.layout import Layout, Place
-from lootwright.dungeon.model import DOOR, ROCK, Cell, DungeonError, Flight, Hallway, Key, OffMap, Room
-from lootwright.dungeon.sight import Closed
-from lootwright.dungeon.walking import find_path
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.files import FilePath
 
-if TYPE_CHECKING:
-    from numpy import bool_, int32, uint8
-    from numpy.typing import NDArray
 
-_FAULTS_SHOWN = 10
-
-
-class Dungeon(Layout):
+class Dungeon(DungeonMap):
     """A grid of cells on one or more floors, and the graph of its rooms. `dig` makes one.
 
     Its lists are `rooms`, `hallways`, `stairs`, `locks`, `keys`, and `main_path`, the ids of the rooms
     from `start` to `goal`. Arrays are indexed [y, x].
     """
-
-    @property
-    def dead_ends(self) -> list[Room]:
-        """The rooms with one way in, other than the start's and the goal's."""
-        return [room for room in self.rooms if room.role in ("dead_end", "vault")]
-
-    @property
-    def flights(self) -> list[Flight]:
-        """The steps in each hallway whose rooms differ in elevation."""
-        return [flight for hallway in self.hallways if (flight := self.flight(hallway))]
-
-    def flight(self, hallway: Hallway) -> Flight | None:
-        """Its steps, on a straight stretch near its middle, and facing its second room."""
-        rise = self.rooms[hallway.second].elevation - self.rooms[hallway.first].elevation
-        if not rise or len(cells := hallway.cells) < 3:
-            return None
-
-        def awkwardness(at: int) -> tuple[bool, int]:
-            before, after = cells[at - 1], cells[at + 1]
-            return before.x != after.x and before.y != after.y, abs(2 * at + 1 - len(cells))
-
-        best = min(range(1, len(cells) - 1), key=awkwardness)
-        return Flight(cells[best], cells[best + 1], rise)
-
-    def verify(self) -> None:
-        """Prove from the grid that all of it can be reached, and no lock avoided; or raise a DungeonError."""
-        from lootwright.dungeon.proof import find_faults
-
-        if faults := find_faults(self):
-            more = [f"... and {len(faults) - _FAULTS_SHOWN:,} more."] if len(faults) > _FAULTS_SHOWN else []
-            raise DungeonError("\n".join(faults[:_FAULTS_SHOWN] + more))
-
-    def path(self, origin: Place, target: Place, *, keys: Iterable[str | Key] | None = None) -> list[Cell] | None:
-        """A shortest walk, with both ends; None if there is none. Given `keys`, other locks bar the way."""
-        return find_path(self, origin, target, None if keys is None else _key_names(keys))
-
-    def field_of_view(self, origin: Place, radius: int | None = None, *, closed: Closed = False) -> "NDArray[bool_]":
-        """The cells of its floor that show from here, walls included, and are nearer than `radius`.
-
-        Doors are open, but for those in `closed`; True closes them all.
-        """
-        return sight.field_of_view(self, origin, radius, closed)
-
-    def line_of_sight(self, origin: Place, target: Place, radius: int | None = None, *, closed: Closed = False) -> bool:
-        """Whether the target is in the field of view."""
-        return sight.line_of_sight(self, origin, target, radius, closed)
-
-    def visible_rooms(self, origin: Place, radius: int | None = None, *, closed: Closed = False) -> set[int]:
-        """The ids of the rooms with a floor cell in the field of view."""
-        return sight.visible_rooms(self, origin, radius, closed)
-
-    def grid(self, floor: int = 0) -> list[str]:
-        """The rows of a floor, as in a dungeon file."""
-        first = self._floor_start(floor)
-        text = self._bytes[first : first + self.width * self.height].decode()
-        return [text[start : start + self.width] for start in range(0, len(text), self.width)]
-
-    def cells(self, floor: int = 0) -> "NDArray[uint8]":
-        """A read-only view of a floor's character codes."""
-        return self._view(self._bytes, floor)
-
-    def room_ids(self, floor: int = 0) -> "NDArray[int32]":
-        """A read-only view of which room each cell is in; -1 for none."""
-        return self._view(self._ids, floor)
-
-    def walkable(self, floor: int = 0) -> "NDArray[bool_]":
-        """True wherever there is no rock: a cost array for tcod's path finders."""
-        return self.cells(floor) != ROCK  # type: ignore[no-any-return]
-
-    def transparent(self, floor: int = 0, *, closed: Closed = False) -> "NDArray[bool_]":
-        """True wherever light passes: what tcod's `compute_fov` takes."""
-        clear = self.walkable(floor)
-        doors = sight.read_closed(self, closed)
-        if doors is True:
-            clear &= self.cells(floor) != DOOR
-        elif doors:
-            for door in map(self.cell, doors):
-                clear[door.y, door.x] &= door.floor != floor or self[door] != "+"
-        return clear
 
     def to_json(self) -> dict[str, Any]:
         from lootwright.dungeon.exports.json_file import to_json
@@ -112,14 +22,14 @@ class Dungeon(Layout):
     def from_json(data: Any) -> "Dungeon":
         from lootwright.dungeon.exports.json_file import from_json
 
-        return from_json(data)
+        return from_json(data, Dungeon)
 
     @staticmethod
     def load(path: FilePath) -> "Dungeon":
         """Read a dungeon that was saved as JSON."""
         from lootwright.dungeon.exports.json_file import read_json
 
-        return read_json(path)
+        return read_json(path, Dungeon)
 
     def to_text(self, *, floor: int | None = None, player: bool = False) -> str:
         from lootwright.dungeon.exports.text import to_text
@@ -154,16 +64,6 @@ class Dungeon(Layout):
 
         save(self, path, floor, player, scale, force)
 
-    def __contains__(self, place: Place) -> bool:
-        """Whether a cell is on the map, as rock or not."""
-        try:
-            self.index(place)
-        except OffMap:
-            return False
-        return True
-
-    __iter__ = None  # or Python would try dungeon[0], dungeon[1] and so on
-
     def __str__(self) -> str:
         return self.to_text()
 
@@ -172,23 +72,3 @@ class Dungeon(Layout):
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
-
-    def _floor_start(self, floor: int) -> int:
-        if not (hasattr(floor, "__index__") and 0 <= floor < self.floors):
-            raise DungeonError(f"there is no floor {floor!r}\nFloors count from 0 to {self.floors - 1}.")
-        return self.index((floor, 0, 0))
-
-    def _view(self, cells: Any, floor: int) -> "NDArray[Any]":
-        import numpy
-
-        top = self._floor_start(floor) // self.width
-        return numpy.asarray(memoryview(cells).toreadonly()).reshape(-1, self.width)[top : top + self.height]
-
-
-def _key_names(keys: Any) -> set[str]:
-    several = isinstance(keys, Iterable) and not isinstance(keys, str | Key)
-    names = [key.name if isinstance(key, Key) else key for key in (keys if several else [keys])]
-    for name in names:
-        if not isinstance(name, str):
-            raise DungeonError(f'{name!r} is not a key\nGive names, such as "red", or some of dungeon.keys.')
-    return set(names)

@@ -72,7 +72,7 @@ def read_size(size: Any, least: int) -> tuple[int, int]:
     try:
         width, height = map(int, size.lower().replace("×", "x").split("x")) if isinstance(size, str) else size
     except (TypeError, ValueError):
-        raise DungeonError(f"{size!r} is not a size\nGive a width and a height, such as 80x50.") from None
+        raise DungeonError(f"{size!r} is not a size", "Give a width and a height, such as 80x50.") from None
     return whole("the width", width, least), whole("the height", height, least)
 
 
@@ -109,19 +109,19 @@ def _read_sides(sides: Any) -> tuple["tuple[int, int] | Formula", int]:
     from lootwright.formulas import Formula
 
     if not isinstance(sides, Formula | str | Integral):
-        raise DungeonError(f'{sides!r} does not give the sides of rooms\nGive dice, such as "2d4+2", or (3, 12).')
+        raise DungeonError(f"{sides!r} does not give the sides of rooms", 'Give dice, such as "2d4+2", or (3, 12).')
     formula = sides if isinstance(sides, Formula) else Formula(str(sides))
     sample = Stream("sides")
     lengths = [_roll(formula, sample) for _ in range(64)]
     if max(lengths) == 1 and formula.evaluate({}, sample) < 1:
-        raise DungeonError(f"the sides of rooms, {sides}, come to less than 1\nFor a range, write it as in 3..9.")
+        raise DungeonError(f"the sides of rooms, {sides}, come to less than 1", "For a range, write it as in 3..9.")
     return formula, sum(lengths) // 64
 
 
 def _roll(sides: "Formula", stream: Stream) -> int:
     side = sides.evaluate({}, stream)
     if isinstance(side, str | bool | list | tuple):
-        raise DungeonError(f'the sides of rooms came to {side!r}\nGive dice, such as "2d4+2".')
+        raise DungeonError(f"the sides of rooms came to {side!r}", 'Give dice, such as "2d4+2".')
     return int(min(max(floor(side), 1), limits.DUNGEON_SIDE))
 
 
@@ -163,11 +163,11 @@ def _read_shape(name: Any, size: tuple[int, int]) -> Shape:
     if isinstance(name, str) and name in SHAPES:
         return str(name)
     if not isinstance(name, str) or "." not in name:
-        raise DungeonError(f'there is no shape "{name}"\n{did_you_mean(name, SHAPES, "shapes")}')
+        raise DungeonError(f'there is no shape "{name}"', did_you_mean(name, SHAPES, "shapes"))
     footprint = template(name)
     width, height = footprint.width + 2, footprint.height + 2
     if width > size[0] or height > size[1]:
-        raise DungeonError(f"a room template does not fit on the map\nIt needs one of {width}x{height} or more.")
+        raise DungeonError("a room template does not fit on the map", f"It needs one of {width}x{height} or more.")
     return footprint
 
 

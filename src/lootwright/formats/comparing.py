@@ -5,7 +5,7 @@ from typing import Any
 
 from lootwright.formulas import Formula, arithmetic
 from lootwright.tables import Deck, Entry, Table
-from lootwright.tables.fields import Frozen
+from lootwright.tables.keys import Frozen
 
 
 def first_difference(deck: Deck, again: Deck, inputs: bool = True) -> str | None:
@@ -38,7 +38,7 @@ def _keys_that_differ(piece: Frozen, other: Frozen) -> Iterator[str]:
 def _meaning(piece: Frozen, key: str) -> Any:
     """A key's value, without what makes no difference to any roll."""
     value = getattr(piece, key)
-    if key in ("let", "values", "slots"):
+    if key == "slots" or piece.KEYS[key.rstrip("_")].kind.shape == "formulas":
         return list(value.items())  # they are rolled in this order
     if isinstance(piece, Entry) and key == "data":
         return None if piece.nothing or value == {} else value
@@ -50,7 +50,7 @@ def _meaning(piece: Frozen, key: str) -> Any:
 
 def _same(one: Any, other: Any) -> bool:
     if isinstance(one, Formula) and isinstance(other, Formula):
-        return one == other or _same(_steps(one), _steps(other))
+        return one == other or one.tree() == other.tree()
     if isinstance(one, Frozen) and isinstance(other, Frozen):
         return not any(_keys_that_differ(one, other))
     if isinstance(one, Mapping) and isinstance(other, Mapping):
@@ -58,13 +58,3 @@ def _same(one: Any, other: Any) -> bool:
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
         return len(one) == len(other) and all(map(_same, one, other))
     return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)
-
-
-def _steps(formula: Formula) -> list[Any]:
-    """Its tree, which is the same however it is spaced or bracketed."""
-    steps = []
-    for node in formula.nodes():
-        function = getattr(node, "function", None)
-        operation = getattr(function, "func", function), getattr(function, "args", None)  # a comparison has operators
-        steps.append((type(node), len(node.operands), operation, getattr(node, "value", getattr(node, "name", None))))
-    return steps

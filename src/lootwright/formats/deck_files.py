@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lootwright import limits
 from lootwright.errors import DeckError, UsageError, did_you_mean
 from lootwright.files import read_text
-from lootwright.formats.document import read_expectations, read_layer
-from lootwright.formats.kinds import GENRE_PREFIX, SYNTAXES, is_url, kind_of
+from lootwright.formats.addresses import is_url
+from lootwright.formats.document import DECK_KEYS, read_expectations, read_layer
+from lootwright.formats.loading import load_included
+from lootwright.formats.options import ReaderOptions
+from lootwright.formats.registry import GENRE_PREFIX, SYNTAXES, format_of
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, fields
 from lootwright.tables.deck import Layer
@@ -17,7 +21,14 @@ from lootwright.tables.origin import Invalid, Origin, deck_error
 
 _GENRES = Path(__file__).parent.parent / "decks"
 STARTER = _GENRES / "starter.yaml"
-SCHEMA = _GENRES / "lootwright.schema.json"
+
+
+def claims(path: str, document: object) -> bool:
+    return isinstance(document, dict) and any(key in document for key in DECK_KEYS if key != "$schema")
+
+
+def read(path: str, options: ReaderOptions) -> Deck:
+    return read_deck(path, partial(load_included, options=options))
 
 
 def read_deck(name: str, load_other: Callable[[str], Deck], read: Callable[[str], str] = read_text) -> Deck:
@@ -45,17 +56,6 @@ def text_source(name: str, text: str) -> TextSource:
     return YamlSource(name, text)
 
 
-def is_plain_deck(path: Path) -> bool:
-    """Whether a file is a deck's keys and no more: one that was written could have all that it has."""
-    source = text_source(str(path), read_text(path))
-    document = source.parse()
-    if not isinstance(document, dict) or "tables" not in document:
-        return False
-    read_layer(document, source)
-    has_comments = source.text.count("#") > repr(document).count("#")
-    return not (source.findings or has_comments)
-
-
 def built_in_decks() -> list[str]:
     return [GENRE_PREFIX + path.stem for path in sorted(_GENRES.glob("*.yaml")) if path != STARTER]
 
@@ -66,7 +66,7 @@ def file_path(name: str) -> str:
         return name
     genres = {GENRE_PREFIX + path.stem: path for path in sorted(_GENRES.glob("*.yaml"))}
     if name not in genres:
-        raise UsageError(f'there is no built-in deck "{name}"\n{did_you_mean(name, genres, "built-in decks")}')
+        raise UsageError(f'there is no built-in deck "{name}"', did_you_mean(name, genres, "built-in decks"))
     return str(genres[name])
 
 
@@ -91,8 +91,7 @@ class _Reader:
             except Invalid as invalid:
                 origin.inside(index).report([invalid])
             except UsageError as error:
-                cause, _, fix = str(error).partition("\n")
-                origin.inside(index).report([Invalid(cause, fix)])
+                origin.inside(index).report([Invalid(error.cause, error.fix)])
         if source.findings:  # as would every name that a missing file has
             raise deck_error(source.findings)
         return document, read_layer(document, source)
@@ -109,5 +108,5 @@ class _Reader:
             raise Invalid("more files are included than the limit allows", "Merge some of them.")
         if path not in self.seen:
             self.seen.add(path)
-            is_deck_file = kind_of(name) == "deck"
+            is_deck_file = format_of(name) == "deck"
             self.included.append(self.read_file(name, includers)[1] if is_deck_file else self.load_other(name))

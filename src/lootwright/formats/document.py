@@ -10,12 +10,25 @@ from lootwright.errors import UsageError
 from lootwright.formulas import Formula, plain
 from lootwright.tables import Deck, Entry, Table, fields
 from lootwright.tables.deck import Layer
-from lootwright.tables.entry import ENTRY_KEYS, Limit
+from lootwright.tables.entry import Limit
 from lootwright.tables.expectation import Bounds, Expectation
+from lootwright.tables.keys import Frozen, Key, Kind
 from lootwright.tables.origin import Invalid, Origin, Source
 
-DECK_KEYS = ("include", "inputs", "tables", "expect", "$schema")
-_FORMULA_KEYS = frozenset({"picks", "let", "weight", "chance", "quantity", "when", "with", "values"})
+_TABLES = fields.named(Kind("map", fields.anything, {"$ref": "#/definitions/table"}))
+_CHECKS = Kind("data", fields.anything, {"type": "array", "items": {"$ref": "#/definitions/check"}})
+DECK_KEYS = {
+    "include": Key(
+        fields.NAMES,
+        "Files to start from, relative to this one; or lootwright:fantasy or lootwright:scifi.",
+        example="common.yaml, lootwright:fantasy",
+    ),
+    "inputs": Key(fields.named(fields.ANYTHING), "What formulas may read. The default gives the type."),
+    "tables": Key(_TABLES, "The tables, by name."),
+    "expect": Key(_CHECKS, "Checks on the deck's own odds, for lootwright check."),
+    "$schema": Key(fields.NAME, "Where editors find this schema."),
+}
+_FORMULA_KEYS = frozenset(key for piece in (Entry, Table) for key in piece.keys_shaped("formula", "formulas"))
 JSON_LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]{0,999})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
@@ -116,9 +129,9 @@ def _table(keys: Any, origin: Origin) -> Table:
 
 
 def _entry(keys: dict[str, Any], origin: Origin) -> Entry:
-    known = {ENTRY_KEYS[key]: value for key, value in _known(keys, ENTRY_KEYS).items()}
+    known = {Entry.ATTRIBUTES[key]: value for key, value in _known(keys, Entry.ATTRIBUTES).items()}
     if len(known) < len(keys):
-        unknown = fields.unknown_keys(keys, ENTRY_KEYS)
+        unknown = fields.unknown_keys(keys, Entry.ATTRIBUTES)
         if len(keys) == 1 and not unknown[0].problem.fix.startswith("Did"):
             fix = "For an item and its weight, leave out the dash, or write - {item: sword, weight: 3}."
             unknown[0].problem = unknown[0].problem._replace(fix=fix)
@@ -167,7 +180,7 @@ def _data(value: Any, origin: Origin) -> Any:
     return value.isoformat() if hasattr(value, "isoformat") else value  # TOML has dates
 
 
-def _written_keys(piece: fields.Frozen) -> dict[str, Any]:
+def _written_keys(piece: Frozen) -> dict[str, Any]:
     given = piece.given
     if not isinstance(given.get("item", ""), str):
         raise UsageError(f"the item {given['item']!r:.40} is a Python object, which a file cannot hold")

@@ -12,7 +12,7 @@ from lootwright.files import read_bytes
 from lootwright.formats.bundles import Bundle, parse_json
 from lootwright.formats.die_tables import counted_item, stretches
 from lootwright.formats.harvest import Harvest, Names, Unreadable, field, never_empty, some_of
-from lootwright.formats.kinds import is_roll_table
+from lootwright.formats.options import ReaderOptions
 from lootwright.tables import Deck, Entry, Table
 
 RESET = "reset"  # the event that puts drawn results back
@@ -22,7 +22,15 @@ _LINK = re.compile(r"@\w+\[[^\[\]]*\]\{([^{}]*)\}")
 _INLINE_ROLL = re.compile(r"\[\[(?:/r(?:oll)? )?([0-9d+* -]+)\]\]")
 
 
-def read_foundry(path: str) -> Deck:
+def claims(path: str, document: object) -> bool:
+    return is_roll_table(document[0] if isinstance(document, list) and document else document)
+
+
+def is_roll_table(document: object) -> bool:
+    return isinstance(document, dict) and isinstance(document.get("results"), list)
+
+
+def read(path: str, options: ReaderOptions) -> Deck:
     if os.path.isdir(path):
         folder = Bundle(path)
         files = {folder.label(name): folder.document(name) for name in folder.names()}
@@ -35,7 +43,7 @@ def read_foundry(path: str) -> Deck:
         if is_roll_table(each)
     ]
     if not found:
-        raise UsageError(f"{path}: holds no RollTable\nExport one from Foundry with Export Data.")
+        raise UsageError(f"{path}: holds no RollTable", "Export one from Foundry with Export Data.")
     harvest, links = Harvest(path), _Links([document for _, document in found])
     for name, (file, document) in zip(links.names, found, strict=True):
         with harvest.reading(name, Place(file)):

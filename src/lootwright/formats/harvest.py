@@ -27,7 +27,6 @@ class Harvest(Source):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.notes: list[str] = []
-        self.remarks: list[str] = []
         self.tables: dict[str, Table] = {}
         self.unreadable: dict[str, Problem] = {}
         self.inputs: dict[str, Any] = {}

@@ -39,20 +39,22 @@ class ReaderOptions(NamedTuple):
 def reader_options(given: Mapping[str, Any]) -> ReaderOptions:
     for key, value in given.items():
         if key not in ReaderOptions._fields:
-            raise UsageError(f'there is no option "{key}"\n{did_you_mean(key, ReaderOptions._fields, "options")}')
+            raise UsageError(f'there is no option "{key}"', did_you_mean(key, ReaderOptions._fields, "options"))
         if key in CHOICES and value not in (None, *CHOICES[key]):
-            raise UsageError(f'{key} cannot be "{value}"\n{did_you_mean(value, CHOICES[key], "choices")}')
+            raise UsageError(f'{key} cannot be "{value}"', did_you_mean(value, CHOICES[key], "choices"))
     options = ReaderOptions(**{key: value for key, value in given.items() if value is not None})
     if not isinstance(options.columns, Mapping):
-        raise UsageError('columns maps a column to its role\nWrite it as in columns={"Odds": "weight"}.')
+        raise UsageError("columns maps a column to its role", 'Write it as in columns={"Odds": "weight"}.')
     roles = {str(column): str(role).strip().lower() for column, role in options.columns.items()}
     for role in roles.values():
         if role not in ROLES:
-            raise UsageError(f'a column cannot have the role "{role}"\n{did_you_mean(role, ROLES, "roles")}')
+            raise UsageError(f'a column cannot have the role "{role}"', did_you_mean(role, ROLES, "roles"))
     try:
         "".encode(options.encoding or "utf-8")
     except (LookupError, TypeError, ValueError):
-        raise UsageError(f'there is no encoding "{options.encoding}"\nName one such as cp1252 or shift_jis.') from None
+        raise UsageError(
+            f'there is no encoding "{options.encoding}"', "Name one such as cp1252 or shift_jis."
+        ) from None
     if options.blank is not None and not (isinstance(options.blank, int | float) and 0 <= options.blank < 1e300):
-        raise UsageError(f"blank cannot be {options.blank!r}\nGive a number from 0 up.")
+        raise UsageError(f"blank cannot be {options.blank!r}", "Give a number from 0 up.")
     return options._replace(columns=roles)

@@ -70,4 +70,4 @@ def write_toml(document: Any) -> str:
     try:
         return tomlkit.dumps(document)
     except tomlkit.exceptions.ConvertError:
-        raise UsageError("TOML has no null, which this deck's data holds\nWrite it as YAML or JSON.") from None
+        raise UsageError("TOML has no null, which this deck's data holds", "Write it as YAML or JSON.") from None

@@ -26,7 +26,7 @@ class Dice:
         for name, value in inputs.items():
             if name not in self.formula.names:
                 fix = did_you_mean(name, sorted(self.formula.names), "inputs")
-                raise UsageError(f'"{text}" does not read "{name}"\n{fix}')
+                raise UsageError(f'"{text}" does not read "{name}"', fix)
             try:
                 self._inputs[name] = arithmetic.exact(value)
             except arithmetic.NoValue as error:

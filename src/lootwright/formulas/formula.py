@@ -1,6 +1,6 @@
 """A formula: text, a plain value or a Python function, behind one face."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Protocol
@@ -58,6 +58,10 @@ class Formula:
         while waiting:
             yield (node := waiting.pop())
             waiting.extend(reversed(node.operands))
+
+    def tree(self) -> tuple[Hashable, ...]:
+        """Equal for formulas that differ only in their spaces, brackets or the spelling of their numbers."""
+        return tuple(map(_step, self.nodes()))
 
     def error(self, failure: NoValue) -> FormulaError:
         cause, fix = failure.args
@@ -127,6 +131,12 @@ def _call(function: Callable[..., Any]) -> Node:
         return exact(result) if isinstance(result, float) or hasattr(result, "dtype") else result
 
     return Apply(0, call, *[Name(0, name) for name in names])
+
+
+def _step(node: Node) -> tuple[object, ...]:
+    function = getattr(node, "function", None)
+    operation = getattr(function, "func", function), getattr(function, "args", None)  # a comparison has operators
+    return type(node), len(node.operands), operation, getattr(node, "name", None), repr(getattr(node, "value", None))
 
 
 def _written(value: Any) -> str:

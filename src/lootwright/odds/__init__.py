@@ -1,8 +1,9 @@
 """Exact odds, from the same deck that is rolled."""
 
-from lootwright.odds.asking import odds, sweep
+from lootwright.estimate import Estimate
 from lootwright.odds.entries import entry_odds
-from lootwright.odds.figures import Amount, Estimate, Route, Wait
+from lootwright.odds.figures import Amount, Route, Wait
+from lootwright.odds.query import odds, sweep
 from lootwright.odds.result import Odds
 
 __all__ = ["Amount", "Estimate", "Odds", "Route", "Wait", "entry_odds", "odds", "sweep"]

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from lootwright import limits
-from lootwright.dealing import Dealer
+from lootwright.dealing.rules import Dealer
+from lootwright.odds.building.observables import EntryHits
+from lootwright.odds.by_item import look
 from lootwright.odds.figures import Amount
-from lootwright.odds.itemwise import look
-from lootwright.odds.lenses import Hits
 from lootwright.odds.question import Question
 from lootwright.tables import Deck
 
@@ -26,10 +26,10 @@ def entry_odds(
     Where a table reaches itself, the hits of the nested rolls do not count.
     """
     question = Question(deck, table, inputs or {}, fractions=fractions, max_states=max_states, call_hooks=call_hooks)
-    indexes = range(len(question.plan.rules))
+    indexes = range(len(question.table.entries))
 
     def calculate(fractions: bool) -> list[Amount]:
-        found = look(question, Hits(question.plan), fractions, question.budget())
+        found = look(question, EntryHits(question.table), fractions, question.budget())
 
         def amount(index: int) -> Amount:
             if index not in found.figures:
@@ -39,8 +39,8 @@ def entry_odds(
         return [amount(index) for index in indexes]
 
     def estimate(_: str) -> list[Amount]:
-        from lootwright.odds.estimates import Simulation
+        from lootwright.odds.monte_carlo import MonteCarlo
 
-        return Simulation(question).hits()
+        return MonteCarlo(question).hits()
 
     return question.answer(calculate, estimate) if indexes else []

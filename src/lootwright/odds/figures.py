@@ -1,51 +1,38 @@
 """The shapes that answers come in."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cached_property
 from math import inf
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from lootwright.errors import UsageError, whole_number
+from lootwright.estimate import Estimate, Interval, Method, method_of
 from lootwright.odds.budget import Inexact
-from lootwright.odds.certainty import NEARLY_CERTAIN
-from lootwright.odds.circuit import Number
+from lootwright.odds.circuit.certainty import NEARLY_CERTAIN
+from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.question import Answer
 from lootwright.tables import Step
 
-Method = Literal["exact", "estimated"]
-Interval = tuple[float, float]
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # Of chances and means: a float, unless fractions are asked for.
+    Value = typing_extensions.TypeVar("Value", bound=float | Fraction, default=float, covariant=True)
+else:
+    Value = TypeVar("Value")
 
 
-class Estimate(float):
-    """A number that was simulated, not calculated. The true one is in its `interval` 95 times in 100."""
-
-    interval: Interval
-
-    def __new__(cls, value: float, interval: Interval = (0, 0)) -> "Estimate":
-        estimate = super().__new__(cls, value)
-        estimate.interval = interval
-        return estimate
-
-    def __repr__(self) -> str:
-        return f"Estimate({float(self):.6g}, interval=({self.interval[0]:.6g}, {self.interval[1]:.6g}))"
-
-    __str__ = float.__repr__
-
-
-def method_of(*numbers: Any) -> Method:
-    return "estimated" if any(isinstance(number, Estimate) for number in numbers) else "exact"
-
-
-class Amount:
+class Amount(Generic[Value]):
     """How much of an item or tag drops: the `chance` of at least one, and the `mean` quantity."""
 
     def __init__(self, chance: Number, mean: Number, distribution: Callable[[], dict[int, Number]]) -> None:
-        self.chance = chance
-        self.mean = mean
+        self.chance: Value = chance
+        self.mean: Value = mean
         self._distribution: Any = distribution
 
     @property
-    def distribution(self) -> dict[int, Number]:
+    def distribution(self) -> dict[int, Value]:
         """The chance of each total quantity, 0 included, in rising order."""
         shares = self._distribution
         if callable(shares):
@@ -76,7 +63,7 @@ class Timeline(Protocol):
     def rolls_for(self, chance: float) -> Any: ...
 
 
-class Wait:
+class Wait(Generic[Value]):
     """How many rolls it takes.
 
     `ever` is the chance that the wait ends at all. If it may not, the `mean` is infinite. `median`, `p90` and `p99`
@@ -85,8 +72,8 @@ class Wait:
     """
 
     def __init__(self, mean: Number, ever: Number, timeline: Timeline, worst: Callable[[], int | None]) -> None:
-        self.mean = mean
-        self.ever = ever
+        self.mean: Value = mean
+        self.ever: Value = ever
         self.method = method_of(mean)
         self._timeline = timeline
         self._worst = worst
@@ -121,15 +108,15 @@ class Wait:
         try:
             return work(argument)
         except Inexact as error:
-            raise UsageError(f"that is too far ahead to calculate: {error}\nRaise max_states.") from None
+            raise UsageError(f"that is too far ahead to calculate: {error}", "Raise max_states.") from None
 
 
-class Route(NamedTuple):
+class Route(NamedTuple, Generic[Value]):
     """One way to an item: the `mean` quantity that comes by it, and its `share` of the item's."""
 
     steps: tuple[Step, ...]
-    share: Number
-    mean: Number
+    share: Value
+    mean: Value
 
     def __str__(self) -> str:
         return " > ".join([self.steps[0].table, *(step.entry for step in self.steps)]) if self.steps else "(kept)"

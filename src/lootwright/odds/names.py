@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Hashable
 from functools import cached_property
 from typing import Any
 
-from lootwright.dealing.book import book_of
+from lootwright.dealing.rules import program_of
 from lootwright.errors import UnknownName, UsageError, did_you_mean
 from lootwright.tables import Deck, Entry
 
@@ -13,7 +13,7 @@ from lootwright.tables import Deck, Entry
 class Names:
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
-        self._key_of: Callable[[Entry], Hashable] = book_of(deck).names.key
+        self._key_of: Callable[[Entry], Hashable] = program_of(deck).names.key
 
     def item(self, item: Any, listed: Container[Hashable]) -> Hashable:
         """The item itself, its name, or its name without a namespace."""
@@ -27,20 +27,20 @@ class Names:
         if matches:
             fix = did_you_mean("", [each for each in matches if isinstance(each, str)], "choices")
             fix = "Look it up by the object itself." if entry.name in self._keys else fix
-            raise UnknownName(f'the deck has several items called "{entry.name}"\n{fix}')
+            raise UnknownName(f'the deck has several items called "{entry.name}"', fix)
         fix = did_you_mean(entry.name, [*self._short_keys, *self._keys], "items")
-        raise UnknownName(f'the deck has no item "{entry.name}"\n{fix}')
+        raise UnknownName(f'the deck has no item "{entry.name}"', fix)
 
     def tag(self, tag: Any) -> str:
         if not isinstance(tag, str) or tag not in self._deck.tags:
-            raise UnknownName(f'the deck has no tag "{tag}"\n{did_you_mean(tag, self._deck.tags, "tags")}')
+            raise UnknownName(f'the deck has no tag "{tag}"', did_you_mean(tag, self._deck.tags, "tags"))
         return tag
 
     def check_data_key(self, key: str) -> None:
         entries = [entry for table in self._deck.tables.values() for entry in table.entries]
         known = {str(name): None for entry in entries for name in (*entry.values, *_data(entry))}
         if key not in known:
-            raise UsageError(f'no entry has "{key}" in its data\n{did_you_mean(key, known, "keys")}')
+            raise UsageError(f'no entry has "{key}" in its data', did_you_mean(key, known, "keys"))
 
     @cached_property
     def _keys(self) -> dict[str, dict[Hashable, None]]:

@@ -2,24 +2,20 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Mapping
-from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar
 
 from lootwright import limits
-from lootwright.dealing import Dealer
-from lootwright.dealing.book import book_of
-from lootwright.dealing.dealer import memory_of
-from lootwright.dealing.memory import Memory
+from lootwright.dealing.rules import Dealer, DealerState, program_of, stand_in, state_of
 from lootwright.errors import whole_number
 from lootwright.formulas import Formula
 from lootwright.odds.budget import Budget, Inexact, NotRational
-from lootwright.odds.circuit import BLANK, Node, Number, mix
-from lootwright.odds.lenses import Lens
-from lootwright.odds.numbers import may_be_random
-from lootwright.odds.relevance import Survey
-from lootwright.odds.totals import Totals
-from lootwright.odds.walk import TOO_DEEP, Walk
+from lootwright.odds.building.builder import TOO_DEEP, Builder
+from lootwright.odds.building.numbers import may_be_random
+from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.slicing import TableGraph
+from lootwright.odds.circuit.marginals import Marginals
+from lootwright.odds.circuit.nodes import BLANK, Node, Number, mix
 from lootwright.tables import Deck
 
 Answer = TypeVar("Answer")
@@ -49,40 +45,36 @@ class Question:
         self.fractions = fractions
         self.given = dict(inputs)
         self.only, self.exclude = only, exclude
-        book = book_of(self.deck)
-        self.plan = book.plan(table)
-        self.inputs = book.inputs(self.given) if self.given else book.defaults
-        self.guard = None if only is None and exclude is None else book.filter(only, exclude)
-        self.dealer = None if isinstance(source, Deck) else copy(source)  # the game may roll on meanwhile
-        self.memory = Memory() if self.dealer is None else memory_of(self.dealer)
-        self.memory.maker = None
-        self.leaves_out_hooks = call_hooks is None and self.has_hooks
+        program = program_of(self.deck)
+        self.table = program.table(table)
+        self.inputs = program.inputs(self.given) if self.given else program.defaults
+        self.guard = None if only is None and exclude is None else program.filter(only, exclude)
+        self.dealer = None if isinstance(source, Deck) else stand_in(source, bool(call_hooks))  # the game may roll on
+        self.dealer_state = DealerState() if self.dealer is None else state_of(self.dealer)
+        self.has_hooks = self._reaches_hooks(self.dealer_state)
+        self.leaves_out_hooks = (
+            call_hooks is None and isinstance(source, Dealer) and self._reaches_hooks(state_of(source))
+        )
         if self.leaves_out_hooks:
             fix = "Give call_hooks=True to estimate with them, or call_hooks=False if they change no drops."
             warnings.warn(f"{HOOKS_LEFT_OUT}. {fix}", stacklevel=4)
-        if isinstance(source, Dealer) and self.memory.hooks is not None:
-            self.memory.hooks = self.memory.hooks.kept_from(memory_of(source)) if call_hooks else None
 
     @cached_property
-    def survey(self) -> Survey:
-        return Survey(self.plan, self.memory, self.guard)
+    def graph(self) -> TableGraph:
+        return TableGraph(self.table, self.dealer_state, self.guard)
 
-    @property
-    def has_hooks(self) -> bool:
-        if self.memory.hooks is None:
-            return False
-        return any(hook.table is None or hook.table in self._tables for hook in self.memory.hooks)
-
-    @cached_property
-    def _tables(self) -> set[str]:
-        return {plan.name for plan in self.survey.plans}
+    def _reaches_hooks(self, dealer_state: DealerState) -> bool:
+        tables = {hook.table for hook in dealer_state.hooks or ()}
+        return bool(tables) and not tables.isdisjoint([None, *(table.name for table in self.graph.tables)])
 
     @cached_property
     def _unsteady_function(self) -> Formula | None:
         """Liveness reads weights and conditions beyond what a question follows, so any within reach counts."""
-        rules = self.survey.rules if self.plan.calls_functions else ()
-        terms = [term for rule in rules for term in (rule.when, rule.rate, *dict(rule.inputs).values()) if term]
-        formulas = dict.fromkeys(term.formula for term in terms)
+        entries = self.graph.entries if self.table.calls_functions else ()
+        formulas_in_place = [
+            placed for entry in entries for placed in (entry.when, entry.rate, *dict(entry.inputs).values()) if placed
+        ]
+        formulas = dict.fromkeys(placed.formula for placed in formulas_in_place)
         return next((each for each in formulas if not each.is_steady(self.inputs)), None)
 
     def answer(self, calculate: Callable[[bool], Answer], estimate: Callable[[str], Answer]) -> Answer:
@@ -103,30 +95,30 @@ class Question:
     def budget(self) -> Budget:
         return Budget(self.max_states)
 
-    def walk(self, lens: Lens, fractions: bool, budget: Budget) -> Walk:
+    def builder(self, observable: Observable, fractions: bool, budget: Budget) -> Builder:
         if self._unsteady_function is not None:
             raise may_be_random(self._unsteady_function)
-        return Walk(self.survey, lens, fractions, budget)
+        return Builder(self.graph, observable, fractions, budget)
 
-    def circuit(self, lens: Lens, fractions: bool, budget: Budget, rolls: int | None = None) -> Node:
+    def circuit(self, observable: Observable, fractions: bool, budget: Budget, rolls: int | None = None) -> Node:
         """All the rolls that were asked about, whatever state they end in."""
-        walk = self.walk(lens, fractions, budget)
-        ends = walk.rolls(self.plan, self.inputs, walk.ledger.start, rolls or self.rolls)
+        builder = self.builder(observable, fractions, budget)
+        ends = builder.rolls(self.table, self.inputs, builder.space.start, rolls or self.rolls)
         root = mix([(1, node, BLANK) for node in ends.values()])
-        check_depth(walk, root)
+        check_depth(builder, root)
         return root
 
 
 def figures(root: Node, fractions: bool, budget: Budget) -> Figures:
-    found = Totals(fractions).of(root, budget)
+    found = Marginals(fractions).of(root, budget)
     found.pop(TOO_DEEP, None)
     return found
 
 
-def check_depth(walk: Walk, root: Node) -> None:
+def check_depth(builder: Builder, root: Node) -> None:
     """Rolls that were too deep to follow must be too rare to show in any digit."""
-    if walk.is_cut:
-        if walk.numbers.fractions:
+    if builder.is_cut:
+        if builder.numbers.fractions:
             raise NotRational
-        if Totals(False).of(root, walk.budget).get(TOO_DEEP, (0, 0))[0] > _NEGLIGIBLE:
+        if Marginals(False).of(root, builder.budget).get(TOO_DEEP, (0, 0))[0] > _NEGLIGIBLE:
             raise Inexact(_TOO_DEEP)

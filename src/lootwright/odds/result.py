@@ -1,6 +1,6 @@
 """The odds of one table, and the questions that can be put to them."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from fractions import Fraction
@@ -9,25 +9,27 @@ from operator import or_
 from typing import TYPE_CHECKING, Any, Literal
 
 from lootwright.errors import UsageError, did_you_mean, whole_number
+from lootwright.estimate import Method, proportion
 from lootwright.odds.budget import Budget, Inexact
-from lootwright.odds.circuit import Number
-from lootwright.odds.figures import Amount, Method, Route, Wait
-from lootwright.odds.itemwise import Found, every_item, is_switched_off, look, stand_ins, timeless_items
-from lootwright.odds.lenses import AnyDrop, Data, Items, Lens, Tag, key_of
+from lootwright.odds.building.builder import TOO_DEEP
+from lootwright.odds.building.observables import AnyDrop, Data, Items, Observable, Tag, key_of
+from lootwright.odds.building.slicing import own_entries
+from lootwright.odds.by_item import Found, every_item, is_switched_off, look, stand_ins, timeless_items
+from lootwright.odds.circuit.distributions import Distributions
+from lootwright.odds.circuit.nodes import Number
+from lootwright.odds.figures import Amount, Route, Value, Wait
 from lootwright.odds.names import Names
-from lootwright.odds.question import HOOKS_LEFT_OUT, Question
-from lootwright.odds.relevance import own_rules
-from lootwright.odds.sums import Sums
-from lootwright.odds.walk import TOO_DEEP
+from lootwright.odds.question import HOOKS_LEFT_OUT, Answer, Question
 from lootwright.tables import Drop
 
 if TYPE_CHECKING:
-    from lootwright.odds.estimates import Simulation
+    from lootwright.odds.monte_carlo import MonteCarlo
 
+_KINDS: dict[bool, Number] = {True: Fraction, False: float}
 _SIDE_PART = 10  # of the states, for what is calculated beside the main answer
 
 
-class _Amounts(Mapping[Any, Amount]):
+class _Amounts(Mapping[Any, Amount[Value]]):
     """Lists what can drop, likeliest first. What the deck has but cannot drop here is found, with a chance of 0."""
 
     _listed: Mapping[Hashable, Any]
@@ -45,7 +47,7 @@ class _Amounts(Mapping[Any, Amount]):
         raise NotImplementedError
 
 
-class Odds(_Amounts):
+class Odds(_Amounts[Value]):
     """Maps each item to its Amount, in the first `rolls` rolls. A card counts under its name, its parts under theirs.
 
     `method` is "exact" or "estimated"; if estimated, `reason` says why, and each simulated number is an Estimate.
@@ -53,23 +55,23 @@ class Odds(_Amounts):
     """
 
     def __init__(self, question: Question) -> None:
-        self.table = question.plan.name
+        self.table = question.table.name
         self.rolls = question.rolls
         self.reason = HOOKS_LEFT_OUT if question.leaves_out_hooks else ""
         self._question = question
         self._names = Names(question.deck)
-        self._amounts: dict[Hashable, Amount] = {}
+        self._amounts: dict[Hashable, Amount[Value]] = {}
         self._found: Found | None = question.answer(partial(every_item, question), self._estimate)
         self._listed = self._amounts.copy() if self._found is None else self._found.figures
         self.method: Method | Literal["without hooks"] = (
             "without hooks" if question.leaves_out_hooks else "estimated" if self._found is None else "exact"
         )
 
-    def __getitem__(self, item: Any) -> Amount:
+    def __getitem__(self, item: Any) -> Amount[Value]:
         key = self.key(item)
         if key not in self._amounts:
             is_exact = self._found is not None or not self._can_reach(key)
-            self._amounts[key] = self._amount(self._found, key, False) if is_exact else self._simulation.amount(None)
+            self._amounts[key] = self._amount(self._found, key, False) if is_exact else self._monte_carlo.amount(None)
         return self._amounts[key]
 
     def __iter__(self) -> Iterator[Any]:
@@ -81,87 +83,85 @@ class Odds(_Amounts):
     @property
     def changes_over_time(self) -> bool:
         """Whether stock, `misses` or `once` can make a later roll differ from the first."""
-        return bool(self._question.survey.stateful)
+        return bool(self._question.graph.stateful)
 
     @cached_property
-    def empty(self) -> Number:
+    def empty(self) -> Value:
         """The chance that nothing drops."""
 
-        def calculate(fractions: bool) -> Number:
+        def calculate(fractions: bool) -> Value:
             budget = self._question.budget()
             whole = self._found and self._found.whole
             root = whole.root if whole else self._question.circuit(AnyDrop(), fractions, budget)
-            shares = Sums(lambda leaf: {int(leaf.key is not TOO_DEEP): 1}, budget, or_).of(root)
+            shares = Distributions(lambda leaf: {int(leaf.key is not TOO_DEEP): 1}, budget, or_).of(root)
             return self._number(shares.get(0, 0) if 1 in shares else 1)
 
         def estimate(_: str) -> Number:
-            from lootwright.odds.estimates import proportion
-
-            return proportion(self._simulation.tally.empty, self._simulation.tally.trials)
+            return proportion(self._monte_carlo.tally.empty, self._monte_carlo.tally.trials)
 
         return self._answer(calculate, estimate)
 
-    def amount(self, name: Any) -> Amount:
+    def amount(self, name: Any) -> Amount[Value]:
         """Of an item; or else of a tag."""
-        key, lens = self._subject(name)
-        return self.tags[name] if isinstance(lens, Tag) else self[key]
+        key, observable = self._subject(name)
+        return self.tags[name] if isinstance(observable, Tag) else self[key]
 
     @cached_property
     def tags_below(self) -> list[str]:
         """The tags of the entries that the table reaches."""
-        return sorted({tag for rule in self._question.survey.rules for tag in rule.tags})
+        return sorted({tag for entry in self._question.graph.entries for tag in entry.tags})
 
     @cached_property
-    def tags(self) -> Mapping[str, Amount]:
+    def tags(self) -> Mapping[str, Amount[Value]]:
         """The same by tag: the chance of a drop that has it, and the quantity of all such drops."""
         return _Tags(self)
 
-    def mean_of(self, key: str) -> Number:
+    def mean_of(self, key: str) -> Value:
         """The mean total of a number in the drops' data, such as a price, each times its drop's quantity."""
-        lens = Data(key)
-        if not any(map(lens.may_mark, self._question.survey.rules)):
+        observable = Data(key)
+        if not any(map(observable.may_mark, self._question.graph.entries)):
             self._names.check_data_key(key)
 
-        def calculate(fractions: bool) -> Number:
+        def calculate(fractions: bool) -> Value:
             return self._number(
-                look(self._question, lens, fractions, self._question.budget()).figures.get(key, (0, 0))[1]
+                look(self._question, observable, fractions, self._question.budget()).figures.get(key, (0, 0))[1]
             )
 
-        return self._answer(calculate, lambda _: self._simulation.mean_of(partial(_worth, key)))
+        return self._answer(calculate, lambda _: self._number(self._monte_carlo.mean_of(partial(_worth, key))))
 
-    def until(self, item: Any, copies: int = 1) -> Wait:
+    def until(self, item: Any, copies: int = 1) -> Wait[Value]:
         """The rolls until so many of an item, or of a tag, have dropped in all."""
-        from lootwright.odds.waiting import until
+        from lootwright.odds.markov.hitting_time import until
 
-        key, lens = self._subject(item)
-        calculate = partial(until, self._question, lens, whole_number("copies", copies, 1))
+        key, observable = self._subject(item)
+        calculate = partial(until, self._question, observable, whole_number("copies", copies, 1))
         return self._question.answer(
-            calculate, lambda why: self._simulation.wait({key: copies}, isinstance(lens, Tag), why)
+            calculate, lambda why: self._monte_carlo.wait({key: copies}, isinstance(observable, Tag), why)
         )
 
-    def collect(self, items: Iterable[Any] | None = None) -> Wait:
+    def collect(self, items: Iterable[Any] | None = None) -> Wait[Value]:
         """The rolls until each of these items has dropped; by default, each that can."""
-        from lootwright.odds.waiting import collect
+        from lootwright.odds.markov.hitting_time import collect
 
         if isinstance(items, str):
             items = [items]
         keys = list(dict.fromkeys(self._ever_dropped() if items is None else map(self.key, items)))
         if not keys:
-            raise UsageError(f'there is nothing to collect from table "{self.table}"\nCheck the inputs and filters.')
+            raise UsageError(f'there is nothing to collect from table "{self.table}"', "Check the inputs and filters.")
         needed = dict.fromkeys(keys, 1)
         calculate = partial(collect, self._question, keys)
-        return self._question.answer(calculate, lambda why: self._simulation.wait(needed, False, why))
+        return self._question.answer(calculate, lambda why: self._monte_carlo.wait(needed, False, why))
 
-    def long_run(self, item: Any, *, mean: bool = False) -> Number:
+    def long_run(self, item: Any, *, mean: bool = False) -> Value:
         """The share of all rolls that give an item or tag, as rolls go on for ever; or its `mean` quantity a roll."""
         return self._long_run(*self._subject(item), mean, self._question.budget())
 
-    def long_runs(self, *, tags: bool = False) -> dict[Any, Number]:
+    def long_runs(self, *, tags: bool = False) -> dict[Any, Value]:
         """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
         budget = Budget(self._question.max_states // _SIDE_PART + 1)
         twins = {} if tags else stand_ins(self._question)
         rates: dict[Any, Number] = {} if tags else self._timeless_rates()
-        lasting = {key_of(rule) for rule in self._question.survey.lasting if rule.serial >= 0}
+        lasting = {key_of(entry) for entry in self._question.graph.lasting if entry.serial >= 0}
         for key in self.tags_below if tags else self._reachable:
             if key not in twins and key not in rates and (tags or key in lasting or self._question.has_hooks):
                 rates[key] = self._long_run(key, Tag(key) if tags else Items({key}), False, budget)  # type: ignore[arg-type]
@@ -178,29 +178,29 @@ class Odds(_Amounts):
             first = Odds(question)
         return {key: first[key].chance if key in first._listed else 0 for key in keys} if first._found else {}
 
-    def _long_run(self, key: Hashable, lens: Lens, mean: bool, budget: Budget) -> Number:
-        from lootwright.odds.waiting import long_run
+    def _long_run(self, key: Hashable, observable: Observable, mean: bool, budget: Budget) -> Value:
+        from lootwright.odds.markov.hitting_time import long_run
 
-        calculate = partial(long_run, self._question, lens, mean, budget)
-        estimate = lambda _: self._simulation.long_run(isinstance(lens, Tag), key, mean)  # noqa: E731
+        calculate = partial(long_run, self._question, observable, mean, budget)
+        estimate = lambda _: self._monte_carlo.long_run(isinstance(observable, Tag), key, mean)  # noqa: E731
         return self._number(self._question.answer(calculate, estimate))
 
-    def paths(self, item: Any, most: int = 100) -> list[Route]:
+    def paths(self, item: Any, most: int = 100) -> list[Route[Value]]:
         """The routes to an item, largest first. Their shares add up to 1, unless there are more than `most`."""
-        from lootwright.odds.routes import routes
+        from lootwright.odds.paths import routes
 
-        def refuse(why: str) -> list[Route]:
-            raise UsageError(f"the routes cannot be calculated, since {why}\nSee them one by one with explain().")
+        def refuse(why: str) -> list[Route[Value]]:
+            raise UsageError(f"the routes cannot be calculated, since {why}", "See them one by one with explain().")
 
         return self._question.answer(
             partial(routes, self._question, self.key(item), whole_number("most", most, 1)), refuse
         )
 
     @cached_property
-    def _simulation(self) -> "Simulation":
-        from lootwright.odds.estimates import Simulation
+    def _monte_carlo(self) -> "MonteCarlo":
+        from lootwright.odds.monte_carlo import MonteCarlo
 
-        return Simulation(self._question)
+        return MonteCarlo(self._question)
 
     @cached_property
     def _order(self) -> list[Hashable]:
@@ -212,9 +212,9 @@ class Odds(_Amounts):
 
     @cached_property
     def _reachable(self) -> dict[Hashable, None]:
-        plans = reversed(self._question.survey.plans)
-        rules = (rule for plan in plans for rule in own_rules(plan) if rule.serial >= 0)
-        return dict.fromkeys(key_of(rule) for rule in rules)
+        tables = reversed(self._question.graph.tables)
+        entries = (entry for table in tables for entry in own_entries(table) if entry.serial >= 0)
+        return dict.fromkeys(key_of(entry) for entry in entries)
 
     def _can_reach(self, key: Hashable) -> bool:
         return key in self._reachable or self._question.has_hooks
@@ -232,26 +232,23 @@ class Odds(_Amounts):
         try:
             return bool(self.until(key).ever)
         except UsageError as error:
-            name = self._question.survey.giving[key][0].name
-            cause = str(error).partition("\n")[0]
-            raise UsageError(
-                f'"{name}" never came up: {cause}\nName the items to collect, or raise max_states.'
-            ) from None
+            cause = f'"{question.graph.giving[key][0].name}" never came up: {error.cause}'
+            raise UsageError(cause, "Name the items to collect, or raise max_states.") from None
 
     def _estimate(self, reason: str) -> None:
         self.reason = reason
-        self._amounts = self._simulation.items()
+        self._amounts = self._monte_carlo.items()
         question = self._question
         with suppress(Inexact, RecursionError):  # another item's stock or pity may be all that was too much
             if self.changes_over_time and (keys := timeless_items(question)):
                 found = look(question, Items(set(keys)), False, Budget(question.max_states // _SIDE_PART + 1))
                 self._amounts |= {key: self._amount(found, key, False) for key in found.figures}
 
-    def _answer(self, calculate: Any, estimate: Any) -> Any:
+    def _answer(self, calculate: Callable[[bool], Answer], estimate: Callable[[str], Answer]) -> Answer:
         """What was too much for the items is not tried again."""
         return estimate(self.reason) if self._found is None else self._question.answer(calculate, estimate)
 
-    def _amount(self, found: Found | None, key: Hashable, is_tag: bool) -> Amount:
+    def _amount(self, found: Found | None, key: Hashable, is_tag: bool) -> Amount[Value]:
         if found is None or key not in found.figures:
             return Amount(self._number(0), self._number(0), lambda: {0: self._number(1)})
         chance, mean = found.figures[key]
@@ -259,21 +256,22 @@ class Odds(_Amounts):
 
     def _distribution(self, found: Found, key: Hashable, is_tag: bool) -> dict[int, Number]:
         def estimate(_: str) -> dict[int, Number]:
-            simulation = self._simulation
+            simulation = self._monte_carlo
             amount = simulation.amount(simulation.tally.tags.get(key)) if is_tag else simulation.items().get(key)  # type: ignore[call-overload]
             return (amount or simulation.amount(None)).distribution
 
         shares = self._question.answer(lambda _: found.shares(key, self._question.budget()), estimate)
         return shares if len(shares) > 1 else {total: self._number(share) for total, share in shares.items()}
 
-    def _number(self, value: Number) -> Number:
-        return (Fraction if self._question.fractions else float)(value) if type(value) is int else value
+    def _number(self, value: Number) -> Value:
+        number: Value = value if type(value) is not int else _KINDS[self._question.fractions](value)
+        return number
 
     def key(self, item: Any) -> Hashable:
         """What an item is listed as."""
         return item if type(item) is str and item in self._listed else self._names.item(item, self._listed)
 
-    def _subject(self, name: Any) -> tuple[Hashable, Lens]:
+    def _subject(self, name: Any) -> tuple[Hashable, Observable]:
         """An item; or else a tag."""
         try:
             key = self.key(name)
@@ -281,23 +279,23 @@ class Odds(_Amounts):
             deck = self._question.deck
             if not isinstance(name, str) or name not in deck.tags:
                 fix = did_you_mean(name, [*deck.item_names, *deck.tags], "items and tags")
-                raise UsageError(f'the deck has no item or tag "{name}"\n{fix}') from None
+                raise UsageError(f'the deck has no item or tag "{name}"', fix) from None
             return name, Tag(name)
         return key, Items({key})
 
 
-class _Tags(_Amounts):
-    def __init__(self, odds: Odds) -> None:
+class _Tags(_Amounts[Value]):
+    def __init__(self, odds: Odds[Value]) -> None:
         self._odds = odds
-        self._amounts: dict[str, Amount] = {}
+        self._amounts: dict[str, Amount[Value]] = {}
         self._budget = odds._question.budget()  # for all the tags together
 
-    def __getitem__(self, tag: str) -> Amount:
+    def __getitem__(self, tag: str) -> Amount[Value]:
         odds, question = self._odds, self._odds._question
         if self.key(tag) not in self._amounts:
             self._amounts[tag] = odds._answer(
                 lambda fractions: odds._amount(look(question, Tag(tag), fractions, self._budget), tag, True),
-                lambda _: odds._simulation.amount(odds._simulation.tally.tags.get(tag)),
+                lambda _: odds._monte_carlo.amount(odds._monte_carlo.tally.tags.get(tag)),
             )
         return self._amounts[tag]
 
@@ -318,5 +316,5 @@ class _Tags(_Amounts):
 def _worth(key: str, drop: Drop) -> float:
     value = drop.data.get(key, 0) if isinstance(drop.data, dict) else 0
     if not isinstance(value, int | float):
-        raise UsageError(f'"{key}" is not a number in the data of "{drop.name}"\nOnly a number has a mean.')
+        raise UsageError(f'"{key}" is not a number in the data of "{drop.name}"', "Only a number has a mean.")
     return value * drop.quantity

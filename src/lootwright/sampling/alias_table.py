@@ -5,6 +5,7 @@ from array import array
 from collections.abc import MutableSequence
 
 from lootwright.sampling.sampler import Sampler
+from lootwright.sampling.sum_tree import SumTree
 
 _MASK_32 = 0xFFFFFFFF
 _MASK_64 = 0xFFFFFFFFFFFFFFFF
@@ -28,6 +29,9 @@ class AliasTable(Sampler):
         self._ready()
         cells = [self._cells[index] for index in range(self._size)]
         return [((cell & ~self._alias_bits) / 2**64, cell & self._alias_bits) for cell in cells]
+
+    def _tree(self, weights: list[float]) -> Sampler:
+        return SumTree(weights, self.stream)
 
     def _build(self) -> int:
         # A cell is one word: a threshold, with the alias in the low bits, which no draw can resolve anyway.

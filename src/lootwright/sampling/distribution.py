@@ -115,13 +115,13 @@ class Distribution(Generic[Item]):
 
 def _pair(items: Any, weight: Any) -> tuple[list[Any], list[float]]:
     if isinstance(items, set | frozenset):
-        raise UsageError("a set has no fixed order, so a seed would not repeat its draws\nPass sorted(items).")
+        raise UsageError("a set has no fixed order, so a seed would not repeat its draws", "Pass sorted(items).")
     listed = list(items)
     if weight is None:
         return listed, list(items.values()) if isinstance(items, Mapping) else [1.0] * len(listed)
     weights = [weight(item) for item in listed] if callable(weight) else list(weight)
     if len(weights) != len(listed):
-        raise UsageError(f"there are {len(listed)} items but {len(weights)} weights\nGive one weight for each.")
+        raise UsageError(f"there are {len(listed)} items but {len(weights)} weights", "Give one weight for each.")
     return listed, weights
 
 

@@ -78,13 +78,11 @@ class Sampler:
         return _SMALL_INDEXES[index] if index < 4096 else index
 
     def _draw_different(self, count: int) -> list[int]:
-        from lootwright.sampling.sum_tree import SumTree  # which is itself a Sampler
-
         weights = list(self)
         possible = len(weights) - weights.count(0)
         if count > possible:
             raise UsageError(f"cannot draw {count} without replacement: {possible} weights are above 0")
-        tree = SumTree(weights, self.stream)
+        tree = self._tree(weights)
         drawn = []
         for _ in range(count):
             index = tree.draw()
@@ -163,6 +161,10 @@ class Sampler:
     def _locate_all(self, out: MutableSequence[int], start: int, stop: int) -> None:
         for index in range(start, stop):
             out[index] = self._locate(out[index])
+
+    def _tree(self, weights: list[float]) -> "Sampler":
+        """A SumTree of these, on the same stream."""
+        raise NotImplementedError
 
     def _build(self) -> int:
         raise NotImplementedError

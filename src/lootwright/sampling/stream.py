@@ -111,7 +111,7 @@ class Stream:
     def choice(self, items: Sequence[Item]) -> Item:
         """One of the items, each as likely as another."""
         if not hasattr(items, "__getitem__") or hasattr(items, "keys"):
-            raise UsageError("choice() takes a list\nFor a dict of items with weights, use lootwright.choice().")
+            raise UsageError("choice() takes a list", "For a dict of items with weights, use lootwright.choice().")
         return items[self.below(len(items))]
 
     def shuffle(self, items: MutableSequence[Any]) -> None:

@@ -3,6 +3,7 @@
 from array import array
 
 from lootwright.sampling.sampler import Sampler
+from lootwright.sampling.sum_tree import SumTree
 
 _ONE_ZERO = array("d", [0.0])
 
@@ -13,6 +14,9 @@ class SumArray(Sampler):
     >>> SumArray([0, 5, 0]).draw()
     1
     """
+
+    def _tree(self, weights: list[float]) -> Sampler:
+        return SumTree(weights, self.stream)
 
     def _build(self) -> int:
         self._measure()

@@ -24,6 +24,9 @@ class SumTree(Sampler):
         """One index."""
         return self._draw()  # Python calls a method faster if it is not inherited
 
+    def _tree(self, weights: list[float]) -> Sampler:
+        return SumTree(weights, self.stream)
+
     def _build(self) -> int:
         # Level 0 holds the parents of the weights, and the last level holds the root.
         self._measure()

@@ -7,6 +7,7 @@ from lootwright.errors import AT_KEY, FormulaError, UsageError, did_you_mean
 from lootwright.formulas import Formula, arithmetic, nodes
 from lootwright.formulas.outcomes import TooManyOutcomes, outcomes
 from lootwright.sampling import Stream
+from lootwright.tables.analysis import used_picks
 from lootwright.tables.entry import Entry
 from lootwright.tables.inputs import checked_inputs
 from lootwright.tables.origin import Finding, Invalid, Path
@@ -63,8 +64,7 @@ class Checks:
             for tag in table.distinct:
                 if tag not in self.known_labels():
                     yield self.unknown("tag", tag, self.deck.tags, "distinct")
-        if not table.mode and any(entry.always for entry in table.entries):
-            yield from self.room_for_picks(table, scope)
+        yield from self.room_for_picks(table, scope)
 
     def entry(self, entry: Entry, scope: dict[str, Any], sound: set[Any]) -> Iterator[Invalid]:
         """`sound` has the sets of formulas that have passed in this scope."""
@@ -120,8 +120,7 @@ class Checks:
             try:
                 checked_inputs(self.deck.inputs, {name: value})
             except UsageError as error:
-                cause, _, fix = str(error).partition("\n")
-                yield Invalid(cause, fix, "with", name)
+                yield Invalid(error.cause, error.fix, "with", name)
 
     def room_for_picks(self, table: Table, scope: dict[str, Any]) -> Iterator[Invalid]:
         def is_certain(entry: Entry) -> bool:
@@ -136,7 +135,7 @@ class Checks:
             except (TooManyOutcomes, FormulaError):
                 return []
 
-        used = sum(entry.cost for entry in table.entries if entry.always and is_certain(entry))
+        used = used_picks(table, is_certain)
         picks = known(table.picks) if used and any(entry.is_weighted for entry in table.entries) else []
         if picks and used >= arithmetic.floor(max(picks)):
             yield Invalid(

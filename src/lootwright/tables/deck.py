@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.errors import DeckError, Problem, UsageError, did_you_mean
 from lootwright.sampling import Seed
+from lootwright.tables.analysis import Analysis
 from lootwright.tables.assembly import assemble
 from lootwright.tables.checks import Checks
 from lootwright.tables.drop import Drop
@@ -23,6 +24,12 @@ if TYPE_CHECKING:
     from lootwright.dealing import Dealer
     from lootwright.files import FilePath
     from lootwright.odds import Odds
+    from lootwright.odds.query import AsksOdds
+
+
+def asks_odds(method: Callable[..., "Odds"]) -> "AsksOdds":
+    """Gives a type checker the options of a method that hands them all on."""
+    return method
 
 
 class Layer(NamedTuple):
@@ -47,6 +54,8 @@ class Deck:
     'gold'
     """
 
+    sources: tuple[Source, ...] = ()
+
     def __init__(
         self,
         tables: Mapping[str, Any] | None = None,
@@ -62,7 +71,7 @@ class Deck:
         layers = [*included, Layer(own, inputs or {}, unreadable or {}, source)]
         findings: list[Finding] = []
         self.source = source
-        self.files: frozenset[str] = frozenset().union(*map(_files, layers))  # that it was read from
+        self.sources = tuple(dict.fromkeys(each for layer in layers for each in _sources(layer)))
         self.inputs: Mapping[str, Any] = MappingProxyType(_defaults(layers, findings))
         self.expect = tuple(each if isinstance(each, Expectation) else Expectation(each) for each in expect)
         every_table = assemble([layer.tables for layer in layers], self.inputs, findings)
@@ -93,6 +102,7 @@ class Deck:
         """A dealer that rolls this deck: see Dealer."""
         return self._dealer_class(self, seed, saved, registry, templates, factory)
 
+    @asks_odds
     def odds(self, table: str | None = None, /, **options: Any) -> "Odds":
         """The odds of a new dealer's first roll. It takes inputs, and the options of lootwright.odds.odds()."""
         from lootwright.odds import odds
@@ -105,14 +115,14 @@ class Deck:
             if len(self.top_tables) == 1 and not self.unreadable:
                 return self.top_tables[0]
             choices = self.top_tables or [*self.tables, *self.unreadable]
-            raise UsageError(f"{self._prefix}say which table\n{did_you_mean('', choices, 'tables')}")
+            raise UsageError(f"{self._prefix}say which table", did_you_mean("", choices, "tables"))
         name = _name(name)
         if name not in self.tables and name not in self.unreadable:
             known = [*self.tables, *self.unreadable]
             matches = [each for each in known if each.partition(":")[2] == name != ""]
             if len(matches) != 1:
                 fix = did_you_mean("", matches, "choices") if matches else did_you_mean(name, known, "tables")
-                raise UsageError(f'{self._prefix}there is no table "{name}"\n{fix}')
+                raise UsageError(f'{self._prefix}there is no table "{name}"', fix)
             name = matches[0]
         if name in self.unreadable:
             raise DeckError([self.unreadable[name]])
@@ -127,6 +137,15 @@ class Deck:
         if name not in self._items_under:
             self._items_under[name] = frozenset(self._items_of(reachable([name], self.children)))
         return self._items_under[name]
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return Analysis(self)
+
+    @property
+    def files(self) -> list[str]:
+        """All that it was read from."""
+        return [source.location for source in self.sources]
 
     @cached_property
     def top_tables(self) -> list[str]:
@@ -163,7 +182,7 @@ class Deck:
 
     def __getstate__(self) -> dict[str, Any]:
         views = {name: dict(getattr(self, name)) for name in ("tables", "inputs", "unreadable")}
-        return {key: value for key, value in vars(self).items() if key != "_book"} | views  # dealers' cache
+        return {key: value for key, value in vars(self).items() if key not in ("_program", "analysis")} | views
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, **{name: MappingProxyType(state[name]) for name in ("tables", "inputs", "unreadable")})
@@ -204,8 +223,8 @@ def _table(given: Any) -> Table:
     return given if isinstance(given, Table) else Table(given)
 
 
-def _files(layer: Deck | Layer) -> Iterable[str]:
-    return layer.files if isinstance(layer, Deck) else [layer.source.location] if layer.source else []
+def _sources(layer: Deck | Layer) -> Iterable[Source]:
+    return layer.sources if isinstance(layer, Deck) else [layer.source] if layer.source else []
 
 
 def _names_in(table: Table) -> list[str]:

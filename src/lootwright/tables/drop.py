@@ -4,10 +4,13 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-import cython
-
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.tables.fields import name_of
+
+try:
+    import cython
+except ImportError:
+    from lootwright import uncompiled as cython  # type: ignore[no-redef]
 
 
 class Step(NamedTuple):
@@ -133,9 +136,9 @@ class Drop:
     def part(self, slot: str) -> Any:
         """The only item in a slot."""
         if slot not in self.parts:
-            raise UsageError(f'"{self.name}" has no slot "{slot}"\n{did_you_mean(slot, self.parts, "slots")}')
+            raise UsageError(f'"{self.name}" has no slot "{slot}"', did_you_mean(slot, self.parts, "slots"))
         if len(self.parts[slot]) != 1:
-            raise UsageError(f'slot "{slot}" has {len(self.parts[slot])} drops, not one\nUse .parts["{slot}"].')
+            raise UsageError(f'slot "{slot}" has {len(self.parts[slot])} drops, not one', f'Use .parts["{slot}"].')
         return self.parts[slot][0].item
 
     def copy(self) -> "Drop":

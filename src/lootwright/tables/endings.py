@@ -8,6 +8,7 @@ from lootwright import limits
 from lootwright.errors import FormulaError
 from lootwright.formulas import Formula, arithmetic
 from lootwright.formulas.outcomes import Outcomes, TooManyOutcomes, let_outcomes, outcomes
+from lootwright.tables.analysis import used_picks
 from lootwright.tables.entry import Entry
 from lootwright.tables.graph import components
 from lootwright.tables.origin import Finding, Invalid
@@ -118,15 +119,14 @@ class _Loop:
     def mean_hits(self, table: Table, scope: dict[str, Any]) -> Iterator[tuple[Entry, float]]:
         """Of the entries for tables. In a loop that a drop can stop, only of those that are hit before any drop."""
         live = [each for each in table.entries if each.when is None or arithmetic.truth(_value(each.when, scope))]
-        weights = {each: max(0, _value(each.weight, scope)) for each in live if each.is_weighted and not table.mode}
-        always = [each for each in live if each.always and not table.mode]
+        weights = {each: max(0, _value(each.weight, scope)) for each in live if table.way_of(each) == "weight"}
         reached = 1.0
-        for entry in always:
+        for entry in [each for each in live if table.way_of(each) == "always"]:
             yield entry, reached
             reached *= not self.may_stop(entry)
         if total := sum(weights.values()):
             shares = {entry: float(weight / total) for entry, weight in weights.items() if weight}
-            used = sum(entry.cost for entry in always)
+            used = used_picks(table, set(live).__contains__)
             budgets = [
                 (max(0, picks // 1 - used), float(odds)) for picks, odds in _outcomes(table.picks, scope).items()
             ]
@@ -134,7 +134,7 @@ class _Loop:
             yield from ((entry, reached * mean) for entry, mean in hits.items())
             reached *= goes_on
         for entry in live:
-            if table.mode or entry.chance is not None:
+            if table.way_of(entry) == "chance":
                 chance = 1.0 if entry.chance is None else float(arithmetic.clamp(_value(entry.chance, scope), 0, 1))
                 yield entry, reached * chance
                 reached *= 1 - chance if table.mode or self.may_stop(entry) else 1

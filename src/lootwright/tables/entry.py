@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.errors import AT_KEY
 from lootwright.formulas import Formula, FormulaSource, as_formula
 from lootwright.tables import fields
 from lootwright.tables.drop import copy_data
+from lootwright.tables.fields import NAME, NAMES, SWITCH
+from lootwright.tables.keys import Effect, Frozen, Kind, key
 from lootwright.tables.origin import Invalid, Origin, Path
 
 if TYPE_CHECKING:
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
 
 ONE = as_formula(1)
 _NO_ITEM: Any = ...
-_NO_VALUES: dict[str, Any] = {}
 
 
 class Limit(NamedTuple):
@@ -49,11 +50,16 @@ def _data(key: str, value: Any) -> Any:
         raise Invalid(f"each drop gets a copy of its data, but: {error}", "Hand it over through a registry.") from None
 
 
-def table_or_name(key: str, value: Any) -> Any:
-    return value if isinstance(value, fields.Frozen) else fields.text(key, value)
+def _table_or_name(key: str, value: Any) -> Any:
+    return value if isinstance(value, Frozen) else fields.text(key, value)
 
 
-class Entry(fields.Frozen):
+TABLE = NAME._replace(read=_table_or_name)
+WEIGHT = fields.amount(fields.steady_formula, sys.float_info.max, "A weight is from 0 up.")
+_NOT = {"type": "object", "properties": {"not": NAMES.schema}, "required": ["not"], "additionalProperties": False}
+
+
+class Entry(Frozen):
     """What a table may give: an item (any object), another table, or nothing. The keys are a deck file's.
 
     Wherever a file has a formula, Python may give a function. It gets the inputs that its parameters name.
@@ -62,43 +68,54 @@ class Entry(fields.Frozen):
     'crown'
     """
 
-    READERS: ClassVar[dict[str, fields.Reader]] = {
-        "item": fields.anything,
-        "table": table_or_name,
-        "nothing": fields.switch,
-        "weight": fields.amount(fields.steady_formula, sys.float_info.max, "A weight is from 0 up."),
-        "chance": fields.chance,
-        "always": fields.switch,
-        "cost": fields.whole_number(0),
-        "quantity": fields.amount(fields.formula, float("inf"), "For a range, write 1..3."),
-        "unique": fields.switch,
-        "stock": fields.whole_number(0),
-        "id": fields.text,
-        "when": fields.steady_formula,
-        "with_": fields.named(fields.steady_formula),
-        "tags": fields.texts,
-        "data": _data,
-        "values": fields.named(fields.formula),
-        "limits": fields.named(_limit),
-    }
-
-    item: Any = None
-    table: Any = None  # in a deck, always a name
-    nothing: bool = False
-    weight: Formula = ONE
-    chance: Formula | None = None
-    always: bool = False
-    cost: int = 1
-    quantity: Formula = ONE
-    unique: bool = False
-    stock: int | None = None
-    id: str | None = None
-    when: Formula | None = None
-    with_: Mapping[str, Formula] = _NO_VALUES
-    tags: tuple[str, ...] = ()
-    data: Any = None
-    values: Mapping[str, Formula] = _NO_VALUES
-    limits: Mapping[str, Limit] = _NO_VALUES
+    item: Any = key(NAME._replace(read=fields.anything), "The item that it gives.")
+    table: Any = key(TABLE, "Another table to roll.", column="subtable", names="table")  # in a deck, always a name
+    nothing: bool = key(SWITCH, "It gives nothing.", False, column="is_nothing")
+    weight: Formula = key(WEIGHT, "Its share of the picks, from 0 up. 1 by default.", ONE, Effect.SETS_RATES)
+    chance: Formula | None = key(
+        fields.CHANCE, "It drops on its own, beside the picks: 25%, 0.25 or 1/128.", None, Effect.SETS_RATES
+    )
+    always: bool = key(SWITCH, "It drops on every roll, and uses a pick.", False, Effect.SETS_RATES, "is_always")
+    cost: int = key(fields.whole_number(0), "How many picks it uses. 1 by default.", 1, Effect.SETS_COUNTS)
+    quantity: Formula = key(
+        fields.amount(fields.formula, float("inf"), "For a range, write 1..3."),
+        "How many, rounded down; for a table, how many times it is rolled. Dice are allowed.",
+        ONE,
+        Effect.SETS_COUNTS,
+    )
+    unique: bool = key(SWITCH, "Hit at most once in one roll of this table.", False, Effect.RULES_OUT, "is_unique")
+    stock: int | None = key(
+        fields.whole_number(0), "How many times it can be hit until a refill.", None, Effect.KEEPS_STATE
+    )
+    id: str | None = key(NAME, "Names its stock and counter in a save. By default, what it gives.", column="state_id")
+    when: Formula | None = key(
+        fields.STEADY_FORMULA, "A condition; false switches the entry off.", None, Effect.SETS_RATES, "only_when"
+    )
+    with_: Mapping[str, Formula] = key(
+        fields.named(fields.STEADY_FORMULA),
+        "Inputs for its table, and those below it.",
+        {},
+        Effect.CHANGES_INPUTS,
+        "with_inputs",
+        example="level: level + 5",
+    )
+    tags: tuple[str, ...] = key(NAMES, "Labels for filters, limits and odds.", (), example="rare, weapon")
+    data: Any = key(Kind("data", _data, {}), "Anything. Each drop gets its own copy.", example="price: 5")
+    values: Mapping[str, Formula] = key(
+        fields.named(fields.FORMULA),
+        "Formulas, evaluated for each drop and added to its data.",
+        {},
+        column="value_formulas",
+        example="hp: 2d6",
+    )
+    limits: Mapping[str, Limit] = key(
+        fields.named(Kind("names", _limit, {"anyOf": [NAMES.schema, _NOT]})),
+        "For each slot, the items or tags that may share a card with this entry.",
+        {},
+        Effect.RULES_OUT,
+        names="label",
+        example="weapon: [spear, axe]",
+    )
     _formulas: tuple[tuple[Path, Formula], ...]
 
     def __init__(
@@ -127,7 +144,7 @@ class Entry(fields.Frozen):
         if item is not _NO_ITEM:
             vars(self)["item"] = item
         mistakes = self._read(given, origin)
-        vars(self)["_formulas"] = tuple(_formulas_in(vars(self), given))
+        vars(self)["_formulas"] = tuple(self._formulas_in(given))
         if mistakes := mistakes or list(self._conflicts()):
             self.origin.report(mistakes)
 
@@ -194,18 +211,8 @@ class Entry(fields.Frozen):
             yield Invalid("a table entry's data is added to its drops'", "Write data: {name: value}.", "data")
 
 
-def _formulas_in(stored: dict[str, Any], keys: Iterable[str]) -> Iterator[tuple[Path, Formula]]:
-    for key in keys:
-        if key in _PATHS and key in stored:
-            yield _PATHS[key], stored[key]
-        elif key in ("with_", "values"):
-            yield from (((key.rstrip("_"), name), formula) for name, formula in stored.get(key, {}).items())
-
-
 def _at_key(cause: str, fix: str, key: str) -> Invalid:
     return Invalid(cause, fix, key, offset=AT_KEY)
 
 
-ENTRY_KEYS = {key.rstrip("_"): key for key in Entry.READERS}  # as a file spells each, and as Python does
 _READ_KEYS = Entry.READERS.keys() - {"item"}
-_PATHS = {key: (key,) for key in ("weight", "chance", "quantity", "when")}

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from lootwright.tables import fields
+from lootwright.tables.fields import NAME
+from lootwright.tables.keys import Frozen, Kind, key
 from lootwright.tables.origin import Invalid, Origin
 
 MEASURES = ("chance", "mean", "until")
-_NONE: dict[str, Any] = {}
 
 
 class Bounds(NamedTuple):
@@ -32,29 +33,23 @@ def _bounds(key: str, value: Any) -> Bounds:
     return Bounds(Fraction(numbers[0]), Fraction(numbers[-1]), "..".join(str(end).strip() for end in ends))
 
 
-class Expectation(fields.Frozen):
+_BOUNDS = Kind("formula", _bounds, {"type": ["string", "number", "array"]})
+
+
+class Expectation(Frozen):
     """In the first `rolls` of `table`, with these inputs, an item's or tag's odds lie within bounds."""
 
-    READERS: ClassVar[dict[str, fields.Reader]] = {
-        "table": fields.text,
-        "item": fields.text,
-        "tag": fields.text,
-        "with_": fields.named(fields.anything),
-        "rolls": fields.whole_number(1),
-        **dict.fromkeys(MEASURES, _bounds),
-    }
-
-    table: str = ""
-    item: str | None = None
-    tag: str | None = None
-    with_: Mapping[str, Any] = _NONE
-    rolls: int = 1
-    chance: Bounds | None = None
-    mean: Bounds | None = None
-    until: Bounds | None = None  # the mean number of rolls to the first
+    table: str = key(NAME, "The table to roll.", "", names="table")
+    item: str | None = key(NAME, "The item to check.", names="label")
+    tag: str | None = key(NAME, "The tag to check.")
+    with_: Mapping[str, Any] = key(fields.named(fields.ANYTHING), "Inputs.", {}, example="level: 20")
+    rolls: int = key(fields.whole_number(1), "Over the first so many rolls. 1 by default.", 1)
+    chance: Bounds | None = key(_BOUNDS, "The chance of at least one, as in 0.4%..0.6%.")
+    mean: Bounds | None = key(_BOUNDS, "The mean quantity, as in 2..3.")
+    until: Bounds | None = key(_BOUNDS, "The mean number of rolls to the first, as in 60..65.")
 
     def __init__(self, keys: Mapping[str, Any], origin: Origin | None = None) -> None:
-        spelled = {key.rstrip("_"): key for key in self.READERS}
+        spelled = self.ATTRIBUTES
         mistakes = fields.unknown_keys(keys, spelled)
         mistakes += self._read({spelled[key]: value for key, value in keys.items() if key in spelled}, origin)
         one_subject = ("item" in keys) != ("tag" in keys)

@@ -1,55 +1,18 @@
 """Reading the value of one key, whether it was typed in a file or given in Python."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any
 
 from lootwright.errors import AT_KEY, FormulaError, did_you_mean
 from lootwright.formulas import Formula, as_formula, is_name, nodes, plain
-from lootwright.tables.origin import Invalid, Origin
+from lootwright.tables.keys import Kind, Reader
+from lootwright.tables.origin import Invalid
 
 STATE_NAMES = frozenset({"misses", "left"})
-Reader = Callable[[str, Any], Any]
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-
-class Frozen:
-    """A piece of a deck. Only the keys that were given are stored; the class has the defaults."""
-
-    READERS: ClassVar[dict[str, Reader]]
-    origin = Origin()
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a deck never changes, so {name} cannot be set: use dealer.override()")
-
-    @property
-    def given(self) -> dict[str, Any]:
-        """The keys that were given, as they were read."""
-        return {key: value for key, value in vars(self).items() if key in self.READERS}
-
-    def _read(self, values: Mapping[str, Any], origin: Origin | None) -> list[Invalid]:
-        stored = vars(self)
-        if origin is not None:
-            stored["origin"] = origin
-        mistakes = []
-        for key, value in values.items():
-            if value is not None:
-                try:
-                    stored[key] = (_read_text if isinstance(value, str) else _read_value)(self.READERS[key], key, value)
-                except Invalid as invalid:
-                    invalid.problem = invalid.problem._replace(path=(key.rstrip("_"), *invalid.problem.path))
-                    mistakes.append(invalid)
-        return mistakes
-
-
-def _read_value(read: Reader, key: str, value: Any) -> Any:
-    return read(key.rstrip("_"), value)
-
-
-_read_text = lru_cache(maxsize=4096, typed=True)(_read_value)  # a large deck has few different weights
 
 
 def unknown_keys(given: Iterable[Any], known: Iterable[str]) -> list[Invalid]:
@@ -102,23 +65,23 @@ def switch(key: str, value: Any) -> bool:
     return _SWITCH_WORDS[word]
 
 
-def one_of(*words: str) -> Reader:
+def one_of(*words: str) -> Kind:
     def read(key: str, value: Any) -> str:
         if (word := str(value).strip().lower()) not in words:
             raise Invalid(f'{key} cannot be "{value}"', did_you_mean(value, words, "choices"))
         return word
 
-    return read
+    return Kind("name", read, {"enum": words})
 
 
-def whole_number(least: int) -> Reader:
+def whole_number(least: int) -> Kind:
     def read(key: str, value: Any) -> int:
         number = formula(key, value).constant
         if type(number) is not int or not least <= number <= 10**12:
             raise Invalid(f"{key} must be a whole number from {least} up", f"Write a number, as in {key}: 3.")
         return number
 
-    return read
+    return Kind("whole", read, {"type": ["integer", "string"], "minimum": 0})
 
 
 def formula(key: str, value: Any) -> Formula:
@@ -149,7 +112,7 @@ def steady_formula(key: str, value: Any) -> Formula:
     return parsed
 
 
-def amount(read: Reader, most: float, fix: str) -> Reader:
+def amount(read: Reader, most: float, fix: str) -> Kind:
     """A formula that, if it is a literal, must be a number from 0 to `most`."""
 
     def read_amount(key: str, value: Any) -> Formula:
@@ -164,7 +127,7 @@ def amount(read: Reader, most: float, fix: str) -> Reader:
             raise Invalid(f"{key} {parsed.text:.40} is more than the limit of {most:,}", "Use a smaller number.")
         return parsed
 
-    return read_amount
+    return Kind("formula", read_amount, {"type": ["number", "string"], "minimum": 0})
 
 
 def _fix_for_no_number(parsed: Formula) -> str:
@@ -180,7 +143,7 @@ _any_chance = amount(steady_formula, float("inf"), "A chance is from 0 to 100%."
 def chance(key: str, value: Any) -> Formula:
     if odds := re.fullmatch(r"\s*([0-9]+) in ([0-9]+)\s*", str(value)):
         raise Invalid(f'chance "{value}" is not a formula', f"Write {odds[1]}/{odds[2]}.")
-    parsed: Formula = _any_chance(key, value)
+    parsed: Formula = _any_chance.read(key, value)
     number, written = parsed.constant, parsed.text.strip()
     if written == "1":
         raise Invalid("chance 1 could mean 1% or 100%", "Write 1% or 100%.")
@@ -191,7 +154,7 @@ def chance(key: str, value: Any) -> Formula:
     return parsed
 
 
-def named(read: Reader, *, for_formulas: bool = False) -> Reader:
+def named(kind: Kind, *, for_formulas: bool = False) -> Kind:
     """A map of names to values. `for_formulas`: formulas must be able to read the names."""
 
     def read_named(key: str, value: Any) -> dict[str, Any]:
@@ -204,10 +167,20 @@ def named(read: Reader, *, for_formulas: bool = False) -> Reader:
                 fix = 'Use letters, digits and _, and no word that formulas already use, such as "d6" or "left".'
                 raise Invalid(f'a formula could not read the name "{name}"', fix, name, offset=AT_KEY)
             try:
-                values[name] = read(key, each)
+                values[name] = kind.read(key, each)
             except Invalid as invalid:
                 invalid.problem = invalid.problem._replace(path=(name, *invalid.problem.path))
                 raise
         return values
 
-    return read_named
+    schema = {"type": "object", "additionalProperties": kind.schema}
+    return Kind("formulas" if kind.shape == "formula" else "map", read_named, schema)
+
+
+ANYTHING = Kind("data", anything, {})
+NAME = Kind("name", text, {"type": ["string", "number", "boolean"]})
+NAMES = Kind("names", texts, {"anyOf": [NAME.schema, {"type": "array", "items": NAME.schema}]})
+SWITCH = Kind("switch", switch, {"type": "boolean"})
+FORMULA = Kind("formula", formula, {"type": ["string", "number", "boolean", "array"]})
+STEADY_FORMULA = FORMULA._replace(read=steady_formula)
+CHANCE = Kind("formula", chance, {"type": ["number", "string"], "minimum": 0, "maximum": 1})

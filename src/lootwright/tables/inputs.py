@@ -18,7 +18,7 @@ _KINDS = {bool: "true or false", int: "a number", Fraction: "a number", str: "te
 def read_default(name: str, value: Any) -> Any:
     if name in _ROLL_OPTIONS:
         raise Invalid(f'"{name}" is an option of roll(), so it cannot name an input', "Rename it.", name, offset=AT_KEY)
-    return fields.named(_default, for_formulas=True)("inputs", {name: value})[name]
+    return fields.named(fields.ANYTHING._replace(read=_default), for_formulas=True).read("inputs", {name: value})[name]
 
 
 def _default(key: str, value: Any) -> Any:
@@ -39,7 +39,7 @@ def checked_inputs(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dic
         try:
             checked[name] = value if kind is None else exact(value)
         except NoValue as error:
-            raise UsageError(f'input "{name}": {error.args[0]}\n{error.args[1]}') from None
+            raise UsageError(f'input "{name}": {error.args[0]}', error.args[1]) from None
         if kind is not None and not isinstance(checked[name], _types(kind)):
             raise _wrong_kind(name, value, defaults)
         if kind == "a number" and isinstance(checked[name], bool):
@@ -74,7 +74,7 @@ def _number_or_text(text: str) -> Any:
 
 def _kind(defaults: Mapping[str, Any], name: str) -> str | None:
     if name not in defaults:
-        raise UsageError(f'the deck has no input "{name}"\n{did_you_mean(name, defaults, "inputs")}')
+        raise UsageError(f'the deck has no input "{name}"', did_you_mean(name, defaults, "inputs"))
     return _KINDS.get(type(defaults[name]))
 
 
@@ -84,4 +84,6 @@ def _types(kind: str) -> tuple[type, ...]:
 
 def _wrong_kind(name: str, value: Any, defaults: Mapping[str, Any]) -> UsageError:
     example = json.dumps(plain(defaults[name]))
-    return UsageError(f'input "{name}" is {_kind(defaults, name)}, not {plain(value)!r:.40}\nIts default is {example}.')
+    return UsageError(
+        f'input "{name}" is {_kind(defaults, name)}, not {plain(value)!r:.40}', f"Its default is {example}."
+    )

@@ -16,6 +16,7 @@ class Source:
         self.name = name
         self.location = name if "://" in name or not name else os.path.abspath(name)  # whatever folder comes later
         self.findings: list[Finding] = []
+        self.remarks: list[str] = []  # the few words that every command prints, on what the reader had to guess
 
     def places(self, problems: Sequence[Problem]) -> list[Place]:
         """Formats that know lines and columns override this."""

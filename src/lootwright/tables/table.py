@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from lootwright import limits
 from lootwright.errors import AT_KEY
@@ -10,13 +10,15 @@ from lootwright.formulas import Formula, FormulaSource
 from lootwright.sampling import Seed
 from lootwright.tables import fields
 from lootwright.tables.drop import Drop
-from lootwright.tables.entry import ENTRY_KEYS, ONE, Entry, table_or_name
+from lootwright.tables.entry import ONE, TABLE, WEIGHT, Entry
+from lootwright.tables.fields import NAME
+from lootwright.tables.keys import Effect, Frozen, Kind, key
 from lootwright.tables.origin import Invalid, Origin, Path
 
 if TYPE_CHECKING:
     from lootwright.dealing import Dealer
 
-_NONE: dict[str, Any] = {}
+Way = Literal["always", "weight", "chance"]
 
 
 def _entries(key: str, value: Any) -> tuple[Entry, ...]:
@@ -38,8 +40,8 @@ def _entry(thing: Any, weight: Any = None) -> Entry:
     if isinstance(thing, Table):
         return Entry(table=thing, weight=weight)
     if isinstance(thing, dict) and thing.keys() & {"item", "table", "nothing"}:  # the shape that a file has
-        Origin().report(fields.unknown_keys(thing, ENTRY_KEYS))
-        return Entry(**{ENTRY_KEYS[key]: value for key, value in thing.items()})
+        Origin().report(fields.unknown_keys(thing, Entry.ATTRIBUTES))
+        return Entry(**{Entry.ATTRIBUTES[key]: value for key, value in thing.items()})
     return Entry(thing, weight)
 
 
@@ -60,7 +62,11 @@ def _refill(key: str, value: Any) -> str:
     return event
 
 
-class Table(fields.Frozen):
+_LISTED = {"type": "array", "items": {"anyOf": [{"$ref": "#/definitions/entry"}, NAME.schema]}}
+_ENTRIES = Kind("entries", _entries, {"anyOf": [_LISTED, fields.named(WEIGHT).schema]})
+
+
+class Table(Frozen):
     """The keys are a deck file's. `entries` is a list of Entry or of items, or a dict of item to weight.
 
     A table can be rolled with no deck. `seed` and `inputs` are for that use only.
@@ -69,31 +75,52 @@ class Table(fields.Frozen):
     'sword'
     """
 
-    READERS: ClassVar[dict[str, fields.Reader]] = {
-        "extend": fields.text,
-        "mode": fields.one_of("first"),
-        "let": fields.named(fields.formula, for_formulas=True),
-        "picks": fields.amount(fields.formula, limits.PICKS, "For a range, write 1..3."),
-        "on_repeat": fields.one_of("skip"),
-        "distinct": _distinct,
-        "max_drops": fields.whole_number(1),
-        "refill": _refill,
-        "once": fields.switch,
-        "slots": fields.named(table_or_name),
-        "entries": _entries,
-    }
-
-    entries: tuple[Entry, ...] = ()
-    picks: Formula = ONE
-    let: Mapping[str, Formula] = _NONE
-    mode: str | None = None
-    on_repeat: str | None = None
-    distinct: bool | tuple[str, ...] = False
-    max_drops: int | None = None
-    refill: str | None = None
-    once: bool = False
-    slots: Mapping[str, Any] = _NONE  # in a deck, always names
-    extend: str | None = None
+    extend: str | None = key(NAME, "Start from this table, or from the included table of this name.", names="table")
+    mode: str | None = key(
+        fields.one_of("first"),
+        "first: try the entries in order, and stop at the first hit.",
+        None,
+        Effect.ORDERS_HITS,
+        "pick_mode",
+    )
+    let: Mapping[str, Formula] = key(
+        fields.named(fields.FORMULA, for_formulas=True),
+        "Named values, evaluated once per roll, for this table's formulas.",
+        {},
+        Effect.CHANGES_INPUTS,
+        example="roll: 2d6",
+    )
+    picks: Formula = key(
+        fields.amount(fields.formula, limits.PICKS, "For a range, write 1..3."),
+        "How many picks, or the budget for costs. 1 by default. Dice are allowed.",
+        ONE,
+        Effect.SETS_COUNTS,
+    )
+    on_repeat: str | None = key(
+        fields.one_of("skip"), "skip: picking a unique entry again wastes the pick.", None, Effect.SETS_COUNTS
+    )
+    distinct: bool | tuple[str, ...] = key(
+        fields.NAMES._replace(read=_distinct),
+        "true: no item twice in the result. A list of tags: at most one drop with each.",
+        False,
+        Effect.RULES_OUT,
+        "distinct_by",
+        names="label",
+        example="true",
+    )
+    max_drops: int | None = key(fields.whole_number(1), "The roll stops at this many drops.", None, Effect.CAPS_DROPS)
+    refill: str | None = key(NAME._replace(read=_refill), "When stock comes back: empty, or the name of an event.")
+    once: bool = key(
+        fields.SWITCH, "The first result is kept, and given again until a refill.", False, Effect.KEEPS_STATE
+    )
+    slots: Mapping[str, Any] = key(  # in a deck, always names
+        fields.named(TABLE),
+        "Slot name to table, in place of entries. The table is then a card.",
+        {},
+        Effect.HOLDS_PARTS,
+        names="table",
+    )
+    entries: tuple[Entry, ...] = key(_ENTRIES, "A list of entries, or a map of item to weight.", ())
 
     def __init__(
         self,
@@ -129,6 +156,13 @@ class Table(fields.Frozen):
         """The one item of one roll; or, if the roll is empty, what is given as `default`."""
         return self._dealer.pick("table", **inputs)
 
+    def way_of(self, entry: Entry, always: bool | None = None) -> Way:
+        """In which step of a roll an entry is hit. `always` takes the place of the entry's own."""
+        if self.mode:
+            return "chance"
+        is_always = entry.always if always is None else always
+        return "always" if is_always else "weight" if entry.chance is None else "chance"
+
     def references(self) -> Iterator[tuple[Origin, Any]]:
         """The tables that it names, each with where it does so."""
         for index, entry in enumerate(self.entries):
@@ -139,8 +173,7 @@ class Table(fields.Frozen):
 
     def formulas(self) -> Iterator[tuple[Path, Formula]]:
         """Its own formulas, in the order that they are evaluated, with the keys that lead to them."""
-        yield from ((("let", name), formula) for name, formula in self.let.items())
-        yield ("picks",), self.picks
+        return self._formulas_in(self.READERS)
 
     def all_formulas(self) -> Iterator[tuple[Path, Formula]]:
         """Its own, and then its entries'."""
@@ -161,19 +194,18 @@ class Table(fields.Frozen):
 
     @cached_property
     def _dealer(self) -> "Dealer":
-        from lootwright.tables.deck import Deck  # which holds tables
+        from lootwright.dealing import lone_dealer
 
-        seed, inputs = vars(self)["_alone"]
-        return Deck({"table": self}, inputs).dealer(seed)
+        return lone_dealer(self, *vars(self)["_alone"])
 
     def _conflicts(self) -> Iterator[Invalid]:
         given = self.given
         if len(self.slots) > limits.SLOTS:
             yield Invalid(f"a card has more than the limit of {limits.SLOTS} slots", "Nest cards in it.", "slots")
         elif self.slots:
-            for key in given.keys() & {"entries", "picks", "let", "mode", "on_repeat", "max_drops"}:
-                fix = f'Move "{key}" to the table of one of its slots.'
-                yield Invalid(f'a card cannot have both "slots" and "{key}"', fix, key, offset=AT_KEY)
+            for name in given.keys() & {"entries", "picks", "let", "mode", "on_repeat", "max_drops"}:
+                fix = f'Move "{name}" to the table of one of its slots.'
+                yield Invalid(f'a card cannot have both "slots" and "{name}"', fix, name, offset=AT_KEY)
         elif not self.entries:
             yield Invalid("the table has no entries", 'Add "entries", or "slots" to make it a card.')
         elif self.mode and "picks" in given:
@@ -186,9 +218,9 @@ class Table(fields.Frozen):
         ids: set[str | None] = set()
         for index, entry in enumerate(self.entries):
             if self.mode:
-                for key in entry.given.keys() & {"weight", "cost"}:
+                for name in entry.given.keys() & {"weight", "cost"}:
                     fix = 'Use "chance", or leave it out to make the entry certain.'
-                    yield self.entry_origin(index), Invalid(f'"mode: first" has no use for {key}', fix, key)
+                    yield self.entry_origin(index), Invalid(f'"mode: first" has no use for {name}', fix, name)
             if entry.stock is not None or entry.counts_misses:
                 if entry.lasting_id in ids:
                     cause = f'two entries keep state under the id "{entry.lasting_id}"'

@@ -63,13 +63,13 @@ def audit(
     False
     """
     if not (isinstance(alpha, Real) and 0 < alpha < 1):
-        raise UsageError(f"alpha cannot be {alpha!r}\nIt is the share of fair logs that may fail, such as 0.01.")
+        raise UsageError(f"alpha cannot be {alpha!r}", "It is the share of fair logs that may fail, such as 0.01.")
     rolls = None if rolls is None else whole_number("rolls", rolls, 1, limits.TRIALS)
     deck = as_deck(deck)
     case = _Case(deck, Log(deck, log, table, inputs or {}, columns or {}), rolls)
     comparisons = corrected(case.comparisons(progress or (lambda share: None)), alpha)
     if case.left_out and all(each.observed == each.expected for each in comparisons):
-        raise UsageError(f"{case.log.name}: with the empty rolls left out, there is nothing to test\n{case.hint}")
+        raise UsageError(f"{case.log.name}: with the empty rolls left out, there is nothing to test", case.hint)
     return Audit(case.size, alpha, comparisons, [*case.notes, *case.remarks(comparisons)])
 
 
@@ -86,7 +86,7 @@ class _Case:
             self.hint += f" Its roll numbers reach {numbers[-1]}."
         if rolls is not None and len(log.calls) > 1:
             cause = "the log has several tables or inputs, so --rolls cannot tell which rolls were empty"
-            raise UsageError(f"{log.name}: {cause}\nLeave it out, or log the empty rolls too.")
+            raise UsageError(f"{log.name}: {cause}", "Leave it out, or log the empty rolls too.")
 
     def comparisons(self, progress: Callable[[float], None]) -> list[Comparison]:
         from lootwright.balance.auditing.filtering import Filter
@@ -95,7 +95,7 @@ class _Case:
         if not log.is_grouped and (self._is_summary() or not all(gives_one(self.deck, it) for it in tables)):
             return list(self._by_totals())
         if self.total is not None and self.total < log.size:
-            raise UsageError(f"{log.name}: it has {log.size:,} rolls, which is more than --rolls\n{self.hint}")
+            raise UsageError(f"{log.name}: it has {log.size:,} rolls, which is more than --rolls", self.hint)
         self.size = self.total or log.size
         missing = self.size - log.size
         for batch, single in ({} if missing else split_batches(self.deck, log)).items():
@@ -110,7 +110,7 @@ class _Case:
         self.notes += ["The gaps in the roll numbers were taken as empty rolls."] * is_placed
         if stateful and missing and not is_placed:
             cause = "with stock or pity, --rolls can stand only for the gaps in one player's roll numbers"
-            raise UsageError(f"{log.name}: {cause}\nLeave it out, or log the empty rolls too.")
+            raise UsageError(f"{log.name}: {cause}", "Leave it out, or log the empty rolls too.")
         if missing and not stateful:
             tests.add_empty_rolls(log.calls[0], missing)
         steps = (step for player in log.players for step in tests.follow(player))
@@ -121,7 +121,7 @@ class _Case:
         if unseen and not is_placed and tests.left_out > _FEW_EMPTY:
             cause = "it has no empty rolls, though they move the deck's counters"
             raise UsageError(
-                f"{log.name}: {cause}\nLog them too, or number each player's rolls from 1, with gaps for them."
+                f"{log.name}: {cause}", "Log them too, or number each player's rolls from 1, with gaps for them."
             )
         self.left_out = tests.left_out >= 1
         self.notes += self._assumptions(tests, stateful)
@@ -184,9 +184,9 @@ class _Case:
         cause = f"{self.log.name}: it does not say which roll gave each drop"
         odds = self.deck.odds(table, inputs=dict(inputs))
         if len(self.log.calls) > 1 or changes_over_time(self.deck, table) or odds.method != "exact":
-            raise UsageError(f'{cause}\nGive a row for each drop, with its roll\'s number in a column headed "roll".')
+            raise UsageError(cause, 'Give a row for each drop, with its roll\'s number in a column headed "roll".')
         if self.total is None and (stacked or not gives_one(self.deck, table)):
-            raise UsageError(f'{cause}, and one roll may give several\nAdd a column headed "roll". Or: {self.hint}')
+            raise UsageError(f"{cause}, and one roll may give several", f'Add a column headed "roll". Or: {self.hint}')
         self.size = self.total or totals.total()
         self.left_out = self.total is None and odds.empty * self.size >= 1
         untold = set() if self.log.has_quantities else stacked

@@ -1,4 +1,4 @@
-"""One roll from one state, as the odds' own walk lays it out."""
+"""One roll from one state, as the odds' own builder lays it out."""
 
 from collections.abc import Hashable
 from itertools import product
@@ -9,19 +9,19 @@ import numpy as np
 from lootwright.balance.auditing.likelihood import Likelihood, Stack
 from lootwright.balance.auditing.log import Call, Log
 from lootwright.balance.auditing.subjects import Subjects
-from lootwright.dealing.book import book_of
-from lootwright.dealing.plan import Plan, Rule
-from lootwright.odds import loops
+from lootwright.dealing.program.deck import program_of
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.odds.budget import Budget, Inexact
-from lootwright.odds.circuit import BLANK, Leaf, Link, Mix, Node, Repeat, groups_under, is_loop
-from lootwright.odds.giving import Giving
-from lootwright.odds.ledger import Pages
-from lootwright.odds.lenses import Lens
-from lootwright.odds.loops import Array
-from lootwright.odds.numbers import Numbers
-from lootwright.odds.relevance import Survey
-from lootwright.odds.states import Ends, Site, State, changed
-from lootwright.odds.walk import Walk
+from lootwright.odds.building.builder import Builder
+from lootwright.odds.building.hits import Hits
+from lootwright.odds.building.numbers import Numbers
+from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.slicing import TableGraph
+from lootwright.odds.building.snapshots import Snapshots
+from lootwright.odds.building.states import Ends, Site, State, changed
+from lootwright.odds.circuit import fixed_point
+from lootwright.odds.circuit.fixed_point import Array
+from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Mix, Node, Repeat, groups_under, is_loop
 from lootwright.tables import Deck
 
 Stacks = tuple[Stack, ...]
@@ -35,12 +35,12 @@ _CELLS_IN_A_STEP = 100
 class Step:
     """The states that a roll can end in, each with the ways there. `chances` are those of each subject."""
 
-    def __init__(self, ends: dict[Pages, Node], likelihood: Likelihood) -> None:
+    def __init__(self, ends: dict[Snapshots, Node], likelihood: Likelihood) -> None:
         self.ends = ends
         self.root = Mix([(1, node, BLANK) for node in ends.values()])
         likelihood.read([self.root, *ends.values()])
         self.chances: Array = None
-        self.likelihoods: dict[Stacks, dict[Pages, float]] = {}
+        self.likelihoods: dict[Stacks, dict[Snapshots, float]] = {}
         self.kinds: dict[Stack, int] = {}
         self.possible: set[tuple[int, ...]] = set()  # rolls, by the kinds of their stacks
 
@@ -48,44 +48,44 @@ class Step:
 class Circuits:
     """What it works out it keeps, so its owner makes a new one when much of the `budget` has been spent."""
 
-    def __init__(self, deck: Deck, survey: Survey, subjects: Subjects, log: Log) -> None:
-        self._book = book_of(deck)
-        self._survey = survey
+    def __init__(self, deck: Deck, graph: TableGraph, subjects: Subjects, log: Log) -> None:
+        self._program = program_of(deck)
+        self._graph = graph
         self._subjects = subjects
-        self._lens = _Numbered(subjects.numbers, log.has_slots)
+        self._observable = _Numbered(subjects.numbers, log.has_slots)
         self.budget = _Meter(0)
         self.likelihood = Likelihood(self.budget, log.has_quantities, log.has_repeats)
         self._numbers = Numbers(False, self.budget)
         self._cards: dict[str, list[Node]] = {}
-        self._walk = self._new_walk(None)
-        self._steps: dict[tuple[Pages, Call], Step] = {}
+        self._builder = self._new_builder(None)
+        self._steps: dict[tuple[Snapshots, Call], Step] = {}
         self._kinds: dict[Hashable, int] = {}
         self._head_starts = dict.fromkeys(log.calls, _STATES_OF_FIRST_STEPS // len(log.calls))
         self._chances: dict[Node, Array] = {}
 
-    def step(self, pages: Pages, call: Call) -> Step:
+    def step(self, snapshots: Snapshots, call: Call) -> Step:
         """Raises Inexact if it is too large. The first of a call may take longer, since the others build on it."""
-        step = self._steps.get((pages, call))
+        step = self._steps.get((snapshots, call))
         if step is None:
-            self.budget.renew(_STATES_IN_A_STEP + 2 * len(self._survey.rules) + self._head_starts.pop(call, 0))
+            self.budget.renew(_STATES_IN_A_STEP + 2 * len(self._graph.entries) + self._head_starts.pop(call, 0))
             try:
-                step = self._step(self._walk, pages, call)
+                step = self._step(self._builder, snapshots, call)
                 step.chances = self._chances_under(step.root)
             except Inexact:
-                self._walk, self._chances = self._new_walk(None), {}  # both were left half done
+                self._builder, self._chances = self._new_builder(None), {}  # both were left half done
                 raise
-            self._steps[pages, call] = step
+            self._steps[snapshots, call] = step
         return step
 
-    def step_towards(self, stacks: Stacks, pages: Pages, call: Call) -> Step:
+    def step_towards(self, stacks: Stacks, snapshots: Snapshots, call: Call) -> Step:
         """Only right for these drops, but small even where all the rolls together are far too many."""
-        return self._step(self._new_walk({stack.item for stack in stacks}), pages, call)
+        return self._step(self._new_builder({stack.item for stack in stacks}), snapshots, call)
 
-    def ends(self, step: Step, stacks: Stacks) -> dict[Pages, float]:
+    def ends(self, step: Step, stacks: Stacks) -> dict[Snapshots, float]:
         """The chance of these drops together with each end."""
         if stacks not in step.likelihoods:
             for readings in self.likelihood.readings(step.root, stacks):
-                found: dict[Pages, float] = {}
+                found: dict[Snapshots, float] = {}
                 for (hits, share), (end, node) in product(readings, step.ends.items()):
                     if chance := self.likelihood.chance(node, hits):
                         found[end] = found.get(end, 0.0) + (share * chance * node.mass or chance)
@@ -129,17 +129,17 @@ class Circuits:
                 return True
         return name not in self._cards  # a result that was kept from before
 
-    def _new_walk(self, items: set[int] | None) -> Walk:
-        walk = Walk(self._survey, self._lens, False, self.budget)
-        walk.numbers = self._numbers  # so that a quantity's values are listed once
-        walk.giving = _Giving(walk, self._subjects.numbers, items, self._cards)
-        return walk
+    def _new_builder(self, items: set[int] | None) -> Builder:
+        builder = Builder(self._graph, self._observable, False, self.budget)
+        builder.numbers = self._numbers  # so that a quantity's values are listed once
+        builder.hits = _Hits(builder, self._subjects.numbers, items, self._cards)
+        return builder
 
-    def _step(self, walk: Walk, pages: Pages, call: Call) -> Step:
-        self.budget.foresees = walk is self._walk
+    def _step(self, builder: Builder, snapshots: Snapshots, call: Call) -> Step:
+        self.budget.foresees = builder is self._builder
         try:
-            ends = walk.rolls(self._book.plan(call.table), self._book.inputs(dict(call.inputs)), pages)
-            if walk.is_cut:
+            ends = builder.rolls(self._program.table(call.table), self._program.inputs(dict(call.inputs)), snapshots)
+            if builder.is_cut:
                 raise Inexact("its rolls nest too deep to follow")
         except (Inexact, RecursionError) as error:
             self._cards.clear()
@@ -159,7 +159,7 @@ class Circuits:
                 self._chances.update((node, self._evaluate(node)) for node in group if node not in links)
                 return np.array([self._chances_of(link.body) for link in links])
 
-            sweep(loops.substitute(sweep, (len(links), width), group, self.budget) if links else ())
+            sweep(fixed_point.substitute(sweep, (len(links), width), group, self.budget) if links else ())
         return self._chances[root]
 
     def _evaluate(self, node: Any) -> Array:
@@ -185,7 +185,7 @@ class Circuits:
 
 
 class _Meter(Budget):
-    """Also counts all that was ever spent. A walk that cuts ways short takes fewer steps than the odds foresee."""
+    """Also counts all that was ever spent. A builder that cuts ways short takes fewer steps than the odds foresee."""
 
     spent = 0
     foresees = True
@@ -198,7 +198,7 @@ class _Meter(Budget):
         super().foresee(steps * self.foresees)
 
 
-class _Numbered(Lens):
+class _Numbered(Observable):
     """Sees every drop as a log does, by name."""
 
     sees_all = True
@@ -207,25 +207,25 @@ class _Numbered(Lens):
         self._numbers = numbers
         self.traces = traces
 
-    def key(self, rule: Any, mark: Any) -> int:
-        return self._numbers[rule.name]
+    def key(self, entry: Any, mark: Any) -> int:
+        return self._numbers[entry.name]
 
 
-class _Giving(Giving):
+class _Hits(Hits):
     """Notes the ways to fill each card. With `items`, a roll that gives any other item is followed no further."""
 
-    def __init__(self, walk: Walk, numbers: dict[str, int], items: set[int] | None, cards: dict[str, list[Node]]):
-        super().__init__(walk)
+    def __init__(self, builder: Builder, numbers: dict[str, int], items: set[int] | None, cards: dict[str, list[Node]]):
+        super().__init__(builder)
         self._item_numbers, self._items, self._cards = numbers, items, cards
 
-    def give(self, rule: Rule, site: Site, scope: dict[str, Any], state: State) -> Ends:
-        ends = super().give(rule, site, scope, state)
-        if self._items is None or rule.serial < 0 or self._item_numbers[rule.name] in self._items:
+    def give(self, entry: CompiledEntry, site: Site, scope: dict[str, Any], state: State) -> Ends:
+        ends = super().give(entry, site, scope, state)
+        if self._items is None or entry.serial < 0 or self._item_numbers[entry.name] in self._items:
             return ends
         is_sure = all(type(getattr(node, "body", node)) is Leaf for node in ends.values())
         return changed(ends, lambda end: end._replace(room=0)) if is_sure else ends
 
-    def card(self, plan: Plan, site: Site, state: State) -> Ends:
-        ends = super().card(plan, site, state)
-        self._cards.setdefault(plan.name, []).extend(ends.values())
+    def card(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        ends = super().card(table, site, state)
+        self._cards.setdefault(table.name, []).extend(ends.values())
         return ends

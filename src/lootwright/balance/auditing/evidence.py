@@ -14,7 +14,7 @@ import numpy as np
 from lootwright.balance.auditing.comparisons import Comparison
 from lootwright.balance.auditing.subjects import Subjects
 from lootwright.balance.measures import EMPTY
-from lootwright.odds.loops import Array
+from lootwright.odds.circuit.fixed_point import Array
 
 _TILTS = np.outer([-1, 1], 0.02 * 1.5 ** np.arange(15)).ravel()  # logarithms
 _BANDS = 256  # of chances, each an eighth of a unit of log-odds wide

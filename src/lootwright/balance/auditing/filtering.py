@@ -16,12 +16,12 @@ from lootwright.balance.auditing.evidence import CERTAIN, Evidence
 from lootwright.balance.auditing.likelihood import Stack
 from lootwright.balance.auditing.log import Call, Log, LoggedRoll, Player, Row, cards_in
 from lootwright.balance.auditing.subjects import Subjects
-from lootwright.balance.auditing.twins import Belief, Twins, start_of, survey_of
+from lootwright.balance.auditing.twins import Belief, Twins, graph_of, start_of
 from lootwright.balance.measures import Subject
-from lootwright.dealing.book import book_of
-from lootwright.dealing.memory import Memory
+from lootwright.dealing.program.deck import program_of
+from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.odds.budget import Inexact
-from lootwright.odds.ledger import Page, Pages, full_stock
+from lootwright.odds.building.snapshots import Snapshot, Snapshots, full_stock
 from lootwright.tables import Deck
 
 _STATES_IN_A_ROLL = 50_000  # to find the ways to one logged roll
@@ -41,21 +41,21 @@ class Filter:
 
     def __init__(self, deck: Deck, log: Log, thinned: set[str]) -> None:
         self._deck, self._log, self._thinned = deck, log, thinned
-        self._plans = {call.table: book_of(deck).plan(call.table) for call in log.calls}
-        self._subjects = Subjects(deck, list(self._plans))
-        self._survey = survey_of(list(self._plans.values()), Memory())
-        self._twins = Twins(deck, list(self._plans.values()))
-        self._start: Belief = ((start_of(self._survey), 1.0),)
-        self._evidence = {table: Evidence(table, self._subjects) for table in self._plans}
+        self._tables = {call.table: program_of(deck).table(call.table) for call in log.calls}
+        self._subjects = Subjects(deck, list(self._tables))
+        self._graph = graph_of(list(self._tables.values()), DealerState())
+        self._twins = Twins(deck, list(self._tables.values()))
+        self._start: Belief = ((start_of(self._graph), 1.0),)
+        self._evidence = {table: Evidence(table, self._subjects) for table in self._tables}
         self._impossible: Counter[tuple[str, Subject]] = Counter()
         self._shapes: Counter[tuple[Any, ...]] = Counter()
         self._good_cards: set[Card] = set()
         self._spent = 0  # by earlier circuits
         self._earned = 0  # rolls that add to the steps allowed
         self._renew()
-        self._unwalkable = {name for name, plan in self._plans.items() if plan.calls_functions}
-        if log.has_refills and any(rule.stock >= 0 and rule.counter >= 0 for rule in self._survey.rules):
-            self._unwalkable.update(self._plans)  # the odds forget the counter of an entry that is spent
+        self._unwalkable = {name for name, table in self._tables.items() if table.calls_functions}
+        if log.has_refills and any(entry.stock >= 0 and entry.counter >= 0 for entry in self._graph.entries):
+            self._unwalkable.update(self._tables)  # the odds forget the counter of an entry that is spent
         self.sampled = set(self._unwalkable)  # the tables whose chances come from twins
         self.reasons: dict[tuple[str, Subject], str] = {}  # why the first roll of each kind was impossible
         self.unchecked = 0  # rolls that were not checked as a whole
@@ -67,7 +67,7 @@ class Filter:
         belief = self._start
         for roll, line in zip(player.rolls, player.lines, strict=True):
             belief = self._refilled(belief, roll.refill) if roll.refill else belief
-            if not self._plans[roll.call.table].reaches_state:
+            if not self._tables[roll.call.table].reaches_state:
                 self._take(self._start, roll, line)
             elif belief:
                 belief = self._take(belief, roll, line)
@@ -103,7 +103,7 @@ class Filter:
             self._impossible[table, fault] += times
         elif stacks or table not in self._thinned:
             self._seen[belief, roll.call][stacks] += times
-            if table in self.sampled and self._plans[table].reaches_state:
+            if table in self.sampled and self._tables[table].reaches_state:
                 self._settle()  # twins that served two rolls would tie one's chances to the other's drops
         return after
 
@@ -114,7 +114,7 @@ class Filter:
         if strange := [row[0] for row in roll.rows if row[0] not in self._subjects.items[table]]:
             fault, reason = Subject("item", strange[0]), f'table "{table}" has no "{strange[0]}"'
         elif (ends := self._ends(belief, roll, stacks := self._stacks(roll.rows))) is None:
-            if self._plans[table].reaches_state:
+            if self._tables[table].reaches_state:
                 belief = _normalised(self._twins.ends(belief, roll.call, {row[0] for row in roll.rows}))
             return belief, stacks, None, False
         elif not ends:
@@ -124,14 +124,14 @@ class Filter:
         elif broken:
             fault, reason = Subject("item", broken), f'"{broken}" cannot have these parts in these slots'
         else:
-            return _normalised(ends) if self._plans[table].reaches_state else belief, stacks, None, True
+            return _normalised(ends) if self._tables[table].reaches_state else belief, stacks, None, True
         self.reasons.setdefault((table, fault), f"{self._log.place(line)}: {roll} is impossible: {reason}.")
         return (), stacks, fault, True
 
-    def _ends(self, belief: Belief, roll: LoggedRoll, stacks: Stacks) -> dict[Pages, float] | None:
+    def _ends(self, belief: Belief, roll: LoggedRoll, stacks: Stacks) -> dict[Snapshots, float] | None:
         """The chance of the roll together with each state after it. None if that is too much to work out."""
         table, circuits = roll.call.table, self._circuits
-        has_state = self._plans[table].reaches_state
+        has_state = self._tables[table].reaches_state
         steps = self._steps(belief, roll.call)
         is_overdue = self._spent + circuits.budget.spent > _STEPS_OF_A_LOG + _STEPS_OF_A_ROLL * self._earned
         if is_overdue and has_state:
@@ -147,11 +147,11 @@ class Filter:
         self._earned += has_state or bool(steps)
         circuits.budget.renew(_STATES_IN_A_ROLL)
         try:
-            steps = steps or [circuits.step_towards(stacks, pages, roll.call) for pages, _ in belief]
+            steps = steps or [circuits.step_towards(stacks, snapshots, roll.call) for snapshots, _ in belief]
         except Inexact:
             self._unwalkable.add(table)
             return None
-        ends: dict[Pages, float] = {}
+        ends: dict[Snapshots, float] = {}
         try:
             if not has_state:
                 return dict(belief) if circuits.can_give(steps[0], stacks) else {}
@@ -167,7 +167,7 @@ class Filter:
         """One for each state; or none, if the table's rolls are too many to lay out."""
         if call.table not in self.sampled:
             try:
-                return [self._circuits.step(pages, call) for pages, _ in belief]
+                return [self._circuits.step(snapshots, call) for snapshots, _ in belief]
             except Inexact:
                 self.sampled.add(call.table)
                 self._settle()
@@ -212,15 +212,18 @@ class Filter:
         return tuple(sorted(found.values()))
 
     def _refilled(self, belief: Belief, event: str) -> Belief:
-        ends: dict[Pages, float] = defaultdict(float)
-        for pages, share in belief:
-            pairs = zip(self._survey.stateful, pages, strict=True)
-            end = [Page(full_stock(it), page.misses, None) if it.table.refill == event else page for it, page in pairs]
+        ends: dict[Snapshots, float] = defaultdict(float)
+        for snapshots, share in belief:
+            pairs = zip(self._graph.stateful, snapshots, strict=True)
+            end = [
+                Snapshot(full_stock(it), snapshot.misses, None) if it.source.refill == event else snapshot
+                for it, snapshot in pairs
+            ]
             ends[tuple(end)] += share
         return _normalised(ends)
 
     def _renew(self) -> None:
-        self._circuits = Circuits(self._deck, self._survey, self._subjects, self._log)
+        self._circuits = Circuits(self._deck, self._graph, self._subjects, self._log)
         self._known: dict[tuple[Belief, LoggedRoll], tuple[Belief, Stacks, Subject | None, bool]] = {}
         self._seen: dict[tuple[Belief, Call], Counter[Stacks]] = defaultdict(Counter)
 
@@ -276,8 +279,8 @@ def _quantities(rolls: Counter[Stacks]) -> dict[int, Counter[int]]:
     return found
 
 
-def _normalised(ends: Mapping[Pages, float]) -> Belief:
+def _normalised(ends: Mapping[Snapshots, float]) -> Belief:
     """Empty if the state is lost. Leaving out states as unlikely as these makes no false alarm that counts."""
     total = sum(ends.values())
-    belief = tuple([(pages, chance / total) for pages, chance in ends.items() if chance / total > 1e-14])
+    belief = tuple([(snapshots, chance / total) for snapshots, chance in ends.items() if chance / total > 1e-14])
     return belief if len(belief) <= _MOST_STATES else ()

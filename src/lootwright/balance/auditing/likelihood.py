@@ -6,13 +6,15 @@ from math import comb, inf
 from typing import Any, NamedTuple
 
 from lootwright.odds.budget import Budget
-from lootwright.odds.circuit import BLANK, Leaf, Mix, Node, Repeat, Term, groups_under, is_loop
-from lootwright.odds.sums import Shares, Sums
+from lootwright.odds.circuit.distributions import Distributions, Shares
+from lootwright.odds.circuit.nodes import BLANK, Leaf, Mix, Node, Repeat, Term, groups_under, is_loop
 from lootwright.tables.graph import components, reachable
 
 Hit = tuple[int, int]  # an item's number, and which of the distributions of its quantity the entry has
-Hits = tuple[Hit, ...]  # sorted
-Work = Generator[tuple[Node, Hits], float, float]  # it yields what it needs, since circuits are deeper than the stack
+EntryHits = tuple[Hit, ...]  # sorted
+Work = Generator[
+    tuple[Node, EntryHits], float, float
+]  # it yields what it needs, since circuits are deeper than the stack
 
 _TINY = 5e-324  # a chance above 0 stays so
 _WIDE = 8  # terms, above which a node's are indexed by item
@@ -46,12 +48,12 @@ class Likelihood:
         self._variants: dict[int, dict[Hashable, int]] = {}  # by item
         self._leaves: dict[Hit, Leaf] = {}
         self._indexes: dict[Node, tuple[dict[Any, list[Term]], list[tuple[int, Term]]]] = {}
-        self._sums: dict[Hashable, tuple[Sums, set[Node]]] = {}
-        self._ways: dict[Hashable, list[tuple[Hits, float]]] = {}
+        self._sums: dict[Hashable, tuple[Distributions, set[Node]]] = {}
+        self._ways: dict[Hashable, list[tuple[EntryHits, float]]] = {}
         self._skips: dict[Node, tuple[int, Node, float]] = {}
         self._picks: dict[Node, tuple[list[Node], set[Any]]] = {}
-        self._totals: dict[Hits, Shares] = {}
-        self._chances: dict[Hits, dict[Node, float]] = {}
+        self._totals: dict[EntryHits, Shares] = {}
+        self._chances: dict[EntryHits, dict[Node, float]] = {}
 
     def read(self, roots: list[Node]) -> None:
         """Take in circuits, before they are asked about."""
@@ -66,13 +68,13 @@ class Likelihood:
                 self._spans[group[0]] = self._measure(group[0])
                 self._note_skip(group[0])
 
-    def readings(self, root: Node, stacks: tuple[Stack, ...]) -> Iterator[list[tuple[Hits, float]]]:
+    def readings(self, root: Node, stacks: tuple[Stack, ...]) -> Iterator[list[tuple[EntryHits, float]]]:
         """The hits that the stacks may have come from, each with the chance that they add up to those quantities.
 
         First come those with a hit for each row, and then all of them.
         """
         for is_literal in (True, False):
-            found: list[tuple[Hits, float]] = [((), 1.0)]
+            found: list[tuple[EntryHits, float]] = [((), 1.0)]
             room = self._span(root).most - len(stacks)
             for stack in stacks:
                 room += 1
@@ -82,7 +84,7 @@ class Likelihood:
                     self._budget.spend(len(found))
             yield found
 
-    def ways(self, root: Node, stack: Stack, is_literal: bool = False) -> list[tuple[Hits, float]]:
+    def ways(self, root: Node, stack: Stack, is_literal: bool = False) -> list[tuple[EntryHits, float]]:
         """The same for one stack. A log may join the drops of an item, but does not split one."""
         key = root, stack, is_literal
         if key in self._ways:
@@ -123,7 +125,7 @@ class Likelihood:
         """The distribution of an item's total quantity."""
         return self._sum(root, item, _as_amounts, None) if self._span(root).items >> item & 1 else {0: 1.0}
 
-    def chance(self, node: Node, hits: Hits) -> float:
+    def chance(self, node: Node, hits: EntryHits) -> float:
         """Given that the node happens."""
         waiting: list[tuple[Work, dict[Node, float], Node]] = []
         value: Any
@@ -149,12 +151,12 @@ class Likelihood:
         """After work that was cut short, which may have left a loop's guess."""
         self._chances.clear()
 
-    def _work(self, node: Any, hits: Hits, known: dict[Node, float]) -> Work:
+    def _work(self, node: Any, hits: EntryHits, known: dict[Node, float]) -> Work:
         if type(node) is Mix:
             return self._mix(node, hits)
         return self._repeat(node, hits) if type(node) is Repeat else self._link(node, hits, known)
 
-    def _mix(self, node: Mix, hits: Hits) -> Work:
+    def _mix(self, node: Mix, hits: EntryHits) -> Work:
         wanted, scale = sum({1 << item for item, _ in hits}), 1.0
         inner: Node = node
         while (skip := self._skips.get(inner)) and not skip[0] & wanted:
@@ -168,7 +170,7 @@ class Likelihood:
                     total += chance * before * after or _TINY
         return total
 
-    def _repeat(self, node: Repeat, hits: Hits) -> Work:
+    def _repeat(self, node: Repeat, hits: EntryHits) -> Work:
         """Each round takes the body that gave the first hit that is left. The bodies that are not taken are empty."""
         span = self._span(node.body)
         empty = 0.0 if span.fewest else (yield node.body, ())
@@ -177,7 +179,7 @@ class Likelihood:
             if ways := rests.pop((), 0.0):
                 counts = [(count, share) for count, share in node.counts.items() if count >= taken]
                 total += sum([ways * share * comb(count, taken) * empty ** (count - taken) for count, share in counts])
-            shorter: dict[Hits, float] = {}
+            shorter: dict[EntryHits, float] = {}
             for rest, ways in rests.items():
                 first = rest[0]
                 for others, left in self._subsets(rest[1:], span.fewest - 1, span.most - 1):
@@ -188,7 +190,7 @@ class Likelihood:
                 break
         return total
 
-    def _link(self, node: Any, hits: Hits, known: dict[Node, float]) -> Work:
+    def _link(self, node: Any, hits: EntryHits, known: dict[Node, float]) -> Work:
         """A loop can come back to itself with no drop in between, so its chance rises from 0 to a fixed point."""
         if not is_loop(node):
             return (yield node.body, hits)
@@ -200,7 +202,7 @@ class Likelihood:
             guess = known[node] = value
         return value
 
-    def _splits(self, first: Node, second: Node, hits: Hits) -> Iterator[tuple[Hits, Hits]]:
+    def _splits(self, first: Node, second: Node, hits: EntryHits) -> Iterator[tuple[EntryHits, EntryHits]]:
         a, b = self._span(first), self._span(second)
         groups: tuple[list[Hit], ...] = [], [], [], []  # that neither can give, only the first, only the second, both
         for hit in hits:
@@ -210,11 +212,11 @@ class Likelihood:
         for right, left in () if neither else self._subsets(tuple(shared), fewest - len(rights), most - len(rights)):
             yield tuple(sorted([*lefts, *left])), tuple(sorted([*rights, *right]))
 
-    def _subsets(self, hits: Hits, fewest: float, most: float) -> list[tuple[Hits, Hits]]:
+    def _subsets(self, hits: EntryHits, fewest: float, most: float) -> list[tuple[EntryHits, EntryHits]]:
         """Each that has a size in this range, with the hits that it leaves."""
         if not most or not hits:
             return [((), hits)] if fewest <= 0 <= most else []
-        found: list[tuple[Hits, Hits]] = [((), ())]
+        found: list[tuple[EntryHits, EntryHits]] = [((), ())]
         for hit, count in Counter(hits).items():
             found = [
                 (inside + (hit,) * taken, outside + (hit,) * (count - taken))
@@ -246,7 +248,9 @@ class Likelihood:
     def _sum(self, root: Node, item: int, read: Callable[[Leaf], Any], add: Any) -> Shares:
         """The odds' own sums, over only those nodes that are new and can give the item."""
         if (item, add) not in self._sums:
-            sums = Sums(lambda leaf: read(leaf) if leaf.key == item else {0: 1}, self._budget, *[add] * bool(add))
+            sums = Distributions(
+                lambda leaf: read(leaf) if leaf.key == item else {0: 1}, self._budget, *[add] * bool(add)
+            )
             self._sums[item, add] = sums, set()
         sums, done = self._sums[item, add]
         telling: dict[Node, list[Term]] = {}
@@ -262,16 +266,16 @@ class Likelihood:
             done.update(telling)
         return sums.value(root)
 
-    def _as_hits(self, leaf: Leaf) -> dict[Hits, float]:
+    def _as_hits(self, leaf: Leaf) -> dict[EntryHits, float]:
         return {(self._hits[leaf],): 1}
 
-    def _total(self, hits: Hits) -> Shares:
+    def _total(self, hits: EntryHits) -> Shares:
         if len(hits) == 1:
             return self._leaves[hits[0]].amounts
         if hits not in self._totals:
             half = len(hits) // 2
             halves = [Leaf(None, self._total(part), 0) for part in (hits[:half], hits[half:])]
-            self._totals[hits] = Sums(_as_amounts, self._budget).of(Mix([(1, halves[0], halves[1])]))
+            self._totals[hits] = Distributions(_as_amounts, self._budget).of(Mix([(1, halves[0], halves[1])]))
         return self._totals[hits]
 
     def _span(self, node: Any) -> _Span:
@@ -310,5 +314,5 @@ def _as_amounts(leaf: Leaf) -> Shares:
 
 
 def _joined(first: Any, second: Any) -> Any:
-    """Sums stand for no hits by 0."""
+    """Distributions stand for no hits by 0."""
     return tuple(sorted(first + second)) if first and second else first or second

@@ -160,7 +160,7 @@ class Log:
             try:
                 keys = [keys[place] for place in in_order([rolls[key][2].strip() for key in keys])]
             except UsageError as error:
-                raise self._file.error(0, *str(error).partition("\n")[::2]) from None
+                raise self._file.error(0, error.cause, error.fix) from None
         return Player([rolls[key][0] for key in keys], [rolls[key][1] for key in keys], numbers)
 
     def _refill(self, line: int, event: Any) -> str:
@@ -188,7 +188,7 @@ class Log:
             except UsageError as error:
                 if not key:
                     raise
-                raise self._file.error(record.line, *str(error).partition("\n")[::2]) from None
+                raise self._file.error(record.line, error.cause, error.fix) from None
             self._calls[key] = Call(table, tuple(sorted(inputs.items())))
         return self._calls[key]
 
@@ -246,14 +246,14 @@ class Log:
         try:
             number = value if type(value) is int else self._number(value if isinstance(value, str) else repr(value))
         except UsageError as error:
-            raise self._file.error(line, *str(error).partition("\n")[::2]) from None
+            raise self._file.error(line, error.cause, error.fix) from None
         if number is None or number % 1 or not 0 <= number < 10**40:
             raise self._file.error(line, f"the quantity {value!r:.40} is not a whole number from 0 up", "Correct it.")
         return int(number)
 
     def _number(self, text: str) -> Any:
         if (mark := cells.decimal_mark([text], self._file.separator)) is None:
-            raise UsageError(f'the mark in "{text}" could be a decimal point or for thousands\nWrite it without one.')
+            raise UsageError(f'the mark in "{text}" could be a decimal point or for thousands', "Write it without one.")
         amount = cells.amount(text, mark)
         return None if amount is None else amount.value
 

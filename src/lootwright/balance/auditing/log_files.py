@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lootwright import limits
-from lootwright.errors import Place, Problem, UsageError, did_you_mean
-from lootwright.files import decode, read_bytes
-from lootwright.formats.kinds import KINDS
+from lootwright.errors import Place, Problem, UsageError, did_you_mean, printable
+from lootwright.files import read_bytes
+from lootwright.formats.registry import FORMATS
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.grid import Row
 from lootwright.formats.sheets.headings import meaning, words
-from lootwright.formats.sheets.text_files import stream_rows
+from lootwright.formats.sheets.text_files import decode_sheet, stream_rows
 
 ROLES = ("item", "quantity", "roll", "dealer", "table", "time", "slot", "refill", "ignore")
 _NUMBERED = r"(?: ?(?:id|no|nr|num|number|index|#))?"
@@ -57,25 +57,25 @@ class LogFile:
         for heading, role in columns.items():
             if words(role) not in (*ROLES, *self._inputs):
                 fix = did_you_mean(role, [*ROLES, *self._inputs.values()], "roles and inputs")
-                raise UsageError(f'a log\'s column cannot have the role "{role}"\n{fix}')
+                raise UsageError(f'a log\'s column cannot have the role "{role}"', fix)
             self._given[words(heading)] = words(role) if words(role) in ROLES else ("input", self._inputs[words(role)])
         self._layouts: dict[tuple[str, ...], dict[Any, int]] = {}
 
     def __iter__(self) -> Iterator[Record]:
         suffix = Path(self.name).suffix.lower()
-        if KINDS.get(suffix) == "workbook":
+        if suffix in FORMATS["workbook"].suffixes:
             from lootwright.formats.sheets.workbooks import read_workbook
 
             return self._table([row for sheet in read_workbook(self.name, None) for row in sheet.rows])
         data = read_bytes(self.name, limits.LOG_BYTES)
-        text = decode(data, self.name) if data.strip() else ""
+        text = decode_sheet(data, self.name)[0] if data.strip() else ""
         if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(?:\{|\[\s*[][{"])', text):
             return self._json(text)
         rows, self.separator = stream_rows(text, self.name)
         return self._table(rows)
 
     def error(self, line: int, cause: str, fix: str) -> UsageError:
-        return UsageError(str(Problem(cause, fix, Place(self.name, line))))
+        return UsageError(str(Problem(cause, "", Place(self.name, line))), printable(fix))
 
     def record(self, line: int, value: Any) -> Record:
         """From JSON or Python: a list of drops, or a map that has one, or a map that is one drop."""

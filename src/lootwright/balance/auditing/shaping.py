@@ -52,7 +52,7 @@ def fill_gaps(log: Log, missing: int) -> bool:
         return False
     if sum(sizes) - log.size > limits.UNLOGGED_EMPTY_ROLLS:
         cause = f"it leaves out more than the limit of {limits.UNLOGGED_EMPTY_ROLLS:,} empty rolls"
-        raise UsageError(f"{log.name}: {cause}\nLog the empty rolls too.")
+        raise UsageError(f"{log.name}: {cause}", "Log the empty rolls too.")
     empty, filled = (LoggedRoll(log.calls[0], ()), 0), []
     for player, size in zip(players, sizes, strict=True):
         known = dict(zip(player.numbers, zip(*player[:2], strict=True), strict=True))

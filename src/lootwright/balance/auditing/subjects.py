@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from lootwright.balance.measures import EMPTY, Subject, items_of
+from lootwright.balance.measures import EMPTY, Subject
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
 
@@ -14,7 +14,7 @@ class Subjects:
     """Numbers those of some tables. The last is EMPTY; until the report it stands for its opposite, any drop."""
 
     def __init__(self, deck: Deck, tables: list[str]) -> None:
-        self.items = {name: items_of(deck, name) for name in tables}
+        self.items = {name: deck.items_under(name) for name in tables}
         self.listed = [Subject("item", name) for name in sorted(frozenset[str]().union(*self.items.values()))]
         self.numbers = {subject.name: number for number, subject in enumerate(self.listed)}
         memberships = defaultdict(list)
@@ -34,7 +34,7 @@ def _groups(deck: Deck, tables: list[str]) -> dict[Subject, frozenset[str]]:
     """The items of each tag and nested table. Together they can show a fault that each is too rare to show."""
     names = reachable(tables, deck.children)
     nested = list(dict.fromkeys(child for name in names for child in deck.children(name)))
-    below = {name: items_of(deck, name) for name in nested[:_MOST_GROUPS]}
+    below = {name: deck.items_under(name) for name in nested[:_MOST_GROUPS]}
     groups: dict[Subject, set[str]] = {}
     for entry in (entry for name in names for entry in deck.tables[name].entries if not entry.nothing):
         for tag in entry.tags:

@@ -27,12 +27,12 @@ def in_order(times: list[str]) -> list[int]:
         except ValueError as error:
             unread.append(error.args[0])
     if not orders:
-        raise UsageError(f'"{unread[0]:.40}" is not a time\n{_FIX}')
+        raise UsageError(f'"{unread[0]:.40}" is not a time', _FIX)
     if orders[0] != orders[-1]:
         doubtful = next(times[a] for a, b in zip(*orders, strict=True) if a != b)
         in_file = [order for order in orders if order in (sorted(order), sorted(order, reverse=True))]
         if len(in_file) != 1:
-            raise UsageError(f'"{doubtful:.40}" could have the day or the month first\n{_FIX}')
+            raise UsageError(f'"{doubtful:.40}" could have the day or the month first', _FIX)
         return in_file[0]
     return orders[0]
 
@@ -43,7 +43,7 @@ def _order(times: list[str], read: Callable[[str], float]) -> list[int]:
     if any(re.fullmatch(r"\d\d?:[^-/]*", time) for time in times) and moments != sorted(
         moments, reverse=is_newest_first
     ):
-        raise UsageError(f"its times have no date, and do not run one way\n{_FIX}")
+        raise UsageError("its times have no date, and do not run one way", _FIX)
     return sorted(range(len(times))[:: -1 if is_newest_first else 1], key=moments.__getitem__)
 
 

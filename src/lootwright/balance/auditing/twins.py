@@ -9,28 +9,28 @@ from itertools import accumulate
 from random import Random
 
 from lootwright.balance.auditing.log import Call, flattened
-from lootwright.dealing.dealer import memory_of
-from lootwright.dealing.memory import Memory
-from lootwright.dealing.plan import Plan
+from lootwright.dealing.program.table import CompiledTable
+from lootwright.dealing.rules import state_of
+from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.odds.budget import Budget
-from lootwright.odds.ledger import Ledger, Pages
-from lootwright.odds.lenses import Lens
-from lootwright.odds.numbers import Numbers
-from lootwright.odds.relevance import Survey
+from lootwright.odds.building.numbers import Numbers
+from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.slicing import TableGraph
+from lootwright.odds.building.snapshots import Snapshots, StateSpace
 from lootwright.tables import Deck
 
-Belief = tuple[tuple[Pages, float], ...]  # each state that a player's dealer may be in, with its chance
+Belief = tuple[tuple[Snapshots, float], ...]  # each state that a player's dealer may be in, with its chance
 
 _MOST_TRIES = 20_000
 _FEWEST_MATCHES, _MOST_MATCHES = 10, 200
 
 
 class Twins:
-    def __init__(self, deck: Deck, tables: list[Plan]) -> None:
+    def __init__(self, deck: Deck, tables: list[CompiledTable]) -> None:
         self._dealer = deck.dealer("audit")
-        self._memory = memory_of(self._dealer)
+        self._dealer_state = state_of(self._dealer)
         self._chooser = Random(0)
-        self._survey = survey_of(tables, self._memory)
+        self._graph = graph_of(tables, self._dealer_state)
 
     def rolls(self, belief: Belief, call: Call, count: int) -> Iterator[Mapping[str, int]]:
         """The quantity of each item in each."""
@@ -42,37 +42,37 @@ class Twins:
                 quantities[name] = quantities.get(name, 0) + quantity
             yield quantities
 
-    def ends(self, belief: Belief, call: Call, items: set[str]) -> dict[Pages, float]:
+    def ends(self, belief: Belief, call: Call, items: set[str]) -> dict[Snapshots, float]:
         """The states after twins that had the same items: a particle filter. Empty if none did."""
-        ends: Counter[Pages] = Counter()
+        ends: Counter[Snapshots] = Counter()
         for twin in self.rolls(belief, call, _MOST_TRIES):
             if twin.keys() == items:
-                ends[start_of(self._survey)] += 1
+                ends[start_of(self._graph)] += 1
                 if ends.total() >= (_MOST_MATCHES if len(ends) > 1 or belief[1:] else _FEWEST_MATCHES):
                     break
         return dict(ends)
 
-    def _load(self, pages: Pages) -> None:
-        for plan, page in zip(self._survey.stateful, pages, strict=True):
-            record = self._memory.record(plan)
-            self._memory.refill(record)
-            for rule, left in zip(plan.stocked, page.left, strict=True):
-                if left < rule.stock:
-                    record.add_hits(rule, rule.stock - left)
-            record.misses = list(page.misses)
-            record.kept = None if page.kept is None else [kept.drop() for kept in page.kept]
+    def _load(self, snapshots: Snapshots) -> None:
+        for table, snapshot in zip(self._graph.stateful, snapshots, strict=True):
+            table_state = self._dealer_state.of(table)
+            self._dealer_state.refill(table_state)
+            for entry, left in zip(table.stocked, snapshot.left, strict=True):
+                if left < entry.stock:
+                    table_state.add_hits(entry, entry.stock - left)
+            table_state.misses = list(snapshot.misses)
+            table_state.kept = None if snapshot.kept is None else [kept.drop() for kept in snapshot.kept]
 
 
-def survey_of(tables: list[Plan], memory: Memory) -> Survey:
+def graph_of(tables: list[CompiledTable], dealer_state: DealerState) -> TableGraph:
     """Of tables that one dealer rolls in any order, with any inputs."""
-    survey = Survey(tables[0], memory, None)
-    for table in tables:
-        survey.extend(table)
-    survey.stateful = [plan for plan in survey.plans if plan.keeps_state]
-    survey.has_fixed_inputs = False  # or a counter would stand still while its entry is switched off
-    return survey
+    graph = TableGraph(tables[0], dealer_state, None)
+    for top in tables:
+        graph.extend(top)
+    graph.stateful = [table for table in graph.tables if table.keeps_state]
+    graph.has_fixed_inputs = False  # or a counter would stand still while its entry is switched off
+    return graph
 
 
-def start_of(survey: Survey) -> Pages:
-    """The state that its memory is in."""
-    return Ledger(survey, Lens(), Numbers(False, Budget(0))).start
+def start_of(graph: TableGraph) -> Snapshots:
+    """The state that its dealer is in."""
+    return StateSpace(graph, Observable(), Numbers(False, Budget(0))).start

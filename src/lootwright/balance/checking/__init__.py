@@ -7,6 +7,7 @@ from lootwright.balance.checking.cases import Cases
 from lootwright.balance.checking.crowding import crowded_out, unfillable_cards
 from lootwright.balance.checking.dead_entries import Deaths
 from lootwright.balance.checking.expectations import check_expectations
+from lootwright.balance.checking.loops import endless_rolls
 from lootwright.balance.checking.picks import check_picks
 from lootwright.balance.checking.remarks import Remark, remarks
 from lootwright.balance.checking.unused import mistaken_items, unused_names, unused_tables
@@ -55,6 +56,7 @@ def check(deck: Deck | FilePath, tables: str | Iterable[str] = ()) -> Report:
             *deaths.drafts(),
             *crowded_out(deaths, rolled),
             *unfillable_cards(deck),
+            *endless_rolls(deck),
             *check_picks(deaths, cases),
             *unused_tables(deaths, rolled),
             *unused_names(deck),

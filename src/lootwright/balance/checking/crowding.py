@@ -18,8 +18,7 @@ def unfillable_cards(deck: Deck) -> Iterator[Draft]:
             try:
                 deck.dealer(0).roll(name)
             except RollError as error:
-                lines = str(error).splitlines()
-                cause, fix = lines[0].rpartition(f'table "{name}": ')[2], lines[-1] if len(lines) > 1 else ""
+                cause, fix = error.cause.removeprefix(f'table "{name}": '), error.fix
                 if _is_settled(deck, name):
                     yield draft("error", "unfillable-card", table.origin, cause, fix)
                 else:

@@ -1,6 +1,7 @@
 """Entries that can never drop, whatever the inputs, dice and counters."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from lootwright.balance.checking.cases import Cases
 from lootwright.balance.checking.remarks import Draft, Level, draft
 from lootwright.formulas import Formula
 from lootwright.tables import Deck, Entry, Table
+from lootwright.tables.analysis import used_picks
 from lootwright.tables.graph import components, reachable
 from lootwright.tables.origin import Origin
 
@@ -27,15 +29,19 @@ class Deaths:
     def __init__(self, deck: Deck, cases: Mapping[str, Cases]) -> None:
         self.deck = deck
         self.of: dict[str, dict[int, Death]] = {}
-        choosy = [name for name, table in deck.tables.items() if _rules_out_items(deck, name, table)]
+        choosy = [
+            name
+            for name, table in deck.tables.items()
+            if table.distinct or (table.slots and deck.analysis.of(name).has_limits)
+        ]
         self._thinned = set(reachable(choosy, deck.children))  # here an entry that looks certain may not be live
-        self._surely_live: set[str] = set()
         for group in components(deck.tables, deck.children):
             for name in group:
-                table = deck.tables[name]
-                self.of[name] = dict(self._dead_entries(name, table, cases[name]))
-                if name not in self._thinned and any(map(self._is_surely_live, table.entries)):
-                    self._surely_live.add(name)
+                self.of[name] = dict(self._dead_entries(name, deck.tables[name], cases[name]))
+
+    def is_certain(self, name: str, entry: Entry) -> bool:
+        is_sure = entry.chance is None or entry.chance.constant == 1
+        return is_sure and name not in self._thinned and self.deck.analysis.is_surely_live(name, entry)
 
     def living(self, name: str) -> list[Entry]:
         return [entry for index, entry in enumerate(self.deck.tables[name].entries) if index not in self.of[name]]
@@ -61,7 +67,7 @@ class Deaths:
 
     def _dead_entries(self, name: str, table: Table, cases: Cases) -> Iterator[tuple[int, Death]]:
         most = max(cases.values(table.picks) or [inf])
-        spent = sum(entry.cost for entry in table.entries if entry.always and self._is_certain(name, entry))
+        spent = used_picks(table, partial(self.is_certain, name))
         certain = None
         for index, entry in enumerate(table.entries):
             death = _by_its_keys(entry, cases) or self._by_its_table(entry)
@@ -69,13 +75,13 @@ class Deaths:
                 death = Death(
                     f'"{certain.name}" comes before it, and is certain', "Move it up, or give that one a chance."
                 )
-            elif death is None and entry.is_weighted and not table.mode and entry.cost > most - spent:
+            elif death is None and table.way_of(entry) == "weight" and entry.cost > most - spent:
                 left = max(0, (most - spent) // 1)
                 why = f"it costs {entry.cost}, and no roll has more than {left} left to spend"
                 death = Death(why if left else "no pick is ever left for it", 'Raise "picks".')
             if death is not None:
                 yield index, death
-            elif table.mode and self._is_certain(name, entry):
+            elif table.mode and self.is_certain(name, entry):
                 certain = entry
 
     def _by_its_table(self, entry: Entry) -> Death | None:
@@ -84,22 +90,6 @@ class Deaths:
             why = f'no entry of table "{entry.table}" can'
             return Death(why, "Mend that table first.", "table", "warning")
         return None
-
-    def _is_surely_live(self, entry: Entry) -> bool:
-        is_on = entry.when is None or entry.when.constant is True
-        has_weight = not entry.is_weighted or bool(entry.weight.constant)
-        return (
-            is_on and has_weight and entry.stock is None and (entry.table is None or entry.table in self._surely_live)
-        )
-
-    def _is_certain(self, name: str, entry: Entry) -> bool:
-        is_sure = entry.chance is None or entry.chance.constant == 1
-        return is_sure and name not in self._thinned and self._is_surely_live(entry)
-
-
-def _rules_out_items(deck: Deck, name: str, table: Table) -> bool:
-    below = reachable([name], deck.children) if table.slots else []
-    return bool(table.distinct) or any(entry.limits for each in below for entry in deck.tables[each].entries)
 
 
 def _by_its_keys(entry: Entry, cases: Cases) -> Death | None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lootwright.balance.checking.remarks import Draft, draft
-from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Figure, Subject, figure, shown
+from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Subject, figure, shown
 from lootwright.errors import LootwrightError
+from lootwright.estimate import Estimate, interval_of
 from lootwright.formulas import plain
 from lootwright.tables import Deck
 from lootwright.tables.expectation import MEASURES, Bounds, Expectation
@@ -35,17 +36,18 @@ def check_expectations(deck: Deck) -> Iterator[Draft]:
                 yield from _judged(origin.inside(measure), what, measure, found, bounds)
 
 
-def _judged(origin: Origin, what: str, measure: str, found: Figure, bounds: Bounds) -> Iterator[Draft]:
+def _judged(origin: Origin, what: str, measure: str, found: float, bounds: Bounds) -> Iterator[Draft]:
     """An estimate fails only if its whole interval is out of bounds."""
     low, high = (float(end) if end < 1e300 else 1e300 for end in bounds[:2])
     low, high = low * (1 - EXACTNESS), high * (1 + EXACTNESS)
-    if low <= found.low and found.high <= high:
+    least, most = interval_of(found)
+    if low <= least and most <= high:
         return
-    digits = next((n for n in range(4, 12) if not low <= float(f"{found.value:.{n}g}") <= high), 4)
-    value = shown(measure, found.value, digits)
-    if not found.is_exact:
-        value = f"estimated at {shown(measure, found.low, 4)} to {shown(measure, found.high, 4)}"
-    if found.high < low or high < found.low:
+    digits = next((n for n in range(4, 12) if not low <= float(f"{found:.{n}g}") <= high), 4)
+    value = shown(measure, found, digits)
+    if isinstance(found, Estimate):
+        value = f"estimated at {shown(measure, least, 4)} to {shown(measure, most, 4)}"
+    if most < low or high < least:
         fix = "Change the deck (lootwright tune finds the value), or the bounds."
         if bounds.low == bounds.high:
             fix += " One number must be met exactly: for a range, write low..high."

@@ -7,6 +7,7 @@ from lootwright.balance.checking.cases import Cases
 from lootwright.balance.checking.dead_entries import Deaths
 from lootwright.balance.checking.remarks import Draft, draft
 from lootwright.tables import Entry, Table
+from lootwright.tables.analysis import used_picks
 
 
 def check_picks(deaths: Deaths, cases: Mapping[str, Cases]) -> Iterator[Draft]:
@@ -17,7 +18,7 @@ def check_picks(deaths: Deaths, cases: Mapping[str, Cases]) -> Iterator[Draft]:
         living = deaths.living(name)
         if budgets is not None and (why := _shortfall(deaths, table, living, {each // 1 for each in budgets})):
             yield draft("warning", "unfilled-picks", table.origin.inside("picks"), *why)
-        spent = sum(entry.cost for entry in living if entry.always and entry.when is None and entry.stock is None)
+        spent = used_picks(table, lambda entry: entry.when is None and entry.stock is None)
         if max(budgets or [inf]) - spent >= 2:
             yield from _counters(table)
 

@@ -9,6 +9,7 @@ from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Subject, figur
 from lootwright.balance.tuning.knobs import Knob, find_knob
 from lootwright.balance.tuning.search import solve
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
+from lootwright.estimate import Estimate
 from lootwright.files import FilePath, decode, encoded_like, read_bytes
 from lootwright.formats import is_deck_file
 from lootwright.formats.document import JSON_LITERAL
@@ -56,16 +57,16 @@ class Tuning(NamedTuple):
         if not isinstance(source, TextSource) or not is_deck_file(source.name):
             where = f"{source.name}: only" if source and source.name else "only"
             raise UsageError(
-                f"{where} a YAML, JSON or TOML deck of your own can be edited\nSet it to {self.new} by hand."
+                f"{where} a YAML, JSON or TOML deck of your own can be edited", f"Set it to {self.new} by hand."
             )
         data = read_bytes(source.name)
         if decode(data, source.name) != source.text:
-            raise UsageError(f"{source.name}: it has changed since it was read, and was left alone\nTune it again.")
+            raise UsageError(f"{source.name}: it has changed since it was read, and was left alone", "Tune it again.")
         if self.new != self.old:
             text = set_value(source.name, source.text, self.origin.path, self.value)
             if count_aliases(source.name, text) < count_aliases(source.name, source.text):
                 fix = f"Set it to {self.new} by hand: at the anchor for all that share it, or in a copy for this table."
-                raise UsageError(f"{source.name}: the {self.key} is shared through a YAML alias\n{fix}")
+                raise UsageError(f"{source.name}: the {self.key} is shared through a YAML alias", fix)
             write_atomically(source.name, encoded_like(text, source.text, data))
         return source.name
 
@@ -106,10 +107,10 @@ def tune(
 
     def measured(candidate: Deck) -> float:
         found = figure(candidate, candidate.odds(top, rolls=rolls, inputs=inputs), subject, measure)
-        if not found.is_exact:
+        if isinstance(found, Estimate):
             cause = f"the {MEASURE_WORDS[measure]} of {subject} can only be estimated here, so it cannot be tuned"
-            raise UsageError(f"{cause}\nTune it in a smaller table, or for fewer rolls.")
-        return found.value
+            raise UsageError(cause, "Tune it in a smaller table, or for fewer rolls.")
+        return found
 
     def trial(text: str) -> float | None:
         try:
@@ -140,19 +141,23 @@ def _part_under(deck: Deck, top: str) -> Deck:
 def _target(given: dict[str, Any], rolls: int) -> tuple[str, float]:
     named = [measure for measure, value in given.items() if value is not None]
     if len(named) != 1:
-        raise UsageError("say what is wanted\nGive exactly one of chance, mean, until and long-run.")
+        raise UsageError("say what is wanted", "Give exactly one of chance, mean, until and long-run.")
     measure = named[0]
     if rolls != 1 and measure in ("until", "long_run"):
-        raise UsageError(f"a {MEASURE_WORDS[measure]} does not depend on rolls\nLeave that out.")
+        raise UsageError(f"a {MEASURE_WORDS[measure]} does not depend on rolls", "Leave that out.")
     written = given[measure].replace(" in ", "/") if isinstance(given[measure], str) else given[measure]
-    read = fields.chance if measure in ("chance", "long_run") else fields.amount(fields.formula, 1e30, "Use 0 or more.")
+    read = (
+        fields.chance
+        if measure in ("chance", "long_run")
+        else fields.amount(fields.formula, 1e30, "Use 0 or more.").read
+    )
     try:
         value = read(measure.replace("_", "-"), written).constant
     except Invalid as invalid:
-        raise UsageError(f"{invalid.problem.cause}\n{invalid.problem.fix}") from None
+        raise UsageError(invalid.problem.cause, invalid.problem.fix) from None
     if value is None or (measure == "until" and value < 1):
         fix = "Give a number of rolls, from 1 up." if measure == "until" else "Give a number, such as 2% or 1/200."
-        raise UsageError(f'the {MEASURE_WORDS[measure]} cannot be "{given[measure]}"\n{fix}')
+        raise UsageError(f'the {MEASURE_WORDS[measure]} cannot be "{given[measure]}"', fix)
     return measure, float(value)
 
 
@@ -160,7 +165,7 @@ def _answer(
     knob: Knob, trial: Callable[[str], float | None], subject: Subject, measure: str, target: float, digits: int | None
 ) -> str:
     if measure != "mean" and target == 1 and knob.key == "weight":
-        raise UsageError(f'no weight makes {subject} certain\nWrite "chance: 100%" or "always: true" in its place.')
+        raise UsageError(f"no weight makes {subject} certain", 'Write "chance: 100%" or "always: true" in its place.')
     if target == 0 and knob.is_plain and knob.before:  # 1/N never gets there
         knob = knob._replace(before="", number=100 / knob.number, after="%")
     root, values = solve(lambda number: trial(knob.text(number)), target, knob.number, knob.range)
@@ -168,18 +173,18 @@ def _answer(
     if root is None:
         if not values:
             raise UsageError(
-                f"{knob} cannot be varied: other values make the deck invalid\nTune another entry, with --entry."
+                f"{knob} cannot be varied: other values make the deck invalid", "Tune another entry, with --entry."
             )
         low, high = (shown(measure, end(values), 4) for end in (min, max))
         fix = f"It can only go from {low} to {high}." if low != high else f"It stays at {low} with these inputs."
         other = "Tune another entry, with --entry."
         if not knob.is_plain:
             other = f'Only the N in "{knob.before}N{knob.after}" was varied: choose another with --number, or --entry.'
-        raise UsageError(f"no value for {knob} {wanted}\n{fix} {other}")
+        raise UsageError(f"no value for {knob} {wanted}", f"{fix} {other}")
     for length in range(1, 18):
         value = trial(knob.text(root, length))
         if value is not None and isclose(value, target, rel_tol=_TOLERANCE, abs_tol=0):
             return knob.text(root, min(length, digits or length))
     below, above = max(each for each in values if each <= target), min(each for each in values if each >= target)
     fix = f"It jumps from {shown(measure, below)} to {shown(measure, above)}: ask for one of those."
-    raise UsageError(f"no value for {knob} {wanted}\n{fix}")
+    raise UsageError(f"no value for {knob} {wanted}", fix)

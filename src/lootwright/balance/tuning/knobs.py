@@ -79,9 +79,9 @@ def find_knob(
     formula = getattr(found, key)
     knob = Knob(table, position, found, key, "", 1.0, "")
     if not _is_tunable(deck, table, found):
-        raise UsageError(f'"{found.name}" in table "{table}" has no weight or chance to tune\nName another entry.')
+        raise UsageError(f'"{found.name}" in table "{table}" has no weight or chance to tune', "Name another entry.")
     if formula.is_function:
-        raise UsageError(f"{knob} is a Python function, which cannot be tuned\nWrite it as a formula.")
+        raise UsageError(f"{knob} is a Python function, which cannot be tuned", "Write it as a formula.")
     text = formula.text.strip()
     if formula.constant is not None and number is None:
         if key == "chance" and (one_in := _ONE_IN.fullmatch(text)):
@@ -94,7 +94,7 @@ def find_knob(
     if number is not None:
         chosen = [match for match in numbers if match[0].replace(" ", "") == number.replace(" ", "")]
         if not chosen:
-            raise UsageError(f'{knob} has no "{number}"\n{did_you_mean("", [each[0] for each in numbers], "numbers")}')
+            raise UsageError(f'{knob} has no "{number}"', did_you_mean("", [each[0] for each in numbers], "numbers"))
     elif not (chosen := [match for match in numbers if _is_a_rate(text, match)]):
         return knob._replace(after=f" * {text}" if text.isidentifier() else f" * ({text})")
     return knob._replace(before=text[: chosen[0].start(1)], number=float(chosen[0][1]), after=text[chosen[0].end(1) :])
@@ -121,11 +121,11 @@ def _find_entry(
     tables = reachable([top], deck.children)
     if within is not None:
         if (within := deck.table_name(within)) not in tables:
-            raise UsageError(f'table "{top}" never rolls table "{within}"\n{did_you_mean("", tables, "choices")}')
+            raise UsageError(f'table "{top}" never rolls table "{within}"', did_you_mean("", tables, "choices"))
         tables = [within]
     if isinstance(wanted, int):
         if not 0 <= wanted < len(deck.tables[tables[0]].entries):
-            raise UsageError(f'table "{tables[0]}" has no entry at that position\nName the entry instead.')
+            raise UsageError(f'table "{tables[0]}" has no entry at that position', "Name the entry instead.")
         return tables[0], wanted
     entries = {(name, at): entry for name in tables for at, entry in enumerate(deck.tables[name].entries)}
     if wanted is not None:
@@ -133,18 +133,18 @@ def _find_entry(
         found = found or [key for key, each in entries.items() if each.name == wanted]
         if not found:
             known = [each.id or each.name for each in entries.values()]
-            raise UsageError(f'table "{tables[0]}" has no entry "{wanted}"\n{did_you_mean(wanted, known, "entries")}')
+            raise UsageError(f'table "{tables[0]}" has no entry "{wanted}"', did_you_mean(wanted, known, "entries"))
     else:
         found = [key for key, each in entries.items() if _gives(each, subject)]
         if within is not None or not any(_is_contested(deck, key[0], entries[key]) for key in found):
             found = _nearest_above(deck, top, subject, entries) or found
     if not found:
-        raise UsageError(f'no entry of table "{tables[0]}" leads to {subject}\nName the table that drops it.')
+        raise UsageError(f'no entry of table "{tables[0]}" leads to {subject}', "Name the table that drops it.")
     found = list({_identity(entries[key]): key for key in reversed(found)}.values())[::-1]  # `extend` shares entries
     if len(found) > 1:
         choices = [f'--in "{name}" --position {at + 1} ({entries[name, at].name})' for name, at in found]
         listed = "; ".join(choices[:_CHOICES_SHOWN]) + ("; ..." if len(choices) > _CHOICES_SHOWN else "")
-        raise UsageError(f"{len(found)} entries could be tuned for {subject}\nChoose one: {listed}")
+        raise UsageError(f"{len(found)} entries could be tuned for {subject}", f"Choose one: {listed}")
     return found[0]
 
 

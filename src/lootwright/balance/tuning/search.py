@@ -5,6 +5,8 @@ from math import inf
 
 _REACH = 1e15  # how many times larger or smaller than at the start the number may become
 _EDGE_STEPS = 24
+_ROOT_STEPS = 200
+_NEAR = 1e-12
 
 
 def solve(
@@ -14,8 +16,6 @@ def solve(
 
     The function gives None for a number that cannot be used.
     """
-    from scipy.optimize import brentq
-
     seen: dict[float, float | None] = {}
 
     def miss(number: float) -> float | None:
@@ -38,11 +38,23 @@ def solve(
         elif step[1] == 0:
             found = step[0]
         elif step[1] * first < 0:
-            bracket = sorted((ends[side][0], step[0]))
-            found = brentq(lambda number: miss(number) or 0.0, *bracket, xtol=1e-300, rtol=1e-11, disp=False)
+            found = _root(lambda number: miss(number) or 0.0, ends[side], step)
         else:
             ends[side] = step
     return found, [value for value in seen.values() if value is not None]
+
+
+def _root(miss: Callable[[float], float], first: tuple[float, float], second: tuple[float, float]) -> float:
+    """Between two tries that miss on opposite sides, by the Illinois method. SciPy would double the install."""
+    (kept, kept_miss), (last, last_miss) = first, second
+    for _ in range(_ROOT_STEPS):
+        if abs(last_miss) < _NEAR or abs(last - kept) <= _NEAR * abs(last):
+            break
+        number = (kept * last_miss - last * kept_miss) / (last_miss - kept_miss)
+        value = miss(number)
+        kept, kept_miss = (last, last_miss) if value * last_miss < 0 else (kept, kept_miss / 2)
+        last, last_miss = number, value
+    return last
 
 
 def _walk(miss: Callable[[float], float | None], start: float, limit: float) -> Iterator[tuple[float, float]]:

@@ -62,7 +62,7 @@ class Desk:
             reading, state = self.workspace.reading, self._state()
             try:
                 if since is not None and any(each is not author for each in self._authors[since:]):
-                    raise UsageError("the deck was changed in another tab or on disk just now\nMake your edit again.")
+                    raise UsageError("the deck was changed in another tab or on disk just now", "Make your edit again.")
                 return await asyncio.to_thread(work)
             finally:
                 if self.workspace.reading is not reading:

@@ -11,7 +11,7 @@ from typing import Any
 from nicegui import ui
 
 from lootwright.designer.page.widgets import box, button, outlined, text
-from lootwright.formats.kinds import KINDS
+from lootwright.formats.registry import SUFFIXES
 
 _FILES_SHOWN = 500
 
@@ -109,4 +109,6 @@ def _openable(folder: str) -> list[tuple[str, bool]]:
         found = [(not it.is_dir(), it.name) for it in os.scandir(folder) if not it.name.startswith(".")]
     except OSError:
         return []
-    return [(name, not is_file) for is_file, name in sorted(found) if not is_file or Path(name).suffix.lower() in KINDS]
+    return [
+        (name, not is_file) for is_file, name in sorted(found) if not is_file or Path(name).suffix.lower() in SUFFIXES
+    ]

@@ -13,7 +13,7 @@ from lootwright.designer.page.calculation import Calculation
 from lootwright.designer.page.inputs import InputControls, inputs_read
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import MapWidget, box, button, icon_button, outlined, text
-from lootwright.dungeon.steps.stocking import POOLS
+from lootwright.dungeon.steps.stocking import POOLS, ROOM_INPUTS
 from lootwright.errors import LootwrightError
 from lootwright.formats.deck_files import built_in_decks
 
@@ -71,8 +71,8 @@ class DungeonScreen:
         has_pools = not POOLS.keys().isdisjoint(self.tab.reading.homes)
         self.deck.value = self.tab.view.stocked_from or (_OURS if has_pools else built_in_decks()[0])
         deck = self.tab.reading.last_deck if self.deck.value == _OURS else None
-        self.inputs.show(deck, *POOLS, leave_out=maps.ROOM_INPUTS)
-        given = [name for name in maps.ROOM_INPUTS if deck and name in inputs_read(deck, *POOLS)]
+        self.inputs.show(deck, *POOLS, leave_out=ROOM_INPUTS)
+        given = [name for name in ROOM_INPUTS if deck and name in inputs_read(deck, *POOLS)]
         self.note.text = f"Each room gives its own {', '.join(given)}." if given else ""
         if not has_pools:
             self.note.text = f"To stock it, your deck needs one of these tables: {', '.join(POOLS)}."
@@ -121,7 +121,7 @@ class DungeonScreen:
             return request | {"deck": None if self.deck.value == _EMPTY else self.deck.value}
         if (deck := self.tab.reading.deck) is None:
             return None
-        inputs = {name: value for name, value in self.tab.inputs_for(deck).items() if name not in maps.ROOM_INPUTS}
+        inputs = {name: value for name, value in self.tab.inputs_for(deck).items() if name not in ROOM_INPUTS}
         return request | {"deck": deck, "inputs": inputs}
 
     def _show_room(self, number: int | None) -> None:

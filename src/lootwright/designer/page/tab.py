@@ -13,7 +13,7 @@ from lootwright.designer.page.desk import Desk
 from lootwright.designer.page.dialogs import confirm
 from lootwright.designer.page.view import View
 from lootwright.designer.reading import Change, NeedsConsent, Reading
-from lootwright.errors import DeckError, LootwrightError, UsageError
+from lootwright.errors import LootwrightError, UsageError
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
 from lootwright.tables.inputs import checked_inputs
@@ -130,7 +130,7 @@ class Tab:
         if last and key is not None and last[0] == key and last[1].reading is self.reading:
             return last[1]
         if not self.reading.is_parsed:
-            raise UsageError("the text has a mistake that stops it being read\nMend it under Source, or undo.")
+            raise UsageError("the text has a mistake that stops it being read", "Mend it under Source, or undo.")
         edit(change := Change(self.reading, is_agreed))
         self._previewed = key, change
         return change
@@ -155,9 +155,6 @@ class Tab:
 
 def in_words(error: LootwrightError) -> str:
     """Its cause and fix, as sentences."""
-    cause, *rest = str(error).split("\n")
-    fix = " ".join(line for line in rest if not line.startswith(" "))  # without the excerpt of a file
-    if isinstance(error, DeckError):
-        cause, fix = error.problems[0][:2]
+    cause, fix = error.cause, error.fix
     is_a_file = "." in cause.partition(" ")[0]
     return f"{cause if is_a_file else cause[:1].upper() + cause[1:]}. {fix}".strip()

@@ -57,7 +57,6 @@ class Tuner:
             return
         since, target = self.tab.desk.revision, {self.measure.value: self.wanted.value.strip()}
         knob, entry = self.knobs[self.knob.value], self.knob.options[self.knob.value]
-        deck = self.deck or self.asked[0].deck
         try:
             found = await self.lane.run(tuning.solve, *self.asked, knob, target)
         except LootwrightError as error:
@@ -68,8 +67,8 @@ class Tuner:
             if found.new == found.old:
                 text(f"The {found.key} of {entry} is right as it is.")
             else:
-                heirs = ", ".join(tuning.heirs(deck, knob))
-                also = f". It is also an entry of {heirs:.300}." if heirs else ""
+                others = ", ".join(found.also_moves)
+                also = f". It moves the odds of {others:.300} too." if others else ""
                 text(f"The {found.key} of {entry}: {found.old} → {found.new}{also}")
                 button("Apply", None, lambda: self._apply(found, since), main=True)
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.recognition import is_export
-from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError
 from lootwright.files import FilePath
 from lootwright.writing import check_replaceable, write_atomically
@@ -15,17 +15,17 @@ def check_save(path: FilePath, floor: int | None, player: bool, force: bool) -> 
     """Gives the extension, if its format can show what is asked, and nothing would be lost."""
     extension = Path(path).suffix.lower()
     if extension not in EXTENSIONS:
-        raise DungeonError(f"{path}: its extension names no format\nUse one of {', '.join(EXTENSIONS)}.")
+        raise DungeonError(f"{path}: its extension names no format", f"Use one of {', '.join(EXTENSIONS)}.")
     if player and extension in (".json", ".md"):
-        raise DungeonError(f"{path}: this format has no player's version\nUse a picture, such as .png.")
+        raise DungeonError(f"{path}: this format has no player's version", "Use a picture, such as .png.")
     if floor is not None and extension == ".json":
-        raise DungeonError(f"{path}: a dungeon file holds every floor\nDo not pick one.")
+        raise DungeonError(f"{path}: a dungeon file holds every floor", "Do not pick one.")
     for each in () if force else [path, _tile_set(path)] if extension == ".tmx" else [path]:
         check_replaceable(each, "a dungeon as lootwright wrote it", is_export)
     return extension
 
 
-def save(dungeon: Dungeon, path: FilePath, floor: int | None, player: bool, scale: int | None, force: bool) -> None:
+def save(dungeon: DungeonMap, path: FilePath, floor: int | None, player: bool, scale: int | None, force: bool) -> None:
     content: str | bytes
     match check_save(path, floor, player, force):
         case ".json":
@@ -33,11 +33,17 @@ def save(dungeon: Dungeon, path: FilePath, floor: int | None, player: bool, scal
 
             content = to_json_text(dungeon)
         case ".txt":
-            content = dungeon.to_text(floor=floor, player=player) + "\n"
+            from lootwright.dungeon.exports.text import to_text
+
+            content = to_text(dungeon, floor, player) + "\n"
         case ".svg":
-            content = dungeon.to_svg(floor=floor, player=player, scale=scale)
+            from lootwright.dungeon.exports.svg import to_svg
+
+            content = to_svg(dungeon, floor, player, scale)
         case ".png":
-            content = dungeon.to_png(floor=floor, player=player, scale=scale)
+            from lootwright.dungeon.exports.png import to_png
+
+            content = to_png(dungeon, floor, player, scale)
         case ".md":
             from lootwright.dungeon.exports.markdown import to_markdown
 

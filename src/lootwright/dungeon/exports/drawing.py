@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import cos, hypot, pi, sin
 
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import KINDS, Mark, find_flights, find_marks, pick_floors, room_labels, title
 from lootwright.dungeon.exports.outline import Point, outlines
 from lootwright.dungeon.exports.sheet import INK, PAPER, Sheet
 from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_steps
-from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import Cell
 from lootwright.sampling import Stream
 
@@ -18,7 +18,7 @@ _NARROWEST = 24  # cells, so that the heading fits
 _LARGEST_HATCHED = 50_000  # cells; on a larger map the strokes would be too fine to see
 
 
-def draw_page(dungeon: Dungeon, floor: int | None, player: bool) -> Sheet:
+def draw_page(dungeon: DungeonMap, floor: int | None, player: bool) -> Sheet:
     """The floors one under another, each with a heading, and then a legend."""
     floors, marks = pick_floors(dungeon, floor), find_marks(dungeon, player)
     width = max(dungeon.width, _NARROWEST)
@@ -38,12 +38,12 @@ def draw_page(dungeon: Dungeon, floor: int | None, player: bool) -> Sheet:
     return sheet
 
 
-def floor_origin(dungeon: Dungeon, top: float = _MARGIN / 2) -> Point:
+def floor_origin(dungeon: DungeonMap, top: float = _MARGIN / 2) -> Point:
     """Where a floor's first cell is on the sheet, in cells. By default, that of the floor at the top."""
     return _MARGIN + max(0, _NARROWEST - dungeon.width) / 2, top + _HEADING
 
 
-def draw_floor(sheet: Sheet, dungeon: Dungeon, floor: int, marks: list[Mark], labelled: bool) -> None:
+def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark], labelled: bool) -> None:
     walls = outlines(dungeon, floor)
     sheet.draw(walls, "", "#ebe6dc", 1.3)
     if dungeon.width * dungeon.height * dungeon.floors <= _LARGEST_HATCHED:
@@ -62,7 +62,7 @@ def draw_floor(sheet: Sheet, dungeon: Dungeon, floor: int, marks: list[Mark], la
             sheet.write(cell.x + round(len(text) * 0.76) / 2, cell.y + 0.5, text, 1.15)
 
 
-def find_doors(dungeon: Dungeon, floor: int) -> Iterator[tuple[float, float, bool]]:
+def find_doors(dungeon: DungeonMap, floor: int) -> Iterator[tuple[float, float, bool]]:
     """The middle of each, and whether it is upright."""
     for y, row in enumerate(dungeon.grid(floor)):
         for door in re.finditer(r"\+", row):

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from lootwright import limits
-from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.dungeon_map import DungeonMap
+from lootwright.dungeon.exports.recognition import FORMAT
 from lootwright.dungeon.model import FLOOR, Cell, Content, DungeonError, Hallway, Key, Lock, Room
 from lootwright.dungeon.proof import trace_passages
 from lootwright.dungeon.request import json_seed
@@ -15,13 +16,13 @@ from lootwright.files import FilePath, read_bytes
 if TYPE_CHECKING:
     from lootwright.tables import Drop
 
-FORMAT = 1
+_Map = TypeVar("_Map", bound=DungeonMap)
 _BOX = "floor", "x", "y", "width", "height"
 _KINDS = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
 _REQUIRED: Any = object()
 
 
-def to_json(dungeon: Dungeon) -> dict[str, Any]:
+def to_json(dungeon: DungeonMap) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "seed": json_seed(dungeon.seed),
@@ -39,7 +40,7 @@ def to_json(dungeon: Dungeon) -> dict[str, Any]:
     }
 
 
-def to_json_text(dungeon: Dungeon) -> str:
+def to_json_text(dungeon: DungeonMap) -> str:
     """A line for each row, room and hallway, so that the file can be read, and compared."""
     parts = []
     for name, value in to_json(dungeon).items():
@@ -53,26 +54,26 @@ def to_json_text(dungeon: Dungeon) -> str:
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 
-def read_json(path: FilePath) -> Dungeon:
+def read_json(path: FilePath, kind: type[_Map]) -> _Map:
     data = read_bytes(path, limits.DUNGEON_FILE_BYTES)
     try:
-        return from_json(json.loads(data))
+        return from_json(json.loads(data), kind)
     except DungeonError as error:
-        raise DungeonError(f"{path}: {error}") from None
+        raise DungeonError(f"{path}: {error.cause}", error.fix) from None
     except json.JSONDecodeError as error:
         where = f"{path}:{error.lineno}:{error.colno}"
-        raise DungeonError(f"{where}: not JSON: {error.msg}\nLoad a dungeon that was saved as .json.") from None
+        raise DungeonError(f"{where}: not JSON: {error.msg}", "Load a dungeon that was saved as .json.") from None
     except (ValueError, RecursionError):
-        raise DungeonError(f"{path}: not JSON\nLoad a dungeon that was saved as .json.") from None
+        raise DungeonError(f"{path}: not JSON", "Load a dungeon that was saved as .json.") from None
 
 
-def from_json(data: Any) -> Dungeon:
+def from_json(data: Any, kind: type[_Map]) -> _Map:
     top = _Fields(data, "")
     if top.get("format", int) != FORMAT:
-        raise DungeonError(f"this dungeon file has format {data['format']}, not {FORMAT}\nUpgrade lootwright.")
+        raise DungeonError(f"this dungeon file has format {data['format']}, not {FORMAT}", "Upgrade lootwright.")
     seed = top.get("seed", str if isinstance(data.get("seed"), str) else int)
     floors = list(top.each("floors"))
-    dungeon = Dungeon(seed, top.get("width", int), top.get("height", int), len(floors))
+    dungeon = kind(seed, top.get("width", int), top.get("height", int), len(floors))
     grid = b"".join(_read_grid(floor, dungeon.width, dungeon.height) for floor in floors)
     _read_rooms(dungeon, top, grid)
     dungeon._bytes[:] = grid
@@ -96,7 +97,7 @@ class _Fields:
             self.fail("is not an object")
 
     def fail(self, cause: str) -> NoReturn:
-        raise DungeonError(f"{self.where.strip('.') or 'the dungeon'} {cause}\nMend it, or save the dungeon again.")
+        raise DungeonError(f"{self.where.strip('.') or 'the dungeon'} {cause}", "Mend it, or save the dungeon again.")
 
     def get(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
         value = self.data.get(key, default)
@@ -117,16 +118,16 @@ class _Fields:
         for number, data in enumerate(self.get(key, list, default)):
             yield _Fields(data, f"{self.where}.{key}[{number}]")
 
-    def index(self, dungeon: Dungeon, place: Any) -> int:
+    def index(self, dungeon: DungeonMap, place: Any) -> int:
         try:
             return dungeon.index(place)
         except DungeonError:
             self.fail("is outside the map")
 
-    def cell(self, dungeon: Dungeon) -> Cell:
+    def cell(self, dungeon: DungeonMap) -> Cell:
         return dungeon.cell(self.index(dungeon, [self.get(key, int) for key in Cell._fields]))
 
-    def room_ids(self, key: str, dungeon: Dungeon) -> list[int]:
+    def room_ids(self, key: str, dungeon: DungeonMap) -> list[int]:
         ids: list[int] = self.get(key, list, [])
         if not all(type(each) is int and 0 <= each < len(dungeon.rooms) for each in ids):
             self.fail(f'has a "{key}" that is not a list of room ids')
@@ -139,7 +140,7 @@ def _room(room: Room) -> dict[str, Any]:
     return {**fields, "contents": contents}
 
 
-def _hallway(dungeon: Dungeon, hallway: Hallway) -> dict[str, Any]:
+def _hallway(dungeon: DungeonMap, hallway: Hallway) -> dict[str, Any]:
     cells, flight = hallway.cells, dungeon.flight(hallway)
     return {
         "floor": cells[0].floor,
@@ -159,7 +160,7 @@ def _read_grid(floor: _Fields, width: int, height: int) -> bytes:
     return "".join(row.ljust(width) for row in rows).encode()
 
 
-def _read_rooms(dungeon: Dungeon, top: _Fields, grid: bytes) -> None:
+def _read_rooms(dungeon: DungeonMap, top: _Fields, grid: bytes) -> None:
     unclaimed = grid.count(FLOOR)
     budget = 4 * len(grid)  # boxes hardly overlap, so more area than this is a mistake
     for number, fields in enumerate(top.each("rooms")):
@@ -193,7 +194,7 @@ def _read_drop(fields: _Fields) -> "Drop":
     return Drop(fields.get("item", str), fields.get("quantity", int, 1), fields.data.get("data"), parts=parts)
 
 
-def _read_hallways(dungeon: Dungeon, top: _Fields) -> None:
+def _read_hallways(dungeon: DungeonMap, top: _Fields) -> None:
     if "hallways" not in top.data:
         for path, rooms in list(trace_passages(dungeon)):
             if len(rooms) == 2:

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import key_letters, pick_floors, title
-from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import Cell, Content, Hallway, Link, Room
 from lootwright.escaping import inert_markdown
 
@@ -18,7 +18,7 @@ _ROLES = {
 _SHAPES = {"round": "A round room", "cave": "A cave", "pillared": "A pillared hall"}
 
 
-def to_markdown(dungeon: Dungeon, floor: int | None) -> str:
+def to_markdown(dungeon: DungeonMap, floor: int | None) -> str:
     letters = key_letters(dungeon)
     named = {name: f"{inert_markdown(name)} key ({letter})" for name, letter in letters.items()}
     locks = {lock.cell: named[lock.key] for lock in dungeon.locks}
@@ -46,7 +46,7 @@ def to_markdown(dungeon: Dungeon, floor: int | None) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _room(dungeon: Dungeon, room: Room, locks: dict[Cell, str], keys: list[str]) -> Iterator[str]:
+def _room(dungeon: DungeonMap, room: Room, locks: dict[Cell, str], keys: list[str]) -> Iterator[str]:
     role = f", {_ROLES[room.role]}" if room.role in _ROLES else ""
     yield from ("", f"### Room {room.id}{role}", "")
     shape = _SHAPES.get(room.shape, "A room")
@@ -67,7 +67,7 @@ def _content(content: Content) -> str:
     return f"- **{inert_markdown(content.pool.capitalize())}:** {inert_markdown(str(content.drop))}{details}"
 
 
-def _exit(dungeon: Dungeon, room: Room, link: Link, locks: dict[Cell, str]) -> str:
+def _exit(dungeon: DungeonMap, room: Room, link: Link, locks: dict[Cell, str]) -> str:
     other = dungeon.rooms[link.other(room.id)]
     if not isinstance(link, Hallway):
         return f"- Stairs {'down' if other.floor > room.floor else 'up'} to room {other.id}, on floor {other.floor}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import hypot, inf
 from typing import NamedTuple
 
-from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.model import Cell, DungeonError, Flight, Room
 from lootwright.dungeon.request import whole
 from lootwright.errors import printable
@@ -51,7 +51,7 @@ class Mark(NamedTuple):
     quantity: int = 1
 
 
-def find_marks(dungeon: Dungeon, player: bool) -> list[list[Mark]]:
+def find_marks(dungeon: DungeonMap, player: bool) -> list[list[Mark]]:
     """For each floor."""
     marks = [_plain("start", dungeon.start)]
     for stairs in dungeon.stairs:
@@ -74,17 +74,17 @@ def find_marks(dungeon: Dungeon, player: bool) -> list[list[Mark]]:
     return floors
 
 
-def find_flights(dungeon: Dungeon, floor: int) -> Iterator[Flight]:
+def find_flights(dungeon: DungeonMap, floor: int) -> Iterator[Flight]:
     hallways = (hallway for hallway in dungeon.hallways if dungeon.rooms[hallway.first].floor == floor)
     return filter(None, map(dungeon.flight, hallways))
 
 
-def key_letters(dungeon: Dungeon) -> dict[str, str]:
+def key_letters(dungeon: DungeonMap) -> dict[str, str]:
     names = dict.fromkeys(name for _, name in (*dungeon.keys, *dungeon.locks))
     return {name: chr(ord("A") + number % 26) for number, name in enumerate(names)}
 
 
-def room_labels(dungeon: Dungeon, floor: int, taken: set[Cell], cells_per_digit: float) -> list[tuple[Cell, str]]:
+def room_labels(dungeon: DungeonMap, floor: int, taken: set[Cell], cells_per_digit: float) -> list[tuple[Cell, str]]:
     """Each room's number, and the cell where it begins."""
     labels = []
     for room in dungeon.rooms:
@@ -111,15 +111,15 @@ def _clearest(room: Room, free: set[tuple[int, int]], length: int) -> tuple[int,
     return best
 
 
-def pick_floors(dungeon: Dungeon, floor: int | None) -> range:
+def pick_floors(dungeon: DungeonMap, floor: int | None) -> range:
     if floor is None:
         return range(dungeon.floors)
     if whole("floor", floor) >= dungeon.floors:
-        raise DungeonError(f"there is no floor {floor}\nFloors count from 0 to {dungeon.floors - 1}.")
+        raise DungeonError(f"there is no floor {floor}", f"Floors count from 0 to {dungeon.floors - 1}.")
     return range(floor, floor + 1)
 
 
-def title(dungeon: Dungeon, player: bool = False) -> str:
+def title(dungeon: DungeonMap, player: bool = False) -> str:
     """Players are not told the seed, from which they could make the whole map."""
     return "Dungeon" if player else f"Dungeon, seed {printable(str(dungeon.seed))}"
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from math import hypot
 
-from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.model import Room
 from lootwright.sampling import Stream
 
@@ -14,7 +14,7 @@ _Edge = tuple[int, int, int, int]  # a corner of the grid, and a heading that ha
 _ROUGHNESS = 0.13
 
 
-def outlines(dungeon: Dungeon, floor: int) -> list[list[Point]]:
+def outlines(dungeon: DungeonMap, floor: int) -> list[list[Point]]:
     """Each ends where it began, with the open side on its right."""
     stream = Stream(dungeon.seed, "outline", floor)
     edges = dict.fromkeys(_edges(dungeon.grid(floor)))
@@ -45,7 +45,7 @@ def _edges(grid: list[str]) -> Iterator[_Edge]:
                     yield x + 1, y + 1, -1, 0
 
 
-def _shape(dungeon: Dungeon, floor: int, ring: list[_Edge], stream: Stream) -> list[Point]:
+def _shape(dungeon: DungeonMap, floor: int, ring: list[_Edge], stream: Stream) -> list[Point]:
     rooms = [dungeon.room_at((floor, x + (dx - dy - 1) // 2, y + (dx + dy - 1) // 2)) for x, y, dx, dy in ring]
     curved = [room if room and room.shape in ("round", "cave") else None for room in rooms]
     points: list[Point] = []

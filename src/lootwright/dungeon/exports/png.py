@@ -9,12 +9,12 @@ from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
 from lootwright import limits
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.marks import pick_floors
 from lootwright.dungeon.exports.outline import Point
 from lootwright.dungeon.exports.recognition import PNG_SOFTWARE
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
-from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError
 from lootwright.dungeon.request import whole
 
@@ -23,7 +23,7 @@ _MANY_CORNERS = 100
 _WORKING_PIXELS = 42_000_000
 
 
-def to_png(dungeon: Dungeon, floor: int | None, player: bool, scale: int | None) -> bytes:
+def to_png(dungeon: DungeonMap, floor: int | None, player: bool, scale: int | None) -> bytes:
     floors = len(pick_floors(dungeon, floor))
     page = (max(dungeon.width, 24) + 3) * (floors * (dungeon.height + 3) + 10)  # at most, in cells
     scale = pick_scale(page, scale, _SCALE)
@@ -37,8 +37,8 @@ def pick_scale(cells: int, asked: int | None, usual: int) -> int:
     most = isqrt(limits.PICTURE_PIXELS // cells)
     if whole("scale", asked, 1) > most:
         raise DungeonError(
-            f"at a scale of {asked} the picture is past the limit of {limits.PICTURE_PIXELS:,} pixels\n"
-            f"Ask for a scale of {most} at most, for one floor at a time, or for SVG."
+            f"at a scale of {asked} the picture is past the limit of {limits.PICTURE_PIXELS:,} pixels",
+            f"Ask for a scale of {most} at most, for one floor at a time, or for SVG.",
         )
     return asked
 

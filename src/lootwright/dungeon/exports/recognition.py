@@ -8,6 +8,7 @@ from typing import Any
 from lootwright import limits
 from lootwright.files import read_bytes
 
+FORMAT = 1  # of dungeon files
 PNG_SOFTWARE = "lootwright dungeon"
 
 # For each format, a pattern for how the file starts, and one that every later line must match.
@@ -50,8 +51,6 @@ def is_export(path: Path) -> bool:
 
 
 def _is_dungeon(fields: dict[str, Any]) -> bool:
-    from lootwright.dungeon.exports.json_file import FORMAT
-
     rooms = fields.get("rooms")
     if fields.get("format") != FORMAT or not isinstance(rooms, list) or not fields.keys() <= _DUNGEON_KEYS:
         return False

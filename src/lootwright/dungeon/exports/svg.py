@@ -2,16 +2,16 @@
 
 from html import escape
 
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label
-from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.request import whole
 
 _UNITS = 100  # to a cell, so that whole numbers are fine enough
 _SCALE = 14
 
 
-def to_svg(dungeon: Dungeon, floor: int | None, player: bool, scale: int | None) -> str:
+def to_svg(dungeon: DungeonMap, floor: int | None, player: bool, scale: int | None) -> str:
     scale = _SCALE if scale is None else whole("scale", scale, 1)
     sheet = draw_page(dungeon, floor, player)
     width, height = _units(sheet.width), _units(sheet.height)

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import KINDS, find_flights, find_marks, pick_floors, room_labels, title
-from lootwright.dungeon.level import Dungeon
 
-Piece = tuple[str, str]  # text, and its style as rich names it
+Piece = tuple[str, str]  # text, and its style: "bold", a colour such as "#a08055", both or neither
 
 _GROUND = {".": ("room", "#8a8a8a"), "#": ("hallway", "#a08055"), "+": ("door", "bold #c89b3c")}
 _STEPS = "=", "bold #3c8dbc"
 _LEGEND_WIDTH = 80
 
 
-def to_text(dungeon: Dungeon, floor: int | None, player: bool) -> str:
+def to_text(dungeon: DungeonMap, floor: int | None, player: bool) -> str:
     return "\n".join("".join(text for text, _ in line) for line in styled_lines(dungeon, floor, player))
 
 
-def styled_lines(dungeon: Dungeon, floor: int | None, player: bool) -> Iterator[list[Piece]]:
+def styled_lines(dungeon: DungeonMap, floor: int | None, player: bool) -> Iterator[list[Piece]]:
     marks = find_marks(dungeon, player)
     legend = {name: (glyph, style) for glyph, (name, style) in _GROUND.items()}
     kinds: set[str] = set()

@@ -9,12 +9,12 @@ import numpy
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import find_doors
 from lootwright.dungeon.exports.marks import KINDS, Mark, find_flights, find_marks, pick_floors
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
 from lootwright.dungeon.exports.sheet import PAPER, Sheet, box
 from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_steps
-from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import FLOOR, HALLWAY, Cell
 from lootwright.errors import printable
 
@@ -28,7 +28,7 @@ _SYMBOL_CELLS = 1.5  # the widest symbol, which must fit in a tile
 _Object = tuple[dict[str, object], dict[str, object]]  # attributes and properties
 
 
-def to_tmx(dungeon: Dungeon, floor: int | None, player: bool, scale: int | None, image: str) -> tuple[str, bytes]:
+def to_tmx(dungeon: DungeonMap, floor: int | None, player: bool, scale: int | None, image: str) -> tuple[str, bytes]:
     """The map, and the picture of its tile set, which the map knows by the name `image`."""
     scale = pick_scale(len(TILES) * 16, scale, _SCALE)
     floors, marks = pick_floors(dungeon, floor), find_marks(dungeon, player)
@@ -57,7 +57,7 @@ def to_tmx(dungeon: Dungeon, floor: int | None, player: bool, scale: int | None,
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n', _tile_set(scale)
 
 
-def _ground(dungeon: Dungeon, floor: int) -> list[list[int]]:
+def _ground(dungeon: DungeonMap, floor: int) -> list[list[int]]:
     cells = dungeon.cells(floor)
     walls = sliding_window_view(numpy.pad(dungeon.walkable(floor), 1), (3, 3)).any(axis=(2, 3))
     choices = [_GID["floor"], _GID["hallway"], _GID["wall"]]
@@ -72,7 +72,7 @@ def _ground(dungeon: Dungeon, floor: int) -> list[list[int]]:
     return rows
 
 
-def _objects(dungeon: Dungeon, floor: int, marks: list[Mark], player: bool, scale: int) -> Iterator[_Object]:
+def _objects(dungeon: DungeonMap, floor: int, marks: list[Mark], player: bool, scale: int) -> Iterator[_Object]:
     stocked: dict[tuple[Cell, str], deque[dict[str, object]]] = defaultdict(deque)
     for room in () if player else dungeon.rooms:
         if room.floor == floor:

@@ -4,17 +4,17 @@ import json
 from base64 import b64encode
 from math import pi
 
+from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_floor, find_doors
 from lootwright.dungeon.exports.marks import find_marks, pick_floors
 from lootwright.dungeon.exports.outline import outlines
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
 from lootwright.dungeon.exports.sheet import Sheet
-from lootwright.dungeon.level import Dungeon
 
 _SCALE = 50
 
 
-def to_vtt(dungeon: Dungeon, floor: int | None, scale: int | None) -> str:
+def to_vtt(dungeon: DungeonMap, floor: int | None, scale: int | None) -> str:
     """The floors lie one under another. Players see the picture, so it is always their version."""
     floors, marks = pick_floors(dungeon, floor), find_marks(dungeon, player=True)
     width, height = dungeon.width, dungeon.height * len(floors)

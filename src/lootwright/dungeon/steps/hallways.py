@@ -21,5 +21,5 @@ def dig_hallways(dungeon: Layout, request: Request, stream: Stream) -> None:
             missing -= 1
     if missing > 0:
         raise NoFit(
-            "some rooms cannot be joined by a hallway with at most one bend\nLeave three cells of rock between rooms."
+            "some rooms cannot be joined by a hallway with at most one bend", "Leave three cells of rock between rooms."
         )

@@ -23,7 +23,7 @@ def place_locks(dungeon: Layout, request: Request, stream: Stream) -> None:
         return
     start, goal = dungeon.room_at(dungeon.start), dungeon.room_at(dungeon.goal)
     if start is None or goal is None:
-        raise DungeonError("locks need a start and a goal\nSet both to cells of rooms, in an earlier step.")
+        raise DungeonError("locks need a start and a goal", "Set both to cells of rooms, in an earlier step.")
     tree = Tree(dungeon, start.id)
     tree.require_all()
     locked = _choose(dungeon, tree, goal.id, request.locks, stream)
@@ -89,7 +89,7 @@ def _choose(dungeon: Layout, tree: Tree, goal: int, count: int, stream: Stream) 
             (vaults if len(dungeon._room(number).links) == 1 else others).append(number)
     if len(vaults) + len(others) < missing:
         fit = count - missing + len(vaults) + len(others)
-        raise NoFit(f"only {fit} hallways have no way round them\nAsk for fewer locks or loops.")
+        raise NoFit(f"only {fit} hallways have no way round them", "Ask for fewer locks or loops.")
     for _ in range(missing):
         rooms = vaults or others
         position = stream._below(len(rooms))

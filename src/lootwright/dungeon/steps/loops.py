@@ -46,4 +46,4 @@ def dig_loops(dungeon: Layout, request: Request, stream: Stream) -> None:
                 missing -= 1
                 if not missing:
                     return
-    raise NoFit(f"these rooms have space for only {request.loops - missing} loops\nAsk for fewer loops or locks.")
+    raise NoFit(f"these rooms have space for only {request.loops - missing} loops", "Ask for fewer loops or locks.")

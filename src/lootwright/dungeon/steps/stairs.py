@@ -23,7 +23,7 @@ def dig_stairs(dungeon: Layout, request: Request, stream: Stream) -> None:
                 if top >= 0:
                     break
         if top < 0:
-            raise NoFit(f"no room of floor {floor} lies above one of floor {floor + 1}\nLet two overlap.")
+            raise NoFit(f"no room of floor {floor} lies above one of floor {floor + 1}", "Let two overlap.")
         arrival = dungeon.add_stairs(dungeon.cell(top)).second
         landing = top + dungeon.width * dungeon.height
 

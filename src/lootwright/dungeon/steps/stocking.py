@@ -22,7 +22,7 @@ Surplus = dict[int, list[tuple[str, "Drop"]]]  # by the id of a full room, the p
 
 POOLS = {"boss": 0.0, "treasure": 0.2, "enemy": 0.55, "trap": 0.2}  # the chance in an ordinary room
 _CERTAIN = {"goal": ("boss", "treasure"), "vault": ("treasure",), "dead_end": ("treasure",)}
-_ROOM_INPUTS = "depth", "floor", "size", "role"
+ROOM_INPUTS = "depth", "floor", "size", "role"
 
 
 def read_stocking(
@@ -31,7 +31,7 @@ def read_stocking(
     """The deck, its inputs, the pools that it has and the game's dealer, checked before any digging."""
     if deck is None:
         if inputs or pools:
-            raise DungeonError("inputs and pools need a deck\nGive one, such as lootwright:fantasy.")
+            raise DungeonError("inputs and pools need a deck", "Give one, such as lootwright:fantasy.")
         return None, {}, {}, None
     from lootwright.dealing import Dealer
     from lootwright.formats import load
@@ -48,15 +48,15 @@ def read_stocking(
     pools = by_name("pools", pools, '{"trap": 0.5}')
     for name in inputs:
         if name not in deck.inputs:
-            raise DungeonError(f'the deck has no input "{name}"\n{did_you_mean(name, deck.inputs, "inputs")}')
+            raise DungeonError(f'the deck has no input "{name}"', did_you_mean(name, deck.inputs, "inputs"))
     for name in pools:
         if name not in deck.tables:
-            raise DungeonError(f'the deck has no table "{name}"\n{did_you_mean(name, deck.tables, "tables")}')
+            raise DungeonError(f'the deck has no table "{name}"', did_you_mean(name, deck.tables, "tables"))
     found = {name: _chance(name, chance) for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
     if not found:
         raise DungeonError(
-            f"the deck has no table to stock rooms from\nName one of its tables {', '.join(POOLS)};"
-            " or include lootwright:fantasy, which has them all."
+            "the deck has no table to stock rooms from",
+            f"Name one of its tables {', '.join(POOLS)}; or include lootwright:fantasy, which has them all.",
         )
     return deck, inputs, found, dealer
 
@@ -78,7 +78,7 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
             if event in deck.events:
                 dealer.refill(event)
         floor = room.floor
-        inputs = {name: getattr(room, name) for name in _ROOM_INPUTS if name in deck.inputs} | dict(request.inputs)
+        inputs = {name: getattr(room, name) for name in ROOM_INPUTS if name in deck.inputs} | dict(request.inputs)
         role = "goal" if room is goal else room.role  # a lone room is the start too
         pools = [
             pool
@@ -129,7 +129,7 @@ def _chance(pool: str, given: Any) -> float:
             chance = as_formula(given).constant
     if isinstance(chance, bool) or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
         fix = "Give a number from 0 to 1, as in 0.25, 25% or 1/4."
-        raise DungeonError(f'the chance of pool "{pool}" is {given!r:.40}\n{fix}')
+        raise DungeonError(f'the chance of pool "{pool}" is {given!r:.40}', fix)
     return float(chance)
 
 

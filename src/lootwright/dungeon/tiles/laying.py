@@ -41,7 +41,7 @@ class TileMap(NamedTuple):
         """As .json or .txt. A file that holds something else is replaced only with `force`."""
         extension = Path(path).suffix.lower()
         if extension not in (".json", ".txt"):
-            raise DungeonError(f"{path}: its extension names no format of tile map\nUse .json or .txt.")
+            raise DungeonError(f"{path}: its extension names no format of tile map", "Use .json or .txt.")
         if not force:
             check_replaceable(path, "a tile map", self._is_alike)
         write_atomically(path, f"{json.dumps(self.to_json()) if extension == '.json' else self}\n")
@@ -79,7 +79,7 @@ def lay_tiles(
     width, height = read_size(size, 1)
     if width * height > limits.TILE_CELLS:
         raise DungeonError(
-            f"a map of {width}x{height} is past the limit\nAsk for at most {limits.TILE_CELLS:,} segments in all."
+            f"a map of {width}x{height} is past the limit", f"Ask for at most {limits.TILE_CELLS:,} segments in all."
         )
     stream = Stream(seed, "tiles")
     by_kind: list[list[Segment]] = [[] for _ in range(16)]
@@ -112,12 +112,12 @@ def _fit(width: int, height: int, by_kind: list[list[Segment]], stream: Stream) 
             return fitter.kinds()
         if outcome == IMPOSSIBLE:
             raise DungeonError(
-                f"{cannot}: however they are laid, an exit meets a wall or some are cut off\n"
-                "Add other segments or more stock, or ask for another size."
+                f"{cannot}: however they are laid, an exit meets a wall or some are cut off",
+                "Add other segments or more stock, or ask for another size.",
             )
     raise DungeonError(
-        f"no map of {width}x{height} was found for these segments in {most_steps:,} steps, though one may exist\n"
-        "Add segments with one exit and with three, or more stock; or ask for a smaller map."
+        f"no map of {width}x{height} was found for these segments in {most_steps:,} steps, though one may exist",
+        "Add segments with one exit and with three, or more stock; or ask for a smaller map.",
     )
 
 

@@ -41,9 +41,9 @@ def read_segments(source: Any, table: str | None, inputs: Mapping[str, Any]) -> 
     """Those that may be laid. With no source, the 15 that have an exit."""
     if source is None:
         if table is not None:
-            raise DungeonError(f'table "{table}" needs a deck to be in\nGive the deck too.')
+            raise DungeonError(f'table "{table}" needs a deck to be in', "Give the deck too.")
         if inputs:
-            raise DungeonError("inputs need a deck that reads them\nGive the deck too.")
+            raise DungeonError("inputs need a deck that reads them", "Give the deck too.")
         return [Segment(exits, exits, _blocks(exits), item=exits) for exits in map(exits_of, range(1, 16))]
     if isinstance(source, str | PathLike):
         from lootwright.formats import load
@@ -55,11 +55,11 @@ def read_segments(source: Any, table: str | None, inputs: Mapping[str, Any]) -> 
     segments = [_segment(entry, inputs) for entry in deck.tables[name].entries]
     segments = [segment for segment in segments if segment.weight > 0 and segment.stock != 0]
     if not segments:
-        raise DungeonError(f'table "{name}" has no segment that can be laid\nGive some a weight and stock above 0.')
+        raise DungeonError(f'table "{name}" has no segment that can be laid', "Give some a weight and stock above 0.")
     for segment in segments:
         if _size(segment) != _size(segments[0]):
             fix = f'Draw all alike: that of "{segments[0].name}" is {_size(segments[0])}.'
-            raise DungeonError(f'the art of segment "{segment.name}" is {_size(segment)}\n{fix}')
+            raise DungeonError(f'the art of segment "{segment.name}" is {_size(segment)}', fix)
     return segments
 
 

@@ -1,5 +1,9 @@
 """Decks in SQL databases, through SQLAlchemy."""
 
-from lootwright.formats.database.storage import read_database, read_query, write_database
+from lootwright.extras import require
 
-__all__ = ["read_database", "read_query", "write_database"]
+require("sql")
+
+from lootwright.formats.database.storage import read, write  # noqa: E402
+
+__all__ = ["read", "write"]

@@ -9,7 +9,8 @@ from urllib.parse import unquote
 import sqlalchemy as sql
 
 from lootwright.errors import UsageError, printable
-from lootwright.formats.kinds import is_url, secrets_in, shown_name
+from lootwright.extras import require
+from lootwright.formats.addresses import is_url, secrets_in, shown_name
 
 _CONNECT_SECONDS = "10"
 _READ_ONLY = {
@@ -19,7 +20,6 @@ _READ_ONLY = {
     "mariadb": "SET SESSION TRANSACTION READ ONLY",
 }
 _PACKAGES = {  # by SQLAlchemy's name for the driver
-    "psycopg": '"lootwright[postgres]"',
     "psycopg2": "psycopg2-binary",
     "mysqldb": "mysqlclient",
     "mysqlconnector": "mysql-connector-python",
@@ -34,13 +34,15 @@ def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
     url = _url(name)
     is_sqlite = url.get_backend_name() == "sqlite"
     if is_sqlite and not writing and "uri" not in url.query and not os.path.isfile(url.database or ""):
-        raise UsageError(f"{shown_name(name)}: there is no such database\nCheck the path.")  # SQLite would make one
+        raise UsageError(f"{shown_name(name)}: there is no such database", "Check the path.")  # SQLite would make one
+    if url.drivername == "postgresql+psycopg":
+        require("postgres")
     try:
         engine = sql.create_engine(url, poolclass=sql.NullPool)
     except ImportError as error:
         package = _PACKAGES.get(url.get_driver_name())
         fix = f"Run: pip install {package}" if package else f'Install the package that has the module "{error.name}".'
-        raise UsageError(f"{shown_name(name)}: its driver is not installed\n{fix}") from None
+        raise UsageError(f"{shown_name(name)}: its driver is not installed", fix) from None
     except (sql.exc.ArgumentError, ValueError):
         raise _not_a_url(name) from None
     if is_sqlite:
@@ -57,7 +59,7 @@ def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
         for secret in secrets_in(name):
             cause = cause.replace(secret, "***").replace(unquote(secret), "***")
         fix = "Nothing was changed." if writing else "Check the address, the password and any query."
-        raise UsageError(f"{shown_name(name)}: {printable(cause[:300])}\n{fix}") from None
+        raise UsageError(f"{shown_name(name)}: {printable(cause[:300])}", fix) from None
 
 
 def is_same_database(name: str, other: str) -> bool:
@@ -102,4 +104,4 @@ def _with_real_transactions(engine: sql.Engine, writing: bool) -> None:
 
 def _not_a_url(name: str) -> UsageError:
     fix = "Write sqlite:///game.db or postgresql://user:password@host/game, with %40 for an @ in the password."
-    return UsageError(f"{shown_name(name)}: not the URL of a database that SQLAlchemy knows\n{fix}")
+    return UsageError(f"{shown_name(name)}: not the URL of a database that SQLAlchemy knows", fix)

@@ -11,47 +11,30 @@ import sqlalchemy as sql
 from lootwright.errors import LootwrightError
 from lootwright.formats.syntax import TextSource
 from lootwright.formulas import as_formula
+from lootwright.tables import Entry, Table
+from lootwright.tables.keys import Key
 from lootwright.tables.origin import Invalid
 
 METADATA = sql.MetaData()
 ORDER = "lootwright_order"  # a column that is added once the ids alone no longer give the order
 _NAME = sql.String(500).with_variant(sql.Text(), "sqlite", "postgresql")
 _TYPES: dict[str, Any] = {"text": sql.Text, "json": sql.Text, "whole": sql.BigInteger, "switch": sql.Boolean}
+_STORED_AS = {"name": "text", "formula": "text", "whole": "whole", "switch": "switch"}  # any other shape is JSON
+Columns = Mapping[str, tuple[str, str]]  # for each column, its key in a deck file and how it is stored
 
-# Each column, with its key in a deck file and its kind. No name is a word that SQL reserves.
-TABLE_COLUMNS = {
-    "picks": ("picks", "text"),
-    "pick_mode": ("mode", "text"),
-    "let": ("let", "json"),
-    "on_repeat": ("on_repeat", "text"),
-    "distinct_by": ("distinct", "json"),
-    "max_drops": ("max_drops", "whole"),
-    "refill": ("refill", "text"),
-    "once": ("once", "switch"),
-    "slots": ("slots", "json"),
-}
-ENTRY_COLUMNS = {
-    "item": ("item", "text"),
-    "subtable": ("table", "text"),
-    "is_nothing": ("nothing", "switch"),
-    "weight": ("weight", "number"),
-    "chance": ("chance", "number"),
-    "weight_formula": ("weight", "text"),
-    "chance_formula": ("chance", "text"),
-    "quantity": ("quantity", "text"),
-    "is_always": ("always", "switch"),
-    "is_unique": ("unique", "switch"),
-    "cost": ("cost", "whole"),
-    "stock": ("stock", "whole"),
-    "state_id": ("id", "text"),
-    "only_when": ("when", "text"),
-    "with_inputs": ("with", "json"),
-    "tags": ("tags", "json"),
-    "data": ("data", "json"),
-    "value_formulas": ("values", "json"),
-    "limits": ("limits", "json"),
-}
-Columns = Mapping[str, tuple[str, str]]
+
+def _columns(keys: Mapping[str, Key]) -> Columns:
+    """A written deck extends nothing, and its entries have rows of their own."""
+    columns: dict[str, tuple[str, str]] = {}
+    for name, key in keys.items():
+        if name in ("weight", "chance"):
+            columns |= {name: (name, "number"), f"{name}_formula": (name, "text")}
+        elif name not in ("extend", "entries"):
+            columns[key.column or name] = name, _STORED_AS.get(key.kind.shape, "json")
+    return columns
+
+
+TABLE_COLUMNS, ENTRY_COLUMNS = _columns(Table.KEYS), _columns(Entry.KEYS)
 
 
 def _table(name: str, *first: sql.Column[Any], columns: Columns | None = None) -> sql.Table:
@@ -73,6 +56,10 @@ INPUTS = _table(
 EXPECTATIONS = _table("expectations", sql.Column("expectation", sql.Text, nullable=False))
 
 
+def present_columns(connection: sql.Connection, table: sql.Table) -> set[str]:
+    return {name.lower() for name in connection.exec_driver_sql(f"SELECT * FROM {table.name} WHERE 1 = 0").keys()}  # noqa: SIM118
+
+
 def place(row: Mapping[Any, Any]) -> float:
     """Where a row comes in the order."""
     order = row.get(ORDER)
@@ -88,7 +75,7 @@ def identity(table: sql.Table, row: Mapping[Any, Any]) -> Hashable:
 
 def as_written(table: sql.Table, row: Mapping[Any, Any]) -> dict[str, Any]:
     """A row as a write would have put what it means, however it was typed."""
-    values = {column.name: row[column.name] for column in table.c if column.name != "id"}
+    values = {column.name: row.get(column.name) for column in table.c if column.name != "id"}
     columns = ENTRY_COLUMNS if table is ENTRIES else TABLE_COLUMNS if table is TABLES else {}
     with suppress(Invalid, LootwrightError):
         values |= to_row(from_row(row, columns), columns)
@@ -112,7 +99,7 @@ def to_row(keys: Mapping[str, Any], columns: Columns) -> dict[str, Any]:
 def from_row(row: Mapping[Any, Any], columns: Columns) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     for column, (key, kind) in columns.items():
-        value = row[column]
+        value = row.get(column)  # a database may be older than a key
         if value is None or value == "":
             continue
         if isinstance(value, bytes):

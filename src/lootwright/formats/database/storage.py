@@ -10,13 +10,16 @@ import sqlalchemy as sql
 
 from lootwright import limits
 from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.formats.addresses import shown_name
 from lootwright.formats.comparing import first_difference
 from lootwright.formats.database import schema
 from lootwright.formats.database.connection import is_same_database, transaction
 from lootwright.formats.database.updating import Changes
 from lootwright.formats.document import read_expectations, read_layer, to_document
-from lootwright.formats.kinds import shown_name
+from lootwright.formats.loading import refuse_unused
+from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.grid import Sheet, rows_of
+from lootwright.formats.sheets.reader import read_sheets
 from lootwright.tables import Deck
 from lootwright.tables.origin import Invalid, Path, Source
 from lootwright.writing import left_alone
@@ -26,15 +29,18 @@ _QUOTED_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*(?!M?!).
 _ONE_SELECT = re.compile(r"(?i)[\s(]*(select|with|values|table)\b[^;]*[;\s]*")
 
 
-def read_database(name: str) -> Deck:
+def read(name: str, options: ReaderOptions) -> Deck:
+    if options.query:
+        return read_sheets(shown_name(name), [_queried(name, options.query)], options)
+    refuse_unused(name, options, frozenset({"query"}))
     with transaction(name, writing=False) as connection:
         if not sql.inspect(connection).has_table(schema.TABLES.name):
             fix = "Write one there with `lootwright convert`, or read your own tables with --query."
-            raise UsageError(f"{shown_name(name)}: holds no deck, since it has no table {schema.TABLES.name}\n{fix}")
+            raise UsageError(f"{shown_name(name)}: holds no deck, since it has no table {schema.TABLES.name}", fix)
         return _read(connection, name)
 
 
-def write_database(deck: Deck, name: str, force: bool) -> None:
+def write(deck: Deck, name: str, force: bool) -> None:
     """Makes the deck that is there into this one. Other tables, and the views and grants on ours, are left alone."""
     if not force and any(is_same_database(name, each) for each in deck.files):
         raise left_alone(shown_name(name), "this would change the database that is being read")
@@ -64,20 +70,20 @@ def write_database(deck: Deck, name: str, force: bool) -> None:
         try:
             place = first_difference(deck, _read(connection, name))
         except DeckError as error:
-            place = f"it would not read back ({error.problems[0].cause}), so the deck"
+            place = f"it would not read back ({error.cause}), so the deck"
         if place:
             fix = "Nothing was changed. Write it as YAML or JSON, or check the database's triggers and column types."
-            raise UsageError(f"the deck does not fit {shown_name(name)}: {place} would change\n{fix}")
+            raise UsageError(f"the deck does not fit {shown_name(name)}: {place} would change", fix)
 
 
-def read_query(name: str, query: str) -> Sheet:
+def _queried(name: str, query: str) -> Sheet:
     label = f"{shown_name(name)}[query]"
     if not _ONE_SELECT.fullmatch(_QUOTED_OR_COMMENT.sub(" ", query)):  # not every database has read-only transactions
-        raise UsageError(f"{label}: this is not one query that gives rows, so it was not run\nUse a single SELECT.")
+        raise UsageError(f"{label}: this is not one query that gives rows, so it was not run", "Use a single SELECT.")
     with transaction(name, writing=False) as connection:
         result = connection.exec_driver_sql(query, execution_options={"no_parameters": True, "stream_results": True})
         if not result.returns_rows:
-            raise UsageError(f"{label}: gives no rows\nUse a SELECT.")
+            raise UsageError(f"{label}: gives no rows", "Use a SELECT.")
         return Sheet("query", label, rows_of(enumerate(chain([result.keys()], result)), label), has_header=True)
 
 
@@ -112,13 +118,14 @@ class _Rows(Source):
 
 def _select(connection: sql.Connection, table: sql.Table, name: str) -> list[Mapping[Any, Any]]:
     """Values come as the driver gives them: SQLite lets any column hold anything, and the deck's checks judge it."""
-    present = connection.exec_driver_sql(f"SELECT * FROM {table.name} WHERE 1 = 0").keys()
-    columns = [each.name for each in table.c] + [schema.ORDER] * (schema.ORDER in present)
+    present = schema.present_columns(connection, table)
+    columns = [each.name for each in table.c if each.name in present or not each.nullable]
+    columns += [schema.ORDER] * (schema.ORDER in present)
     query = sql.table(table.name, *map(sql.column, columns)).select().order_by(sql.column("id"))
     rows = [dict(zip(columns, row, strict=True)) for row in connection.execute(query.limit(limits.SHEET_ENTRIES + 1))]
     if len(rows) > limits.SHEET_ENTRIES:
         cause = f"{table.name} has more than the limit of {limits.SHEET_ENTRIES:,} rows"
-        raise UsageError(f"{name}: {cause}\nSplit the deck.")
+        raise UsageError(f"{name}: {cause}", "Split the deck.")
     return sorted(rows, key=schema.place)
 
 

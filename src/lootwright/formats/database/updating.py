@@ -23,7 +23,6 @@ class Changes:
 
     def __init__(self, table: sql.Table, old: Sequence[Row], new: Sequence[Row]) -> None:
         self.table = table
-        self._has_order = any(schema.ORDER in row for row in old[:1])
         self._next_id = floor(max((max(row["id"], schema.place(row)) for row in old), default=0)) + 1
         meant = [schema.as_written(table, row) for row in old]
         matches = _matched(meant, new, [lambda row: tuple(row.values()), lambda row: schema.identity(table, row)])
@@ -43,15 +42,19 @@ class Changes:
                 self.inserted.append({**row, **moved})
                 continue
             before, is_same = old[matches[index]], meant[matches[index]] == row
-            if values := {key: value for key, value in row.items() if not is_same and before[key] != value} | moved:
+            if values := {key: value for key, value in row.items() if not is_same and before.get(key) != value} | moved:
                 self.updated.append((before["id"], values))
-        self._needs_order = bool(places)
+        written = [*self.inserted, *(values for _, values in self.updated)]
+        self._needed = {name for values in written for name, value in values.items() if value is not None}
+        self._columns = [*table.c, sql.Column(schema.ORDER, sql.Double)]
 
     def prepare(self, connection: sql.Connection) -> None:
-        """Before any row changes, since MySQL commits when a table is altered."""
-        if self._needs_order and not self._has_order:
-            column = sql.schema.CreateColumn(sql.Column(schema.ORDER, sql.Double)).compile(dialect=connection.dialect)
-            connection.exec_driver_sql(f"ALTER TABLE {self.table.name} ADD {column}")
+        """Add the columns that it lacks and needs: before any row changes, since MySQL then commits."""
+        missing = self._needed - schema.present_columns(connection, self.table)
+        for column in self._columns:
+            if column.name in missing:
+                definition = sql.schema.CreateColumn(column).compile(dialect=connection.dialect)
+                connection.exec_driver_sql(f"ALTER TABLE {self.table.name} ADD {definition}")
 
     def delete(self, connection: sql.Connection) -> None:
         if self.deleted:
@@ -59,14 +62,13 @@ class Changes:
             connection.execute(statement, [{"gone": id} for id in self.deleted])
 
     def write(self, connection: sql.Connection) -> None:
-        columns = [sql.column(each.name, each.type) for each in self.table.c]
-        table = sql.table(self.table.name, *columns, sql.column(schema.ORDER, sql.Double))
+        table = sql.table(self.table.name, *(sql.column(each.name, each.type) for each in self._columns))
         by_columns = defaultdict(list)
         for id, values in self.updated:
             by_columns[tuple(values)].append({**values, "row": id})
         for rows in by_columns.values():
             connection.execute(table.update().where(table.c.id == sql.bindparam("row")), rows)
-        rows = [{schema.ORDER: None, **row} if self._needs_order else row for row in self.inserted]
+        rows = [{name: row.get(name) for name in self._needed} for row in self.inserted]
         if connection.dialect.name == "sqlite":  # which would give a new row the id of one that was just deleted
             rows = [{"id": id, **row} for id, row in enumerate(rows, self._next_id)]
         if rows:

@@ -46,7 +46,7 @@ class Pack:
         if outer != self.root and overlays(self.bundle, outer):  # only its overlays have tables
             self.root = outer
         elif len(roots) > 1 and roots[0].count("/") == roots[1].count("/"):
-            raise UsageError(f"{path}: holds several data packs: {', '.join(roots[:10])}\nGive one of them.")
+            raise UsageError(f"{path}: holds several data packs: {', '.join(roots[:10])}", "Give one of them.")
         self.layers = [*overlays(self.bundle, self.root), self.root]
         self.asked = {f"{each['space']}:{each['path']}": each[0] for each in self._winners_last(found)}
 
@@ -55,7 +55,7 @@ class Pack:
         self._steps += 1
         if self._steps > limits.PACK_STEPS:
             cause = f"expands to more than the limit of {limits.PACK_STEPS:,} entries, conditions and functions"
-            raise UsageError(f"{self.bundle.path}: {cause}\nGive a part of the pack.")
+            raise UsageError(f"{self.bundle.path}: {cause}", "Give a part of the pack.")
 
     def table_file(self, name: str) -> str | None:
         return self.asked.get(name) or self._file("loot_table", name)

@@ -1,21 +1,38 @@
 """From the files of a pack to a deck."""
 
+import os
+import re
+
 from lootwright.errors import DeckError, Place, Problem, UsageError
 from lootwright.formats.harvest import Harvest, never_empty, some_of
-from lootwright.formats.kinds import is_loot_table
 from lootwright.formats.minecraft.pack import Pack
 from lootwright.formats.minecraft.pools import LOAD_CONDITIONS, TableReader, reaches_itself
 from lootwright.formats.minecraft.world import World
+from lootwright.formats.options import ReaderOptions
 from lootwright.tables import Deck
 from lootwright.tables.graph import components
 
+_IN_PACK = re.compile(r"/data/[^/]+/loot_tables?/")
 
-def read_minecraft(path: str) -> Deck:
+
+def claims(path: str, document: object) -> bool:
+    return is_loot_table(document) or _IN_PACK.search(os.path.abspath(path).replace(os.sep, "/")) is not None
+
+
+def is_loot_table(document: object) -> bool:
+    """One that drops nothing may have only a type."""
+    if not isinstance(document, dict):
+        return False
+    is_bare = str(document.get("type")).startswith("minecraft:") and len(document) == 1
+    return is_bare or "pools" in document or "random_sequence" in document
+
+
+def read(path: str, options: ReaderOptions) -> Deck:
     pack, harvest = Pack(path), Harvest(path)
     world = World(pack, harvest.inputs)
     waiting = [name for name, file in pack.asked.items() if ":" in name or is_loot_table(pack.document(file))]
     if not waiting:
-        raise UsageError(f"{path}: holds no loot tables\nA data pack has them in data/NAMESPACE/loot_table/.")
+        raise UsageError(f"{path}: holds no loot tables", "A data pack has them in data/NAMESPACE/loot_table/.")
     places: dict[str, Place] = {}
     references: dict[str, list[str]] = {}
     conditional = []

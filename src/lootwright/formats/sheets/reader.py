@@ -8,6 +8,7 @@ from lootwright.formats.harvest import Harvest, Names, Unreadable, some_of
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.blocks import Block, find_blocks
 from lootwright.formats.sheets.columns import Columns
+from lootwright.formats.sheets.diablo import is_treasure_classes, read_diablo
 from lootwright.formats.sheets.grid import Sheet
 from lootwright.formats.sheets.headings import meaning
 from lootwright.formats.sheets.links import Links
@@ -16,6 +17,8 @@ from lootwright.tables import Deck
 
 
 def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Deck:
+    if len(sheets) == 1 and is_treasure_classes(sheets[0]):
+        return read_diablo(name, sheets[0])
     return gather(name, sheets, options).deck()
 
 
@@ -49,7 +52,7 @@ def gather(
         parts = []
         for part in reader.parts():
             if (entries := entries + len(part.rows)) > limits.SHEET_ENTRIES:
-                raise UsageError(f"{name}: has more than the limit of {limits.SHEET_ENTRIES:,} entries\nSplit it.")
+                raise UsageError(f"{name}: has more than the limit of {limits.SHEET_ENTRIES:,} entries", "Split it.")
             stands_alone = len(every) == 1 or columns.one("table")
             table = names.fresh(" ".join(part.labels if part.labels and stands_alone else (title, *part.labels)))
             links.add(table, "" if part.labels else block.title)
@@ -71,7 +74,7 @@ def _check_named_columns(name: str, every: list[Columns], options: ReaderOptions
     for key in options.columns:
         if not any(key in columns.matched for columns in every):
             known = [column.name for columns in every for column in columns.all]
-            raise UsageError(f'{name}: there is no column "{key}"\n{did_you_mean(key, known, "columns")}')
+            raise UsageError(f'{name}: there is no column "{key}"', did_you_mean(key, known, "columns"))
 
 
 def _subject(block: Block) -> str:

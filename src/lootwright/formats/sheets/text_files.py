@@ -7,15 +7,26 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.files import read_bytes
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.blocks import is_header, is_prose
 from lootwright.formats.sheets.grid import Budget, Row, Sheet, rows_of
+from lootwright.formats.sheets.reader import read_sheets
+from lootwright.tables import Deck
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "none": ""}
 # Unicode, and what Windows saves in its several languages.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]
 _SAMPLE = 16_000  # characters that the separator is judged by
 _END = "\ue000"
+
+
+def read(path: str, options: ReaderOptions) -> Deck:
+    text, encoding = decode_sheet(read_bytes(path), path, options.encoding)
+    sheet = text_sheet(text, path, options)
+    if not (options.encoding or encoding.startswith("utf") or text.isascii()):
+        sheet = sheet._replace(remarks=[f"Took its encoding for {encoding} (--encoding).", *sheet.remarks])
+    return read_sheets(path, [sheet], options)
 
 
 def decode_sheet(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
@@ -30,7 +41,7 @@ def decode_sheet(data: bytes, name: str, encoding: str | None = None) -> tuple[s
         return data.decode(encoding or "utf-8").removeprefix("\ufeff"), encoding or "utf-8"
     except UnicodeError:
         fix = "Save it as UTF-8, or name its encoding with --encoding."
-        raise UsageError(f"{name}: not a text file, or not in the encoding {encoding or 'utf-8'}\n{fix}") from None
+        raise UsageError(f"{name}: not a text file, or not in the encoding {encoding or 'utf-8'}", fix) from None
 
 
 def text_sheet(text: str, path: str, options: ReaderOptions) -> Sheet:

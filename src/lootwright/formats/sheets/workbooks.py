@@ -12,14 +12,21 @@ from lootwright.errors import UsageError, did_you_mean
 from lootwright.files import read_bytes
 from lootwright.formats.bundles import damaged, open_zip, unzip
 from lootwright.formats.harvest import some_of
+from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.blocks import is_header
 from lootwright.formats.sheets.cells import is_numeric
 from lootwright.formats.sheets.grid import Budget, Number, Sheet, rows_of
+from lootwright.formats.sheets.reader import read_sheets
 from lootwright.formats.sheets.survey import Survey
+from lootwright.tables import Deck
 
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # what a number format shows without acting on it
 _NOTES = re.compile(r"(?i)read ?me|notes?|about|info|instructions|change ?log|credits|licen[cs]e")
 _UNNAMED = re.compile(r"(?i)(sheet|tabelle|feuille?|hoja|foglio|planilha|blad|лист) ?1?")
+
+
+def read(path: str, options: ReaderOptions) -> Deck:
+    return read_sheets(path, read_workbook(path, options.sheet), options)
 
 
 def read_workbook(path: str, only: str | None) -> list[Sheet]:
@@ -33,14 +40,12 @@ def read_workbook(path: str, only: str | None) -> list[Sheet]:
     for cell, value in survey.formulas:
         if not value or (is_stale and value == "0"):  # as the libraries that write workbooks leave it
             fix = "Open the file in a spreadsheet and save it, or write the value in its place."
-            raise UsageError(f"{path}: the formula in cell {cell:.20} has never been calculated\n{fix}")
+            raise UsageError(f"{path}: the formula in cell {cell:.20} has never been calculated", fix)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [name for name in workbook.sheet_names if only is None or name.lower() == only.lower()]
         if only is not None and not names:
-            raise UsageError(
-                f'{path}: there is no sheet "{only}"\n{did_you_mean(only, workbook.sheet_names, "sheets")}'
-            )
+            raise UsageError(f'{path}: there is no sheet "{only}"', did_you_mean(only, workbook.sheet_names, "sheets"))
         sheets, budget = [], Budget(path)
         for name in names:
             found = workbook.get_sheet_by_name(name, load_merged_cells=False)

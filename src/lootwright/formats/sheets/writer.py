@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import warnings
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,13 @@ from lootwright.files import read_bytes
 from lootwright.formats.bundles import open_zip, unzip
 from lootwright.formats.document import to_document
 from lootwright.formats.options import ReaderOptions
+from lootwright.formats.saving import loss_in
 from lootwright.formats.sheets.cells import written
 from lootwright.formats.sheets.entries import DATA_PREFIX, from_json
 from lootwright.formats.sheets.text_files import text_sheet
 from lootwright.formulas import Formula
 from lootwright.tables import Deck, Entry
+from lootwright.writing import check_replaceable, write_atomically
 
 _HEADINGS = ("table", "type", "item", "weight", "separate chance", "quantity", "picks", "tags")
 _ENTRY_KEYS = {"item", "table", "nothing", "weight", "chance", "quantity", "tags", "data"}
@@ -26,7 +29,19 @@ _CONTENT = re.compile(r"xl/(worksheets/[^/]+$|chart|drawings|media|comments|pivo
 _LONGEST_CELL = 32_767  # in Excel
 
 
-def write_sheet(deck: Deck, suffix: str) -> bytes:
+def write(deck: Deck, path: str, force: bool) -> None:
+    suffix = Path(path).suffix.lower()
+    data = _sheet(deck, suffix)
+    if loss := loss_in(data, suffix, deck, inputs=False):
+        raise _no_room(loss)
+    if not force:
+        check_replaceable(path, "a deck that lootwright wrote as a sheet", _is_written_sheet, deck.files)
+    write_atomically(path, data)
+    if unused := ", ".join(deck.inputs):
+        warnings.warn(f"a sheet has no inputs, so these, which nothing reads, are gone: {unused:.500}", stacklevel=3)
+
+
+def _sheet(deck: Deck, suffix: str) -> bytes:
     rows = _rows(deck)
     if suffix == ".xlsx":
         return _workbook(rows)
@@ -36,8 +51,8 @@ def write_sheet(deck: Deck, suffix: str) -> bytes:
     return text.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel would not read it as UTF-8
 
 
-def is_written_sheet(path: Path) -> bool:
-    """Whether a file has only what write_sheet() could have put there."""
+def _is_written_sheet(path: Path) -> bool:
+    """Whether a file has only what write() could have put there."""
     if path.suffix.lower() == ".xlsx":
         from lootwright.formats.sheets.workbooks import read_workbook
 
@@ -59,11 +74,11 @@ def is_written_sheet(path: Path) -> bool:
 def _rows(deck: Deck) -> list[list[Any]]:
     to_document(deck)  # refuses Python objects
     if deck.expect:
-        raise no_room('it has "expect"')
+        raise _no_room('it has "expect"')
     records = []
     for name, table in deck.tables.items():
         for key in table.given.keys() - {"entries", "picks"}:
-            raise no_room(f'table "{name}" has "{key}"')
+            raise _no_room(f'table "{name}" has "{key}"')
         for entry in table.entries:
             record = {"table": name, **_record(entry, name)}
             if table.picks.constant != 1 and any(each.is_weighted for each in table.entries):
@@ -81,15 +96,15 @@ def _rows(deck: Deck) -> list[list[Any]]:
 
 def _record(entry: Entry, table: str) -> dict[str, Any]:
     for key in entry.given.keys() - _ENTRY_KEYS:
-        raise no_room(f'table "{table}" has an entry with "{key.rstrip("_")}"')
+        raise _no_room(f'table "{table}" has an entry with "{key.rstrip("_")}"')
     if not isinstance(entry.data, dict | None):
-        raise no_room(f'table "{table}" has data that is not a map')
+        raise _no_room(f'table "{table}" has data that is not a map')
     record: dict[str, Any] = {"type": "item" if entry.is_item else "nothing" if entry.nothing else "table"}
     if not entry.nothing:
         record["item"] = entry.name
     odds = entry.chance or entry.weight
     if odds.constant is None:
-        raise no_room(f'table "{table}" has the formula "{odds.text:.40}"')
+        raise _no_room(f'table "{table}" has the formula "{odds.text:.40}"')
     if entry.chance is None:
         record["weight"] = _number(odds.constant)
     else:
@@ -118,7 +133,7 @@ def _number(value: Any) -> int | float | str:
 
 def _count(formula: Formula, table: str) -> int | str:
     if formula.names:
-        raise no_room(f'table "{table}" has the formula "{formula.text:.40}"')
+        raise _no_room(f'table "{table}" has the formula "{formula.text:.40}"')
     return formula.text if formula.constant is None else int(formula.constant)
 
 
@@ -128,7 +143,7 @@ def _workbook(rows: list[list[Any]]) -> bytes:
 
     for cell in (cell for row in rows for cell in row if isinstance(cell, str)):
         if len(cell) > _LONGEST_CELL or ILLEGAL_CHARACTERS_RE.search(cell):
-            raise no_room(f'"{cell:.40}" is too long for a cell, or has a control character')
+            raise _no_room(f'"{cell:.40}" is too long for a cell, or has a control character')
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("tables")
     for row in rows:
@@ -137,5 +152,5 @@ def _workbook(rows: list[list[Any]]) -> bytes:
     return file.getvalue()
 
 
-def no_room(why: str) -> UsageError:
-    return UsageError(f"the deck does not fit a sheet: {why}\nWrite it as YAML, JSON or TOML, or to a database.")
+def _no_room(why: str) -> UsageError:
+    return UsageError(f"the deck does not fit a sheet: {why}", "Write it as YAML, JSON or TOML, or to a database.")

@@ -1,0 +1,114 @@
+"""The slots of a card that is being filled, and what of the earlier parts can matter to the later ones."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lootwright import limits
+from lootwright.dealing.program import guards
+from lootwright.dealing.program.guards import Guard, Refusal, Taken
+from lootwright.dealing.program.placed_formula import roll_error
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.errors import RollError
+from lootwright.tables.graph import reachable
+from lootwright.tables.origin import Invalid
+
+
+class Reach(NamedTuple):
+    """What lies in a slot and in those after it."""
+
+    slots: frozenset[str]
+    limited: frozenset[str]  # the slots that limits there name
+    tables: frozenset[CompiledTable]
+
+
+class Seat:
+    """One slot of a card that is being filled. Its guard leads on to the next slot, or to the outer card's."""
+
+    __slots__ = ("card", "fitting", "guard", "inputs", "reach", "slot", "table")
+
+    def __init__(self, card: CompiledTable, index: int, inputs: Scope, inside: Guard, ahead: "Seat | None") -> None:
+        self.card = card
+        self.slot, self.table = card.slots[index]
+        self.inputs = inputs
+        self.guard = guards.in_slot(inside, self.slot, ahead)
+        self.reach: Reach = reaches(card)[index]
+        # What has been taken when the rest was found to fit; None if that could change with the dealer.
+        is_steady = not (card.reaches_state or card.calls_functions) and (ahead is None or ahead.fitting is not None)
+        self.fitting: set[Taken] | None = set() if is_steady else None
+
+
+def open_card(card: CompiledTable, inputs: Scope, guard: Guard | None, taken: Taken) -> tuple[Seat, Taken | Refusal]:
+    """Its first slot, and what is taken once the card itself has dropped."""
+    assert card.card is not None
+    guard = guard or guards.NO_GUARD
+    recent = card.recent
+    if recent is not None and recent[0] is inputs and recent[1] is guard and recent[2] == taken:
+        return recent[3], recent[4]
+    check_nesting(card, len(guard.cards) + 1)
+    slots = reaches(card)[0].slots
+    outcome = guards.admit_entry(guard, taken, card.card, slots)
+    inside = guards.inside_card(guard, slots)
+    if card.distinct is not None and isinstance(outcome, Taken):
+        inside, outcome = guards.open_distinct(inside, outcome, card)
+    seat = guard.ahead
+    for index in reversed(range(len(card.slots))):
+        seat = Seat(card, index, inputs, inside, seat)
+    card.recent = (inputs, guard, taken, seat, outcome)
+    return seat, outcome
+
+
+def check_nesting(card: CompiledTable, depth: int) -> None:
+    if depth > limits.CARD_NESTING:
+        cause = f"cards are nested more than the limit of {limits.CARD_NESTING} deep"
+        raise roll_error(card.source.origin, Invalid(cause, "Make it less likely to hold itself."))
+
+
+def outlook(seat: Seat, taken: Taken, spent: tuple[CompiledEntry, ...]) -> tuple[Taken, tuple[CompiledEntry, ...]]:
+    """Only what can matter from this slot on, so that a search knows two ways that come to the same."""
+    slots, limited, tables = seat.reach
+    later = seat.guard.ahead
+    while later is not None:
+        if not later.reach.tables <= tables or not later.reach.slots <= slots:
+            slots, limited, tables = (
+                slots | later.reach.slots,
+                limited | later.reach.limited,
+                tables | later.reach.tables,
+            )
+        later = later.guard.ahead
+    parts = tuple(part for part in taken.parts if part.slot in limited)
+    bans = tuple(ban for ban in taken.bans if ban.slot in slots)
+    taken = Taken(taken.seen, parts, bans)
+    if len(taken.seen) > seat.guard.open or parts or bans:
+        taken = taken.within(seat.guard)
+    return taken, tuple(sorted((entry for entry in spent if entry.owner in tables), key=id)) if spent else spent
+
+
+def reaches(card: CompiledTable) -> list[Reach]:
+    if card.ahead is None:
+        found = [Reach(frozenset(), frozenset(), frozenset())]
+        for slot, child in reversed(card.slots):
+            tables = reachable([child], _children)
+            slots = [slot, *(name for table in tables for name, _ in table.slots)]
+            limited = [name for table in tables for entry in table.entries for name, _ in entry.limits]
+            found.append(
+                Reach(found[-1].slots.union(slots), found[-1].limited.union(limited), found[-1].tables.union(tables))
+            )
+        card.ahead = found[:0:-1]
+    ahead: list[Reach] = card.ahead
+    return ahead
+
+
+def clash(card: CompiledTable, blocked: Seat | None, refusals: Iterable[Refusal]) -> RollError:
+    """The error for a card that cannot be filled."""
+    reasons = [f'"{ban.owner}" does not allow "{name}" as {ban.slot}' for ban, name in refusals if ban is not None]
+    cause = "the card cannot be filled"
+    if blocked is not None:
+        cause += f': table "{blocked.table.name}" has no live entry for slot "{blocked.slot}"'
+    if reasons:
+        fix = "Add a part that fits, or loosen the limits."
+        return roll_error(card.source.origin, Invalid(f"{cause}, since {', and '.join(reasons)}", fix))
+    return roll_error(card.source.origin, Invalid(cause, 'Check its stock, "when", "distinct" and the filters.'))
+
+
+def _children(table: CompiledTable) -> list[CompiledTable]:
+    return [entry.child for entry in table.entries if entry.child is not None] + [child for _, child in table.slots]

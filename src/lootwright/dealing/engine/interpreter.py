@@ -1,0 +1,350 @@
+"""One roll, from the table that was named down to its drops. docs/rules.md states what it does."""
+
+from typing import Any
+
+from lootwright import limits
+from lootwright.dealing.engine import cards
+from lootwright.dealing.engine.depth import SHALLOW, deep_stack, too_deep
+from lootwright.dealing.engine.liveness import Liveness
+from lootwright.dealing.engine.picker import Picker
+from lootwright.dealing.program import guards
+from lootwright.dealing.program.guards import Guard
+from lootwright.dealing.program.placed_formula import roll_error
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.dealing.program.weights import Weights
+from lootwright.dealing.state.dealer_state import DealerState, TableState
+from lootwright.errors import EndlessRoll, RollError
+from lootwright.formulas import plain
+from lootwright.sampling.stream import Stream
+from lootwright.tables.drop import Drop, Step, copy_data
+from lootwright.tables.origin import Invalid
+
+try:
+    import cython
+except ImportError:
+    from lootwright import uncompiled as cython  # type: ignore[no-redef]
+
+_ONE: Any = 1
+_NO_CAP = 2_000_000_000
+_SHALLOW = SHALLOW
+_DEEPEST = limits.ROLL_NESTING
+_MOST_DROPS = limits.DROPS
+_MOST_STEPS = limits.STEPS
+_MOST_PICKS = limits.PICKS
+_MOST_NUMBERS = limits.RANDOM_NUMBERS
+_NOTHING_TAKEN = guards.NOTHING_TAKEN
+
+
+@cython.no_gc
+@cython.freelist(8)
+@cython.cclass
+class Roll:
+    """Drops are added to `out` until it is `cap` long. `guard` is None while nothing above rules items out."""
+
+    def _run(
+        self,
+        dealer: Any,
+        state: DealerState,
+        stream: Stream,
+        table: CompiledTable,
+        inputs: Scope,
+        guard: Guard | None,
+        explaining: bool,
+    ) -> list[Drop]:
+        self._dealer = dealer
+        self._state = state
+        self._is_watched = explaining or state.hooks is not None
+        self._stream = stream
+        self._explaining = explaining
+        self._taken = _NOTHING_TAKEN
+        self._first_number = stream._counter
+        self._steps = self._drops = self._depth = self._cards = 0
+        out: list[Drop] = []
+        self._table(table, inputs, guard, out, _NO_CAP)
+        return out
+
+    def _nested(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int) -> int:
+        if self._depth == _SHALLOW:
+            with deep_stack():
+                return self._table(table, inputs, guard, out, cap)
+        if self._depth == _DEEPEST:
+            raise too_deep(table, self._state.is_overridden)
+        return self._table(table, inputs, guard, out, cap)
+
+    def _table(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int) -> int:
+        self._depth += 1
+        start = len(out)
+        if self._is_watched and self._state.hooks is not None:
+            self._state.hooks.call("before_roll", self._dealer, table.name)
+        table_state = None
+        if table.keeps_state:
+            table_state = self._state.of(table)
+        elif self._state.is_overridden:
+            table_state = self._state.tables.get(table)
+
+        if table_state is not None and table_state.forced is not None:
+            self._force(table, table_state.forced, inputs, guard, out, cap)
+        elif table_state is not None and table_state.kept is not None:
+            self._repeat(table, table_state.kept, guard, out, cap)
+        else:
+            if table.card is not None:
+                self._card(table, inputs, guard, out)
+            else:
+                if table.max_drops:
+                    cap = min(cap, start + table.max_drops)
+                self._entries(table, table_state, inputs, guard, out, cap)
+            if table_state is not None and table.once:
+                self._state.change(table_state, "kept", [drop.copy() for drop in out[start:]])
+            if table_state is not None and table.refills_when_empty and table_state.spent == len(table.stocked):
+                self._state.refill(table_state)
+
+        if self._is_watched and self._state.hooks is not None:
+            out[start:] = self._state.hooks.after_roll(self._dealer, table.name, out[start:])
+        self._depth -= 1
+        return 0
+
+    def _entries(
+        self,
+        table: CompiledTable,
+        table_state: TableState | None,
+        inputs: Scope,
+        guard: Guard | None,
+        out: list[Drop],
+        cap: int,
+    ) -> int:
+        scope = table.scope(inputs, self._stream) if table.let else inputs
+        budget = table.fixed_picks if table.fixed_picks >= 0 else self._picks(table, scope)
+        weights = self._state.weights(table, table_state, scope, False)
+        if table.distinct is not None:
+            guard, self._taken = guards.open_distinct(guard or guards.NO_GUARD, self._taken, table)
+        picker = None  # needed only if an entry that has a weight or chance may yet not be live
+        if table.needs_checks or guard is not None or self._is_watched or self._state.is_overridden:
+            picker = Picker.__new__(Picker)  # compiled, this costs a fraction of a call
+            picker._start(self._state, table_state, weights, inputs, scope, guard)
+
+        for index in range(len(weights.always)):
+            entry = weights.always[index]
+            if len(out) < cap and (picker is None or (picker.rate(entry) >= 0 and picker.can_give(entry, self._taken))):
+                budget -= entry.cost
+                self._hit(entry, picker, inputs, scope, guard, out, cap, 0, -1.0)
+
+        number = 0
+        while budget >= weights.cheapest and len(out) < cap:
+            number += 1
+            if picker is None:
+                budget -= 1
+                self._follow(weights.draw(self._stream), inputs, scope, out, cap)
+                continue
+            entry = picker.pick(budget, self._taken, self._stream)  # type: ignore[assignment]
+            if entry is None:
+                break
+            budget -= entry.cost
+            if picker.is_used(entry):
+                self._step(table)
+            else:
+                self._hit(
+                    entry, picker, inputs, scope, guard, out, cap, number, picker.rate(entry) if self._explaining else 0
+                )
+
+        for index in range(len(weights.chances)):
+            entry = weights.chances[index]
+            if len(out) >= cap:
+                break
+            rate = weights.rate(entry, 0, 1) if picker is None else picker.rate(entry)
+            succeeds = rate >= 1 or (rate > 0 and self._stream.random() < rate)
+            if succeeds and (picker is None or picker.can_give(entry, self._taken)):
+                self._hit(entry, picker, inputs, scope, guard, out, cap, 0, rate)
+                if table.takes_first:
+                    break
+
+        if picker is not None and table.counters:
+            picker.count_misses()
+        if table.distinct is not None and guard is not None:
+            self._taken = guards.close_distinct(guard, self._taken)
+        return 0
+
+    def _follow(self, entry: CompiledEntry, inputs: Scope, scope: Scope, out: list[Drop], cap: int) -> int:
+        """A pick that nothing watches or rules out goes straight on through tables of one plain pick."""
+        if not entry.is_shortcut or entry.child is None:
+            return self._give(entry, inputs, scope, None, out, cap)
+        start = len(out)
+        self._follow(Weights.of(entry.child, inputs, False).draw(self._stream), inputs, scope, out, cap)
+        if entry.passes_down:
+            self._pass_down(entry, out, start, scope)
+        return 0
+
+    def _picks(self, table: CompiledTable, scope: Scope) -> int:
+        picks: int = table.picks.value(scope, self._stream)
+        if picks > _MOST_PICKS:
+            raise _past_limit(table, _MOST_PICKS, "picks")
+        return max(0, picks)
+
+    def _hit(
+        self,
+        entry: CompiledEntry,
+        picker: Picker | None,
+        inputs: Scope,
+        scope: Scope,
+        guard: Guard | None,
+        out: list[Drop],
+        cap: int,
+        number: int,
+        rate: float,
+    ) -> int:
+        """`number` counts the picks, and is 0 for other hits. `rate` is -1 for an `always` entry."""
+        if picker is not None:
+            scope = picker.scope_of(entry)
+            picker.note_hit(entry, number > 0)
+        if self._is_watched and self._state.hooks is not None:
+            self._state.hooks.call("on_hit", self._dealer, entry.owner.name, entry.source)
+        start = len(out)
+        self._give(entry, inputs, scope, guard, out, cap)
+        if self._explaining:
+            how = f"pick {number}, weight {rate:g}" if number else "always" if rate < 0 else f"chance {rate * 100:g}%"
+            _explain(out[start:], Step(entry.owner.name, entry.name, how))
+        return 0
+
+    def _give(
+        self, entry: CompiledEntry, inputs: Scope, scope: Scope, guard: Guard | None, out: list[Drop], cap: int
+    ) -> int:
+        self._step(entry.owner)
+        if entry.child is None and entry.serial < 0:  # `nothing` may still bring limits
+            if guard is not None:
+                self._take(guards.admit_entry(guard, self._taken, entry))
+            return 0
+        quantity = entry.fixed_quantity if entry.quantity is None else entry.quantity.value(scope, self._stream)
+        if quantity is not _ONE and quantity < 1:
+            return 0
+        if entry.child is not None:
+            return self._roll_child(entry, entry.child, quantity, inputs, scope, guard, out, cap)
+        drop = self._new_drop(entry, quantity)
+        if entry.values:
+            drop.data.update(self._values(entry, scope))
+        if guard is not None:
+            self._take(guards.admit_entry(guard, self._taken, entry))
+        out.append(drop)
+        return 0
+
+    def _roll_child(
+        self,
+        entry: CompiledEntry,
+        child: CompiledTable,
+        quantity: Any,
+        inputs: Scope,
+        scope: Scope,
+        guard: Guard | None,
+        out: list[Drop],
+        cap: int,
+    ) -> int:
+        start = len(out)
+        if entry.inputs:
+            inputs = entry.child_inputs(inputs, scope)
+        if guard is not None:
+            guard = guards.through(guard, entry)
+        elif entry.needs_guard:
+            guard = guards.through(guards.NO_GUARD, entry)
+        times = 1 if quantity is _ONE else min(quantity, _MOST_STEPS)
+        for _ in range(times):
+            if len(out) >= cap:
+                break
+            self._step(child)
+            self._nested(child, inputs, guard, out, cap)
+        if entry.passes_down:
+            self._pass_down(entry, out, start, scope)
+        return 0
+
+    def _card(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop]) -> int:
+        assert table.card is not None
+        seat: Any = None
+        if guard is not None or not table.is_surely_live or self._state.is_overridden:
+            seat, outcome = cards.open_card(table, inputs, guard, self._taken)
+            if isinstance(outcome, guards.Refusal):
+                return 0  # a filter, `distinct` or a limit rules out the card itself
+            self._taken = outcome
+        self._cards += 1
+        if self._cards > 10:
+            cards.check_nesting(table, self._cards)
+        drop = self._new_drop(table.card, _ONE)
+        filled: dict[str, list[Drop]] = {}
+        drop._own_label().parts = filled
+        for slot, child in table.slots:
+            parts: list[Drop] = []
+            self._step(child)
+            if seat is not None:
+                Liveness(self._state).must_fit(table, seat, self._taken)
+            self._nested(child, inputs, None if seat is None else seat.guard, parts, _NO_CAP)
+            filled[slot] = parts
+            if seat is not None:
+                seat = seat.guard.ahead
+        self._cards -= 1
+        if guard is not None or self._taken is not _NOTHING_TAKEN:
+            self._taken = self._taken.within(guard or guards.NO_GUARD)
+        out.append(drop)
+        return 0
+
+    def _force(
+        self, table: CompiledTable, entry: CompiledEntry, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int
+    ) -> None:
+        start = len(out)
+        scope = entry.with_state(entry.owner.scope(inputs, self._stream), 0, max(0, entry.stock))
+        self._give(entry, inputs, scope, guard, out, cap)
+        if self._explaining:
+            _explain(out[start:], Step(table.name, entry.name, "forced"))
+
+    def _repeat(self, table: CompiledTable, kept: list[Drop], guard: Guard | None, out: list[Drop], cap: int) -> None:
+        for drop in kept:
+            if len(out) < cap and (guard is None or self._take(guards.admit_kept(guard, self._taken, drop))):
+                self._drops += 1
+                self._step(table)
+                out.append(twin := drop.copy())
+                twin.path = (Step(table.name, drop.name, "kept"),) if self._explaining else ()
+
+    def _take(self, outcome: guards.Taken | guards.Refusal) -> bool:
+        if isinstance(outcome, guards.Taken):
+            self._taken = outcome
+        return isinstance(outcome, guards.Taken)
+
+    def _new_drop(self, entry: CompiledEntry, quantity: Any) -> Drop:
+        self._drops += 1
+        if self._drops > _MOST_DROPS:
+            raise _past_limit(entry.owner, _MOST_DROPS, "drops")
+        drop = Drop.__new__(Drop)
+        drop._label, drop.quantity, drop._data = entry.label, quantity, None
+        return drop
+
+    def _values(self, entry: CompiledEntry, scope: Scope) -> Scope:
+        """A value may read those before it, unless an input or a `let` has that name."""
+        values: Scope = {}
+        for name, placed in entry.values:
+            values[name] = placed.value({**values, **scope} if values else scope, self._stream)
+        return {name: plain(value) for name, value in values.items()}
+
+    def _pass_down(self, entry: CompiledEntry, out: list[Drop], start: int, scope: Scope) -> int:
+        """A table entry's tags, limits, data and values reach its drops. A drop's own data comes first."""
+        for index in range(start, len(out)):
+            drop = out[index]
+            if entry.marks_drops:
+                drop._label = drop._label.under(entry.label)
+            if (entry.has_data or entry.values) and isinstance(drop.data, dict):
+                drop._data = {**copy_data(entry.source.data or {}), **self._values(entry, scope), **drop._data}
+        return 0
+
+    def _step(self, table: CompiledTable) -> int:
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise _past_limit(table, _MOST_STEPS, "hits and nested rolls")
+        if self._stream._counter - self._first_number > _MOST_NUMBERS:
+            raise _past_limit(table, _MOST_NUMBERS, "dice and draws")
+        return 0
+
+
+def _explain(drops: list[Drop], step: Step) -> None:
+    for drop in drops:
+        drop.path = (step, *drop.path)
+
+
+def _past_limit(table: CompiledTable, limit: int, things: str) -> RollError:
+    cause = f"one roll has more than the limit of {limit:,} {things}"
+    return roll_error(
+        table.source.origin, Invalid(cause, "Lower its picks or quantities, or roll it several times."), EndlessRoll
+    )

@@ -1,0 +1,189 @@
+"""Whether an entry or a table is live, found by looking ahead without rolling."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from lootwright import limits
+from lootwright.dealing.engine.cards import Seat, clash, open_card, outlook
+from lootwright.dealing.engine.depth import SHALLOW, deep_stack, too_deep
+from lootwright.dealing.program import guards
+from lootwright.dealing.program.guards import Guard, Refusal, Taken
+from lootwright.dealing.program.placed_formula import roll_error
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.dealing.program.weights import value_key
+from lootwright.dealing.state.dealer_state import DealerState, TableState
+from lootwright.tables.origin import Invalid
+
+Spent = tuple[CompiledEntry, ...]  # an entry for each hit on stock that a search has supposed
+_SHALLOW = SHALLOW
+_DEEPEST = limits.ROLL_NESTING
+
+
+class Liveness:
+    """One search for a way to go on; make a new one for each question.
+
+    In a card the search goes on through the later slots, with `spent` as the stock that it has used on the
+    way. The first way that works ends it, so whatever was tried before need not be tried again.
+    """
+
+    def __init__(self, state: DealerState) -> None:
+        self._state = state
+        self._tried: set[Hashable] | None = None
+        self._depth = 0
+        self.refusals: dict[Refusal, None] | None = None  # the first few that limits caused
+        self.blocked: tuple[int, Seat] | None = None  # the furthest slot that was reached
+
+    def entry(
+        self, entry: CompiledEntry, inputs: Scope, scope: Scope | None, guard: Guard | None, taken: Taken, spent: Spent
+    ) -> bool:
+        """For an entry that is switched on and has stock. `scope` is None if its table's `let` is not rolled yet."""
+        if entry.stock >= 0 and guard is not None and guard.ahead is not None:
+            spent += (entry,)
+        if entry.child is None:
+            return guard is None or self._then(guards.admit_entry(guard, taken, entry), guard, spent)
+        if guard is not None or entry.needs_guard:
+            guard = guards.through(guard or guards.NO_GUARD, entry)
+            if not guard.exclude.isdisjoint(guard.tags):
+                return False
+        if scope is None:
+            return guard is None or self._then(taken, guard, spent)
+        inputs = entry.child_inputs(inputs, scope)
+        if self._depth and not self._first_time(entry.child, (entry.child, _key(inputs), guard, taken, spent)):
+            return False
+        return self.table(entry.child, inputs, guard, taken, spent)
+
+    def table(self, table: CompiledTable, inputs: Scope, guard: Guard | None, taken: Taken, spent: Spent) -> bool:
+        if table.is_surely_live and guard is None and not self._state.is_overridden:
+            return True
+        table_state = self._state.tables.get(table)
+        if table_state is not None and (table_state.forced is not None or table_state.kept is not None):
+            if guard is None:
+                return True
+            outcome: Taken | Refusal = taken
+            for drop in table_state.kept or () if table_state.forced is None else ():
+                if isinstance(outcome, Taken):
+                    outcome = guards.admit_kept(guard, outcome, drop)
+            return self._then(outcome, guard, spent)
+        if self._depth == _SHALLOW:
+            with deep_stack():
+                return self._inside(table, table_state, inputs, guard, taken, spent)
+        return self._inside(table, table_state, inputs, guard, taken, spent)
+
+    def _inside(
+        self,
+        table: CompiledTable,
+        table_state: TableState | None,
+        inputs: Scope,
+        guard: Guard | None,
+        taken: Taken,
+        spent: Spent,
+    ) -> bool:
+        self._depth += 1
+        if self._depth > _DEEPEST:
+            raise too_deep(table, False)
+        if table.card is not None:
+            seat, outcome = open_card(table, inputs, guard, taken)
+            live = self.slots(seat, outcome, spent) if isinstance(outcome, Taken) else self._refused(outcome)
+        else:
+            if guards.adds_distinct(guard, table):  # or no two rounds of a loop would look alike
+                guard, taken = guards.open_distinct(guard or guards.NO_GUARD, taken, table)
+            live = self._any_entry(table, table_state, inputs, guard, taken, spent)
+        self._depth -= 1
+        return live
+
+    def slots(self, seat: Seat | None, taken: Taken, spent: Spent) -> bool:
+        """Whether this slot and all after it, in the cards around it too, can be filled."""
+        if seat is None:
+            return True
+        fitting = None if self._state.is_overridden else seat.fitting
+        if fitting is not None and taken in fitting:
+            return True
+        if self.blocked is None or self._depth > self.blocked[0]:
+            self.blocked = (self._depth, seat)
+        relevant, spent = outlook(seat, taken, spent)
+        if not self._first_time(seat.card, (seat, relevant, spent)):
+            return False
+        live = self.table(seat.table, seat.inputs, seat.guard, relevant, spent)
+        if live and fitting is not None and len(fitting) < 1000:
+            fitting.add(taken)
+        return live
+
+    def must_fit(self, card: CompiledTable, seat: Seat, taken: Taken) -> None:
+        if not self.slots(seat, taken, ()):
+            raise clash(card, self.blocked[1] if self.blocked else None, self.refusals or ())
+
+    def _any_entry(
+        self,
+        table: CompiledTable,
+        table_state: TableState | None,
+        inputs: Scope,
+        guard: Guard | None,
+        taken: Taken,
+        spent: Spent,
+    ) -> bool:
+        refilled = self.blocked is not None and _is_refilled(table, table_state, spent)  # by the time of a later slot
+        if table_state is not None and table_state.spent == len(table.entries) and not refilled:
+            return False
+        weights = self._state.weights(table, table_state, inputs, len(table.let) > 0)
+        start = 0 if table_state is None or guard is not None else table_state.witness
+        for step in range(len(weights.candidates)):
+            place = (start + step) % len(weights.candidates)
+            entry = weights.candidates[place]
+            left = entry.stock if refilled and entry.stock >= 0 else _left(entry, table_state, spent)
+            misses = 0 if table_state is None or entry.counter < 0 else table_state.misses[entry.counter]
+            if left <= 0 or weights.rate(entry, misses, left) < 0:
+                continue
+            scope: Any = inputs
+            if entry.inputs:
+                scope = None if _reads_let(entry) else entry.with_state(inputs, misses, left)
+            if self.entry(entry, inputs, scope, guard, taken, spent):
+                if table_state is not None and entry.child is None:
+                    table_state.witness = place
+                return True
+        return False
+
+    def _then(self, outcome: Taken | Refusal, guard: Guard, spent: Spent) -> bool:
+        if not isinstance(outcome, Taken):
+            return self._refused(outcome)
+        return guard.ahead is None or self.slots(guard.ahead, outcome, spent)
+
+    def _refused(self, outcome: Refusal) -> bool:
+        if outcome.ban is not None and len(self.refusals or ()) < 4:
+            self.refusals = {**(self.refusals or {}), outcome: None}
+        return False
+
+    def _first_time(self, table: CompiledTable, key: Hashable) -> bool:
+        if self._tried is None:
+            self._tried = set()
+        if key in self._tried:
+            return False
+        if len(self._tried) >= limits.SEARCH:
+            cause = f"no live entry, or way to fill a card, was found within the limit of {limits.SEARCH:,} tries"
+            raise roll_error(
+                table.source.origin, Invalid(cause, "Loosen the conditions, or put the tightest slots first.")
+            )
+        self._tried.add(key)
+        return True
+
+
+def _key(inputs: Scope) -> Hashable:
+    return tuple([value_key(value) for value in inputs.values()])
+
+
+def _reads_let(entry: CompiledEntry) -> bool:
+    return any(not placed.formula.names.isdisjoint(entry.owner.source.let) for _, placed in entry.inputs)
+
+
+def _left(entry: CompiledEntry, table_state: TableState | None, spent: Spent) -> int:
+    if entry.stock < 0:
+        return 1
+    left: int = (entry.stock if table_state is None else table_state.left(entry)) - (spent.count(entry) if spent else 0)
+    return left
+
+
+def _is_refilled(table: CompiledTable, table_state: TableState | None, spent: Spent) -> bool:
+    """Whether an earlier slot would have emptied it."""
+    if not table.refills_when_empty:
+        return False
+    emptied = [entry for entry in set(spent) if entry.owner is table and _left(entry, table_state, spent) <= 0]
+    return (table.never_stocked if table_state is None else table_state.spent) + len(emptied) >= len(table.stocked)

@@ -1,0 +1,18 @@
+cimport cython
+from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
+
+@cython.final
+cdef class Program:
+    cdef readonly object deck, names
+    cdef readonly dict tables, defaults, memo
+    cdef readonly list items
+    cdef dict _serials, _known_inputs, _known_filters
+    cdef tuple _recent_inputs
+    cdef object _lock
+
+    cpdef CompiledTable table(self, name)
+    @cython.locals(recent=tuple)
+    cpdef dict inputs(self, dict given)
+
+cdef bint _are_identical(dict given, dict known) except -1
+cpdef Program program_of(deck)

@@ -1,0 +1,11 @@
+cimport cython
+from lootwright.formulas cimport arithmetic
+from lootwright.formulas.nodes cimport Node
+from lootwright.sampling.stream cimport Stream
+
+@cython.final
+cdef class PlacedFormula:
+    cdef readonly object formula, origin
+    cdef Node _root
+    cdef object _read
+    cpdef value(self, dict scope, Stream stream)

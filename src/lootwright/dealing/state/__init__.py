@@ -1,0 +1,1 @@
+"""What a dealer remembers, and its saves."""

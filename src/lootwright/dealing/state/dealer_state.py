@@ -1,0 +1,221 @@
+"""What a dealer and its forks remember, with a journal by which a failed roll is undone."""
+
+from _thread import allocate_lock, get_ident
+from typing import Any
+
+from lootwright.dealing.program.override import Override
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.dealing.program.weights import UNUSED_STREAM, Weights
+from lootwright.errors import UsageError
+from lootwright.sampling.sum_tree import SumTree
+from lootwright.tables import Drop
+
+try:
+    import cython
+except ImportError:
+    from lootwright import uncompiled as cython  # type: ignore[no-redef]
+
+Journal = Any  # the last change (owner, field, value), and the journal before it
+
+
+class TableState:
+    """The state of one table. Hits are kept rather than stock, so that a patch can raise the stock."""
+
+    def __init__(self, table: CompiledTable) -> None:
+        self.table = table
+        self.hits: dict[int, int] = {}  # by the entry's index
+        self.spent = table.never_stocked  # how many stocked entries have none left
+        self.misses = table.no_misses  # by the entry's counter; replaced, never changed in place
+        self.kept: list[Drop] | None = None
+        self.overrides: dict[int, Override] | None = None
+        self.forced: CompiledEntry | None = None
+        self.witness = 0  # where a live entry was last found
+        self._pool: SumTree | None = None
+        self._pool_weights: Weights | None = None
+        self._own_weights: Weights | None = None
+
+    def left(self, entry: CompiledEntry) -> int:
+        """Its stock; 1 if it is endless."""
+        if entry.stock < 0:
+            return 1
+        hits: int = self.hits.get(entry.key, 0)
+        return max(0, entry.stock - hits)
+
+    def pool(self, weights: Weights) -> SumTree:
+        """The weights of the stocked entries, by shelf."""
+        if self._pool is None or self._pool_weights is not weights:
+            shelved = [weights.pool_weight(entry, self.left(entry)) for entry in self.table.stocked]
+            self._pool, self._pool_weights = SumTree(shelved, UNUSED_STREAM), weights
+        return self._pool
+
+    def reshelve(self, entry: CompiledEntry, left: int) -> int:
+        if self._pool is not None and self._pool_weights is not None:
+            self._pool._set(entry.shelf, self._pool_weights.pool_weight(entry, left))
+        return 0
+
+    def reshelve_all(self, indexes: Any) -> int:
+        for index in indexes:
+            entry = self.table.entries[index]
+            self.reshelve(entry, self.left(entry) if self.hits else entry.stock)
+        return 0
+
+    def add_hits(self, entry: CompiledEntry, count: int) -> int:
+        before = self.hits.get(entry.key, 0)
+        after = before + count
+        if after:
+            self.hits[entry.key] = after
+        else:
+            self.hits.pop(entry.key, None)
+        self.spent += (after >= entry.stock) - (before >= entry.stock)
+        return self.reshelve(entry, entry.stock - after)
+
+    def overridden(self, weights: Weights) -> Weights:
+        own = self._own_weights
+        if own is None or own.base is not weights or own.overrides is not self.overrides:
+            own = self._own_weights = Weights(self.table, weights.scope, weights.is_blind, weights, self.overrides)
+        return own
+
+
+class DealerState:
+    """Only tables that were touched have a TableState. Change it between begin() and end(), or in a `with`."""
+
+    def __init__(self) -> None:
+        self.tables: dict[CompiledTable, TableState] = {}
+        self.orphans: dict[str, Any] | None = None  # saved state whose table or entry the deck no longer has
+        self.is_overridden = False
+        self.hooks: Any = None
+        self.maker: Any = None
+        self.is_simulated = False  # a copy of it is calling the game's hooks, which must leave this one alone
+        self.calls = 0  # in progress: a hook may call the dealer again
+        self._recent: TableState | None = None
+        self._thread: int | None = None  # that holds the lock, if it may come back in
+        self._waiting, self._is_locked = 0, False
+        if not cython.compiled:  # where it is a cython.pymutex
+            self._lock = allocate_lock()
+        self._journal: Journal = None
+
+    def __enter__(self) -> None:
+        self.begin(True)
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
+
+    def of(self, table: CompiledTable) -> TableState:
+        table_state = self._recent
+        if table_state is None or table_state.table is not table:
+            table_state = self.tables.get(table)
+            if table_state is None:
+                table_state = self.tables[table] = TableState(table)
+            self._recent = table_state
+        return table_state
+
+    def weights(self, table: CompiledTable, table_state: TableState | None, scope: Scope, blind: bool) -> Weights:
+        weights = Weights.of(table, scope, blind)
+        return weights if table_state is None or not table_state.overrides else table_state.overridden(weights)
+
+    def add_hits(self, table_state: TableState, entry: CompiledEntry, count: int) -> int:
+        if self.calls:
+            self._journal = (table_state, entry, count, self._journal)
+        return table_state.add_hits(entry, count)
+
+    def count_misses(self, table_state: TableState, hit: Any) -> int:
+        """`hit` is None, or a pair: a counter whose entry was hit, and the rest in the same form."""
+        self._journal = (table_state, "misses", table_state.misses, self._journal)
+        misses = table_state.misses[:]
+        for index in range(len(misses)):
+            misses[index] = misses[index] + 1
+        while hit is not None:
+            index, hit = hit
+            misses[index] = 0
+        table_state.misses = misses
+        return 0
+
+    def refill(self, table_state: TableState) -> int:
+        drawn = table_state.hits
+        self.change(table_state, "kept", None)
+        self.change(table_state, "spent", table_state.table.never_stocked)
+        self.change(table_state, "hits", {})
+        if self.orphans is not None:
+            self.forget_orphans(table_state.table.name, ("hits", "kept"), None)
+        return table_state.reshelve_all(drawn)
+
+    def forget_orphans(self, table: str, keys: tuple[str, ...], id: str | None) -> bool:
+        """Drop these keys of a table's unused state, or only what they have under one id. True if there was any."""
+        before = (self.orphans or {}).get(table, {})
+        after = {}
+        for key, state in before.items():
+            if key not in keys:
+                after[key] = state
+            elif id is not None and (rest := _without(key, state, id)):
+                after[key] = rest
+        if after != before:
+            orphans = {name: each for name, each in {**(self.orphans or {}), table: after}.items() if each}
+            self.change(self, "orphans", orphans or None)
+        return bool(after != before)
+
+    def change(self, owner: Any, field: str, value: Any) -> int:
+        if self.calls:
+            self._journal = (owner, field, getattr(owner, field), self._journal)
+        setattr(owner, field, value)
+        return 0
+
+    def begin(self, may_call_out: bool) -> Journal:
+        """Wait for other threads, and return the mark to undo to.
+
+        A mutex costs an eighth of a roll, so it is taken only once a second thread comes, as in a "fast RLock":
+        compiled code holds the GIL between a test and a store. Only a call that runs the game's code can come back in,
+        so only that one notes its thread.
+        """
+        if self.calls == 0 or self._thread != get_ident():
+            if self.calls or self._waiting or not cython.compiled:
+                self._wait()
+            self._thread = get_ident() if may_call_out or not cython.compiled else None
+        elif self.is_simulated:
+            raise UsageError(
+                "a hook used the game's own dealer while the odds were being estimated",
+                "Let it use the dealer that is its first argument, which is a copy.",
+            )
+        self.calls += 1
+        return self._journal
+
+    def end(self) -> int:
+        self.calls -= 1
+        if self.calls == 0:
+            self._journal = self._thread = None
+            if self._is_locked:
+                self._is_locked = False
+                self._lock.release()
+        return 0
+
+    def _wait(self) -> int:
+        if cython.compiled and not (self._is_locked or self._waiting):
+            self._lock.acquire()  # for the thread that is inside, which will release it
+            self._is_locked = True
+        self._waiting += 1
+        self._lock.acquire()
+        self._waiting -= 1
+        self._is_locked = True
+        return 0
+
+    def undo(self, mark: Journal) -> int:
+        while self._journal is not mark and self._journal is not None:
+            owner, field, value, self._journal = self._journal
+            if isinstance(field, CompiledEntry):
+                owner.add_hits(field, -value)
+            else:
+                setattr(owner, field, value)
+                if field == "hits":
+                    owner.reshelve_all(value)
+        return 0
+
+    def abandon(self, mark: Journal) -> int:
+        """Undo a call that failed, perhaps in the middle of a pick that had set entries aside."""
+        for table_state in self.tables.values():
+            table_state._pool = None
+        return self.undo(mark)
+
+
+def _without(key: str, state: dict[str, Any], id: str) -> dict[str, Any]:
+    if key == "forced":
+        return {} if state["id"] == id else state
+    return {name: each for name, each in state.items() if name != id}

@@ -1,0 +1,19 @@
+"""The parts of lootwright that stand on large libraries, and so are installed only on request."""
+
+from importlib.util import find_spec
+
+from lootwright.errors import UsageError
+
+_EXTRAS = {  # for each, the module that shows it to be there, and what needs it
+    "dask": ("distributed", "a scheduler"),
+    "designer": ("nicegui", "the designer"),
+    "plot": ("matplotlib", "a chart"),
+    "postgres": ("psycopg", "PostgreSQL"),
+    "sql": ("sqlalchemy", "a database"),
+}
+
+
+def require(extra: str) -> None:
+    module, user = _EXTRAS[extra]
+    if find_spec(module) is None:
+        raise UsageError(f'{user} needs an extra: pip install "lootwright[{extra}]"')

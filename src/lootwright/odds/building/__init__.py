@@ -1,0 +1,1 @@
+"""Follows every way that a roll can go, and builds its circuit."""

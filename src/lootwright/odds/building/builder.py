@@ -1,0 +1,221 @@
+"""Every way that a roll can go, as a circuit. It follows docs/rules.md, step for step with the dealer's Roll."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+from lootwright.dealing.program.table import CompiledTable, Scope
+from lootwright.dealing.rules import guards, value_key
+from lootwright.odds.budget import Budget, Inexact
+from lootwright.odds.building.effects import check_followed
+from lootwright.odds.building.hits import Hits
+from lootwright.odds.building.numbers import Numbers
+from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.slicing import Slice, TableGraph
+from lootwright.odds.building.snapshots import Snapshot, Snapshots, StateSpace, full_stock
+from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
+from lootwright.odds.building.table_roll import TableRoll
+from lootwright.odds.circuit import fixed_point
+from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Term
+
+TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
+_DEEPEST = 300
+_LEVELS_ON_THE_STACK = 32
+_MOST_PASSES = 150
+
+
+class _Deeper(Exception):
+    """A roll that is too deep for the stack. Its arguments are that roll, and its depth."""
+
+
+class Builder:
+    """A table is followed once for each state that it can be rolled in, and only as far as the observable needs."""
+
+    def __init__(self, graph: TableGraph, observable: Observable, fractions: bool, budget: Budget) -> None:
+        self.graph = graph
+        self.observable = observable
+        self.budget = budget
+        self.numbers = Numbers(fractions, budget)
+        self.needed = Slice(graph, observable)
+        self.space = StateSpace(graph, observable, self.numbers)
+        self.is_cut = False  # whether any way was too deep to follow
+        self.hits = Hits(self)
+        self._sites: dict[Hashable, Site] = {}
+        self._table_rolls: dict[Hashable, list[tuple[TableRoll, Any]]] = {}
+        self._rolled: dict[Hashable, Ends] = {}
+        self._unbounded: dict[Hashable, tuple[int, int, Ends]] = {}  # rolls that did not use up their room
+        self._drafts: dict[Hashable, Ends | None] = {}  # this pass's rolls of looping tables; None while open
+        self._loops: dict[Hashable, Ends] = {}
+        self._opened: list[Hashable] = []  # the open drafts on the stack
+        self._has_grown = False
+        self._depth = self._first_depth = 0
+
+    def rolls(self, table: CompiledTable, inputs: Scope, snapshots: Snapshots, count: int = 1) -> dict[Snapshots, Node]:
+        """The snapshots that so many rolls can leave, with the ways to each.
+
+        A table that reaches itself is taken to end in the states that it was last seen to end in, until a pass
+        finds no more.
+        """
+        check_followed(table)
+        step = partial(self._from_the_top, table, self.site(inputs, self.graph.guard, None))
+        for _ in range(_MOST_PASSES):
+            self._has_grown = False
+            ends = repeated(
+                State(snapshots, guards.NOTHING_TAKEN, None, None), step, self.numbers.fixed(count).every, self.budget
+            )
+            if not self._has_grown:
+                self._close_loops(ends)
+                if not ends:
+                    raise Inexact(fixed_point.ENDLESS)
+                return changed(ends, lambda end: end.snapshots)
+            self._drafts.clear()
+        raise Inexact("a table that reaches itself has no end of states")
+
+    def site(self, inputs: Scope, guard: Any, mark: Any) -> Site:
+        key = tuple([value_key(value) for value in inputs.values()]), guard, mark
+        return self._sites.get(key) or self._sites.setdefault(key, Site(inputs, guard, mark))
+
+    def table(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        """One roll of a table. It sees only its own share of the state, so that like cases are worked out once."""
+        if table not in self.needed.tables:
+            return {state: BLANK}
+        snapshots, taken, room, log = state
+        if snapshots and (site.guard is None or site.guard.ahead is None):
+            snapshots = self.space.seen_from(table, snapshots)
+        if snapshots is state.snapshots and not log and room is None:
+            return self._remembered(table, site, state)
+        ends = self._bounded(table, site, State(snapshots, taken, room, log and ()))
+
+        def widened(end: State) -> State:
+            merged = tuple([new or old for new, old in zip(end.snapshots, state.snapshots, strict=True)])
+            return State(merged, end.taken, end.room, (log + end.log) if log else end.log)  # type: ignore[operator]
+
+        return ends if snapshots is state.snapshots and not log else {widened(end): node for end, node in ends.items()}
+
+    def _from_the_top(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        """However deep the nesting: a deeper roll is done first, and those above it then start again and find it."""
+        tasks: list[tuple[Callable[[], Ends], int, list[Hashable]]] = [(partial(self.table, table, site, state), 0, [])]
+        while True:
+            roll, depth, opened = tasks.pop()
+            for key in opened:
+                del self._drafts[key]
+            self._depth = self._first_depth = depth
+            self._opened = opened = []
+            try:
+                ends = roll()
+            except _Deeper as deeper:
+                tasks += [(roll, depth, opened), (deeper.args[0], deeper.args[1], [])]
+            else:
+                if not tasks:
+                    return ends
+
+    def _bounded(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        """A roll that never used up its room is the same with any room that it does not fill."""
+        if state.room is None or table in self.graph.looping:
+            return self._remembered(table, site, state)
+        key = table, site, state.snapshots, state.taken, state.log
+        if key in self._unbounded and self._unbounded[key][1] < state.room:
+            room, _, ends = self._unbounded[key]
+            return {State(*end[:2], end.room + state.room - room, end.log): node for end, node in ends.items()}  # type: ignore[operator]
+        ends = self._remembered(table, site, state)
+        if least := min(end.room for end in ends):  # type: ignore[type-var]
+            self._unbounded[key] = state.room, state.room - least, ends
+        return ends
+
+    def _remembered(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        if table is self.observable.watched and not self._depth:  # its hits count, unlike those of its nested rolls
+            return self._roll(table, site, state)
+        key = table, site, state
+        ends = self._rolled.get(key)
+        if ends is not None:
+            return ends
+        is_looping = table in self.graph.looping
+        if is_looping and key in self._drafts:
+            draft = self._drafts[key]
+            return self._loops.setdefault(key, {}) if draft is None else draft
+        if is_looping and self._depth >= _DEEPEST:
+            self.is_cut = True
+            return {state: Leaf(TOO_DEEP, {1: 1}, 1)}
+        if self._depth >= self._first_depth + _LEVELS_ON_THE_STACK:
+            raise _Deeper(partial(self._remembered, table, site, state), self._depth)
+        if not is_looping:
+            ends = self._rolled[key] = self._roll(table, site, state)
+            return ends
+        self._drafts[key] = None
+        self._opened.append(key)
+        ends = self._drafts[key] = self._roll(table, site, state)
+        self._opened.pop()
+        if key in self._loops and not ends.keys() <= self._loops[key].keys():
+            self._has_grown = True
+            self._loops[key] = {end: Link() for end in {**self._loops[key], **ends}}
+        return ends
+
+    def _close_loops(self, last: Ends) -> None:
+        for key, links in self._loops.items():
+            for end, link in links.items() if key in self._drafts else ():
+                link.body = (self._drafts[key] or {})[end]  # type: ignore[attr-defined]
+                link.mass = 1 if len(links) == 1 else None
+        if self._loops:
+            roots = [node for ends in (last, *self._drafts.values()) for node in (ends or {}).values()]
+            fixed_point.settle(roots, self.numbers.fractions, self.budget)
+        self._rolled.update(self._drafts)  # type: ignore[arg-type]
+        self._drafts.clear()
+        self._loops.clear()
+
+    def _roll(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        self.budget.spend(1)
+        table_state = self.graph.dealer_state.tables.get(table)
+        snapshot: Snapshot | None = state.snapshots[self.space.places[table]] if table.keeps_state else None
+        self._depth += 1
+        if table_state is not None and table_state.forced is not None:
+            ends = self.hits.force(table_state.forced, site, state)
+        elif snapshot is not None and snapshot.kept is not None:
+            ends = self.hits.give_again(snapshot.kept, site, state)
+        else:
+            inner = state._replace(log=()) if table.once else state
+            ends = self._entries(table, site, inner) if table.card is None else self.hits.card(table, site, inner)
+            if table.once or table.refills_when_empty:
+                ends = changed(ends, partial(self._put_away, table, state.log is not None))
+        self._depth -= 1
+        return ends
+
+    def _entries(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        room = state.room
+        if table.max_drops and (room is None or table.max_drops < room):
+            state = state._replace(room=table.max_drops)
+        seen = len(state.taken.seen)
+        is_plainly_distinct = site.guard is None and self.graph.is_plainly_distinct(table)
+        if guards.adds_distinct(site.guard, table) and not is_plainly_distinct:
+            guard, taken = guards.open_distinct(site.guard or guards.NO_GUARD, state.taken, table)
+            site, state = self.site(site.inputs, guard, site.mark), state._replace(taken=taken)
+        key = table, site, table is self.observable.watched and self._depth == 1
+        if key not in self._table_rolls:
+            scopes = self.numbers.scopes(table, site.inputs) if table.let else [(site.inputs, 1)]
+            self._table_rolls[key] = [
+                (TableRoll(self, table, site, scope, key[2], is_plainly_distinct), chance) for scope, chance in scopes
+            ]
+        if table.let:
+            terms: dict[State, list[Term]] = defaultdict(list)
+            for roll, chance in self._table_rolls[key]:
+                for end, node in roll.ends(state).items():
+                    terms[end].append((chance, node, BLANK))
+            ends = mixed(terms)
+        else:
+            ends = self._table_rolls[key][0][0].ends(state)
+
+        def closed(end: State) -> State:
+            rest = None if room is None else room - (state.room - end.room)  # type: ignore[operator]
+            return State(end.snapshots, end.taken._replace(seen=end.taken.seen[:seen]), rest, end.log)
+
+        return changed(ends, closed) if table.max_drops or table.distinct is not None else ends
+
+    def _put_away(self, table: CompiledTable, is_logged: bool, end: State) -> State:
+        snapshot = end.snapshots[self.space.places[table]]
+        if table.refills_when_empty and not any(snapshot.left):
+            snapshot = Snapshot(full_stock(table), snapshot.misses, None)
+        elif table.once:
+            snapshot = snapshot._replace(kept=end.log)
+        return State(
+            self.space.written(end.snapshots, table, snapshot), end.taken, end.room, end.log if is_logged else None
+        )

@@ -1,0 +1,148 @@
+"""The values of a deck's formulas with their chances, as floats or as fractions."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from lootwright.dealing.program.table import CompiledTable, Scope
+from lootwright.dealing.rules import PlacedFormula, roll_error
+from lootwright.errors import FormulaError, UsageError
+from lootwright.formulas import Formula, arithmetic, as_formula, outcomes
+from lootwright.odds.budget import Budget, Inexact, OverBudget
+from lootwright.odds.circuit.nodes import Number
+from lootwright.tables.origin import Invalid
+
+_SHRINK = 2.0**-30  # so that no sum of weights overflows
+_SHARED_OUTCOMES = 2_000
+
+
+class Counts(NamedTuple):
+    """A random whole number, from 0 up. `amounts` and `mean` are given that it is above 0."""
+
+    every: dict[int, Number]
+    none: Number
+    some: Number
+    amounts: dict[int, Number]
+    mean: Number
+
+
+class Numbers:
+    def __init__(self, fractions: bool, budget: Budget) -> None:
+        self.fractions = fractions
+        self.budget = budget
+        self.of: Callable[[Any], Number] = Fraction if fractions else float
+        self._counts: dict[Hashable, Counts] = {}
+
+    def weight(self, exact: Any) -> Number:
+        return Fraction(exact) if self.fractions else max(float(exact) * _SHRINK, 5e-324)
+
+    def fixed(self, count: int) -> Counts:
+        if count not in self._counts:
+            self._counts[count] = _counts({count: 1}, self.fractions)
+        return self._counts[count]
+
+    def counts(self, placed: PlacedFormula, scope: Scope) -> Counts:
+        """The picks or the quantity that a formula gives."""
+        formula = _calculable(placed)
+        if not formula.is_random:
+            return self.fixed(placed.value(scope, None))
+        read = tuple([(name, scope[name]) for name in formula.names]) if formula.names else ()
+        found = self._counts.get((formula.text, read))
+        if found is None:
+            found = _common_counts(formula.text, read, self.fractions)
+            if found is None:
+                with self._listing(placed):
+                    found = _listed_counts(formula, read, self.fractions, self.budget.states_left)
+            self.budget.spend(len(found.every))
+            self._counts[formula.text, read] = found
+        return found
+
+    def scopes(self, table: CompiledTable, inputs: Scope) -> list[tuple[Scope, Number]]:
+        """What a table's formulas can find in one roll: the inputs, and each way that its `let` can fall."""
+        scopes: list[tuple[Scope, Any]] = [(inputs, 1)]
+        for name, placed in table.let:
+            longer: list[tuple[Scope, Any]] = []
+            for scope, chance in scopes:
+                with self._listing(placed):
+                    values = outcomes.outcomes(_calculable(placed), scope, self.budget.states_left)
+                self.budget.foresee((len(longer) + len(values)) * (1 + len(table.entries) // 8))
+                longer += [({**scope, name: value}, chance * share) for value, share in values.items()]
+            scopes = longer
+        self.budget.spend(len(scopes) * (1 + len(table.entries) // 8))
+        return [(scope, self.of(chance)) for scope, chance in scopes]
+
+    def data_mean(self, entry: Any, key: str, scope: Scope) -> Number:
+        """The mean of a number in the data that an entry gives."""
+        values = dict(entry.values)
+        try:
+            if key not in values:
+                return self.of(arithmetic.number(entry.source.data[key]))
+            earlier = _read_before(values, key, scope)
+            with self._listing(values[key]):
+                scopes = outcomes.let_outcomes(earlier, scope, self.budget.states_left)
+                formula = _calculable(values[key])
+                return self.of(sum(share * outcomes.mean(formula, each) for each, share in scopes))
+        except arithmetic.NoValue:
+            cause = f'"{key}" is not a number in the data of "{entry.name}"'
+            raise UsageError(cause, "Only a number has a mean.") from None
+
+    @contextmanager
+    def _listing(self, placed: PlacedFormula) -> Iterator[None]:
+        try:
+            yield
+        except outcomes.TooManyOutcomes:
+            raise OverBudget(f"{placed.formula.text:.60} has too many values to list") from None
+        except FormulaError as error:
+            raise roll_error(placed.origin, Invalid.of(error)) from None
+
+
+def may_be_random(function: Formula) -> Inexact:
+    return Inexact(f"the Python function {function.text} may be random")
+
+
+def _calculable(placed: PlacedFormula) -> Formula:
+    """Where dice are allowed, a function may well be random, and there is no telling how."""
+    formula: Formula = placed.formula
+    if formula.is_function:
+        raise may_be_random(formula)
+    return formula
+
+
+def _read_before(values: dict[str, PlacedFormula], key: str, scope: Scope) -> dict[str, Formula]:
+    """The earlier values that this one depends on, in order."""
+    names = list(values)
+    needed = set(values[key].formula.names)
+    found = []
+    for name in reversed(names[: names.index(key)]):
+        if name in needed and name not in scope:
+            found.append((name, _calculable(values[name])))
+            needed |= values[name].formula.names
+    return dict(reversed(found))
+
+
+def _listed_counts(formula: Formula, scope: tuple[tuple[str, Any], ...], fractions: bool, budget: int) -> Counts:
+    return _counts(outcomes.whole_outcomes(formula, dict(scope), budget), fractions)
+
+
+@lru_cache(maxsize=512)
+def _common_counts(text: str, scope: tuple[tuple[str, Any], ...], fractions: bool) -> Counts | None:
+    """Those that are small enough to keep for every deck."""
+    try:
+        return _listed_counts(as_formula(text), scope, fractions, _SHARED_OUTCOMES)
+    except (outcomes.TooManyOutcomes, FormulaError):
+        return None
+
+
+def _counts(values: outcomes.Outcomes, fractions: bool) -> Counts:
+    number = Fraction if fractions else float
+    every = {count: number(chance) for count, chance in values.items() if count > 0}
+    some = sum(every.values())
+    amounts = {count: chance / some for count, chance in every.items()}
+    try:
+        mean = sum([count * chance for count, chance in amounts.items()])
+    except OverflowError:
+        raise UsageError("a quantity is too large for a floating-point number", "Ask for fractions.") from None
+    none = number(sum([chance for count, chance in values.items() if count <= 0]))
+    return Counts({0: none, **every} if none else every, none, some if none else 1, amounts, mean)

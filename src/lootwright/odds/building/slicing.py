@@ -1,0 +1,266 @@
+"""Program slicing: which entries can matter to a question, so that the state of the others need not be followed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable
+from lootwright.dealing.rules import DealerState
+from lootwright.odds.building.effects import INDEPENDENT, TIMELESS, has_only
+from lootwright.odds.building.observables import UNSEEN, Observable, key_of
+from lootwright.tables import Entry
+from lootwright.tables.graph import components, reachable
+from lootwright.tables.keys import Effect
+
+_BLIND_TO_DROPS = INDEPENDENT | Effect.ORDERS_HITS
+_other_effects = attrgetter(
+    *[name for name, key in Entry.KEYS.items() if key.effects and name not in ("quantity", "with", "limits")]
+)
+
+
+def own_entries(table: CompiledTable) -> list[CompiledEntry]:
+    """Its entries; or for a card, the entry that stands for its drop."""
+    return table.entries if table.card is None else [table.card]
+
+
+class TableGraph:
+    """The tables that one table reaches, and how they hang together."""
+
+    def __init__(self, top: CompiledTable, dealer_state: DealerState, guard: Any) -> None:
+        self.dealer_state = dealer_state
+        self.guard = guard
+        self.is_guarded = guard is not None or dealer_state.is_overridden
+        self.children: dict[CompiledTable, list[CompiledTable]] = {}
+        self.tables: list[CompiledTable] = []  # each after those that it reaches
+        self.looping: set[CompiledTable] = set()  # those that reach a table that reaches itself
+        self._plainly_distinct: dict[CompiledTable, bool] = {}
+        self._placed: set[CompiledTable] = set()
+        self._top = top
+        self.extend(top)
+        self.stateful = [table for table in self.tables if table.keeps_state]
+
+    def extend(self, top: CompiledTable) -> list[CompiledTable]:
+        """Take in what another table reaches, and give the tables that are new."""
+        known = len(self.tables)
+        for group in components([] if top in self.children else [top], self._unplaced):
+            self.tables += group
+            below = self.children[group[0]]
+            if len(group) > 1 or group[0] in below or not self.looping.isdisjoint(below):
+                self.looping.update(group)
+            self._placed.update(group)
+        return self.tables[known:]
+
+    def under(self, tops: Iterable[CompiledTable], known: set[CompiledTable]) -> list[CompiledTable]:
+        """The tables that these reach, but for the `known`, to which they are added."""
+        found = [table for table in dict.fromkeys(tops) if table not in known]
+        known.update(found)
+        for table in found:
+            found += [child for child in self.children[table] if child not in known]
+            known.update(self.children[table])
+        return found
+
+    def is_changed(self, table: CompiledTable) -> bool:
+        table_state = self.dealer_state.tables.get(table)
+        return table_state is not None and (bool(table_state.overrides) or table_state.forced is not None)
+
+    def is_surely_live(self, table: CompiledTable) -> bool:
+        return table.is_surely_live and not self.is_guarded
+
+    def is_plainly_distinct(self, table: CompiledTable) -> bool:
+        """Whether its `distinct` does no more than make each item's entry unique."""
+        if table.distinct is True and table not in self._plainly_distinct:
+            items = [entry for entry in table.entries if entry.serial >= 0]
+            self._plainly_distinct[table] = (
+                not (table.skips_repeats or table.takes_first or self.is_changed(table))
+                and all(entry.child is None and entry.source.is_weighted for entry in table.entries)
+                and all((entry.fixed_quantity or 0) > 0 for entry in items)
+                and len({entry.serial for entry in items}) == len(items)
+            )
+        return self._plainly_distinct.get(table, False)
+
+    def can_race(self, table: CompiledTable) -> bool:
+        """Whether nothing but `unique` makes one pick differ from the next."""
+        is_plain = table.facts.effects in TIMELESS and not (table.skips_repeats or table in self.looping)
+        return is_plain and all(
+            entry.cost == 1 for entry in table.entries if not entry.source.always or self.is_changed(table)
+        )
+
+    def is_free(self, card: CompiledTable) -> bool:
+        """Whether a card's slots have nothing to do with each other, whatever is above it."""
+        return self.is_surely_live(card) and not self.tables[-1].has_limits
+
+    def leads_on(self, entry: CompiledEntry) -> bool:
+        """Whether an entry's table is sure to be live below it."""
+        return entry.child is not None and entry.child.is_surely_live and not (self.is_guarded or entry.needs_guard)
+
+    def noticed(self, observable: Observable) -> list[CompiledEntry]:
+        """By an index where there is one, since each of many items or tags may be asked about in turn."""
+        if observable.keys is not None:
+            return [entry for key in observable.keys for entry in self.giving.get(key, ())]
+        return (
+            list(filter(observable.notices, self.entries))
+            if observable.tag is None
+            else self._tagged.get(observable.tag, [])
+        )
+
+    @cached_property
+    def entries(self) -> list[CompiledEntry]:
+        return [entry for table in self.tables for entry in own_entries(table)]
+
+    @cached_property
+    def giving(self) -> dict[Hashable, list[CompiledEntry]]:
+        """The entries that give each item."""
+        entries = defaultdict(list)
+        for entry in self.entries:
+            if entry.serial >= 0:
+                entries[key_of(entry)].append(entry)
+        return entries
+
+    @cached_property
+    def lasting(self) -> set[CompiledEntry]:
+        """All but the entries to which every way uses stock that no roll brings back."""
+        if any(table.once or self.is_changed(table) for table in self.tables):
+            return set(self.entries)
+
+        def lasting(table: CompiledTable) -> list[CompiledEntry]:
+            return [entry for entry in own_entries(table) if entry.stock < 0 or table.refills_when_empty]
+
+        def below(table: CompiledTable) -> list[CompiledTable]:
+            return [entry.child for entry in lasting(table) if entry.child] + [child for _, child in table.slots]
+
+        return {entry for table in reachable([self._top], below) for entry in lasting(table)}
+
+    @cached_property
+    def has_fixed_inputs(self) -> bool:
+        return not any(entry.inputs for entry in self.entries)
+
+    @cached_property
+    def users(self) -> dict[CompiledTable, list[CompiledEntry]]:
+        """The entries, and the cards' own entries, that lead to each table."""
+        users = defaultdict(list)
+        for entry in self.entries:
+            for child in [entry.child] if entry.owner.card is None else self.children[entry.owner]:
+                users[child].append(entry)
+        return users  # type: ignore[return-value]
+
+    @cached_property
+    def conspicuous(self) -> set[str]:
+        """The names of the items that the rules can tell from others of the same weight."""
+        names = {name for entry in self.entries for _, limit in entry.limits for name in limit.names}
+        if self.guard is not None:
+            names.update(self.guard.exclude, self.guard.only or ())
+        if any(table.distinct is True for table in self.tables):
+            has_cards = any(table.card for table in self.tables)
+            counts = Counter(entry.name for entry in self.entries if entry.serial >= 0)
+            names.update(name for name, count in counts.items() if count > 1 or has_cards)
+        return names
+
+    @cached_property
+    def _tagged(self) -> dict[str, list[CompiledEntry]]:
+        entries = defaultdict(list)
+        for entry in self.entries:
+            for tag in entry.tags:
+                entries[tag].append(entry)
+        return entries
+
+    def _unplaced(self, table: CompiledTable) -> list[CompiledTable]:
+        found = [entry.child for entry in table.entries if entry.child is not None] + [
+            child for _, child in table.slots
+        ]
+        self.children[table] = list(dict.fromkeys(found))
+        return [child for child in self.children[table] if child not in self._placed]
+
+
+class Slice:
+    """`entries` are the entries that must be followed, and `tables` the tables that must be rolled."""
+
+    def __init__(self, graph: TableGraph, observable: Observable) -> None:
+        self._graph = graph
+        self._observable = observable
+        self.entries: set[CompiledEntry] = set()
+        self.tables: set[CompiledTable] = set()
+        self._waiting: list[CompiledEntry] = []
+        self._observed: set[CompiledTable] = set()  # all that they give matters
+        self._probed: set[CompiledTable] = set()  # whether they are live matters
+        self._competing: set[CompiledTable] = set()  # their picks matter
+        self._tried: dict[CompiledTable, int] = {}  # in `mode: first`, how many entries matter
+        self._twins: dict[tuple[CompiledTable, Observable], dict[CompiledEntry, int]] = {}
+        if observable.sees_all:
+            self.tables.update(graph.tables)
+            return
+        self._need(graph.noticed(observable))
+        self._observe([entry.child for entry in self._waiting if entry.child and observable.may_mark(entry)])
+        self._observe([table for table in graph.tables if graph.is_changed(table)])
+        while self._waiting:
+            self._follow(self._waiting.pop())
+
+    @property
+    def remembers(self) -> bool:
+        """Whether one roll can bear on the next."""
+        return not all(has_only(TIMELESS, entry) for entry in self.entries)
+
+    def entries_of(self, table: CompiledTable) -> list[CompiledEntry]:
+        return (
+            table.entries if self._observable.sees_all else [entry for entry in table.entries if entry in self.entries]
+        )
+
+    def twins(self, table: CompiledTable, observable: Observable) -> dict[CompiledEntry, int]:
+        """Numbers its entries so that those which could swap places, unseen by the observable, have the same number."""
+        if (table, observable) not in self._twins:
+            kinds: dict[Hashable, int] = {}
+            graph = self._graph
+            is_symmetric = not (
+                observable.sees_all or observable.traces or table is observable.watched or table in graph.looping
+            )
+            is_symmetric &= not graph.is_changed(table) and not any(each.once for each in graph.stateful)
+            self._twins[table, observable] = {
+                entry: kinds.setdefault(kind, len(kinds))
+                for entry in (self.entries_of(table) if is_symmetric else ())
+                if (kind := self._kind(entry, observable)) is not None
+            }
+        return self._twins[table, observable]
+
+    def _kind(self, entry: CompiledEntry, observable: Observable) -> Hashable:
+        child, source, graph = entry.child, entry.source, self._graph
+        if entry.counter >= 0 or entry.name in graph.conspicuous or not source.is_weighted:
+            return None
+        if child is not None and (child in self.tables or not graph.leads_on(entry) or entry.owner in self._observed):
+            return None
+        if observable.has_marks and (entry.values or entry.has_data):
+            return None
+        key = observable.key(entry, None) if entry.serial >= 0 else None
+        quantity = (
+            source.quantity if key is not UNSEEN or observable.has_marks or entry.owner in self._observed else None
+        )
+        return key, quantity, entry.tags, entry.limits, _other_effects(source)
+
+    def _need(self, entries: Iterable[CompiledEntry]) -> None:
+        new = [entry for entry in entries if entry not in self.entries]
+        self.entries.update(new)
+        self._waiting += new
+
+    def _observe(self, tops: Iterable[CompiledTable]) -> None:
+        for table in self._graph.under(tops, self._observed):
+            self._need(own_entries(table))
+
+    def _follow(self, entry: CompiledEntry) -> None:
+        table, graph = entry.owner, self._graph
+        if table not in self.tables:
+            self.tables.add(table)
+            self._need(graph.users.get(table, ()))
+            if table.source.effects not in _BLIND_TO_DROPS or (table.card and not graph.is_free(table)):
+                self._observe([table])
+        if table.takes_first:
+            self._need(table.entries[self._tried.get(table, 0) : entry.index])
+            self._tried[table] = max(self._tried.get(table, 0), entry.index)
+        elif entry.source.is_weighted and table not in self._competing:
+            self._competing.add(table)
+            self._need(each for each in table.entries if each.source.chance is None)
+        if entry.stock >= 0 and table.refills_when_empty and not self.entries.issuperset(table.stocked):
+            self._need(table.stocked)
+        if entry.child is not None and not graph.leads_on(entry):
+            for below in graph.under([entry.child], self._probed):
+                self._need([*below.stocked, *below.counters])
+                self._observe([below] if below.once else [])

@@ -1,0 +1,120 @@
+"""A dealer's state as a value that never changes, so that many futures can be held side by side."""
+
+from typing import Any, NamedTuple
+
+from lootwright.dealing.program.table import CompiledTable
+from lootwright.dealing.rules import DealerState, Supposition
+from lootwright.odds.building.numbers import Numbers
+from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.slicing import TableGraph
+from lootwright.tables import Drop, Entry
+from lootwright.tables.drop import Label, label_of, labelled
+from lootwright.tables.graph import components
+
+
+class Kept(NamedTuple):
+    """A drop of a `once` table. The entries that it came through, below that table, have left their `mark`."""
+
+    entry: Any
+    quantity: int
+    tags: frozenset[str]
+    limits: tuple[Any, ...]
+    mark: Any
+    parts: tuple[tuple[str, tuple["Kept", ...]], ...] | None = None
+
+    def drop(self) -> Drop:
+        """As much of it as the dealer's guards look at."""
+        parts = None if self.parts is None else {slot: [part.drop() for part in each] for slot, each in self.parts}
+        label = Label(self.entry.item, self.entry.source, self.tags, self.limits, self.entry.serial, parts)
+        return labelled(label, self.quantity)
+
+
+class Snapshot(NamedTuple):
+    """A TableState that never changes."""
+
+    left: tuple[int, ...]  # by shelf
+    misses: tuple[int, ...]  # by counter
+    kept: tuple[Kept, ...] | None
+
+
+Snapshots = tuple[Any, ...]  # a Snapshot for each table that keeps state; None for one that is out of reach
+
+
+class StateSpace:
+    """Knows where each table's snapshot is, and asks the dealer's own rules what is live in some."""
+
+    def __init__(self, graph: TableGraph, observable: Observable, numbers: Numbers) -> None:
+        self.places = {table: place for place, table in enumerate(graph.stateful)}
+        self.reached = _reached(graph, self.places) if self.places else {}
+        self.start: Snapshots = tuple(
+            _snapshot(table, graph.dealer_state, observable, numbers) for table in graph.stateful
+        )
+        self._supposition = Supposition(graph.dealer_state)
+        self._loaded: list[Snapshot | None] = [None] * len(self.places)
+
+    def seen_from(self, table: CompiledTable, snapshots: Snapshots) -> Snapshots:
+        """Only the snapshots of the tables that it reaches."""
+        reached = self.reached[table]
+        if len(reached) == len(snapshots):
+            return snapshots
+        return tuple([snapshot if place in reached else None for place, snapshot in enumerate(snapshots)])
+
+    def written(self, snapshots: Snapshots, table: CompiledTable, snapshot: Snapshot) -> Snapshots:
+        place = self.places[table]
+        return (*snapshots[:place], snapshot, *snapshots[place + 1 :])
+
+    def supposing(self, snapshots: Snapshots) -> Supposition:
+        for table, place in self.places.items():
+            snapshot = snapshots[place]
+            if snapshot is not None and snapshot is not self._loaded[place]:
+                self._loaded[place] = snapshot
+                kept = None if snapshot.kept is None else [each.drop() for each in snapshot.kept]
+                self._supposition.suppose(table, snapshot.left, snapshot.misses, kept)
+        return self._supposition
+
+
+def full_stock(table: CompiledTable) -> tuple[int, ...]:
+    return tuple([entry.stock for entry in table.stocked])
+
+
+class _Given:
+    """Stands for the entry of a drop that a dealer has already kept."""
+
+    values = ()
+
+    def __init__(self, drop: Drop, table: CompiledTable) -> None:
+        self.owner = table
+        self.item = drop.item if drop.entry is None else drop.entry.item
+        self.source = Entry(self.item, data=drop.data)
+        self.name, self.tags, self.serial = drop.name, drop.tags, label_of(drop).serial
+
+
+def _snapshot(table: CompiledTable, dealer_state: DealerState, observable: Observable, numbers: Numbers) -> Snapshot:
+    table_state = dealer_state.tables.get(table)
+    if table_state is None:
+        return Snapshot(full_stock(table), (0,) * len(table.counters), None)
+    kept = (
+        None
+        if table_state.kept is None
+        else tuple(_kept(drop, table, observable, numbers) for drop in table_state.kept)
+    )
+    return Snapshot(tuple(table_state.left(entry) for entry in table.stocked), tuple(table_state.misses), kept)
+
+
+def _kept(drop: Drop, table: CompiledTable, observable: Observable, numbers: Numbers) -> Kept:
+    entry = _Given(drop, table)
+    parts = tuple(
+        (slot, tuple(_kept(part, table, observable, numbers) for part in each)) for slot, each in drop.parts.items()
+    )
+    return Kept(
+        entry, drop.quantity, drop.tags, label_of(drop).limits, observable.mark(entry, {}, numbers), parts or None
+    )
+
+
+def _reached(graph: TableGraph, places: dict[CompiledTable, int]) -> dict[CompiledTable, frozenset[int]]:
+    reached: dict[CompiledTable, frozenset[int]] = {}
+    for group in components(graph.tables, graph.children.__getitem__):
+        own = frozenset(places[table] for table in group if table in places)
+        below = {reached[child] for table in group for child in graph.children[table] if child in reached}
+        reached.update(dict.fromkeys(group, own.union(*below)))
+    return reached

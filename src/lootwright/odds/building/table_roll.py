@@ -1,0 +1,172 @@
+"""Every way that the entries of one table can be hit, in one roll whose `let` is known."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.dealing.rules import NO_OVERRIDE, exact_rate
+from lootwright.odds.building.counters import ceiling, is_off_for_good
+from lootwright.odds.building.picks import Picks, bit
+from lootwright.odds.building.snapshots import Snapshot
+from lootwright.odds.building.states import Ends, Site, State, changed, mixed, then
+from lootwright.odds.circuit.nodes import BLANK, Leaf, Node, mix
+
+if TYPE_CHECKING:
+    from lootwright.odds.building.builder import Builder
+
+Misses = tuple[int, ...]  # as they were when the roll began
+
+
+class TableRoll:
+    def __init__(
+        self, builder: "Builder", table: CompiledTable, site: Site, scope: Scope, is_watched: bool, is_distinct: bool
+    ) -> None:
+        """`is_distinct` makes each item unique."""
+        self.builder = builder
+        self._table = table
+        self._site = site
+        self._scope = scope
+        self._is_watched = is_watched
+        self._place = builder.space.places.get(table, -1)
+        table_state = builder.graph.dealer_state.tables.get(table)
+        self._overrides = (table_state and table_state.overrides) or {}
+        self._rates: dict[Hashable, Any] = {}
+        self._always: list[CompiledEntry] = []
+        self.weighted: list[CompiledEntry] = []
+        self._chances: list[CompiledEntry] = []
+        self._counters: list[tuple[CompiledEntry, float]] = []
+        for entry in builder.needed.entries_of(table):
+            self._sort(entry)
+        self.unique = {entry for entry in self.weighted if entry.unique or (is_distinct and entry.serial >= 0)}
+        has_state = table.needs_checks or is_distinct or site.guard is not None
+        self.twins = builder.needed.twins(table, builder.observable) if has_state else {}
+        self.can_race = (
+            bool(self.unique) and site.guard is None and not builder.numbers.fractions and builder.graph.can_race(table)
+        )
+
+    def ends(self, state: State) -> Ends:
+        budget = self.builder.budget
+        misses = state.snapshots[self._place].misses if self._table.counters else ()
+        hands: dict[Any, Node] = {(state, 0, 0): BLANK}  # a state, `counted`, and the picks used or whether it is over
+        for entry in self._always:
+            hands = then(hands, partial(self._hit_always, entry, misses), budget)
+        if self.weighted:
+            table, numbers = self._table, self.builder.numbers
+            picks = (
+                numbers.fixed(table.fixed_picks) if table.fixed_picks >= 0 else numbers.counts(table.picks, self._scope)
+            )
+            hands = Picks(self, misses).play(hands, picks.every)
+        elif self._always:
+            hands = changed(hands, lambda hand: (*hand[:2], 0))
+        for entry in self._chances:
+            hands = then(hands, partial(self._try, entry, misses), budget)
+        return changed(hands, self._count_misses)
+
+    def _sort(self, entry: CompiledEntry) -> None:
+        if entry.counter >= 0:
+            if self.builder.graph.has_fixed_inputs and is_off_for_good(entry, self._scope, self._overrides):
+                return
+            self._counters.append((entry, ceiling(entry)))
+        way = entry.way
+        if entry.index in self._overrides:
+            way = self._table.source.way_of(entry.source, self._overrides[entry.index].always)
+        group = self.weighted if way == "weight" else self._always if way == "always" else self._chances
+        if entry.reads_misses or entry.reads_left:
+            group.append(entry)
+        elif (rate := self._evaluate(entry, self._scope, group is self.weighted)) is not None:
+            self._rates[entry] = rate
+            group.append(entry)
+
+    def _evaluate(self, entry: CompiledEntry, scope: Scope, is_weight: bool) -> Any:
+        """A weight; or the chances of a hit and of none. None if it is switched off."""
+        rate = exact_rate(entry, scope, self._overrides.get(entry.index, NO_OVERRIDE), False)
+        if rate is None:
+            return None
+        numbers = self.builder.numbers
+        return numbers.weight(rate) if is_weight else (numbers.of(rate), numbers.of(1 - rate)) if rate else None
+
+    def left(self, entry: CompiledEntry, state: State) -> int:
+        return 1 if entry.stock < 0 else state.snapshots[self._place].left[entry.shelf]
+
+    def live_rate(self, entry: CompiledEntry, misses: Misses, state: State, is_weight: bool) -> Any:
+        """None unless it is live."""
+        left = self.left(entry, state)
+        if not left:
+            return None
+        rate = self._rates.get(entry)
+        if rate is None:
+            count = 0 if entry.counter < 0 else misses[entry.counter]
+            key = entry, count, left
+            if key not in self._rates:
+                self._rates[key] = self._evaluate(entry, entry.with_state(self._scope, count, left), is_weight)
+            rate = self._rates[key]
+        builder, site = self.builder, self._site
+        if rate is None or (site.guard is None and (entry.child is None or builder.graph.leads_on(entry))):
+            return rate
+        scope = self._scope_of(entry, misses, state)
+        is_live = builder.space.supposing(state.snapshots).can_give(entry, site.inputs, scope, site.guard, state.taken)
+        return rate if is_live else None
+
+    def stays_live(self, entry: CompiledEntry) -> bool:
+        """Whether it is live in every state, and its hit is sure to end."""
+        graph = self.builder.graph
+        if entry not in self._rates or entry.stock >= 0 or self._site.guard is not None:
+            return False
+        return entry.child is None or (graph.leads_on(entry) and entry.child not in graph.looping)
+
+    def _scope_of(self, entry: CompiledEntry, misses: Misses, state: State) -> Scope:
+        if not entry.gives_by_state:
+            return self._scope
+        left = self.left(entry, state)
+        return entry.with_state(self._scope, 0 if entry.counter < 0 else misses[entry.counter], left)
+
+    def hit(self, entry: CompiledEntry, misses: Misses, state: State) -> Ends:
+        scope = self._scope_of(entry, misses, state)
+        if entry.stock >= 0:
+            snapshot, shelf = state.snapshots[self._place], entry.shelf
+            left = (*snapshot.left[:shelf], snapshot.left[shelf] - 1, *snapshot.left[shelf + 1 :])
+            state = State(
+                self.builder.space.written(state.snapshots, self._table, Snapshot(left, *snapshot[1:])), *state[1:]
+            )
+        ends = self.builder.hits.give(entry, self._site, scope, state)
+        if self._is_watched:
+            return {end: mix([(1, Leaf(entry.index, {1: 1}, 1), node)]) for end, node in ends.items()}
+        return ends
+
+    def _hit_always(self, entry: CompiledEntry, misses: Misses, hand: Any) -> dict[Any, Node]:
+        state, counted, spent = hand
+        if state.room == 0 or self.live_rate(entry, misses, state, False) is None:
+            return {hand: BLANK}
+        counted |= bit(entry.counter)
+        return {(end, counted, spent + entry.cost): node for end, node in self.hit(entry, misses, state).items()}
+
+    def _try(self, entry: CompiledEntry, misses: Misses, hand: Any) -> dict[Any, Node]:
+        state, counted, is_over = hand
+        rate = None if is_over or state.room == 0 else self.live_rate(entry, misses, state, False)
+        if rate is None:
+            return {hand: BLANK}
+        counted |= bit(entry.counter)
+        terms = {
+            (end, counted, int(self._table.takes_first)): [(rate[0], node, BLANK)]
+            for end, node in self.hit(entry, misses, state).items()
+        }
+        if rate[1]:
+            terms.setdefault(hand, []).append((rate[1], BLANK, BLANK))
+        return mixed(terms)
+
+    def _count_misses(self, hand: Any) -> State:
+        state: State = hand[0]
+        if not self._counters:
+            return state
+        snapshot = state.snapshots[self._place]
+        misses = list(snapshot.misses)
+        for entry, most in self._counters:
+            is_gone = entry.stock >= 0 and not snapshot.left[entry.shelf] and not self._table.refills_when_empty
+            misses[entry.counter] = (
+                0 if is_gone or hand[1] >> entry.counter & 1 else min(misses[entry.counter] + 1, most)
+            )
+        snapshots = self.builder.space.written(
+            state.snapshots, self._table, Snapshot(snapshot.left, tuple(misses), snapshot.kept)
+        )
+        return State(snapshots, *state[1:])

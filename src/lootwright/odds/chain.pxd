@@ -1,2 +1,0 @@
-cimport cython
-from lootwright.odds.circuit cimport Leaf

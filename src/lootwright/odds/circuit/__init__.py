@@ -1,0 +1,1 @@
+"""What can drop as a probabilistic circuit, and the figures that are read from one."""

@@ -1,0 +1,1 @@
+"""Roll after roll, as a Markov chain: waits and long-run rates."""

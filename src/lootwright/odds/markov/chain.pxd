@@ -1,0 +1,2 @@
+cimport cython
+from lootwright.odds.circuit.nodes cimport Leaf

@@ -1,0 +1,178 @@
+"""Roll after roll as a Markov chain: how long until a goal is met, and the rate in the long run."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lootwright.odds.budget import Budget, Inexact, NotRational
+from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.snapshots import Snapshots
+from lootwright.odds.circuit.certainty import NEARLY_CERTAIN
+from lootwright.odds.circuit.distributions import Distributions, Shares
+from lootwright.odds.circuit.nodes import Leaf, Number
+from lootwright.odds.question import Question, check_depth
+from lootwright.tables.graph import components
+
+Row = dict[int, Number]  # the chance of each next state; and under the keys below, what the move brings
+WON, STUCK = -1, -2  # ways out of the chain
+ROLLS, GAIN, RATE, CUTS = -3, -4, -5, -6  # tallies
+
+_STEPS_IN_A_ROLL = 30
+_CUT_EARLY, _CUT_LATE, _EARLY_STATES = 1e-280, 1e-40, 2_000
+_MOST_CUTS = 1e-25
+
+
+class Goal(NamedTuple):
+    """What is being gathered. A `leaf` gives some, `add` puts two amounts together, and `enough` ends the wait."""
+
+    leaf: Callable[[Leaf], Shares]
+    add: Callable[[int, int], int]
+    enough: int | None
+
+
+class Chain:
+    """`rows` has a row for each state, the first being the start. A state is the snapshots and what is gathered.
+
+    A counter can rise without end. States that are too unlikely to show in any digit are cut off, and tallied.
+    """
+
+    def __init__(
+        self, question: Question, observable: Observable, goal: Goal, fractions: bool, budget: Budget, cuts: bool = True
+    ) -> None:
+        self.rows: list[Row] = []
+        self._cuts = cuts
+        self._question = question
+        self._budget = budget
+        self._builder = question.builder(observable, fractions, budget)
+        self._sums = Distributions(goal.leaf, budget, goal.add)
+        self._snapshots = {self._builder.space.start: 0}
+        self._listed = [self._builder.space.start]
+        self._moves: dict[int, list[tuple[int, int, Number]]] = {}
+        self._places: dict[tuple[int, int], int] = {(0, 0): 0}
+        self._explore(goal)
+
+    def _look_ahead(self, rolls: int) -> None:
+        """Make each state's gain the chance of any in so many rolls from it. For a goal with no end."""
+        barren = self._barren_moves()
+        self._budget.spend(rolls * (len(barren) + sum(map(len, barren))) // 16)
+        gains = first = [row.get(GAIN, 0) for row in self.rows]
+        for _ in range(rolls - 1):
+            gains = [
+                now + sum([chance * gains[target] for target, chance in moves])
+                for now, moves in zip(first, barren, strict=True)
+            ]
+        for row, gain in zip(self.rows, gains, strict=True):
+            row[GAIN] = gain
+
+    def share_of_runs(self, rolls: int) -> Number:
+        """In the long run, of the runs of so many rolls: the share that gains. Rounding does not hide that all do."""
+        if rolls > 1:
+            self._look_ahead(rolls)
+        share = self.solve()[RATE]
+        if not NEARLY_CERTAIN < share < 1:
+            return min(share, 1)
+        barren, dry = self._barren_moves(), set[int]()
+        for group in map(set, components([0], self.targets)):
+            if all(group.issuperset(self.targets(state)) for state in group):  # the others are left for good
+                dry |= group
+        for _ in range(rolls):
+            dry = {target for state in dry for target, _ in barren[state]}
+        return share if dry or any(CUTS in row for row in self.rows) else 1
+
+    def targets(self, state: int) -> list[int]:
+        return [target for target in self.rows[state] if target >= 0]
+
+    def solve(self) -> Row:
+        """From the start: the chance of each way out, and the mean of each tally up to then.
+
+        States are eliminated one by one, with no subtraction, so even the rarest goal keeps its digits.
+        """
+        rows = [{**row, ROLLS: 1} for row in self.rows]
+        sources: dict[int, list[int]] = defaultdict(list)
+        for state, row in enumerate(rows):
+            for target in row:
+                if target > state:
+                    sources[target].append(state)
+        for state in reversed(range(len(rows))):
+            row = rows.pop()
+            row.pop(state, None)
+            leaving = sum([chance for target, chance in row.items() if target >= STUCK])
+            if not leaving:  # it always comes back here
+                row, leaving = {STUCK: 1, RATE: _ratio(row.get(GAIN, 0), row[ROLLS]), CUTS: row.get(CUTS, 0)}, 1
+            self._budget.spend(len(sources[state]) * len(row) // 16)
+            for source in sources.pop(state):
+                above = rows[source]
+                share = above.pop(state) / leaving
+                for target, chance in row.items():
+                    if target in above:
+                        above[target] += share * chance
+                    else:
+                        above[target] = share * chance
+                        if target > source:
+                            sources[target].append(source)
+        if row.get(CUTS, 0) > _MOST_CUTS * leaving:
+            raise Inexact("a counter has no end of states")
+        if CUTS in row and row.get(STUCK, 0) < _MOST_CUTS * leaving:  # only at the edge of what was followed
+            row.pop(STUCK, None)
+        return {key: _ratio(value, leaving) for key, value in row.items()}
+
+    def _barren_moves(self) -> list[list[tuple[int, Number]]]:
+        """For each state, where the rolls that gain nothing lead, and their chances."""
+        places = self._places
+        return [
+            [
+                (places[after, 0], chance)
+                for after, gain, chance in self._moves[snapshots]
+                if not gain and (after, 0) in places
+            ]
+            for snapshots, _ in places
+        ]
+
+    def _explore(self, goal: Goal) -> None:
+        places = self._places
+        states = [(0, 0, 1.0)]  # the snapshots' number, what is gathered, and the chance of the way that found it
+        for snapshots, gathered, likelihood in states:
+            row: Row = {}
+            moves = self._moves.get(snapshots) or self._moves_from(snapshots)
+            self._budget.spend(1 + len(moves))
+            for after, gain, chance in moves:
+                if goal.enough is None:
+                    row[GAIN], total = row.get(GAIN, 0) + chance * gain, 0
+                else:
+                    total = goal.add(gathered, gain) if gain else gathered
+                target = WON if total == goal.enough else places.get((after, total))
+                if target is None:
+                    is_new = after not in self._moves
+                    if (
+                        is_new
+                        and self._cuts
+                        and likelihood * chance < (_CUT_EARLY if len(self._moves) < _EARLY_STATES else _CUT_LATE)
+                    ):
+                        if self._builder.numbers.fractions:
+                            raise NotRational
+                        target = CUTS
+                    else:
+                        target = places[after, total] = len(states)
+                        states.append((after, total, likelihood * chance if is_new else likelihood))
+                row[target] = row[target] + chance if target in row else chance
+            self.rows.append(row)
+
+    def _moves_from(self, snapshots: int) -> list[tuple[int, int, Number]]:
+        self._budget.spend(_STEPS_IN_A_ROLL)
+        question, number = self._question, self._builder.numbers.of
+        moves = self._moves[snapshots] = []
+        for after, node in self._builder.rolls(question.table, question.inputs, self._listed[snapshots]).items():
+            check_depth(self._builder, node)
+            place = self._number(after)
+            moves += [(place, gain, number(node.mass) * share) for gain, share in self._sums.of(node).items()]
+        return moves
+
+    def _number(self, snapshots: Snapshots) -> int:
+        place = self._snapshots.setdefault(snapshots, len(self._snapshots))
+        if place == len(self._listed):
+            self._listed.append(snapshots)
+        return place
+
+
+def _ratio(part: Number, whole: Number) -> Number:
+    return part if whole == 1 else part / whole

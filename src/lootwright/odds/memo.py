@@ -1,0 +1,53 @@
+"""What the odds of one table leave for the next, so that a deck's shared tables are worked out only once.
+
+It is for the plain question only: every item, with no state and no filter.
+"""
+
+from lootwright import limits
+from lootwright.dealing.rules import program_of
+from lootwright.odds.budget import Budget
+from lootwright.odds.building.builder import Builder
+from lootwright.odds.building.effects import TIMELESS
+from lootwright.odds.building.observables import Items
+from lootwright.odds.building.slicing import TableGraph
+from lootwright.odds.circuit.marginals import Marginals
+from lootwright.odds.circuit.nodes import Node
+from lootwright.odds.question import Figures, Question
+
+_MOST_STEPS_KEPT = 500_000
+
+
+class _Work:
+    def __init__(self, question: Question) -> None:
+        self.inputs = question.inputs
+        self.graph = TableGraph(question.table, question.dealer_state, None)
+        self.budget = Budget(0)
+        self.builder = Builder(self.graph, Items(), False, self.budget)
+        self.totals = Marginals(False)
+        self.steps = 0
+
+
+def with_kept_work(question: Question, states: int) -> tuple[Node, Figures] | None:
+    """The circuit and its figures, within so many states beyond one for each new entry. None if it does not apply."""
+    table, program = question.table, program_of(question.deck)
+    is_plain = table.facts.effects in TIMELESS and not (table.calls_functions or table.has_limits or question.fractions)
+    if not is_plain or question.dealer or question.guard or question.max_states < limits.ODDS_STATES:
+        return None
+    work = program.memo.pop("odds", None)  # another thread finds none, and one that fails leaves none
+    if work is None or work.inputs is not question.inputs:
+        work = _Work(question)
+        new = work.graph.tables
+    else:
+        new = work.graph.extend(table)
+    work.builder.needed.tables.update(new)
+    work.budget.renew(min(question.max_states, states + sum([len(each.entries) for each in new])))
+    allowed = work.budget.steps_left
+    (root,) = work.builder.rolls(table, question.inputs, (), question.rolls).values()
+    if work.builder.is_cut:
+        return None
+    figures = work.totals.of(root, question.budget())
+    work.steps += 1 + allowed - work.budget.steps_left
+    if work.steps < _MOST_STEPS_KEPT:
+        work.totals.pack()
+        program.memo["odds"] = work
+    return root, figures

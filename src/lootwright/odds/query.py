@@ -1,0 +1,87 @@
+"""Where a question about odds begins."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any, Literal, Protocol, overload
+
+from lootwright import limits
+from lootwright.dealing.rules import Dealer
+from lootwright.odds.question import Question
+from lootwright.odds.result import Odds
+from lootwright.tables import Deck
+
+
+class AsksOdds(Protocol):
+    """The signature of deck.odds() and dealer.odds()."""
+
+    @overload
+    def __call__(
+        self,
+        table: str | None = None,
+        /,
+        *,
+        rolls: int = ...,
+        fractions: Literal[False] = False,
+        inputs: Mapping[str, object] | None = None,
+        only: object = None,
+        exclude: object = None,
+        max_states: int = ...,
+        call_hooks: bool | None = None,
+        **named_inputs: object,
+    ) -> Odds[float]: ...
+
+    @overload
+    def __call__(
+        self,
+        table: str | None = None,
+        /,
+        *,
+        rolls: int = ...,
+        fractions: bool,
+        inputs: Mapping[str, object] | None = None,
+        only: object = None,
+        exclude: object = None,
+        max_states: int = ...,
+        call_hooks: bool | None = None,
+        **named_inputs: object,
+    ) -> Odds[float | Fraction]: ...
+
+
+def odds(
+    source: Deck | Dealer,
+    table: str | None = None,
+    /,
+    *,
+    rolls: int = 1,
+    fractions: bool = False,
+    inputs: Mapping[str, Any] | None = None,
+    only: Any = None,
+    exclude: Any = None,
+    max_states: int = limits.ODDS_STATES,
+    call_hooks: bool | None = None,
+    **named_inputs: Any,
+) -> Odds:
+    """The odds of the next so many rolls: of a new dealer, or of this one as it stands.
+
+    `inputs` is for inputs that have the name of an option. Past `max_states`, the odds are estimated. So they are with
+    `call_hooks`, which calls a dealer's hooks on a copy of it, many thousands of times.
+    """
+    given = {**(inputs or {}), **named_inputs}
+    options: dict[str, Any] = {
+        "rolls": rolls,
+        "fractions": fractions,
+        "only": only,
+        "exclude": exclude,
+        "max_states": max_states,
+    }
+    return Odds(Question(source, table, given, call_hooks=call_hooks, **options))
+
+
+def sweep(
+    source: Deck | Dealer, table: str | None, name: str, values: Iterable[Any], /, **options: Any
+) -> dict[Any, Odds]:
+    """The odds at each value of one input. The options are those of deck.odds()."""
+    inputs = options.pop("inputs", None) or {}
+    if name not in (odds.__kwdefaults__ or ()):
+        options.pop(name, None)
+    return {value: odds(source, table, inputs={**inputs, name: value}, **options) for value in values}

@@ -1,3 +1,0 @@
-cimport cython
-from lootwright.dealing.plan cimport Plan, Rule
-from lootwright.odds.circuit cimport Leaf, Link

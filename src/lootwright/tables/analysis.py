@@ -1,0 +1,102 @@
+"""What can be told of a table without rolling it. The dealer, the odds and the checks all ask here."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from lootwright.tables.entry import Entry
+from lootwright.tables.graph import components
+from lootwright.tables.keys import Effect, all_of
+from lootwright.tables.table import Table
+
+if TYPE_CHECKING:
+    from lootwright.tables.deck import Deck
+
+
+class Facts(NamedTuple):
+    """Of a table and all that it reaches; but `own_effects` are those of its own keys and entries."""
+
+    own_effects: Effect
+    effects: Effect
+    keys: frozenset[str]  # those with an effect
+    distinct_tags: frozenset[str]  # those that a `distinct` lists
+    calls_functions: bool
+    is_surely_live: bool = False  # whatever the inputs and the stock, where nothing above it rules items out
+
+    @property
+    def has_limits(self) -> bool:
+        return "limits" in self.keys
+
+
+class Analysis:
+    """Each table is looked at when it is first asked about, so a large deck costs only for what is used."""
+
+    def __init__(self, deck: "Deck") -> None:
+        self._deck = deck
+        self._facts: dict[str, Facts] = {}
+
+    def of(self, name: str) -> Facts:
+        if name not in self._facts:
+            for group in components([name], self._unknown_children):
+                self._facts.update(self._of_group(group))
+        return self._facts[name]
+
+    def needs_guard(self, table: str, entry: Entry) -> bool:
+        """Whether its limits or tags can rule something out below it."""
+        return _needs_guard(entry, self.of(table))
+
+    def is_surely_live(self, table: str, entry: Entry) -> bool:
+        return self._is_surely_live(entry, self.of(table), {})
+
+    def _unknown_children(self, name: str) -> list[str]:
+        return [child for child in self._deck.children(name) if child not in self._facts]
+
+    def _of_group(self, group: list[str]) -> dict[str, Facts]:
+        """Tables that all reach each other."""
+        tables = {name: self._deck.tables[name] for name in group}
+        own = {name: _own_facts(table) for name, table in tables.items()}
+        children = {child for name in group for child in self._deck.children(name)}.difference(group)
+        every = [*own.values(), *map(self._facts.__getitem__, children)]
+        shared = Facts(
+            Effect.NONE,
+            all_of(tuple({each.effects for each in every})),
+            frozenset[str]().union(*[each.keys for each in every]),
+            frozenset[str]().union(*[each.distinct_tags for each in every]),
+            any(each.calls_functions for each in every),
+        )
+        found = dict.fromkeys(group, shared)
+        for name, table in tables.items():
+            if table.slots:
+                parts = [found.get(child) or self._facts[child] for child in table.slots.values()]
+                is_live = not (shared.has_limits or table.distinct) and all(each.is_surely_live for each in parts)
+            else:
+                is_live = any(self._is_surely_live(entry, shared, found) for entry in table.entries)
+            found[name] = shared._replace(own_effects=own[name].effects, is_surely_live=is_live)
+        return found
+
+    def _is_surely_live(self, entry: Entry, facts: Facts, unfinished: dict[str, Facts]) -> bool:
+        is_on = entry.when is None or entry.when.constant is True
+        if not is_on or entry.stock is not None or (entry.is_weighted and not entry.weight.constant):
+            return False
+        if entry.table is None:
+            return True
+        below = unfinished.get(entry.table) or self._facts[entry.table]
+        return below.is_surely_live and not _needs_guard(entry, facts)
+
+
+def used_picks(table: Table, is_hit: Callable[[Entry], bool]) -> int:
+    """How many picks go to those of the `always` entries that are hit, and so not to the weighted ones."""
+    return sum(entry.cost for entry in table.entries if table.way_of(entry) == "always" and is_hit(entry))
+
+
+def _needs_guard(entry: Entry, facts: Facts) -> bool:
+    return entry.table is not None and (bool(entry.limits) or not facts.distinct_tags.isdisjoint(entry.tags))
+
+
+def _own_facts(table: Table) -> Facts:
+    keys = Table.in_effect([table]) | Entry.in_effect(table.entries)
+    formulas = [formula for entry in table.entries for _, formula in entry.formulas() if formula.constant is None]
+    formulas += [formula for _, formula in table.formulas()]
+    counts_misses = any("misses" in formula.names for formula in formulas)
+    effects = all_of((*keys.values(), Effect.KEEPS_STATE if counts_misses else Effect.NONE))
+    tags = frozenset(table.distinct if isinstance(table.distinct, tuple) else ())
+    return Facts(effects, effects, frozenset(keys), tags, any(formula.is_function for formula in formulas))
