@@ -73,6 +73,14 @@ def test_a_state_file_goes_on(run, write, tmp_path):
     assert "".join(parts) == run("roll", write(POOL), "-n", 15, "--seed", 1).stdout
 
 
+def test_a_roll_that_fails_is_not_made_again_for_ever(run, write, tmp_path):
+    deck = write('tables: {t: {entries: [{item: a, quantity: "6 / (1d6 - 1)", stock: 99}]}}')
+    results = [run("roll", deck, "-n", 3, "--seed", 1, "--state", tmp_path / "s.json") for _ in range(20)]
+    assert {each.exit_code for each in results[10:]} == {0, 2}
+    shown = sum(each.stdout.count("\n") for each in results)
+    assert lw.load(deck).dealer(saved=tmp_path / "s.json").left("t") == {"a": 99 - shown}
+
+
 @pytest.mark.parametrize("text", ['{"format": 1, "se', '{"format": 9, "seed": 1}', ""])
 def test_a_damaged_or_newer_save_is_left_untouched(run, write, text):
     save = write(text, "s.json")

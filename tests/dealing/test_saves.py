@@ -2,6 +2,8 @@ import contextlib
 import copy
 import json
 import pickle
+from collections import Counter
+from http import HTTPStatus
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 import lootwright as lw
 from lootwright import Entry, Table
+from lootwright.dungeon import Cell
 
 STORED = Path(__file__).parent / "stored"
 DECK = lw.load(STORED / "deck.yaml")
@@ -215,7 +218,22 @@ def test_kept_forks_are_saved_with_their_parent():
     assert list(later.save()["forks"]) == ["north"]
 
 
-@pytest.mark.parametrize("data", [{1: 10}, {"a": (1, 2)}, [{None: {(1, "b"): [True]}}], {"map": [[1, 2]]}, (), 5])
+def test_a_kept_fork_has_one_key_as_a_number_and_as_text():
+    dealer = DECK.dealer(1)
+    fork = dealer.fork(7, keep=True)
+    assert 7 in dealer.forks
+    assert dealer.forks[7] is dealer.forks["7"] is fork
+    del dealer.forks[7]
+    assert (dealer.forks, "forks" in dealer.save()) == ({}, False)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *({1: 10}, {"a": (1, 2)}, [{None: {(1, "b"): [True]}}], {"map": [[1, 2]]}, (), 5),
+        *({"rank": HTTPStatus.OK, HTTPStatus.GONE: 200}, [Cell(0, 1, 2)], Counter(ore=2)),
+    ],
+)
 def test_kept_data_comes_back_as_it_was(data):
     game = lw.Deck({"t": Table([Entry("a", data=data)], once=True)})
     dealer = game.dealer(1)

@@ -88,3 +88,29 @@ def test_a_table_that_a_reader_numbered():
 def test_a_save_of_format_1_goes_by_place():
     saved = {"format": 1, "seed": 1, "fork": [], "tables": {"t/2": {"hits": {"crown": 2}}}}
     assert crowns([box("crown"), box("crown")], saved) == [3, 1]
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+@pytest.mark.parametrize("stock", [3, 4])
+@pytest.mark.parametrize("order", ["ba", "cab", "b", "cb", "ca"])
+def test_twins_are_told_apart_by_the_tables_that_hold_them(depth, stock, order):
+    def game(names, stock):
+        inner = box("crown", stock=stock)
+        for _ in range(depth - 1):
+            inner = Entry(table=Table([inner]))
+        return lw.Deck({"t": [Entry(table=Table([inner.replace(table=copy_of(inner.table)), name])) for name in names]})
+
+    def copy_of(table):
+        return Table(
+            [each.replace(table=each.table and copy_of(each.table)) if each.table else each for each in table.entries]
+        )
+
+    dealer = game("ab", 3).dealer(1)
+    for place in (1, 2, 2):
+        dealer.roll(f"t/{place}" + "/1" * depth)
+    with warnings.catch_warnings(action="ignore"):
+        later = game(order, stock).dealer(saved=dealer.save())
+    used = {name: stock - later.left(f"t/{place}" + "/1" * depth)["crown"] for place, name in enumerate(order, 1)}
+    assert {name: used[name] for name in order if name != "c"} == {
+        name: " ab".index(name) for name in order if name != "c"
+    }

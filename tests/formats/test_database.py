@@ -12,6 +12,7 @@ import tempfile
 import time
 import traceback
 from functools import partial
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -336,3 +337,18 @@ def test_no_message_shows_a_password(address, tmp_path):
 def test_a_password_among_stray_words_is_not_shown(run):
     result = run("roll", "host=db", "user=keeper", "password=hunter2")
     assert (result.exit_code, "password=***" in result.stderr, "hunter2" in result.stderr) == (2, True, False)
+
+
+def test_a_renamed_item_keeps_its_row_by_its_id(url):
+    lw.save(lw.Deck({"t": ["axe", "bow"]}), url)
+    lw.save(lw.Deck({"t": ["axe", lw.Entry("longbow", id="bow")]}), url)
+    assert execute(url, "SELECT id, item FROM lootwright_entries ORDER BY id") == [(1, "axe"), (2, "longbow")]
+
+
+@pytest.mark.parametrize("names", list(permutations(["{}", "sqlite:///{}", "sqlite:///file:{}?uri=true"], 2)))
+def test_the_database_that_is_read_is_known_by_any_name(tmp_path, names):
+    read, written = (name.format(tmp_path / "a.db") for name in names)
+    lw.save(lw.Deck({"t": ["axe"]}), written)
+    with pytest.raises(UsageError, match="being read"):
+        lw.save(lw.load(read, query="SELECT item FROM lootwright_entries"), written)
+    assert list(lw.load(read).tables) == ["t"]

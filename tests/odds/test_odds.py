@@ -6,11 +6,14 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from enum import Enum
 from fractions import Fraction as F
 from functools import partial
 from itertools import cycle
 from math import comb, e, inf, log, sqrt
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -488,8 +491,39 @@ def triple(level):
     return max(1, math.floor(3 * level))
 
 
+class Mode(Enum):
+    HARD = 3
+
+
+@dataclass(slots=True)
+class Hero:
+    level: int = 3
+    mode: Mode = Mode.HARD
+
+    @property
+    def lucky(self):
+        return coin()
+
+    @property
+    def power(self):
+        return self.level
+
+
+class Fate:
+    def __getitem__(self, key):
+        return coin()
+
+
+HERO, FATE = Hero(), Fate()
+GAME = SimpleNamespace(party=[HERO])
+
+
 @pytest.mark.parametrize(
-    "when", [lambda: DIE.random() < 0.5, lambda: coin(), lambda: next(STEPS), lambda toss: toss(), partial(coin)]
+    "when",
+    [
+        *(lambda: DIE.random() < 0.5, lambda: coin(), lambda: next(STEPS), lambda toss: toss(), partial(coin)),
+        *(lambda: HERO.lucky, lambda: GAME.party[0].lucky, lambda: FATE["now"]),
+    ],
 )
 def test_a_function_that_may_be_random_is_not_taken_at_its_word(when):
     game = lw.Deck(
@@ -502,7 +536,11 @@ def test_a_function_that_may_be_random_is_not_taken_at_its_word(when):
 
 
 @pytest.mark.parametrize(
-    "weight", [lambda level: 3 * level, triple, lambda level: WEIGHTS.get(level, 0), lambda level: abs(triple(level))]
+    "weight",
+    [
+        *(lambda level: 3 * level, triple, lambda level: WEIGHTS.get(level, 0), lambda level: abs(triple(level))),
+        *(lambda: GAME.party[0].level, lambda: HERO.power, lambda: HERO.mode.value * (HERO.mode is Mode.HARD)),
+    ],
 )
 def test_a_function_of_plain_arithmetic_is_exact(weight):
     odds = lw.Deck({"t": {"a": weight, "b": 1}}, {"level": 1}).odds()

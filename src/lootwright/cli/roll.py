@@ -11,8 +11,9 @@ import click
 from lootwright.cli import output
 from lootwright.cli.options import seed_option, with_filters, with_format, with_table
 from lootwright.dealing import Dealer
-from lootwright.errors import printable
+from lootwright.errors import RollError, printable
 from lootwright.tables import Deck, Drop
+from lootwright.tables.drop import with_parts
 
 
 @click.command("roll")
@@ -38,14 +39,20 @@ def command(deck: Deck, seed: str | None, state: str | None, **options: Any) -> 
 
     from lootwright.dealing.state.saves import locked
 
+    failure = None
     # Nothing is shown until it is saved, so that a crown that was seen can never drop again.
     with SpooledTemporaryFile[str](2**24, "w+", encoding="utf-8", newline="", errors="backslashreplace") as results:
         with locked(state):
             dealer = deck.dealer(seed, saved=state if os.path.exists(state) else None)
-            _roll(dealer, results, **options)  # type: ignore[arg-type]
+            try:
+                _roll(dealer, results, **options)  # type: ignore[arg-type]
+            except RollError as error:  # the stream has gone on, and is saved so that the next roll is another
+                failure = error
             dealer.save(state)
         results.seek(0)
         copyfileobj(results, sys.stdout)
+    if failure is not None:
+        raise failure
 
 
 def _roll(
@@ -98,14 +105,10 @@ def _paths(drops: list[Drop], indent: str) -> Iterator[str]:
 
 def _csv_rows(rolls: Iterable[list[Drop]], explain: bool) -> Iterator[list[Any]]:
     """A row for each drop and each part of a card. An empty roll has a row with no item."""
-
-    def rows(number: int, drops: list[Drop], slot: str) -> Iterator[list[Any]]:
-        for drop in drops:
-            row = [number, drop.name, drop.quantity, slot, "" if drop.data == {} else _shown(drop.data)]
-            yield row + [" > ".join(map(str, drop.path))] * explain
-            for name, parts in drop.parts.items():
-                yield from rows(number, parts, f"{slot}/{name}" if slot else name)
-
     yield ["roll", "item", "quantity", "slot", "data"] + ["path"] * explain
     for number, drops in enumerate(rolls, 1):
-        yield from rows(number, drops, "") if drops else [[number, "", 0, "", ""] + [""] * explain]
+        if not drops:
+            yield [number, "", 0, "", ""] + [""] * explain
+        for slot, drop in with_parts(drops):
+            row = [number, drop.name, drop.quantity, slot, "" if drop.data == {} else _shown(drop.data)]
+            yield row + [" > ".join(map(str, drop.path))] * explain

@@ -1,5 +1,6 @@
 """The dealer: a game's handle on a deck."""
 
+from collections import UserDict
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -119,12 +120,12 @@ class Dealer:
         return self._kept_fork(seed_text(key)) if keep else self._fork((*self._keys, seed_text(key)), self._parent)
 
     @property
-    def forks(self) -> dict[str, "Dealer"]:
+    def forks(self) -> "Forks":
         """The forks that it keeps, by key. Delete one to let it go."""
         with self._state:
             if self._forks is None:
                 self._forks = {}
-            return self._forks
+            return Forks(self._forks)
 
     def left(self, table: str) -> dict[str, int]:
         """How much stock each of a table's stocked entries has, by id."""
@@ -290,7 +291,7 @@ class Dealer:
         return fork
 
     def _kept_fork(self, key: str) -> "Dealer":
-        forks = self.forks
+        forks = self.forks.data
         return forks.get(key) or forks.setdefault(key, self._fork((*self._keys, key), self))
 
     def _lift(self, table: str | None, entry: Any) -> None:
@@ -373,6 +374,22 @@ class Dealer:
         with self._state:
             self._state.hooks = Hooks([*(self._state.hooks or ()), hook])
         return function
+
+
+class Forks(UserDict[Seed, Dealer]):
+    """A dealer's own dict of them, in which 7 and "7" are one key."""
+
+    def __init__(self, forks: Any) -> None:
+        self.data = forks
+
+    def __missing__(self, key: Seed) -> Dealer:
+        return self.data[seed_text(key)]
+
+    def __contains__(self, key: Any) -> bool:
+        return seed_text(key) in self.data
+
+    def __delitem__(self, key: Seed) -> None:
+        del self.data[seed_text(key)]
 
 
 def lone_dealer(table: Table, seed: Seed | None, inputs: Mapping[str, Any] | None) -> Dealer:

@@ -3,13 +3,18 @@
 import builtins
 import dis
 import math
+import operator
 from collections.abc import Iterable, Iterator
+from enum import Enum, EnumType
 from fractions import Fraction
-from types import CodeType, FunctionType
+from inspect import getattr_static
+from types import CodeType, FunctionType, MemberDescriptorType
 from typing import Any
 
 _PURE = (abs, all, any, bool, divmod, float, int, len, max, min, pow, range, round, sorted, str, sum, Fraction)
 _MATHS = {name: each for name, each in vars(math).items() if not name.startswith("_")}
+_OPERATORS = ["__getattr__", "__getattribute__", "__missing__", "__bool__", "__len__", "__iter__"]
+_OPERATORS += [f"__{side}{name.strip('_')}__" for name in operator.__all__ for side in ("", "r")]
 _DATA = (bool, int, float, str, Fraction, type(None))
 
 
@@ -24,16 +29,40 @@ def is_pure(function: Any, arguments: Iterable[Any], callers: tuple[Any, ...] = 
         return False
     if any(step.opname == "STORE_DEREF" and step.argval in function.__code__.co_freevars for step in steps):
         return False
-    if not any(step.opname.startswith("CALL") for step in steps):
-        return True
-    # Bytecode does not say plainly what is called, so all that the function names must be harmless to call.
+    # Bytecode does not say plainly what is read or called, so all that the function names must be harmless.
     scope = {**vars(builtins), **function.__globals__}
     named = [scope.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL"]
     named += [cell.cell_contents for cell in function.__closure__ or ()]
     named += [*arguments, *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     attributes = {step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")}
+    if not any(step.opname.startswith("CALL") for step in steps):
+        return all(is_pure(code, [owner], (*callers, function)) for code, owner in _hidden_calls(named, attributes))
     is_harmless = [_is_data(each) or is_pure(each, (), (*callers, function)) for each in named]
     return all(is_harmless) and attributes <= {*_MATHS, "get"}
+
+
+def _hidden_calls(things: list[Any], attributes: set[str]) -> Iterator[tuple[Any, Any]]:
+    """The properties and operators that reading these attributes of these things may run, each with its owner."""
+    seen: set[int] = set()
+    for thing in things:
+        if id(thing) in seen or isinstance(thing, (*_DATA, Enum, EnumType)):
+            continue
+        seen.add(id(thing))
+        if isinstance(thing, tuple | list | set | frozenset | dict):
+            things += thing.values() if isinstance(thing, dict) else thing
+        for name in attributes:
+            found = getattr_static(thing, name, None)
+            if isinstance(found, MemberDescriptorType):  # a slot
+                things.append(getattr(thing, name, None))
+            elif isinstance(found, property) or type(type(found).__dict__.get("__get__")) is FunctionType:
+                yield getattr(found, "fget", None) or getattr(found, "func", None), thing
+            else:
+                things.append(found)
+        for name in _OPERATORS:
+            if type(found := getattr_static(type(thing), name, None)) is FunctionType:
+                yield found, thing
+        if isinstance(thing, Iterator):
+            yield next, thing
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -1,6 +1,6 @@
 """What a roll gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -180,6 +180,22 @@ class Drop:
     def _own_label(self) -> Label:
         self._label = self._label.copy()
         return self._label
+
+
+def with_parts(drops: Iterable[Drop], slot: str = "") -> Iterator[tuple[str, Drop]]:
+    """Each drop and then its parts, as the odds count them, with a part's slot as in "leader/weapon"."""
+    for drop in drops:
+        yield slot, drop
+        for name, parts in drop.parts.items():
+            yield from with_parts(parts, f"{slot}/{name}" if slot else name)
+
+
+def quantities_in(drops: Iterable[Drop]) -> dict[str, int]:
+    """By name, parts included."""
+    quantities: dict[str, int] = {}
+    for _, drop in with_parts(drops):
+        quantities[drop.name] = quantities.get(drop.name, 0) + drop.quantity
+    return quantities
 
 
 def label_of(drop: Drop) -> Label:

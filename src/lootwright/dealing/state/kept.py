@@ -6,9 +6,11 @@ from typing import Any
 from lootwright.dealing.program.deck import Program
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.errors import SaveError
-from lootwright.tables import Drop, Entry
+from lootwright.tables import Deck, Drop, Entry
 from lootwright.tables.drop import Label, copy_data, label_of, labelled
 from lootwright.tables.entry import Limit
+
+_PLAIN = (dict, list, tuple, str, int, float, bool)
 
 
 def saved_id(entry: CompiledEntry, lasting: bool, is_shared: bool = False) -> str:
@@ -66,42 +68,59 @@ def read_drop(fields: Mapping[str, Any], program: Program) -> Drop:
     parts = {slot: [read_drop(each, program) for each in drops] for slot, drops in fields.get("parts", ())}
     limits = tuple((slot, Limit(tuple(names), refused)) for slot, names, refused in fields.get("limits", ()))
     label = Label(source.item, source, frozenset(fields.get("tags", ())), limits, program.serial(source), parts or None)
-    data = _untyped(fields["typed_data"]) if "typed_data" in fields else copy_data(fields.get("data"))
+    data = _untyped(fields["typed_data"], program.deck) if "typed_data" in fields else copy_data(fields.get("data"))
     return labelled(label, fields["quantity"], data)
 
 
-def with_parts(kept: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def each_written(kept: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     for fields in kept:
         yield fields
         for _, parts in fields.get("parts", ()):
-            yield from with_parts(parts)
+            yield from each_written(parts)
 
 
 def withdrawn(kept: list[dict[str, Any]], table: str, program: Program) -> list[dict[str, Any]]:
     """The drops and parts that the table can no longer give."""
     known = program.deck.items_under(table)
-    return [each for each in with_parts(kept) if not (each["item"] in known or "entry" in each or "added" in each)]
+    return [each for each in each_written(kept) if not (each["item"] in known or "entry" in each or "added" in each)]
 
 
 def _is_json(value: Any) -> bool:
-    """JSON would turn a tuple into a list, and any key into text."""
-    if isinstance(value, dict):
-        return all(isinstance(key, str) and _is_json(each) for key, each in value.items())
-    return all(map(_is_json, value)) if isinstance(value, list) else not isinstance(value, tuple)
+    """JSON would turn a tuple into a list, any key into text, and a subclass into its base."""
+    if type(value) is dict:
+        return all(type(key) is str and _is_json(each) for key, each in value.items())
+    return all(map(_is_json, value)) if type(value) is list else not (type(value) is tuple or _is_subclassed(value))
+
+
+def _is_subclassed(value: Any) -> bool:
+    return isinstance(value, _PLAIN) and type(value) not in _PLAIN
 
 
 def _typed(value: Any) -> Any:
+    typed = value
     if isinstance(value, dict):
-        return {"map": [[_typed(key), _typed(each)] for key, each in value.items()]}
-    if isinstance(value, tuple):
-        return {"tuple": list(map(_typed, value))}
-    return list(map(_typed, value)) if isinstance(value, list) else value
+        typed = {"map": [[_typed(key), _typed(each)] for key, each in value.items()]}
+    elif isinstance(value, tuple | list):
+        typed = {"tuple": list(map(_typed, value))} if isinstance(value, tuple) else list(map(_typed, value))
+    return {"like": typed, "type": type(value).__name__} if _is_subclassed(value) else typed
 
 
-def _untyped(value: Any) -> Any:
+def _untyped(value: Any, deck: Deck) -> Any:
     match value:
         case {"map": list(pairs)}:
-            return {_untyped(key): _untyped(each) for key, each in pairs}
+            return {_untyped(key, deck): _untyped(each, deck) for key, each in pairs}
         case {"tuple": list(values)}:
-            return tuple(map(_untyped, values))
-    return list(map(_untyped, value)) if isinstance(value, list) else value
+            return tuple(_untyped(values, deck))
+        case {"like": typed, "type": name}:
+            return _like(_untyped(typed, deck), name, deck)
+    return [_untyped(each, deck) for each in value] if isinstance(value, list) else value
+
+
+def _like(plain: Any, type_name: str, deck: Deck) -> Any:
+    """Loading a save imports no class, so this takes the equal value of that type from the deck's data, if any."""
+    values = [entry.data for table in deck.tables.values() for entry in table.entries if entry.data is not None]
+    for value in values:
+        values += (
+            [*value, *value.values()] if isinstance(value, dict) else value if isinstance(value, tuple | list) else ()
+        )
+    return copy_data(next((each for each in values if type(each).__name__ == type_name and each == plain), plain))

@@ -13,7 +13,7 @@ from lootwright.dealing.program.override import NO_OVERRIDE, Override, rate_key
 from lootwright.dealing.program.table import CompiledEntry
 from lootwright.dealing.state import unnamed
 from lootwright.dealing.state.dealer_state import DealerState, TableState
-from lootwright.dealing.state.kept import entry_at, read_drop, saved_id, with_parts, withdrawn, written_drop
+from lootwright.dealing.state.kept import each_written, entry_at, read_drop, saved_id, withdrawn, written_drop
 from lootwright.dealing.state.save_format import FORMAT, check_save, damaged, is_save
 from lootwright.errors import SaveError, UsageError
 from lootwright.files import FilePath, read_bytes
@@ -230,6 +230,6 @@ def _gone(orphans: Mapping[str, Any]) -> list[str]:
     found = []
     for table, saved in orphans.items():
         ids = [id for key in ("hits", "misses", "overrides") for id in saved.get(key, ())]
-        ids += [drop["item"] for drop in with_parts(saved.get("kept", []))]
+        ids += [drop["item"] for drop in each_written(saved.get("kept", []))]
         found += [f'"{id}" of table "{table}"' for id in dict.fromkeys(ids)] or [f'table "{table}"']
     return found

@@ -6,12 +6,12 @@ A save has a sketch of each such table: a digest of all its traits, and the smal
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from hashlib import blake2b
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from lootwright.dealing.state.kept import with_parts
+from lootwright.dealing.state.kept import each_written
 from lootwright.tables import Deck
 from lootwright.tables.fields import name_of
 from lootwright.tables.graph import components
@@ -70,26 +70,46 @@ def renamed(deck: Deck, tables: dict[str, Any]) -> dict[str, Any]:
 
 
 def _matched(saved: Mapping[str, list[str]], present: Mapping[str, _Traits]) -> dict[str, str]:
-    """Unchanged tables first, and then the most alike. Among equals, the order stays."""
-    unchanged = defaultdict(list)
-    for name, traits in present.items():
-        unchanged[traits.digest].append(name)
-    waiting = sorted(saved, key=_order)
-    found = {name: unchanged[saved[name][0]].pop(0) for name in waiting if saved[name] and unchanged[saved[name][0]]}
-    free = {name for names in unchanged.values() for name in names}
-    pairs = [(present[new].likeness(saved[old]), old, new) for old in waiting if old not in found for new in free]
-    for likeness, old, new in sorted(pairs, key=lambda pair: (-pair[0], _order(pair[1]), _order(pair[2]))):
+    """Tables that are alike are told apart by those that hold them, so each round settles one more level."""
+    found: dict[str, str] = {}
+    for _ in {name.count("/") for name in saved}:
+        found = _match_once(saved, present, found)
+    return found
+
+
+def _match_once(
+    saved: Mapping[str, list[str]], present: Mapping[str, _Traits], holders: Mapping[str, str]
+) -> dict[str, str]:
+    """Unchanged tables first, and then the most alike. Among equals, the holder stays, or else the order."""
+    homes = {name: holders.get(_holder(name)) for name in sorted(saved, key=_order) if saved[name]}
+    found: dict[str, str] = {}
+    free = dict.fromkeys(present)
+    for by_holder in (True, False):
+        unchanged: dict[Hashable, list[str]] = defaultdict(list)
+        for new in free:
+            unchanged[present[new].digest, by_holder and _holder(new)].append(new)
+        for old, home in homes.items():
+            if old not in found and (twins := unchanged[saved[old][0], by_holder and home]):
+                found[old] = twins.pop(0)
+                del free[found[old]]
+    pairs = [(-present[new].likeness(saved[old]), old, new) for old in homes if old not in found for new in free]
+    pairs.sort(key=lambda pair: (pair[0], homes[pair[1]] != _holder(pair[2]), _order(pair[1]), _order(pair[2])))
+    for likeness, old, new in pairs:
         if likeness and old not in found and new in free:
             found[old] = new
-            free.remove(new)
+            del free[new]
     return found
+
+
+def _holder(name: str) -> str:
+    return name.rpartition("/")[0]
 
 
 def _with_names(saved: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     """An entry for a table has that table's name as its id, and a card has it as its item."""
     for key in saved.keys() & {"hits", "misses", "overrides"}:
         saved[key] = {names.get(id, id): state for id, state in saved[key].items()}
-    drops = list(with_parts(saved.get("kept", [])))
+    drops = list(each_written(saved.get("kept", [])))
     for holder in [saved.get("forced", {}), *drops, *(drop.get("entry", {}) for drop in drops)]:
         holder.update({key: names.get(holder[key], holder[key]) for key in holder.keys() & {"table", "id", "item"}})
     return saved

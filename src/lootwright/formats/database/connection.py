@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
 
 import sqlalchemy as sql
 
@@ -33,7 +34,7 @@ def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
     """It is committed only if `writing`, and only if the block ends well."""
     url = _url(name)
     is_sqlite = url.get_backend_name() == "sqlite"
-    if is_sqlite and not writing and "uri" not in url.query and not os.path.isfile(url.database or ""):
+    if is_sqlite and not writing and not os.path.isfile(_file(url)):
         raise UsageError(f"{shown_name(name)}: there is no such database", "Check the path.")  # SQLite would make one
     if url.drivername == "postgresql+psycopg":
         require("postgres")
@@ -69,9 +70,15 @@ def is_same_database(name: str, other: str) -> bool:
     except UsageError:
         return False
     if one.get_backend_name() == two.get_backend_name() == "sqlite":
-        paths = [each.database or "" for each in (one, two)]
+        paths = [_file(one), _file(two)]
         return all(map(os.path.isfile, paths)) and os.path.samefile(*paths)
     return len({(each.host, each.port, each.database, each.query.get("host")) for each in (one, two)}) == 1
+
+
+def _file(url: sql.URL) -> str:
+    """SQLite's, which with uri=true is named by a URL of its own."""
+    name = url.database or ""
+    return url2pathname(urlsplit(name).path) if "uri" in url.query and name.startswith("file:") else name
 
 
 def _url(name: str) -> sql.URL:

@@ -69,7 +69,7 @@ def place(row: Mapping[Any, Any]) -> float:
 def identity(table: sql.Table, row: Mapping[Any, Any]) -> Hashable:
     """What stays the same when a row is edited. An entry's is the id that a save knows it by."""
     if table is ENTRIES:
-        return row["table_name"], row["state_id"] or (row["item"], row["subtable"])
+        return row["table_name"], row["state_id"] or row["item"] or row["subtable"]
     return str(row["expectation" if table is EXPECTATIONS else "name"])
 
 
