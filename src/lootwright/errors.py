@@ -111,16 +111,16 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def did_you_mean(name: object, known: Iterable[str], kind: str) -> str:
-    """The fix for an unknown name: the nearest known one, or else the first few. `kind` is plural."""
+def did_you_mean(name: object, known: Iterable[str], kind: str, otherwise: str = "") -> str:
+    """The fix for an unknown name: the nearest known one, `otherwise`, or else the first few. `kind` is plural."""
     from difflib import get_close_matches
 
     by_lower_case = {each.lower(): each for each in known}
     if nearest := get_close_matches(str(name).lower()[:200], by_lower_case, n=1):
         return f'Did you mean "{by_lower_case[nearest[0]]}"?'
     names = list(by_lower_case.values())
-    if not names:
-        return f"There are no {kind}."
+    if otherwise or not names:
+        return otherwise or f"There are no {kind}."
     return f"The {kind} are: {', '.join(names[:20])}{', ...' if len(names) > 20 else '.'}"
 
 

@@ -9,7 +9,16 @@ from hypothesis import strategies as st
 from lootwright.errors import DeckError, UsageError
 from lootwright.formats import editing
 from lootwright.formats.document import long_entries
-from lootwright.formats.editing.text import is_same
+from lootwright.formats.editing.text import is_same, value_at
+
+
+def apply(edit, name, text, path, *arguments):
+    file = editing.EditedFile(name, text)
+    if edit == "insert":
+        last = len(value_at(file.append(path[:-1], arguments).document, path[:-1])) - 1
+        return file.move((*path[:-1], last), path[-1]).text
+    return getattr(file, edit)(path, *arguments).text
+
 
 YAML = """\
 # Our deck
@@ -121,7 +130,7 @@ BOSS, ARMS = ("tables", "boss", "entries"), ("tables", "arms", "entries")
 def test_only_what_was_edited_changes(syntax, edit, arguments, old, new, newline):
     text = TEXTS[f"deck.{syntax}"]
     assert old in text
-    edited = getattr(editing, edit)(f"deck.{syntax}", text.replace("\n", newline), *arguments)
+    edited = apply(edit, f"deck.{syntax}", text.replace("\n", newline), *arguments)
     assert edited == text.replace(old, new).replace("\n", newline)
 
 
@@ -168,12 +177,12 @@ CAP, DIE = (
 )
 def test_the_comments_above_a_toml_header_are_its_own(edit, arguments, old, new, newline):
     assert old in SECTIONS
-    edited = getattr(editing, edit)("d.toml", SECTIONS.replace("\n", newline), *arguments)
+    edited = apply(edit, "d.toml", SECTIONS.replace("\n", newline), *arguments)
     assert edited == SECTIONS.replace(old, new).replace("\n", newline)
 
 
 def test_the_last_section_of_a_list_can_be_removed():
-    text = editing.remove("d.toml", SECTIONS.replace(DIE, ""), ("tables", "c", "entries", 0))
+    text = apply("remove", "d.toml", SECTIONS.replace(DIE, ""), ("tables", "c", "entries", 0))
     assert editing.parse("d.toml", text)["tables"]["c"] == {"entries": []}
     assert re.findall("#.*", text) == ["# Our deck", "# About b", "# ---- Rare ----", "# The end"]
 
@@ -181,7 +190,7 @@ def test_the_last_section_of_a_list_can_be_removed():
 @pytest.mark.parametrize("other", ["  # - {item: old}", "  # old: 3", "    # stock: one day"])
 def test_a_comment_that_is_not_about_a_row_outlasts_it(other):
     kept = f"tables:\n a:\n  entries:\n  - item: axe\n{other}\n"
-    assert editing.remove("d.yaml", f"{kept}  # mine\n  - bow\n", ("tables", "a", "entries", 1)) == kept
+    assert apply("remove", "d.yaml", f"{kept}  # mine\n  - bow\n", ("tables", "a", "entries", 1)) == kept
 
 
 SHARED = """\
@@ -200,7 +209,7 @@ tables:
 
 @pytest.mark.parametrize(("table", "index"), [("a", 0), ("a", 1), ("b", 0), ("b", 1), ("c", 0)])
 def test_an_alias_does_not_carry_an_edit_elsewhere(table, index):
-    edited = editing.set_value("d.yaml", SHARED, ("tables", table, "entries", index, "weight"), 9)
+    edited = apply("set_value", "d.yaml", SHARED, ("tables", table, "entries", index, "weight"), 9)
     tables = editing.parse("d.yaml", edited)["tables"]
     nines = [(name, at) for name in tables for at, it in enumerate(tables[name]["entries"]) if it["weight"] == "9"]
     assert nines == [(table, index)]
@@ -211,20 +220,20 @@ def test_an_alias_does_not_carry_an_edit_elsewhere(table, index):
     ("name", "text"), [("a.yaml", ""), ("a.yaml", "# Ours"), ("a.yaml", "tables: {}"), ("a.json", "{}"), ("a.toml", "")]
 )
 def test_a_deck_from_nothing(name, text):
-    edited = editing.insert(name, text, ("tables", "chest", "entries", 0), {"item": "007"})
+    edited = apply("insert", name, text, ("tables", "chest", "entries", 0), {"item": "007"})
     assert editing.parse(name, edited) == {"tables": {"chest": {"entries": [{"item": "007"}]}}}
     assert ("# Ours" in edited) == ("# Ours" in text)
 
 
 def test_mistakes_are_refused():
     with pytest.raises(UsageError, match="there already"):
-        editing.rename("d.yaml", YAML, ("tables", "boss"), "arms")
+        apply("rename", "d.yaml", YAML, ("tables", "boss"), "arms")
     with pytest.raises(UsageError, match=r"nothing at tables\.boss\.entries\.9"):
-        editing.set_value("d.yaml", YAML, (*BOSS, 9, "weight"), 1)
+        apply("set_value", "d.yaml", YAML, (*BOSS, 9, "weight"), 1)
     with pytest.raises(DeckError, match="twice"):
-        editing.set_value("d.yaml", "tables: {}\ntables: {}", ("inputs", "a"), 1)
+        apply("set_value", "d.yaml", "tables: {}\ntables: {}", ("inputs", "a"), 1)
     with pytest.raises(UsageError, match="no null"):
-        editing.set_value("d.toml", TOML, (*BOSS, 0, "data"), None)
+        apply("set_value", "d.toml", TOML, (*BOSS, 0, "data"), None)
 
 
 NAMES = st.sampled_from(
@@ -251,19 +260,19 @@ def test_any_run_of_edits_matches_the_same_edits_of_plain_lists(name, data):
         if action in ("set", "item"):
             key = "item" if action == "item" else data.draw(st.sampled_from(["weight", "data"]))
             entries[index][key] = data.draw(VALUES if key == "data" else NAMES)
-            text = editing.set_value(name, text, (*path, index, key), entries[index][key])
+            text = apply("set_value", name, text, (*path, index, key), entries[index][key])
         elif action == "insert":
             entries.insert(index, {"item": data.draw(NAMES), "weight": 2})
-            text = editing.insert(name, text, (*path, index), entries[index])
+            text = apply("insert", name, text, (*path, index), entries[index])
         elif action == "move":
             entries.insert(other, entries.pop(index))
-            text = editing.move(name, text, (*path, index), other)
+            text = apply("move", name, text, (*path, index), other)
         elif action == "rename" and (new := data.draw(NAMES)) not in model:
             model[new] = model.pop(table)
-            text = editing.rename(name, text, path[:2], new)
+            text = apply("rename", name, text, path[:2], new)
         elif action == "remove" and len(entries) > 1:
             del entries[index]
-            text, comments = editing.remove(name, text, (*path, index)), None
+            text, comments = apply("remove", name, text, (*path, index)), None
         assert is_same(tables_of(text), model), json.dumps(model)
         assert comments in (None, sorted(re.findall(r"#[\w ]+", text))), text
 
@@ -274,15 +283,15 @@ def test_many_edits_at_once_are_the_same_as_one_at_a_time(name):
     entries = [{"item": "axe", "weight": 2}, {"item": "bow", "weight": 1}]
     text = TEXTS[name]
     for path, value in values.items():
-        text = editing.set_value(name, text, path, value)
+        text = apply("set_value", name, text, path, value)
     for table in (BOSS, ARMS):
         for entry in entries:
-            text = editing.insert(name, text, (*table, 99), entry)
+            text = apply("insert", name, text, (*table, 99), entry)
     at_once = editing.EditedFile(name, TEXTS[name]).set_values(values).append(BOSS, entries).append(ARMS, entries)
     assert at_once.text == text != TEXTS[name]
 
 
 def test_a_value_that_needs_quotes_keeps_the_kind_that_it_had():
     text = 'tables:\n  t:\n    entries:\n      - {item: a, weight: "max(1, 2)"}\n'
-    edited = editing.set_value("deck.yaml", text, ("tables", "t", "entries", 0, "weight"), "max(1, 3)")
+    edited = apply("set_value", "deck.yaml", text, ("tables", "t", "entries", 0, "weight"), "max(1, 3)")
     assert edited == text.replace("2", "3")

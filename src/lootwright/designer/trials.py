@@ -1,11 +1,12 @@
 """Trial rolls. The dealer lives in its save between them, so that it outlasts edits of the deck."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from lootwright.designer.cells import cell_text
 from lootwright.tables import Deck, Drop
+from lootwright.tables.drop import quantities_in
 
 _ROLLS_SHOWN = 20
 _DROPS_SHOWN = 40  # of one roll
@@ -61,10 +62,7 @@ def try_rolls(
     totals, recent = dict(log.totals), deque[list[Drop]](maxlen=_ROLLS_SHOWN)
     for _ in range(count):
         recent.append(drops := dealer.explain(table, **inputs))
-        quantities: dict[str, int] = {}
-        for drop in _with_parts(drops):
-            quantities[drop.name] = quantities.get(drop.name, 0) + drop.quantity
-        for name, quantity in quantities.items():
+        for name, quantity in quantities_in(drops).items():
             rolls, total = totals.get(name, (0, 0))
             totals[name] = rolls + 1, total + quantity
     last = (*log.last, *[Rolled([*map(describe, it[:_DROPS_SHOWN])], len(it[_DROPS_SHOWN:])) for it in recent])
@@ -81,10 +79,3 @@ def describe(drop: Drop) -> Dropped:
     for slot, parts in drop.parts.items():
         why += [f"{slot} ← {part.path[-1]}" for part in parts if part.path]
     return Dropped(str(drop), "" if drop.data == {} else cell_text("data", drop.data), why)
-
-
-def _with_parts(drops: Iterable[Drop]) -> Iterator[Drop]:
-    """As the odds count them: a card under its name, and its parts under theirs."""
-    for drop in drops:
-        yield drop
-        yield from _with_parts(part for parts in drop.parts.values() for part in parts)

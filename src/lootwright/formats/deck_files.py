@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lootwright import limits
-from lootwright.errors import DeckError, UsageError, did_you_mean
+from lootwright.errors import UsageError, did_you_mean
 from lootwright.files import read_text
 from lootwright.formats.addresses import is_url
 from lootwright.formats.document import DECK_KEYS, read_expectations, read_layer
@@ -79,9 +79,7 @@ class _Reader:
 
     def read_file(self, name: str, includers: tuple[str, ...]) -> tuple[Any, Layer]:
         source = text_source(name, self.read(file_path(name)))
-        document = source.parse()
-        if source.findings:  # what was left out of a misread line would only raise false alarms
-            raise DeckError([finding.problem for finding in source.findings])
+        document = source.parse_whole()
         includers += (os.path.realpath(file_path(name)),)
         origin = Origin(source, ("include",))
         listed = document.get("include", []) if isinstance(document, dict) else []
@@ -92,7 +90,7 @@ class _Reader:
                 origin.inside(index).report([invalid])
             except UsageError as error:
                 origin.inside(index).report([Invalid(error.cause, error.fix)])
-        if source.findings:  # as would every name that a missing file has
+        if source.findings:  # or every name that a missing file has would be a mistake too
             raise deck_error(source.findings)
         return document, read_layer(document, source)
 

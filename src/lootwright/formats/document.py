@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -42,7 +42,7 @@ def read_layer(document: Any, source: Source) -> Layer:
     """A document's tables and inputs. Mistakes go to the source, and reading goes on."""
     top = Origin(source)
     document = _map(document, top, "a deck", "tables: {chest: {entries: {sword: 3, shield: 1}}}")
-    top.report(_unknown_deck_keys(document))
+    top.report(fields.unknown_keys(document, DECK_KEYS, 'If this is a table, put it under "tables:".'))
     inputs = _map(document.get("inputs", {}), top.inside("inputs"), "inputs", "inputs: {level: 1}")
     tables = _map(document.get("tables", {}), top.inside("tables"), "tables", "tables: {chest: {entries: ...}}")
     return Layer(
@@ -94,13 +94,6 @@ def long_entries(entries: Any) -> list[dict[str, Any]]:
     return [each if isinstance(each, dict) else {"item": each} for each in entries]
 
 
-def _unknown_deck_keys(document: dict[str, Any]) -> Iterator[Invalid]:
-    for invalid in fields.unknown_keys(document, DECK_KEYS):
-        if not invalid.problem.fix.startswith("Did"):
-            invalid.problem = invalid.problem._replace(fix='If this is a table, put it under "tables:".')
-        yield invalid
-
-
 def _map(value: Any, origin: Origin, what: str, example: str) -> dict[str, Any]:
     if isinstance(value, dict):
         return value
@@ -110,11 +103,9 @@ def _map(value: Any, origin: Origin, what: str, example: str) -> dict[str, Any]:
 
 def _table(keys: Any, origin: Origin) -> Table:
     keys = _map(keys, origin, "a table", "{entries: {sword: 3, shield: 1}}")
-    unknown = fields.unknown_keys(keys, Table.READERS)
-    if unknown and not keys.keys() & Table.READERS.keys() and not unknown[0].problem.fix.startswith("Did"):
-        unknown = unknown[:1]
-        unknown[0].problem = unknown[0].problem._replace(fix='If these are items, put them under "entries:".')
-    origin.report(unknown)
+    fix = "" if keys.keys() & Table.READERS.keys() else 'If these are items, put them under "entries:".'
+    unknown = fields.unknown_keys(keys, Table.READERS, fix)
+    origin.report(unknown[:1] if unknown and unknown[0].problem.fix == fix else unknown)
     known = _known(keys, Table.READERS)
     entries = known.get("entries")
     if isinstance(entries, dict | list):
@@ -131,11 +122,8 @@ def _table(keys: Any, origin: Origin) -> Table:
 def _entry(keys: dict[str, Any], origin: Origin) -> Entry:
     known = {Entry.ATTRIBUTES[key]: value for key, value in _known(keys, Entry.ATTRIBUTES).items()}
     if len(known) < len(keys):
-        unknown = fields.unknown_keys(keys, Entry.ATTRIBUTES)
-        if len(keys) == 1 and not unknown[0].problem.fix.startswith("Did"):
-            fix = "For an item and its weight, leave out the dash, or write - {item: sword, weight: 3}."
-            unknown[0].problem = unknown[0].problem._replace(fix=fix)
-        origin.report(unknown)
+        fix = "For an item and its weight, leave out the dash, or write - {item: sword, weight: 3}."
+        origin.report(fields.unknown_keys(keys, Entry.ATTRIBUTES, fix if len(keys) == 1 else ""))
         if not known.keys() & {"item", "table", "nothing"}:
             known["item"] = "?"
     if keys.get("item", "") is None:

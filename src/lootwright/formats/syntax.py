@@ -29,6 +29,13 @@ class TextSource(Source):
         """Maps, lists and scalars. Raises DeckError if the text is not in this format."""
         raise NotImplementedError
 
+    def parse_whole(self) -> Any:
+        """The same, if no line was misread: what that left out would only raise false alarms, or be lost."""
+        document = self.parse()
+        if self.findings:
+            raise DeckError([finding.problem for finding in self.findings])
+        return document
+
     def spans(self, paths: set[Path]) -> dict[Path, Span]:
         """Those of the paths that the text has. Found on demand, so that a good file costs nothing."""
         raise NotImplementedError

@@ -9,7 +9,7 @@ from lootwright.formulas import arithmetic
 from lootwright.formulas.arithmetic import NoValue
 from lootwright.sampling.stream import Stream
 
-Scope = dict[str, Any]
+Scope = dict[str, Any]  # the values that formulas read, by name
 
 
 class Node:

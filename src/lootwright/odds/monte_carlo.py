@@ -15,6 +15,7 @@ from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.figures import Amount, Wait
 from lootwright.odds.question import Question
 from lootwright.tables import Drop, Entry
+from lootwright.tables.drop import with_parts
 
 _FEWEST_TRIALS = 30
 _MOST_WAITS = 10_000
@@ -146,9 +147,7 @@ class MonteCarlo:
         question, dealer = self._question, self._dealer(key)
         for _ in range(count):
             drops = dealer.roll(question.table.name, only=question.only, exclude=question.exclude, **question.given)
-            for drop in drops:
-                drops += [part for parts in drop.parts.values() for part in parts]
-            yield drops
+            yield [drop for _, drop in with_parts(drops)]
 
 
 class _Seen:

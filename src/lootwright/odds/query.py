@@ -67,14 +67,8 @@ def odds(
     `call_hooks`, which calls a dealer's hooks on a copy of it, many thousands of times.
     """
     given = {**(inputs or {}), **named_inputs}
-    options: dict[str, Any] = {
-        "rolls": rolls,
-        "fractions": fractions,
-        "only": only,
-        "exclude": exclude,
-        "max_states": max_states,
-    }
-    return Odds(Question(source, table, given, call_hooks=call_hooks, **options))
+    options: dict[str, Any] = {"rolls": rolls, "fractions": fractions, "only": only, "exclude": exclude}
+    return Odds(Question(source, table, given, max_states=max_states, call_hooks=call_hooks, **options))
 
 
 def sweep(

@@ -153,14 +153,13 @@ class Checks:
         return self.labels
 
     def unknown_input(self, node: nodes.Name, formula: Formula, path: Path, scope: dict[str, Any]) -> Invalid:
-        cause, fix = f'there is no input "{node.name}"', self.suggest(node.name, scope, "inputs")
+        fix = f"Declare it with a default, as in inputs: {{{node.name}: 1}}."
+        if path[0] in ("values", "with", "let", "when"):
+            fix += f" For text, write \"'{node.name}'\"."
+        cause, fix = f'there is no input "{node.name}"', self.suggest(node.name, scope, "inputs", fix)
         if node.name in ("left", "misses"):
             cause = f'"{node.name}" has no value here'
             fix = 'Only an entry\'s formulas read "misses" and prd(), and "left" needs its "stock".'
-        elif not fix.startswith("Did"):
-            fix = f"Declare it with a default, as in inputs: {{{node.name}: 1}}."
-            if path[0] in ("values", "with", "let", "when"):
-                fix += f" For text, write \"'{node.name}'\"."
         return Invalid(cause, fix, *path, offset=node.offset, place=formula.place(node.offset))
 
     def unknown(
@@ -169,8 +168,8 @@ class Checks:
         kinds = "items and tags" if kind == "item or tag" else f"{kind}s"
         return Invalid(f'there is no {kind} "{name}"', self.suggest(name, known, kinds), *keys, offset=offset)
 
-    def suggest(self, name: str, known: Collection[str], kinds: str) -> str:
+    def suggest(self, name: str, known: Collection[str], kinds: str, otherwise: str = "") -> str:
         if self.names_compared > _NAMES_COMPARED:
-            return "Check the name."
+            return otherwise or "Check the name."
         self.names_compared += len(known)
-        return did_you_mean(name, known, kinds)
+        return did_you_mean(name, known, kinds, otherwise)

@@ -15,12 +15,10 @@ STATE_NAMES = frozenset({"misses", "left"})
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def unknown_keys(given: Iterable[Any], known: Iterable[str]) -> list[Invalid]:
-    return [
-        Invalid(f'unknown key "{key}"', did_you_mean(key, known, "keys"), str(key), offset=AT_KEY)
-        for key in given
-        if key not in known
-    ]
+def unknown_keys(given: Iterable[Any], known: Iterable[str], otherwise: str = "") -> list[Invalid]:
+    """`otherwise` is the fix for one that is like no known key."""
+    fixes = {key: did_you_mean(key, known, "keys", otherwise) for key in given if key not in known}
+    return [Invalid(f'unknown key "{key}"', fix, str(key), offset=AT_KEY) for key, fix in fixes.items()]
 
 
 def name_of(item: Any) -> str | None:

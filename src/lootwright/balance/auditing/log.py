@@ -14,6 +14,7 @@ from lootwright.balance.measures import changes_over_time
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.formats.sheets import cells
 from lootwright.tables import Deck, Drop
+from lootwright.tables.drop import with_parts
 from lootwright.tables.graph import parents, reachable
 from lootwright.tables.inputs import checked_inputs, typed_input
 
@@ -214,8 +215,8 @@ class Log:
                 for name, parts in thing["parts"].items():
                     self._add_rows(rows, line, parts, None, _inside(slot, name))
         elif type(thing) is Drop:
-            for row in flattened([thing], slot):
-                self._add_rows(rows, line, *row)
+            for inner, drop in with_parts([thing], slot):
+                self._add_rows(rows, line, drop.name, drop.quantity, inner)
         else:
             name = self._item("" if thing is None else str(thing))
             if name and (count := self._quantity(line, quantity)):
@@ -256,14 +257,6 @@ class Log:
             raise UsageError(f'the mark in "{text}" could be a decimal point or for thousands', "Write it without one.")
         amount = cells.amount(text, mark)
         return None if amount is None else amount.value
-
-
-def flattened(drops: list[Drop], slot: str = "") -> Iterator[Row]:
-    """A card counts under its own name, and its parts under theirs."""
-    for drop in drops:
-        yield drop.name, drop.quantity, slot
-        for name, parts in drop.parts.items():
-            yield from flattened(parts, _inside(slot, name))
 
 
 def cards_in(rows: tuple[Row, ...], deck: Deck) -> Iterator[tuple[str, dict[str, tuple[Row, ...]]]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from random import Random
 
-from lootwright.balance.auditing.log import Call, flattened
+from lootwright.balance.auditing.log import Call
 from lootwright.dealing.program.table import CompiledTable
 from lootwright.dealing.rules import state_of
 from lootwright.dealing.state.dealer_state import DealerState
@@ -18,6 +18,7 @@ from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import TableGraph
 from lootwright.odds.building.snapshots import Snapshots, StateSpace
 from lootwright.tables import Deck
+from lootwright.tables.drop import quantities_in
 
 Belief = tuple[tuple[Snapshots, float], ...]  # each state that a player's dealer may be in, with its chance
 
@@ -37,10 +38,7 @@ class Twins:
         inputs, bounds = dict(call.inputs), list(accumulate(share for _, share in belief))
         for _ in range(count):
             self._load(self._chooser.choices(belief, cum_weights=bounds)[0][0] if belief[1:] else belief[0][0])
-            quantities: dict[str, int] = {}
-            for name, quantity, _slot in flattened(self._dealer.roll(call.table, **inputs)):
-                quantities[name] = quantities.get(name, 0) + quantity
-            yield quantities
+            yield quantities_in(self._dealer.roll(call.table, **inputs))
 
     def ends(self, belief: Belief, call: Call, items: set[str]) -> dict[Snapshots, float]:
         """The states after twins that had the same items: a particle filter. Empty if none did."""

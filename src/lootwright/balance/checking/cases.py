@@ -13,14 +13,13 @@ from typing import Any
 
 from lootwright.errors import FormulaError
 from lootwright.formulas import Formula, arithmetic, nodes
+from lootwright.formulas.nodes import Scope
 from lootwright.formulas.outcomes import TooManyOutcomes, let_outcomes, outcomes
 from lootwright.tables import Table
 
 _MOST_CASES = 2_000
 _BUDGET = 20_000
 _OTHER_TEXT = "\0"
-
-Scope = dict[str, Any]
 
 
 class Cases:

@@ -51,7 +51,7 @@ class Tuning(NamedTuple):
 
     def write(self) -> str:
         """Put the value in the file that has the entry, keeping all else as typed. Gives that file's name."""
-        from lootwright.formats.editing import count_aliases, set_value
+        from lootwright.formats.editing import EditedFile, count_aliases
 
         source = self.origin.source
         if not isinstance(source, TextSource) or not is_deck_file(source.name):
@@ -63,7 +63,7 @@ class Tuning(NamedTuple):
         if decode(data, source.name) != source.text:
             raise UsageError(f"{source.name}: it has changed since it was read, and was left alone", "Tune it again.")
         if self.new != self.old:
-            text = set_value(source.name, source.text, self.origin.path, self.value)
+            text = EditedFile(source.name, source.text).set_value(self.origin.path, self.value).text
             if count_aliases(source.name, text) < count_aliases(source.name, source.text):
                 fix = f"Set it to {self.new} by hand: at the anchor for all that share it, or in a copy for this table."
                 raise UsageError(f"{source.name}: the {self.key} is shared through a YAML alias", fix)

@@ -7,6 +7,7 @@ from typing import Any
 from lootwright.dealing.program.placed_formula import PlacedFormula
 from lootwright.errors import UsageError
 from lootwright.formulas import arithmetic
+from lootwright.formulas.nodes import Scope as Scope
 from lootwright.tables import Deck, Entry
 from lootwright.tables.drop import Label
 from lootwright.tables.fields import STATE_NAMES
@@ -14,7 +15,6 @@ from lootwright.tables.inputs import checked_inputs
 from lootwright.tables.item_names import ItemNames
 from lootwright.tables.keys import Effect
 
-Scope = dict[str, Any]  # the values that formulas read, by name
 _NO_TAGS: frozenset[str] = frozenset()
 
 

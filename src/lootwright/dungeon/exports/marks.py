@@ -10,24 +10,24 @@ from lootwright.dungeon.request import whole
 from lootwright.errors import printable
 
 
-class Kind(NamedTuple):
+class MarkStyle(NamedTuple):
     legend: str
     glyph: str
     colour: str
 
 
 KINDS = {
-    "start": Kind("start", "@", "#2e8b57"),
-    "goal": Kind("goal", "*", "#e0a100"),
-    "down": Kind("stairs down", ">", "#3c8dbc"),
-    "up": Kind("stairs up", "<", "#3c8dbc"),
-    "lock": Kind("lock", "A", "#d03b3b"),
-    "key": Kind("key", "a", "#d03b3b"),
-    "boss": Kind("boss", "&", "#9b30b0"),
-    "enemy": Kind("enemy", "!", "#c8452c"),
-    "trap": Kind("trap", "^", "#e07b1a"),
-    "treasure": Kind("treasure", "$", "#d9a521"),
-    "other": Kind("other", "?", "#5b8fa8"),
+    "start": MarkStyle("start", "@", "#2e8b57"),
+    "goal": MarkStyle("goal", "*", "#e0a100"),
+    "down": MarkStyle("stairs down", ">", "#3c8dbc"),
+    "up": MarkStyle("stairs up", "<", "#3c8dbc"),
+    "lock": MarkStyle("lock", "A", "#d03b3b"),
+    "key": MarkStyle("key", "a", "#d03b3b"),
+    "boss": MarkStyle("boss", "&", "#9b30b0"),
+    "enemy": MarkStyle("enemy", "!", "#c8452c"),
+    "trap": MarkStyle("trap", "^", "#e07b1a"),
+    "treasure": MarkStyle("treasure", "$", "#d9a521"),
+    "other": MarkStyle("other", "?", "#5b8fa8"),
 }
 _KEY_COLOURS = {
     "red": "#d03b3b",

@@ -1,10 +1,10 @@
 """Edits of a deck file's text that keep its comments, order, layout and line endings.
 
-Each takes the file's name, which tells its format, and its text, and gives the new text. A path is as in
-`entry.origin.path`. An entry may be named by its index, or by its item if it was written as `item: weight`.
+A path is as in `entry.origin.path`. An entry may be named by its index, or by its item if it is `item: weight`.
 An edit changes that one place: a YAML alias that would carry it elsewhere is written out.
 
->>> set_value("a.yaml", "tables: {t: {entries: {axe: 1}}} # ours", ("tables", "t", "entries", "axe", "weight"), 5)
+>>> file = EditedFile("a.yaml", "tables: {t: {entries: {axe: 1}}} # ours")
+>>> file.set_value(("tables", "t", "entries", "axe", "weight"), 5).text
 'tables: {t: {entries: {axe: 5}}} # ours'
 """
 
@@ -25,31 +25,6 @@ from lootwright.formats.yaml_deck import YamlSource
 from lootwright.tables.origin import Path
 
 
-def set_value(name: str, text: str, path: Path, value: Any) -> str:
-    """Keys that are missing are added. An entry in a short form is spelt out if the value needs that."""
-    return EditedFile(name, text).set_value(path, value).text
-
-
-def remove(name: str, text: str, path: Path) -> str:
-    """Takes away a key or a list's member, if it is there. The comments of a table or an entry go with it."""
-    return EditedFile(name, text).remove(path).text
-
-
-def insert(name: str, text: str, path: Path, value: Any) -> str:
-    """Puts a value into a list, or an entry among entries, at the index that ends the path."""
-    return EditedFile(name, text).insert(path, value).text
-
-
-def move(name: str, text: str, path: Path, index: int) -> str:
-    """Gives a key or a list's member another position. Its comments go with it."""
-    return EditedFile(name, text).move(path, index).text
-
-
-def rename(name: str, text: str, path: Path, key: str) -> str:
-    """Changes the key that ends the path, and nothing that refers to it."""
-    return EditedFile(name, text).rename(path, key).text
-
-
 def count_aliases(name: str, text: str) -> int:
     """An edit that lessens it has written one out."""
     is_yaml = isinstance(text_source(name, text), YamlSource)
@@ -57,7 +32,7 @@ def count_aliases(name: str, text: str) -> int:
 
 
 class EditedFile:
-    """A text and its document, through several edits. Most methods are the functions above."""
+    """A text and its document, through several edits. The file's name tells its format."""
 
     def __init__(self, name: str, text: str, document: Any = None) -> None:
         self.name = name
@@ -65,6 +40,7 @@ class EditedFile:
         self.document = parse(name, text) if document is None else document
 
     def set_value(self, path: Path, value: Any) -> "EditedFile":
+        """Keys that are missing are added. An entry in a short form is spelt out if the value needs that."""
         path = self._as_written(path)
         if _is_in_entries(path) and isinstance(path[3], str):
             if path[4:] == ("weight",) or not (path[4:] or isinstance(value, dict)):
@@ -92,6 +68,7 @@ class EditedFile:
             return self
 
     def remove(self, path: Path) -> "EditedFile":
+        """If it is there. The comments of a table or an entry go with it, as they do when it moves."""
         path = self._as_written(path)
         if _is_in_entries(path) and path[4:] in (("item",), ("weight",)):
             if isinstance(path[3], str):
@@ -102,11 +79,6 @@ class EditedFile:
             return self
         members = _members(value_at(self.document, path[:-1]))
         return self._change(path[:-1], [each for each in members if each[0] != path[-1]], lambda it: it.remove(path))
-
-    def insert(self, path: Path, value: Any) -> "EditedFile":
-        self.append(path[:-1], [value])
-        last = len(value_at(self.document, self._as_written(path[:-1]))) - 1
-        return self.move((*path[:-1], last), int(path[-1]))
 
     def append(self, path: Path, values: Sequence[Any]) -> "EditedFile":
         """Adds to the end of a list, or of entries."""
@@ -133,6 +105,7 @@ class EditedFile:
         return self if old == new else self._change(path[:-1], members, lambda it: it.move(path[:-1], old, new))
 
     def rename(self, path: Path, key: str) -> "EditedFile":
+        """Changes the key that ends the path, and nothing that refers to it."""
         path = self._as_written(path)
         value_at(self.document, path)
         parent = value_at(self.document, path[:-1])
@@ -205,12 +178,7 @@ class EditedFile:
 
 
 def parse(name: str, text: str) -> Any:
-    """A deck file's maps, lists and scalars. Raises DeckError if any of the text would be left out."""
-    source = text_source(name, text)
-    document = source.parse()
-    if source.findings:
-        raise DeckError([finding.problem for finding in source.findings])
-    return document
+    return text_source(name, text).parse_whole()
 
 
 def _is_in_entries(path: Path) -> bool:
