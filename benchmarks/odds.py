@@ -12,12 +12,12 @@ from timing import best_times, compare, duration, heading, report
 
 import lootwright as lw
 from lootwright import Entry, Table
-from lootwright.dealing.program.deck import book_of
+from lootwright.dealing.program.deck import program_of
 
 
 def afresh(deck):
     """The deck, without the odds that it remembers."""
-    book_of(deck).odds = None
+    program_of(deck).memo.clear()
     return deck
 
 
