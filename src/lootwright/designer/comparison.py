@@ -1,11 +1,12 @@
 """What each table, entry and item was at the last save, though it may have been renamed or moved since."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.graph import reachable
+from lootwright.tables.matching import matched
 
 _GIVES = ("item", "table", "entries", "slots")
 
@@ -34,15 +35,7 @@ def former_table(saved: Deck, deck: Deck, name: str) -> str | None:
 def pair_entries(old: Sequence[Entry], new: Sequence[Entry]) -> list[Pair]:
     """By name and keys; then by name; then by keys, for a renaming. Position proves nothing, since rows move."""
     old_keys, new_keys = ([(entry.name, _keys(entry)) for entry in side] for side in (old, new))
-    was: dict[int, int] = {}
-    likenesses: list[Callable[[tuple[str, Hashable]], Hashable]] = [lambda it: it, lambda it: it[0], lambda it: it[1]]
-    for likeness in likenesses:
-        free, taken = defaultdict[Hashable, deque[int]](deque), set(was.values())
-        for at in (at for at in range(len(old)) if at not in taken):
-            free[likeness(old_keys[at])].append(at)
-        for at in (at for at in range(len(new)) if at not in was):
-            if alike := free[likeness(new_keys[at])]:
-                was[at] = alike.popleft()
+    was = matched(old_keys, new_keys, lambda it: it, lambda it: it[0], lambda it: it[1])
     return [Pair(was.get(at), at not in was or old_keys[was[at]][1] != new_keys[at][1]) for at in range(len(new))]
 
 

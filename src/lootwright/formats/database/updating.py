@@ -5,7 +5,7 @@ A row that stays keeps its id, the columns that users added to it, and whatever 
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from math import floor
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 import sqlalchemy as sql
 
 from lootwright.formats.database import schema
+from lootwright.tables.matching import matched
 
 Row = Mapping[Any, Any]
 _NARROWEST_GAP = 1e-6  # between two places in the order, which are floats
@@ -25,7 +26,7 @@ class Changes:
         self.table = table
         self._next_id = floor(max((max(row["id"], schema.place(row)) for row in old), default=0)) + 1
         meant = [schema.as_written(table, row) for row in old]
-        matches = _matched(meant, new, [lambda row: tuple(row.values()), lambda row: schema.identity(table, row)])
+        matches = matched(meant, new, lambda row: tuple(row.values()), lambda row: schema.identity(table, row))
         self.deleted = [old[index]["id"] for index in sorted(set(range(len(old))) - set(matches.values()))]
         self.inserted: list[dict[str, Any]] = []
         self.updated: list[tuple[int, dict[str, Any]]] = []
@@ -73,19 +74,6 @@ class Changes:
             rows = [{"id": id, **row} for id, row in enumerate(rows, self._next_id)]
         if rows:
             connection.execute(table.insert(), rows)
-
-
-def _matched(old: Sequence[Row], new: Sequence[Row], keys: list[Callable[[Row], Hashable]]) -> dict[int, int]:
-    """For each new row that has one, the old row with the same key: by the first key, or failing that the next."""
-    matches: dict[int, int] = {}
-    for key in keys:
-        free = defaultdict(list)
-        for index in sorted(set(range(len(old))) - set(matches.values()), reverse=True):
-            free[key(old[index])].append(index)
-        for index, row in enumerate(new):
-            if index not in matches and (found := free[key(row)]):
-                matches[index] = found.pop()
-    return matches
 
 
 def _new_places(known: list[float | None], end: int) -> dict[int, float]:
