@@ -7,6 +7,7 @@ import operator
 from collections.abc import Iterable, Iterator
 from enum import Enum, EnumType
 from fractions import Fraction
+from functools import lru_cache
 from inspect import getattr_static
 from types import CodeType, FunctionType, MemberDescriptorType
 from typing import Any
@@ -24,7 +25,7 @@ def is_pure(function: Any, arguments: Iterable[Any], callers: tuple[Any, ...] = 
         return any(function is each for each in (*_PURE, math, *_MATHS.values()))
     if function in callers:
         return True
-    steps = list(_instructions(function.__code__))
+    steps = _instructions(function.__code__)
     if any(step.opname.startswith(("STORE_GLOBAL", "STORE_ATTR", "STORE_SUBSCR", "IMPORT")) for step in steps):
         return False
     if any(step.opname == "STORE_DEREF" and step.argval in function.__code__.co_freevars for step in steps):
@@ -58,18 +59,23 @@ def _hidden_calls(things: list[Any], attributes: set[str]) -> Iterator[tuple[Any
                 yield getattr(found, "fget", None) or getattr(found, "func", None), thing
             else:
                 things.append(found)
-        for name in _OPERATORS:
-            if type(found := getattr_static(type(thing), name, None)) is FunctionType:
-                yield found, thing
+        kind: type = type(thing)
+        yield from ((function, thing) for function in _operators(kind))
         if isinstance(thing, Iterator):
             yield next, thing
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)
+@lru_cache(maxsize=256)
+def _operators(kind: type) -> list[FunctionType]:
+    """Those that are written in Python. A game's state has many things of few types."""
+    found = (getattr_static(kind, name, None) for name in _OPERATORS)
+    return [each for each in found if type(each) is FunctionType]
+
+
+@lru_cache(maxsize=256)
+def _instructions(code: CodeType) -> list[dis.Instruction]:
+    inner = [step for each in code.co_consts if isinstance(each, CodeType) for step in _instructions(each)]
+    return [*dis.get_instructions(code), *inner]
 
 
 def _is_data(value: Any) -> bool:
