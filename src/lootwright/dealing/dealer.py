@@ -122,10 +122,7 @@ class Dealer:
     @property
     def forks(self) -> "Forks":
         """The forks that it keeps, by key. Delete one to let it go."""
-        with self._state:
-            if self._forks is None:
-                self._forks = {}
-            return Forks(self._forks)
+        return Forks(self._kept_forks())
 
     def left(self, table: str) -> dict[str, int]:
         """How much stock each of a table's stocked entries has, by id."""
@@ -290,8 +287,14 @@ class Dealer:
         fork._recent = fork._forks = fork._unused_streams = None
         return fork
 
+    def _kept_forks(self) -> dict[str, "Dealer"]:
+        with self._state:
+            if self._forks is None:
+                self._forks = {}
+            return self._forks
+
     def _kept_fork(self, key: str) -> "Dealer":
-        forks = self.forks.data
+        forks = self._kept_forks()
         return forks.get(key) or forks.setdefault(key, self._fork((*self._keys, key), self))
 
     def _lift(self, table: str | None, entry: Any) -> None:

@@ -122,12 +122,12 @@ def _share_role(column: tuple[str, ...], is_alone: bool) -> str:
     """Of a column of chances. Those that make up the whole of a table most likely share one pick."""
     if is_alone and _is_whole(column):
         return "weight"
-    amounts = [cells.amount(cell, ".") or cells.amount(cell, ",") for cell in column]
+    amounts = map(cells.any_amount, column)
     return "percent" if any(each and each.value > 1 for each in amounts) else "chance"
 
 
 def _is_whole(column: tuple[str, ...]) -> bool:
-    amounts = [each for cell in column if (each := cells.amount(cell, ".") or cells.amount(cell, ","))]
+    amounts = [each for cell in column if (each := cells.any_amount(cell))]
     total = sum(float(each.value) for each in amounts)
     return len(amounts) > 1 and any(abs(total / whole - 1) <= 0.02 for whole in (1, 100))
 

@@ -10,7 +10,7 @@ from lootwright.formulas import Formula, arithmetic
 from lootwright.formulas.outcomes import Outcomes, TooManyOutcomes, let_outcomes, outcomes
 from lootwright.tables.analysis import used_picks
 from lootwright.tables.entry import Entry
-from lootwright.tables.graph import components
+from lootwright.tables.graph import components, is_cycle
 from lootwright.tables.origin import Finding, Invalid
 from lootwright.tables.table import Table
 
@@ -45,7 +45,7 @@ def endless_tables(deck: "Deck") -> Iterator[Finding]:
 
 def _loops(deck: "Deck", group: list[str]) -> Iterator[list[str]]:
     """The group, if it is a loop; and the loops within it that go round the tables which could stop it."""
-    if len(group) > 1 or group[0] in deck.children(group[0]):
+    if is_cycle(group, deck.children):
         yield group
         free = dict.fromkeys(name for name in group if not _can_stop(deck, name))
         if len(free) < len(group):

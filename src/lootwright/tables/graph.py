@@ -28,6 +28,11 @@ def parents(nodes: Iterable[Node], children: Callable[[Node], Iterable[Node]]) -
     return found
 
 
+def is_cycle(group: list[Node], children: Callable[[Node], Iterable[Node]]) -> bool:
+    """Whether one of the components reaches itself."""
+    return len(group) > 1 or group[0] in children(group[0])
+
+
 def components(starts: Iterable[Node], children: Callable[[Node], Iterable[Node]]) -> list[list[Node]]:
     """Groups of nodes that all reach each other. A group comes after every group that it reaches."""
     groups: list[list[Node]] = []

@@ -6,7 +6,7 @@ from itertools import product
 from lootwright.balance.checking.remarks import Draft, draft
 from lootwright.errors import EndlessRoll, LootwrightError
 from lootwright.tables import Deck
-from lootwright.tables.graph import components
+from lootwright.tables.graph import components, is_cycle
 
 _DEALERS = 20
 _ROLLS = 10  # of each, since stock may be all that ends the first
@@ -15,7 +15,7 @@ _TABLES = 10  # of one loop
 
 def endless_rolls(deck: Deck) -> Iterator[Draft]:
     for group in components(deck.tables, deck.children):
-        if len(group) > 1 or group[0] in deck.children(group[0]):
+        if is_cycle(group, deck.children):
             try:
                 for name, seed in product(group[:_TABLES], range(_DEALERS)):
                     dealer = deck.dealer(seed)

@@ -6,7 +6,7 @@ A save has a sketch of each such table: a digest of all its traits, and the smal
 import json
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -16,6 +16,7 @@ from lootwright.tables import Deck
 from lootwright.tables.fields import name_of
 from lootwright.tables.graph import components
 from lootwright.tables.keys import Frozen
+from lootwright.tables.matching import matched
 
 _PLACE = re.compile(r"[/#][0-9]+'*(?=[/#]|$)")
 _GONE = "/gone"  # after the name of a saved table that the deck no longer has, since another may take its place
@@ -82,22 +83,17 @@ def _match_once(
 ) -> dict[str, str]:
     """Unchanged tables first, and then the most alike. Among equals, the holder stays, or else the order."""
     homes = {name: holders.get(_holder(name)) for name in sorted(saved, key=_order) if saved[name]}
-    found: dict[str, str] = {}
-    free = dict.fromkeys(present)
-    for by_holder in (True, False):
-        unchanged: dict[Hashable, list[str]] = defaultdict(list)
-        for new in free:
-            unchanged[present[new].digest, by_holder and _holder(new)].append(new)
-        for old, home in homes.items():
-            if old not in found and (twins := unchanged[saved[old][0], by_holder and home]):
-                found[old] = twins.pop(0)
-                del free[found[old]]
+    olds, news = list(homes), list(present)
+    before = [(saved[old][0], homes[old]) for old in olds]
+    now = [(present[new].digest, _holder(new)) for new in news]
+    found = {olds[old]: news[new] for new, old in matched(before, now, lambda it: it, lambda it: it[0]).items()}
+    free = present.keys() - found.values()
     pairs = [(-present[new].likeness(saved[old]), old, new) for old in homes if old not in found for new in free]
     pairs.sort(key=lambda pair: (pair[0], homes[pair[1]] != _holder(pair[2]), _order(pair[1]), _order(pair[2])))
     for likeness, old, new in pairs:
         if likeness and old not in found and new in free:
             found[old] = new
-            del free[new]
+            free.remove(new)
     return found
 
 

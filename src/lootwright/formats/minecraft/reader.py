@@ -10,7 +10,7 @@ from lootwright.formats.minecraft.pools import LOAD_CONDITIONS, TableReader, rea
 from lootwright.formats.minecraft.world import World
 from lootwright.formats.options import ReaderOptions
 from lootwright.tables import Deck
-from lootwright.tables.graph import components
+from lootwright.tables.graph import components, is_cycle
 
 _IN_PACK = re.compile(r"/data/[^/]+/loot_tables?/")
 
@@ -47,8 +47,12 @@ def read(path: str, options: ReaderOptions) -> Deck:
                     conditional.append(name)
                 references[name] = reader.references
                 waiting += reader.references
-    for group in components(references, lambda name: references.get(name, ())):
-        if len(group) > 1 or group[0] in references.get(group[0], ()):
+
+    def children(name: str) -> list[str]:
+        return references.get(name, [])
+
+    for group in components(references, children):
+        if is_cycle(group, children):
             for name in group:
                 del harvest.tables[name]
                 harvest.refuse(name, Problem(reaches_itself().cause, reaches_itself().fix, places[name]))

@@ -72,6 +72,11 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
     return None if "," in doubtful or ("." in doubtful and separator == ";") else "."
 
 
+def any_amount(cell: str) -> Amount | None:
+    """With whichever decimal mark reads it, for a look at a column whose own is not settled."""
+    return amount(cell, ".") or amount(cell, ",")
+
+
 def amount(cell: str, mark: str) -> Amount | None:
     """A number, 25%, 1/128 or 1 in 128."""
     if cell.isascii() and cell.isdigit() and len(cell) < 40:

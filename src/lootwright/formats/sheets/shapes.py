@@ -18,7 +18,7 @@ def add_up(groups: Iterable[Sequence[str]]) -> bool:
     for group in groups:
         total = Fraction(0)
         for cell, times in Counter(group).items():
-            if amount := cells.amount(cell, ".") or cells.amount(cell, ","):
+            if amount := cells.any_amount(cell):
                 total += amount.value * times
             elif not cells.is_blank(cell):
                 return False

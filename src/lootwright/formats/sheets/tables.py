@@ -249,6 +249,6 @@ def _agree(main: Column, other: Column, rows: list[Row]) -> bool:
 def _size(column: Column, row: Row) -> cells.Amount | None:
     cell = row.cell(column.index)
     if column.role != "range":
-        return cells.amount(cell, ".") or cells.amount(cell, ",")
+        return cells.any_amount(cell)
     low, high = cells.die_range(cell) or (0, cells.OPEN)
     return cells.Amount(Fraction(high - low + 1), False, Fraction(0)) if high - low < cells.OPEN else None
