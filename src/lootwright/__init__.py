@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from lootwright.dungeon import Dungeon, dig
     from lootwright.dungeon.tiles import lay_tiles
     from lootwright.errors import DeckError, LootwrightError, RollError, SaveError, UsageError
+    from lootwright.export import export_code
     from lootwright.formats import load, save
     from lootwright.formulas import Dice
     from lootwright.odds import Odds
@@ -33,6 +34,7 @@ _PACKAGES = {
     "dungeon": "Dungeon dig",
     "dungeon.tiles": "lay_tiles",
     "errors": "DeckError LootwrightError RollError SaveError UsageError",
+    "export": "export_code",
     "formats": "load save",
     "formulas": "Dice",
     "odds": "Odds",
@@ -66,6 +68,7 @@ __all__ = [
     "choice",
     "diff",
     "dig",
+    "export_code",
     "lay_tiles",
     "load",
     "save",

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from operator import index as as_integer
 from typing import Any, NamedTuple
 
+from lootwright.portable import IN_PYTHON
+
 AT_KEY = -1
 _EXCERPT_WIDTH = 100
 _PROBLEMS_SHOWN = 500
@@ -113,11 +115,12 @@ def counted(number: int, noun: str) -> str:
 
 def did_you_mean(name: object, known: Iterable[str], kind: str, otherwise: str = "") -> str:
     """The fix for an unknown name: the nearest known one, `otherwise`, or else the first few. `kind` is plural."""
-    from difflib import get_close_matches
-
     by_lower_case = {each.lower(): each for each in known}
-    if nearest := get_close_matches(str(name).lower()[:200], by_lower_case, n=1):
-        return f'Did you mean "{by_lower_case[nearest[0]]}"?'
+    if IN_PYTHON:
+        from difflib import get_close_matches
+
+        if nearest := get_close_matches(str(name).lower()[:200], by_lower_case, n=1):
+            return f'Did you mean "{by_lower_case[nearest[0]]}"?'
     names = list(by_lower_case.values())
     if otherwise or not names:
         return otherwise or f"There are no {kind}."

@@ -38,6 +38,8 @@ WORKERS = 256  # local processes
 LOG_BYTES = 256 * 2**20
 UNLOGGED_EMPTY_ROLLS = 5_000_000  # that a log with stock or pity may leave out
 
+CSHARP_LETTERS = 7_000_000  # of a packed deck; all the texts of an assembly may have 8.3 million
+
 UNDO_STEPS = 200  # that the designer keeps
 
 DUNGEON_SIDE = 2_000

@@ -25,6 +25,7 @@ COMMANDS = [
     "audit",
     "cards",
     "convert",
+    "export",
     "dungeon",
     "tiles",
     "design",

@@ -37,7 +37,7 @@ def command(deck: Deck, seed: str | None, state: str | None, **options: Any) -> 
     from shutil import copyfileobj
     from tempfile import SpooledTemporaryFile
 
-    from lootwright.dealing.state.saves import locked
+    from lootwright.dealing.state.save_files import locked
 
     failure = None
     # Nothing is shown until it is saved, so that a crown that was seen can never drop again.

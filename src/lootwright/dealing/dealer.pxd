@@ -7,6 +7,8 @@ from lootwright.sampling.stream cimport Stream
 from lootwright.tables.drop cimport Drop
 
 cdef object _NO_DEFAULT
+cdef Roll _ONLY_ROLL
+cdef bint IN_PYTHON
 
 cdef class Dealer:
     cdef public object seed
@@ -19,7 +21,8 @@ cdef class Dealer:
     cdef public dict _forks, _unused_streams
     cdef object __weakref__
 
+    cdef Dealer _start(self, Program program, seed)
     @cython.locals(fork=Dealer)
     cpdef Dealer _fork(self, tuple keys, Dealer parent)
     @cython.locals(roll=Roll, line=tuple, table=CompiledTable, stream=Stream, inputs=dict, drops=list, mark=tuple, calls_out=bint, is_shared=bint, is_done=bint, state=DealerState)
-    cdef list _deal(self, name, dict given, only, exclude, bint explaining, bint single)
+    cdef list _deal(self, name, dict given, only, exclude, bint explaining, bint single, list out)

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from lootwright.dealing.engine.interpreter import Roll
 from lootwright.dealing.hooks import Hook, Hooks
 from lootwright.dealing.maker import Maker
-from lootwright.dealing.program.deck import program_of
+from lootwright.dealing.program.deck import Program, program_of
 from lootwright.dealing.program.override import NO_OVERRIDE
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.errors import RollError, UsageError, did_you_mean
 from lootwright.files import FilePath
+from lootwright.portable import IN_PYTHON
 from lootwright.sampling.stream import Seed, Stream, seed_text, system_seed
 from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.deck import asks_odds
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 Line = tuple[CompiledTable, Stream, str | None]  # with the name that the caller used
 Function = TypeVar("Function", bound=Callable[..., object])
 _NO_DEFAULT: Any = object()
+_ONLY_ROLL = Roll.__new__(Roll)  # for exported code, where no roll begins inside another, and a new one is garbage
 
 
 class Dealer:
@@ -46,21 +48,11 @@ class Dealer:
         templates: Mapping[str, Any] | None = None,
         factory: Callable[[Drop], Any] | None = None,
     ) -> None:
-        if seed is not None and type(seed) is not int:
-            seed = seed_text(seed)
-        self.seed = system_seed() if seed is None else seed
-        self._program = program_of(deck)
-        self._keys: tuple[str, ...] = ()
-        self._streams: dict[str, Line] = {}  # also under the other ways to name a table
-        self._recent: Line | None = None
-        self._parent: Dealer | None = None  # for a fork: the dealer that keeps it, or else any that it comes from
-        self._forks: dict[str, Dealer] | None = None
-        self._unused_streams: dict[str, str] | None = None  # of a fork's saved tables that the deck no longer has
-        self._state = DealerState()
+        self._start(program_of(deck), seed)
         if registry is not None or templates is not None or factory is not None:
             self._state.maker = Maker({} if registry is None else registry, templates or {}, factory)
         if saved is not None:
-            from lootwright.dealing.state.saves import restore
+            from lootwright.dealing.state.save_files import restore
 
             restore(self, saved, seed)
 
@@ -70,7 +62,7 @@ class Dealer:
 
     def roll(self, table: str | None = None, /, *, only: Any = None, exclude: Any = None, **inputs: Any) -> list[Drop]:
         """The drops of one roll. `only` and `exclude` take tags or items. Inputs may also be given as inputs={...}."""
-        return self._deal(table, inputs, only, exclude, False, False)
+        return self._deal(table, inputs, only, exclude, False, False, [])
 
     def pick(
         self,
@@ -89,7 +81,7 @@ class Dealer:
         """
         if default is not _NO_DEFAULT and "default" in self._program.defaults:  # the deck has an input of that name
             inputs["default"], default = default, _NO_DEFAULT
-        drops = self._deal(table, inputs, only, exclude, False, True)
+        drops = self._deal(table, inputs, only, exclude, False, True, [])
         if drops:
             return drops[0].item
         if default is _NO_DEFAULT:
@@ -100,7 +92,7 @@ class Dealer:
         self, table: str | None = None, /, *, only: Any = None, exclude: Any = None, **inputs: Any
     ) -> list[Drop]:
         """The same roll as roll() would make, with the `path` of tables and picks behind each drop."""
-        return self._deal(table, inputs, only, exclude, True, False)
+        return self._deal(table, inputs, only, exclude, True, False, [])
 
     @asks_odds
     def odds(self, table: str | None = None, /, **options: Any) -> "Odds":
@@ -199,7 +191,7 @@ class Dealer:
         state = self._state
         with state:
             had_orphans = False
-            id = None if entry is None else entry.name if isinstance(entry, Drop) else name_of(entry)
+            id = None if entry is None else entry.name if IN_PYTHON and isinstance(entry, Drop) else name_of(entry)
             for name in list(state.orphans or ()):
                 if table is None or table in (name, name.partition(":")[2]):
                     had_orphans |= state.forget_orphans(name, ("overrides", "forced"), table and id)
@@ -242,7 +234,7 @@ class Dealer:
 
         A file that holds something else is replaced only with `force`.
         """
-        from lootwright.dealing.state.saves import save
+        from lootwright.dealing.state.save_files import save
 
         return save(self, path, force)
 
@@ -274,6 +266,18 @@ class Dealer:
         if self._parent is None:
             return self.__copy__()  # hooks and registered things are not copied
         return _refork(*deepcopy(self.__reduce__()[1], memo))
+
+    def _start(self, program: Program, seed: Any) -> "Dealer":
+        self.seed: Seed = system_seed() if seed is None else seed if type(seed) is int else seed_text(seed)
+        self._program = program
+        self._keys: tuple[str, ...] = ()
+        self._streams: dict[str, Line] = {}  # also under the other ways to name a table
+        self._recent: Line | None = None
+        self._parent: Dealer | None = None  # for a fork: the dealer that keeps it, or else any that it comes from
+        self._forks: dict[str, Dealer] | None = None
+        self._unused_streams: dict[str, str] | None = None  # of a fork's saved tables that the deck no longer has
+        self._state = DealerState()
+        return self
 
     def _whole(self) -> tuple[Deck, dict[str, Any], Hooks | None, Maker | None]:
         from lootwright.dealing.state.saves import as_saved
@@ -315,9 +319,16 @@ class Dealer:
         state.change(state, "is_overridden", len(in_force) > 0)
 
     def _deal(
-        self, name: str | None, given: dict[str, Any], only: Any, exclude: Any, explaining: bool, single: bool
+        self,
+        name: str | None,
+        given: dict[str, Any],
+        only: Any,
+        exclude: Any,
+        explaining: bool,
+        single: bool,
+        out: list[Drop],
     ) -> list[Drop]:
-        if name is None and "table" not in self._program.defaults:
+        if IN_PYTHON and name is None and "table" not in self._program.defaults:
             name = given.pop("table", None)
         line = self._recent
         if line is None or line[2] is not name:
@@ -331,8 +342,8 @@ class Dealer:
         mark = state.begin(calls_out) if is_shared else None
         is_done = False
         try:
-            roll = Roll.__new__(Roll)  # compiled, this costs a fraction of a call
-            drops = roll._run(self, state, stream, table, inputs, guard, explaining)
+            roll = Roll.__new__(Roll) if IN_PYTHON else _ONLY_ROLL  # compiled, this costs a fraction of a call
+            drops = roll._run(self, state, stream, table, inputs, guard, explaining, out)
             if single and len(drops) > 1:
                 raise RollError(f'table "{table.name}" gave {len(drops)} drops, not one', "Use roll() for this table.")
             if state.maker is not None:
@@ -356,7 +367,7 @@ class Dealer:
         return self._streams.setdefault(name, (table, line[1], name)) if type(name) is str else (table, line[1], name)
 
     def _find(self, table: str, entry: Any, nested: bool = False) -> list[CompiledEntry]:
-        if isinstance(entry, Drop):
+        if IN_PYTHON and isinstance(entry, Drop):
             entry = entry.entry if isinstance(entry.entry, Entry) and not entry.parts else entry.name
         return self._program.find(table, entry, nested)
 

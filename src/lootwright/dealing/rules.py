@@ -10,7 +10,7 @@ from lootwright.dealing.program import guards
 from lootwright.dealing.program.deck import program_of
 from lootwright.dealing.program.guards import Guard, Taken
 from lootwright.dealing.program.override import NO_OVERRIDE
-from lootwright.dealing.program.placed_formula import PlacedFormula, roll_error
+from lootwright.dealing.program.placed_formula import PlacedFormula, placed_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import exact_rate, value_key
 from lootwright.dealing.state.dealer_state import DealerState
@@ -29,8 +29,8 @@ __all__ = [
     "cards",
     "exact_rate",
     "guards",
+    "placed_error",
     "program_of",
-    "roll_error",
     "stand_in",
     "state_of",
     "trial_dealer",

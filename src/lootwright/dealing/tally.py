@@ -80,7 +80,7 @@ class Tally:
         try:
             for _trial in range(trials):
                 for _roll in range(rolls):
-                    self._count(roll._run(self._dealer, state, stream, table, values, guard, False))
+                    self._count(roll._run(self._dealer, state, stream, table, values, guard, False, []))
                 self._close_trial()
                 state.undo(mark)
         except BaseException:

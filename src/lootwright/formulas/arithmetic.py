@@ -4,28 +4,28 @@ A value is an int, a Fraction, a bool, text, or a tuple of values. There are no 
 comparing are exact, and the same on every platform.
 """
 
-import operator
-from collections.abc import Callable
-from decimal import Context, Decimal, DecimalException
+from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 from lootwright import limits
+from lootwright.formulas import powers
 
-_LARGEST = int("1" + "0" * limits.DIGITS)
+_LARGEST: Any = 10**limits.DIGITS
 _SMALLEST = -_LARGEST
 _EXACT_BITS = 16_384  # a fraction that needs more is rounded
 _LIST_VALUES = 100_000
 _RAREST_PRD = Fraction(1, 100_000)
-_WORKING = Context(prec=60, Emax=limits.DIGITS, Emin=-limits.DIGITS)
-_ROUNDED = Context(prec=50, Emax=limits.DIGITS, Emin=-limits.DIGITS)  # so that 8 ** (1/3) is 2
+_PRD_STEPS: dict[Any, Any] = {}  # by rate
 
 
 class NoValue(Exception):
-    """An operation that has no result. Its arguments are the cause and the fix."""
+    """An operation that has no result."""
 
     offset = 0  # of the operation, in the formula's text
+
+    def __init__(self, cause: str, fix: str) -> None:
+        self.cause, self.fix = cause, fix
 
 
 def exact(value: Any) -> Any:
@@ -39,7 +39,7 @@ def exact(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return tuple([exact(each) for each in value])
     if isinstance(value, float | Decimal):
-        if not abs(float(value)) <= 1.7976931348623157e308:
+        if not -1.7976931348623157e308 <= float(value) <= 1.7976931348623157e308:
             raise NoValue(f"{value} is not a finite number", "Use a finite number.")
         return _tidy(Fraction(str(value)))
     if isinstance(value, int | Fraction):
@@ -101,17 +101,15 @@ def mod(left: Any, right: Any, /) -> Any:
 
 
 def power(base: Any, exponent: Any, /) -> Any:
-    base, exponent = Fraction(number(base)), number(exponent)
+    base, exponent = number(base), number(exponent)
     if base == 0 and exponent < 0:
         _divisor(0)
     if type(exponent) is int and _bits(base) * abs(exponent) <= _EXACT_BITS:
-        return _tidy(base**exponent)
+        return _tidy(base**exponent if exponent >= 0 else Fraction(1, base**-exponent))
     if base < 0 and type(exponent) is not int:
         raise NoValue("a negative number has no fractional power", "Keep the base at 0 or above.")
-    try:  # in software, since the platforms' pow() differ in the last digit
-        return _tidy(Fraction(_ROUNDED.plus(_WORKING.power(_decimal(base), _decimal(exponent)))))
-    except DecimalException:
-        raise _too_large() from None
+    size = powers.rounded_power(abs(base), exponent)
+    return _tidy(-size if base < 0 and exponent % 2 else size)
 
 
 def negate(value: Any, /) -> Any:
@@ -187,7 +185,8 @@ def compare(operators: tuple[str, ...], *values: Any) -> bool:
                 raise NoValue("text is compared with something that is not text", "Check the quotes.")
             holds = (left == right) == (symbol == "==")
         else:
-            holds = _ORDERINGS[symbol](number(left), number(right))
+            left, right = number(left), number(right)
+            holds = symbol.endswith("=") if left == right else (left < right) == (symbol[0] == "<")
         if not holds:
             return False
     return True
@@ -195,15 +194,13 @@ def compare(operators: tuple[str, ...], *values: Any) -> bool:
 
 def prd(rate: Any, misses: Any, /) -> Any:
     """The chance after so many misses, when it rises in equal steps and its long-run rate is `rate`."""
-    return _tidy(min(1, _prd_step(number(rate)) * (misses + 1)))
-
-
-_ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+    rate = number(rate)
+    step = _PRD_STEPS.get(rate)
+    if step is None:
+        if len(_PRD_STEPS) >= 1024:
+            _PRD_STEPS.clear()
+        step = _PRD_STEPS[rate] = _prd_step(rate)
+    return _tidy(min(1, step * (misses + 1)))
 
 
 def _tidy(value: Any) -> Any:
@@ -212,22 +209,14 @@ def _tidy(value: Any) -> Any:
         if value.denominator == 1:
             value = value.numerator
         elif _bits(value) > _EXACT_BITS and _SMALLEST < value < _LARGEST:
-            return _tidy(Fraction(_decimal(value)))
+            return _tidy(powers.significant(value, powers.WORKING_DIGITS))
     if not _SMALLEST < value < _LARGEST:
-        raise _too_large()
+        raise NoValue(f"a number has more than the limit of {limits.DIGITS:,} digits", "Cap it with min().")
     return value
-
-
-def _too_large() -> NoValue:
-    return NoValue(f"a number has more than the limit of {limits.DIGITS:,} digits", "Cap it with min().")
 
 
 def _bits(value: Any) -> Any:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
-def _decimal(value: Any) -> Decimal:
-    return _WORKING.divide(value.numerator, value.denominator)
 
 
 def _divisor(value: Any) -> Any:
@@ -242,14 +231,13 @@ def _numbers(values: tuple[Any, ...]) -> list[Any]:
     return [number(value) for value in values]
 
 
-@lru_cache(maxsize=1024)
 def _prd_step(rate: Any) -> Any:
     if rate <= 0:
         return 0
     if rate < _RAREST_PRD:
         raise NoValue("prd() needs a rate of at least 0.001%", "Use a plain chance for rarer drops.")
     if 3 * rate >= 2:  # the second roll is certain
-        return 2 - 1 / Fraction(min(rate, 1))
+        return 2 - Fraction(1, min(rate, 1))
     return Fraction(_solve_prd(float(rate)))
 
 

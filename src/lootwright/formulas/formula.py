@@ -33,7 +33,7 @@ class Formula:
         except NoValue as error:
             raise self.error(error) from None
         every_node = list(self.nodes())
-        self.names = frozenset(node.name for node in every_node if isinstance(node, Name))
+        self.names: frozenset[str] = frozenset(node.name for node in every_node if isinstance(node, Name))
         self.is_random = any(isinstance(node, nodes.Random) for node in every_node)
         self.constant: Any = self.root.value if isinstance(self.root, Constant) else None
 
@@ -64,8 +64,7 @@ class Formula:
         return tuple(map(_step, self.nodes()))
 
     def error(self, failure: NoValue) -> FormulaError:
-        cause, fix = failure.args
-        return FormulaError([Problem(cause, fix, self.place(failure.offset), offset=failure.offset)])
+        return FormulaError([Problem(failure.cause, failure.fix, self.place(failure.offset), offset=failure.offset)])
 
     def place(self, offset: int) -> Place:
         return Place() if self.is_function else Place(column=offset + 1, text=self.text)

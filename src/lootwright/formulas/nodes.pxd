@@ -17,17 +17,17 @@ cdef class Name(Node):
     cdef _evaluate(self, dict scope, Stream stream)
 
 cdef class Choice(Node):
-    cdef Node _condition, _then, _otherwise
+    cdef readonly Node _condition, _then, _otherwise
     cdef _evaluate(self, dict scope, Stream stream)
 
 cdef class Apply(Node):
     cdef readonly object function
-    cdef Node _left, _right
+    cdef readonly Node _left, _right
     @cython.locals(operand=Node)
     cdef _evaluate(self, dict scope, Stream stream)
 
 cdef class Random(Node):
-    cdef tuple _fixed
+    cdef readonly tuple _fixed
     @cython.locals(operand=Node)
     cdef _evaluate(self, dict scope, Stream stream)
     cdef _draw(self, tuple terms, Stream stream)

@@ -7,6 +7,7 @@ from typing import Any
 from lootwright import limits
 from lootwright.formulas import arithmetic
 from lootwright.formulas.arithmetic import NoValue
+from lootwright.portable import IN_PYTHON
 from lootwright.sampling.stream import Stream
 
 Scope = dict[str, Any]  # the values that formulas read, by name
@@ -17,7 +18,7 @@ class Node:
 
     def __init__(self, offset: int, *operands: "Node") -> None:
         self.offset = offset
-        self.operands = operands
+        self.operands: tuple[Node, ...] = operands
         self.depth: int = 1 + max([operand.depth for operand in operands], default=0)
 
     def evaluate(self, scope: Scope, stream: Stream) -> Any:
@@ -28,7 +29,8 @@ class Node:
 
     def _blame(self, error: NoValue) -> None:
         """Point the error at this node, unless an operand has claimed it."""
-        vars(error).setdefault("offset", self.offset)
+        if IN_PYTHON:
+            vars(error).setdefault("offset", self.offset)
 
 
 class Constant(Node):
@@ -73,8 +75,8 @@ class Apply(Node):
     def __init__(self, offset: int, function: Callable[..., Any], *operands: Node) -> None:
         Node.__init__(self, offset, *operands)
         self.function = function
-        self._left = operands[0] if len(operands) == 2 else None
-        self._right = operands[1] if len(operands) == 2 else None
+        self._left: Node | None = operands[0] if len(operands) == 2 else None
+        self._right: Node | None = operands[1] if len(operands) == 2 else None
 
     def _evaluate(self, scope: Scope, stream: Stream) -> Any:
         try:
@@ -92,7 +94,7 @@ class Random(Node):
     def __init__(self, offset: int, *operands: Node) -> None:
         Node.__init__(self, offset, *operands)
         values = [operand.value for operand in operands if isinstance(operand, Constant)]
-        self._fixed = self._checked(values) if len(values) == len(operands) else None
+        self._fixed: tuple[Any, ...] | None = self._checked(values) if len(values) == len(operands) else None
 
     def terms(self, *values: Any) -> tuple[Any, ...]:
         raise NotImplementedError
@@ -126,8 +128,7 @@ class DiceRoll(Random):
         count, sides, keep = terms
         if keep == count:
             return stream._dice(count, sides)
-        faces = [stream._dice(1, sides) for _ in range(count)]
-        faces.sort()
+        faces = sorted([stream._dice(1, sides) for _ in range(count)])
         return sum(faces[count - keep :] if keep >= 0 else faces[:-keep])
 
 
@@ -151,8 +152,7 @@ class Binomial(Random):
         return _count(values[0], "trials"), arithmetic.clamp(values[1], 0, 1)
 
     def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
-        trials, chance = terms
-        chance = float(chance)
+        trials, chance = terms[0], float(terms[1])
         successes = 0
         for _ in range(trials):
             successes += stream.random() < chance

@@ -4,6 +4,7 @@
 from array import array
 from collections.abc import MutableSequence
 
+from lootwright.portable import Word
 from lootwright.sampling.sampler import Sampler
 from lootwright.sampling.sum_tree import SumTree
 
@@ -39,7 +40,7 @@ class AliasTable(Sampler):
         if self._total == 0:
             return 0
         size = self._size
-        self._alias_bits = (1 << len(self).bit_length()) - 1
+        self._alias_bits: int = (1 << size.bit_length()) - 1
         high_bits = _MASK_64 ^ self._alias_bits
         weights = self._weights
         scale = self._scale
@@ -77,10 +78,10 @@ class AliasTable(Sampler):
                 rest = weights[giver] * scale * factor - (1 - rest)
         for index in range(lights, heavy + 1):
             cells[order[index]] = order[index]
-        self._cells = cells
+        self._cells: array[Word] = cells
         return 0
 
-    def _locate(self, bits: int) -> int:
+    def _locate(self, bits: Word) -> int:
         # bits * size has 96 bits: the high ones choose the column, and the low 64 toss its coin.
         size = self._size
         column = ((bits >> 32) * size + ((bits & _MASK_32) * size >> 32)) >> 32

@@ -7,6 +7,7 @@ cpdef double checked_weight(weight) except -1
 cdef double scale_for(double heaviest) noexcept
 
 cdef tuple _SMALL_INDEXES
+cdef bint IN_PYTHON
 
 cdef class Sampler:
     cdef readonly Stream stream

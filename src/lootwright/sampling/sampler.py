@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, MutableSequence
 from typing import TYPE_CHECKING, Any
 
 from lootwright.errors import OutOfRange, UsageError
+from lootwright.portable import IN_PYTHON, Word
 from lootwright.sampling.stream import Seed, Stream
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ class Sampler:
     """Draws indexes by weight. `seed` may be a Stream, which is then shared with its other users."""
 
     def __init__(self, weights: Iterable[float], seed: Seed | Stream | None = None) -> None:
-        self.stream = seed if isinstance(seed, Stream) else Stream(seed)
+        self.stream: Stream = seed if isinstance(seed, Stream) else Stream(seed)
         self._copy(weights, 8)
         self._build()
         self._stale = False
@@ -92,24 +93,19 @@ class Sampler:
 
     def _copy(self, weights: Any, room: int) -> int:
         """Keep the weights as doubles, with zeros after them up to a multiple of `room`."""
-        is_array = hasattr(weights, "dtype") and hasattr(weights, "astype")
-        if is_array and (weights.ndim != 1 or weights.dtype.kind not in "biufO"):
-            raise UsageError("weights must be one row of numbers")
-        if not is_array and hasattr(weights, "keys"):
-            raise UsageError("a sampler takes a list of weights; for items with weights use Distribution")
-        if not is_array and type(weights) is not list:
-            weights = list(weights)
+        if IN_PYTHON and type(weights) is not list:
+            weights = _list_or_array(weights)
         self._size = len(weights)
         storage = _ONE_ZERO * (self._size // room * room + room)
         copy = storage
-        if is_array:
+        if IN_PYTHON and type(weights) is not list:
             import numpy
 
             numpy.frombuffer(storage)[: self._size] = weights
         else:
             for index in range(self._size):
                 copy[index] = checked_weight(weights[index])
-        self._weights = copy
+        self._weights: array[float] = copy
         return 0
 
     def _measure(self) -> int:
@@ -128,7 +124,7 @@ class Sampler:
             self._scale = scale_for(heaviest)
             for index in range(self._size):
                 total += self._weights[index] * self._scale
-        self._total = total
+        self._total: float = total
         return 0
 
     def _ready(self) -> int:
@@ -169,11 +165,13 @@ class Sampler:
     def _build(self) -> int:
         raise NotImplementedError
 
-    def _locate(self, bits: int) -> int:
+    def _locate(self, bits: Word) -> int:
         raise NotImplementedError
 
 
 def checked_weight(weight: Any) -> float:
+    if not IN_PYTHON:  # where only the dealer's own weights come
+        return float(weight)
     try:
         value: float = weight if type(weight) is float or type(weight) is int else weight.__float__()
         value *= 1.0
@@ -189,3 +187,13 @@ def scale_for(heaviest: float) -> float:
     if heaviest > 1e150:
         return 2.409919865102884e-181  # 2 ** -600
     return 4.149515568880993e180 if heaviest < 1e-150 else 1.0
+
+
+def _list_or_array(weights: Any) -> Any:
+    if hasattr(weights, "dtype") and hasattr(weights, "astype"):
+        if weights.ndim != 1 or weights.dtype.kind not in "biufO":
+            raise UsageError("weights must be one row of numbers")
+        return weights
+    if hasattr(weights, "keys"):
+        raise UsageError("a sampler takes a list of weights; for items with weights use Distribution")
+    return list(weights)

@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-cdef uint64_t _MASK_32, _MASK_64
+cdef uint64_t _MASK_32, _MASK_64, _WARM_UP
+cdef bint IN_PYTHON
 
 cpdef str seed_text(seed)
 
@@ -11,6 +12,7 @@ cdef class Stream:
     cdef readonly object seed
     cdef tuple _keys
 
+    cdef int _hash(self, list parts) except -1
     @cython.locals(a=uint64_t, b=uint64_t, c=uint64_t, result=uint64_t)
     cdef inline uint64_t _next(self) noexcept
     # `out` is not uint64_t, so that the compiler knows it is not the state, and keeps that in registers.

@@ -12,12 +12,14 @@ from struct import unpack
 from typing import Any, TypeVar
 
 from lootwright.errors import UsageError
+from lootwright.portable import IN_PYTHON, PythonOnly, Whole, Word
 
 Seed = int | str
 Item = TypeVar("Item")
 
 _MASK_32 = 0xFFFFFFFF
 _MASK_64 = 0xFFFFFFFFFFFFFFFF
+_WARM_UP = 12
 
 
 def system_seed() -> int:
@@ -29,10 +31,14 @@ def seed_text(seed: Any) -> str:
     """Seeds and keys are compared as text, so 42 and "42" are the same."""
     if isinstance(seed, str):
         return str.__str__(seed)
-    try:
-        return str(as_integer(seed))
-    except (TypeError, ValueError):
-        raise UsageError(f"a seed or key is a whole number or text, not this {type(seed).__name__}") from None
+    if IN_PYTHON:
+        try:
+            return str(as_integer(seed))
+        except (TypeError, ValueError):
+            pass
+    elif type(seed) is int:
+        return str(seed)
+    raise UsageError(f"a seed or key is a whole number or text, not this {type(seed).__name__}")
 
 
 class Stream:
@@ -46,23 +52,18 @@ class Stream:
     __slots__ = ("_a", "_b", "_c", "_counter", "_keys", "seed")
 
     def __init__(self, seed: Seed | None = None, *keys: Seed) -> None:
-        self.seed = system_seed() if seed is None else seed
-        self._keys = keys
-        name = b""
-        for part in (self.seed, *keys):
-            text = seed_text(part).encode("utf-8", "surrogatepass")
-            name += len(text).to_bytes(4, "little") + text
-        words: tuple[int, int, int] = unpack("<3Q", blake2b(name, digest_size=24).digest())
-        self._a, self._b, self._c = words
+        self.seed: Seed = system_seed() if seed is None else seed
+        self._keys: PythonOnly[tuple[Seed, ...]] = keys
+        self._hash([seed_text(part) for part in (self.seed, *keys)])
         self._counter = 1
-        for _ in range(12):
+        for _ in range(_WARM_UP):
             self._next()
 
     def fork(self, key: Seed) -> "Stream":
         """An independent stream, which starts afresh on each call. This one does not move."""
         return Stream(self.seed, *self._keys, key)
 
-    def bits(self) -> int:
+    def bits(self) -> Whole:
         """The next 64 bits."""
         return self._next()
 
@@ -74,7 +75,7 @@ class Stream:
         """A float between low and high."""
         return low + (high - low) * self.random()
 
-    def below(self, bound: int) -> int:
+    def below(self, bound: Whole) -> Whole:
         """A whole number from 0 to bound - 1, each exactly as likely as another."""
         bound = as_integer(bound)
         if bound < 1:
@@ -83,8 +84,8 @@ class Stream:
             return self._below(bound)
         width = bound.bit_length()
         while True:  # each turn succeeds at least half of the time
-            value = 0
-            for _ in range(0, width, 64):
+            value: Whole = 0
+            for _ in range((width + 63) // 64):
                 value = value << 64 | self.bits()
             value >>= -width % 64
             if value < bound:
@@ -137,7 +138,26 @@ class Stream:
     def __reduce__(self) -> tuple[Any, ...]:
         return Stream, (self.seed, *self._keys), (None, {"state": self.state})
 
-    def _next(self) -> int:
+    def _has_moved(self) -> bool:
+        return self._counter != 1 + _WARM_UP
+
+    def _to_hex(self) -> str:
+        """Its state, as a save has it."""
+        return "".join([f"{word:016x}" for word in self.state])
+
+    def _from_hex(self, digits: str) -> None:
+        self.state = [int(digits[at : at + 16], 16) for at in range(0, 64, 16)]
+
+    def _hash(self, parts: list[str]) -> int:
+        name = b""
+        for part in parts:
+            text = part.encode("utf-8", "surrogatepass")
+            name += len(text).to_bytes(4, "little") + text
+        words: tuple[int, int, int] = unpack("<3Q", blake2b(name, digest_size=24).digest())
+        self._a, self._b, self._c = words
+        return 0
+
+    def _next(self) -> Word:
         a, b, c = self._a, self._b, self._c
         result = (a + b + self._counter) & _MASK_64
         self._counter = (self._counter + 1) & _MASK_64

@@ -2,6 +2,7 @@
 
 from array import array
 
+from lootwright.portable import Word
 from lootwright.sampling.sampler import Sampler
 from lootwright.sampling.sum_tree import SumTree
 
@@ -27,7 +28,7 @@ class SumArray(Sampler):
             self._sums[index + 1] = running
         return 0
 
-    def _locate(self, bits: int) -> int:
+    def _locate(self, bits: Word) -> int:
         # The last index whose running total is not past the target, which is always below the total.
         target = (bits >> 11) * 1.1102230246251565e-16 * self._total
         low = 0

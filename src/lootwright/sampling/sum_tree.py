@@ -3,6 +3,7 @@
 
 from array import array
 
+from lootwright.portable import Word
 from lootwright.sampling.sampler import Sampler
 
 _ONE_ZERO = array("d", [0.0])
@@ -34,12 +35,12 @@ class SumTree(Sampler):
         while counts[len(counts) - 1] > 1:
             counts.append((counts[len(counts) - 1] + 7) >> 3)
         self._levels = len(counts)
-        self._starts = array("q", [0]) * self._levels
+        self._starts: array[int] = array("q", [0]) * self._levels
         end = 0
         for level in range(self._levels):
             self._starts[level] = end
             end += (counts[level] + 7) >> 3 << 3
-        self._nodes = _ONE_ZERO * end
+        self._nodes: array[float] = _ONE_ZERO * end
         for level in range(self._levels):
             count = counts[level]
             for index in range(count):
@@ -72,7 +73,7 @@ class SumTree(Sampler):
         self._nodes[self._starts[level] + index] = total
         return total
 
-    def _locate(self, bits: int) -> int:
+    def _locate(self, bits: Word) -> int:
         target = (bits >> 11) * 1.1102230246251565e-16 * self._total
         index = 0
         for level in range(self._levels - 1, -1, -1):

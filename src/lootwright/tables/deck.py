@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.errors import DeckError, Problem, UsageError, did_you_mean
+from lootwright.portable import IN_PYTHON
 from lootwright.sampling import Seed
 from lootwright.tables.analysis import Analysis
 from lootwright.tables.assembly import assemble
@@ -111,31 +112,37 @@ class Deck:
 
     def table_name(self, name: str | None = None) -> str:
         """The table that a caller means. A namespace may be left out; so may the name, if only one is on top."""
+        prefix = self._prefix if IN_PYTHON else ""
+        unreadable = self.unreadable if IN_PYTHON else {}  # which an export leaves out
         if name is None:
-            if len(self.top_tables) == 1 and not self.unreadable:
+            if len(self.top_tables) == 1 and not unreadable:
                 return self.top_tables[0]
-            choices = self.top_tables or [*self.tables, *self.unreadable]
-            raise UsageError(f"{self._prefix}say which table", did_you_mean("", choices, "tables"))
+            choices = self.top_tables or [*self.tables, *unreadable]
+            raise UsageError(f"{prefix}say which table", did_you_mean("", choices, "tables"))
         name = _name(name)
-        if name not in self.tables and name not in self.unreadable:
-            known = [*self.tables, *self.unreadable]
+        if name not in self.tables and name not in unreadable:
+            known = [*self.tables, *unreadable]
             matches = [each for each in known if each.partition(":")[2] == name != ""]
             if len(matches) != 1:
                 fix = did_you_mean("", matches, "choices") if matches else did_you_mean(name, known, "tables")
-                raise UsageError(f'{self._prefix}there is no table "{name}"', fix)
+                raise UsageError(f'{prefix}there is no table "{name}"', fix)
             name = matches[0]
-        if name in self.unreadable:
-            raise DeckError([self.unreadable[name]])
+        if IN_PYTHON and name in unreadable:
+            raise DeckError([unreadable[name]])
         return name
 
     def children(self, name: str) -> Sequence[str]:
         """The tables that this one names."""
         return self._children[name]
 
+    def tables_under(self, name: str) -> list[str]:
+        """A table and all that it reaches, nearest first."""
+        return reachable([name], lambda table: self._children[table])
+
     def items_under(self, name: str) -> frozenset[str]:
         """The names of all that a table reaches, cards and their parts included."""
         if name not in self._items_under:
-            self._items_under[name] = frozenset(self._items_of(reachable([name], self.children)))
+            self._items_under[name] = frozenset(self._items_of(self.tables_under(name)))
         return self._items_under[name]
 
     @cached_property

@@ -9,7 +9,7 @@ cdef class Label:
     cdef readonly tuple limits, path
     cdef readonly dict parts
     cdef readonly Py_ssize_t serial
-    cdef tuple _recent
+    cdef readonly tuple _recent
 
     @cython.locals(twin=Label)
     cdef Label copy(self)
@@ -25,3 +25,6 @@ cdef class Drop:
     cdef Label _own_label(self)
     @cython.locals(twin=Drop)
     cpdef Drop copy(self)
+
+@cython.locals(drop=Drop)
+cpdef Drop labelled(Label label, quantity, data=*)

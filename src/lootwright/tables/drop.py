@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.errors import UsageError, did_you_mean
+from lootwright.portable import IN_PYTHON, PythonOnly, Whole
 from lootwright.tables.fields import name_of
+
+if TYPE_CHECKING:
+    from lootwright.tables.entry import Entry, Limit
 
 try:
     import cython
@@ -35,9 +39,9 @@ class Label:
     def __init__(
         self,
         item: Any,
-        entry: Any = None,
+        entry: "Entry | None" = None,
         tags: frozenset[str] = frozenset(),
-        limits: tuple[Any, ...] = (),
+        limits: "tuple[tuple[str, Limit], ...]" = (),
         serial: int = -1,
         parts: dict[str, list["Drop"]] | None = None,
     ) -> None:
@@ -47,7 +51,7 @@ class Label:
         self.limits = limits
         self.serial = serial
         self.parts = parts
-        self.path: tuple[Step, ...] = ()
+        self.path: PythonOnly[tuple[Step, ...]] = ()
         self._recent: tuple[Label, Label] | None = None
 
     def copy(self) -> "Label":
@@ -80,7 +84,7 @@ class Drop:
         tags: Iterable[str] = (),
         parts: Mapping[str, list["Drop"]] | None = None,
     ) -> None:
-        self.quantity = quantity
+        self.quantity: Whole = quantity
         self._data = data
         self._label = Label(item, None, frozenset(tags), (), -1, None if parts is None else dict(parts))
 
@@ -95,8 +99,8 @@ class Drop:
     @property
     def name(self) -> str:
         """The item's name in the deck, also when `item` is an object of the game's own."""
-        name: str = (name_of(self.item) or type(self.item).__name__) if self.entry is None else self.entry.name
-        return name
+        entry = self._label.entry
+        return (name_of(self.item) or type(self.item).__name__) if entry is None else entry.name
 
     @property
     def entry(self) -> Any:
@@ -121,7 +125,8 @@ class Drop:
     def data(self) -> Any:
         """This drop's own copy of the entry's data, with its values. An empty dict if there is none."""
         if self._data is None:  # copied on first use, since most drops are never asked
-            self._data = {} if self.entry is None or self.entry.data is None else copy_data(self.entry.data)
+            entry = self._label.entry
+            self._data = {} if entry is None or entry.data is None else copy_data(entry.data)
         return self._data
 
     @data.setter
@@ -202,9 +207,9 @@ def label_of(drop: Drop) -> Label:
     return drop._label
 
 
-def labelled(label: Label, quantity: int, data: Any = None) -> Drop:
-    drop = Drop(label.item, quantity, data)
-    drop._label = label
+def labelled(label: Label, quantity: Whole, data: Any = None) -> Drop:
+    drop = Drop.__new__(Drop)
+    drop._label, drop.quantity, drop._data = label, quantity, data
     return drop
 
 
@@ -222,4 +227,4 @@ def copy_data(value: Any) -> Any:
         return {key: copy_data(each) for key, each in value.items()}
     if type(value) is list:
         return [copy_data(each) for each in value]
-    return deepcopy(value)
+    return deepcopy(value) if IN_PYTHON else value

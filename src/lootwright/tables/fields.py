@@ -8,6 +8,7 @@ from typing import Any
 
 from lootwright.errors import AT_KEY, FormulaError, did_you_mean
 from lootwright.formulas import Formula, as_formula, is_name, nodes, plain
+from lootwright.portable import IN_PYTHON
 from lootwright.tables.keys import Kind, Reader
 from lootwright.tables.origin import Invalid
 
@@ -25,6 +26,8 @@ def name_of(item: Any) -> str | None:
     """What an item is called in filters, limits, output and saves. None if it has no lasting name."""
     if isinstance(item, str):
         return str.__str__(item)
+    if not IN_PYTHON:
+        return str(item)
     for attribute in ("name", "__name__"):
         name = item.get(attribute) if isinstance(item, Mapping) else getattr(item, attribute, None)
         if isinstance(name, str):

@@ -8,11 +8,12 @@ from typing import Any
 from lootwright.errors import AT_KEY, FormulaError, UsageError, did_you_mean
 from lootwright.formulas import as_formula, exact, plain
 from lootwright.formulas.arithmetic import NoValue
+from lootwright.portable import IN_PYTHON
 from lootwright.tables import fields
 from lootwright.tables.origin import Invalid
 
 _ROLL_OPTIONS = ("only", "exclude")
-_KINDS = {bool: "true or false", int: "a number", Fraction: "a number", str: "text", tuple: "a list"}
+_KINDS: dict[Any, str] = {bool: "true or false", int: "a number", Fraction: "a number", str: "text", tuple: "a list"}
 
 
 def read_default(name: str, value: Any) -> Any:
@@ -28,7 +29,7 @@ def _default(key: str, value: Any) -> Any:
     try:
         return exact(value)
     except NoValue as error:
-        raise Invalid(*error.args) from None
+        raise Invalid(error.cause, error.fix) from None
 
 
 def checked_inputs(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -39,10 +40,8 @@ def checked_inputs(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dic
         try:
             checked[name] = value if kind is None else exact(value)
         except NoValue as error:
-            raise UsageError(f'input "{name}": {error.args[0]}', error.args[1]) from None
-        if kind is not None and not isinstance(checked[name], _types(kind)):
-            raise _wrong_kind(name, value, defaults)
-        if kind == "a number" and isinstance(checked[name], bool):
+            raise UsageError(f'input "{name}": {error.cause}', error.fix) from None
+        if kind is not None and kind != ("text" if isinstance(checked[name], str) else _KINDS.get(type(checked[name]))):
             raise _wrong_kind(name, value, defaults)
     return checked
 
@@ -78,12 +77,8 @@ def _kind(defaults: Mapping[str, Any], name: str) -> str | None:
     return _KINDS.get(type(defaults[name]))
 
 
-def _types(kind: str) -> tuple[type, ...]:
-    return tuple(each for each, words in _KINDS.items() if words == kind)
-
-
 def _wrong_kind(name: str, value: Any, defaults: Mapping[str, Any]) -> UsageError:
-    example = json.dumps(plain(defaults[name]))
+    example = json.dumps(plain(defaults[name])) if IN_PYTHON else f"{plain(defaults[name])!r}"
     return UsageError(
         f'input "{name}" is {_kind(defaults, name)}, not {plain(value)!r:.40}', f"Its default is {example}."
     )

@@ -60,7 +60,7 @@ class Frozen:
     ATTRIBUTES: ClassVar[dict[str, str]]  # for each key, how Python spells it
     READERS: ClassVar[dict[str, Reader]]  # by attribute
     _EFFECTS: ClassVar[dict[str, Effect]]  # likewise, for those that have any
-    origin = Origin()
+    origin: Origin = Origin()
 
     def __init_subclass__(cls) -> None:
         described = {name: each for name, each in vars(cls).items() if isinstance(each, Key)}

@@ -1,6 +1,5 @@
 """Which things of a later version were there in an earlier one."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
@@ -11,10 +10,12 @@ def matched(old: Sequence[Thing], new: Sequence[Thing], *keys: Callable[[Thing],
     """From index to index, each new thing's old one with the same key: by the first key, or failing that the next."""
     matches: dict[int, int] = {}
     for key in keys:
-        free = defaultdict(list)
-        for index in sorted(set(range(len(old))) - set(matches.values()), reverse=True):
-            free[key(old[index])].append(index)
+        taken = set(matches.values())
+        free: dict[Hashable, list[int]] = {}
+        for index in range(len(old) - 1, -1, -1):
+            if index not in taken:
+                free.setdefault(key(old[index]), []).append(index)
         for index, thing in enumerate(new):
-            if index not in matches and (found := free[key(thing)]):
+            if index not in matches and (found := free.get(key(thing))):
                 matches[index] = found.pop()
     return matches

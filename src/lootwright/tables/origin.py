@@ -48,6 +48,11 @@ class Origin(NamedTuple):
     source: Source | None = None
     path: Path = ()
 
+    @property
+    def table(self) -> str:
+        """The name of the table that it lies in."""
+        return str(self.path[1]) if self.path[:1] == ("tables",) and len(self.path) > 1 else ""
+
     def inside(self, *keys: str | int) -> "Origin":
         return Origin(self.source, self.path + keys)
 

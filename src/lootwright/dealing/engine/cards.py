@@ -10,7 +10,6 @@ from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.errors import RollError
 from lootwright.tables.graph import reachable
-from lootwright.tables.origin import Invalid
 
 
 class Reach(NamedTuple):
@@ -28,9 +27,10 @@ class Seat:
 
     def __init__(self, card: CompiledTable, index: int, inputs: Scope, inside: Guard, ahead: "Seat | None") -> None:
         self.card = card
-        self.slot, self.table = card.slots[index]
+        self.slot: str = card.slots[index][0]
+        self.table: CompiledTable = card.slots[index][1]
         self.inputs = inputs
-        self.guard = guards.in_slot(inside, self.slot, ahead)
+        self.guard: Guard = guards.in_slot(inside, self.slot, ahead)
         self.reach: Reach = reaches(card)[index]
         # What has been taken when the rest was found to fit; None if that could change with the dealer.
         is_steady = not (card.reaches_state or card.calls_functions) and (ahead is None or ahead.fitting is not None)
@@ -41,7 +41,7 @@ def open_card(card: CompiledTable, inputs: Scope, guard: Guard | None, taken: Ta
     """Its first slot, and what is taken once the card itself has dropped."""
     assert card.card is not None
     guard = guard or guards.NO_GUARD
-    recent = card.recent
+    recent = card.opened
     if recent is not None and recent[0] is inputs and recent[1] is guard and recent[2] == taken:
         return recent[3], recent[4]
     check_nesting(card, len(guard.cards) + 1)
@@ -51,16 +51,17 @@ def open_card(card: CompiledTable, inputs: Scope, guard: Guard | None, taken: Ta
     if card.distinct is not None and isinstance(outcome, Taken):
         inside, outcome = guards.open_distinct(inside, outcome, card)
     seat = guard.ahead
-    for index in reversed(range(len(card.slots))):
+    for index in range(len(card.slots) - 1, -1, -1):
         seat = Seat(card, index, inputs, inside, seat)
-    card.recent = (inputs, guard, taken, seat, outcome)
+    card.opened = (inputs, guard, taken, seat, outcome)
+    assert seat is not None
     return seat, outcome
 
 
 def check_nesting(card: CompiledTable, depth: int) -> None:
     if depth > limits.CARD_NESTING:
         cause = f"cards are nested more than the limit of {limits.CARD_NESTING} deep"
-        raise roll_error(card.source.origin, Invalid(cause, "Make it less likely to hold itself."))
+        raise roll_error(card.source.origin, cause, "Make it less likely to hold itself.")
 
 
 def outlook(seat: Seat, taken: Taken, spent: tuple[CompiledEntry, ...]) -> tuple[Taken, tuple[CompiledEntry, ...]]:
@@ -80,20 +81,19 @@ def outlook(seat: Seat, taken: Taken, spent: tuple[CompiledEntry, ...]) -> tuple
     taken = Taken(taken.seen, parts, bans)
     if len(taken.seen) > seat.guard.open or parts or bans:
         taken = taken.within(seat.guard)
-    return taken, tuple(sorted((entry for entry in spent if entry.owner in tables), key=id)) if spent else spent
+    return taken, tuple(sorted((entry for entry in spent if entry.owner in tables), key=_place)) if spent else spent
 
 
 def reaches(card: CompiledTable) -> list[Reach]:
     if card.ahead is None:
-        found = [Reach(frozenset(), frozenset(), frozenset())]
+        found, reach = [], Reach(frozenset(), frozenset(), frozenset())
         for slot, child in reversed(card.slots):
-            tables = reachable([child], _children)
+            tables: list[CompiledTable] = reachable([child], _children)
             slots = [slot, *(name for table in tables for name, _ in table.slots)]
             limited = [name for table in tables for entry in table.entries for name, _ in entry.limits]
-            found.append(
-                Reach(found[-1].slots.union(slots), found[-1].limited.union(limited), found[-1].tables.union(tables))
-            )
-        card.ahead = found[:0:-1]
+            reach = Reach(reach.slots.union(slots), reach.limited.union(limited), reach.tables.union(tables))
+            found.append(reach)
+        card.ahead = list(reversed(found))
     ahead: list[Reach] = card.ahead
     return ahead
 
@@ -106,8 +106,12 @@ def clash(card: CompiledTable, blocked: Seat | None, refusals: Iterable[Refusal]
         cause += f': table "{blocked.table.name}" has no live entry for slot "{blocked.slot}"'
     if reasons:
         fix = "Add a part that fits, or loosen the limits."
-        return roll_error(card.source.origin, Invalid(f"{cause}, since {', and '.join(reasons)}", fix))
-    return roll_error(card.source.origin, Invalid(cause, 'Check its stock, "when", "distinct" and the filters.'))
+        return roll_error(card.source.origin, f"{cause}, since {', and '.join(reasons)}", fix)
+    return roll_error(card.source.origin, cause, 'Check its stock, "when", "distinct" and the filters.')
+
+
+def _place(entry: CompiledEntry) -> tuple[str, int]:
+    return entry.owner.name, entry.index
 
 
 def _children(table: CompiledTable) -> list[CompiledTable]:

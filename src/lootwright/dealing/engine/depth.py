@@ -9,7 +9,6 @@ from lootwright import limits
 from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledTable
 from lootwright.errors import EndlessRoll, RollError
-from lootwright.tables.origin import Invalid
 
 SHALLOW = 40  # so many levels fit within Python's usual limit
 _FRAMES = 12 * limits.ROLL_NESTING
@@ -18,8 +17,16 @@ _CHANGING = Lock()
 
 def too_deep(table: CompiledTable, is_overridden: bool) -> RollError:
     cause = f"rolls are nested more than the limit of {limits.ROLL_NESTING:,} deep"
-    fix = "Make it less likely to reach itself" + ", or lift() what forces it to" * is_overridden
-    return roll_error(table.source.origin, Invalid(cause, fix + "."), EndlessRoll)
+    fix = "Make it less likely to reach itself" + (", or lift() what forces it to." if is_overridden else ".")
+    return roll_error(table.source.origin, cause, fix, is_endless=True)
+
+
+def full_stack() -> RollError:
+    return EndlessRoll("rolls are nested deeper than the stack has room for", "Make them less likely to nest.")
+
+
+def check_stack() -> None:
+    """Fails while there is still room to say so, in a language where a full stack ends the program."""
 
 
 @contextmanager

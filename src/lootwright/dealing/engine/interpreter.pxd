@@ -11,6 +11,7 @@ from lootwright.tables.drop cimport Drop
 
 cdef Py_ssize_t _NO_CAP, _SHALLOW, _DEEPEST, _MOST_DROPS, _MOST_STEPS, _MOST_PICKS
 cdef uint64_t _MOST_NUMBERS
+cdef bint IN_PYTHON
 cdef object _NOTHING_TAKEN, _ONE
 
 @cython.final
@@ -22,8 +23,7 @@ cdef class Roll:
     cdef Py_ssize_t _steps, _drops, _depth, _cards
     cdef bint _explaining, _is_watched
 
-    @cython.locals(out=list)
-    cdef list _run(self, dealer, DealerState state, Stream stream, CompiledTable table, dict inputs, guard, bint explaining)
+    cdef list _run(self, dealer, DealerState state, Stream stream, CompiledTable table, dict inputs, guard, bint explaining, list out)
     cdef inline int _nested(self, CompiledTable table, dict inputs, guard, list out, Py_ssize_t cap) except -1
     @cython.locals(table_state=TableState, start=Py_ssize_t, drop=Drop)
     cdef int _table(self, CompiledTable table, dict inputs, guard, list out, Py_ssize_t cap) except -1

@@ -4,7 +4,7 @@ from typing import Any
 
 from lootwright import limits
 from lootwright.dealing.engine import cards
-from lootwright.dealing.engine.depth import SHALLOW, deep_stack, too_deep
+from lootwright.dealing.engine.depth import SHALLOW, check_stack, deep_stack, too_deep
 from lootwright.dealing.engine.liveness import Liveness
 from lootwright.dealing.engine.picker import Picker
 from lootwright.dealing.program import guards
@@ -13,18 +13,18 @@ from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import Weights
 from lootwright.dealing.state.dealer_state import DealerState, TableState
-from lootwright.errors import EndlessRoll, RollError
+from lootwright.errors import RollError
 from lootwright.formulas import plain
+from lootwright.portable import IN_PYTHON, PythonOnly, Whole
 from lootwright.sampling.stream import Stream
 from lootwright.tables.drop import Drop, Step, copy_data
-from lootwright.tables.origin import Invalid
 
 try:
     import cython
 except ImportError:
     from lootwright import uncompiled as cython  # type: ignore[no-redef]
 
-_ONE: Any = 1
+_ONE: Whole = 1
 _NO_CAP = 2_000_000_000
 _SHALLOW = SHALLOW
 _DEEPEST = limits.ROLL_NESTING
@@ -50,23 +50,25 @@ class Roll:
         inputs: Scope,
         guard: Guard | None,
         explaining: bool,
+        out: list[Drop],
     ) -> list[Drop]:
-        self._dealer = dealer
+        self._dealer: PythonOnly[Any] = dealer
         self._state = state
-        self._is_watched = explaining or state.hooks is not None
+        self._is_watched: PythonOnly[bool] = explaining or state.hooks is not None
         self._stream = stream
-        self._explaining = explaining
-        self._taken = _NOTHING_TAKEN
-        self._first_number = stream._counter
+        self._explaining: PythonOnly[bool] = explaining
+        self._taken: guards.Taken = _NOTHING_TAKEN
+        self._first_number: int = stream._counter
         self._steps = self._drops = self._depth = self._cards = 0
-        out: list[Drop] = []
         self._table(table, inputs, guard, out, _NO_CAP)
         return out
 
     def _nested(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int) -> int:
-        if self._depth == _SHALLOW:
+        if IN_PYTHON and self._depth == _SHALLOW:
             with deep_stack():
                 return self._table(table, inputs, guard, out, cap)
+        if not IN_PYTHON and self._depth > _SHALLOW:
+            check_stack()
         if self._depth == _DEEPEST:
             raise too_deep(table, self._state.is_overridden)
         return self._table(table, inputs, guard, out, cap)
@@ -76,7 +78,7 @@ class Roll:
         start = len(out)
         if self._is_watched and self._state.hooks is not None:
             self._state.hooks.call("before_roll", self._dealer, table.name)
-        table_state = None
+        table_state: TableState | None = None
         if table.keeps_state:
             table_state = self._state.of(table)
         elif self._state.is_overridden:
@@ -117,10 +119,10 @@ class Roll:
         weights = self._state.weights(table, table_state, scope, False)
         if table.distinct is not None:
             guard, self._taken = guards.open_distinct(guard or guards.NO_GUARD, self._taken, table)
-        picker = None  # needed only if an entry that has a weight or chance may yet not be live
+        picker: Picker | None = None  # needed only if an entry that has a weight or chance may yet not be live
         if table.needs_checks or guard is not None or self._is_watched or self._state.is_overridden:
             picker = Picker.__new__(Picker)  # compiled, this costs a fraction of a call
-            picker._start(self._state, table_state, weights, inputs, scope, guard)
+            picker._start(self._state, table_state, weights, inputs, scope, guard)  # type: ignore[arg-type]
 
         for index in range(len(weights.always)):
             entry = weights.always[index]
@@ -243,7 +245,7 @@ class Roll:
             guard = guards.through(guard, entry)
         elif entry.needs_guard:
             guard = guards.through(guards.NO_GUARD, entry)
-        times = 1 if quantity is _ONE else min(quantity, _MOST_STEPS)
+        times: int = 1 if quantity is _ONE else min(quantity, _MOST_STEPS)
         for _ in range(times):
             if len(out) >= cap:
                 break
@@ -255,7 +257,7 @@ class Roll:
 
     def _card(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop]) -> int:
         assert table.card is not None
-        seat: Any = None
+        seat: cards.Seat | None = None
         if guard is not None or not table.is_surely_live or self._state.is_overridden:
             seat, outcome = cards.open_card(table, inputs, guard, self._taken)
             if isinstance(outcome, guards.Refusal):
@@ -297,7 +299,8 @@ class Roll:
                 self._drops += 1
                 self._step(table)
                 out.append(twin := drop.copy())
-                twin.path = (Step(table.name, drop.name, "kept"),) if self._explaining else ()
+                if IN_PYTHON:
+                    twin.path = (Step(table.name, drop.name, "kept"),) if self._explaining else ()
 
     def _take(self, outcome: guards.Taken | guards.Refusal) -> bool:
         if isinstance(outcome, guards.Taken):
@@ -345,6 +348,5 @@ def _explain(drops: list[Drop], step: Step) -> None:
 
 def _past_limit(table: CompiledTable, limit: int, things: str) -> RollError:
     cause = f"one roll has more than the limit of {limit:,} {things}"
-    return roll_error(
-        table.source.origin, Invalid(cause, "Lower its picks or quantities, or roll it several times."), EndlessRoll
-    )
+    fix = "Lower its picks or quantities, or roll it several times."
+    return roll_error(table.source.origin, cause, fix, is_endless=True)

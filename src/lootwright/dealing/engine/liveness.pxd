@@ -5,14 +5,14 @@ from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 from lootwright.dealing.program.weights cimport Weights
 
 cdef Py_ssize_t _SHALLOW, _DEEPEST
+cdef bint IN_PYTHON
 
 @cython.final
 cdef class Liveness:
     cdef DealerState _state
     cdef set _tried
     cdef Py_ssize_t _depth
-    cdef readonly dict refusals
-    cdef readonly tuple blocked
+    cdef readonly tuple refusals, blocked
 
     cpdef bint entry(self, CompiledEntry entry, dict inputs, dict scope, guard, taken, tuple spent) except -1
     @cython.locals(table_state=TableState)

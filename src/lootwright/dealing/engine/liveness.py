@@ -1,18 +1,17 @@
 """Whether an entry or a table is live, found by looking ahead without rolling."""
 
 from collections.abc import Hashable
-from typing import Any
 
 from lootwright import limits
 from lootwright.dealing.engine.cards import Seat, clash, open_card, outlook
-from lootwright.dealing.engine.depth import SHALLOW, deep_stack, too_deep
+from lootwright.dealing.engine.depth import SHALLOW, check_stack, deep_stack, too_deep
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.guards import Guard, Refusal, Taken
 from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import value_key
 from lootwright.dealing.state.dealer_state import DealerState, TableState
-from lootwright.tables.origin import Invalid
+from lootwright.portable import IN_PYTHON
 
 Spent = tuple[CompiledEntry, ...]  # an entry for each hit on stock that a search has supposed
 _SHALLOW = SHALLOW
@@ -30,7 +29,7 @@ class Liveness:
         self._state = state
         self._tried: set[Hashable] | None = None
         self._depth = 0
-        self.refusals: dict[Refusal, None] | None = None  # the first few that limits caused
+        self.refusals: tuple[Refusal, ...] = ()  # the first few that limits caused
         self.blocked: tuple[int, Seat] | None = None  # the furthest slot that was reached
 
     def entry(
@@ -64,7 +63,9 @@ class Liveness:
                 if isinstance(outcome, Taken):
                     outcome = guards.admit_kept(guard, outcome, drop)
             return self._then(outcome, guard, spent)
-        if self._depth == _SHALLOW:
+        if not IN_PYTHON and self._depth > _SHALLOW:
+            check_stack()
+        if IN_PYTHON and self._depth == _SHALLOW:
             with deep_stack():
                 return self._inside(table, table_state, inputs, guard, taken, spent)
         return self._inside(table, table_state, inputs, guard, taken, spent)
@@ -110,7 +111,7 @@ class Liveness:
 
     def must_fit(self, card: CompiledTable, seat: Seat, taken: Taken) -> None:
         if not self.slots(seat, taken, ()):
-            raise clash(card, self.blocked[1] if self.blocked else None, self.refusals or ())
+            raise clash(card, self.blocked[1] if self.blocked else None, self.refusals)
 
     def _any_entry(
         self,
@@ -133,7 +134,7 @@ class Liveness:
             misses = 0 if table_state is None or entry.counter < 0 else table_state.misses[entry.counter]
             if left <= 0 or weights.rate(entry, misses, left) < 0:
                 continue
-            scope: Any = inputs
+            scope: Scope | None = inputs
             if entry.inputs:
                 scope = None if _reads_let(entry) else entry.with_state(inputs, misses, left)
             if self.entry(entry, inputs, scope, guard, taken, spent):
@@ -148,8 +149,8 @@ class Liveness:
         return guard.ahead is None or self.slots(guard.ahead, outcome, spent)
 
     def _refused(self, outcome: Refusal) -> bool:
-        if outcome.ban is not None and len(self.refusals or ()) < 4:
-            self.refusals = {**(self.refusals or {}), outcome: None}
+        if outcome.ban is not None and len(self.refusals) < 4 and outcome not in self.refusals:
+            self.refusals += (outcome,)
         return False
 
     def _first_time(self, table: CompiledTable, key: Hashable) -> bool:
@@ -159,9 +160,7 @@ class Liveness:
             return False
         if len(self._tried) >= limits.SEARCH:
             cause = f"no live entry, or way to fill a card, was found within the limit of {limits.SEARCH:,} tries"
-            raise roll_error(
-                table.source.origin, Invalid(cause, "Loosen the conditions, or put the tightest slots first.")
-            )
+            raise roll_error(table.source.origin, cause, "Loosen the conditions, or put the tightest slots first.")
         self._tried.add(key)
         return True
 

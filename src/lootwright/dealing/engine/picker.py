@@ -10,7 +10,7 @@ from lootwright.dealing.engine.liveness import Liveness
 from lootwright.dealing.program.guards import Guard, Taken
 from lootwright.dealing.program.table import CompiledEntry, Scope
 from lootwright.dealing.program.weights import UNUSED_STREAM, Weights
-from lootwright.dealing.state.dealer_state import DealerState
+from lootwright.dealing.state.dealer_state import DealerState, TableState
 from lootwright.sampling.sampler import Sampler
 from lootwright.sampling.stream import Stream
 from lootwright.sampling.sum_tree import SumTree
@@ -19,6 +19,8 @@ try:
     import cython
 except ImportError:
     from lootwright import uncompiled as cython  # type: ignore[no-redef]
+
+Refused = dict[CompiledEntry, int]  # each with its index among the steady entries, or -1
 
 
 class _Notes:
@@ -35,15 +37,24 @@ class _Notes:
 @cython.cclass
 class Picker:
     def _start(
-        self, state: DealerState, table_state: Any, weights: Weights, inputs: Scope, scope: Scope, guard: Guard | None
+        self,
+        state: DealerState,
+        table_state: TableState,
+        weights: Weights,
+        inputs: Scope,
+        scope: Scope,
+        guard: Guard | None,
     ) -> int:
+        """`table_state` may be None if the table has no stock and no counters."""
         self.state = state
         self.table_state = table_state
         self.weights = weights
         self.inputs = inputs
         self.scope = scope
         self.guard = guard
-        self._misses: Any = table_state.misses if weights.table.counters else None  # as they were at the start
+        self._misses: list[int] = (
+            table_state.misses if weights.table.counters else weights.table.no_misses
+        )  # as they were at the start
         self._counted: Any = None  # a counter whose entry was hit, and those before it
         self._notes: _Notes | None = None
         return 0
@@ -100,8 +111,8 @@ class Picker:
     def pick(self, budget: int, taken: Taken, stream: Stream) -> CompiledEntry | None:
         """A live entry, or a used one on which the pick is wasted. None if there is neither."""
         pool = self.table_state.pool(self.weights) if self.weights.drains else None
-        refused: dict[CompiledEntry, int] | None = None  # set aside for this pick only
-        entry: Any = None
+        refused: Refused | None = None  # set aside for this pick only
+        entry: CompiledEntry | None = None
         thinned = None if self._notes is None else self._notes.thinned
         retries = 0
         while True:
@@ -132,7 +143,7 @@ class Picker:
                 retries += 1
                 if retries < 8:  # drawing again is cheaper than copying the weights
                     continue
-                thinned = self._noted().thinned = SumTree(list(self.weights.alias or ()), UNUSED_STREAM)
+                thinned = self._noted().thinned = SumTree(self.weights.steady_rates(), UNUSED_STREAM)
             if index >= 0 and thinned is not None:
                 thinned._set(index, 0.0)
                 is_plain_item = entry.child is None and (self.guard is None or self.guard.ahead is None)
@@ -144,14 +155,14 @@ class Picker:
             refused[entry] = index
         if refused is not None:
             self._restore(refused)
-        return entry  # type: ignore[no-any-return]
+        return entry
 
     def _noted(self) -> _Notes:
         if self._notes is None:
             self._notes = _Notes()
         return self._notes
 
-    def _restore(self, refused: Any) -> int:
+    def _restore(self, refused: Refused) -> int:
         for entry, index in refused.items():
             if index >= 0:
                 self._noted().thinned._set(index, self.rate(entry))  # type: ignore[union-attr]
@@ -161,12 +172,12 @@ class Picker:
 
     # Loose weights are those that no sampler holds: rising ones, and those that are kept only to be wasted.
 
-    def _loose_weight(self, entry: CompiledEntry, budget: int, refused: Any) -> float:
+    def _loose_weight(self, entry: CompiledEntry, budget: int, refused: Refused | None) -> float:
         if entry.cost > budget or self.is_used(entry) or (refused is not None and entry in refused):
             return 0.0
         return _shrunk(max(0.0, self.rate(entry)))
 
-    def _loose_total(self, budget: int, refused: Any) -> float:
+    def _loose_total(self, budget: int, refused: Refused | None) -> float:
         total = 0.0
         for entry in self.weights.rising:
             total += self._loose_weight(entry, budget, refused)
@@ -175,7 +186,7 @@ class Picker:
                 total += weight * (entry.cost <= budget)
         return total
 
-    def _loose_at(self, target: float, budget: int, refused: Any) -> CompiledEntry:
+    def _loose_at(self, target: float, budget: int, refused: Refused | None) -> CompiledEntry:
         """The sums repeat those of the total, so a target below it is always reached."""
         total = 0.0
         for entry in self.weights.rising:

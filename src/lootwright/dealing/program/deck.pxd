@@ -1,13 +1,15 @@
 cimport cython
 from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 
+cdef bint IN_PYTHON
+
 @cython.final
 cdef class Program:
     cdef readonly object deck, names
-    cdef readonly dict tables, defaults, memo
+    cdef readonly dict tables, defaults, families, memo
     cdef readonly list items
-    cdef dict _serials, _known_inputs, _known_filters
-    cdef tuple _recent_inputs
+    cdef readonly dict _serials, _known_inputs, _known_filters
+    cdef readonly tuple _recent_inputs
     cdef object _lock
 
     cpdef CompiledTable table(self, name)

@@ -2,16 +2,20 @@
 
 from collections.abc import Hashable
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.guards import Guard
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.errors import UsageError, did_you_mean
+from lootwright.portable import IN_PYTHON
 from lootwright.tables import Deck, Entry
 from lootwright.tables.fields import name_of
-from lootwright.tables.graph import components, reachable
+from lootwright.tables.graph import components
 from lootwright.tables.inputs import checked_inputs
 from lootwright.tables.item_names import ItemNames
+
+if TYPE_CHECKING:
+    from lootwright.dealing.state.sketches import Traits
 
 _REMEMBERED = 1024
 
@@ -27,9 +31,10 @@ class Program:
     def __init__(self, deck: Deck) -> None:
         self.deck = deck
         self.tables: dict[str, CompiledTable] = {}
-        self.defaults = dict(deck.inputs)
+        self.defaults: Scope = dict(deck.inputs)
         self.names = ItemNames(deck)
         self.items: list[Entry] = []  # by serial, the first entry that gives each
+        self.families: dict[str, dict[str, Traits]] = {}  # by each named table, the unnamed ones in it
         self.memo: dict[str, Any] = {}  # for what other packages work out, and keep as long as the deck
         self._serials: dict[Hashable, int] = {}
         self._known_inputs: dict[Hashable, dict[str, Any]] = {}
@@ -39,22 +44,22 @@ class Program:
 
     def table(self, name: str | None) -> CompiledTable:
         name = self.deck.table_name(name)
-        if name not in self.tables:
+        if IN_PYTHON and name not in self.tables:
             with self._lock:
-                self._compile(name)
+                self.compile([name])
         return self.tables[name]
 
     def inputs(self, given: Scope) -> Scope:
         """All the inputs of a roll. Equal calls get the same dict, by which tables know their weights again."""
         recent = self._recent_inputs
-        if _are_identical(given, recent[0]):
+        if given is recent[0] or _are_identical(given, recent[0]):
             return recent[1]
-        if "inputs" in given and "inputs" not in self.defaults:  # as the other calls take them
+        if IN_PYTHON and "inputs" in given and "inputs" not in self.defaults:  # as the other calls take them
             given = {**(given.pop("inputs") or {}), **given}
         for value in given.values():
             if type(value) not in (int, str, bool, float):  # it could change, or not be hashable
                 return {**self.defaults, **checked_inputs(self.defaults, given)}
-        key = (*given.items(), *map(type, given.values()))
+        key = (*given.items(), *[type(value) for value in given.values()])
         inputs = self._known_inputs.get(key)
         if inputs is None:
             inputs = _remember(self._known_inputs, key, {**self.defaults, **checked_inputs(self.defaults, given)})
@@ -69,29 +74,29 @@ class Program:
                 if name not in self.deck.tags and name not in self.deck.item_names:
                     fix = did_you_mean(name, [*self.deck.tags, *self.deck.item_names], "tags and items")
                     raise UsageError(f'the deck has no tag or item "{name}"', fix)
-            guard = _remember(self._known_filters, key, Guard(*key))
+            guard = _remember(self._known_filters, key, Guard(key[0], key[1]))
         return guard
 
     def find(self, table_name: str | None, wanted: Any, nested: bool = False) -> list[CompiledEntry]:
         """The entries of a table that have this id, or give this. With `nested`, those of the nearest table."""
         top = self.table(table_name)
-        name = wanted.name if isinstance(wanted, Entry) else name_of(wanted)
+        name = wanted.name if IN_PYTHON and isinstance(wanted, Entry) else name_of(wanted)
         tables = [top]
         for table in tables:
-            if isinstance(wanted, Entry):
+            if IN_PYTHON and isinstance(wanted, Entry):
                 found = [
                     entry
                     for entry in table.entries_with_id(wanted.lasting_id or "") or table.entries
                     if entry.source is wanted
                 ]
-            elif isinstance(wanted, str):
+            elif not IN_PYTHON or isinstance(wanted, str):
                 found = table.entries_with_id(str(name)) or [entry for entry in table.entries if entry.name == name]
             else:
                 found = [entry for entry in table.entries if _gives(entry, wanted)]
             if found:
                 return found
             if nested and table is top:
-                tables += [self.tables[each] for each in reachable([top.name], self.deck.children)[1:]]
+                tables += [self.tables[each] for each in self.deck.tables_under(top.name)[1:]]
         if not isinstance(wanted, str) and name is not None:
             return self.find(table_name, name, nested)  # an object that was made from the item, and has its name
         fix = did_you_mean(name, [entry.id for table in tables for entry in table.entries], "entries")
@@ -106,9 +111,14 @@ class Program:
             self.items.append(entry)
         return serial
 
-    def _compile(self, top: str) -> None:
+    def serial_by_name(self, name: str) -> int:
+        """For exported code, where every item is text."""
+        return self._serials.setdefault(name, len(self._serials))
+
+    def compile(self, tops: list[str]) -> None:
+        """These tables, and all that they reach."""
         tables = self.tables.copy()
-        for group in components([top] if top not in tables else [], self._uncompiled):
+        for group in components([top for top in tops if top not in tables], self._uncompiled):
             tables.update({name: CompiledTable(name, self.deck, self.names) for name in group})
             for name in group:
                 tables[name].link(self.deck, tables, self.serial)

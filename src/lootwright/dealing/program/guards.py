@@ -6,13 +6,18 @@ changed in place, so looking ahead needs no undoing.
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
+from lootwright.portable import Whole
 from lootwright.tables import Drop
 from lootwright.tables.entry import Limit
 
+if TYPE_CHECKING:
+    from lootwright.dealing.engine.cards import Seat
+
 _NOTHING: frozenset[Any] = frozenset()
+_FIRST_BIT: Whole = 1
 
 
 class Part(NamedTuple):
@@ -32,7 +37,7 @@ class Ban(NamedTuple):
 
 
 class Taken(NamedTuple):
-    seen: tuple[int, ...] = ()  # for each open `distinct`, a bit for each item or listed tag that has dropped
+    seen: tuple[Whole, ...] = ()  # for each open `distinct`, a bit for each item or listed tag that has dropped
     parts: tuple[Part, ...] = ()
     bans: tuple[Ban, ...] = ()
 
@@ -62,7 +67,7 @@ class Guard(NamedTuple):
     open: int = 0  # the length of `seen`
     cards: tuple[frozenset[str], ...] = ()  # for each open card, the slots in it and in its nested cards
     slot: str = ""
-    ahead: Any = None  # the card's later slots, for Liveness
+    ahead: "Seat | None" = None  # the card's later slots, for Liveness
 
 
 NOTHING_TAKEN = Taken()
@@ -101,7 +106,7 @@ def inside_card(guard: Guard, slots: frozenset[str]) -> Guard:
     return Guard(None, guard.exclude, _NOTHING, (), (), guard.open, (*guard.cards, slots))
 
 
-def in_slot(guard: Guard, slot: str, ahead: Any = None) -> Guard:
+def in_slot(guard: Guard, slot: str, ahead: "Seat | None" = None) -> Guard:
     return Guard(*guard[:7], slot, ahead)
 
 
@@ -112,7 +117,7 @@ def admit_entry(
     return _admit(guard, taken, entry.name, entry.serial, entry.tags, entry.limits, opening)
 
 
-def admit_kept(guard: Guard, taken: Taken, drop: Any) -> Taken | Refusal:
+def admit_kept(guard: Guard, taken: Taken, drop: Drop) -> Taken | Refusal:
     """The same for a drop that a `once` table kept."""
     slots = _slots_of(drop) if drop.parts else None
     outcome = _admit(guard, taken, drop.name, drop._label.serial, drop.tags, drop._label.limits, slots)
@@ -126,11 +131,18 @@ def admit_kept(guard: Guard, taken: Taken, drop: Any) -> Taken | Refusal:
 
 
 def _slots_of(drop: Drop) -> frozenset[str]:
-    return frozenset(drop.parts).union(*[_slots_of(part) for parts in drop.parts.values() for part in parts])
+    nested = [slot for parts in drop.parts.values() for part in parts for slot in _slots_of(part)]
+    return frozenset(drop.parts).union(nested)
 
 
 def _admit(
-    guard: Guard, taken: Taken, name: str, serial: int, tags: frozenset[str], limits: Any, opening: Any
+    guard: Guard,
+    taken: Taken,
+    name: str,
+    serial: int,
+    tags: frozenset[str],
+    limits: tuple[tuple[str, Limit], ...],
+    opening: frozenset[str] | None,
 ) -> Taken | Refusal:
     only, exclude, inherited, inherited_limits, distinct, _, cards, slot, _ = guard
     is_item = serial >= 0
@@ -145,7 +157,7 @@ def _admit(
 
     seen, parts, bans = taken
     for place, listed in distinct:
-        marks = (1 << serial if is_item else 0) if listed is True else _bits(listed, tags)
+        marks = (_FIRST_BIT << serial if is_item else 0) if listed is True else _bits(listed, tags)
         if seen[place] & marks:
             return _REFUSED
         if is_item:
@@ -169,5 +181,5 @@ def _admit(
     return _taken((seen, parts, bans))
 
 
-def _bits(listed: tuple[str, ...], tags: frozenset[str]) -> int:
-    return sum([int(tag in tags) << place for place, tag in enumerate(listed)])
+def _bits(listed: tuple[str, ...], tags: frozenset[str]) -> Whole:
+    return sum([_FIRST_BIT << place for place, tag in enumerate(listed) if tag in tags])

@@ -6,6 +6,6 @@ from lootwright.sampling.stream cimport Stream
 @cython.final
 cdef class PlacedFormula:
     cdef readonly object formula, origin
-    cdef Node _root
-    cdef object _read
+    cdef readonly Node _root
+    cdef readonly object _read
     cpdef value(self, dict scope, Stream stream)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from lootwright.errors import RollError
+from lootwright.errors import EndlessRoll, RollError
 from lootwright.formulas import Formula, arithmetic
 from lootwright.formulas.nodes import Node
+from lootwright.portable import IN_PYTHON
+from lootwright.sampling.stream import Stream
 from lootwright.tables.origin import Invalid, Origin, deck_error
 
 
@@ -18,20 +20,29 @@ class PlacedFormula:
         self._root: Node = formula.root
         self._read = read
 
-    def value(self, scope: dict[str, Any], stream: Any) -> Any:
+    def value(self, scope: dict[str, Any], stream: Stream | None) -> Any:
         """`stream` may be None if the formula has no dice."""
         try:
-            value = self._root._evaluate(scope, stream)
+            value = self._root._evaluate(scope, stream)  # type: ignore[arg-type]
             return value if self._read is None else self._read(value)
         except arithmetic.NoValue as error:
-            invalid = Invalid.of(self.formula.error(error))
             read = [f"{name} = {arithmetic.plain(scope[name])!r:.40}" for name in sorted(self.formula.names)]
-            if read:
-                invalid.problem = invalid.problem._replace(cause=f"{invalid.problem.cause}, with {', '.join(read)}")
-            raise roll_error(self.origin, invalid) from None
+            cause = f"{error.cause}, with {', '.join(read)}" if read else error.cause
+            if IN_PYTHON:
+                invalid = Invalid(cause, error.fix, offset=error.offset, place=self.formula.place(error.offset))
+                raise placed_error(self.origin, invalid) from None
+            raise roll_error(self.origin, cause, error.fix) from None
 
 
-def roll_error(origin: Origin, invalid: Invalid, kind: type[RollError] = RollError) -> RollError:
+def roll_error(origin: Origin, cause: str, fix: str, is_endless: bool = False) -> RollError:
+    """Exported code has no files to show, so it names only the table."""
+    if IN_PYTHON:
+        return placed_error(origin, Invalid(cause, fix), EndlessRoll if is_endless else RollError)
+    cause = f'table "{origin.table}": {cause}' if origin.table else cause
+    return EndlessRoll(cause, fix) if is_endless else RollError(cause, fix)
+
+
+def placed_error(origin: Origin, invalid: Invalid, kind: type[RollError] = RollError) -> RollError:
     placed = deck_error([origin.finding(invalid)])
     error = kind(placed.cause, placed.fix)
     error.args = (str(placed),)  # its text has the place too

@@ -37,7 +37,7 @@ cdef class CompiledTable:
     cdef readonly bint takes_first, skips_repeats, refills_when_empty, once, keeps_state, has_functions
     cdef readonly bint is_surely_live, reaches_state, calls_functions, has_limits
     cdef public bint needs_checks
-    cdef public object recent, ids, ahead
+    cdef public object recent, opened, ids, ahead
     cdef public dict known_weights
 
     @cython.locals(placed=PlacedFormula)

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.placed_formula import PlacedFormula
 from lootwright.errors import UsageError
 from lootwright.formulas import arithmetic
 from lootwright.formulas.nodes import Scope as Scope
-from lootwright.tables import Deck, Entry
+from lootwright.portable import PythonOnly
+from lootwright.sampling.stream import Stream
+from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.drop import Label
+from lootwright.tables.entry import Limit
 from lootwright.tables.fields import STATE_NAMES
 from lootwright.tables.inputs import checked_inputs
 from lootwright.tables.item_names import ItemNames
 from lootwright.tables.keys import Effect
+
+if TYPE_CHECKING:
+    from lootwright.dealing.program.weights import Weights
 
 _NO_TAGS: frozenset[str] = frozenset()
 
@@ -36,14 +42,14 @@ class CompiledEntry:
         self.child = child
         self.serial = serial
         self.item = source.item
-        self.name = source.name
-        self.id = source.lasting_id or f"#{index + 1}"
-        self.way = owner.source.way_of(source)
-        self.cost = source.cost
-        self.unique = source.unique
-        self.stock = -1 if source.stock is None else source.stock
-        self.tags = frozenset(source.tags) if source.tags else _NO_TAGS
-        self.limits = tuple(source.limits.items())
+        self.name: str = source.name
+        self.id: str = source.lasting_id or f"#{index + 1}"
+        self.way: str = owner.source.way_of(source)
+        self.cost: int = source.cost
+        self.unique: bool = source.unique
+        self.stock: int = -1 if source.stock is None else source.stock
+        self.tags: frozenset[str] = frozenset(source.tags) if source.tags else _NO_TAGS
+        self.limits: tuple[tuple[str, Limit], ...] = tuple(source.limits.items())
         self.counter = self.shelf = -1
         self.kind = 0
         self.label = Label(source.item, source, self.tags, self.limits, serial)
@@ -53,7 +59,7 @@ class CompiledEntry:
         self.is_shortcut = False  # to hit it is only to make one plain pick in its table; the Program finds out
         self.needs_guard = False  # its limits or tags can rule something out below it
         self.follows_inputs = False  # nothing else decides whether its table is live
-        self.live_with: Any = None  # if so, the inputs with which it last was
+        self.live_with: Scope | None = None  # if so, the inputs with which it last was
         self.when: PlacedFormula | None = None
         self.rate: PlacedFormula | None = None
         self.quantity: PlacedFormula | None = None
@@ -83,11 +89,11 @@ class CompiledEntry:
             if key == "when":
                 self.when = PlacedFormula(formula, origin, arithmetic.truth)
             elif key in ("weight", "chance"):
-                self.rate = PlacedFormula(formula, origin, _weight if key == "weight" else _chance)
+                self.rate = PlacedFormula(formula, origin, as_weight if key == "weight" else as_chance)
             elif key == "quantity":
                 self.quantity = PlacedFormula(formula, origin, arithmetic.floor)
             elif key == "with":
-                self.inputs += ((str(path[1]), PlacedFormula(formula, origin, partial(_input, deck, path[1]))),)
+                self.inputs += ((str(path[1]), PlacedFormula(formula, origin, partial(as_input, deck, path[1]))),)
             else:
                 self.values += ((str(path[1]), PlacedFormula(formula, origin)),)
             if key in ("when", "weight", "chance"):
@@ -107,36 +113,38 @@ class CompiledTable:
         source = deck.tables[name]
         self.name = name
         self.item_names = item_names
-        self.source = source
+        self.source: Table = source
         self.entries: list[CompiledEntry] = []
         self.stocked: list[CompiledEntry] = []
         self.counters: list[CompiledEntry] = []
         self.slots: list[tuple[str, CompiledTable]] = []
         self.card: CompiledEntry | None = None
-        self.let = tuple(
+        self.let: tuple[tuple[str, PlacedFormula], ...] = tuple(
             [(key, PlacedFormula(each, source.origin.inside("let", key))) for key, each in source.let.items()]
         )
         self.picks = PlacedFormula(source.picks, source.origin.inside("picks"), arithmetic.floor)
-        self.fixed_picks = -1 if source.picks.constant is None else arithmetic.floor(source.picks.constant)
-        self.max_drops = min(source.max_drops or 0, 1_000_000_000)
-        self.distinct = source.distinct or None
+        self.fixed_picks: int = -1 if source.picks.constant is None else arithmetic.floor(source.picks.constant)
+        self.max_drops: int = min(source.max_drops or 0, 1_000_000_000)
+        self.distinct: Any = source.distinct or None
         self.takes_first = source.mode == "first"
         self.skips_repeats = source.on_repeat == "skip"
-        self.once = source.once
+        self.once: bool = source.once
 
         self.facts = facts = deck.analysis.of(name)
-        self.is_surely_live, self.has_limits = facts.is_surely_live, facts.has_limits
+        self.is_surely_live: bool = facts.is_surely_live
+        self.has_limits = facts.has_limits
         self.keeps_state = Effect.KEEPS_STATE in facts.own_effects
         self.reaches_state = Effect.KEEPS_STATE in facts.effects
-        self.calls_functions = facts.calls_functions  # the game's code, which may call the dealer
+        self.calls_functions: PythonOnly[bool] = facts.calls_functions  # the game's code, which may call the dealer
         self.needs_checks = True  # an entry with a weight may yet not be live; the Program finds out
 
-        self.known_weights: dict[Hashable, Any] = {}
-        self.recent: Any = None  # the weights that were last used; for a card, how it was last opened
-        self.ids: Any = None
+        self.known_weights: dict[Hashable, Weights] = {}
+        self.recent: Weights | None = None
+        self.opened: Any = None  # how a card was last opened
+        self.ids: dict[str, list[CompiledEntry]] | None = None
         self.ahead: Any = None
 
-    def scope(self, inputs: Scope, stream: Any) -> Scope:
+    def scope(self, inputs: Scope, stream: Stream | None) -> Scope:
         """What its formulas read in one roll: the inputs, and its `let`."""
         if self.let:
             inputs = inputs.copy()
@@ -150,8 +158,7 @@ class CompiledTable:
             for entry in self.entries:
                 ids.setdefault(entry.id, []).append(entry)
             self.ids = ids
-        found: list[CompiledEntry] = self.ids.get(id, [])
-        return found
+        return self.ids.get(id, [])
 
     def link(self, deck: Deck, tables: dict[str, "CompiledTable"], serial_of: Callable[[Entry], int]) -> None:
         """Compile its entries, once every table that it names exists."""
@@ -161,7 +168,7 @@ class CompiledTable:
             self.card = CompiledEntry(self, source, 0, None, serial_of(source))
         kinds: dict[Hashable, int] = {}
         names: set[str] = set()
-        self.has_functions = False
+        self.has_functions: PythonOnly[bool] = False
         for index, source in enumerate(self.source.entries):
             entry = CompiledEntry(
                 self, source, index, tables.get(source.table), serial_of(source) if source.is_item else -1
@@ -180,25 +187,25 @@ class CompiledTable:
                     if formula is not None:
                         names |= formula.names
                         self.has_functions |= formula.is_function
-        self.kinds = len(kinds) + 1
-        self.rate_names = tuple(sorted(names - STATE_NAMES))
-        self.no_misses = [0] * len(self.counters)
+        self.kinds: int = len(kinds) + 1
+        self.rate_names: tuple[str, ...] = tuple(sorted(names - STATE_NAMES))
+        self.no_misses: list[int] = [0] * len(self.counters)
         self.never_stocked = len([entry for entry in self.stocked if entry.stock == 0])
-        self.refills_when_empty = self.source.refill == "empty" and len(self.stocked) > 0
+        self.refills_when_empty: bool = self.source.refill == "empty" and len(self.stocked) > 0
 
 
-def _weight(value: Any) -> Any:
+def as_weight(value: Any) -> Any:
     weight = max(0, arithmetic.number(value))
     if weight > 1.7976931348623157e308:
         raise arithmetic.NoValue("the weight is more than the limit of 1e308", "Cap it with min().")
     return weight
 
 
-def _chance(value: Any) -> Any:
+def as_chance(value: Any) -> Any:
     return arithmetic.clamp(value, 0, 1)
 
 
-def _input(deck: Deck, name: Any, value: Any) -> Any:
+def as_input(deck: Deck, name: Any, value: Any) -> Any:
     try:
         return checked_inputs(deck.inputs, {name: value})[name]
     except UsageError as error:

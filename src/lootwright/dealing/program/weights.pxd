@@ -4,6 +4,8 @@ from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 from lootwright.sampling.alias_table cimport AliasTable
 from lootwright.sampling.stream cimport Stream
 
+cdef bint IN_PYTHON
+
 @cython.final
 cdef class Weights:
     cdef readonly CompiledTable table
@@ -27,6 +29,8 @@ cdef class Weights:
     @cython.locals(series=list, count=int64_t, rate=object)
     cpdef double rate(self, CompiledEntry entry, int64_t misses, int64_t left) except -2
     cdef double pool_weight(self, CompiledEntry entry, int64_t left) except -1
+    @cython.locals(entry=CompiledEntry)
+    cdef list steady_rates(self)
     cdef CompiledEntry draw(self, Stream stream)
 
 cpdef exact_rate(CompiledEntry entry, dict scope, override, bint blind)

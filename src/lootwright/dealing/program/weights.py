@@ -4,6 +4,7 @@ from typing import Any
 
 from lootwright.dealing.program.override import NO_OVERRIDE, Override
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.portable import IN_PYTHON
 from lootwright.sampling.alias_table import AliasTable
 from lootwright.sampling.stream import Stream
 
@@ -13,7 +14,7 @@ _STATES_REMEMBERED = 10_000
 
 
 def value_key(value: Any) -> Any:
-    return id(value) if type(value).__hash__ is None else value
+    return id(value) if IN_PYTHON and type(value).__hash__ is None else value
 
 
 def exact_rate(entry: CompiledEntry, scope: Scope, override: Override, blind: bool) -> Any:
@@ -67,7 +68,7 @@ class Weights:
         self.drains = False
         self.cheapest = 2_000_000_000
         self._rates: list[float | None] = []
-        self._pooled = [False] * len(table.stocked)
+        self._pooled: list[bool] = [False] * len(table.stocked)
         self._memos: list[dict[Any, float]] = [{} for _ in range(table.kinds)]
         self._series: list[list[Any]] = [[] for _ in range(table.kinds)]
         self._weigh()
@@ -127,6 +128,9 @@ class Weights:
     def pool_weight(self, entry: CompiledEntry, left: int) -> float:
         return max(0.0, self.rate(entry, 0, left)) if left > 0 and self._pooled[entry.shelf] else 0.0
 
+    def steady_rates(self) -> list[Any]:
+        return [self._rates[entry.index] for entry in self.steady]
+
     def draw(self, stream: Stream) -> CompiledEntry:
         return self.steady[self.alias._locate(stream._next())]  # type: ignore[union-attr]
 
@@ -154,7 +158,7 @@ class Weights:
                     self.steady.append(entry)
         self.candidates += tables  # last, since they take longer to prove live
         if self.steady:
-            self.alias = AliasTable([self._rates[entry.index] for entry in self.steady], UNUSED_STREAM)  # type: ignore[misc]
+            self.alias = AliasTable(self.steady_rates(), UNUSED_STREAM)
         return 0
 
     def _fixed_rate(self, entry: CompiledEntry, override: Override) -> float | None:

@@ -4,6 +4,8 @@ from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 from lootwright.dealing.program.weights cimport Weights
 from lootwright.sampling.sum_tree cimport SumTree
 
+cdef bint IN_PYTHON
+
 @cython.final
 cdef class TableState:
     cdef readonly CompiledTable table

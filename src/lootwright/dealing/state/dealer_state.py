@@ -7,6 +7,7 @@ from lootwright.dealing.program.override import Override
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import UNUSED_STREAM, Weights
 from lootwright.errors import UsageError
+from lootwright.portable import IN_PYTHON, PythonOnly
 from lootwright.sampling.sum_tree import SumTree
 from lootwright.tables import Drop
 
@@ -24,8 +25,8 @@ class TableState:
     def __init__(self, table: CompiledTable) -> None:
         self.table = table
         self.hits: dict[int, int] = {}  # by the entry's index
-        self.spent = table.never_stocked  # how many stocked entries have none left
-        self.misses = table.no_misses  # by the entry's counter; replaced, never changed in place
+        self.spent: int = table.never_stocked  # how many stocked entries have none left
+        self.misses: list[int] = table.no_misses  # by the entry's counter; replaced, never changed in place
         self.kept: list[Drop] | None = None
         self.overrides: dict[int, Override] | None = None
         self.forced: CompiledEntry | None = None
@@ -53,7 +54,7 @@ class TableState:
             self._pool._set(entry.shelf, self._pool_weights.pool_weight(entry, left))
         return 0
 
-    def reshelve_all(self, indexes: Any) -> int:
+    def reshelve_all(self, indexes: dict[int, int]) -> int:
         for index in indexes:
             entry = self.table.entries[index]
             self.reshelve(entry, self.left(entry) if self.hits else entry.stock)
@@ -83,15 +84,18 @@ class DealerState:
         self.tables: dict[CompiledTable, TableState] = {}
         self.orphans: dict[str, Any] | None = None  # saved state whose table or entry the deck no longer has
         self.is_overridden = False
-        self.hooks: Any = None
-        self.maker: Any = None
-        self.is_simulated = False  # a copy of it is calling the game's hooks, which must leave this one alone
+        self.hooks: PythonOnly[Any] = None
+        self.maker: PythonOnly[Any] = None
+        self.is_simulated: PythonOnly[bool] = (
+            False  # a copy of it is calling the game's hooks, which must leave this one alone
+        )
         self.calls = 0  # in progress: a hook may call the dealer again
         self._recent: TableState | None = None
-        self._thread: int | None = None  # that holds the lock, if it may come back in
-        self._waiting, self._is_locked = 0, False
+        self._thread: PythonOnly[int | None] = None  # that holds the lock, if it may come back in
+        self._waiting = 0
+        self._is_locked: PythonOnly[bool] = False
         if not cython.compiled:  # where it is a cython.pymutex
-            self._lock = allocate_lock()
+            self._lock: PythonOnly[Any] = allocate_lock()
         self._journal: Journal = None
 
     def __enter__(self) -> None:
@@ -125,8 +129,8 @@ class DealerState:
         for index in range(len(misses)):
             misses[index] = misses[index] + 1
         while hit is not None:
-            index, hit = hit
-            misses[index] = 0
+            misses[hit[0]] = 0
+            hit = hit[1]
         table_state.misses = misses
         return 0
 
@@ -166,7 +170,7 @@ class DealerState:
         compiled code holds the GIL between a test and a store. Only a call that runs the game's code can come back in,
         so only that one notes its thread.
         """
-        if self.calls == 0 or self._thread != get_ident():
+        if IN_PYTHON and (self.calls == 0 or self._thread != get_ident()):
             if self.calls or self._waiting or not cython.compiled:
                 self._wait()
             self._thread = get_ident() if may_call_out or not cython.compiled else None
@@ -201,11 +205,11 @@ class DealerState:
         while self._journal is not mark and self._journal is not None:
             owner, field, value, self._journal = self._journal
             if isinstance(field, CompiledEntry):
-                owner.add_hits(field, -value)
+                TableState.add_hits(owner, field, -value)
             else:
                 setattr(owner, field, value)
                 if field == "hits":
-                    owner.reshelve_all(value)
+                    TableState.reshelve_all(owner, value)
         return 0
 
     def abandon(self, mark: Journal) -> int:

@@ -1,6 +1,5 @@
 """The shape of a save, and the check that a file has it."""
 
-import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -9,59 +8,51 @@ from lootwright import limits
 from lootwright.errors import SaveError
 
 FORMAT = 2
+LARGEST_PLAIN = 9_007_199_254_740_991  # whole number that every reader of JSON keeps. A larger one is saved as text
 
-
-class _Map:
-    """Any names, each with a value of one shape."""
-
-    def __init__(self, shape: Any) -> None:
-        self.shape = shape
-
-
-# A dict has these keys ("?" marks those that may be absent), a list holds any number of its one shape, and a
-# tuple is a list of exactly these.
-_COUNT = range(2**62)
-_PLACE = {"table": str, "id": str}
-_RATE = re.compile(r"[0-9]{1,1000}/[1-9][0-9]{0,999}")
-_DROP: dict[str, Any] = {
-    "item": str,
-    "quantity": range(1, 10**limits.DIGITS),
-    "data?": object,
-    "typed_data?": object,
-    "added?": bool,
-    "entry?": _PLACE,
-    "tags?": [str],
-    "limits?": [(str, [str], bool)],
+# A dict has these keys: "?" marks one that may be absent, and "*" stands for any. A list of one shape holds any number
+# of that, and a longer one exactly these. A word names another shape, a pattern, or a kind that _is_of_kind knows.
+_SHAPES: dict[str, Any] = {
+    "save": {"format": "format", "seed": "seed", "fork": ["text"], "tables": {"*": "table"}, "forks?": {"*": "fork"}},
+    "fork": {"streams": {"*": "stream"}, "forks?": {"*": "fork"}},
+    "table": {
+        "stream?": "stream",
+        "sketch?": ["hash"],
+        "hits?": {"*": "count"},
+        "misses?": {"*": "count"},
+        "kept?": ["drop"],
+        "overrides?": {"*": "override"},
+        "forced?": "place",
+    },
+    "override": {"weight?": "rate", "chance?": "rate", "enabled?": "switch", "always?": "switch", "entries?": "count"},
+    "drop": {
+        "item": "text",
+        "quantity": "quantity",
+        "data?": "anything",
+        "typed_data?": "anything",
+        "added?": "switch",
+        "entry?": "place",
+        "tags?": ["text"],
+        "limits?": [["text", ["text"], "switch"]],
+        "parts?": [["text", ["drop"]]],
+    },
+    "place": {"table": "text", "id": "text"},
 }
-_DROP["parts?"] = [(str, [_DROP])]
-_STREAM = re.compile("[0-9a-f]{64}")
-_TABLE = {
-    "stream?": _STREAM,
-    "sketch?": [re.compile("[0-9a-f]{8}")],
-    "hits?": _Map(_COUNT),
-    "misses?": _Map(_COUNT),
-    "kept?": [_DROP],
-    "overrides?": _Map({"weight?": _RATE, "chance?": _RATE, "enabled?": bool, "always?": bool, "entries?": _COUNT}),
-    "forced?": _PLACE,
+_PATTERNS = {
+    "stream": "[0-9a-f]{48}00[01][0-9a-f]{13}",  # its last word counts the draws
+    "hash": "[0-9a-f]{8}",
+    "rate": "[0-9]{1,1000}/[1-9][0-9]{0,999}",
+    "quantity": "[1-9][0-9]{0,999}",
 }
-_SAVE = {"format": range(1, FORMAT + 1), "seed": int | str, "fork": [str], "tables": _Map(_TABLE)}
-_FORK: dict[str, Any] = {"streams": _Map(_STREAM)}
-_SAVE["forks?"] = _FORK["forks?"] = _Map(_FORK)
-_START = re.compile(rb'\{"format": [1-%d], "seed": .*?, "fork": \[' % FORMAT)
-
-
-def is_save(data: bytes) -> bool:
-    """Whether a new save may take its place: it is one, whole or cut short, and not of a later release."""
-    try:
-        state = json.loads(data)
-    except ValueError:
-        return _START.match(data) is not None
-    check_save(state, "")
-    return True
 
 
 def damaged(where: str, part: str) -> SaveError:
     return SaveError(f"{where}the save is damaged at {part}", "Restore it from a backup, or start a new one.")
+
+
+def not_json(where: str) -> SaveError:
+    fix = "Restore it from a backup, or start a new one."
+    return SaveError(f"{where}the save is damaged: it is not whole JSON", fix)
 
 
 def check_save(state: Any, where: str) -> None:
@@ -69,29 +60,40 @@ def check_save(state: Any, where: str) -> None:
         raise SaveError(f"{where}this is not a dealer's save", "Name a file that lootwright saved, or a new one.")
     if type(state["format"]) is int and state["format"] > FORMAT:
         raise SaveError(f"{where}the save has format {state['format']}, newer than {FORMAT}", "Upgrade lootwright.")
-    waiting = [("", state, _SAVE)]
-    for path, value, shape in waiting:
-        inner = _inner(value, shape)
-        if inner is None or path.count("/parts/") > limits.CARD_NESTING:
+    waiting: list[tuple[str, Any, Any]] = [("", state, "save")]
+    for path, value, named in waiting:
+        shape = _SHAPES.get(named, named) if isinstance(named, str) else named
+        if not _fits(value, shape) or path.count("/parts/") > limits.CARD_NESTING:
             raise damaged(where, path[:200] or "/")
-        waiting += [(f"{path}/{key}", each, inner_shape) for key, each, inner_shape in inner]
+        if isinstance(shape, dict):
+            waiting += [(f"{path}/{key}", each, _shape_at(shape, key)) for key, each in value.items()]
+        elif isinstance(shape, list):
+            waiting += [(f"{path}/{index}", each, shape[index % len(shape)]) for index, each in enumerate(value)]
 
 
-def _inner(value: Any, shape: Any) -> list[tuple[Any, Any, Any]] | None:
-    """The values in this one, each with its key and its shape. None if it does not have its own shape."""
-    inner: list[tuple[Any, Any, Any]] = []
-    if isinstance(shape, _Map):
-        fits = isinstance(value, Mapping) and all(isinstance(key, str) for key in value)
-        inner = [(key, each, shape.shape) for key, each in value.items()] if fits else []
-    elif isinstance(shape, dict):
-        fits = isinstance(value, Mapping) and all(key in value for key in shape if not key.endswith("?"))
-        known = {key.rstrip("?"): each for key, each in shape.items()}
-        inner = [(key, each, known.get(key, range(0))) for key, each in value.items()] if fits else []
-    elif isinstance(shape, list | tuple):
-        fits = isinstance(value, list) and (isinstance(shape, list) or len(value) == len(shape))
-        inner = [(index, each, shape[index % len(shape)]) for index, each in enumerate(value)] if fits else []
-    elif isinstance(shape, re.Pattern):
-        fits = isinstance(value, str) and shape.fullmatch(value) is not None
-    else:
-        fits = type(value) is int and value in shape if isinstance(shape, range) else isinstance(value, shape)
-    return inner if fits else None
+def _fits(value: Any, shape: Any) -> bool:
+    """Whatever the values inside it are."""
+    if isinstance(shape, dict):
+        needed = [key for key in shape if key != "*" and not key.endswith("?")]
+        return isinstance(value, Mapping) and all(isinstance(key, str) for key in value) and set(needed) <= value.keys()
+    if isinstance(shape, list):
+        return isinstance(value, list) and len(shape) in (1, len(value))
+    return _is_of_kind(value, shape)
+
+
+def _shape_at(shape: dict[str, Any], key: str) -> Any:
+    return shape.get("*") or (None if key.endswith("?") else shape.get(key)) or shape.get(f"{key}?", "unknown")
+
+
+def _is_of_kind(value: Any, kind: str) -> bool:
+    if kind == "anything":
+        return True
+    if isinstance(value, str):
+        return kind in ("text", "seed") or (kind in _PATTERNS and bool(re.fullmatch(_PATTERNS[kind], value)))
+    if type(value) is not int:
+        return kind == "switch" and type(value) is bool
+    if kind == "count":
+        return 0 <= value <= LARGEST_PLAIN
+    return (
+        kind == "seed" or (kind == "format" and value >= 1) or (kind == "quantity" and 1 <= value < 10**limits.DIGITS)
+    )

@@ -1,11 +1,6 @@
 """A dealer's state, to and from plain JSON. State is filed under names and ids, so that it outlives a patch."""
 
-import json
-import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from fractions import Fraction
-from pathlib import Path
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.deck import Program
@@ -13,86 +8,22 @@ from lootwright.dealing.program.override import NO_OVERRIDE, Override, rate_key
 from lootwright.dealing.program.table import CompiledEntry
 from lootwright.dealing.state import unnamed
 from lootwright.dealing.state.dealer_state import DealerState, TableState
-from lootwright.dealing.state.kept import each_written, entry_at, read_drop, saved_id, withdrawn, written_drop
-from lootwright.dealing.state.save_format import FORMAT, check_save, damaged, is_save
-from lootwright.errors import SaveError, UsageError
-from lootwright.files import FilePath, read_bytes
-from lootwright.sampling import Seed, Stream, seed_text
+from lootwright.dealing.state.kept import (
+    each_written,
+    entry_at,
+    has_its_objects,
+    read_drop,
+    saved_id,
+    withdrawn,
+    written_drop,
+)
+from lootwright.dealing.state.save_format import FORMAT, LARGEST_PLAIN
+from lootwright.errors import UsageError
+from lootwright.sampling import seed_text
 from lootwright.tables.drop import copy_data
-from lootwright.writing import check_replaceable, write_atomically
 
 if TYPE_CHECKING:
     from lootwright.dealing.dealer import Dealer
-
-_UNMOVED = Stream(0).state[3]
-_LOCK_SECONDS = 60
-
-
-def save(dealer: "Dealer", path: FilePath | None, force: bool) -> dict[str, Any]:
-    state = as_saved(dealer, lasting=True)
-    try:
-        text = json.dumps(state, allow_nan=False)
-    except (TypeError, ValueError) as error:
-        raise SaveError(
-            f"a kept result has data that JSON cannot hold: {error}", "Pickle the dealer instead."
-        ) from None
-    if path is not None:
-        if not force:
-            check_replaceable(path, "a dealer's save", lambda target: is_save(read_bytes(target)))
-        write_atomically(path, text + "\n")
-    return state
-
-
-def restore(dealer: "Dealer", saved: Mapping[str, Any] | FilePath, seed: Seed | None) -> None:
-    where = "" if isinstance(saved, Mapping) else f"{saved}: "
-    try:
-        state = saved if isinstance(saved, Mapping) else json.loads(read_bytes(saved))
-    except UsageError as error:
-        raise SaveError(error.cause, error.fix) from None
-    except (ValueError, RecursionError):
-        fix = "Restore it from a backup, or start a new one."
-        raise SaveError(f"{where}the save is damaged: it is not whole JSON", fix) from None
-    check_save(state, where)
-    if seed is not None and seed_text(seed) != seed_text(state["seed"]):
-        raise SaveError(
-            f"{where}the save has the seed {state['seed']}, not {seed}", "Leave out the seed to go on with it."
-        )
-    try:
-        tables = unnamed.renamed(dealer.deck, copy_data({name: dict(each) for name, each in state["tables"].items()}))
-        doubtful = _upgrade_kept(dealer._program, tables) if state["format"] == 1 else []
-        apply(dealer, {**state, "tables": tables})
-    except (TypeError, ValueError, RecursionError):  # in typed data, whose shape only its reader knows
-        raise damaged(where, "a kept result") from None
-    for things, what in (
-        (_gone(dealer._state.orphans or {}), "state that this deck does not use, which is kept"),
-        (doubtful, "kept results that this deck cannot give, which are given until a refill"),
-    ):
-        if things:
-            listed = ", ".join(things[:10]) + (", ..." if len(things) > 10 else "")
-            warnings.warn(f"{where}the save has {what}: {listed}", stacklevel=3)
-
-
-@contextmanager
-def locked(path: FilePath) -> Iterator[None]:
-    """Held from reading a save file to writing it, so that two processes lose no update."""
-    from filelock import FileLock, Timeout
-
-    target = Path(path).resolve()
-    if not target.parent.is_dir():
-        raise UsageError(f"{path}: there is no such folder", "Create it first.")
-    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise SaveError(f"{path}: another command has held the save for a minute", "Try again when it ends.") from None
-    except OSError as error:
-        raise SaveError(
-            f"{path}: cannot be locked: {error.strerror}", "Keep it in a folder that you can write to."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def as_saved(dealer: "Dealer", lasting: bool = False) -> dict[str, Any]:
@@ -103,13 +34,29 @@ def as_saved(dealer: "Dealer", lasting: bool = False) -> dict[str, Any]:
             for key, value in _written_state(table_state, dealer._program, lasting).items():
                 filed = tables.setdefault(table.name, {})
                 filed[key] = {**filed.get(key, {}), **value} if key in ("hits", "misses", "overrides") else value
-        for name, sketch in unnamed.sketches(dealer.deck, tables).items() if lasting else ():
+        for name, sketch in unnamed.sketches(dealer._program, tables if lasting else []).items():
             tables.setdefault(name, {})["sketch"] = list(sketch)
         own = written_streams(dealer)
     for name, words in own.pop("streams").items():
         tables[name] = {"stream": words, **tables.get(name, {})}
-    seed = dealer.seed if isinstance(dealer.seed, str) or abs(dealer.seed) < 2**53 else seed_text(dealer.seed)
+    seed = dealer.seed if isinstance(dealer.seed, str) or abs(dealer.seed) <= LARGEST_PLAIN else seed_text(dealer.seed)
     return {"format": FORMAT, "seed": seed, "fork": list(dealer._keys), "tables": dict(sorted(tables.items())), **own}
+
+
+def resume(dealer: "Dealer", state: Mapping[str, Any], where: str) -> list[str]:
+    """For a new dealer, and a save that has been checked. It returns what the game should be warned of."""
+    tables = unnamed.renamed(dealer._program, copy_data({name: dict(each) for name, each in state["tables"].items()}))
+    doubtful = _upgrade_kept(dealer._program, tables) if state["format"] == 1 else []
+    apply(dealer, {**state, "tables": tables})
+    doubts = [
+        (_gone(dealer._state.orphans or {}), "state that this deck does not use, which is kept"),
+        (doubtful, "kept results that this deck cannot give, which are given until a refill"),
+    ]
+    return [
+        f"{where}the save has {what}: {', '.join(things[:10])}{', ...' if len(things) > 10 else ''}"
+        for things, what in doubts
+        if things
+    ]
 
 
 def apply(dealer: "Dealer", state: Mapping[str, Any]) -> None:
@@ -132,8 +79,8 @@ def written_streams(dealer: "Dealer") -> dict[str, Any]:
     """What a fork does not share with its parent: its streams, and the forks that it keeps."""
     streams = dict(dealer._unused_streams or {})
     for table, stream, _ in list(dealer._streams.values()):
-        if stream.state[3] != _UNMOVED:
-            streams[table.name] = "".join(f"{word:016x}" for word in stream.state)
+        if stream._has_moved():
+            streams[table.name] = stream._to_hex()
     forks = {key: written_streams(fork) for key, fork in sorted((dealer._forks or {}).items())}
     return {"streams": streams, **({"forks": forks} if forks else {})}
 
@@ -141,7 +88,7 @@ def written_streams(dealer: "Dealer") -> dict[str, Any]:
 def read_streams(dealer: "Dealer", saved: Mapping[str, Any]) -> None:
     for name, words in saved["streams"].items():
         if name in dealer.deck.tables:
-            dealer._line(name)[1].state = [int(words[at : at + 16], 16) for at in range(0, 64, 16)]
+            dealer._line(name)[1]._from_hex(words)
         else:
             dealer._unused_streams = {**(dealer._unused_streams or {}), name: words}
     for key, fork in saved.get("forks", {}).items():
@@ -172,8 +119,7 @@ def _written_state(table_state: TableState, program: Program, lasting: bool) -> 
 def _written_override(entry: CompiledEntry, override: Override) -> dict[str, Any]:
     fields: dict[str, Any] = {"enabled": override.enabled, "always": override.always}
     if override.rate is not None:
-        rate = Fraction(override.rate)
-        fields[rate_key(entry.owner.source, entry.source)] = f"{rate.numerator}/{rate.denominator}"
+        fields[rate_key(entry.owner.source, entry.source)] = f"{override.rate.numerator}/{override.rate.denominator}"
     if (entries := len(entry.owner.entries_with_id(entry.id))) > 1:
         fields["entries"] = entries
     return {key: value for key, value in fields.items() if value is not None}
@@ -209,10 +155,13 @@ def _read_state(state: DealerState, table_state: TableState, program: Program, s
         del saved["forced"]
     state.is_overridden |= bool(table_state.overrides or table_state.forced)
 
-    if "kept" in saved and table.once and not withdrawn(saved["kept"], table.name, program):
-        with suppress(LookupError):
-            table_state.kept = [read_drop(each, program) for each in saved["kept"]]
-            del saved["kept"]
+    if (
+        "kept" in saved
+        and table.once
+        and not withdrawn(saved["kept"], table.name, program)
+        and has_its_objects(saved["kept"], program)
+    ):
+        table_state.kept = [read_drop(each, program) for each in saved.pop("kept")]
 
 
 def _upgrade_kept(program: Program, tables: dict[str, Any]) -> list[str]:

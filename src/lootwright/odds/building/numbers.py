@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lootwright.dealing.program.table import CompiledTable, Scope
-from lootwright.dealing.rules import PlacedFormula, roll_error
+from lootwright.dealing.rules import PlacedFormula, placed_error
 from lootwright.errors import FormulaError, UsageError
 from lootwright.formulas import Formula, arithmetic, as_formula, outcomes
 from lootwright.odds.budget import Budget, Inexact, OverBudget
@@ -95,7 +95,7 @@ class Numbers:
         except outcomes.TooManyOutcomes:
             raise OverBudget(f"{placed.formula.text:.60} has too many values to list") from None
         except FormulaError as error:
-            raise roll_error(placed.origin, Invalid.of(error)) from None
+            raise placed_error(placed.origin, Invalid.of(error)) from None
 
 
 def may_be_random(function: Formula) -> Inexact:

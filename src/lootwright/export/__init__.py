@@ -1,0 +1,5 @@
+"""A deck and its dealer as JavaScript or C#, translated from the Python that rolls it here."""
+
+from lootwright.export.output import export_code
+
+__all__ = ["export_code"]

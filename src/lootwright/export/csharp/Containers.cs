@@ -1,0 +1,282 @@
+// Python's containers. A tuple is a PyList too, and each holds any object.
+
+internal interface IPyFields {
+  object Get(string name);
+  void Set(string name, object value);
+}
+
+public abstract class PyError : Exception {
+  string text;
+  internal void set_message(string message) { text = message; }
+  public override string Message => text;
+}
+
+internal delegate object PyFunction(PyArguments args);
+
+// One or two arguments are handed over with no list to collect.
+internal struct PyArguments {
+  object first, second;
+  PyList all;
+  internal long length;
+  internal PyArguments(object only) : this() { first = only; length = 1; }
+  internal PyArguments(object one, object other) : this() { first = one; second = other; length = 2; }
+  internal static PyArguments All(PyList list) => new PyArguments { all = list, length = list.length };
+  internal object this[long at] => all != null ? all[at] : at == 0 ? first : second;
+}
+
+internal sealed class PyList : IEnumerable<object> {
+  static readonly object[] none = new object[0];
+  object[] items;
+  internal long length;
+  internal PyList() { items = none; }
+  internal PyList(object[] given) { items = given; length = given.Length; }
+  internal object this[long at] {
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] get { return items[at]; }
+    set { items[at] = value; }
+  }
+  internal void push(object item) {
+    if (length == items.Length) {
+      var more = new object[Math.Max(4, 2 * length)];
+      if (length > 0) Array.Copy(items, more, items.Length);
+      items = more;
+    }
+    items[length++] = item;
+  }
+  internal object pop() => items[--length];
+  internal void clear() { while (length > 0) items[--length] = null; }
+  internal static PyList Of(IEnumerable things) {
+    var list = new PyList();
+    foreach (object each in things) list.push(each);
+    return list;
+  }
+  public IEnumerator<object> GetEnumerator() { for (long at = 0; at < length; at++) yield return items[at]; }
+  IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+}
+
+// It keeps the order in which keys came. A small one is searched, and has no index.
+internal class PyDict {
+  static readonly object gone = new object();
+  PyList cells = new PyList(); // keys and values, in turn
+  Dictionary<Key, long> index;
+  internal long size;
+
+  struct Key : IEquatable<Key> {
+    internal object value;
+    public bool Equals(Key other) => py_equal(value, other.value);
+    public override int GetHashCode() => Hash(value);
+  }
+  sealed class Keys : IEqualityComparer<Key> { // the default one would need reflection
+    internal static readonly Keys only = new Keys();
+    public bool Equals(Key one, Key other) => one.Equals(other);
+    public int GetHashCode(Key key) => key.GetHashCode();
+  }
+
+  long Find(object key) {
+    long at;
+    if (index != null) return index.TryGetValue(new Key { value = key }, out at) ? at : -1;
+    for (at = 0; at < cells.length; at += 2) if (cells[at] == key) return at;
+    for (at = 0; at < cells.length; at += 2) if (py_equal(cells[at], key)) return at;
+    return -1;
+  }
+  internal bool has(object key) => Find(key) >= 0;
+  internal object get(object key, object otherwise) {
+    long at = Find(key);
+    return at < 0 ? otherwise : cells[at + 1];
+  }
+  internal PyDict set(object key, object value) {
+    long at = Find(key);
+    if (at >= 0) cells[at + 1] = value; else Append(key, value);
+    return this;
+  }
+  void Append(object key, object value) {
+    cells.push(key);
+    cells.push(value);
+    size++;
+    if (index != null) index[new Key { value = key }] = cells.length - 2;
+    else if (cells.length > 16) {
+      index = new Dictionary<Key, long>(Keys.only);
+      for (long at = 0; at < cells.length; at += 2) if (cells[at] != gone) index[new Key { value = cells[at] }] = at;
+    }
+  }
+  internal bool delete(object key) {
+    long at = Find(key);
+    if (at < 0) return false;
+    index?.Remove(new Key { value = key });
+    cells[at] = gone;
+    if (4 * --size < cells.length) {
+      PyList old = cells;
+      clear();
+      Take(old);
+    }
+    return true;
+  }
+  internal void clear() { cells = new PyList(); index = null; size = 0; }
+  internal PyDict update(PyDict other) { Take(other.cells); return this; }
+  void Take(PyList pairs) {
+    bool areNew = size == 0;
+    for (long at = 0; at < pairs.length; at += 2) {
+      if (pairs[at] == gone) continue;
+      if (areNew) Append(pairs[at], pairs[at + 1]); else set(pairs[at], pairs[at + 1]);
+    }
+  }
+  internal PyList column(int side) {
+    var found = new PyList();
+    for (long at = 0; at < cells.length; at += 2) if (cells[at] != gone) found.push(cells[at + side]);
+    return found;
+  }
+  internal long count_among(PyDict other) {
+    long count = 0;
+    for (long at = 0; at < cells.length; at += 2) if (cells[at] != gone && other.has(cells[at])) count++;
+    return count;
+  }
+}
+
+internal sealed class PySet : PyDict {
+  internal void add(object key) { set(key, null); }
+}
+
+internal static partial class Py {
+  internal static readonly PyList py_nothing = new PyList();
+  internal static Exception py_unreachable() => new InvalidOperationException("unreachable");
+  internal static void py_discard(object value) { }
+  internal static void py_check_stack() { RuntimeHelpers.EnsureSufficientExecutionStack(); }
+  internal static object py_getattr(object owner, object name) => ((IPyFields)owner).Get((string)name);
+  internal static void py_setattr(object owner, object name, object value) { ((IPyFields)owner).Set((string)name, value); }
+  internal static PyFunction py_partial(object call, object first) =>
+    rest => ((PyFunction)call)(PyArguments.All(py_concatenated(first, py_rest(rest, 0))));
+  internal static PyList py_rest(PyArguments args, long start) {
+    var list = new PyList();
+    for (long at = start; at < args.length; at++) list.push(args[at]);
+    return list;
+  }
+
+  internal static string py_type(object value) =>
+    value is long ? "int" : value is string ? "str" : value is bool ? "bool" : value is PyList ? "list"
+    : value is PyFraction ? "Fraction" : value is double ? "float" : value is BigInteger ? "int"
+    : value is PySet ? "set" : value is PyDict ? "dict" : value == null ? "null" : "object";
+
+  internal static bool py_has_items(PyList list) => list != null && list.length > 0;
+  internal static bool py_has_keys(PyDict dict) => dict != null && dict.size > 0;
+  internal static bool py_truth(object value) =>
+    value is bool ? (bool)value : value is string ? (string)value != "" : value is PyList ? ((PyList)value).length > 0
+    : value is PyDict ? ((PyDict)value).size > 0 : IsNumber(value) ? py_compare(value, py_box(0)) != 0 : value != null;
+
+  internal static object py_key(object value) => value;
+  internal static bool py_equal(object a, object b) {
+    if (a == b) return true;
+    if (a is string) return (string)a == b as string;
+    if (a is PyList) {
+      PyList one = (PyList)a, other = b as PyList;
+      if (other == null || one.length != other.length) return false;
+      for (long at = 0; at < one.length; at++) if (!py_equal(one[at], other[at])) return false;
+      return true;
+    }
+    if (a is PyDict && b is PyDict) return AreEqual((PyDict)a, (PyDict)b);
+    return IsNumber(a) && IsNumber(b) && py_compare(a, b) == 0;
+  }
+  static bool AreEqual(PyDict one, PyDict other) =>
+    one.size == other.size && one.count_among(other) == one.size
+    && (one is PySet || one.column(0).All(key => py_equal(one.get(key, null), other.get(key, null))));
+  internal static int Hash(object value) {
+    int hash = 0;
+    if (value is PyList) for (long at = 0; at < ((PyList)value).length; at++) hash = unchecked(hash * 1000003 + Hash(((PyList)value)[at]));
+    else if (value is PySet) foreach (object each in py_list(value)) hash ^= Hash(each);
+    else if (value is BigInteger && BigInteger.Abs((BigInteger)value) > (BigInteger)1e30) hash = (int)((BigInteger)value % 2147483629);
+    else if (value != null) hash = IsNumber(value) ? (py_float(value) * 1.000000119).GetHashCode() : value.GetHashCode();
+    return hash;
+  }
+
+  internal static PyList py_list(object things) {
+    if (things is PyDict) return ((PyDict)things).column(0);
+    if (things is string) return Letters((string)things);
+    return things == null ? new PyList() : (PyList)py_slice(things, null, null);
+  }
+  internal static PyList py_listed(object things) => things == null ? null : Listed(things);
+  static PyList Listed(object things) => things as PyList ?? py_list(things);
+  internal static PySet py_set(object things) {
+    var set = new PySet();
+    PyList list = Listed(things);
+    for (long at = 0; at < list.length; at++) set.add(list[at]);
+    return set;
+  }
+  internal static PyDict py_dict(object pairs) {
+    var dict = new PyDict();
+    if (pairs is PyDict) return dict.update((PyDict)pairs);
+    foreach (PyList pair in (PyList)pairs) dict.set(pair[0], pair[1]);
+    return dict;
+  }
+  internal static long py_len(object sized) => sized is PyDict ? ((PyDict)sized).size : Listed(sized).length;
+  internal static object py_item(object holder, object key) => holder is PyDict ? ((PyDict)holder).get(key, null) : Listed(holder)[py_int(key)];
+  internal static object py_slice(object whole, object start, object stop) {
+    PyList list = Listed(whole);
+    long first = End(start, 0, list.length), last = End(stop, list.length, list.length);
+    var part = new object[Math.Max(0, last - first)];
+    for (long at = first; at < last; at++) part[at - first] = list[at];
+    return whole is string ? string.Concat(part) : (object)new PyList(part);
+  }
+  static long End(object end, long otherwise, long length) =>
+    end == null ? otherwise : Math.Max(0, Math.Min(length, py_int(end) < 0 ? length + py_int(end) : py_int(end)));
+  internal static bool py_contains(object holder, object thing) => holder is PyDict ? ((PyDict)holder).has(thing) : py_count(holder, thing) > 0;
+  internal static long py_count(object holder, object thing) {
+    if (holder is string) return py_split(holder, thing).length - 1;
+    long count = 0;
+    for (long at = 0; at < ((PyList)holder).length; at++) if (py_equal(((PyList)holder)[at], thing)) count++;
+    return count;
+  }
+  internal static void py_extend(object list, object more) {
+    PyList added = Listed(more);
+    for (long at = 0, count = added.length; at < count; at++) ((PyList)list).push(added[at]);
+  }
+  internal static PyList py_flattened(object runs) {
+    var list = new PyList();
+    for (long at = 0; at < ((PyList)runs).length; at++) py_extend(list, ((PyList)runs)[at]);
+    return list;
+  }
+  static PyList Pair(object first, object second) => new PyList(new[] { first, second });
+  internal static PyList py_concatenated(object first, object second) => py_flattened(Pair(first, second));
+  internal static PyList py_repeated(object list, object times) => py_flattened(PyList.Of(Enumerable.Repeat(list, (int)py_int(times))));
+  internal static PyList py_range(object start, object stop) {
+    var list = new PyList();
+    for (long at = py_int(start); at < py_int(stop); at++) list.push(py_box(at));
+    return list;
+  }
+  internal static PyList py_reversed(object things) => PyList.Of(Listed(things).Reverse());
+  internal static PyList py_enumerate(object things) => py_zip(py_range(py_box(0), py_box(py_len(things))), things);
+  internal static PyList py_zip(object first, object second) {
+    PyList pairs = py_list(first), others = Listed(second);
+    for (long at = 0; at < pairs.length; at++) pairs[at] = Pair(pairs[at], others[at]);
+    return pairs;
+  }
+  internal static PyList py_unique(object things) => py_list(py_set(things));
+  internal static bool py_all(object things) => Listed(things).All(py_truth);
+  internal static bool py_any(object things) => Listed(things).Any(py_truth);
+  internal static object py_sum(object things) => Listed(things).Aggregate(py_box(0), py_add);
+  internal static object py_min(object things) => Best(Listed(things), -1);
+  internal static object py_max(object things) => Best(Listed(things), 1);
+  static object Best(PyList things, int side) {
+    object best = things[0];
+    for (long at = 1; at < things.length; at++) if (side * py_compare(things[at], best) > 0) best = things[at];
+    return best;
+  }
+  static readonly IComparer<object> ascending = Comparer<object>.Create((a, b) => (int)py_compare(a, b));
+  internal static PyList py_sorted(object things, object key) =>
+    PyList.Of(Listed(things).OrderBy(each => key == null ? each : ((PyFunction)key)(new PyArguments(each)), ascending));
+
+  internal static PyList py_items(object dict) => py_zip(dict, py_values(dict));
+  internal static PyList py_values(object dict) => ((PyDict)dict).column(1);
+  internal static void py_clear(object dict) { ((PyDict)dict).clear(); }
+  internal static object py_get(PyDict dict, object key, object otherwise) => dict.get(key, otherwise);
+  internal static object py_pop(PyDict dict, object key, object otherwise) {
+    object found = dict.get(key, otherwise);
+    dict.delete(key);
+    return found;
+  }
+  internal static object py_setdefault(PyDict dict, object key, object value) => (dict.has(key) ? dict : dict.set(key, value)).get(key, null);
+  internal static PyDict py_update(object dict, object more) => ((PyDict)dict).update((PyDict)more);
+  static PySet AsSet(object things) => things as PySet ?? py_set(things);
+  internal static PySet py_union(object set, object more) => (PySet)new PySet().update((PySet)set).update(AsSet(more));
+  internal static PySet py_intersection(object set, object other) => py_set(PyList.Of(py_list(set).Where(((PySet)other).has)));
+  internal static PySet py_difference(object set, object other) => py_set(PyList.Of(py_list(set).Where(each => !((PySet)other).has(each))));
+  internal static bool py_issuperset(object set, object things) => AsSet(things).count_among((PySet)set) == AsSet(things).size;
+  internal static bool py_isdisjoint(object set, object things) => ((PySet)set).size == 0 || AsSet(things).count_among((PySet)set) == 0;
+}

@@ -1,0 +1,153 @@
+// What a game calls. It only turns arguments and results from one language's ways to the other's.
+
+/// <summary>Rolls the deck, and owns all that changes. Threads may share one. An entry is named by its id, or by what it gives.</summary>
+public sealed class Dealer {
+  internal static readonly PyProgram program = unpacking_unpacked((PyList)PyJsonReader.Read(PyPacked.text));
+  static readonly object turn = new object(); // all dealers share what the deck remembers
+  static readonly PyDict noInputs = new PyDict();
+  static readonly PyList dealt = new PyList();
+  static readonly Drop[] noDrops = new Drop[0];
+  readonly PyDealer dealer;
+
+  /// <summary>With a seed from the system.</summary>
+  public Dealer() : this(new PyDealer()._start(program, null)) { }
+  /// <summary>42 and "42" are the same seed.</summary>
+  public Dealer(long seed) : this(new PyDealer()._start(program, py_box(seed))) { }
+  public Dealer(string seed) : this(new PyDealer()._start(program, seed)) { }
+  internal Dealer(PyDealer inner) { dealer = inner; inner.face = this; }
+
+  /// <summary>Goes on from a save of any language.</summary>
+  public static Dealer Restore(string json) => new Dealer(0).Resume(json);
+  internal Dealer Resume(string json) {
+    object state;
+    try { state = PyJsonReader.Read(json); } catch (FormatException) { throw save_format_not_json(""); }
+    save_format_check_save(state, "");
+    lock (turn) Warnings = Texts(saves_resume(dealer, (PyDict)state, ""));
+    return this;
+  }
+  /// <summary>Its state, as JSON.</summary>
+  public string Save() { lock (turn) return py_repr(saves_as_saved(dealer, true)); }
+  public string Seed => py_str(dealer.seed);
+  /// <summary>What Restore found that this deck does not use. That state stays in later saves.</summary>
+  public IReadOnlyList<string> Warnings { get; private set; } = Texts(py_nothing);
+
+  /// <summary>The drops of one roll. The filters take tags or items.</summary>
+  public Drop[] Roll(string table = null, Inputs inputs = null, IEnumerable<string> only = null, IEnumerable<string> exclude = null) =>
+    Deal(table, inputs?.given, only, exclude, false);
+  /// <summary>The item of a roll that gives one drop, or null if it gives none.</summary>
+  public string Pick(string table = null, Inputs inputs = null, IEnumerable<string> only = null, IEnumerable<string> exclude = null) {
+    Drop[] drops = Deal(table, inputs?.given, only, exclude, true);
+    return drops.Length == 0 ? null : drops[0].Item;
+  }
+  internal Drop[] Deal(string table, PyDict given, IEnumerable<string> only, IEnumerable<string> exclude, bool isSingle) {
+    PyList allowed = only == null ? null : PyList.Of(only), barred = exclude == null ? null : PyList.Of(exclude);
+    lock (turn) {
+      try {
+        dealt.clear();
+        return AsDrops(dealer._deal(table, given ?? noInputs, allowed, barred, false, isSingle, dealt));
+      } catch (InsufficientExecutionStackException) { throw depth_full_stack(); }
+    }
+  }
+
+  /// <summary>A dealer whose streams start afresh from this key, and which shares all else. With keep, it is saved too.</summary>
+  public Dealer Fork(string key, bool keep = false) {
+    lock (turn) {
+      PyDealer fork = dealer.fork(key, keep);
+      return fork.face ?? new Dealer(fork);
+    }
+  }
+  public Dealer Fork(long key, bool keep = false) => Fork(key.ToString(plainly), keep);
+  /// <summary>The keys of the forks that it keeps.</summary>
+  public IReadOnlyList<string> Forks { get { lock (turn) return Texts(dealer._kept_forks()); } }
+  public bool DeleteFork(string key) { lock (turn) return dealer._kept_forks().delete(key); }
+
+  /// <summary>Each stocked entry's stock, by id.</summary>
+  public Dictionary<string, long> Left(string table) { lock (turn) return Mapped(dealer.left(table), py_int); }
+  /// <summary>Each counter, by id.</summary>
+  public Dictionary<string, long> Misses(string table) { lock (turn) return Mapped(dealer.misses(table), py_int); }
+  public void PutBack(string table, string entry) { lock (turn) dealer.put_back(table, entry); }
+  public void Refill(string eventName) { lock (turn) dealer.refill(eventName, null); }
+  public void RefillTable(string table) { lock (turn) dealer.refill(null, table); }
+
+  /// <summary>Changes an entry until Lift. A rate is a number, or text such as "1/3" or "5%".</summary>
+  public void Override(string table, string entry, object weight = null, object chance = null, bool? enabled = null, bool? always = null) {
+    lock (turn) dealer.@override(table, entry, Inward(weight), Inward(chance), Inward(enabled), Inward(always));
+  }
+  public void Force(string table, string entry) { lock (turn) dealer.force(table, entry); }
+  /// <summary>Ends the overrides and the forcing of one entry, of one table, or of all.</summary>
+  public void Lift(string table = null, string entry = null) { lock (turn) dealer.lift(table, entry); }
+  public double Weight(string table, string entry, Inputs inputs = null) { lock (turn) return dealer.weight(table, entry, inputs?.given ?? noInputs); }
+
+  internal static Drop[] AsDrops(PyList list) {
+    Drop[] drops = list.length == 0 ? noDrops : new Drop[list.length];
+    for (int at = 0; at < drops.Length; at++) drops[at] = (Drop)list[at];
+    return drops;
+  }
+}
+
+internal sealed partial class PyDealer {
+  internal Dealer face;
+}
+
+/// <summary>An item and its quantity. A card's drop is named after the card, and has parts.</summary>
+public sealed partial class Drop {
+  public string Item => (string)_label.item;
+  public string Text => Item;
+  /// <summary>It throws OverflowException for one that only ExactQuantity can hold.</summary>
+  public long Quantity => quantity is long ? (long)quantity : (long)ExactQuantity;
+  public BigInteger ExactQuantity => Top(quantity);
+  public IReadOnlyList<string> Tags => Texts(py_sorted(_label.tags, null));
+  /// <summary>Its entry's data, with its values: each a bool, long, double, BigInteger, string, list, dictionary or null.</summary>
+  public IReadOnlyDictionary<string, object> Data =>
+    AnyData as Dictionary<string, object> ?? throw new InvalidOperationException($"The data of {Item} is not a map. Read AnyData.");
+  /// <summary>The same, for data that is not a map.</summary>
+  public object AnyData => Outward(data());
+  /// <summary>Each slot's drops. Empty unless this is a card.</summary>
+  public IReadOnlyDictionary<string, Drop[]> Parts => Mapped(_label.parts ?? new PyDict(), parts => Dealer.AsDrops((PyList)parts));
+  public override string ToString() => py_equal(quantity, py_box(1)) ? Text : Text + " x" + py_str(quantity);
+}
+
+public partial class LootwrightError {
+  public string Cause => cause;
+  public string Fix => fix;
+}
+
+/// <summary>Any number. As in a deck, 0.1 is exactly a tenth, whether it is a float, a double or a decimal.</summary>
+public struct Number {
+  internal object value;
+  public static implicit operator Number(long number) => new Number { value = Inward(number) };
+  public static implicit operator Number(float number) => new Number { value = Inward(number) };
+  public static implicit operator Number(double number) => new Number { value = Inward(number) };
+  public static implicit operator Number(decimal number) => new Number { value = Inward(number) };
+  public static explicit operator double(Number number) => py_float(number.value ?? py_box(0));
+  public override string ToString() => py_str(arithmetic_plain(value ?? py_box(0)));
+}
+
+/// <summary>The deck's inputs. Those that are not set have their defaults.</summary>
+public sealed partial class Inputs {
+  internal PyDict given = new PyDict();
+  object Get(string name) => given.get(name, Dealer.program.defaults.get(name, null));
+  void Set(string name, object value) { given = py_dict(given).set(name, Inward(value)); } // a dealer remembers the old one
+}
+
+internal static partial class Py {
+  internal static string[] Texts(object things) => Listed(things).Cast<string>().ToArray();
+  internal static Dictionary<string, T> Mapped<T>(PyDict dict, Func<object, T> each) =>
+    py_list(dict).ToDictionary(py_str, key => each(dict.get(key, null)));
+  internal static object Outward(object value) =>
+    value is PyDict ? Mapped((PyDict)value, Outward) : value is PyList ? ((PyList)value).Select(Outward).ToList() : value;
+  internal static object Inward(object value) {
+    if (value == null || value is string || value is double) return value;
+    if (value is long || value is int) return py_box(value is int ? (int)value : (long)value);
+    if (value is bool) return py_box((bool)value);
+    if (value is Number) return ((Number)value).value ?? py_box(0);
+    if (value is IEnumerable) return PyList.Of(((IEnumerable)value).Cast<object>().Select(Inward));
+    if (value is Enum) return value.ToString();
+    if (value is float && (float.IsNaN((float)value) || float.IsInfinity((float)value))) return (double)(float)value;
+    if (value is float) return py_float(py_fraction(((float)value).ToString("R", plainly), null));
+    if (value is decimal || value is BigInteger || value is short || value is ushort || value is uint || value is ulong || value is byte || value is sbyte) {
+      return py_fraction(((IFormattable)value).ToString(null, plainly), null);
+    }
+    throw new UsageError().init_LootwrightError($"a formula cannot use {value}", "Use a number, text, true, false or a list of them.");
+  }
+}

@@ -1,0 +1,87 @@
+"""A deck and its dealer as one C# file."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import Any
+
+from lootwright import limits
+from lootwright.errors import UsageError
+from lootwright.export.packing import packed
+from lootwright.export.runtime import runtime
+from lootwright.export.translator import CSharp, quoted
+from lootwright.tables import Deck
+
+_USED = [
+    *["System", "System.Collections", "System.Collections.Generic", "System.Globalization", "System.Linq"],
+    *["System.Numerics", "System.Runtime.CompilerServices", "System.Text", "System.Text.RegularExpressions"],
+]
+_LETTERS = ("Lu", "Ll", "Lt", "Lm", "Lo")
+_INHERITED = ("Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString")
+
+
+def source(deck: Deck, namespace: str) -> str:
+    if not re.fullmatch(r"[A-Z][A-Za-z0-9_]*(\.[A-Z][A-Za-z0-9_]*)*", namespace) or "System" in namespace.split("."):
+        fix = "Name it with a capital, and then letters and digits, as in Game.cs or Studio.Loot.cs."
+        raise UsageError(f'the file\'s name becomes a namespace, which "{namespace}" cannot be', fix)
+    text = packed(deck, runtime(CSharp).fields)
+    if len(text) > limits.CSHARP_LETTERS:
+        cause = f"the packed deck has {len(text):,} letters, more than the limit of {limits.CSHARP_LETTERS:,} for C#"
+        raise UsageError(cause, "Split the deck, and build each part into an assembly of its own.")
+    lines = [
+        "#pragma warning disable",
+        f"namespace {namespace} {{",
+        *[f"using {each};" for each in _USED],  # in here, so that a game's own names outside do not come first
+        f"using static global::{namespace}.Py;",
+        "",
+        *_names("Tables", "The deck's tables.", deck.tables),
+        *_names("Tags", "The deck's tags.", deck.tags),
+        *_names("Events", "The events that refill a table.", deck.events),
+        "public sealed partial class Inputs {",
+        *[
+            _input(name, own, deck.inputs[own])
+            for name, own in _identifiers(deck.inputs, "Inputs", "Get", "Set").items()
+        ],
+        "}",
+        "",
+        *[_part(name) for name in ("Containers.cs", "Numbers.cs", "Text.cs", "Words.cs", "Face.cs")],
+        runtime(CSharp).text,
+        f"internal static class PyPacked {{ internal const string text = {quoted(text)}; }}",
+        "}",
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _names(holder: str, summary: str, names: Iterable[str]) -> list[str]:
+    constants = [f"  public const string {name} = {quoted(own)};" for name, own in _identifiers(names, holder).items()]
+    return [f"/// <summary>{summary}</summary>", f"public static class {holder} {{", *constants, "}", ""]
+
+
+def _input(identifier: str, name: str, default: Any) -> str:
+    kind = {bool: "bool", str: "string", tuple: "IEnumerable"}.get(type(default), "Number")
+    read = (
+        f"new Number {{ value = Get({quoted(name)}) }}" if kind == "Number" else f"({kind})Outward(Get({quoted(name)}))"
+    )
+    return f"  public {kind} {identifier} {{ get {{ return {read}; }} set {{ Set({quoted(name)}, value); }} }}"
+
+
+def _identifiers(names: Iterable[str], *taken: str) -> dict[str, str]:
+    """Each name under its identifier: "goblin king" is GoblinKing. One that is taken gets _2, _3 and so on."""
+    found, counts = {}, dict.fromkeys([*taken, *_INHERITED, "Outward"], 1)
+    for name in names:
+        kept = [each if each in "0123456789" or _is_letter(each) else " " for each in name.removeprefix("minecraft:")]
+        stem = "".join(word[0].upper()[0] + word[1:] for word in "".join(kept).split())[:200]
+        stem = stem if stem[:1].isalpha() else f"_{stem}"
+        counts[stem] = counts.get(stem, 0) + 1
+        found[quoted(stem if counts[stem] == 1 else f"{stem}_{counts[stem]}")[1:-1]] = name
+    return found
+
+
+def _is_letter(character: str) -> bool:
+    """By a Unicode that every compiler knows."""
+    return ord(character) <= 0xFFFF and unicodedata.ucd_3_2_0.category(character) in _LETTERS
+
+
+def _part(name: str) -> str:
+    return files(__name__).joinpath(name).read_text("utf-8")

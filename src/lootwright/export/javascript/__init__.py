@@ -1,0 +1,44 @@
+"""A deck and its dealer as one JavaScript module, with its types."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import Any
+
+from lootwright.export.packing import packed
+from lootwright.export.runtime import runtime
+from lootwright.export.translator import JavaScript, quoted
+from lootwright.tables import Deck
+
+
+def module(deck: Deck) -> str:
+    text, fields = runtime(JavaScript)
+    data = f"const PACKED = {packed(deck, fields)};\n"
+    return "\n".join([_part("prelude.mjs"), _part("words.mjs"), text, data, _part("face.mjs")])
+
+
+def types(deck: Deck) -> str:
+    short = [name.partition(":")[2] for name in deck.tables if ":" in name]  # a namespace may be left out
+    lines = [
+        f"export type TableName = {_one_of([*deck.tables, *short])};",
+        f"export type ItemName = {_one_of(deck.item_names)};",
+        f"export type TagName = {_one_of(deck.tags)};",
+        f"export type EventName = {_one_of(deck.events)};",
+        "export type Input = number | bigint | string | boolean | readonly Input[];",
+        "export interface Inputs {",
+        *[f"  {quoted(name)}?: {_type_of(default)};" for name, default in deck.inputs.items()],
+        *([] if deck.inputs else ["  [name: string]: never;"]),
+        "}",
+    ]
+    return "\n".join([*lines, "", _part("face.d.mts")])
+
+
+def _one_of(names: Iterable[str]) -> str:
+    return " | ".join(map(quoted, dict.fromkeys(names))) or "never"
+
+
+def _type_of(default: Any) -> str:
+    return {bool: "boolean", str: "string", tuple: "readonly Input[]"}.get(type(default), "number | bigint")
+
+
+def _part(name: str) -> str:
+    return files(__name__).joinpath(name).read_text("utf-8")

@@ -1,0 +1,104 @@
+// What a game calls. It only turns arguments and results from one language's ways to the other's.
+
+const PROGRAM = unpacking_unpacked(PACKED);
+const NO_INPUTS = new Map(), NO_TAGS = Object.freeze([]), NO_PARTS = Object.freeze({});
+const faces = new WeakMap();
+
+function inward(value) {
+  if (typeof value !== "object" || value === null) return typeof value === "bigint" ? tidy(value) : (value ?? null);
+  if (Symbol.iterator in value && !(value instanceof Map)) return Array.from(value, inward);
+  const dict = new Map();
+  for (const key of value instanceof Map ? value.keys() : Object.keys(value)) {
+    const each = value instanceof Map ? value.get(key) : value[key];
+    if (each !== undefined) dict.set(key, inward(each));
+  }
+  return dict;
+}
+function outward(value) {
+  if (value instanceof Map) return Object.fromEntries([...value].map(([key, each]) => [key, outward(each)]));
+  return Array.isArray(value) ? value.map(outward) : value;
+}
+function options(given, what, names) {
+  const dict = given === undefined || given === null ? NO_INPUTS : inward(given);
+  const stray = dict instanceof Map ? names && [...dict.keys()].find((name) => !names.includes(name)) : py_repr(dict);
+  if (stray) {
+    const fix = names ? `Give an object with any of: ${names.join(", ")}.` : "Give an object, as in { level: 20 }.";
+    throw new UsageError().init_LootwrightError(`${stray} is not among the ${what}`, fix);
+  }
+  return dict;
+}
+function shown(drop) {
+  const label = drop._label, hasData = drop._data !== null || (label.entry !== null && label.entry.data !== null);
+  return {
+    item: label.item,
+    quantity: drop.quantity,
+    data: hasData ? outward(drop.data()) : {},
+    tags: label.tags.size === 0 ? NO_TAGS : py_sorted(label.tags, null),
+    text: label.item,
+    parts: label.parts === null ? NO_PARTS : Object.fromEntries([...label.parts].map(([slot, parts]) => [slot, parts.map(shown)])),
+  };
+}
+const isFullStack = (error) => error instanceof RangeError || error?.name === "InternalError";
+
+function deal(dealer, table, inputs, filters, isSingle) {
+  const given = inputs === undefined ? NO_INPUTS : options(inputs, "inputs", null);
+  const filter = filters === undefined ? null : options(filters, "filters", ["only", "exclude"]);
+  try {
+    return dealer._deal(table ?? null, given, filter?.get("only") ?? null, filter?.get("exclude") ?? null, false, isSingle, []);
+  } catch (error) {
+    throw isFullStack(error) ? depth_full_stack() : error;
+  }
+}
+
+export class Dealer {
+  #dealer;
+  warnings = [];
+
+  constructor(seed) {
+    this.#dealer = seed instanceof PyDealer ? seed : new PyDealer()._start(PROGRAM, inward(seed));
+  }
+  static restore(saved) {
+    const dealer = new Dealer(0);
+    try {
+      const state = inward(typeof saved === "string" ? JSON.parse(saved) : saved);
+      save_format_check_save(state, "");
+      dealer.warnings = saves_resume(dealer.#dealer, state, "");
+    } catch (error) {
+      throw error instanceof SyntaxError || isFullStack(error) ? save_format_not_json("") : error;
+    }
+    return dealer;
+  }
+  save() { return outward(saves_as_saved(this.#dealer, true)); }
+  get seed() { return this.#dealer.seed; }
+  get orphans() { return outward(this.#dealer._state.orphans ?? new Map()); }
+
+  roll(table, inputs, filters) {
+    const drops = deal(this.#dealer, table, inputs, filters, false);
+    for (let at = 0; at < drops.length; at++) drops[at] = shown(drops[at]);
+    return drops;
+  }
+  pick(table, inputs, filters) { return deal(this.#dealer, table, inputs, filters, true)[0]?._label.item ?? null; }
+
+  fork(key, settings) {
+    const fork = this.#dealer.fork(inward(key), !!options(settings, "options", ["keep"]).get("keep"));
+    return faces.get(fork) ?? faces.set(fork, new Dealer(fork)).get(fork);
+  }
+  get forks() { return py_list(this.#dealer._kept_forks()); }
+  deleteFork(key) { return this.#dealer._kept_forks().delete(stream_seed_text(inward(key))); }
+
+  left(table) { return outward(this.#dealer.left(table ?? null)); }
+  misses(table) { return outward(this.#dealer.misses(table ?? null)); }
+  putBack(table, entry) { this.#dealer.put_back(table ?? null, entry); }
+  refill(event) { this.#dealer.refill(event ?? null, null); }
+  refillTable(table) { this.#dealer.refill(null, table ?? null); }
+
+  override(table, entry, changes) {
+    const names = ["weight", "chance", "enabled", "always"], given = options(changes, "changes", names);
+    this.#dealer.override(table ?? null, entry, ...names.map((name) => given.get(name) ?? null));
+  }
+  force(table, entry) { this.#dealer.force(table ?? null, entry); }
+  lift(table, entry) { this.#dealer.lift(table ?? null, entry ?? null); }
+  weight(table, entry, inputs) { return this.#dealer.weight(table ?? null, entry, options(inputs, "inputs", null)); }
+}
+
+export { LootwrightError, UsageError, RollError, EndlessRoll, SaveError };

@@ -1,0 +1,40 @@
+"""The dealer's own source, translated. It is the same for every deck."""
+
+from functools import cache
+from pathlib import Path
+
+from lootwright.export.translator import Sources, Target, Translated, translate
+
+PUBLIC = ("Drop", "LootwrightError", "UsageError", "RollError", "EndlessRoll", "SaveError")
+
+# What the faces call.
+_ROOTS = {
+    "export.unpacking": ["unpacked"],
+    "dealing.dealer": [
+        *["Dealer._start", "Dealer._deal", "Dealer.fork", "Dealer._kept_forks", "Dealer.left", "Dealer.misses"],
+        *["Dealer.put_back", "Dealer.refill", "Dealer.override", "Dealer.force", "Dealer.lift", "Dealer.weight"],
+    ],
+    "dealing.state.saves": ["as_saved", "resume"],
+    "dealing.state.save_format": ["check_save", "not_json"],
+    "dealing.engine.depth": ["full_stack"],
+    "tables.drop": ["Drop.data"],
+}
+# What each prelude has in place of Python's: the steps on 64 bits, and what the system gives.
+_PRIMITIVES = {
+    "sampling.stream": [
+        *["Stream._hash", "Stream._next", "Stream._below", "Stream._to_hex", "Stream._from_hex", "system_seed"],
+    ],
+    "sampling.alias_table": ["AliasTable._locate"],
+    "dealing.engine.depth": ["check_stack"],
+}
+_FROZEN = {"tables.deck": ["Deck"], "tables.entry": ["Entry"], "tables.origin": ["Origin"]}
+
+
+@cache
+def runtime(language: type[Target]) -> Translated:
+    sources = Sources(Path(__file__).parents[2])
+    return translate(sources, language(PUBLIC), _paths(_ROOTS), _paths(_PRIMITIVES), _paths(_FROZEN))
+
+
+def _paths(names: dict[str, list[str]]) -> list[str]:
+    return [f"lootwright.{module}:{name}" for module, listed in names.items() for name in listed]

@@ -1,0 +1,204 @@
+"""The types of the subset, as annotations give them.
+
+A container holds anything at run time, as in Python. Its parts only say how to treat what is read from it. So lists,
+tuples and named tuples are one thing in the other languages, and pass for each other with no code.
+"""
+
+import ast
+from typing import NamedTuple
+
+from lootwright.export.translator.sources import Class, Constant, Function, Module
+
+
+class Type(NamedTuple):
+    """A "row" is a tuple of any length. A "tuple" has a part for each place, and a "union" one for each record."""
+
+    kind: str
+    parts: "tuple[Type, ...]" = ()
+    of: Class | None = None  # for an "instance" or a "record"
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.kind in ("list", "row", "tuple", "record", "union")
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in ("bool", "int", "float")
+
+    @property
+    def places(self) -> "tuple[Type, ...]":
+        """The type at each index of a tuple or a record."""
+        if self.kind == "record" and self.of is not None:
+            return tuple(annotated(self.of.module, each.annotation) for each in self.of.annotated.values())
+        return self.parts if self.kind == "tuple" else ()
+
+    @property
+    def element(self) -> "Type":
+        """What a loop over it gives."""
+        if self.kind in ("list", "row", "set", "dict", "array"):
+            return self.parts[0]
+        if len(set(self.places)) == 1:
+            return self.places[0]
+        return STR if self == STR else VALUE
+
+    def at(self, index: int) -> "Type":
+        return self.places[index] if self.places else self.element
+
+
+INT, FLOAT, BOOL, STR, NONE = Type("int"), Type("float"), Type("bool"), Type("str"), Type("none")
+VALUE, WORD, FUNCTION = Type("value"), Type("word"), Type("function")
+ARGUMENTS = Type("arguments")  # of a function that is called through a variable
+ABSENT = Type("absent")  # of a PythonOnly field
+
+
+def list_of(element: Type) -> Type:
+    return Type("list", (element,))
+
+
+def tuple_of(*places: Type) -> Type:
+    return Type("tuple", places)
+
+
+def instance(of: Class) -> Type:
+    return Type("record" if of.is_record else "instance", (), of)
+
+
+_NAMED = {
+    "int": INT,
+    "float": FLOAT,
+    "bool": BOOL,
+    "str": STR,
+    "Word": WORD,
+    "PythonOnly": ABSENT,
+    "typing.Literal": STR,
+    "collections.abc.Callable": FUNCTION,
+    **dict.fromkeys(["Whole", "object", "typing.Any", "typing.TypeVar", "collections.abc.Hashable"], VALUE),
+}
+_CONTAINERS = {
+    **dict.fromkeys(["list", "collections.abc.Sequence", "collections.abc.Iterable"], "list"),
+    **dict.fromkeys(["dict", "collections.abc.Mapping"], "dict"),
+    **dict.fromkeys(["set", "frozenset"], "set"),
+    "array.array": "array",
+    "tuple": "tuple",
+}
+
+
+def annotated(module: Module, node: ast.expr) -> Type:
+    match node:
+        case ast.Constant(None):
+            return NONE
+        case ast.Constant(str(text)):
+            return annotated(module, ast.increment_lineno(ast.parse(text, mode="eval"), node.lineno - 1).body)
+        case ast.BinOp(left, ast.BitOr(), right):
+            return _either(annotated(module, left), annotated(module, right))
+    symbol = module.resolve(node.value if isinstance(node, ast.Subscript) else getattr(node, "func", node))
+    if isinstance(symbol, Class):
+        return instance(symbol)
+    if isinstance(symbol, Constant):
+        return annotated(symbol.module, symbol.value)
+    if isinstance(symbol, str) and symbol in _NAMED:
+        return _NAMED[symbol]
+    if isinstance(symbol, str) and symbol in _CONTAINERS and isinstance(node, ast.Subscript):
+        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        if ast.unparse(parts[-1]) == "...":
+            return Type("row", (annotated(module, parts[0]),))
+        return Type(_CONTAINERS[symbol], tuple(annotated(module, each) for each in parts))
+    raise module.refusal(node, f"the type {ast.unparse(node)}")
+
+
+def joined(first: Type, second: Type) -> Type:
+    """The type of an expression that gives one or the other."""
+    if first == second:
+        return first
+    if NONE in (first, second):
+        other = first if second == NONE else second
+        return VALUE if other.is_number else other
+    if first.is_number and second.is_number:
+        return FLOAT if FLOAT in (first, second) else INT
+    if first.of is not None and second.of is not None and first.kind == second.kind == "instance":
+        return next((instance(each) for each in first.of.lineage if each in second.of.lineage), VALUE)
+    if {first.kind, second.kind} <= {"record", "union"}:
+        return Type("union", tuple(dict.fromkeys((first.parts or (first,)) + (second.parts or (second,)))))
+    if first.kind == second.kind or (first.is_sequence and second.is_sequence):
+        return second if first.element == VALUE and first.kind != "record" else first
+    return VALUE
+
+
+def _either(first: Type, second: Type) -> Type:
+    """Two numbers of different types would each have to be kept as they are."""
+    return VALUE if first != second and first.is_number and second.is_number else joined(first, second)
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: Type
+    default: ast.expr | None = None
+    is_starred: bool = False
+
+
+def parameters(function: Function) -> list[Parameter]:
+    """In the order that the translated function takes them, without `self`. `*rest` is a list, and `**rest` a dict."""
+    arguments = function.node.args
+
+    def typed(argument: ast.arg) -> Type:
+        if argument.annotation is None:
+            raise function.module.refusal(argument, f"the parameter {argument.arg}, which has no annotation")
+        return annotated(function.module, argument.annotation)
+
+    plain = [*arguments.posonlyargs, *arguments.args][function.takes_self :]
+    defaults = [None] * (len(plain) - len(arguments.defaults)) + arguments.defaults
+    found = [Parameter(each.arg, typed(each), default) for each, default in zip(plain, defaults, strict=True)]
+    if arguments.vararg:
+        found.append(Parameter(arguments.vararg.arg, Type("row", (typed(arguments.vararg),)), None, True))
+    found += [
+        Parameter(each.arg, typed(each), arguments.kw_defaults[at]) for at, each in enumerate(arguments.kwonlyargs)
+    ]
+    if arguments.kwarg:
+        found.append(Parameter(arguments.kwarg.arg, Type("dict", (STR, VALUE)), ast.Dict([], [])))
+    return found
+
+
+def result_of(function: Function) -> Type:
+    """A constructor gives its instance."""
+    if function.name == "__init__" and function.owner is not None:
+        return instance(function.owner)
+    if function.node.returns is None:
+        raise function.module.refusal(function.node, f"{function.full_name}, whose result has no annotation")
+    return annotated(function.module, function.node.returns)
+
+
+def declared_field(owner: Class, name: str) -> Type | None:
+    """By its annotation, or else by the first parameter, literal or test that the class assigns to it."""
+    if name in owner.annotated:
+        return annotated(owner.module, owner.annotated[name].annotation)
+    assigned = []
+    for method in reversed(owner.methods.values()):
+        for node in ast.walk(method.node):
+            if isinstance(node, ast.AnnAssign) and ast.unparse(node.target) == f"self.{name}":
+                return annotated(owner.module, node.annotation)
+            for target in node.targets if isinstance(node, ast.Assign) else ():
+                pairs = zip(getattr(target, "elts", [target]), getattr(node.value, "elts", [node.value]), strict=False)  # type: ignore[attr-defined]
+                assigned += [(method, value) for each, value in pairs if ast.unparse(each) == f"self.{name}"]
+    for method, value in assigned:
+        if found := _evident(method, value):
+            return found
+    if assigned:
+        raise owner.module.refusal(assigned[0][1], f"the field {name}, which needs an annotation")
+    return None
+
+
+def _evident(method: Function, value: ast.expr) -> Type | None:
+    match value:
+        case ast.Name(id):
+            arguments = ast.walk(method.node.args)
+            given = [each.annotation for each in arguments if isinstance(each, ast.arg) and each.arg == id]
+            return annotated(method.module, given[0]) if given and given[0] else None
+        case ast.Constant(constant) | ast.UnaryOp(ast.USub(), ast.Constant(constant)):
+            return _NAMED.get(type(constant).__name__)
+        case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Call(ast.Name("bool")):
+            return BOOL
+        case ast.Call(ast.Name("len")):
+            return INT
+        case ast.Call(function) if isinstance(made := method.module.resolve(function), Class):
+            return instance(made)
+    return None

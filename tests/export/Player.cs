@@ -1,0 +1,55 @@
+// See players.py.
+using System;
+using System.Linq;
+using Game;
+using static Game.Py;
+
+static class Player {
+  static PyProgram program;
+  static Dealer dealer;
+
+  static object Written(Drop[] drops) => PyList.Of(drops.Select(drop => PyList.Of(new object[] {
+    drop.Item, drop.ExactQuantity, drop.data(), PyList.Of(drop.Tags),
+    PyList.Of(drop.Parts.Select(slot => PyList.Of(new[] { slot.Key, Written(slot.Value) }))),
+  })));
+
+  static object Call(string method, PyList args, PyDict keywords) {
+    string first = args.length > 0 ? py_str(args[0]) : null, second = args.length > 1 ? (string)args[1] : null;
+    Func<string, object> taken = name => py_pop(keywords, name, null);
+    object only = taken("only"), exclude = taken("exclude");
+    switch (method) {
+      case "restore":
+        dealer = new Dealer(new PyDealer()._start(program, "0")).Resume(first ?? dealer.Save());
+        return PyList.Of(dealer.Warnings);
+      case "fork": dealer = dealer.Fork(first, py_truth(taken("keep"))); return null;
+      case "roll in kept fork": return Written(dealer.Fork(first, keep: true).Roll(second));
+      case "roll": case "explain": case "pick":
+        Drop[] drops = dealer.Deal(first, keywords, only == null ? null : Texts(only), exclude == null ? null : Texts(exclude), method == "pick");
+        return method == "pick" ? drops.FirstOrDefault()?.Item : Written(drops);
+      case "refill": if (first == null) dealer.RefillTable((string)taken("table")); else dealer.Refill(first); return null;
+      case "put_back": dealer.PutBack(first, second); return null;
+      case "override": dealer.Override(first, second, taken("weight"), taken("chance"), (bool?)taken("enabled"), (bool?)taken("always")); return null;
+      case "force": dealer.Force(first, second); return null;
+      case "lift": dealer.Lift(first, second); return null;
+      case "weight": return dealer.Weight(first, second, new Inputs { given = keywords });
+      default:
+        var counts = method == "left" ? dealer.Left(first) : dealer.Misses(first);
+        return counts.Aggregate(new PyDict(), (dict, pair) => dict.set(pair.Key, pair.Value));
+    }
+  }
+
+  static void Main() {
+    for (string line; (line = Console.ReadLine()) != null;) {
+      var game = (PyList)PyJsonReader.Read(line);
+      program = unpacking_unpacked((PyList)PyJsonReader.Read((string)game[0]));
+      dealer = new Dealer(new PyDealer()._start(program, game[1]));
+      var steps = ((PyList)game[2]).Cast<PyList>().Select(call => {
+        object given;
+        try { given = Call((string)call[0], (PyList)call[1], (PyDict)call[2]); }
+        catch (LootwrightError error) { given = new PyDict().set("error", error.GetType().Name); }
+        return $"[{py_repr(given)}, {dealer.Save()}]";
+      });
+      Console.WriteLine($"[{string.Join(", ", steps)}]");
+    }
+  }
+}

@@ -1,0 +1,31 @@
+// See players.py.
+import { readFileSync } from "node:fs";
+
+const written = (drop) => [drop.item, drop.quantity, drop.data, drop.tags, Object.entries(drop.parts).map(([slot, parts]) => [slot, parts.map(written)])];
+const asJson = (value) => JSON.stringify(value, (_, each) => (typeof each === "bigint" ? `<${each}>` : each)).replace(/"<(-?\d+)>"/g, "$1");
+
+for (const line of readFileSync(0, "utf8").split("\n")) {
+  const [deck, seed, calls] = JSON.parse(line);
+  const Dealer = dealerOf(JSON.parse(deck));
+  let dealer = new Dealer(seed);
+  const steps = calls.map(([method, args, keywords]) => {
+    const { only, exclude, ...inputs } = keywords;
+    let given = null;
+    try {
+      if (method === "restore") given = (dealer = Dealer.restore(JSON.parse(JSON.stringify(args.length ? args[0] : dealer.save())))).warnings;
+      else if (method === "fork") dealer = dealer.fork(args[0], keywords);
+      else if (method === "roll in kept fork") given = dealer.fork(args[0], { keep: true }).roll(args[1]).map(written);
+      else if (method === "roll" || method === "explain") given = dealer.roll(args[0], inputs, { only, exclude }).map(written);
+      else if (method === "pick") given = dealer.pick(args[0], inputs, { only, exclude });
+      else if (method === "refill" && keywords.table) dealer.refillTable(keywords.table);
+      else if (method === "put_back") dealer.putBack(...args);
+      else if (method === "override" || method === "weight") given = dealer[method](...args, keywords) ?? null;
+      else given = dealer[method](...args) ?? null;
+    } catch (error) {
+      if (!(error instanceof LootwrightError)) throw error;
+      given = { error: error.name };
+    }
+    return [given, dealer.save()];
+  });
+  console.log(asJson(steps));
+}
