@@ -9,7 +9,7 @@ static class Player {
   static Dealer dealer;
 
   static object Written(Drop[] drops) => PyList.Of(drops.Select(drop => PyList.Of(new object[] {
-    drop.Item, drop.ExactQuantity, drop.data(), PyList.Of(drop.Tags),
+    drop.Item, drop.ExactQuantity, Drop_data(drop), PyList.Of(drop.Tags),
     PyList.Of(drop.Parts.Select(slot => PyList.Of(new[] { slot.Key, Written(slot.Value) }))),
   })));
 
@@ -19,7 +19,7 @@ static class Player {
     object only = taken("only"), exclude = taken("exclude");
     switch (method) {
       case "restore":
-        dealer = new Dealer(new PyDealer()._start(program, "0")).Resume(first ?? dealer.Save());
+        dealer = new Dealer(Dealer__start(new PyDealer(), program, "0")).Resume(first ?? dealer.Save());
         return PyList.Of(dealer.Warnings);
       case "fork": dealer = dealer.Fork(first, py_truth(taken("keep"))); return null;
       case "roll in kept fork": return Written(dealer.Fork(first, keep: true).Roll(second));
@@ -42,7 +42,7 @@ static class Player {
     for (string line; (line = Console.ReadLine()) != null;) {
       var game = (PyList)PyJsonReader.Read(line);
       program = unpacking_unpacked((PyList)PyJsonReader.Read((string)game[0]));
-      dealer = new Dealer(new PyDealer()._start(program, game[1]));
+      dealer = new Dealer(Dealer__start(new PyDealer(), program, game[1]));
       var steps = ((PyList)game[2]).Cast<PyList>().Select(call => {
         object given;
         try { given = Call((string)call[0], (PyList)call[1], (PyDict)call[2]); }

@@ -17,7 +17,7 @@ from lootwright.tables import Deck
 from lootwright.tables.origin import Origin
 
 
-def packed(deck: Deck, fields: Mapping[str, Mapping[str, Any]]) -> str:
+def packed(deck: Deck, fields: Mapping[str, Mapping[str, str]]) -> str:
     """For a deck that holds nothing of Python's own. The text is ASCII, and the same for the same deck."""
     program = Program(deck)  # not the deck's own, which remembers its rolls
     program.compile(list(deck.tables))
@@ -36,8 +36,8 @@ class _Reference:
 
 
 class _Packer:
-    def __init__(self, fields: Mapping[str, Mapping[str, Any]]) -> None:
-        self._fields = [list(fields[each.__name__]) for each in CLASSES]
+    def __init__(self, fields: Mapping[str, Mapping[str, str]]) -> None:
+        self._fields = [fields[each.__name__] for each in CLASSES]
         self._objects: list[list[Any]] = [[] for _ in CLASSES]
         self._references: dict[Hashable, _Reference] = {}
         self._waiting: list[tuple[int, Any]] = []
@@ -52,7 +52,8 @@ class _Packer:
         classes = []
         for kind, own in enumerate(rows):
             columns = [
-                f'["{name}",{_column([written(row[at]) for row in own])}]' for at, name in enumerate(self._fields[kind])
+                f'["{name}",{_column([written(row[at]) for row in own])}]'
+                for at, name in enumerate(self._fields[kind].values())
             ]
             classes.append(f"[{kind},{len(own)},[{','.join(columns)}]]")
         return ("[" + ",\n".join(classes) + "]").replace("<", "\\u003c")

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from lootwright.export.translator import Sources, Target, Translated, translate
+from lootwright.export.translator import Boundary, Sources, Target, Translated, translate
 
 PUBLIC = ("Drop", "LootwrightError", "UsageError", "RollError", "EndlessRoll", "SaveError")
 
@@ -28,12 +28,18 @@ _PRIMITIVES = {
     "dealing.engine.depth": ["check_stack"],
 }
 _FROZEN = {"tables.deck": ["Deck"], "tables.entry": ["Entry"], "tables.origin": ["Origin"]}
+_READ_BY_HAND = [
+    *["_alias_bits", "_cells", "_counter", "_size", "_state", "seed", "cause", "fix"],
+    *["_data", "_label", "data", "entry", "item", "parts", "quantity", "tags"],
+]
+_JOURNALED = ["forced", "hits", "is_overridden", "kept", "misses", "orphans", "overrides", "spent"]
 
 
 @cache
 def runtime(language: type[Target]) -> Translated:
     sources = Sources(Path(__file__).parents[2])
-    return translate(sources, language(PUBLIC), _paths(_ROOTS), _paths(_PRIMITIVES), _paths(_FROZEN))
+    boundary = Boundary(_paths(_ROOTS), _paths(_PRIMITIVES), _paths(_FROZEN), _READ_BY_HAND + _JOURNALED)
+    return translate(sources, language(PUBLIC), boundary)
 
 
 def _paths(names: dict[str, list[str]]) -> list[str]:

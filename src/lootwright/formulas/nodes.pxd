@@ -5,6 +5,8 @@ from lootwright.formulas cimport arithmetic
 cdef class Node:
     cdef readonly tuple operands
     cdef readonly Py_ssize_t offset, depth
+    @cython.locals(operand=Node)
+    cdef list _values(self, dict scope, Stream stream)
     cpdef evaluate(self, dict scope, Stream stream)
     cdef _evaluate(self, dict scope, Stream stream)
 
@@ -23,12 +25,10 @@ cdef class Choice(Node):
 cdef class Apply(Node):
     cdef readonly object function
     cdef readonly Node _left, _right
-    @cython.locals(operand=Node)
     cdef _evaluate(self, dict scope, Stream stream)
 
 cdef class Random(Node):
     cdef readonly tuple _fixed
-    @cython.locals(operand=Node)
     cdef _evaluate(self, dict scope, Stream stream)
     cdef _draw(self, tuple terms, Stream stream)
 

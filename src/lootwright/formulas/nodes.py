@@ -27,6 +27,9 @@ class Node:
     def _evaluate(self, scope: Scope, stream: Stream) -> Any:
         raise NotImplementedError
 
+    def _values(self, scope: Scope, stream: Stream) -> list[Any]:
+        return [operand._evaluate(scope, stream) for operand in self.operands]
+
     def _blame(self, error: NoValue) -> None:
         """Point the error at this node, unless an operand has claimed it."""
         if IN_PYTHON:
@@ -82,7 +85,7 @@ class Apply(Node):
         try:
             if self._left is not None and self._right is not None:
                 return self.function(self._left._evaluate(scope, stream), self._right._evaluate(scope, stream))
-            return self.function(*[operand._evaluate(scope, stream) for operand in self.operands])
+            return self.function(*self._values(scope, stream))
         except NoValue as error:
             self._blame(error)
             raise
@@ -109,7 +112,7 @@ class Random(Node):
     def _evaluate(self, scope: Scope, stream: Stream) -> Any:
         if self._fixed is not None:
             return self._draw(self._fixed, stream)
-        return self._draw(self._checked([operand._evaluate(scope, stream) for operand in self.operands]), stream)
+        return self._draw(self._checked(self._values(scope, stream)), stream)
 
     def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
         raise NotImplementedError
@@ -128,7 +131,10 @@ class DiceRoll(Random):
         count, sides, keep = terms
         if keep == count:
             return stream._dice(count, sides)
-        faces = sorted([stream._dice(1, sides) for _ in range(count)])
+        faces = []
+        for _ in range(count):
+            faces.append(stream._dice(1, sides))
+        faces = sorted(faces)
         return sum(faces[count - keep :] if keep >= 0 else faces[:-keep])
 
 

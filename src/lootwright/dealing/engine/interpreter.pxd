@@ -45,7 +45,7 @@ cdef class Roll:
     cdef dict _values(self, CompiledEntry entry, dict scope)
     @cython.locals(drop=Drop, index=Py_ssize_t)
     cdef int _pass_down(self, CompiledEntry entry, list out, Py_ssize_t start, dict scope) except -1
-    @cython.locals(start=Py_ssize_t)
+    @cython.locals(start=Py_ssize_t, below=CompiledEntry)
     cdef int _follow(self, CompiledEntry entry, dict inputs, dict scope, list out, Py_ssize_t cap) except -1
     @cython.locals(drop=Drop, child=CompiledTable, parts=list)
     cdef int _card(self, CompiledTable table, dict inputs, guard, list out) except -1

@@ -167,13 +167,14 @@ class Roll:
 
     def _follow(self, entry: CompiledEntry, inputs: Scope, scope: Scope, out: list[Drop], cap: int) -> int:
         """A pick that nothing watches or rules out goes straight on through tables of one plain pick."""
-        if not entry.is_shortcut or entry.child is None:
-            return self._give(entry, inputs, scope, None, out, cap)
-        start = len(out)
-        self._follow(Weights.of(entry.child, inputs, False).draw(self._stream), inputs, scope, out, cap)
-        if entry.passes_down:
-            self._pass_down(entry, out, start, scope)
-        return 0
+        while entry.is_shortcut and entry.child is not None:
+            below = Weights.of(entry.child, inputs, False).draw(self._stream)
+            if entry.passes_down:
+                start = len(out)
+                self._follow(below, inputs, scope, out, cap)
+                return self._pass_down(entry, out, start, scope)
+            entry = below
+        return self._give(entry, inputs, scope, None, out, cap)
 
     def _picks(self, table: CompiledTable, scope: Scope) -> int:
         picks: int = table.picks.value(scope, self._stream)

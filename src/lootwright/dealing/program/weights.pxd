@@ -20,6 +20,9 @@ cdef class Weights:
     @staticmethod
     @cython.locals(weights=Weights)
     cdef Weights of(CompiledTable table, dict scope, bint blind)
+    @staticmethod
+    @cython.locals(weights=Weights)
+    cdef Weights _by_values(CompiledTable table, dict scope, bint blind)
     @cython.locals(entry=CompiledEntry)
     cdef int _weigh(self) except -1
     @cython.locals(memo=dict)

@@ -79,6 +79,10 @@ class Weights:
         weights: Weights | None = table.recent
         if weights is not None and (weights.scope is scope or not table.rate_names):
             return weights
+        return Weights._by_values(table, scope, blind)
+
+    @staticmethod
+    def _by_values(table: CompiledTable, scope: Scope, blind: bool) -> "Weights":
         if table.has_functions:
             return Weights(table, scope, blind)
         key = tuple(

@@ -25,31 +25,34 @@ internal struct PyArguments {
 }
 
 internal sealed class PyList : IEnumerable<object> {
-  static readonly object[] none = new object[0];
-  object[] items;
+  struct Cell { internal object held; } // a store to an object[] would check the type
+  static readonly Cell[] none = new Cell[0];
+  Cell[] cells;
   internal long length;
-  internal PyList() { items = none; }
-  internal PyList(object[] given) { items = given; length = given.Length; }
+  internal PyList() { cells = none; }
+  internal PyList(long room) { cells = new Cell[room]; }
   internal object this[long at] {
-    [MethodImpl(MethodImplOptions.AggressiveInlining)] get { return items[at]; }
-    set { items[at] = value; }
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] get { return cells[at].held; }
+    set { cells[at].held = value; }
   }
-  internal void push(object item) {
-    if (length == items.Length) {
-      var more = new object[Math.Max(4, 2 * length)];
-      if (length > 0) Array.Copy(items, more, items.Length);
-      items = more;
-    }
-    items[length++] = item;
+  [MethodImpl(MethodImplOptions.AggressiveInlining)]
+  internal PyList push(object item) {
+    if (length == cells.Length) Grow();
+    cells[length++].held = item;
+    return this;
   }
-  internal object pop() => items[--length];
-  internal void clear() { while (length > 0) items[--length] = null; }
+  void Grow() {
+    var more = new Cell[Math.Max(4, 2 * length)];
+    for (long at = 0; at < length; at++) more[at].held = cells[at].held;
+    cells = more;
+  }
+  internal object pop() => cells[--length].held;
   internal static PyList Of(IEnumerable things) {
     var list = new PyList();
     foreach (object each in things) list.push(each);
     return list;
   }
-  public IEnumerator<object> GetEnumerator() { for (long at = 0; at < length; at++) yield return items[at]; }
+  public IEnumerator<object> GetEnumerator() { for (long at = 0; at < length; at++) yield return cells[at].held; }
   IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 }
 
@@ -120,7 +123,7 @@ internal class PyDict {
     }
   }
   internal PyList column(int side) {
-    var found = new PyList();
+    var found = new PyList(size);
     for (long at = 0; at < cells.length; at += 2) if (cells[at] != gone) found.push(cells[at + side]);
     return found;
   }
@@ -139,9 +142,18 @@ internal static partial class Py {
   internal static readonly PyList py_nothing = new PyList();
   internal static Exception py_unreachable() => new InvalidOperationException("unreachable");
   internal static void py_discard(object value) { }
-  internal static void py_check_stack() { RuntimeHelpers.EnsureSufficientExecutionStack(); }
+  internal static void depth_check_stack() { RuntimeHelpers.EnsureSufficientExecutionStack(); }
   internal static object py_getattr(object owner, object name) => ((IPyFields)owner).Get((string)name);
   internal static void py_setattr(object owner, object name, object value) { ((IPyFields)owner).Set((string)name, value); }
+  internal static readonly object py_skip = new object();
+  internal static PyList py_each(object list, object step) {
+    var found = new PyList(((PyList)list).length);
+    for (long at = 0; at < ((PyList)list).length; at++) {
+      object value = ((PyFunction)step)(new PyArguments(((PyList)list)[at]));
+      if (value != py_skip) found.push(value);
+    }
+    return found;
+  }
   internal static PyFunction py_partial(object call, object first) =>
     rest => ((PyFunction)call)(PyArguments.All(py_concatenated(first, py_rest(rest, 0))));
   internal static PyList py_rest(PyArguments args, long start) {
@@ -161,7 +173,6 @@ internal static partial class Py {
     value is bool ? (bool)value : value is string ? (string)value != "" : value is PyList ? ((PyList)value).length > 0
     : value is PyDict ? ((PyDict)value).size > 0 : IsNumber(value) ? py_compare(value, py_box(0)) != 0 : value != null;
 
-  internal static object py_key(object value) => value;
   internal static bool py_equal(object a, object b) {
     if (a == b) return true;
     if (a is string) return (string)a == b as string;
@@ -186,14 +197,14 @@ internal static partial class Py {
     return hash;
   }
 
-  internal static PyList py_list(object things) {
+  internal static PyList py_list(object things = null) {
     if (things is PyDict) return ((PyDict)things).column(0);
     if (things is string) return Letters((string)things);
     return things == null ? new PyList() : (PyList)py_slice(things, null, null);
   }
   internal static PyList py_listed(object things) => things == null ? null : Listed(things);
   static PyList Listed(object things) => things as PyList ?? py_list(things);
-  internal static PySet py_set(object things) {
+  internal static PySet py_set(object things = null) {
     var set = new PySet();
     PyList list = Listed(things);
     for (long at = 0; at < list.length; at++) set.add(list[at]);
@@ -210,9 +221,9 @@ internal static partial class Py {
   internal static object py_slice(object whole, object start, object stop) {
     PyList list = Listed(whole);
     long first = End(start, 0, list.length), last = End(stop, list.length, list.length);
-    var part = new object[Math.Max(0, last - first)];
-    for (long at = first; at < last; at++) part[at - first] = list[at];
-    return whole is string ? string.Concat(part) : (object)new PyList(part);
+    var part = new PyList(Math.Max(0, last - first));
+    for (long at = first; at < last; at++) part.push(list[at]);
+    return whole is string ? py_join("", part) : (object)part;
   }
   static long End(object end, long otherwise, long length) =>
     end == null ? otherwise : Math.Max(0, Math.Min(length, py_int(end) < 0 ? length + py_int(end) : py_int(end)));
@@ -232,7 +243,7 @@ internal static partial class Py {
     for (long at = 0; at < ((PyList)runs).length; at++) py_extend(list, ((PyList)runs)[at]);
     return list;
   }
-  static PyList Pair(object first, object second) => new PyList(new[] { first, second });
+  static PyList Pair(object first, object second) => new PyList(2).push(first).push(second);
   internal static PyList py_concatenated(object first, object second) => py_flattened(Pair(first, second));
   internal static PyList py_repeated(object list, object times) => py_flattened(PyList.Of(Enumerable.Repeat(list, (int)py_int(times))));
   internal static PyList py_range(object start, object stop) {
@@ -259,19 +270,22 @@ internal static partial class Py {
     return best;
   }
   static readonly IComparer<object> ascending = Comparer<object>.Create((a, b) => (int)py_compare(a, b));
-  internal static PyList py_sorted(object things, object key) =>
+  internal static PyList py_sorted(object things, object key = null) =>
     PyList.Of(Listed(things).OrderBy(each => key == null ? each : ((PyFunction)key)(new PyArguments(each)), ascending));
 
   internal static PyList py_items(object dict) => py_zip(dict, py_values(dict));
   internal static PyList py_values(object dict) => ((PyDict)dict).column(1);
   internal static void py_clear(object dict) { ((PyDict)dict).clear(); }
-  internal static object py_get(PyDict dict, object key, object otherwise) => dict.get(key, otherwise);
-  internal static object py_pop(PyDict dict, object key, object otherwise) {
-    object found = dict.get(key, otherwise);
-    dict.delete(key);
+  internal static bool py_has(object holder, object key) => ((PyDict)holder).has(key);
+  internal static PyDict py_put(object dict, object key, object value) => ((PyDict)dict).set(key, value);
+  internal static void py_include(object set, object key) { ((PySet)set).add(key); }
+  internal static object py_get(object dict, object key, object otherwise = null) => ((PyDict)dict).get(key, otherwise);
+  internal static object py_pop(object holder, object key, object otherwise = null) {
+    object found = py_get(holder, key, otherwise);
+    ((PyDict)holder).delete(key);
     return found;
   }
-  internal static object py_setdefault(PyDict dict, object key, object value) => (dict.has(key) ? dict : dict.set(key, value)).get(key, null);
+  internal static object py_setdefault(object dict, object key, object value) => py_get(py_has(dict, key) ? dict : py_put(dict, key, value), key, null);
   internal static PyDict py_update(object dict, object more) => ((PyDict)dict).update((PyDict)more);
   static PySet AsSet(object things) => things as PySet ?? py_set(things);
   internal static PySet py_union(object set, object more) => (PySet)new PySet().update((PySet)set).update(AsSet(more));

@@ -3,17 +3,16 @@
 /// <summary>Rolls the deck, and owns all that changes. Threads may share one. An entry is named by its id, or by what it gives.</summary>
 public sealed class Dealer {
   internal static readonly PyProgram program = unpacking_unpacked((PyList)PyJsonReader.Read(PyPacked.text));
-  static readonly object turn = new object(); // all dealers share what the deck remembers
   static readonly PyDict noInputs = new PyDict();
   static readonly PyList dealt = new PyList();
   static readonly Drop[] noDrops = new Drop[0];
   readonly PyDealer dealer;
 
   /// <summary>With a seed from the system.</summary>
-  public Dealer() : this(new PyDealer()._start(program, null)) { }
+  public Dealer() : this(Dealer__start(new PyDealer(), program, null)) { }
   /// <summary>42 and "42" are the same seed.</summary>
-  public Dealer(long seed) : this(new PyDealer()._start(program, py_box(seed))) { }
-  public Dealer(string seed) : this(new PyDealer()._start(program, seed)) { }
+  public Dealer(long seed) : this(Dealer__start(new PyDealer(), program, py_box(seed))) { }
+  public Dealer(string seed) : this(Dealer__start(new PyDealer(), program, seed)) { }
   internal Dealer(PyDealer inner) { dealer = inner; inner.face = this; }
 
   /// <summary>Goes on from a save of any language.</summary>
@@ -22,11 +21,11 @@ public sealed class Dealer {
     object state;
     try { state = PyJsonReader.Read(json); } catch (FormatException) { throw save_format_not_json(""); }
     save_format_check_save(state, "");
-    lock (turn) Warnings = Texts(saves_resume(dealer, (PyDict)state, ""));
+    using (PyTurn.Take()) Warnings = Texts(saves_resume(dealer, (PyDict)state, ""));
     return this;
   }
   /// <summary>Its state, as JSON.</summary>
-  public string Save() { lock (turn) return py_repr(saves_as_saved(dealer, true)); }
+  public string Save() { using (PyTurn.Take()) return py_repr(saves_as_saved(dealer, true)); }
   public string Seed => py_str(dealer.seed);
   /// <summary>What Restore found that this deck does not use. That state stays in later saves.</summary>
   public IReadOnlyList<string> Warnings { get; private set; } = Texts(py_nothing);
@@ -41,48 +40,58 @@ public sealed class Dealer {
   }
   internal Drop[] Deal(string table, PyDict given, IEnumerable<string> only, IEnumerable<string> exclude, bool isSingle) {
     PyList allowed = only == null ? null : PyList.Of(only), barred = exclude == null ? null : PyList.Of(exclude);
-    lock (turn) {
+    using (PyTurn.Take()) {
       try {
-        dealt.clear();
-        return AsDrops(dealer._deal(table, given ?? noInputs, allowed, barred, false, isSingle, dealt));
+        dealt.length = 0;
+        return AsDrops(Dealer__deal(dealer, table, given ?? noInputs, allowed, barred, false, isSingle, dealt));
       } catch (InsufficientExecutionStackException) { throw depth_full_stack(); }
     }
   }
 
   /// <summary>A dealer whose streams start afresh from this key, and which shares all else. With keep, it is saved too.</summary>
   public Dealer Fork(string key, bool keep = false) {
-    lock (turn) {
-      PyDealer fork = dealer.fork(key, keep);
+    using (PyTurn.Take()) {
+      PyDealer fork = Dealer_fork(dealer, key, keep);
       return fork.face ?? new Dealer(fork);
     }
   }
   public Dealer Fork(long key, bool keep = false) => Fork(key.ToString(plainly), keep);
   /// <summary>The keys of the forks that it keeps.</summary>
-  public IReadOnlyList<string> Forks { get { lock (turn) return Texts(dealer._kept_forks()); } }
-  public bool DeleteFork(string key) { lock (turn) return dealer._kept_forks().delete(key); }
+  public IReadOnlyList<string> Forks { get { using (PyTurn.Take()) return Texts(Dealer__kept_forks(dealer)); } }
+  public bool DeleteFork(string key) { using (PyTurn.Take()) return Dealer__kept_forks(dealer).delete(key); }
 
   /// <summary>Each stocked entry's stock, by id.</summary>
-  public Dictionary<string, long> Left(string table) { lock (turn) return Mapped(dealer.left(table), py_int); }
+  public Dictionary<string, long> Left(string table) { using (PyTurn.Take()) return Mapped(Dealer_left(dealer, table), py_int); }
   /// <summary>Each counter, by id.</summary>
-  public Dictionary<string, long> Misses(string table) { lock (turn) return Mapped(dealer.misses(table), py_int); }
-  public void PutBack(string table, string entry) { lock (turn) dealer.put_back(table, entry); }
-  public void Refill(string eventName) { lock (turn) dealer.refill(eventName, null); }
-  public void RefillTable(string table) { lock (turn) dealer.refill(null, table); }
+  public Dictionary<string, long> Misses(string table) { using (PyTurn.Take()) return Mapped(Dealer_misses(dealer, table), py_int); }
+  public void PutBack(string table, string entry) { using (PyTurn.Take()) Dealer_put_back(dealer, table, entry); }
+  public void Refill(string eventName) { using (PyTurn.Take()) Dealer_refill(dealer, eventName, null); }
+  public void RefillTable(string table) { using (PyTurn.Take()) Dealer_refill(dealer, null, table); }
 
   /// <summary>Changes an entry until Lift. A rate is a number, or text such as "1/3" or "5%".</summary>
   public void Override(string table, string entry, object weight = null, object chance = null, bool? enabled = null, bool? always = null) {
-    lock (turn) dealer.@override(table, entry, Inward(weight), Inward(chance), Inward(enabled), Inward(always));
+    using (PyTurn.Take()) Dealer_override(dealer, table, entry, Inward(weight), Inward(chance), Inward(enabled), Inward(always));
   }
-  public void Force(string table, string entry) { lock (turn) dealer.force(table, entry); }
+  public void Force(string table, string entry) { using (PyTurn.Take()) Dealer_force(dealer, table, entry); }
   /// <summary>Ends the overrides and the forcing of one entry, of one table, or of all.</summary>
-  public void Lift(string table = null, string entry = null) { lock (turn) dealer.lift(table, entry); }
-  public double Weight(string table, string entry, Inputs inputs = null) { lock (turn) return dealer.weight(table, entry, inputs?.given ?? noInputs); }
+  public void Lift(string table = null, string entry = null) { using (PyTurn.Take()) Dealer_lift(dealer, table, entry); }
+  public double Weight(string table, string entry, Inputs inputs = null) { using (PyTurn.Take()) return Dealer_weight(dealer, table, entry, inputs?.given ?? noInputs); }
 
   internal static Drop[] AsDrops(PyList list) {
     Drop[] drops = list.length == 0 ? noDrops : new Drop[list.length];
     for (int at = 0; at < drops.Length; at++) drops[at] = (Drop)list[at];
     return drops;
   }
+}
+
+// One call at a time, since all dealers share what the deck remembers. A `lock` would cost a sixth of a roll.
+internal struct PyTurn : IDisposable {
+  static int taken;
+  internal static PyTurn Take() {
+    for (var wait = new SpinWait(); Interlocked.CompareExchange(ref taken, 1, 0) != 0;) wait.SpinOnce();
+    return new PyTurn();
+  }
+  public void Dispose() { Volatile.Write(ref taken, 0); }
 }
 
 internal sealed partial class PyDealer {
@@ -96,12 +105,12 @@ public sealed partial class Drop {
   /// <summary>It throws OverflowException for one that only ExactQuantity can hold.</summary>
   public long Quantity => quantity is long ? (long)quantity : (long)ExactQuantity;
   public BigInteger ExactQuantity => Top(quantity);
-  public IReadOnlyList<string> Tags => Texts(py_sorted(_label.tags, null));
+  public IReadOnlyList<string> Tags => Texts(py_sorted(_label.tags));
   /// <summary>Its entry's data, with its values: each a bool, long, double, BigInteger, string, list, dictionary or null.</summary>
   public IReadOnlyDictionary<string, object> Data =>
     AnyData as Dictionary<string, object> ?? throw new InvalidOperationException($"The data of {Item} is not a map. Read AnyData.");
   /// <summary>The same, for data that is not a map.</summary>
-  public object AnyData => Outward(data());
+  public object AnyData => Outward(Drop_data(this));
   /// <summary>Each slot's drops. Empty unless this is a card.</summary>
   public IReadOnlyDictionary<string, Drop[]> Parts => Mapped(_label.parts ?? new PyDict(), parts => Dealer.AsDrops((PyList)parts));
   public override string ToString() => py_equal(quantity, py_box(1)) ? Text : Text + " x" + py_str(quantity);
@@ -144,10 +153,10 @@ internal static partial class Py {
     if (value is IEnumerable) return PyList.Of(((IEnumerable)value).Cast<object>().Select(Inward));
     if (value is Enum) return value.ToString();
     if (value is float && (float.IsNaN((float)value) || float.IsInfinity((float)value))) return (double)(float)value;
-    if (value is float) return py_float(py_fraction(((float)value).ToString("R", plainly), null));
+    if (value is float) return py_float(py_fraction(((float)value).ToString("R", plainly)));
     if (value is decimal || value is BigInteger || value is short || value is ushort || value is uint || value is ulong || value is byte || value is sbyte) {
-      return py_fraction(((IFormattable)value).ToString(null, plainly), null);
+      return py_fraction(((IFormattable)value).ToString(null, plainly));
     }
-    throw new UsageError().init_LootwrightError($"a formula cannot use {value}", "Use a number, text, true, false or a list of them.");
+    throw LootwrightError_init(new UsageError(), $"a formula cannot use {value}", "Use a number, text, true, false or a list of them.");
   }
 }

@@ -23,7 +23,7 @@ internal static partial class Py {
   }
   static object PowerOf(int radix, int power) => power < 0 ? Ratio(1, BigInteger.Pow(radix, -power)) : Tidy(BigInteger.Pow(radix, power));
 
-  internal static object py_fraction(object value, object divisor) {
+  internal static object py_fraction(object value, object divisor = null) {
     if (divisor != null) return Ratio(Top(value) * Bottom(divisor), Bottom(value) * Top(divisor));
     if (value is string) {
       string[] ratio = ((string)value).Split('/'), scaled = ratio[0].Split('e', 'E'), digits = scaled[0].Split('.');
@@ -59,7 +59,7 @@ internal static partial class Py {
     for (int highest = bytes[bytes.Length - 1]; highest > 0; highest >>= 1) count++;
     return count;
   }
-  internal static object py_whole(object value) => value is double ? Tidy(new BigInteger((double)value)) : py_fraction(value, null);
+  internal static object py_whole(object value) => value is double ? Tidy(new BigInteger((double)value)) : py_fraction(value);
   internal static object py_numerator(object value) => Tidy(Top(value));
   internal static object py_denominator(object value) => Tidy(Bottom(value));
   internal static long py_bit_length(object value) => Bits(BigInteger.Abs(Top(value)));
@@ -111,8 +111,8 @@ internal static partial class Py {
     if (a is double || b is double) {
       int order = py_float(a).CompareTo(py_float(b));
       if (order != 0 || (a is double && b is double)) return order;
-      a = py_fraction(a, null);
-      b = py_fraction(b, null);
+      a = py_fraction(a);
+      b = py_fraction(b);
     }
     return Math.Sign((Top(a) * Bottom(b)).CompareTo(Top(b) * Bottom(a)));
   }
@@ -120,7 +120,7 @@ internal static partial class Py {
   // The fewest digits that read back as this number. The runtimes' own formats differ on that.
   static string Shortest(double value) {
     if (double.IsNaN(value) || double.IsInfinity(value) || value == 0) return value.ToString(plainly);
-    object size = py_fraction(Math.Abs(value), null);
+    object size = py_fraction(Math.Abs(value));
     for (int power = (int)Math.Floor(Math.Log10(Math.Abs(value))) - (Math.Abs(value) < 3e-308 ? -1 : 13); ; power--) {
       object unit = PowerOf(10, power), units = py_fraction(size, unit), below = py_floor_divide(units, py_box(1));
       long side = py_compare(py_multiply(py_subtract(units, below), py_box(2)), py_box(1));

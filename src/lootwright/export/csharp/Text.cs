@@ -22,11 +22,12 @@ internal static partial class Py {
   internal static bool py_endswith(object text, object end) => ((string)text).EndsWith((string)end, StringComparison.Ordinal);
   internal static bool py_fullmatch(object pattern, object text) => Regex.IsMatch((string)text, @"\A(?:" + pattern + @")\z");
   internal static PyList py_partition(object text, object between) =>
-    Parted((string)text, (string)between, ((string)text).IndexOf((string)between, StringComparison.Ordinal)) ?? new PyList(new[] { text, "", "" });
+    Parted((string)text, (string)between, ((string)text).IndexOf((string)between, StringComparison.Ordinal)) ?? Three(text, "", "");
   internal static PyList py_rpartition(object text, object between) =>
-    Parted((string)text, (string)between, ((string)text).LastIndexOf((string)between, StringComparison.Ordinal)) ?? new PyList(new[] { "", "", text });
+    Parted((string)text, (string)between, ((string)text).LastIndexOf((string)between, StringComparison.Ordinal)) ?? Three("", "", text);
   static PyList Parted(string text, string between, int at) =>
-    at < 0 ? null : new PyList(new object[] { text.Substring(0, at), between, text.Substring(at + between.Length) });
+    at < 0 ? null : Three(text.Substring(0, at), between, text.Substring(at + between.Length));
+  static PyList Three(object first, object second, object third) => Pair(first, second).push(third);
 
   // As JSON, where it is.
   internal static string py_repr(object value) {
@@ -93,7 +94,7 @@ internal sealed class PyJsonReader {
     Match found = number.Match(text, at);
     if (!found.Success) return null;
     at += found.Length;
-    object exact = py_fraction(found.Value, null);
+    object exact = py_fraction(found.Value);
     return found.Groups[2].Success || found.Groups[3].Success ? py_float(exact) : exact;
   }
   string Text() {

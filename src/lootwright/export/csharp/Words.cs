@@ -7,14 +7,14 @@ internal sealed partial class PyStream {
 internal static partial class Py {
   internal static object py_whole_word(ulong word) => Tidy(word);
   internal static ulong py_word(object whole) => (ulong)Top(whole);
-  internal static long py_system_seed() {
+  internal static long stream_system_seed() {
     var bytes = new byte[8];
     using (var system = System.Security.Cryptography.RandomNumberGenerator.Create()) system.GetBytes(bytes);
     return BitConverter.ToInt64(bytes, 0) & (1L << 53) - 1;
   }
 
   [MethodImpl(MethodImplOptions.AggressiveInlining)]
-  internal static ulong py_Stream_next(PyStream stream) {
+  internal static ulong Stream__next(PyStream stream) {
     unchecked {
       ulong b = stream.b, c = stream.c, result = stream.a + b + (ulong)stream._counter++;
       stream.a = b ^ b >> 11;
@@ -23,30 +23,31 @@ internal static partial class Py {
       return result;
     }
   }
-  internal static long py_Stream_below(PyStream stream, long bound) {
+  internal static long Stream__below(PyStream stream, long bound) {
     ulong size = (ulong)bound, product;
-    do product = (py_Stream_next(stream) >> 32) * size;
+    do product = (Stream__next(stream) >> 32) * size;
     while ((product & 0xffffffff) < size && (product & 0xffffffff) < 0x100000000 % size);
     return (long)(product >> 32);
   }
   [MethodImpl(MethodImplOptions.AggressiveInlining)]
-  internal static long py_AliasTable_locate(PyAliasTable table, ulong bits) {
+  internal static long AliasTable__locate(PyAliasTable table, ulong bits) {
     unchecked {
       ulong size = (ulong)table._size, mask = (ulong)table._alias_bits;
       long column = (long)((bits >> 32) * size + ((bits & 0xffffffff) * size >> 32) >> 32);
       ulong cell = table._cells[column];
-      return (bits * size | mask) < cell ? column : (long)(cell & mask);
+      long alias = (long)(cell & mask), stays = (long)((((bits * size | mask) >> 1) - (cell >> 1)) >> 63);
+      return alias ^ (alias ^ column) & -stays; // with no branch to mispredict
     }
   }
-  internal static string py_Stream_to_hex(PyStream stream) => $"{stream.a:x16}{stream.b:x16}{stream.c:x16}{stream._counter:x16}";
-  internal static void py_Stream_from_hex(PyStream stream, string digits) {
+  internal static string Stream__to_hex(PyStream stream) => $"{stream.a:x16}{stream.b:x16}{stream.c:x16}{stream._counter:x16}";
+  internal static void Stream__from_hex(PyStream stream, string digits) {
     Func<int, ulong> word = at => Convert.ToUInt64(digits.Substring(16 * at, 16), 16);
     stream.a = word(0);
     stream.b = word(1);
     stream.c = word(2);
     stream._counter = (long)word(3);
   }
-  internal static long py_Stream_hash(PyStream stream, PyList parts) {
+  internal static long Stream__hash(PyStream stream, PyList parts) {
     var name = new List<byte>();
     foreach (string part in parts) {
       int start = name.Count;

@@ -15,7 +15,13 @@ from lootwright.tables import Deck
 
 _USED = [
     *["System", "System.Collections", "System.Collections.Generic", "System.Globalization", "System.Linq"],
-    *["System.Numerics", "System.Runtime.CompilerServices", "System.Text", "System.Text.RegularExpressions"],
+    *[
+        "System.Numerics",
+        "System.Runtime.CompilerServices",
+        "System.Text",
+        "System.Text.RegularExpressions",
+        "System.Threading",
+    ],
 ]
 _LETTERS = ("Lu", "Ll", "Lt", "Lm", "Lo")
 _INHERITED = ("Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString")

@@ -3,8 +3,9 @@
 const PROGRAM = unpacking_unpacked(PACKED);
 const NO_INPUTS = new Map(), NO_TAGS = Object.freeze([]), NO_PARTS = Object.freeze({});
 const faces = new WeakMap();
+const dealt = []; // empty between calls, and kept since a new one would have to grow
 
-function inward(value) {
+const inward = (value) => {
   if (typeof value !== "object" || value === null) return typeof value === "bigint" ? tidy(value) : (value ?? null);
   if (Symbol.iterator in value && !(value instanceof Map)) return Array.from(value, inward);
   const dict = new Map();
@@ -13,49 +14,50 @@ function inward(value) {
     if (each !== undefined) dict.set(key, inward(each));
   }
   return dict;
-}
-function outward(value) {
+};
+const outward = (value) => {
   if (value instanceof Map) return Object.fromEntries([...value].map(([key, each]) => [key, outward(each)]));
-  return Array.isArray(value) ? value.map(outward) : value;
-}
-function options(given, what, names) {
+  return Array.isArray(value) ? value.map(outward) : value instanceof Drop ? shown(value) : value;
+};
+const options = (given, what, names) => {
   const dict = given === undefined || given === null ? NO_INPUTS : inward(given);
   const stray = dict instanceof Map ? names && [...dict.keys()].find((name) => !names.includes(name)) : py_repr(dict);
   if (stray) {
     const fix = names ? `Give an object with any of: ${names.join(", ")}.` : "Give an object, as in { level: 20 }.";
-    throw new UsageError().init_LootwrightError(`${stray} is not among the ${what}`, fix);
+    throw LootwrightError_init(new UsageError(), `${stray} is not among the ${what}`, fix);
   }
   return dict;
-}
-function shown(drop) {
+};
+const shown = (drop) => {
   const label = drop._label, hasData = drop._data !== null || (label.entry !== null && label.entry.data !== null);
   return {
     item: label.item,
     quantity: drop.quantity,
-    data: hasData ? outward(drop.data()) : {},
-    tags: label.tags.size === 0 ? NO_TAGS : py_sorted(label.tags, null),
+    data: hasData ? outward(Drop_data(drop)) : {},
+    tags: label.tags.size === 0 ? NO_TAGS : py_sorted(label.tags),
     text: label.item,
-    parts: label.parts === null ? NO_PARTS : Object.fromEntries([...label.parts].map(([slot, parts]) => [slot, parts.map(shown)])),
+    parts: label.parts === null ? NO_PARTS : outward(label.parts),
   };
-}
+};
 const isFullStack = (error) => error instanceof RangeError || error?.name === "InternalError";
 
-function deal(dealer, table, inputs, filters, isSingle) {
+const deal = (dealer, table, inputs, filters, isSingle) => {
   const given = inputs === undefined ? NO_INPUTS : options(inputs, "inputs", null);
   const filter = filters === undefined ? null : options(filters, "filters", ["only", "exclude"]);
   try {
-    return dealer._deal(table ?? null, given, filter?.get("only") ?? null, filter?.get("exclude") ?? null, false, isSingle, []);
+    return Dealer__deal(dealer, table ?? null, given, filter?.get("only") ?? null, filter?.get("exclude") ?? null, false, isSingle, dealt);
   } catch (error) {
+    dealt.length = 0;
     throw isFullStack(error) ? depth_full_stack() : error;
   }
-}
+};
 
 export class Dealer {
   #dealer;
   warnings = [];
 
   constructor(seed) {
-    this.#dealer = seed instanceof PyDealer ? seed : new PyDealer()._start(PROGRAM, inward(seed));
+    this.#dealer = seed instanceof PyDealer ? seed : Dealer__start(new PyDealer(), PROGRAM, inward(seed));
   }
   static restore(saved) {
     const dealer = new Dealer(0);
@@ -73,32 +75,32 @@ export class Dealer {
   get orphans() { return outward(this.#dealer._state.orphans ?? new Map()); }
 
   roll(table, inputs, filters) {
-    const drops = deal(this.#dealer, table, inputs, filters, false);
-    for (let at = 0; at < drops.length; at++) drops[at] = shown(drops[at]);
+    const drops = new Array(deal(this.#dealer, table, inputs, filters, false).length);
+    for (let at = drops.length; at--; ) drops[at] = shown(dealt.pop());
     return drops;
   }
-  pick(table, inputs, filters) { return deal(this.#dealer, table, inputs, filters, true)[0]?._label.item ?? null; }
+  pick(table, inputs, filters) { return deal(this.#dealer, table, inputs, filters, true).pop()?._label.item ?? null; }
 
   fork(key, settings) {
-    const fork = this.#dealer.fork(inward(key), !!options(settings, "options", ["keep"]).get("keep"));
+    const fork = Dealer_fork(this.#dealer, inward(key), !!options(settings, "options", ["keep"]).get("keep"));
     return faces.get(fork) ?? faces.set(fork, new Dealer(fork)).get(fork);
   }
-  get forks() { return py_list(this.#dealer._kept_forks()); }
-  deleteFork(key) { return this.#dealer._kept_forks().delete(stream_seed_text(inward(key))); }
+  get forks() { return py_list(Dealer__kept_forks(this.#dealer)); }
+  deleteFork(key) { return Dealer__kept_forks(this.#dealer).delete(stream_seed_text(inward(key))); }
 
-  left(table) { return outward(this.#dealer.left(table ?? null)); }
-  misses(table) { return outward(this.#dealer.misses(table ?? null)); }
-  putBack(table, entry) { this.#dealer.put_back(table ?? null, entry); }
-  refill(event) { this.#dealer.refill(event ?? null, null); }
-  refillTable(table) { this.#dealer.refill(null, table ?? null); }
+  left(table) { return outward(Dealer_left(this.#dealer, table ?? null)); }
+  misses(table) { return outward(Dealer_misses(this.#dealer, table ?? null)); }
+  putBack(table, entry) { Dealer_put_back(this.#dealer, table ?? null, entry); }
+  refill(event) { Dealer_refill(this.#dealer, event ?? null, null); }
+  refillTable(table) { Dealer_refill(this.#dealer, null, table ?? null); }
 
   override(table, entry, changes) {
     const names = ["weight", "chance", "enabled", "always"], given = options(changes, "changes", names);
-    this.#dealer.override(table ?? null, entry, ...names.map((name) => given.get(name) ?? null));
+    Dealer_override(this.#dealer, table ?? null, entry, ...names.map((name) => given.get(name) ?? null));
   }
-  force(table, entry) { this.#dealer.force(table ?? null, entry); }
-  lift(table, entry) { this.#dealer.lift(table ?? null, entry ?? null); }
-  weight(table, entry, inputs) { return this.#dealer.weight(table ?? null, entry, options(inputs, "inputs", null)); }
+  force(table, entry) { Dealer_force(this.#dealer, table ?? null, entry); }
+  lift(table, entry) { Dealer_lift(this.#dealer, table ?? null, entry ?? null); }
+  weight(table, entry, inputs) { return Dealer_weight(this.#dealer, table ?? null, entry, options(inputs, "inputs", null)); }
 }
 
 export { LootwrightError, UsageError, RollError, EndlessRoll, SaveError };

@@ -1,61 +1,61 @@
-// The steps on 64 bits. Each word is two halves of a typed array, the low one first.
+// The steps on 64 bits. A word is two halves; a stream keeps the last one that it gave, as `low` and `high`.
+// The two that every draw takes are short and call nothing, so that the compiler puts them inline.
 
-const drawn = new Uint32Array(2); // the last word that any stream gave
 const HALF = 4294967296;
-const py_high_bits = (word, shift) => Math.floor(word[0] / 2 ** shift) + word[1] * 2 ** (32 - shift);
-const py_whole_word = (word) => tidy((BigInt(word[1]) << 32n) | BigInt(word[0]));
-function py_store_word(words, at, value) {
+const py_high_bits = (word, shift) => (word.low >>> shift) + (word.high >>> 0) * 2 ** (32 - shift);
+const py_whole_word = (word) => tidy((BigInt(word.high >>> 0) << 32n) | BigInt(word.low >>> 0));
+const py_store_word = (words, at, value) => {
   words[2 * at] = Number(BigInt(value) & 0xffffffffn);
   words[2 * at + 1] = Number(BigInt(value) >> 32n);
-}
-function py_system_seed() {
-  const [low, high] = globalThis.crypto?.getRandomValues(new Uint32Array(2)) ?? [0, 0].map(() => (Math.random() * HALF) >>> 0);
+};
+const stream_system_seed = () => {
+  const [low, high] = crypto.getRandomValues(new Uint32Array(2));
   return (high >>> 11) * HALF + low;
-}
+};
 
-const carry = (a, b, sum) => ((a & b) | ((a | b) & ~sum)) >>> 31;
-// The high half of a product of two halves. A double is near enough, once the exact low half is taken off.
-const productHigh = (a, b) => ((a * b - (Math.imul(a, b) >>> 0)) / HALF + 0.5) >>> 0;
-
-function py_Stream_next(stream) {
-  const state = stream.words, counter = stream._counter++;
-  const a0 = state[0], a1 = state[1], b0 = state[2], b1 = state[3], c0 = state[4], c1 = state[5];
-  const sum = (a0 + b0) | 0, low = (sum + (counter | 0)) | 0;
-  const high = (a1 + b1 + carry(a0, b0, sum) + carry(sum, counter | 0, low) + (counter < HALF ? 0 : (counter / HALF) | 0)) | 0;
-  state[0] = b0 ^ ((b0 >>> 11) | (b1 << 21));
-  state[1] = b1 ^ (b1 >>> 11);
-  const nine = (c0 + (c0 << 3)) | 0;
-  state[2] = nine;
-  state[3] = c1 + ((c1 << 3) | (c0 >>> 29)) + carry(c0, c0 << 3, nine);
-  const turned = (c0 << 24) | (c1 >>> 8), next = (turned + low) | 0;
-  state[4] = next;
-  state[5] = ((c1 << 24) | (c0 >>> 8)) + high + carry(turned, low, next);
-  drawn[0] = low;
-  drawn[1] = high;
-  return drawn;
-}
-function py_Stream_below(stream, bound) {
-  let bits = py_Stream_next(stream)[1];
-  while (Math.imul(bits, bound) >>> 0 < bound && Math.imul(bits, bound) >>> 0 < HALF % bound) bits = py_Stream_next(stream)[1];
-  return productHigh(bits, bound);
-}
-function py_AliasTable_locate(table, word) {
-  const size = table._size, cells = table._cells, mask = table._alias_bits;
-  const lower = Math.imul(word[1], size), carried = productHigh(word[0], size) | 0, coin = (lower + carried) | 0;
-  const column = (productHigh(word[1], size) + carry(lower, carried, coin)) | 0;
-  const high = cells[2 * column + 1], low = cells[2 * column];
-  const stays = coin >>> 0 === high ? (Math.imul(word[0], size) | mask) >>> 0 < low : coin >>> 0 < high;
-  return stays ? column : low & mask;
-}
-function py_Stream_to_hex(stream) {
-  const halves = [...stream.words, stream._counter, stream._counter / HALF];
-  return halves.map((_, at) => (halves[at ^ 1] >>> 0).toString(16).padStart(8, "0")).join("");
-}
-function py_Stream_from_hex(stream, digits) {
-  stream.words.forEach((_, at) => { stream.words[at] = parseInt(digits.substr(8 * (at ^ 1), 8), 16); });
+const Stream__next = (stream) => {
+  const state = stream.words, b0 = state.b0, b1 = state.b1, c0 = state.c0, c1 = state.c1;
+  const sum = (state.a0 >>> 0) + (b0 >>> 0) + stream._counter++; // a double holds each low sum with its carry
+  const nine = (c0 >>> 0) * 9, turned = (((c0 << 24) | (c1 >>> 8)) >>> 0) + (sum >>> 0);
+  state.low = sum | 0;
+  state.high = (state.a1 + b1 + ((sum / 4294967296) | 0)) | 0;
+  state.a0 = b0 ^ ((b0 >>> 11) | (b1 << 21));
+  state.a1 = b1 ^ (b1 >>> 11);
+  state.b0 = nine | 0;
+  state.b1 = (c1 + (c1 << 3) + ((nine / 4294967296) | 0)) | 0;
+  state.c0 = turned | 0;
+  state.c1 = (((c1 << 24) | (c0 >>> 8)) + state.high + ((turned / 4294967296) | 0)) | 0;
+  return state;
+};
+const AliasTable__locate = (table, word) => {
+  const size = table._size, cells = table._cells;
+  let column = (((word.high >>> 0) * size) / 4294967296) | 0, coin = Math.imul(word.high, size) >>> 0;
+  const low = cells[2 * column], high = cells[2 * column + 1] >>> 0;
+  // The low half adds less than `size` to the coin, so it seldom matters.
+  if (size > 2097152 || coin + size > 4294967295 || (high - coin) >>> 0 <= size) return locateExactly(table, word);
+  return column ^ ((column ^ (low & table._alias_bits)) & -(coin > high)); // with no branch to mispredict
+};
+const locateExactly = (table, word) => {
+  const product = BigInt(py_whole_word(word)) * BigInt(table._size), column = Number(product >> 64n);
+  const low = table._cells[2 * column], cell = py_whole_word({ low, high: table._cells[2 * column + 1] });
+  return (BigInt.asUintN(64, product) | BigInt(table._alias_bits)) < cell ? column : low & table._alias_bits;
+};
+const Stream__below = (stream, bound) => {
+  for (;;) {
+    const bits = Stream__next(stream).high >>> 0, low = Math.imul(bits, bound) >>> 0;
+    if (low >= bound || low >= HALF % bound) return Math.round((bits * bound - low) / HALF);
+  }
+};
+const Stream__to_hex = ({ words, _counter }) => {
+  const halves = [words.a1, words.a0, words.b1, words.b0, words.c1, words.c0, _counter / HALF, _counter];
+  return halves.map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+};
+const Stream__from_hex = (stream, digits) => {
+  stream.words = stateOf([1, 0, 3, 2, 5, 4].map((at) => parseInt(digits.substr(8 * at, 8), 16) | 0));
   stream._counter = parseInt(digits.slice(48), 16);
-}
-function py_Stream_hash(stream, parts) {
+};
+const stateOf = ([a0, a1, b0, b1, c0, c1]) => ({ a0, a1, b0, b1, c0, c1, low: 0, high: 0 });
+const Stream__hash = (stream, parts) => {
   const name = [];
   for (const part of parts) {
     const bytes = [];
@@ -66,9 +66,9 @@ function py_Stream_hash(stream, parts) {
     }
     py_extend(name, [0, 8, 16, 24].map((shift) => (bytes.length >>> shift) & 0xff).concat(bytes));
   }
-  stream.words = blake2b(name);
+  stream.words = stateOf(blake2b(name));
   return 0;
-}
+};
 
 // RFC 7693, for a digest of 24 bytes.
 const BLAKE_START = new Int32Array([
@@ -81,18 +81,18 @@ const BLAKE_ORDER = [...(
 )].map((digit) => 2 * parseInt(digit, 16));
 const digest = new Int32Array(16), work = new Int32Array(32), block = new Int32Array(32);
 
-function addTo(at, words, from) {
+const addTo = (at, words, from) => {
   const low = (work[at] + words[from]) | 0;
-  work[at + 1] += words[from + 1] + carry(work[at], words[from], low);
+  work[at + 1] += words[from + 1] + (low >>> 0 < work[at] >>> 0);
   work[at] = low;
-}
-function mixInto(at, from, turn) {
+};
+const mixInto = (at, from, turn) => {
   const flip = turn >= 32 ? 1 : 0, by = turn & 31;
   const low = work[at + flip] ^ work[from + flip], high = work[at + 1 - flip] ^ work[from + 1 - flip];
   work[at] = by ? (low >>> by) | (high << (32 - by)) : low;
   work[at + 1] = by ? (high >>> by) | (low << (32 - by)) : high;
-}
-function blake2b(bytes) {
+};
+const blake2b = (bytes) => {
   digest.set(BLAKE_START);
   digest[0] ^= 0x01010018;
   for (let start = 0; start < bytes.length; start += 128) {
@@ -114,5 +114,5 @@ function blake2b(bytes) {
     }
     for (let at = 0; at < 16; at++) digest[at] ^= work[at] ^ work[at + 16];
   }
-  return digest.slice(0, 6);
-}
+  return digest;
+};

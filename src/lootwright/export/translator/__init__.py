@@ -2,6 +2,16 @@
 
 from lootwright.export.translator.sources import Sources, Untranslatable
 from lootwright.export.translator.targets import CSharp, JavaScript, Target, quoted
-from lootwright.export.translator.translation import Translated, translate
+from lootwright.export.translator.translation import Boundary, Translated, translate
 
-__all__ = ["CSharp", "JavaScript", "Sources", "Target", "Translated", "Untranslatable", "quoted", "translate"]
+__all__ = [
+    "Boundary",
+    "CSharp",
+    "JavaScript",
+    "Sources",
+    "Target",
+    "Translated",
+    "Untranslatable",
+    "quoted",
+    "translate",
+]

@@ -41,7 +41,7 @@ def _same(of: Type) -> Type:
     return of
 
 
-# The prelude's name for each, how many arguments it takes, and its result. Those that are left out are None.
+# The prelude's name for each, how many arguments it takes at most, and its result.
 _FUNCTIONS: dict[str, tuple[str, int, Result]] = {
     "abs": ("abs", 1, VALUE),
     "all": ("all", 1, BOOL),
@@ -109,6 +109,8 @@ class BuiltinCalls(Expressions):
                 return self.length(sized)
             case "operator.index", [number]:
                 return number
+            case "tuple", [made] if isinstance(node.args[0], ast.ListComp | ast.GeneratorExp):
+                return made._replace(type=Type("row", made.type.parts))
             case "float", [number] if number.type.is_number or number.type == VALUE:
                 return Code(self.converted(number, FLOAT), FLOAT)
             case "min" | "max", [first, second] if (both := joined(first.type, second.type)) in (INT, FLOAT):
@@ -132,10 +134,6 @@ class BuiltinCalls(Expressions):
             case "append", [element]:
                 stored = Code(self.converted(element, of.element), of.element)
                 return Code(f"{self.converted(holder, _listed(of))}.push({self.converted(stored, VALUE)})", NONE)
-            case "add", [element] if of.kind == "set":
-                return Code(f"{holder.text}.add({self.key(element)})", NONE)
-            case "remove", [element] if of.kind == "set":
-                return Code(f"{holder.text}.delete({self.key(element)})", NONE)
             case "pop", [] if of.kind == "list":
                 return self.read(f"{holder.text}.pop()", of.element)
             case "copy", [] if of.kind == "dict":
@@ -145,14 +143,19 @@ class BuiltinCalls(Expressions):
             case "get" | "pop" | "setdefault", [key, *rest] if of.kind in ("dict", "value"):
                 default = rest[0] if rest else NULL
                 result = _held(of) if name == "pop" and not rest else joined(_held(of), default.type)
-                found = f"py_{name}({self.converted(holder, Type('dict', (VALUE, VALUE)))}, {self.key(key)}"
-                return self.read(f"{found}, {self.converted(default, VALUE)})", VALUE if _held(of) == VALUE else result)
+                return self.read(
+                    self.helper(name, VALUE, holder, key, *rest).text, VALUE if _held(of) == VALUE else result
+                )
+            case "add", [element] if of.kind == "set":
+                return self.helper("include", NONE, holder, element)
+            case "remove", [element] if of.kind == "set":
+                return self.helper("pop", NONE, holder, element)
         if name not in _METHODS:
             raise self.refusal(f"this call of .{name}() on {of.kind}")
         return self._from_prelude(name, *_METHODS[name], [holder, *given])
 
     def length(self, sized: Code) -> Code:
-        if sized.type.is_sequence or sized.type.kind == "arguments":
+        if sized.type.is_sequence:
             return Code(f"{sized.text}.length", INT)
         if sized.type.kind in ("dict", "set"):
             return Code(f"{sized.text}.size", INT)
@@ -163,8 +166,9 @@ class BuiltinCalls(Expressions):
     def _from_prelude(self, name: str, count: int, result: Result, given: list[Code]) -> Code:
         if len(given) > count:
             raise self.refusal(f"{name} with so many arguments")
-        given = given + [NULL] * (count - len(given))
-        return self.helper(name, result if isinstance(result, Type) else result(given[0].type), *given)
+        return self.helper(
+            name, result if isinstance(result, Type) else result(given[0].type if given else VALUE), *given
+        )
 
     def _is_instance(self, node: ast.expr, kinds: ast.expr) -> Code:
         symbols = []

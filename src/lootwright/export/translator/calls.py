@@ -3,7 +3,6 @@
 import ast
 
 from lootwright.export.translator.builtin_calls import BuiltinCalls
-from lootwright.export.translator.reach import is_method
 from lootwright.export.translator.scope import Code
 from lootwright.export.translator.sources import Class, Constant, Function
 from lootwright.export.translator.types import FUNCTION, NONE, STR, VALUE, Type, instance, parameters, result_of
@@ -29,7 +28,7 @@ class Calls(BuiltinCalls):
             case ast.Attribute(kind, "__new__"):  # a class in a variable is a function that makes a blank instance
                 return self._through_variable(self.code(kind), [])
             case ast.Attribute(ast.Call(ast.Name("super")), "__init__") if self._is_in_error():
-                return Code(f"this.set_message({self.text(node.args[0], STR)})", NONE)
+                return Code(f"self.set_message({self.text(node.args[0], STR)})", NONE)
             case ast.Attribute(before, name):
                 holder = self.narrowed(self.code(before), name)
                 if holder.type.of is None:
@@ -57,8 +56,6 @@ class Calls(BuiltinCalls):
         if given or named:
             raise self.refusal(f"a call of {function.full_name} with arguments that it does not name")
         name = self.reach.add_function(function)
-        if holder is not None and is_method(function):
-            return Code(f"{holder.text}.{self.target.member(name)}({', '.join(texts)})", result_of(function))
         first = [holder.text] if holder is not None and function.takes_self else []
         return Code(f"{name}({', '.join(first + texts)})", result_of(function))
 

@@ -34,7 +34,7 @@ class Expressions(Operators):
             case bool(value):
                 return TRUE if value else FALSE
             case int(value):
-                return self.integer(value) if value < 2**53 else Code(f"py_fraction({quoted(str(value))}, null)", VALUE)
+                return self.integer(value) if value < 2**53 else Code(f"py_fraction({quoted(str(value))})", VALUE)
             case float(value) if math.isfinite(value):
                 return Code(repr(value), FLOAT)
             case str(value):
@@ -49,6 +49,8 @@ class Expressions(Operators):
         layout = "" if node.format_spec is None else ast.unparse(node.format_spec)[2:-1]
         if layout == ",":
             return self.helper("grouped", STR, value)
+        if value.type == STR and node.conversion < 0 and not layout:
+            return value
         text = self.helper("repr" if node.conversion == ord("r") else "str", STR, value)
         if layout[:1] == "." and layout[1:].isdigit() and node.conversion == ord("r"):
             return self.read(self.helper("slice", VALUE, text, NULL, self.integer(int(layout[1:]))).text, STR)
@@ -74,12 +76,19 @@ class Expressions(Operators):
 
     def on_Dict(self, node: ast.Dict) -> Code:
         made = self.form("dict", Type("dict", (VALUE, VALUE)))
+        if node.keys and all(node.keys):
+            pairs = [
+                self.literal([self.code(key), self.code(value)])
+                for key, value in zip(node.keys, node.values, strict=True)
+                if key
+            ]
+            return self.helper("dict", made.type, self.literal(pairs))
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
                 merged = self.code(value)
                 made = self.helper("update", merged.type if merged.type.kind == "dict" else made.type, made, merged)
             else:
-                made = made._replace(text=f"{made.text}.set({self.key(self.code(key))}, {self.text(value)})")
+                made = self.helper("put", made.type, made, self.code(key), self.code(value))
         return made
 
     def sequence(self, nodes: list[ast.expr]) -> Code:
@@ -96,9 +105,7 @@ class Expressions(Operators):
 
     def literal(self, elements: list[Code]) -> Code:
         of = list_of(tuple_of(*[each.type for each in elements]).element)
-        return self.form(
-            "list" if elements else "empty list", of, ", ".join(self.converted(each, VALUE) for each in elements)
-        )
+        return Code(self.target.new_list([self.converted(each, VALUE) for each in elements]), of)
 
     def on_Name(self, node: ast.Name) -> Code:
         return self.variables.get(node.id) or self._named(self.module.symbol(node.id))
@@ -116,7 +123,7 @@ class Expressions(Operators):
         if of is not None and of.is_record and name in of.annotated:
             return self.place(holder, list(of.annotated).index(name))
         if of is not None and not of.is_record and (field := self.reach.field(of, name)) is not None:
-            return NULL if field == ABSENT else Code(f"{holder.text}.{self.target.member(name)}", field)
+            return NULL if field.type == ABSENT else Code(f"{holder.text}.{field.name}", field.type)
         if of is not None and (method := of.method(name)) is not None and method.is_property:
             return self.called(method, holder, [], {})
         raise self.refusal(f"{ast.unparse(node)}, since the type before the dot has no such field")
@@ -147,7 +154,7 @@ class Expressions(Operators):
         if of.is_sequence:
             return self.read(f"{holder.text}[{self.text(node.slice, INT)}]", of.element)
         if of.kind == "dict":
-            return self.read(f"py_item({holder.text}, {self.key(self.code(node.slice))})", of.parts[1])
+            return self.read(self.helper("get", VALUE, holder, self.code(node.slice)).text, of.parts[1])
         if of in (VALUE, STR):
             return self.read(self.helper("item", VALUE, holder, self.code(node.slice)).text, of)
         raise self.refusal(ast.unparse(node))
@@ -157,7 +164,7 @@ class Expressions(Operators):
     ) -> Code:
         raise NotImplementedError
 
-    def adaptor(self, symbol: Function | Class) -> Code:
+    def as_value(self, symbol: Function | Class) -> Code:
         raise NotImplementedError
 
     def _named(self, symbol: Symbol | None) -> Code:
@@ -166,7 +173,7 @@ class Expressions(Operators):
         if isinstance(symbol, Constant):
             return self._constant(symbol)
         if isinstance(symbol, Function | Class):
-            return self.adaptor(symbol)
+            return self.as_value(symbol)
         if isinstance(symbol, str) and symbol in TYPE_NAMES:
             return Code(quoted(TYPE_NAMES[symbol]), STR)
         raise self.refusal(f"the name {symbol}")

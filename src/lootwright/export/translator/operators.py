@@ -29,7 +29,7 @@ class Operators(Scope):
             left.type == WORD
             and sign == ">>"
             and right.text.rstrip("L").isdigit()
-            and int(right.text.rstrip("L")) >= 11
+            and int(right.text.rstrip("L")) in range(11, 32)
         ):
             return self.form("word >>", INT, left.text, right.text)
         if types <= {BOOL, INT} and sign in ("+", "-", "*", "//", "%", "<<", ">>"):
@@ -55,8 +55,10 @@ class Operators(Scope):
         if isinstance(node.op, ast.Not):
             return self.negated(self.test(node.operand))
         operand = self.code(node.operand)
-        if isinstance(node.op, ast.USub) and operand.type == FLOAT:
-            return Code(f"(-{operand.text})", FLOAT)
+        if isinstance(node.op, ast.USub) and (
+            operand.type == FLOAT or getattr(node.operand, "value", 0) in range(1, 99)
+        ):
+            return Code(f"(-{operand.text})", operand.type)
         if isinstance(node.op, ast.USub):  # so that JavaScript makes no negative zero
             return self.operation(self.integer(0), ast.Sub(), operand)
         raise self.refusal(ast.unparse(node))
@@ -70,26 +72,30 @@ class Operators(Scope):
             return rest
         if first.type == BOOL and rest.type in (BOOL, NONE):  # None stands for a PythonOnly switch
             return Code(f"({first.text} {'||' if is_or else '&&'} {self.converted(rest, BOOL)})", BOOL)
-        kept = self.temporary(first.type)
-        test = self.truth(Code(f"({kept.text} = {first.text})", first.type))
-        return self._choice(test, kept, rest) if is_or else self._choice(test, rest, kept)
+        first, again = self._twice(first)
+        return self.choice(self.truth(first), again, rest) if is_or else self.choice(self.truth(first), rest, again)
 
     def on_IfExp(self, node: ast.IfExp) -> Code:
         test = self.test(node.test)
         if test.known is not None:
             return self.code(node.body if test.known else node.orelse)
-        return self._choice(test, self.code(node.body), self.code(node.orelse))
+        return self.choice(test, self.code(node.body), self.code(node.orelse))
 
     def on_Compare(self, node: ast.Compare) -> Code:
         left, tests = self.code(node.left), []
         for at, (operator, operand) in enumerate(zip(node.ops, node.comparators, strict=True)):
-            right = again = self.code(operand)
-            if at + 1 < len(node.ops):
-                again = self.temporary(right.type)
-                right = Code(f"({again.text} = {right.text})", right.type)
+            right = self.code(operand)
+            right, again = self._twice(right) if at + 1 < len(node.ops) else (right, right)
             tests.append(self._comparison(left, operator, right))
             left = again
         return tests[0] if len(tests) == 1 else Code(f"({' && '.join(each.text for each in tests)})", BOOL)
+
+    def _twice(self, code: Code) -> tuple[Code, Code]:
+        """For its first use and its second, so that it is worked out once."""
+        if all(map(str.isidentifier, code.text.split("."))):
+            return code, code
+        kept = self.temporary(code.type)
+        return Code(f"({kept.text} = {code.text})", code.type), kept
 
     def _on_integers(self, left: str, sign: str, right: str) -> Code:
         if sign == "%":
@@ -98,7 +104,7 @@ class Operators(Scope):
             return self.form("quotient" if sign == "//" else sign, INT, left, right)
         return Code(f"({left} {sign} {right})", INT)
 
-    def _choice(self, test: Code, then: Code, otherwise: Code) -> Code:
+    def choice(self, test: Code, then: Code, otherwise: Code) -> Code:
         result = joined(then.type, otherwise.type)
         sides = [self.target.widened(self.converted(each, result), result) for each in (then, otherwise)]
         return Code(f"({test.text} ? {sides[0]} : {sides[1]})", result)
@@ -113,7 +119,7 @@ class Operators(Scope):
             case ast.Is():
                 return self.form("is", BOOL, self.converted(left, VALUE), self.converted(right, VALUE))
             case ast.In() if right.type.kind in ("dict", "set"):
-                return Code(f"{right.text}.has({self.key(left)})", BOOL)
+                return self.helper("has", BOOL, right, left)
             case ast.In() if right.type.is_sequence or right.type == VALUE:
                 return self.helper("contains", BOOL, right, left)
             case ast.Eq():

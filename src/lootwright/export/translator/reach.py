@@ -1,19 +1,22 @@
 """What has been found to be needed. Only that is translated, so the rest of a module may be any Python."""
 
+from collections.abc import Collection
+
 from lootwright.export.translator.sources import Class, Constant, Function
-from lootwright.export.translator.targets import Target
-from lootwright.export.translator.types import ABSENT, Type, declared_field, result_of
+from lootwright.export.translator.targets import Field, Target
+from lootwright.export.translator.types import ABSENT, Type, declared_field, instance, result_of
 
 
 class Reach:
-    def __init__(self, target: Target) -> None:
+    """The fields in `named` keep their names."""
+
+    def __init__(self, target: Target, named: Collection[str]) -> None:
         self.target = target
         self.functions: dict[Function, None] = {}
-        self.fields: dict[Class, dict[str, Type]] = {}
+        self.fields: dict[Class, dict[str, Field]] = {}
         self.constants: dict[Constant, tuple[str, Type]] = {}  # how each is referred to
         self.definitions: list[str] = []  # of the constants, each after those that it reads
-        self.adaptors: dict[Function | Class, str] = {}
-        self.lifted: list[str] = []  # the lines of functions that have no `def`
+        self._named = named
         self._count = 0
 
     def add_class(self, of: Class) -> str:
@@ -29,30 +32,35 @@ class Reach:
     def add_function(self, function: Function) -> str:
         """Its name in the target."""
         self.functions[function] = None
-        if function.owner is None or not is_method(function):
-            return function.module.global_name(function.full_name.replace(".", "_"))
-        self.add_class(function.owner)
-        return f"init_{function.owner.name}" if function.name == "__init__" else function.name
+        if function.owner is None:
+            return function.module.global_name(function.name)
+        self.add_type(instance(function.owner))
+        return f"{function.owner.name}_{function.name.removesuffix('__').replace('__', '')}".lstrip("_")
 
-    def field(self, of: Class, name: str) -> Type | None:
-        for owner in reversed(of.lineage):
-            method = owner.methods.get(name)
-            is_read = method is not None and method.is_property and owner.is_frozen
-            found = (
-                result_of(method) if method is not None and is_read else None if method else declared_field(owner, name)
-            )
-            if found is not None:
+    def every_function(self) -> list[Function]:
+        """With those that override them."""
+        return list({each: None for known in self.functions for each in (known, *self.overriding(known))})
+
+    def field(self, of: Class, name: str) -> Field | None:
+        for depth, owner in enumerate(reversed(of.lineage)):
+            found = self.fields.get(owner, {}).get(name) or _declared(owner, name)
+            if isinstance(found, Type):
                 self.add_class(of)
-                if found != ABSENT:
-                    self.fields[owner][name] = self.add_type(found)
+                own = self.fields[owner]
+                spelled = name if name in self._named else self.target.field_name(name, len(own), depth)
+                return (
+                    Field(name, found)
+                    if found == ABSENT
+                    else own.setdefault(name, Field(spelled, self.add_type(found)))
+                )
+            if found is not None:
                 return found
         return None
 
     def overriding(self, function: Function) -> list[Function]:
-        """The methods that a call of this one may come to, in the classes that are needed."""
-        if not is_method(function) or function.name == "__init__":
-            return []
-        heirs = [each for each in self.fields if function.owner in each.lineage[1:]]
+        """The methods that a call of this one may come to, in the classes that are needed. The furthest come first."""
+        heirs = [each for each in self.fields if function.owner in each.lineage[1:] and function.name != "__init__"]
+        heirs.sort(key=lambda each: -len(each.lineage))
         return [each.methods[function.name] for each in heirs if function.name in each.methods]
 
     def fresh_name(self, stem: str) -> str:
@@ -60,6 +68,8 @@ class Reach:
         return f"{stem}_{self._count}"
 
 
-def is_method(function: Function) -> bool:
-    """A record is only a list, so its methods become functions."""
-    return function.takes_self and function.owner is not None and not function.owner.is_record
+def _declared(owner: Class, name: str) -> Type | None:
+    method = owner.methods.get(name)
+    if method is None:
+        return declared_field(owner, name)
+    return result_of(method) if method.is_property and owner.is_frozen else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lootwright.export.translator.reach import Reach
 from lootwright.export.translator.sources import Module, Symbol, Untranslatable
-from lootwright.export.translator.types import BOOL, FLOAT, INT, NONE, STR, VALUE, WORD, Type, joined
+from lootwright.export.translator.types import BOOL, FLOAT, INT, NONE, VALUE, WORD, Type, joined
 
 _RESERVED = frozenset(
     "arguments base bool byte case catch char checked const decimal default delegate delete do double enum event "  # noqa: SIM905
@@ -32,7 +32,7 @@ class Scope:
         self.reach, self.target, self.module = reach, reach.target, module
         self.node = node  # the one to blame
         self.variables: dict[str, Code] = {}
-        self.declarations: list[str] = []
+        self.declarations: dict[str, Type] = {}
 
     def code(self, node: ast.expr) -> Code:
         outer = self.node
@@ -104,14 +104,9 @@ class Scope:
         """As a sequence, to loop over."""
         if code.type.is_sequence:
             return code
-        if code.type.kind not in ("dict", "set", "str", "value", "array") or code.type.element.is_sequence:
-            raise self.refusal(f"a loop over {_named(code.type)}")  # a tuple that is a key is kept only as its text
+        if code.type.kind not in ("dict", "set", "str", "value"):
+            raise self.refusal(f"a loop over {_named(code.type)}")
         return self.helper("list", Type("list", (code.type.element,)), code)
-
-    def key(self, code: Code) -> str:
-        """As the key of a dict or a set, so that equal tuples are one key."""
-        text = self.converted(code, VALUE)
-        return text if code.type in (STR, INT) or code.type.kind == "instance" else f"py_key({text})"
 
     def form(self, name: str, result: Type, *texts: str) -> Code:
         return Code(self.target.forms[name].format(*texts), result)
@@ -139,7 +134,7 @@ class Scope:
 
     def declare(self, name: str, of: Type) -> Code:
         variable = self.bind(name, of)
-        self.declarations.append(self.target.variable(variable.text, of))
+        self.declarations[variable.text] = of
         return variable
 
     def temporary(self, of: Type) -> Code:

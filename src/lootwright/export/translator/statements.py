@@ -5,7 +5,7 @@ import ast
 from lootwright.export.translator.calls import Calls
 from lootwright.export.translator.scope import Code
 from lootwright.export.translator.sources import Class
-from lootwright.export.translator.targets import indented
+from lootwright.export.translator.targets import Field, indented
 from lootwright.export.translator.types import ABSENT, FLOAT, INT, NONE, VALUE, WORD, Type, annotated, instance
 
 
@@ -60,17 +60,12 @@ class Statements(Calls):
             case [], _:
                 return []
             case [ast.Tuple(places)], ast.Tuple(values) if len(places) == len(values):
-                pairs = [
-                    (place, self.code(each))
-                    for place, each in zip(places, values, strict=True)
-                    if not self._is_absent(place)
-                ]
-                lines: list[str] = []
-                kept = [(place, self._kept(value, lines)) for place, value in pairs]
-                return lines + [line for place, value in kept for line in self.assignment(place, value)]
+                return self._side_by_side(
+                    [pair for pair in zip(places, values, strict=True) if not self._is_absent(pair[0])]
+                )
             case [target], _:
                 return self.assignment(target, self.code(node.value))
-        lines = []
+        lines: list[str] = []
         value = self._kept(self.code(node.value), lines)
         return lines + [line for target in targets for line in self.assignment(target, value)]
 
@@ -89,12 +84,19 @@ class Statements(Calls):
         present, change = self.code(node.target), self.code(node.value)
         if present.type.kind == "list" and isinstance(node.op, ast.Add):
             return [f"{self.helper('extend', NONE, present, change).text};"]
-        return self.assignment(node.target, self.operation(present, node.op, change))
+        result = self.operation(present, node.op, change)
+        if (
+            isinstance(node.op, ast.Add | ast.Sub)
+            and present.type == change.type == INT
+            and not isinstance(node.target, ast.Subscript)
+        ):
+            return [f"{present.text} {'+' if isinstance(node.op, ast.Add) else '-'}= {change.text};"]
+        return self.assignment(node.target, result)
 
     def do_Delete(self, node: ast.Delete) -> list[str]:
         match node.targets:
             case [ast.Subscript(holder, key)]:
-                return [f"{self.text(holder, Type('dict', (VALUE, VALUE)))}.delete({self.key(self.code(key))});"]
+                return [f"{self.helper('pop', NONE, self.code(holder), self.code(key)).text};"]
         raise self.refusal(ast.unparse(node))
 
     def on_NamedExpr(self, node: ast.NamedExpr) -> Code:
@@ -118,22 +120,25 @@ class Statements(Calls):
 
     def do_For(self, node: ast.For) -> list[str]:
         lines: list[str] = []
-        at = self.temporary(INT)
         match node.iter:
             case ast.Call(ast.Name("range"), [_] | [_, _] | [_, _, ast.UnaryOp(ast.USub(), ast.Constant(1))] as ends):
-                start = "0" if len(ends) == 1 else self.text(ends[0], INT)
-                stop = self._kept(Code(self.text(ends[len(ends) > 1], INT), INT), lines).text
-                goes_on, step, element = (
-                    f"> {stop}" if len(ends) == 3 else f"< {stop}",
-                    "--" if len(ends) == 3 else "++",
-                    at,
-                )
+                element, start = self._counter(node), "0" if len(ends) == 1 else self.text(ends[0], INT)
+                at, stop = element.text, self._kept(Code(self.text(ends[len(ends) > 1], INT), INT), lines).text
+                head = f"{at} = {start}; " + (f"{at} > {stop}; {at}--" if len(ends) == 3 else f"{at} < {stop}; {at}++")
+            case _ if self.target.has_patterns:
+                listed = self.listed(self.code(node.iter))
+                if pattern := self._pattern(node.target, listed.type.element):
+                    return [f"for ({pattern} of {listed.text}) {{", *indented(self.block(node.body)), "}"]
+                element = self.temporary(listed.type.element)
+                head = f"{element.text} of {listed.text}"
             case _:  # the list may grow on the way, as in Python
-                listed = self._kept(self.listed(self.code(node.iter)), lines)
-                start, goes_on, step = "0", f"< {listed.text}.length", "++"
-                element = self.read(f"{listed.text}[{at.text}]", listed.type.element)
+                listed, at = self._kept(self.listed(self.code(node.iter)), lines), self.temporary(INT).text
+                head = f"{at} = 0; {at} < {listed.text}.length; {at}++"
+                element = self.read(f"{listed.text}[{at}]", listed.type.element)
         body = self.assignment(node.target, element) + self.block(node.body)
-        return [*lines, f"for ({at.text} = {start}; {at.text} {goes_on}; {at.text}{step}) {{", *indented(body), "}"]
+        if self.variables.get(ast.unparse(node.target)) is element:  # it has gone one further than Python's would
+            del self.variables[ast.unparse(node.target)]
+        return [*lines, f"for ({head}) {{", *indented(body), "}"]
 
     def do_Try(self, node: ast.Try) -> list[str]:
         lines = ["try {", *indented(self.block(node.body))]
@@ -161,24 +166,56 @@ class Statements(Calls):
             case ast.Name("_"):
                 return []
             case ast.Name(name):
-                return [f"{self._variable(name, value).text} = {self.converted(value, self.variables[name].type)};"]
+                variable = self._variable(name, value)
+                return [] if value == variable else [f"{variable.text} = {self.converted(value, variable.type)};"]
             case ast.Tuple(places):
                 lines: list[str] = []
                 whole = self._kept(self.listed(value), lines)
                 return lines + [
                     line for at, each in enumerate(places) for line in self.assignment(each, self.place(whole, at))
                 ]
-            case ast.Attribute(before, name):
-                of = (holder := self.code(before)).type.of
-                if of is not None and not of.is_record and (field := self.reach.field(of, name)) is not None:
-                    return (
-                        []
-                        if field == ABSENT
-                        else [f"{holder.text}.{self.target.member(name)} = {self.converted(value, field)};"]
-                    )
+            case ast.Attribute(before) if (field := self._field(target)) is not None:
+                return [f"{self.code(before).text}.{field.name} = {self.converted(value, field.type)};"]
             case ast.Subscript(before, index):
                 return [f"{self._store(self.code(before), index, value)};"]
         raise self.refusal(f"an assignment to {ast.unparse(target)}")
+
+    def _counter(self, loop: ast.For) -> Code:
+        """The loop's own variable if it is new and only read, since Python would not let a change to it count."""
+        name = ast.unparse(loop.target)
+        is_set = [
+            each
+            for each in ast.walk(loop)
+            if isinstance(each, ast.Name) and each.id == name and isinstance(each.ctx, ast.Store)
+        ]
+        return self.temporary(INT) if name in (*self.variables, "_") or len(is_set) > 1 else self.declare(name, INT)
+
+    def _side_by_side(self, pairs: list[tuple[ast.expr, ast.expr]]) -> list[str]:
+        """a, b = x, y. The values are kept first, if assigning one could change a later one."""
+        is_plain = not any(
+            _could_read(later, place) for at, (place, _) in enumerate(pairs) for _, later in pairs[at + 1 :]
+        )
+        if is_plain:
+            return [line for place, value in pairs for line in self.assignment(place, self.code(value))]
+        lines: list[str] = []
+        values = [self._kept(self.code(each), lines) for _, each in pairs]
+        return lines + [
+            line for pair, value in zip(pairs, values, strict=True) for line in self.assignment(pair[0], value)
+        ]
+
+    def _pattern(self, target: ast.expr, of: Type) -> str | None:
+        """A loop's variables as the target itself can fill them, unless a value must be converted on the way."""
+        match target:
+            case ast.Name(name) if (
+                self.converted(Code("", of), (variable := self._variable(name, Code("", of))).type) == ""
+            ):
+                return variable.text
+            case ast.Tuple(places):
+                parts = [
+                    "" if ast.unparse(each) == "_" else self._pattern(each, of.at(at)) for at, each in enumerate(places)
+                ]
+                return None if None in parts else f"[{', '.join(map(str, parts))}]"
+        return None
 
     def _variable(self, name: str, value: Code) -> Code:
         if name not in self.variables and value.type == NONE:
@@ -193,27 +230,34 @@ class Statements(Calls):
         if of.kind == "array" and of.element == WORD:
             return self.form("store word", NONE, holder.text, self.text(index, INT), self.converted(value, VALUE)).text
         if of.kind in ("array", "list"):
-            stored = Code(self.converted(value, of.element), of.element)
-            return f"{holder.text}[{self.text(index, INT)}] = {self.converted(stored, of.element if of.kind == 'array' else VALUE)}"
-        as_dict = self.converted(holder, Type("dict", (VALUE, VALUE)))
-        return f"{as_dict}.set({self.key(self.code(index))}, {self.converted(value, VALUE)})"
+            stored = self.converted(value, of.element)
+            stored = stored if of.kind == "array" else self.target.boxed(stored, of.element)
+            return f"{holder.text}[{self.text(index, INT)}] = {stored}"
+        if of.kind not in ("dict", "value"):
+            raise self.refusal(f"an assignment to an item of {of.kind}")
+        return self.helper("put", NONE, holder, self.code(index), value).text
 
     def _kept(self, value: Code, lines: list[str]) -> Code:
         """In a variable, so that it is worked out once, and now."""
-        if value.known is not None:
+        if value.known is not None or value.text.strip("(-L)").isdigit():
             return value
         kept = self.temporary(value.type)
         lines.append(f"{kept.text} = {value.text};")
         return kept
 
+    def _field(self, target: ast.expr) -> Field | None:
+        of = self.code(target.value).type if isinstance(target, ast.Attribute) else NONE
+        return self.reach.field(of.of, target.attr) if of.of is not None and of.kind == "instance" else None  # type: ignore[attr-defined]
+
     def _is_absent(self, target: ast.expr) -> bool:
-        return (
-            isinstance(target, ast.Attribute)
-            and (of := self.code(target.value).type.of) is not None
-            and not of.is_record
-            and self.reach.field(of, target.attr) == ABSENT
-        )
+        return (field := self._field(target)) is not None and field.type == ABSENT
 
 
 def leaves(lines: list[str]) -> bool:
     return bool(lines) and lines[-1].startswith(("return ", "return;", "throw ", "throw;", "break;", "continue;"))
+
+
+def _could_read(value: ast.expr, place: ast.expr) -> bool:
+    if isinstance(place, ast.Name):
+        return any(isinstance(each, ast.Name) and each.id == place.id for each in ast.walk(value))
+    return not isinstance(value, ast.Name | ast.Constant)

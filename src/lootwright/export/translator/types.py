@@ -47,7 +47,6 @@ class Type(NamedTuple):
 
 INT, FLOAT, BOOL, STR, NONE = Type("int"), Type("float"), Type("bool"), Type("str"), Type("none")
 VALUE, WORD, FUNCTION = Type("value"), Type("word"), Type("function")
-ARGUMENTS = Type("arguments")  # of a function that is called through a variable
 ABSENT = Type("absent")  # of a PythonOnly field
 
 

@@ -1,0 +1,75 @@
+"""Exported JavaScript and C#, beside what a game would write by hand. Needs node, npm, mcs and mono."""
+
+import gzip
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from timing import duration, heading, report
+
+import lootwright as lw
+from lootwright import Entry, Table
+
+HERE = Path(__file__).parent
+OTHER_WORK = {
+    "inputs": "the same, with formulas for weights and eight levels in turn",
+    "pity": "a pity pull",
+    "pool": "a draw from a draining pool of 10",
+    "card": "a card of three slots, with limits",
+    "fork": "a fork and its first roll",
+    "save": "a save, and a dealer from it",
+}
+
+
+def deck():
+    pools = {f"pool {n}": {f"item {n}.{k}": k + 1 for k in range(20)} for n in range(3)}
+    scaled = {f"{name} by level": {item: f"{k} + level" for item, k in pool.items()} for name, pool in pools.items()}
+    five = Entry("five", chance="0.6% + 6% * max(0, misses - 72)")
+    tables = {
+        "top": Table([Entry(nothing=True, weight=40), *(Entry(table=name, weight=20) for name in pools)], picks=3),
+        "scaled": Table(
+            [Entry(nothing=True, weight="40 * level"), *(Entry(table=name, weight="20 + level") for name in scaled)],
+            picks=3,
+        ),
+        "pull": Table([five, Entry("four", chance="100% if misses >= 9 else 5.1%"), "three"], mode="first"),
+        "pool": Table([Entry(f"card {n}", weight="left", stock=1 + n % 3) for n in range(10)], refill="empty"),
+        "race": Table([Entry("orc", limits={"weapon": {"not": ["item 0.19", "item 0.18"]}}), "elf"]),
+        "monster": Table(slots={"race": "race", "weapon": "pool 0", "armour": "pool 1"}),
+    }
+    return lw.Deck(tables | pools | scaled, {"level": 1})
+
+
+def race(language, peer, target, lines):
+    found = {name: [float(each) for each in rest] for name, *rest in map(str.split, lines)}
+    garbage = {name: f", {figures[1]:.0f} bytes" if figures[1:] else "" for name, figures in found.items()}
+    ratio = found["peer"][0] / found["nested"][0]
+    name = f"{language}: 3 picks over nothing and three tables of 20{garbage['nested']}"
+    beside = f"{peer} {duration(found['peer'][0])}{garbage['peer']}"
+    report(name, found["nested"][0], beside, f"{ratio:.1f}×", f"{target:g}×", ratio >= target)
+    for key, words in OTHER_WORK.items():
+        report(f"{language}: {words}{garbage[key]}", found[key][0])
+
+
+def exports():
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+
+        def run(*words):
+            return subprocess.run(words, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+        shutil.copytree(HERE / "exported", folder, dirs_exist_ok=True)
+        lw.export_code(deck(), folder / "game.mjs")
+        lw.export_code(deck(), folder / "Game.cs")
+        run("npm", "install", "--silent", "--prefix", ".", "chance", "esbuild")
+        race("JavaScript", "chance.js", 1.5, run("node", "race.mjs").splitlines())
+        run("mcs", "-optimize+", "-r:System.Numerics", "Race.cs", "Game.cs")
+        race("C#", "`System.Random`", 1, run("mono", "Race.exe").splitlines())
+        lw.export_code(lw.Deck({"chest": ["gold"]}), folder / "least.mjs")
+        size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "least.mjs").encode()))
+        print(f"| the JavaScript runtime, minified and gzipped | {size / 1000:.1f} kB | | | at most 25 kB |")
+
+
+if __name__ == "__main__":
+    heading()
+    exports()
