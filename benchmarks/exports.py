@@ -1,10 +1,12 @@
 """Exported JavaScript and C#, beside what a game would write by hand. Needs node, npm, mcs and mono."""
 
 import gzip
+import re
 import shutil
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
 from timing import duration, heading, report
 
@@ -65,9 +67,21 @@ def exports():
         race("JavaScript", "chance.js", 1.5, run("node", "race.mjs").splitlines())
         run("mcs", "-optimize+", "-r:System.Numerics", "Race.cs", "Game.cs")
         race("C#", "`System.Random`", 1, run("mono", "Race.exe").splitlines())
-        lw.export_code(lw.Deck({"chest": ["gold"]}), folder / "least.mjs")
-        size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "least.mjs").encode()))
-        print(f"| the JavaScript runtime, minified and gzipped | {size / 1000:.1f} kB | | | at most 25 kB |")
+        bare = re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", (folder / "game.mjs").read_text(), flags=re.S)
+        (folder / "bare.mjs").write_text(bare)
+        size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode()))
+        print(f"| the JavaScript with no deck, minified and gzipped | {size / 1000:.1f} kB |  |  | at most 25 kB |")
+        for tables in (50, 500, 5_000):
+            entries = [[Entry(f"item {n}.{k}", k + 1, quantity="1..3") for k in range(20)] for n in range(tables)]
+            large = lw.Deck({f"table {n}": each for n, each in enumerate(entries)})
+            start = perf_counter()
+            module, _ = lw.export_code(large, folder / "large.mjs")
+            seconds = perf_counter() - start
+            report(f"export {20 * tables:,} entries, as {module.stat().st_size / 1e6:.1f} MB of JavaScript", seconds)
+            loading = (
+                "const t = performance.now(); import('./large.mjs').then(() => console.log(performance.now() - t))"
+            )
+            report("Node loads that", float(run("node", "-e", loading)) / 1000)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ static class Race {
   static readonly Random random = new Random(1);
   static readonly int[] top = { 40, 60, 80, 100 }, sums = Enumerable.Range(1, 20).Select(at => at * (at + 1) / 2).ToArray();
   static readonly string[][] pools = Enumerable.Range(0, 3).Select(pool => Enumerable.Range(0, 20).Select(at => $"item {pool}.{at}").ToArray()).ToArray();
-  static object last;
+  public static object last;
 
   static int Draw(int[] totals) {
     int target = random.Next(totals[totals.Length - 1]), at = 0;

@@ -15,6 +15,7 @@ DIGITS = 1_000  # of any number in a formula, powers included
 
 TABLE_NESTING = 100  # tables inside each other, when none reaches itself
 ROLL_NESTING = 2_000  # rolls inside each other, when one does
+EXPORTED_NESTING = 250  # the same in exported code, which must fit in its language's stack
 PICKS = 1_000_000  # in one roll of one table
 DROPS = 1_000_000  # in one roll, nested ones included
 STEPS = 5_000_000  # hits and nested rolls in one roll

@@ -23,6 +23,7 @@ static class Player {
         return PyList.Of(dealer.Warnings);
       case "fork": dealer = dealer.Fork(first, py_truth(taken("keep"))); return null;
       case "roll in kept fork": return Written(dealer.Fork(first, keep: true).Roll(second));
+      case "roll each": return PyList.Of(Texts(args[0]).Select(table => Written(dealer.Roll(table))));
       case "roll": case "explain": case "pick":
         Drop[] drops = dealer.Deal(first, keywords, only == null ? null : Texts(only), exclude == null ? null : Texts(exclude), method == "pick");
         return method == "pick" ? drops.FirstOrDefault()?.Item : Written(drops);

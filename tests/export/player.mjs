@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 
 const written = (drop) => [drop.item, drop.quantity, drop.data, drop.tags, Object.entries(drop.parts).map(([slot, parts]) => [slot, parts.map(written)])];
-const asJson = (value) => JSON.stringify(value, (_, each) => (typeof each === "bigint" ? `<${each}>` : each)).replace(/"<(-?\d+)>"/g, "$1");
+// So that Python reads a bigint as an int, and any other large number as a float.
+const marked = (_, each) => (typeof each === "bigint" ? `<${each}>` : typeof each === "number" && Math.abs(each) >= 2 ** 53 ? `<${each.toExponential()}>` : each);
+const asJson = (value) => JSON.stringify(value, marked).replace(/"<([-+.e\d]+)>"/g, "$1");
 
 for (const line of readFileSync(0, "utf8").split("\n")) {
   const [deck, seed, calls] = JSON.parse(line);
@@ -15,6 +17,7 @@ for (const line of readFileSync(0, "utf8").split("\n")) {
       if (method === "restore") given = (dealer = Dealer.restore(JSON.parse(JSON.stringify(args.length ? args[0] : dealer.save())))).warnings;
       else if (method === "fork") dealer = dealer.fork(args[0], keywords);
       else if (method === "roll in kept fork") given = dealer.fork(args[0], { keep: true }).roll(args[1]).map(written);
+      else if (method === "roll each") given = args[0].map((table) => dealer.roll(table).map(written));
       else if (method === "roll" || method === "explain") given = dealer.roll(args[0], inputs, { only, exclude }).map(written);
       else if (method === "pick") given = dealer.pick(args[0], inputs, { only, exclude });
       else if (method === "refill" && keywords.table) dealer.refillTable(keywords.table);

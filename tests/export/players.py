@@ -36,6 +36,8 @@ def in_python(deck, seed, calls):
                 dealer = dealer.fork(*arguments, **keywords)
             elif method == "roll in kept fork":
                 given = [written(drop) for drop in dealer.fork(arguments[0], keep=True).roll(arguments[1])]
+            elif method == "roll each":
+                given = [[written(drop) for drop in dealer.roll(table)] for table in arguments[0]]
             elif method in ("roll", "explain"):
                 given = [written(drop) for drop in dealer.roll(*arguments, **keywords)]
             elif method == "pick":

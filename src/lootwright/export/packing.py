@@ -2,19 +2,21 @@
 
 import json
 from collections.abc import Hashable, Mapping
-from collections.abc import Set as AbstractSet
 from fractions import Fraction
 from functools import partial
-from itertools import groupby
+from itertools import accumulate
 from typing import Any
 
 from lootwright.dealing.program.deck import Program
 from lootwright.dealing.state import unnamed
 from lootwright.dealing.state.save_format import LARGEST_PLAIN
 from lootwright.dealing.state.sketches import owner_of
-from lootwright.export.unpacking import CLASSES, DICT, FUNCTION, FUNCTIONS, LIST, NUMBER, REPEAT, SET
+from lootwright.export.unpacking import CLASSES, COUNT, DICT, FUNCTION, FUNCTIONS, LIST, NUMBER, REPEAT, SET
 from lootwright.tables import Deck
 from lootwright.tables.origin import Origin
+
+_KINDS = {each: kind for kind, each in enumerate(CLASSES)}
+_TEXT = -1
 
 
 def packed(deck: Deck, fields: Mapping[str, Mapping[str, str]]) -> str:
@@ -27,7 +29,7 @@ def packed(deck: Deck, fields: Mapping[str, Mapping[str, str]]) -> str:
 
 
 class _Reference:
-    """To an object, whose number is known only once all those of earlier classes have been found."""
+    """To a text or an object, whose number is known only once all those of earlier kinds have been found."""
 
     __slots__ = ("index", "kind")
 
@@ -38,63 +40,79 @@ class _Reference:
 class _Packer:
     def __init__(self, fields: Mapping[str, Mapping[str, str]]) -> None:
         self._fields = [fields[each.__name__] for each in CLASSES]
-        self._objects: list[list[Any]] = [[] for _ in CLASSES]
-        self._references: dict[Hashable, _Reference] = {}
+        self._texts: dict[str, _Reference] = {}
+        self._objects: dict[Hashable, _Reference] = {}
         self._waiting: list[tuple[int, Any]] = []
+        self._counts = [0] * len(CLASSES)
+        self._firsts: list[int] = []
 
     def text(self, program: Program) -> str:
         self._cell(program)
-        rows: list[list[list[Any]]] = [[] for _ in CLASSES]
+        columns = [{name: list[Any]() for name in fields} for fields in self._fields]
         for kind, thing in self._waiting:
-            rows[kind].append([self._cell(_field(thing, name)) for name in self._fields[kind]])
-        firsts = [sum(map(len, rows[:kind])) for kind in range(len(rows))]
-        written = json.JSONEncoder(separators=(",", ":"), default=lambda it: [firsts[it.kind] + it.index]).encode
-        classes = []
-        for kind, own in enumerate(rows):
-            columns = [
-                f'["{name}",{_column([written(row[at]) for row in own])}]'
-                for at, name in enumerate(self._fields[kind].values())
-            ]
-            classes.append(f"[{kind},{len(own)},[{','.join(columns)}]]")
-        return ("[" + ",\n".join(classes) + "]").replace("<", "\\u003c")
+            for name, column in columns[kind].items():
+                column.append(self._cell(_field(thing, name)))
+        self._firsts = [*accumulate(self._counts[:-1], initial=len(self._texts)), 0]
+        lines = [json.dumps(list(self._texts), separators=(",", ":"))]
+        for kind, own in enumerate(columns):
+            listed = [f'["{self._fields[kind][name]}",[{self._runs(column)}]]' for name, column in own.items()]
+            lines.append(f"[{self._counts[kind]},[{','.join(listed)}]]")
+        return ("[" + ",\n".join(lines) + "]").replace("<", "\\u003c")
 
     def _cell(self, value: Any) -> Any:
-        if value is None or isinstance(value, bool | str | float):
+        if isinstance(value, str):
+            return self._texts.get(value) or self._texts.setdefault(value, _Reference(_TEXT, len(self._texts)))
+        if value is None or isinstance(value, bool | float) or (type(value) is int and abs(value) <= LARGEST_PLAIN):
             return value
-        if isinstance(value, int | Fraction):
-            return value if type(value) is int and abs(value) <= LARGEST_PLAIN else [NUMBER, str(value)]
         if type(value) in _KINDS:
             return self._reference(value)
-        if isinstance(value, Mapping):
-            return [DICT, *[self._cell(each) for pair in value.items() for each in pair]]
-        if isinstance(value, AbstractSet):
-            return [SET, *sorted(value)]
         if isinstance(value, list | tuple):
             return [LIST, *map(self._cell, value)]
+        if isinstance(value, set | frozenset):
+            return [SET, *map(self._cell, sorted(value))]
+        if isinstance(value, Mapping):
+            return [DICT, *map(self._cell, value), *map(self._cell, value.values())]
+        if isinstance(value, int | Fraction):
+            return [NUMBER, self._cell(str(value))]
         function, first = (value.func, value.args) if isinstance(value, partial) else (value, ())
         return [FUNCTION, FUNCTIONS.index(function), *map(self._cell, first)]
 
     def _reference(self, thing: Any) -> _Reference:
         key = thing.table if isinstance(thing, Origin) else id(thing)  # of an origin, only its table is kept
-        if key not in self._references:
+        if key not in self._objects:
             kind = _KINDS[type(thing)]
-            self._references[key] = _Reference(kind, len(self._objects[kind]))
-            self._objects[kind].append(thing)
+            self._objects[key] = _Reference(kind, self._counts[kind])
+            self._counts[kind] += 1
             self._waiting.append((kind, thing))
-        return self._references[key]
+        return self._objects[key]
 
+    def _runs(self, cells: list[Any]) -> str:
+        """Cells in a row that are equal, or that count up, are written as one."""
+        written: list[str] = []
+        numbers = [self._firsts[it.kind] + it.index if type(it) is _Reference else it for it in cells]
+        texts = [self._written(cell, number) for cell, number in zip(cells, numbers, strict=True)]
+        start = 0
+        while start < len(cells):
+            end, first = start + 1, numbers[start]
+            while end < len(cells) and texts[end] == texts[start]:
+                end += 1
+            letter = REPEAT if end > start + 1 or type(first) is not int else COUNT
+            while (
+                letter == COUNT
+                and end < len(cells)
+                and type(cells[end]) is type(cells[start])
+                and numbers[end] == first + end - start
+            ):
+                end += 1
+            written += [f'["{letter}",{end - start},{texts[start]}]'] if end - start > 2 else texts[start:end]
+            start = end
+        return ",".join(written)
 
-_KINDS = {each: kind for kind, each in enumerate(CLASSES)}
+    def _written(self, cell: Any, number: Any) -> str:
+        if type(cell) is list:
+            return f'["{cell[0]}",{self._runs(cell[1:])}]' if cell[1:] else f'["{cell[0]}"]'
+        return f"[{number}]" if type(cell) is _Reference else "null" if cell is None else str(cell).lower()
 
 
 def _field(thing: Any, name: str) -> Any:
     return {} if name == "_items_under" else getattr(thing, name)  # what a deck has been asked so far is no part of it
-
-
-def _column(cells: list[str]) -> str:
-    runs = [(len(list(run)), cell) for cell, run in groupby(cells)]
-    return (
-        "["
-        + ",".join(f'["{REPEAT}",{count},{cell}]' if count > 2 else ",".join([cell] * count) for count, cell in runs)
-        + "]"
-    )

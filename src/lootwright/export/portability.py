@@ -1,16 +1,18 @@
-"""What a deck built in Python may hold that no other language could: each is refused by name."""
+"""What a deck may hold that would not go the same way in another language. Each is refused by name."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 from math import isfinite
 from typing import Any
 
+from lootwright import limits
 from lootwright.tables import Deck
+from lootwright.tables.endings import endless_tables
 from lootwright.tables.origin import Finding, Invalid, Origin, deck_error
 
 
 def check_portable(deck: Deck) -> None:
-    if findings := list(_findings(deck)):
+    if findings := [*_findings(deck), *endless_tables(deck, limits.EXPORTED_NESTING)]:
         raise deck_error(findings)
 
 

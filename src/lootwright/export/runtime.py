@@ -16,7 +16,6 @@ _ROOTS = {
     ],
     "dealing.state.saves": ["as_saved", "resume"],
     "dealing.state.save_format": ["check_save", "not_json"],
-    "dealing.engine.depth": ["full_stack"],
     "tables.drop": ["Drop.data"],
 }
 # What each prelude has in place of Python's: the steps on 64 bits, and what the system gives.
@@ -25,7 +24,6 @@ _PRIMITIVES = {
         *["Stream._hash", "Stream._next", "Stream._below", "Stream._to_hex", "Stream._from_hex", "system_seed"],
     ],
     "sampling.alias_table": ["AliasTable._locate"],
-    "dealing.engine.depth": ["check_stack"],
 }
 _FROZEN = {"tables.deck": ["Deck"], "tables.entry": ["Entry"], "tables.origin": ["Origin"]}
 _READ_BY_HAND = [

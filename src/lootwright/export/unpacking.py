@@ -1,7 +1,7 @@
 """Makes the objects of a packed deck. It runs in the exported code.
 
-A packed deck has, for each class: its number, how many objects it has, and a column of values for each field. A value
-is plain JSON, or a list that starts with an object's number or with one of the letters below.
+A packed deck has its texts, and then for each class how many objects it has and a column of cells for each field. A
+cell is a number, true, false or null; or a list, of the number of a text or an object, or of a letter and more cells.
 """
 
 from fractions import Fraction
@@ -18,10 +18,11 @@ from lootwright.tables.origin import Origin
 
 LIST = "l"
 SET = "s"
-DICT = "d"  # keys and values, in turn
+DICT = "d"  # its keys, and then its values
 NUMBER = "n"  # as text
 FUNCTION = "f"  # its number, and any first arguments
-REPEAT = "*"  # in a column: a count and a value
+REPEAT = "*"  # stands for so many of one cell
+COUNT = "+"  # stands for so many cells that count up from one
 
 CLASSES: list[Any] = [
     *[Program, table.CompiledTable, table.CompiledEntry, PlacedFormula, Label, Deck, Table, Entry, Formula, Origin],
@@ -45,33 +46,42 @@ FUNCTIONS: list[Any] = [
 ]
 
 
-def unpacked(packed: list[tuple[int, int, list[tuple[str, list[Any]]]]]) -> Program:
-    objects = [CLASSES[kind].__new__(CLASSES[kind]) for kind, count, _ in packed for _ in range(count)]
-    first = 0
-    for _, count, columns in packed:
+def unpacked(packed: list[Any]) -> Program:
+    things: list[Any] = list(packed[0])
+    classes: list[tuple[int, list[tuple[str, list[Any]]]]] = packed[1:]
+    first = len(things)
+    for kind, (count, _) in enumerate(classes):
+        things += [CLASSES[kind].__new__(CLASSES[kind]) for _ in range(count)]
+    for count, columns in classes:
         for field, column in columns:
-            at = first
-            for cell in column:
-                is_run = type(cell) is list and cell[0] == REPEAT
-                for _ in range(cell[1] if is_run else 1):  # each gets a list or a dict of its own
-                    setattr(objects[at], field, _value(cell[2] if is_run else cell, objects))
-                    at += 1
+            values = _values(column, things)
+            for at in range(count):
+                setattr(things[first + at], field, values[at])
         first += count
-    program: Program = objects[0]
+    program: Program = things[len(packed[0])]
     return program
 
 
-def _value(cell: Any, objects: list[Any]) -> Any:
+def _values(cells: list[Any], things: list[Any]) -> list[Any]:
+    values = []
+    for cell in cells:
+        if type(cell) is list and type(cell[0]) is str and cell[0] in (REPEAT, COUNT):
+            for step in range(cell[1]):  # each gets a list or a dict of its own
+                values.append(_value(cell[2], step * (cell[0] == COUNT), things))
+        else:
+            values.append(_value(cell, 0, things))
+    return values
+
+
+def _value(cell: Any, step: int, things: list[Any]) -> Any:
     if type(cell) is not list:
-        return cell
+        return cell + step if step else cell
     letter = cell[0]
     if type(letter) is int:
-        return objects[letter]
-    if letter == NUMBER:
-        return Fraction(cell[1])
-    values = [_value(each, objects) for each in cell[1:]]
+        return things[letter + step]
+    values = _values(cell[1:], things)
     if letter == DICT:
-        return {values[2 * at]: values[2 * at + 1] for at in range(len(values) // 2)}
+        return dict(zip(values[: len(values) // 2], values[len(values) // 2 :], strict=True))
     if letter == FUNCTION:
         return partial(FUNCTIONS[values[0]], *values[1:]) if len(values) > 1 else FUNCTIONS[values[0]]
-    return frozenset(values) if letter == SET else values
+    return Fraction(values[0]) if letter == NUMBER else frozenset(values) if letter == SET else values

@@ -23,7 +23,7 @@ _MOST_LINKS = 2_000_000
 _MOST_STEPS = 200_000
 
 
-def endless_tables(deck: "Deck") -> Iterator[Finding]:
+def endless_tables(deck: "Deck", deepest: int = limits.ROLL_NESTING) -> Iterator[Finding]:
     nesting: dict[str, int] = {}
     for group in components(deck.tables, deck.children):
         below = max((nesting.get(child, 0) for name in group for child in deck.children(name)), default=0)
@@ -32,12 +32,13 @@ def endless_tables(deck: "Deck") -> Iterator[Finding]:
         if below == limits.TABLE_NESTING:
             cause = f"tables are nested more than the limit of {limits.TABLE_NESTING} deep"
             yield table.origin.finding(Invalid(cause, "Merge some of them."))
-        if loop := next((each for each in _loops(deck, group) if not _Loop(deck, each).ends()), None):
+        if loop := next((each for each in _loops(deck, group) if not _Loop(deck, each).ends(deepest)), None):
             others = ", ".join(f'"{name}"' for name in loop[1:6])
             origin = next(origin for origin, name in deck.tables[loop[0]].references() if name in loop)
+            outcome = "would not end" if deepest == limits.ROLL_NESTING else f"could nest past the limit of {deepest}"
             yield origin.finding(
                 Invalid(
-                    f"it reaches itself{f' through {others}' if others else ''} so often that a roll would not end",
+                    f"it reaches itself{f' through {others}' if others else ''} so often that a roll {outcome}",
                     'Let a roll lead to fewer than one more on average, or stop it with "when" or "stock".',
                 )
             )
@@ -75,9 +76,9 @@ class _Loop:
         self.steps_left = _MOST_STEPS
         self.links: dict[Call, dict[Call, float]] = {}
 
-    def ends(self) -> bool:
+    def ends(self, deepest: int) -> bool:
         followed = 0
-        for _ in range(limits.ROLL_NESTING):
+        for _ in range(deepest):
             deeper: dict[Call, float] = defaultdict(float)
             for call, count in self.rolls.items():
                 if call not in self.links:

@@ -8,25 +8,19 @@ from threading import Lock
 from lootwright import limits
 from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledTable
-from lootwright.errors import EndlessRoll, RollError
+from lootwright.errors import RollError
+from lootwright.portable import IN_PYTHON
 
 SHALLOW = 40  # so many levels fit within Python's usual limit
+DEEPEST = limits.ROLL_NESTING if IN_PYTHON else limits.EXPORTED_NESTING
 _FRAMES = 12 * limits.ROLL_NESTING
 _CHANGING = Lock()
 
 
 def too_deep(table: CompiledTable, is_overridden: bool) -> RollError:
-    cause = f"rolls are nested more than the limit of {limits.ROLL_NESTING:,} deep"
+    cause = f"rolls are nested more than the limit of {DEEPEST:,} deep"
     fix = "Make it less likely to reach itself" + (", or lift() what forces it to." if is_overridden else ".")
     return roll_error(table.source.origin, cause, fix, is_endless=True)
-
-
-def full_stack() -> RollError:
-    return EndlessRoll("rolls are nested deeper than the stack has room for", "Make them less likely to nest.")
-
-
-def check_stack() -> None:
-    """Fails while there is still room to say so, in a language where a full stack ends the program."""
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from typing import Any
 
 from lootwright import limits
 from lootwright.dealing.engine import cards
-from lootwright.dealing.engine.depth import SHALLOW, check_stack, deep_stack, too_deep
+from lootwright.dealing.engine.depth import DEEPEST, SHALLOW, deep_stack, too_deep
 from lootwright.dealing.engine.liveness import Liveness
 from lootwright.dealing.engine.picker import Picker
 from lootwright.dealing.program import guards
@@ -27,7 +27,7 @@ except ImportError:
 _ONE: Whole = 1
 _NO_CAP = 2_000_000_000
 _SHALLOW = SHALLOW
-_DEEPEST = limits.ROLL_NESTING
+_DEEPEST = DEEPEST
 _MOST_DROPS = limits.DROPS
 _MOST_STEPS = limits.STEPS
 _MOST_PICKS = limits.PICKS
@@ -67,8 +67,6 @@ class Roll:
         if IN_PYTHON and self._depth == _SHALLOW:
             with deep_stack():
                 return self._table(table, inputs, guard, out, cap)
-        if not IN_PYTHON and self._depth > _SHALLOW:
-            check_stack()
         if self._depth == _DEEPEST:
             raise too_deep(table, self._state.is_overridden)
         return self._table(table, inputs, guard, out, cap)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from lootwright import limits
 from lootwright.dealing.engine.cards import Seat, clash, open_card, outlook
-from lootwright.dealing.engine.depth import SHALLOW, check_stack, deep_stack, too_deep
+from lootwright.dealing.engine.depth import DEEPEST, SHALLOW, deep_stack, too_deep
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.guards import Guard, Refusal, Taken
 from lootwright.dealing.program.placed_formula import roll_error
@@ -15,7 +15,7 @@ from lootwright.portable import IN_PYTHON
 
 Spent = tuple[CompiledEntry, ...]  # an entry for each hit on stock that a search has supposed
 _SHALLOW = SHALLOW
-_DEEPEST = limits.ROLL_NESTING
+_DEEPEST = DEEPEST
 
 
 class Liveness:
@@ -63,8 +63,6 @@ class Liveness:
                 if isinstance(outcome, Taken):
                     outcome = guards.admit_kept(guard, outcome, drop)
             return self._then(outcome, guard, spent)
-        if not IN_PYTHON and self._depth > _SHALLOW:
-            check_stack()
         if IN_PYTHON and self._depth == _SHALLOW:
             with deep_stack():
                 return self._inside(table, table_state, inputs, guard, taken, spent)

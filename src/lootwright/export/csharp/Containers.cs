@@ -142,7 +142,6 @@ internal static partial class Py {
   internal static readonly PyList py_nothing = new PyList();
   internal static Exception py_unreachable() => new InvalidOperationException("unreachable");
   internal static void py_discard(object value) { }
-  internal static void depth_check_stack() { RuntimeHelpers.EnsureSufficientExecutionStack(); }
   internal static object py_getattr(object owner, object name) => ((IPyFields)owner).Get((string)name);
   internal static void py_setattr(object owner, object name, object value) { ((IPyFields)owner).Set((string)name, value); }
   internal static readonly object py_skip = new object();

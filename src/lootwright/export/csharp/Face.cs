@@ -41,10 +41,8 @@ public sealed class Dealer {
   internal Drop[] Deal(string table, PyDict given, IEnumerable<string> only, IEnumerable<string> exclude, bool isSingle) {
     PyList allowed = only == null ? null : PyList.Of(only), barred = exclude == null ? null : PyList.Of(exclude);
     using (PyTurn.Take()) {
-      try {
-        dealt.length = 0;
-        return AsDrops(Dealer__deal(dealer, table, given ?? noInputs, allowed, barred, false, isSingle, dealt));
-      } catch (InsufficientExecutionStackException) { throw depth_full_stack(); }
+      dealt.length = 0;
+      return AsDrops(Dealer__deal(dealer, table, given ?? noInputs, allowed, barred, false, isSingle, dealt));
     }
   }
 
@@ -110,7 +108,7 @@ public sealed partial class Drop {
   public IReadOnlyDictionary<string, object> Data =>
     AnyData as Dictionary<string, object> ?? throw new InvalidOperationException($"The data of {Item} is not a map. Read AnyData.");
   /// <summary>The same, for data that is not a map.</summary>
-  public object AnyData => Outward(Drop_data(this));
+  public object AnyData => py_outward(Drop_data(this));
   /// <summary>Each slot's drops. Empty unless this is a card.</summary>
   public IReadOnlyDictionary<string, Drop[]> Parts => Mapped(_label.parts ?? new PyDict(), parts => Dealer.AsDrops((PyList)parts));
   public override string ToString() => py_equal(quantity, py_box(1)) ? Text : Text + " x" + py_str(quantity);
@@ -135,16 +133,19 @@ public struct Number {
 /// <summary>The deck's inputs. Those that are not set have their defaults.</summary>
 public sealed partial class Inputs {
   internal PyDict given = new PyDict();
-  object Get(string name) => given.get(name, Dealer.program.defaults.get(name, null));
-  void Set(string name, object value) { given = py_dict(given).set(name, Inward(value)); } // a dealer remembers the old one
 }
 
 internal static partial class Py {
+  // These have no capital, so that no input's name can hide them.
+  internal static object py_input(Inputs inputs, string name) => inputs.given.get(name, Dealer.program.defaults.get(name, null));
+  internal static void py_set_input(Inputs inputs, string name, object value) {
+    inputs.given = py_dict(inputs.given).set(name, Inward(value)); // a new one, since a dealer remembers the old
+  }
   internal static string[] Texts(object things) => Listed(things).Cast<string>().ToArray();
   internal static Dictionary<string, T> Mapped<T>(PyDict dict, Func<object, T> each) =>
     py_list(dict).ToDictionary(py_str, key => each(dict.get(key, null)));
-  internal static object Outward(object value) =>
-    value is PyDict ? Mapped((PyDict)value, Outward) : value is PyList ? ((PyList)value).Select(Outward).ToList() : value;
+  internal static object py_outward(object value) =>
+    value is PyDict ? Mapped((PyDict)value, py_outward) : value is PyList ? ((PyList)value).Select(py_outward).ToList() : value;
   internal static object Inward(object value) {
     if (value == null || value is string || value is double) return value;
     if (value is long || value is int) return py_box(value is int ? (int)value : (long)value);

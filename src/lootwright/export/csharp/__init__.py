@@ -45,10 +45,7 @@ def source(deck: Deck, namespace: str) -> str:
         *_names("Tags", "The deck's tags.", deck.tags),
         *_names("Events", "The events that refill a table.", deck.events),
         "public sealed partial class Inputs {",
-        *[
-            _input(name, own, deck.inputs[own])
-            for name, own in _identifiers(deck.inputs, "Inputs", "Get", "Set").items()
-        ],
+        *[_input(name, own, deck.inputs[own]) for name, own in _identifiers(deck.inputs, "Inputs").items()],
         "}",
         "",
         *[_part(name) for name in ("Containers.cs", "Numbers.cs", "Text.cs", "Words.cs", "Face.cs")],
@@ -66,15 +63,14 @@ def _names(holder: str, summary: str, names: Iterable[str]) -> list[str]:
 
 def _input(identifier: str, name: str, default: Any) -> str:
     kind = {bool: "bool", str: "string", tuple: "IEnumerable"}.get(type(default), "Number")
-    read = (
-        f"new Number {{ value = Get({quoted(name)}) }}" if kind == "Number" else f"({kind})Outward(Get({quoted(name)}))"
-    )
-    return f"  public {kind} {identifier} {{ get {{ return {read}; }} set {{ Set({quoted(name)}, value); }} }}"
+    read = f"py_input(this, {quoted(name)})"
+    read = f"new Number {{ value = {read} }}" if kind == "Number" else f"({kind})py_outward({read})"
+    return f"  public {kind} {identifier} {{ get => {read}; set => py_set_input(this, {quoted(name)}, value); }}"
 
 
-def _identifiers(names: Iterable[str], *taken: str) -> dict[str, str]:
+def _identifiers(names: Iterable[str], holder: str) -> dict[str, str]:
     """Each name under its identifier: "goblin king" is GoblinKing. One that is taken gets _2, _3 and so on."""
-    found, counts = {}, dict.fromkeys([*taken, *_INHERITED, "Outward"], 1)
+    found, counts = {}, dict.fromkeys([holder, *_INHERITED], 1)
     for name in names:
         kept = [each if each in "0123456789" or _is_letter(each) else " " for each in name.removeprefix("minecraft:")]
         stem = "".join(word[0].upper()[0] + word[1:] for word in "".join(kept).split())[:200]

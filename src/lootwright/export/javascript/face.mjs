@@ -39,7 +39,6 @@ const shown = (drop) => {
     parts: label.parts === null ? NO_PARTS : outward(label.parts),
   };
 };
-const isFullStack = (error) => error instanceof RangeError || error?.name === "InternalError";
 
 const deal = (dealer, table, inputs, filters, isSingle) => {
   const given = inputs === undefined ? NO_INPUTS : options(inputs, "inputs", null);
@@ -48,7 +47,7 @@ const deal = (dealer, table, inputs, filters, isSingle) => {
     return Dealer__deal(dealer, table ?? null, given, filter?.get("only") ?? null, filter?.get("exclude") ?? null, false, isSingle, dealt);
   } catch (error) {
     dealt.length = 0;
-    throw isFullStack(error) ? depth_full_stack() : error;
+    throw error;
   }
 };
 
@@ -66,7 +65,7 @@ export class Dealer {
       save_format_check_save(state, "");
       dealer.warnings = saves_resume(dealer.#dealer, state, "");
     } catch (error) {
-      throw error instanceof SyntaxError || isFullStack(error) ? save_format_not_json("") : error;
+      throw error instanceof SyntaxError || error instanceof RangeError ? save_format_not_json("") : error;
     }
     return dealer;
   }

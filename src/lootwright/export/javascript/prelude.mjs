@@ -10,7 +10,6 @@ class PyFraction {
 const py_nothing = [];
 const isSafe = Number.isSafeInteger;
 const py_unreachable = () => new Error("unreachable");
-const depth_check_stack = () => {}; // a full stack throws by itself
 const py_getattr = (owner, name) => owner[name];
 const py_setattr = (owner, name, value) => { owner[name] = value; };
 const py_skip = {};

@@ -1,8 +1,8 @@
 """How each language spells what the translator prints. Their preludes give the same names to all else."""
 
 import json
-from string import ascii_letters
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from string import ascii_letters
 from typing import NamedTuple
 
 from lootwright.export.translator.sources import Class
