@@ -56,8 +56,7 @@ class Stream:
         self._keys: PythonOnly[tuple[Seed, ...]] = keys
         self._hash([seed_text(part) for part in (self.seed, *keys)])
         self._counter = 1
-        for _ in range(_WARM_UP):
-            self._next()
+        self._skip(_WARM_UP)
 
     def fork(self, key: Seed) -> "Stream":
         """An independent stream, which starts afresh on each call. This one does not move."""
@@ -165,6 +164,10 @@ class Stream:
         self._b = (c + (c << 3)) & _MASK_64
         self._c = (((c << 24) | (c >> 40)) + result) & _MASK_64
         return result
+
+    def _skip(self, count: int) -> None:
+        for _ in range(count):
+            self._next()
 
     def _fill(self, out: MutableSequence[int], start: int, stop: int) -> None:
         for index in range(start, stop):
