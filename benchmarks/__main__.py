@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-for name in sys.argv[1:] or ["rolling", "odds", "dungeons", "budgets", "features", "formats", "designer", "exports"]:
+ALL = ["rolling", "parts", "odds", "dungeons", "budgets", "features", "formats", "designer", "exports"]
+
+for name in sys.argv[1:] or ALL:
     print(f"\n## {name}\n", flush=True)
     subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)

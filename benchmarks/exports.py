@@ -67,10 +67,12 @@ def exports():
         race("JavaScript", "chance.js", 1.5, run("node", "race.mjs").splitlines())
         run("mcs", "-optimize+", "-r:System.Numerics", "Race.cs", "Game.cs")
         race("C#", "`System.Random`", 1, run("mono", "Race.exe").splitlines())
-        bare = re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", (folder / "game.mjs").read_text(), flags=re.S)
-        (folder / "bare.mjs").write_text(bare)
-        size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode()))
-        print(f"| the JavaScript with no deck, minified and gzipped | {size / 1000:.1f} kB |  |  | at most 25 kB |")
+        for example in ("gacha", "cards", "itemisation", "prose"):
+            module, _ = lw.export_code(lw.load(HERE.parent / "examples" / f"{example}.yaml"), folder / "bare.mjs")
+            module.write_text(re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", module.read_text(), flags=re.S))
+            size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode()))
+            target = "at most 25 kB" + ", **missed**" * (size > 25_000)
+            print(f"| the JavaScript runtime of `{example}.yaml` | {size / 1000:.1f} kB |  |  | {target} |")
         for tables in (50, 500, 5_000):
             entries = [[Entry(f"item {n}.{k}", k + 1, quantity="1..3") for k in range(20)] for n in range(tables)]
             large = lw.Deck({f"table {n}": each for n, each in enumerate(entries)})

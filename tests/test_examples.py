@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import re
 import runpy
 from pathlib import Path
 
@@ -143,3 +144,37 @@ def test_gacha_season(example):
     assert ran["deck"].odds("pull").until("legend").mean == pytest.approx(30, abs=0.1)
     assert (ran["fair"].passed, ran["stale"].passed) == (True, False)
     assert not ran["season"].exists()
+
+
+def test_itemisation(example):
+    ran = example("itemisation")
+    dealer = ran["deck"].dealer(2)
+    prices = [dealer.roll("drop", level=30, magic_find=300)[0].data["price"] for _ in range(20_000)]
+    assert_mean(prices, ran["worth"][300])
+    items = [dealer.roll("magic item", level=1)[0].text for _ in range(500)]
+    assert {"Jagged Sword of Haste", "Sturdy Helm of the Fox", "Amulet of Haste"} <= set(items)
+    assert not [text for text in items if "Sturdy Sword" in text or "Cruel" in text or "  " in text]
+
+
+def test_banners(example):
+    ran = example("banners")
+    stacks = lw.stack(lw.Drop(drop.item, drop.quantity) for drop in ran["drops"])
+    counts = {drop.item: drop.quantity for drop in stacks}
+    assert (counts["spark"], counts["shard"] > 0) == (3, True)
+    assert max(counts.get(hero, 0) for hero in ("storm queen", "ash king", "ember knight")) == 1
+    assert ran["chance"] == pytest.approx(0.186)
+
+
+def test_daily_shop(example):
+    ran = example("daily_shop")
+    assert_rate(ran["changed"], 1000, 6 / 101)
+    assert sum(items.count("crown") for items in ran["bags"].values()) == 1
+
+
+def test_prose(example):
+    ran = example("prose")
+    assert re.fullmatch(
+        r"An? [a-z ]+ holds \d+ gold coins, and an? .+ worth \d+ gp\. In all, \d+ gp\.", ran["lines"][0]
+    )
+    assert ran["odds"].method == "exact"
+    assert ran["odds"].mean_of("worth") == pytest.approx(30 * 4.2 + 1.5 * 7 * 10)

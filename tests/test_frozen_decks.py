@@ -10,10 +10,15 @@ from pathlib import Path
 import pytest
 
 import lootwright as lw
+from tests.export.players import in_python
 from tests.frozen_decks import INPUTS, entries_of, frozen_case
+from tests.later_decks import later_case
 
 RECORD = json.loads(Path(__file__).with_name("frozen_decks.json").read_text())
 NUMBERS = [int(number) for number in RECORD]
+
+
+LATER = json.loads(Path(__file__).with_name("later_decks.json").read_text())
 
 
 def written(drop):
@@ -55,7 +60,21 @@ def test_a_seed_keeps_giving_the_same(first):
     assert {number: played(number) for number in numbers} == {number: RECORD[str(number)] for number in numbers}
 
 
+def later_game(number):
+    tables, seed, calls = later_case(number)
+    return lw.Deck(tables, INPUTS), seed, calls
+
+
+def later_digest(number):
+    drops = [given for given, _ in in_python(*later_game(number)) if isinstance(given, list)]
+    return hashlib.sha256(json.dumps(drops).encode()).hexdigest()[:16]
+
+
+def test_so_does_one_with_the_later_keys():
+    assert {number: later_digest(int(number)) for number in LATER} == LATER
+
+
 def test_the_decks_have_every_key():
-    decks = [frozen_case(number)[0] for number in NUMBERS[:100]]
+    decks = [case(number)[0] for number in NUMBERS[:100] for case in (frozen_case, later_case)]
     assert {key for tables in decks for table in tables.values() for key in table} == set(lw.Table.READERS)
     assert {key for tables in decks for entry in entries_of(tables) for key in entry} == set(lw.Entry.KEYS)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lootwright.formulas import Dice
     from lootwright.odds import Odds
     from lootwright.sampling import COMPILED, AliasTable, Distribution, Stream, SumArray, SumTree, choice
-    from lootwright.tables import Deck, Drop, Entry, Table
+    from lootwright.tables import Deck, Drop, Entry, Table, stack
 else:
 
     def __getattr__(name):
@@ -39,7 +39,7 @@ _PACKAGES = {
     "formulas": "Dice",
     "odds": "Odds",
     "sampling": "COMPILED AliasTable Distribution Stream SumArray SumTree choice",
-    "tables": "Deck Drop Entry Table",
+    "tables": "Deck Drop Entry Table stack",
 }
 _HOMES = {name: package for package, names in _PACKAGES.items() for name in names.split()}
 
@@ -73,5 +73,6 @@ __all__ = [
     "load",
     "save",
     "simulate",
+    "stack",
     "tune",
 ]

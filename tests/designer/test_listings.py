@@ -191,3 +191,47 @@ def test_two_items_become_one_only_by_consent(write, rename):
     assert workspace.unsaved == []
     rename(change := Change(workspace.reading, is_agreed=True))
     assert "bow" not in workspace.preview(change).deck.item_names
+
+
+CARD = """\
+inputs: {kind: any}
+tables:
+  item:
+    slots:
+      base: bases
+      prefix: {table: prefixes, with: {kind: base.kind}}
+    values:
+      price: 2 * base.price
+    text: A {prefix} {base} of {metal} for {kind}
+  bases: {entries: [{item: axe, data: {kind: arm, price: 3}}]}
+  prefixes: {entries: [{item: keen, when: kind == 'arm'}]}
+  metal: {entries: [tin]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "changes"),
+    [
+        (
+            lambda it: listing_of(it.reading, "item").set(it, 0, "slot", "core"),
+            {"base:": "core:", "base.": "core.", "{base}": "{core}"},
+        ),
+        (lambda it: renaming.rename_table(it, "metal", "fine ore"), {"metal": "fine ore"}),
+        (lambda it: renaming.rename_table(it, "prefixes", "marks"), {"prefixes": "marks"}),
+        (
+            lambda it: renaming.rename_input(it, "kind", "sort"),
+            {"{kind: any": "{sort: any", "{kind: base": "{sort: base", "{kind}": "{sort}", "kind ==": "sort =="},
+        ),
+        (
+            lambda it: listing_of(it.reading, "item").set(it, 1, "with", "kind: base.name"),
+            {"base.kind": "base.name"},
+        ),
+    ],
+    ids=["slot", "table in a text", "table of a slot", "input", "with"],
+)
+def test_what_reads_a_part_follows_an_edit(write, edit, changes):
+    workspace, expected = Workspace(str(write(CARD))), CARD
+    do(workspace, edit)
+    for old, new in changes.items():
+        expected = expected.replace(old, new)
+    assert tables(workspace) == to_document(lw.load(write(expected, "expected.yaml")))["tables"]

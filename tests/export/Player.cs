@@ -6,11 +6,11 @@ using static Game.Py;
 
 static class Player {
   static PyProgram program;
-  static Dealer dealer;
+  static Dealer dealer, world;
 
   static object Written(Drop[] drops) => PyList.Of(drops.Select(drop => PyList.Of(new object[] {
     drop.Item, drop.ExactQuantity, Drop_data(drop), PyList.Of(drop.Tags),
-    PyList.Of(drop.Parts.Select(slot => PyList.Of(new[] { slot.Key, Written(slot.Value) }))),
+    PyList.Of(drop.Parts.Select(slot => PyList.Of(new[] { slot.Key, Written(slot.Value) }))), drop.Text,
   })));
 
   static object Call(string method, PyList args, PyDict keywords) {
@@ -19,8 +19,12 @@ static class Player {
     object only = taken("only"), exclude = taken("exclude");
     switch (method) {
       case "restore":
-        dealer = new Dealer(Dealer__start(new PyDealer(), program, "0")).Resume(first ?? dealer.Save());
+        dealer = new Dealer(Dealer__start(new PyDealer(), program, "0", world?.dealer)).Resume(first ?? dealer.Save());
         return PyList.Of(dealer.Warnings);
+      case "join":
+        world = world ?? dealer;
+        dealer = new Dealer(Dealer__start(new PyDealer(), program, args[0], world.dealer));
+        return PyJsonReader.Read(world.Save());
       case "fork": dealer = dealer.Fork(first, py_truth(taken("keep"))); return null;
       case "roll in kept fork": return Written(dealer.Fork(first, keep: true).Roll(second));
       case "roll each": return PyList.Of(Texts(args[0]).Select(table => Written(dealer.Roll(table))));
@@ -43,7 +47,8 @@ static class Player {
     for (string line; (line = Console.ReadLine()) != null;) {
       var game = (PyList)PyJsonReader.Read(line);
       program = unpacking_unpacked((PyList)PyJsonReader.Read((string)game[0]));
-      dealer = new Dealer(Dealer__start(new PyDealer(), program, game[1]));
+      dealer = new Dealer(Dealer__start(new PyDealer(), program, game[1], null));
+      world = null;
       var steps = ((PyList)game[2]).Cast<PyList>().Select(call => {
         object given;
         try { given = Call((string)call[0], (PyList)call[1], (PyDict)call[2]); }

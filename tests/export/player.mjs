@@ -1,7 +1,7 @@
 // See players.py.
 import { readFileSync } from "node:fs";
 
-const written = (drop) => [drop.item, drop.quantity, drop.data, drop.tags, Object.entries(drop.parts).map(([slot, parts]) => [slot, parts.map(written)])];
+const written = (drop) => [drop.item, drop.quantity, drop.data, drop.tags, Object.entries(drop.parts).map(([slot, parts]) => [slot, parts.map(written)]), drop.text];
 // So that Python reads a bigint as an int, and any other large number as a float.
 const marked = (_, each) => (typeof each === "bigint" ? `<${each}>` : typeof each === "number" && Math.abs(each) >= 2 ** 53 ? `<${each.toExponential()}>` : each);
 const asJson = (value) => JSON.stringify(value, marked).replace(/"<([-+.e\d]+)>"/g, "$1");
@@ -9,12 +9,13 @@ const asJson = (value) => JSON.stringify(value, marked).replace(/"<([-+.e\d]+)>"
 for (const line of readFileSync(0, "utf8").split("\n")) {
   const [deck, seed, calls] = JSON.parse(line);
   const Dealer = dealerOf(JSON.parse(deck));
-  let dealer = new Dealer(seed);
+  let dealer = new Dealer(seed), world;
   const steps = calls.map(([method, args, keywords]) => {
     const { only, exclude, ...inputs } = keywords;
     let given = null;
     try {
-      if (method === "restore") given = (dealer = Dealer.restore(JSON.parse(JSON.stringify(args.length ? args[0] : dealer.save())))).warnings;
+      if (method === "restore") given = (dealer = Dealer.restore(JSON.parse(JSON.stringify(args.length ? args[0] : dealer.save())), { world })).warnings;
+      else if (method === "join") [given, dealer] = [(world ??= dealer).save(), new Dealer(args[0], { world })];
       else if (method === "fork") dealer = dealer.fork(args[0], keywords);
       else if (method === "roll in kept fork") given = dealer.fork(args[0], { keep: true }).roll(args[1]).map(written);
       else if (method === "roll each") given = args[0].map((table) => dealer.roll(table).map(written));

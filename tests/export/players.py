@@ -11,7 +11,6 @@ from pathlib import Path
 import lootwright as lw
 from lootwright.export import csharp, javascript
 from lootwright.export.packing import packed
-from lootwright.export.runtime import runtime
 from lootwright.export.translator import CSharp, JavaScript
 
 HERE = Path(__file__).parent
@@ -19,19 +18,24 @@ HERE = Path(__file__).parent
 
 def written(drop):
     parts = [[slot, [written(part) for part in parts]] for slot, parts in drop.parts.items()]
-    return [drop.name, drop.quantity, drop.data, sorted(drop.tags), parts]
+    return [drop.name, drop.quantity, drop.data, sorted(drop.tags), parts, drop.text]
 
 
 def in_python(deck, seed, calls):
-    dealer, steps = deck.dealer(seed), []
+    dealer, world, steps = deck.dealer(seed), None, []
     for method, arguments, keywords in calls:
         given = None
         try:
             if method == "restore":
                 with warnings.catch_warnings(record=True) as caught:
                     warnings.simplefilter("always")
-                    dealer = deck.dealer(saved=json.loads(json.dumps(arguments[0] if arguments else dealer.save())))
+                    dealer = deck.dealer(
+                        saved=json.loads(json.dumps(arguments[0] if arguments else dealer.save())), world=world
+                    )
                 given = [str(each.message) for each in caught]
+            elif method == "join":
+                world, given = world or dealer, (world or dealer).save()
+                dealer = deck.dealer(*arguments, world=world)
             elif method == "fork":
                 dealer = dealer.fork(*arguments, **keywords)
             elif method == "roll in kept fork":
@@ -51,28 +55,35 @@ def in_python(deck, seed, calls):
 
 
 class Player:
+    is_trimmed = False
+
     def play(self, games):
-        lines = [json.dumps([packed(deck, self.fields), seed, calls]) for deck, seed, calls in games]
+        lines = [
+            json.dumps([packed(deck, self.language, self.is_trimmed)[1], seed, calls]) for deck, seed, calls in games
+        ]
         done = subprocess.run(self.command, input="\n".join(lines), capture_output=True, encoding="utf-8", check=False)
         assert done.returncode == 0, done.stderr[:3000]
         return [json.loads(line) for line in done.stdout.split("\n") if line]
 
 
 class Node(Player):
-    def __init__(self, folder, node):
-        """The face becomes a function of the packed deck."""
-        self.fields = runtime(JavaScript).fields
-        before, _, after = javascript.module(lw.Deck({"t": ["x"]})).partition("const PACKED = ")
-        face = (
-            after.partition(";\n")[2].replace("export class Dealer", "return class Dealer").partition("\nexport {")[0]
+    def __init__(self, folder, node, deck=None):
+        """The face becomes a function of the packed deck. Given a deck, the runtime has only what that one uses."""
+        self.language = JavaScript
+        self.is_trimmed = deck is not None
+        before, _, after = javascript.module(deck or lw.Deck({"t": ["x"]}), self.is_trimmed).partition(
+            "const PACKED = "
         )
+        face = after.partition(";\n")[2].replace("export class Dealer", "class Dealer").partition("\nexport {")[0]
         script = folder / "player.mjs"
-        script.write_text(f"{before}function dealerOf(PACKED) {{{face}}}\n{(HERE / 'player.mjs').read_text()}")
+        script.write_text(
+            f"{before}function dealerOf(PACKED) {{{face} return Dealer; }}\n{(HERE / 'player.mjs').read_text()}"
+        )
         self.command = [node, script]
 
 
 class Mono(Player):
     def __init__(self, folder, compile_csharp):
-        self.fields = runtime(CSharp).fields
+        self.language = CSharp
         (folder / "Game.cs").write_text(csharp.source(lw.Deck({"t": ["x"]}), "Game"))
         self.command = compile_csharp(folder / "Game.cs", HERE / "Player.cs")

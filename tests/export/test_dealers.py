@@ -158,7 +158,7 @@ def test_calls_that_are_wrong(agree):
             call("override", "t", "z", always=False),
         ],
         *[call("override", "t", "x", weight=each) for each in (-1, "x", True, "1/0", "1e999")],
-        *[call("override", "t", "y", chance=each) for each in (1, "1", 25, "101%")],
+        *[call("override", "t", "y", chance=each) for each in ("1", 25, "101%")],
     ]
     rates = [
         each

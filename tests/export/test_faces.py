@@ -82,7 +82,8 @@ def test_javascript(node):
           stray instanceof UsageError && stray instanceof LootwrightError, stray.message,
           ["{", "[".repeat(99999), null, { format: 3, seed: 1 }].map((saved) => failure(() => Dealer.restore(saved)) instanceof SaveError),
           [() => new Dealer(0.5), () => dealer.roll("hero", 5), () => dealer.roll("hero", { luck: NaN }), () => dealer.roll("hero", { luck: {} })].map((call) => failure(call).name),
-          new Dealer().seed !== new Dealer().seed, Dealer.restore(JSON.stringify(dealer.save())).left("weapons"),
+          new Dealer().seed !== new Dealer().seed, Dealer.restore("\\ufeff" + JSON.stringify(new Proxy(dealer, {}))).left("weapons"),
+          dealer.pick("goblin king", new (class { is_boss = true; get biome() { return "cave"; } })()),
         ]));
     """
     axe = {"item": "axe", "quantity": 1, "data": {}, "tags": [], "text": "axe", "parts": {}}
@@ -91,7 +92,7 @@ def test_javascript(node):
         [axe | {"item": "hero", "text": "hero", "parts": {"hand": [axe]}}],
         *[None, 42, True, ["7"], True, []],
         *[True, "without is not among the filters\nGive an object with any of: only, exclude."],
-        *[[True] * 4, ["UsageError"] * 4, True, {"axe": 8, "bow": 9}],
+        *[[True] * 4, ["UsageError"] * 4, True, {"axe": 8, "bow": 9}, "gold"],
     ]
 
 
@@ -112,15 +113,29 @@ def test_csharp(mono):
         Console.WriteLine($"{dealer.Fork(7, keep: true) == dealer.Fork("7", keep: true)} {dealer.Forks[0]} {dealer.DeleteFork("7")} {dealer.Forks.Count}");
         Parallel.For(0, 40000, at => dealer.Fork(at).Roll("pool"));
         Console.WriteLine(Game.Dealer.Restore(dealer.Save()).Left("pool")["card"]);
+        dealer.Override("weapons", "axe", weight: 0.25m);
+        dealer.Override("weapons", "bow", weight: 1f / 3);
+        Console.WriteLine(FormattableString.Invariant($"{dealer.Weight("weapons", "axe")} {dealer.Weight("weapons", "bow")}"));
+        var forked = new Game.Dealer(1);
+        for (int key = 0; key < 300; key++) { forked.Fork(key, keep: true); forked.Save(); }
         string saved = dealer.Save();
         foreach (string text in Enumerable.Range(0, saved.Length).Select(at => saved.Substring(0, at)).Concat(new[] { saved + "}", new string('[', 99999), null, "\\"\\\\uzzzz\\"" })) {
           try { Game.Dealer.Restore(text); Console.WriteLine(text); } catch (Game.SaveError) { }
         }
         try { dealer.Roll("goblin"); } catch (Game.UsageError error) { Console.WriteLine(error.Message); }
     """
-    beside = "namespace Game { class Set { } } class Dictionary { } class Regex { }"
+    beside = "namespace Game { class Set { } } namespace Game.System { class Input { } } class Dictionary { } class Regex { }"
     assert mono(GAME, body, beside).splitlines() == [
-        *["gold x30 coin 1 0.29 sea", "58", "116", "axe", "9 True 42 False", "True 7 True 0", "60000"],
+        *[
+            "gold x30 coin 1 0.29 sea",
+            "58",
+            "116",
+            "axe",
+            "9 True 42 False",
+            "True 7 True 0",
+            "60000",
+            "0.25 0.33333334",
+        ],
         *['there is no table "goblin"', "The tables are: goblin king, hero, weapons, pool."],
     ]
 
@@ -129,7 +144,7 @@ def test_the_csharp_needs_no_more_than_unity_has(tmp_path):
     (file,) = lw.export_code(GAME, tmp_path / "Game.cs")
     code = re.sub(r'//.*|"(\\.|[^"\\])*"', "", file.read_text())
     assert not re.search(r"\b(Reflection|dynamic|typeof|GetType|unsafe|Activator)\b", code)
-    assert {name.split(".")[0] for name in re.findall(r"^using ([\w.]+);", code, re.MULTILINE)} == {"System"}
+    assert {name.split(".")[0] for name in re.findall(r"^using global::([\w.]+);", code, re.MULTILINE)} == {"System"}
 
 
 def test_names_stay_text(node, mono, tmp_path):

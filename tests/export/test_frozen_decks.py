@@ -1,6 +1,7 @@
 import lootwright as lw
+from tests.export.players import Node, in_python
 from tests.frozen_decks import INPUTS, frozen_case
-from tests.test_frozen_decks import NUMBERS
+from tests.test_frozen_decks import LATER, NUMBERS, later_game
 
 
 def game(number):
@@ -13,3 +14,15 @@ def test_every_drop_and_every_save_is_pythons(agree):
     results = [given for results in agree(*map(game, NUMBERS)) for given in results]
     assert sum(len(given) for given in results if isinstance(given, list)) > 30_000
     assert {"error": "RollError"} in results
+
+
+def test_with_the_later_keys_too(agree):
+    results = [given for results in agree(*[later_game(int(number)) for number in LATER]) for given in results]
+    drops = [drop for given in results if isinstance(given, list) for drop in given if isinstance(drop, list)]
+    assert sum(name != text for name, *_, text in drops) > 3_000
+
+
+def test_a_module_has_all_that_its_own_deck_uses(program, tmp_path):
+    games = [*map(game, NUMBERS[:25]), *[later_game(int(number)) for number in list(LATER)[:25]]]
+    for each in games:
+        assert Node(tmp_path, program("node"), each[0]).play([each]) == [in_python(*each)]

@@ -4,6 +4,7 @@ import datetime
 import enum
 import gzip
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -120,10 +121,13 @@ def test_a_deck_too_large_for_one_assembly(tmp_path, monkeypatch):
         lw.export_code(lw.Deck({"t": ["x"]}), tmp_path / "Game.cs")
 
 
-def test_the_runtime_is_small(program):
-    before, _, after = javascript.module(lw.Deck({"t": ["x"]})).partition("const PACKED = ")
+@pytest.mark.parametrize(("name", "most"), [("gacha.yaml", 25_000), ("cards.yaml", 25_000), (None, 28_500)])
+def test_the_runtime_is_small(program, name, most):
+    """With no deck, it is that of one which uses every key and every operation."""
+    deck = lw.load(Path(__file__).parents[2] / "examples" / (name or "gacha.yaml"))
+    before, _, after = javascript.module(deck, name is not None).partition("const PACKED = ")
     runtime = before + "const PACKED = [];\n" + after.partition(";\n")[2]
     minified = subprocess.run(
         [program("esbuild"), "--minify", "--format=esm"], input=runtime.encode(), capture_output=True, check=True
     ).stdout
-    assert 10_000 < len(gzip.compress(minified)) <= 25_000
+    assert 10_000 < len(gzip.compress(minified)) <= most

@@ -129,7 +129,7 @@ def test_a_name_is_the_text_without_its_markup(world):
 @pytest.mark.parametrize(
     ("formula", "result", "message"),
     [
-        ("1d6x", text("a", 1), 'the dice "1d6x"'),
+        ("1d6xo", text("a", 1), 'the dice "1d6xo"'),
         ("1d20 + @luck", text("a", 1), 'the dice "1d20 + @luck"'),
         ("1d6", {"text": "a"}, '"range" is missing'),
         ("1d6", text("a", "one"), '"range" cannot be'),

@@ -9,8 +9,10 @@ import lootwright as lw
 from lootwright import Entry, Table
 from lootwright.errors import Problem, UsageError
 from lootwright.formats.comparing import first_difference
+from tests.export.players import in_python
 from tests.frozen_decks import INPUTS, frozen_case
-from tests.test_frozen_decks import NUMBERS
+from tests.later_decks import later_case
+from tests.test_frozen_decks import LATER, NUMBERS
 
 FORMULAS = ["=1+1", "+2 sword", "-1 ring", "@cmd", "'=quoted"]
 
@@ -144,3 +146,18 @@ def test_the_comparison_sees_every_key(change):
     one, same, other = (lw.Deck({"t": [Entry("a", **each)]}, {"level": 1}) for each in (keys, spaced, keys | change))
     assert first_difference(one, same) is None
     assert first_difference(one, other) == f'"{next(iter(change))}" of entry 1 in table "t"'
+
+
+@pytest.mark.parametrize("suffix", ["yaml", "json", "toml", "db"])
+def test_parts_text_and_lasting_keys_are_written_too(tmp_path, suffix):
+    for number in list(LATER)[:40]:
+        tables, seed, calls = later_case(int(number))
+        deck = lw.Deck(json.loads(json.dumps(tables).replace("null", "0")), INPUTS)
+        lw.save(deck, tmp_path / f"out.{suffix}")
+        assert in_python(lw.load(tmp_path / f"out.{suffix}"), seed, calls) == in_python(deck, seed, calls)
+
+
+@pytest.mark.parametrize("table", [Table([Entry("a", text="{1d6} as")]), Table(["a"], stable=True)])
+def test_a_sheet_has_no_place_for_them(tmp_path, table):
+    with pytest.raises(UsageError, match=r'"text"|"stable"'):
+        lw.save(lw.Deck({"t": table}), tmp_path / "out.csv")

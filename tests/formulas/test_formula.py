@@ -92,7 +92,7 @@ def test_arithmetic_is_pythons_in_fractions(texts):
         ("[1, 2][level - 5]", 7, "no index -1"),
         ("binomial(3, 25)", 13, "25%"),
         ("__import__('os')", 1, "no function"),
-        ("level.real", 6, "unexpected"),
+        ("(level).real", 8, "unexpected"),
         ("10001d6", 1, "10,000"),
         ("1d0", 1, "sides"),
         ("9 ** 9 ** 9", 3, "1,000 digits"),

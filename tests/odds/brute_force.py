@@ -3,7 +3,11 @@
 A deck is a dict in the shape of a deck file. Its formulas are those in FORMULAS, each with its own Python.
 """
 
+import json
+import re
 from fractions import Fraction as F
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 
@@ -33,7 +37,22 @@ FORMULAS = {
     "misses >= 1": lambda s: s["misses"] >= 1,
     "(misses + 1) / 3": lambda s: F(s["misses"] + 1, 3),
     "1 if misses >= 2 else 1/4": lambda s: 1 if s["misses"] >= 2 else F(1, 4),
+    "1d2r1": lambda s: [(1, F(1, 4)), (2, F(3, 4))],
+    "2dF + 1": lambda s: [(-1, F(1, 9)), (0, F(2, 9)), (1, F(3, 9)), (2, F(2, 9)), (3, F(1, 9))],
+    "2d3cs>=3": lambda s: [(0, F(4, 9)), (1, F(4, 9)), (2, F(1, 9))],
 }
+READS = {}  # for each formula that reads a part: its slot and the key
+for _slot in ("head", "hand", "foot", "t1", "t2", "t3"):
+    for _text, _key, _value in [
+        ("{}.price", "price", lambda price: price),
+        ("2 * {}.price + 1d2", "price", lambda price: even(2 * price + 1, 2 * price + 2)),
+        ("{}.quantity + 1", "quantity", lambda quantity: quantity + 1),
+        ("1 + 2 * ({}.name in ['a', 'b', 'c'])", "name", lambda name: 1 + 2 * (name in ("a", "b", "c"))),
+        ("3 if 'x' in {}.tags else 1", "tags", lambda tags: 3 if "x" in tags else 1),
+    ]:
+        READS[_text.format(_slot)] = _slot, _key
+        FORMULAS[_text.format(_slot)] = lambda s, read=(_slot, _key), of=_value: of(s[read])
+BLANKS = {"name": "", "tags": frozenset(), "quantity": 0, "price": 0}
 
 
 class TooLarge(Exception):
@@ -52,16 +71,19 @@ class Drop(NamedTuple):
     price: object
     route: tuple
     parts: tuple | None = None  # pairs of a slot and its drops
+    prices_its_parts: bool = False
 
 
 class World(NamedTuple):
     hits: dict
     misses: dict
     kept: dict
+    waits: dict
     seen: frozenset = frozenset()  # pairs of a table's roll, and an item or tag that has dropped in it
     parts: tuple = ()  # (slot, name, tags, the cards around it)
     bans: tuple = ()  # (slot, limit, the card that it holds in)
     own_hits: tuple = ()  # the entries of the table on top
+    handed: tuple = ()  # pairs of (card, slot, key) and what later slots read there
 
 
 class Place(NamedTuple):
@@ -75,6 +97,9 @@ class Place(NamedTuple):
     slot: str = ""
     later: tuple = ()  # the slots still to fill: pairs of a table and a Place
     depth: int = 0
+    given: tuple = ()  # the `with` of this slot
+    foresees: bool = False  # whether a search can tell what this slot hands on
+    price: tuple | None = ()  # that the entries above give a part: none, (one,), or None if only the roll will tell
 
 
 def value(formula, scope):
@@ -96,6 +121,32 @@ def with_parts(drops):
         yield drop
         for _, parts in drop.parts or ():
             yield from with_parts(parts)
+
+
+def worth(drops):
+    """The total price. A card that works out its own has counted its parts."""
+    return sum(
+        drop.quantity * (drop.price or 0)
+        + sum(worth(parts) for _, parts in drop.parts or () if not drop.prices_its_parts)
+        for drop in drops
+    )
+
+
+def read(drops, key):
+    if key == "name":
+        return drops[0].name if drops else ""
+    if key == "tags":
+        return frozenset().union(*[drop.tags for drop in drops])
+    return sum(getattr(drop, key) or 0 for drop in drops)
+
+
+def slots_of(piece):
+    """Each slot's table and `with`. An entry has the tables that its text names."""
+    slots = {
+        slot: (it["table"], it["with"]) if isinstance(it, dict) else (it, {})
+        for slot, it in piece.get("slots", {}).items()
+    }
+    return slots | {name: (name, {}) for name in re.findall(r"\{(t\d)\}", piece.get("text", ""))}
 
 
 def has_mistake(deck):
@@ -124,14 +175,17 @@ class BruteForce:
         self.tables = deck["tables"]
         self.inputs = deck["inputs"]
         self.steps_left = most_steps
+        self.lists_prices = any(
+            READS.get(word, (0, 0))[1] == "price" for word in re.findall('"(.*?)"', json.dumps(deck))
+        )
 
     def outcomes(self, table, rolls, only=None, exclude=()):
         """Each way: its chance, the drops of each roll, and which of the table's own entries were hit."""
         place = Place(self.inputs, only, frozenset(exclude or ()))
-        ways = [(F(1), World({}, {}, {}), ())]
+        ways = [(F(1), World({}, {}, {}, {}), ())]
         for _ in range(rolls):
             ways = [
-                (chance * share, World(*after[:3], own_hits=after.own_hits), (*before, drops))
+                (chance * share, World(*after[:4], own_hits=after.own_hits), (*before, drops))
                 for chance, world, before in ways
                 for share, after, drops in self.roll(table, place, world, None)
             ]
@@ -156,7 +210,11 @@ class BruteForce:
         place = place._replace(depth=place.depth + 1)
         if place.depth > 30:
             raise TooLarge
-        ways = self.card(name, place, world) if "slots" in table else self.entries(name, place, world, room)
+        ways = (
+            self.card(name, table, place, place.inputs, world)
+            if "slots" in table
+            else self.entries(name, place, world, room)
+        )
         for chance, after, drops in ways:
             self.step()
             if table.get("once"):
@@ -174,7 +232,7 @@ class BruteForce:
         table = self.tables[name]
         if "max_drops" in table:
             room = table["max_drops"] if room is None else min(room, table["max_drops"])
-        place = self.with_distinct(name, place)
+        place = self.with_distinct(table, place)
         lets = cases(table["let"]["roll"], place.inputs) if "let" in table else [(None, 1)]
         for roll, let_chance in lets:
             scope = {**place.inputs, "roll": roll}
@@ -185,7 +243,20 @@ class BruteForce:
                     misses = {key: 0 if key in hit else after.misses.get(key, 0) + 1 for key in keys}
                     own = after.own_hits + tuple(at for _, at in hit) * (place.depth == 1)
                     after = after._replace(misses={**after.misses, **misses}, own_hits=own)
-                    yield let_chance * picks_chance * chance, after, drops
+                    yield let_chance * picks_chance * chance, self.cooled(name, hit, after), drops
+
+    def cooled(self, name, hit, world):
+        """After a roll of this table."""
+        waits = {key: max(0, wait - (key[0] == name)) for key, wait in world.waits.items()}
+        own = {key: self.entry(key).get("cooldown", self.tables[name].get("cooldown", 0)) for key in hit}
+        return world._replace(waits=waits | own)
+
+    def prices(self, piece, scope):
+        """Each with its chance; or only their mean, if no card reads them."""
+        if "values" not in piece:
+            return [(piece.get("data", {}).get("price"), 1)]
+        found = cases(piece["values"]["price"], scope)
+        return found if self.lists_prices else [(sum(each * chance for each, chance in found), 1)]
 
     def give(self, key, place, scope, world, room):
         entry = self.entry(key)
@@ -193,28 +264,35 @@ class BruteForce:
         if "nothing" in entry:
             yield 1, self.admit(None, tags, limits, place, world) or world, ()
             return
-        price = entry.get("data", {}).get("price")
-        if "values" in entry:
-            price = sum(each * chance for each, chance in cases(entry["values"]["price"], scope))
         for quantity, chance in cases(entry.get("quantity", 1), scope):
             if quantity < 1:
                 yield chance, world, ()
+            elif slots_of(entry):
+                for share, after, drops in self.card(entry["item"], entry, place, scope, world):
+                    yield (
+                        chance * share,
+                        after,
+                        tuple(it._replace(quantity=quantity // 1, route=(key,)) for it in drops),
+                    )
             elif "item" in entry:
-                drop = Drop(entry["item"], quantity // 1, tags, limits, price, (key,))
-                yield chance, self.admit(entry["item"], tags, limits, place, world), (drop,)
+                for price, share in self.prices(entry, scope):
+                    drop = Drop(entry["item"], quantity // 1, tags, limits, price, (key,))
+                    yield chance * share, self.admit(entry["item"], tags, limits, place, world), (drop,)
             else:
-                below = self.below(entry, place, scope)
+                below = self.below(key, place, scope)
                 for share, after, drops in self.times(quantity // 1, entry["table"], below, world, room):
-                    marked = [
-                        drop._replace(
-                            tags=drop.tags | tags,
-                            limits=drop.limits + limits,
-                            price=price if drop.price is None else drop.price,
-                            route=(key, *drop.route),
-                        )
-                        for drop in drops
-                    ]
-                    yield chance * share, after, tuple(marked)
+                    for prices in product(self.prices(entry, scope), repeat=len(drops)):
+                        self.step()
+                        marked = [
+                            drop._replace(
+                                tags=drop.tags | tags,
+                                limits=drop.limits + limits,
+                                price=price if drop.price is None else drop.price,
+                                route=(key, *drop.route),
+                            )
+                            for drop, (price, _) in zip(drops, prices, strict=True)
+                        ]
+                        yield chance * share * prod(each for _, each in prices), after, tuple(marked)
 
     def times(self, count, name, place, world, room):
         if count == 0 or room == 0:
@@ -224,8 +302,9 @@ class BruteForce:
             for share, last, more in self.times(count - 1, name, place, after, room and room - len(drops)):
                 yield chance * share, last, drops + more
 
-    def card(self, name, place, world):
-        opened = self.open_card(name, place, world)
+    def card(self, name, piece, place, scope, world):
+        """Of a table with slots, or of an entry whose text names tables."""
+        opened = self.open_card(name, piece, place, world)
         if opened is None:
             yield 1, world, ()
             return
@@ -234,41 +313,75 @@ class BruteForce:
             if not all(self.can_fill(((table, seat), *seat.later), each) for _, each, _ in ways):
                 raise Clash
             ways = [
-                (chance * share, after, (*parts, (seat.slot, drops)))
+                (
+                    chance * share,
+                    self.handing(seat, {key: read(drops, key) for key in BLANKS}, after),
+                    (*parts, (seat.slot, drops)),
+                )
                 for chance, each, parts in ways
-                for share, after, drops in self.roll(table, seat, each, None)
+                for share, after, drops in self.roll(table, self.with_inputs(seat, each), each, None)
             ]
         for chance, after, parts in ways:
-            yield chance, after, (Drop(name, 1, frozenset(), (), None, (), parts),)
+            found = {(slot, key): read(drops, key) for slot, drops in parts for key in BLANKS}
+            for price, share in self.prices(piece, {**scope, **found}):
+                tags, limits = frozenset(piece.get("tags", ())), tuple(piece.get("limits", {}).items())
+                yield chance * share, after, (Drop(name, 1, tags, limits, price, (), parts, "values" in piece),)
 
-    def open_card(self, name, place, world):
-        cards = (*place.cards, (object(), self.slots_within(name)))
-        world = self.admit(name, frozenset(), (), place, world, cards)
+    def open_card(self, name, piece, place, world):
+        cards = (*place.cards, (object(), self.slots_within(piece)))
+        world = self.admit(
+            name, frozenset(piece.get("tags", ())), tuple(piece.get("limits", {}).items()), place, world, cards
+        )
         if world is None:
             return None
-        inside = self.with_distinct(name, Place(place.inputs, None, place.exclude, cards=cards, depth=place.depth))
+        inside = self.with_distinct(piece, Place(place.inputs, None, place.exclude, cards=cards, depth=place.depth))
         seats = ()
-        for slot, table in reversed(self.tables[name]["slots"].items()):
-            seats = ((table, inside._replace(slot=slot, later=seats + place.later)), *seats)
+        for slot, (table, given) in reversed(slots_of(piece).items()):
+            seat = inside._replace(slot=slot, later=seats + place.later, given=tuple(given.items()))
+            seats = ((table, seat._replace(foresees=self.gives_one_drop(table))), *seats)
         return world, seats
 
-    def slots_within(self, name):
-        names = [name]
-        for each in names:
-            table = self.tables[each]
-            below = [*table.get("slots", {}).values(), *(entry.get("table") for entry in table.get("entries", ()))]
-            names += [child for child in dict.fromkeys(below) if child and child not in names]
-        return {slot for each in names for slot in self.tables[each].get("slots", ())}
+    def slots_within(self, piece):
+        pieces = [piece]
+        for each in pieces:
+            below = [self.tables[table] for table, _ in slots_of(each).values()] + each.get("entries", [])
+            pieces += [
+                child
+                for child in [*below, self.tables.get(each.get("table"))]
+                if child and not any(child is it for it in pieces)
+            ]
+        return {slot for each in pieces for slot in slots_of(each)}
 
-    def with_distinct(self, name, place):
-        distinct = self.tables[name].get("distinct")
+    def gives_one_drop(self, name):
+        entries = self.tables[name].get("entries", ())
+        apart = [each for each in entries if each.keys() & {"always", "chance"}]
+        has_one_hit = "mode" in self.tables[name] or (len(entries) == 1 if apart else "picks" not in self.tables[name])
+        nested = [each for each in entries if "table" in each]
+        return has_one_hit and all("quantity" not in each and self.gives_one_drop(each["table"]) for each in nested)
+
+    def handing(self, seat, values, world):
+        known = [((seat.cards[-1][0], seat.slot, key), value) for key, value in values.items() if value is not None]
+        return world._replace(handed=(*world.handed, *known))
+
+    def with_inputs(self, seat, world):
+        """None if they read what is not known yet."""
+        known = {(slot, key): each for (card, slot, key), each in world.handed if card is seat.cards[-1][0]}
+        if any(formula in READS and READS[formula] not in known for _, formula in seat.given):
+            return None
+        given = {name: value(formula, {**seat.inputs, **known}) for name, formula in seat.given}
+        return seat._replace(inputs={**seat.inputs, **given})
+
+    def with_distinct(self, table, place):
+        distinct = table.get("distinct")
         return place._replace(distinct=(*place.distinct, (object(), distinct))) if distinct else place
 
-    def below(self, entry, place, scope):
+    def below(self, key, place, scope):
+        entry = self.entry(key)
         return place._replace(
             inputs={**place.inputs, **{name: value(each, scope) for name, each in entry.get("with", {}).items()}},
             tags=place.tags | set(entry.get("tags", ())),
             limits=place.limits + tuple(entry.get("limits", {}).items()),
+            price=self.foreseen_price(entry, place),
         )
 
     # What may drop
@@ -340,15 +453,20 @@ class BruteForce:
     def is_live(self, key, place, scope, world, trail=()):
         self.step()
         entry = self.entry(key)
-        if self.rate(key, scope) is None:
+        if self.rate(key, scope) is None or world.waits.get(key):
             return False
         if place.later:
-            world = self.spend(key, world)
+            world = self.cooled(key[0], [key], self.spend(key, world))
+        if "table" not in entry:
+            world = self.supposing(entry.get("item"), entry, place, world)
+        if slots_of(entry):
+            opened = self.open_card(entry["item"], entry, place, world)
+            return opened is not None and self.can_fill(opened[1], opened[0])
         if "table" not in entry:
             tags, limits = frozenset(entry.get("tags", ())), tuple(entry.get("limits", {}).items())
             after = self.admit(entry.get("item"), tags, limits, place, world)
             return after is not None and self.can_fill(place.later, after)
-        below = self.below(entry, place, scope)
+        below = self.below(key, place, scope)
         return not below.tags & place.exclude and self.has_live_entry(entry["table"], below, world, trail)
 
     def has_live_entry(self, name, place, world, trail=()):
@@ -362,9 +480,11 @@ class BruteForce:
                 world = world and self.admit_kept(drop, place, world)
             return world is not None and self.can_fill(place.later, world)
         if "slots" in self.tables[name]:
-            opened = self.open_card(name, place, world)
+            opened = self.open_card(
+                name, self.tables[name], place, self.supposing(name, self.tables[name], place, world)
+            )
             return opened is not None and self.can_fill(opened[1], opened[0])
-        place = self.with_distinct(name, place)
+        place = self.with_distinct(self.tables[name], place)
         if place.cards:
             world = self.refilled(name, world)
         keys = [(name, at) for at in range(len(self.tables[name]["entries"]))]
@@ -374,7 +494,36 @@ class BruteForce:
         )
 
     def can_fill(self, seats, world):
-        return not seats or self.has_live_entry(*seats[0], world)
+        if not seats:
+            return True
+        seat = self.with_inputs(seats[0][1], world)
+        return (
+            self.can_fill(seats[0][1].later, world) if seat is None else self.has_live_entry(seats[0][0], seat, world)
+        )
+
+    def foreseen(self, formula, place):
+        """None if it depends on more than the inputs."""
+        is_plain = isinstance(formula, int) or formula == "level"
+        return value(formula, place.inputs) if is_plain else None
+
+    def foreseen_price(self, piece, place):
+        if "values" in piece:
+            return None if (price := self.foreseen(piece["values"]["price"], place)) is None else (price,)
+        return (piece["data"]["price"],) if "data" in piece else place.price
+
+    def supposing(self, name, piece, place, world):
+        """That this fills the slot."""
+        if not place.foresees:
+            return world
+        quantity, price = self.foreseen(piece.get("quantity", 1), place), self.foreseen_price(piece, place)
+        if name is None or (quantity is not None and quantity < 1):
+            return self.handing(place, BLANKS, world)
+        tags = place.tags | set(piece.get("tags", ()))
+        return self.handing(
+            place,
+            {"name": name, "tags": tags, "quantity": quantity, "price": None if price is None else sum(price)},
+            world,
+        )
 
 
 class _Turn:

@@ -27,7 +27,52 @@ def random_case(seed):
     for option in ("only", "exclude"):
         if names and random.random() < 0.12:
             options[option] = random.sample(names, min(len(names), 3 if option == "only" else 1))
+    if seed >= 700:
+        _add_later_keys(Random(-seed), tables)
     return {"inputs": {"level": random.randint(1, 2)}, "tables": tables}, options
+
+
+def _add_later_keys(random, tables):
+    """Cooldowns, stable tables, pools of dice, and parts that are read."""
+    has_loop = any(
+        each.get("table", "u") <= name for name, table in tables.items() for each in table.get("entries", ())
+    )
+    for name, table in reversed(tables.items()):
+        if "slots" in table:
+            _read_parts(random, tables, table)
+            continue
+        table |= _some(random, stable=(0.4, [True]), cooldown=(0.15, [1, 2]), scope=(0.1, ["world"]))
+        for entry in table["entries"]:
+            entry |= _some(random, cooldown=(0.15, [0, 1, 2]))
+            if "item" in entry:
+                entry |= _some(random, quantity=(0.1, ["1d2r1", "2dF + 1", "2d3cs>=3"]))
+            later = [each for each in tables if each > name]
+            if "item" in entry and later and not has_loop and random.random() < 0.3:
+                parts = random.sample(later, min(len(later), random.randint(1, 2)))
+                entry["text"] = " ".join(f"{{{each}}}" for each in [*parts, parts[0]])
+                if random.random() < 0.5:
+                    entry["values"] = {"price": _reading(random, tables, parts[0], parts[0], dice=True)}
+
+
+def _read_parts(random, tables, card):
+    slots = list(card["slots"].items())
+    for at, (slot, table) in enumerate(slots):
+        if at and random.random() < 0.8:
+            card["slots"][slot] = {
+                "table": table,
+                "with": {"level": _reading(random, tables, *random.choice(slots[:at]))},
+            }
+            for entry in tables[table].get("entries", [])[:2]:
+                entry |= _some(random, when=(0.5, ["level > 1", "level < 3"]))
+    if random.random() < 0.5:
+        card["values"] = {"price": _reading(random, tables, *random.choice(slots), dice=True)}
+
+
+def _reading(random, tables, slot, table, dice=False):
+    formulas = ["{}.quantity + 1", "1 + 2 * ({}.name in ['a', 'b', 'c'])", "3 if 'x' in {}.tags else 1"]
+    if any(each.keys() & {"data", "values"} for each in tables[table].get("entries", [tables[table]])):
+        formulas += ["{}.price", "{}.price", "2 * {}.price + 1d2" if dice else "{}.price"]
+    return random.choice(formulas).format(slot)
 
 
 def _card(random, at, size):

@@ -15,10 +15,10 @@ from scipy.stats import binom
 
 import lootwright as lw
 from lootwright.odds import Estimate, by_item, entry_odds
-from tests.odds.brute_force import BruteForce, Clash, TooLarge, has_mistake, with_parts
+from tests.odds.brute_force import BruteForce, Clash, TooLarge, has_mistake, with_parts, worth
 from tests.odds.random_decks import random_case
 
-DECKS = int(os.environ.get("LOOTWRIGHT_RANDOM_DECKS", 700))
+DECKS = int(os.environ.get("LOOTWRIGHT_RANDOM_DECKS", 1400))
 BATCHES = range(0, DECKS, 100)
 
 
@@ -103,8 +103,8 @@ def test_odds_match(first):
         assert odds.empty == same(case.shares(len)[0]), case
         check_certain(odds.empty, case.shares(len)[0], case)
         if "price" in repr(case):
-            worth = case.shares(lambda drops: sum(drop.quantity * (drop.price or 0) for drop in drops))
-            assert odds.mean_of("price") == same(mean(worth)), case
+            total = sum(chance * worth(drops) for chance, rolls, _ in case.ways for drops in rolls)
+            assert odds.mean_of("price") == same(total), case
 
 
 @pytest.mark.parametrize("first", BATCHES)
@@ -129,7 +129,7 @@ def test_entry_odds_match(first):
 @pytest.mark.parametrize("first", BATCHES)
 def test_routes_match(first):
     for case in rollable(first):
-        if "slots" not in repr(case) and "once" not in repr(case):
+        if not any(key in repr(case) for key in ("slots", "text", "once")):
             odds = case.deck.odds("t0", fractions=True, **case.options)
             for name in list(odds)[:2]:
                 means = Counter()
@@ -246,7 +246,7 @@ def test_dealer_matches(first):
         assert min(tails) > 1e-9, case
 
 
-@pytest.mark.parametrize("first", BATCHES[:4])
+@pytest.mark.parametrize("first", [*BATCHES[:4], *BATCHES[7:10]])
 def test_a_roll_that_can_clash_has_no_odds(first):
     clashing = [case for case in cases(first) if case.ways is None]
     assert clashing

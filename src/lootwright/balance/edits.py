@@ -38,7 +38,9 @@ def edits_between(old: Deck, new: Deck, given: Mapping[str, Any]) -> dict[str, E
 
 
 def written(table: Table) -> dict[str, Any]:
-    orders = {"order": [*table.let, *table.slots, *(name for entry in table.entries for name in entry.values)]}
+    orders = {
+        "order": [*table.let, *table.slots, *table.values, *(name for entry in table.entries for name in entry.values)]
+    }
     return {**table.given, **orders, "entries": [entry.given for entry in table.entries]}
 
 
@@ -48,6 +50,9 @@ class _Forms:
     def __init__(self, deck: Deck, other: Deck, given: Mapping[str, Any]) -> None:
         entries = [entry for table in deck.tables.values() for entry in table.entries]
         handed_down = {name for entry in entries for name in entry.with_}
+        handed_down |= {
+            name for table in deck.tables.values() for given in table.slot_inputs.values() for name in given
+        }
         self._fixed = {name: given[name] for name in given.keys() - handed_down}
         self._moved = {  # the defaults
             name: deck.inputs.get(name)
@@ -63,14 +68,18 @@ class _Forms:
 
     def table(self, table: Table) -> tuple[Any, dict[Hashable, Entry]]:
         """Its form, and its entries by theirs."""
-        live = [entry for entry in table.entries if self._form(entry.when, table) != _SWITCHED_OFF or _has_state(entry)]
+        live = [
+            entry for entry in table.entries if self._form(entry.when, table) != _SWITCHED_OFF or table.needs_id(entry)
+        ]
         weights = [entry.weight.constant for entry in live if entry.is_weighted]
         total = None if None in weights else sum(weights) or None
         picked: Counter[Hashable] = Counter()
         in_order, by_form = [], {}
         for entry in live:
             keys = {
-                key: self._form(getattr(entry, key), table) for key in Entry.READERS if key != "id" or _has_state(entry)
+                key: self._form(getattr(entry, key), table)
+                for key in Entry.READERS
+                if key != "id" or table.needs_id(entry)
             }
             form: Hashable = entry.is_item, *keys.values()
             by_form[form] = entry
@@ -80,7 +89,8 @@ class _Forms:
                 in_order.append(form)
             else:
                 picked[form] += 1
-        own = [self._form(getattr(table, key), table) for key in Table.READERS if key not in ("entries", "extend")]
+        keys = {key: getattr(table, key) for key in Table.READERS if key not in ("entries", "extend")}
+        own = [self._form(each, table) for each in (*keys.values(), table.slot_inputs)]
         return (own, picked, in_order), by_form
 
     def _form(self, value: Any, table: Table) -> Any:
@@ -105,8 +115,3 @@ class _Forms:
                 value = formula.evaluate(self._fixed)
                 return "value", type(value) is bool, value
         return formula.tree(), defaults
-
-
-def _has_state(entry: Entry) -> bool:
-    """Then a save knows it by its id, and it can bear on a refill or a later roll even while it is switched off."""
-    return entry.stock is not None or entry.counts_misses

@@ -12,7 +12,7 @@ from lootwright.cli import output
 from lootwright.cli.options import seed_option, with_filters, with_format, with_table
 from lootwright.dealing import Dealer
 from lootwright.errors import RollError, printable
-from lootwright.tables import Deck, Drop
+from lootwright.tables import Deck, Drop, stack
 from lootwright.tables.drop import with_parts
 
 
@@ -24,6 +24,7 @@ from lootwright.tables.drop import with_parts
 @click.option("--refill", "events", multiple=True, metavar="EVENT", help="Refill on this event before rolling.")
 @with_filters
 @click.option("--explain", is_flag=True, help="Show the path of tables and picks behind each drop.")
+@click.option("--stack", "stacks", is_flag=True, help="Make one drop of those that differ only in quantity.")
 @with_format("json", "csv")
 def command(deck: Deck, seed: str | None, state: str | None, **options: Any) -> None:
     """Roll a table, and print a line for each roll."""
@@ -63,6 +64,7 @@ def _roll(
     count: int,
     events: tuple[str, ...],
     explain: bool,
+    stacks: bool,
     form: str,
     **filters: Any,
 ) -> None:
@@ -70,18 +72,26 @@ def _roll(
         dealer.refill(event)
     roll = dealer.explain if explain else dealer.roll
     rolls = (roll(table, **filters, **inputs) for _ in range(count))
+    if stacks:
+        rolls = (stack(drops) for drops in rolls)
     if form == "json":
         encode = json.JSONEncoder().encode
         out.writelines(encode([drop.to_json(tags=True) for drop in drops]) + "\n" for drops in rolls)
     elif form == "csv":
-        output.print_csv(_csv_rows(rolls, explain), out)
+        output.print_csv(_csv_rows(rolls, explain, _has_text(dealer.deck)), out)
     else:
         for drops in rolls:
             out.write(printable(", ".join(map(_described, drops)) or "(nothing)") + "\n")
             out.writelines(printable(line) + "\n" for line in (_paths(drops, "  ") if explain else ()))
 
 
+def _has_text(deck: Deck) -> bool:
+    return any(each.text for table in deck.tables.values() for each in table.pieces)
+
+
 def _described(drop: Drop) -> str:
+    if drop.has_text:
+        return str(drop)
     text = drop.name if drop.quantity == 1 else f"{drop.name} x{drop.quantity}"
     if drop.parts:
         parts = [f"{slot}: {' + '.join(map(_described, each))}" for slot, each in drop.parts.items() if each]
@@ -103,12 +113,12 @@ def _paths(drops: list[Drop], indent: str) -> Iterator[str]:
             yield from _paths(parts, indent + "  ")
 
 
-def _csv_rows(rolls: Iterable[list[Drop]], explain: bool) -> Iterator[list[Any]]:
+def _csv_rows(rolls: Iterable[list[Drop]], explain: bool, has_text: bool) -> Iterator[list[Any]]:
     """A row for each drop and each part of a card. An empty roll has a row with no item."""
-    yield ["roll", "item", "quantity", "slot", "data"] + ["path"] * explain
+    yield ["roll", "item", "quantity", "slot", "data"] + ["text"] * has_text + ["path"] * explain
     for number, drops in enumerate(rolls, 1):
         if not drops:
-            yield [number, "", 0, "", ""] + [""] * explain
+            yield [number, "", 0, "", ""] + [""] * (has_text + explain)
         for slot, drop in with_parts(drops):
             row = [number, drop.name, drop.quantity, slot, "" if drop.data == {} else _shown(drop.data)]
-            yield row + [" > ".join(map(str, drop.path))] * explain
+            yield row + [drop.text] * has_text + [" > ".join(map(str, drop.path))] * explain

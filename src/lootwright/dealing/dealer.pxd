@@ -18,10 +18,11 @@ cdef class Dealer:
     cdef readonly dict _streams
     cdef tuple _recent
     cdef Dealer _parent
+    cdef readonly Dealer _world
     cdef public dict _forks, _unused_streams
     cdef object __weakref__
 
-    cdef Dealer _start(self, Program program, seed)
+    cdef Dealer _start(self, Program program, seed, world)
     @cython.locals(fork=Dealer)
     cpdef Dealer _fork(self, tuple keys, Dealer parent)
     @cython.locals(roll=Roll, line=tuple, table=CompiledTable, stream=Stream, inputs=dict, drops=list, mark=tuple, calls_out=bint, is_shared=bint, is_done=bint, state=DealerState)

@@ -10,7 +10,7 @@ from lootwright.dealing.maker import Maker
 from lootwright.dealing.program.deck import Program, program_of
 from lootwright.dealing.program.override import NO_OVERRIDE
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
-from lootwright.dealing.state.dealer_state import DealerState
+from lootwright.dealing.state.dealer_state import DealerState, TableState
 from lootwright.errors import RollError, UsageError, did_you_mean
 from lootwright.files import FilePath
 from lootwright.portable import IN_PYTHON
@@ -34,7 +34,8 @@ class Dealer:
 
     Make one with deck.dealer(). `saved` is what save() gave, or its file. Three options make drops the game's
     own objects: an item named in `registry` is handed over as it is, one named in `templates` is a deep copy,
-    and any other is what `factory(drop)` returns.
+    and any other is what `factory(drop)` returns. `world` is another dealer of the deck, which owns the state of the
+    tables with `scope: world`.
 
     Methods that take an `entry` accept its id, what it gives, or a Drop of it.
     """
@@ -47,8 +48,9 @@ class Dealer:
         registry: Mapping[str, Any] | None = None,
         templates: Mapping[str, Any] | None = None,
         factory: Callable[[Drop], Any] | None = None,
+        world: "Dealer | None" = None,
     ) -> None:
-        self._start(program_of(deck), seed)
+        self._start(program_of(deck), seed, world)
         if registry is not None or templates is not None or factory is not None:
             self._state.maker = Maker({} if registry is None else registry, templates or {}, factory)
         if saved is not None:
@@ -147,10 +149,11 @@ class Dealer:
             raise UsageError("refill needs an event or a table", 'Write refill("zone") or refill(table="rooms").')
         if event is not None and event not in self.deck.events:
             raise UsageError(f'no table refills on "{event}"', did_you_mean(event, self.deck.events, "events"))
-        named = None if table is None else self._program.table(table)
         with self._state:
+            if table is not None:
+                self._state.refill(self._own(self._program.table(table)))
             for compiled, table_state in self._state.tables.items():
-                if compiled is named or (event is not None and compiled.source.refill == event):
+                if event is not None and compiled.source.refill == event and self._state.owns(compiled):
                     self._state.refill(table_state)
 
     def override(
@@ -167,7 +170,7 @@ class Dealer:
         changes = {"weight": weight, "chance": chance, "enabled": enabled, "always": always}
         entries = self._find_by_ids(table, entry)
         with self._state:
-            table_state = self._state.of(entries[0].owner)
+            table_state = self._own(entries[0].owner)
             overrides = dict(table_state.overrides or {})
             for each in entries:
                 overrides[each.index] = overrides.get(each.index, NO_OVERRIDE).changed(
@@ -183,7 +186,7 @@ class Dealer:
         """
         found = self._find_by_ids(table, entry, nested=True)[0]
         with self._state:
-            self._state.change(self._state.of(self._program.table(table)), "forced", found)
+            self._state.change(self._own(self._program.table(table)), "forced", found)
             self._state.change(self._state, "is_overridden", True)
 
     def lift(self, table: str | None = None, entry: Any = None) -> None:
@@ -202,7 +205,7 @@ class Dealer:
                     raise
 
     def weight(self, table: str, entry: Any, /, **inputs: Any) -> float:
-        """An entry's weight (or its chance) as it stands, with overrides. 0 if it is switched off or spent."""
+        """An entry's weight (or its chance) as it stands, with overrides. 0 if it is switched off, spent or cooling."""
         found = self._find(table, entry)[0]
         with self._state:
             table_state = self._state.of(found.owner)
@@ -210,7 +213,8 @@ class Dealer:
                 found.owner, table_state, self._program.inputs(inputs), len(found.owner.let) > 0
             )
             misses = table_state.misses[found.counter] if found.counter >= 0 else 0
-            return max(0.0, weights.rate(found, misses, table_state.left(found))) if table_state.left(found) else 0.0
+            left = 0 if found.key in table_state.waits else table_state.left(found)
+            return max(0.0, weights.rate(found, misses, left)) if left else 0.0
 
     def before_roll(self, function: Function, table: str | None = None) -> Function:
         """Call function(dealer, table) before each roll of one table or of all, nested rolls included."""
@@ -253,21 +257,23 @@ class Dealer:
         from lootwright.dealing.state.saves import written_streams
 
         if self._parent is None:
-            return _rebuilt, self._whole()
+            return _rebuilt, (*self._whole(False), self._world)
         is_kept = (self._parent._forks or {}).get(self._keys[len(self._keys) - 1]) is self
         return _refork, (self._parent, self._keys, None if is_kept else written_streams(self))
 
     def __copy__(self) -> "Dealer":
-        return _rebuilt(*self._whole())
+        return _rebuilt(*self._whole(True))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Dealer":
         from copy import deepcopy
 
         if self._parent is None:
-            return self.__copy__()  # hooks and registered things are not copied
+            return _rebuilt(
+                *self._whole(False), deepcopy(self._world, memo)
+            )  # hooks and registered things are not copied
         return _refork(*deepcopy(self.__reduce__()[1], memo))
 
-    def _start(self, program: Program, seed: Any) -> "Dealer":
+    def _start(self, program: Program, seed: Any, world: Any) -> "Dealer":
         self.seed: Seed = system_seed() if seed is None else seed if type(seed) is int else seed_text(seed)
         self._program = program
         self._keys: tuple[str, ...] = ()
@@ -277,18 +283,34 @@ class Dealer:
         self._forks: dict[str, Dealer] | None = None
         self._unused_streams: dict[str, str] | None = None  # of a fork's saved tables that the deck no longer has
         self._state = DealerState()
+        self._world: Dealer | None = None
+        if world is not None:
+            self._join(world)
         return self
 
-    def _whole(self) -> tuple[Deck, dict[str, Any], Hooks | None, Maker | None]:
+    def _join(self, world: Any) -> None:
+        if isinstance(world, Dealer):
+            self._world = world
+        if self._world is None or self._world._program is not self._program:
+            raise UsageError("a world is another dealer of the same deck", "Make both from one loaded deck.")
+        self._state.join(self._world._state, [self._program.table(name) for name in self.deck.world_tables])
+
+    def _own(self, table: CompiledTable) -> TableState:
+        """For a change that only the owner of a table's state may make."""
+        if not self._state.owns(table):
+            raise UsageError(f'table "{table.name}" belongs to the world', "Make this call on the world's dealer.")
+        return self._state.of(table)
+
+    def _whole(self, with_world: bool) -> tuple[Deck, dict[str, Any], Hooks | None, Maker | None]:
         from lootwright.dealing.state.saves import as_saved
 
-        return self.deck, as_saved(self), self._state.hooks, self._state.maker
+        return self.deck, as_saved(self, False, with_world), self._state.hooks, self._state.maker
 
     def _fork(self, keys: tuple[str, ...], parent: "Dealer | None") -> "Dealer":
         fork: Dealer = Dealer.__new__(Dealer)
         fork.seed, fork._program, fork._state = self.seed, self._program, self._state
         fork._keys, fork._streams, fork._parent = keys, {}, self if parent is None else parent
-        fork._recent = fork._forks = fork._unused_streams = None
+        fork._recent = fork._world = fork._forks = fork._unused_streams = None
         return fork
 
     def _kept_forks(self) -> dict[str, "Dealer"]:
@@ -303,7 +325,8 @@ class Dealer:
 
     def _lift(self, table: str | None, entry: Any) -> None:
         state = self._state
-        for table_state in list(state.tables.values()) if table is None else [state.of(self._program.table(table))]:
+        owned = [each for each in state.tables.values() if state.owns(each.table)]
+        for table_state in owned if table is None else [self._own(self._program.table(table))]:
             is_forced = table_state.forced is not None
             entries = None if entry is None or table is None else self._find_by_ids(table, entry, is_forced)
             if entries is None or table_state.forced in entries:
@@ -411,10 +434,12 @@ def lone_dealer(table: Table, seed: Seed | None, inputs: Mapping[str, Any] | Non
     return Dealer(Deck({"table": table}, inputs), seed)
 
 
-def _rebuilt(deck: Deck, state: dict[str, Any], hooks: Hooks | None, maker: Maker | None) -> Dealer:
+def _rebuilt(
+    deck: Deck, state: dict[str, Any], hooks: Hooks | None, maker: Maker | None, world: Dealer | None = None
+) -> Dealer:
     from lootwright.dealing.state.saves import apply
 
-    dealer = Dealer(deck)
+    dealer = Dealer(deck, world=world)
     apply(dealer, state)
     dealer._state.hooks, dealer._state.maker = hooks, maker
     return dealer

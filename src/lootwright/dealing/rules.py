@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 
 from lootwright.dealing.dealer import Dealer
-from lootwright.dealing.engine import cards
+from lootwright.dealing.engine import cards, handing
 from lootwright.dealing.engine.liveness import Liveness
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.deck import program_of
@@ -29,6 +29,7 @@ __all__ = [
     "cards",
     "exact_rate",
     "guards",
+    "handing",
     "placed_error",
     "program_of",
     "stand_in",
@@ -71,12 +72,18 @@ class Supposition:
                 own.overrides, own.forced = table_state.overrides, table_state.forced
 
     def suppose(
-        self, table: CompiledTable, stock: Sequence[int], misses: Sequence[int], kept: list[Drop] | None
+        self,
+        table: CompiledTable,
+        stock: Sequence[int],
+        misses: Sequence[int],
+        waits: dict[int, int],
+        kept: list[Drop] | None,
     ) -> None:
         table_state = self._state.of(table)
         stocked = zip(table.stocked, stock, strict=True)
         table_state.hits = {entry.index: entry.stock - left for entry, left in stocked if left < entry.stock}
         table_state.spent, table_state.misses, table_state.kept = stock.count(0), list(misses), kept
+        table_state.waits = waits
 
     def can_give(self, entry: CompiledEntry, inputs: Scope, scope: Scope, guard: Guard | None, taken: Taken) -> bool:
         """Whether nothing rules out what a switched-on entry gives."""

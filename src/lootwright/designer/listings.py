@@ -170,33 +170,38 @@ class Entries(Listing):
 
 class Slots(Listing):
     noun = "slot"
-    columns: ClassVar = {"slot": "The name of a part of the card.", "table": "The table that fills it."}
+    columns: ClassVar = {
+        "slot": "The name of a part of the card.",
+        "table": "The table that fills it.",
+        "with": "Inputs for that table. They may read the slots above, as in kind: base.kind.",
+    }
 
     def _add(self, file: EditedFile, rows: list[dict[str, Any]]) -> None:
         for keys in rows:
             _check_is_new(keys["slot"], value_at(file.document, self.path, None), "a slot")
-            file.set_value((*self.path, keys["slot"]), keys.get("table", keys["slot"]))
+            file.set_value((*self.path, keys["slot"]), _slot(keys.get("table", keys["slot"]), keys.get("with")))
 
     def _read_rows(self) -> Iterable[Row]:
         name, deck = str(self.path[1]), self.reading.last_deck
         own = self.reading.table(name)
         slots = own["slots"] if isinstance(own.get("slots"), dict) else {}
         if "extend" in own and deck and name in deck.tables:
-            for slot, table in deck.tables[name].slots.items():
+            for slot, written in written_table(deck.tables[name]).get("slots", {}).items():
                 if slot not in slots:
-                    yield Row(None, (*self.path, slot), {"slot": slot, "table": table}, str(own["extend"]))
-        yield from (Row(self.file, (*self.path, slot), {"slot": slot, "table": it}) for slot, it in slots.items())
+                    yield Row(None, (*self.path, slot), _slot_cells(slot, written), str(own["extend"]))
+        yield from (Row(self.file, (*self.path, slot), _slot_cells(slot, it)) for slot, it in slots.items())
 
     def _column_of(self, inner: Path) -> str:
-        return "table"
+        return "with" if inner[:1] == ("with",) else "table"
 
     def _set(self, change: Change, file: str, row: Row, key: str, value: Any) -> None:
-        if value is None:
+        if value is None and key != "with":
             raise UsageError("a slot needs a name and a table", "Type one, or delete the row.")
-        if key == "table":
-            change[file].set_value(row.path, value)
-        else:
+        if key == "slot":
             renaming.rename_slot(change, file, row.path, value)
+        else:
+            now = _slot_cells("", value_at(change[file].document, row.path, None)) | {key: value}
+            change[file].set_value(row.path, _slot(now.get("table"), now.get("with")))
 
 
 class Inputs(Listing):
@@ -241,7 +246,7 @@ def listing_of(reading: Reading, table: str) -> Listing:
     deck = reading.last_deck
     keys = reading.table(table)
     extends_card = "extend" in keys and deck and table in deck.tables and deck.tables[table].slots
-    if "slots" in keys or extends_card:
+    if "slots" in keys or extends_card or ("text" in keys and "entries" not in keys):
         return Slots(reading, reading.homes[table], ("tables", table, "slots"))
     return Entries(reading, reading.homes[table], ("tables", table, "entries"))
 
@@ -271,6 +276,14 @@ def _gives(kind: str, name: str | None) -> dict[str, Any]:
     if name is None and kind != "nothing":
         raise UsageError("an entry needs a name", "Type one in its first cell, or delete the row.")
     return {kind: True if kind == "nothing" else name}
+
+
+def _slot(table: Any, inputs: Any) -> Any:
+    return {"table": table, "with": inputs} if inputs else table
+
+
+def _slot_cells(slot: str, written: Any) -> dict[str, Any]:
+    return {**written, "slot": slot} if isinstance(written, dict) else {"slot": slot, "table": written}
 
 
 def _check_is_new(name: str, taken: Any, what: str) -> None:

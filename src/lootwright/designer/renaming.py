@@ -8,7 +8,8 @@ from typing import Any
 
 from lootwright.designer.reading import Change, NeedsConsent, Reading, file_of
 from lootwright.errors import FormulaError, UsageError
-from lootwright.formulas import Formula, is_name, nodes
+from lootwright.formats.editing.text import value_at
+from lootwright.formulas import Formula, Template, is_name, nodes
 from lootwright.tables import Entry, Table
 from lootwright.tables.expectation import Expectation
 from lootwright.tables.origin import Path
@@ -31,6 +32,7 @@ def rename_table(change: Change, old: str, new: str) -> None:
     if own.get("extend") == old and sum(old in reading.map_at(it, ("tables",)) for it in reading.documents) < 2:
         raise UsageError(f'"{old}" extends a table of a deck that cannot be edited here', "Keep its name.")
     _replace(change, partial(_naming, what="table"), lambda name: new if name == old else name)
+    _rename_in_texts(change, old, new)
     if "slots" in own:  # a card's drop has its name
         _replace(change, partial(_naming, what="label"), lambda name: new if name == old else name)
     _rekey(change, lambda document: _under(document, "tables", old), new)
@@ -70,6 +72,7 @@ def rename_slot(change: Change, file: str, path: Path, new: str) -> None:
     """Limits follow, unless another card still has a slot of the old name."""
     old, deck = str(path[-1]), change.reading.last_deck
     change[file].rename(path, new)
+    _rename_in(change, file, path[:2], old, new, ("text",), ("values", ...), ("slots", ..., "with", ...))
     if not (deck and any(old in table.slots for name, table in deck.tables.items() if name != path[1])):
         _rekey(change, lambda document: _under(document, "tables", ..., "entries", ..., "limits", old), new)
 
@@ -84,11 +87,16 @@ def rename_input(change: Change, old: str, new: str) -> None:
         return any(old in formula.names for _, formula in table.all_formulas())
 
     def keys(document: Any) -> Found:
-        for pattern in (("inputs",), ("expect", ..., "with"), ("tables", ..., "entries", ..., "with")):
+        for pattern in (
+            ("inputs",),
+            ("expect", ..., "with"),
+            *[("tables", ..., it, ..., "with") for it in ("entries", "slots")],
+        ):
             yield from _under(document, *pattern, old)
 
     _refuse_if_fixed(change.reading, old, reads)
     _replace(change, lambda document: _formulas(document, old), lambda text: _with_name(text, old, new))
+    _replace(change, lambda document: _texts(document, old), lambda text: _with_name(text, old, new, Template))
     _rekey(change, keys, new)
 
 
@@ -157,7 +165,7 @@ def _naming(document: Any, what: str) -> Found:
     ):
         for name, key in piece.KEYS.items():
             if key.names == what:
-                yield from _leaves(_under(document, *pattern, name))
+                yield from (each for each in _leaves(_under(document, *pattern, name)) if "with" not in each[0][4:])
 
 
 def _items(document: Any) -> Found:
@@ -174,15 +182,47 @@ def _formulas(document: Any, name: str) -> Found:
             if found[0][-1] == name:
                 break
         else:
-            for key in Table.keys_shaped("formula"):
-                yield from _under(table, key, path=path)
+            for pattern in [*zip(Table.keys_shaped("formula")), ("values", ...), ("slots", ..., "with", ...)]:
+                yield from _under(table, *pattern, path=path)
             yield from (each for each in _under(table, "entries", ..., path=path) if isinstance(each[0][-1], str))
             for key in Entry.keys_shaped("formula", "formulas"):
                 yield from _leaves(_under(table, "entries", ..., key, path=path))
 
 
-def _with_name(text: str, old: str, new: str) -> str:
+def _texts(document: Any, name: str) -> Found:
+    """Those in which the name is not that of a slot, a value or a `let`."""
+    for path, table in _under(document, "tables", ...):
+        for place, piece in [(path, table), *_under(table, "entries", ..., path=path)]:
+            if not any(_has(it, key, name) for it, key in ((table, "let"), (piece, "values"), (piece, "slots"))):
+                yield from _under(piece, "text", path=place)
+
+
+def _rename_in_texts(change: Change, old: str, new: str) -> None:
+    """A table that a text names is a slot of that name, which values may read too."""
+    deck = change.reading.last_deck
+    for file in change.reading.documents if deck is None or old not in deck.inputs else ():
+        for path, text in list(_texts(change[file].document, old)):
+            if _with_name(str(text), old, "", Template, is_slot=True) != str(text):
+                if not all(map(is_name, new.split(" ")[:1])) or not re.fullmatch(r"\w+( \w+)*", new):
+                    raise UsageError(
+                        f'a text names "{old}", and could not name "{new}"', "Use letters, digits and spaces."
+                    )
+                _rename_in(change, file, path[:-1], old, new, ("text",), ("values", ...))
+
+
+def _rename_in(change: Change, file: str, piece: Path, old: str, new: str, *patterns: tuple[Any, ...]) -> None:
+    """A slot, in these formulas of a card or an entry."""
+    for pattern in patterns:
+        kind = Template if pattern == ("text",) else Formula
+        for path, text in list(_under(value_at(change[file].document, piece, None), *pattern, path=piece)):
+            if isinstance(text, str) and (renamed := _with_name(text, old, new, kind, is_slot=True)) != text:
+                change[file].set_value(path, renamed)
+
+
+def _with_name(text: str, old: str, new: str, kind: type[Formula] = Formula, is_slot: bool = False) -> str:
     with suppress(FormulaError):
-        starts = {node.offset for node in Formula(text).nodes() if isinstance(node, nodes.Name) and node.name == old}
+        names = [node for node in kind(text).nodes() if isinstance(node, nodes.Name)]
+        whole = [node for node in names if node.name == old and (kind is Template or not is_slot)]
+        starts = {node.offset for node in whole + [it for it in names if is_slot and it.name.startswith(f"{old}.")]}
         return re.sub(re.escape(old), lambda found: new if found.start() in starts else old, text)
     return text

@@ -11,21 +11,28 @@ from lootwright.dealing.program.deck import Program
 from lootwright.dealing.state import unnamed
 from lootwright.dealing.state.save_format import LARGEST_PLAIN
 from lootwright.dealing.state.sketches import owner_of
+from lootwright.export.runtime import OPTIONAL, Language, runtime
 from lootwright.export.unpacking import CLASSES, COUNT, DICT, FUNCTION, FUNCTIONS, LIST, NUMBER, REPEAT, SET
+from lootwright.formulas import Formula, Template
 from lootwright.tables import Deck
 from lootwright.tables.origin import Origin
 
-_KINDS = {each: kind for kind, each in enumerate(CLASSES)}
+_KINDS = {each: kind for kind, each in enumerate(CLASSES)} | {Template: CLASSES.index(Formula)}
 _TEXT = -1
 
 
-def packed(deck: Deck, fields: Mapping[str, Mapping[str, str]]) -> str:
-    """For a deck that holds nothing of Python's own. The text is ASCII, and the same for the same deck."""
+def packed(deck: Deck, language: Language, is_trimmed: bool = False) -> tuple[str, str]:
+    """The runtime, without what this deck has no use for if it `is_trimmed`; and the deck, as that runtime reads it.
+
+    For a deck that holds nothing of Python's own. Both are ASCII, and the same for the same deck.
+    """
     program = Program(deck)  # not the deck's own, which remembers its rolls
     program.compile(list(deck.tables))
     for owner in dict.fromkeys(owner_of(name, deck) for name in deck.tables if name != owner_of(name, deck)):
         unnamed.family(program, owner)
-    return _Packer(fields).text(program)
+    packer = _Packer(program, runtime(language).fields)
+    text, fields = runtime(language, packer.unused()) if is_trimmed else runtime(language)
+    return text, packer.text(fields)
 
 
 class _Reference:
@@ -38,24 +45,32 @@ class _Reference:
 
 
 class _Packer:
-    def __init__(self, fields: Mapping[str, Mapping[str, str]]) -> None:
-        self._fields = [fields[each.__name__] for each in CLASSES]
+    def __init__(self, program: Program, fields: Mapping[str, Mapping[str, str]]) -> None:
         self._texts: dict[str, _Reference] = {}
         self._objects: dict[Hashable, _Reference] = {}
+        self._functions: set[Any] = set()
         self._waiting: list[tuple[int, Any]] = []
         self._counts = [0] * len(CLASSES)
-        self._firsts: list[int] = []
-
-    def text(self, program: Program) -> str:
+        self._columns = [{name: list[Any]() for name in fields[each.__name__]} for each in CLASSES]
         self._cell(program)
-        columns = [{name: list[Any]() for name in fields} for fields in self._fields]
         for kind, thing in self._waiting:
-            for name, column in columns[kind].items():
+            for name, column in self._columns[kind].items():
                 column.append(self._cell(_field(thing, name)))
         self._firsts = [*accumulate(self._counts[:-1], initial=len(self._texts)), 0]
+
+    def unused(self) -> frozenset[str]:
+        classes = [each for each, count in zip(CLASSES, self._counts, strict=True) if not count]
+        columns = {
+            f"{CLASSES[kind].__name__}.{name}": it for kind, own in enumerate(self._columns) for name, it in own.items()
+        }
+        empty = [name for name in OPTIONAL if all(cell in (None, False, [LIST], [DICT]) for cell in columns[name])]
+        return frozenset([*empty, *[each.__name__ for each in [*classes, *set(FUNCTIONS) - self._functions]]])
+
+    def text(self, fields: Mapping[str, Mapping[str, str]]) -> str:
         lines = [json.dumps(list(self._texts), separators=(",", ":"))]
-        for kind, own in enumerate(columns):
-            listed = [f'["{self._fields[kind][name]}",[{self._runs(column)}]]' for name, column in own.items()]
+        for kind, columns in enumerate(self._columns):
+            spelled = fields.get(CLASSES[kind].__name__, {})
+            listed = [f'["{spelled[name]}",[{self._runs(columns[name])}]]' for name in spelled]
             lines.append(f"[{self._counts[kind]},[{','.join(listed)}]]")
         return ("[" + ",\n".join(lines) + "]").replace("<", "\\u003c")
 
@@ -75,6 +90,7 @@ class _Packer:
         if isinstance(value, int | Fraction):
             return [NUMBER, self._cell(str(value))]
         function, first = (value.func, value.args) if isinstance(value, partial) else (value, ())
+        self._functions.add(function)
         return [FUNCTION, FUNCTIONS.index(function), *map(self._cell, first)]
 
     def _reference(self, thing: Any) -> _Reference:

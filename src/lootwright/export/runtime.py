@@ -1,6 +1,7 @@
-"""The dealer's own source, translated. It is the same for every deck."""
+"""The dealer's own source, translated."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from lootwright.export.translator import Boundary, Sources, Target, Translated, translate
@@ -21,22 +22,40 @@ _ROOTS = {
 # What each prelude has in place of Python's: the steps on 64 bits, and what the system gives.
 _PRIMITIVES = {
     "sampling.stream": [
-        *["Stream._hash", "Stream._next", "Stream._below", "Stream._to_hex", "Stream._from_hex", "system_seed"],
+        *[
+            "Stream._hash",
+            "Stream._set",
+            "Stream._next",
+            "Stream._below",
+            "Stream._to_hex",
+            "Stream._from_hex",
+            "system_seed",
+        ],
     ],
     "sampling.alias_table": ["AliasTable._locate"],
 }
 _FROZEN = {"tables.deck": ["Deck"], "tables.entry": ["Entry"], "tables.origin": ["Origin"]}
 _READ_BY_HAND = [
-    *["_alias_bits", "_cells", "_counter", "_size", "_state", "seed", "cause", "fix"],
-    *["_data", "_label", "data", "entry", "item", "parts", "quantity", "tags"],
+    *["_alias_bits", "_cells", "_counter", "_size", "_state", "defaults", "seed", "cause", "fix"],
+    *["_data", "_label", "data", "entry", "item", "parts", "quantity", "tags", "text"],
 ]
-_JOURNALED = ["forced", "hits", "is_overridden", "kept", "misses", "orphans", "overrides", "spent"]
+_JOURNALED = ["forced", "hits", "is_overridden", "kept", "misses", "orphans", "overrides", "spent", "waits"]
 
 
-@cache
-def runtime(language: type[Target]) -> Translated:
+# Each guards all the code of a key, which a deck that leaves it empty everywhere can do without.
+OPTIONAL = [
+    *[f"CompiledTable.{name}" for name in ("card", "cooling", "is_stable", "once", "readings", "slot_inputs")],
+    *[f"CompiledEntry.{name}" for name in ("leads_to_parts", "text")],
+]
+
+
+Language = Callable[[tuple[str, ...]], Target]
+
+
+@lru_cache(maxsize=8)
+def runtime(language: Language, unused: frozenset[str] = frozenset()) -> Translated:
     sources = Sources(Path(__file__).parents[2])
-    boundary = Boundary(_paths(_ROOTS), _paths(_PRIMITIVES), _paths(_FROZEN), _READ_BY_HAND + _JOURNALED)
+    boundary = Boundary(_paths(_ROOTS), _paths(_PRIMITIVES), _paths(_FROZEN), _READ_BY_HAND + _JOURNALED, unused)
     return translate(sources, language(PUBLIC), boundary)
 
 

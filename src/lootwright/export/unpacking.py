@@ -11,7 +11,7 @@ from typing import Any
 from lootwright.dealing.program import table
 from lootwright.dealing.program.deck import Program
 from lootwright.dealing.program.placed_formula import PlacedFormula
-from lootwright.formulas import Formula, arithmetic, nodes
+from lootwright.formulas import Formula, arithmetic, nodes, prose
 from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.drop import Label
 from lootwright.tables.origin import Origin
@@ -32,6 +32,7 @@ CLASSES: list[Any] = [
         nodes.Choice,
         nodes.Apply,
         nodes.DiceRoll,
+        nodes.DicePool,
         nodes.Range,
         nodes.Binomial,
         nodes.Uniform,
@@ -43,6 +44,7 @@ FUNCTIONS: list[Any] = [
     *[arithmetic.mod, arithmetic.power, arithmetic.negate, arithmetic.absolute, arithmetic.floor, arithmetic.ceil],
     *[arithmetic.round_half_up, arithmetic.smallest, arithmetic.largest, arithmetic.clamp, arithmetic.prd],
     *[arithmetic.make_list, arithmetic.element, arithmetic.compare],
+    *[prose.filled, prose.join, prose.with_article, prose.capital],
 ]
 
 

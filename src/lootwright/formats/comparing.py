@@ -37,7 +37,7 @@ def _keys_that_differ(piece: Frozen, other: Frozen) -> Iterator[str]:
 
 def _meaning(piece: Frozen, key: str) -> Any:
     """A key's value, without what makes no difference to any roll."""
-    value = getattr(piece, key)
+    value = piece.given.get(key, getattr(piece, key)) if key == "slots" else getattr(piece, key)
     if key == "slots" or piece.KEYS[key.rstrip("_")].kind.shape == "formulas":
         return list(value.items())  # they are rolled in this order
     if isinstance(piece, Entry) and key == "data":

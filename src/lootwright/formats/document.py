@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from lootwright.errors import UsageError
-from lootwright.formulas import Formula, plain
+from lootwright.formulas import Formula, Template, plain
 from lootwright.tables import Deck, Entry, Table, fields
 from lootwright.tables.deck import Layer
 from lootwright.tables.entry import Limit
@@ -114,7 +114,7 @@ def _table(keys: Any, origin: Origin) -> Table:
             _entry(keys, origin.inside("entries", place))
             for place, keys in zip(places, long_entries(entries), strict=True)
         ]
-    elif unknown and entries is None and "slots" not in known:
+    elif unknown and entries is None and not known.keys() & {"slots", "text"}:
         known["entries"] = [Entry(nothing=True)]  # a misspelt "entries" is one mistake, not two
     return Table(**known, origin=origin)
 
@@ -140,9 +140,14 @@ def _entry(keys: dict[str, Any], origin: Origin) -> Entry:
 
 def _known(keys: dict[str, Any], known: Mapping[str, Any]) -> dict[str, Any]:
     """JSON's null is read as in YAML, where it is the word."""
-    values = {key: Literal("null") if value is None else value for key, value in keys.items() if key in known}
+    values: dict[str, Any] = {
+        key: Literal("null") if value is None else value for key, value in keys.items() if key in known
+    }
     for key in _FORMULA_KEYS.intersection(values):
         values[key] = _as_formula(values[key])
+    for slot, each in values["slots"].items() if isinstance(values.get("slots"), dict) else ():
+        if isinstance(each, dict) and "with" in each:
+            values["slots"] = {**values["slots"], slot: {**each, "with": _as_formula(each["with"])}}
     return values
 
 
@@ -176,6 +181,8 @@ def _written_keys(piece: Frozen) -> dict[str, Any]:
 
 
 def _written(value: Any) -> Any:
+    if isinstance(value, Template):
+        return value.text
     if isinstance(value, Formula):
         if value.is_function:
             raise UsageError(f"{value.text} is a Python function, which a file cannot hold")

@@ -165,6 +165,8 @@ def _dice_and_ranges(document: dict[str, Any], results: list[Any]) -> tuple[str,
             raise Unreadable(f'"range" cannot be {ends!r:.40}', "Give its lowest and its highest total.")
         low, high = sorted(field({"range": end}, "range", int | float) for end in ends)
         ranges.append((low, high))
+    dice = re.sub(r"(?i)(d\d+)r(?![a-z<>=\d])", r"\1r1", dice)
+    dice = re.sub(r"(?i)(?<=\d)x(?=cs|\s|[-+*/)]|$)", "!", dice)
     return re.sub(r"(?i)\b(\d{1,4})(d\d+)(k|dl|dh|d)(\d{0,4})\b", _as_keep, dice), ranges
 
 

@@ -168,6 +168,8 @@ class YamlSource(TextSource):
     def _fix_for_empty(self, key: str, event: Any) -> str:
         if ":" in key:
             return f"Put a space after the colon: {': '.join(key.rsplit(':', 1))}"
+        if re.search(r"\btext: *\{ *$", self.text[max(0, _start(event) - 20) : _start(event)]):
+            return "To YAML, a brace at the start opens a map: put the whole text in quotes."
         if not self._follows_comma(event):
             return 'Give it one, or write "" for empty text.'
         if key.rstrip("%").isdigit():

@@ -4,5 +4,6 @@ from lootwright.formulas.arithmetic import exact, plain
 from lootwright.formulas.dice import Dice
 from lootwright.formulas.formula import Formula, FormulaSource, as_formula
 from lootwright.formulas.parser import is_name
+from lootwright.formulas.template import Template
 
-__all__ = ["Dice", "Formula", "FormulaSource", "as_formula", "exact", "is_name", "plain"]
+__all__ = ["Dice", "Formula", "FormulaSource", "Template", "as_formula", "exact", "is_name", "plain"]

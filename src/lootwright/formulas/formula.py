@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from lootwright.errors import FormulaError, Place, Problem
 from lootwright.formulas import nodes
-from lootwright.formulas.arithmetic import NoValue, exact, plain
+from lootwright.formulas.arithmetic import NoValue, add, exact, negate, plain, subtract
 from lootwright.formulas.nodes import Apply, Constant, Name, Node
 from lootwright.formulas.parser import parse
 from lootwright.sampling.stream import Stream
@@ -29,9 +29,12 @@ class Formula:
         self.text = ""
         self.is_function = callable(source)
         try:
-            self.root = self._read(source)
+            self._grow(self._read(source))
         except NoValue as error:
             raise self.error(error) from None
+
+    def _grow(self, root: Node) -> None:
+        self.root = root
         every_node = list(self.nodes())
         self.names: frozenset[str] = frozenset(node.name for node in every_node if isinstance(node, Name))
         self.is_random = any(isinstance(node, nodes.Random) for node in every_node)
@@ -59,6 +62,20 @@ class Formula:
             yield (node := waiting.pop())
             waiting.extend(reversed(node.operands))
 
+    def summands(self) -> "list[Formula]":
+        """Formulas that add up to this one."""
+        found, waiting = [], [(self.root, False)]
+        for node, is_taken_away in waiting:
+            if isinstance(node, Apply) and node.function in (add, subtract):
+                waiting += zip(
+                    node.operands, (is_taken_away, is_taken_away != (node.function is subtract)), strict=True
+                )
+            else:
+                found.append(summand := Formula.__new__(Formula))
+                summand.source, summand.text, summand.is_function = self.source, self.text, self.is_function
+                summand._grow(Apply(node.offset, negate, node) if is_taken_away else node)
+        return found
+
     def tree(self) -> tuple[Hashable, ...]:
         """Equal for formulas that differ only in their spaces, brackets or the spelling of their numbers."""
         return tuple(map(_step, self.nodes()))
@@ -72,7 +89,7 @@ class Formula:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Formula):
             return NotImplemented
-        return self.source is other.source if self.is_function else self.text == other.text
+        return self.source is other.source if self.is_function else (type(self), self.text) == (type(other), other.text)
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -134,7 +151,10 @@ def _call(function: Callable[..., Any]) -> Node:
 
 def _step(node: Node) -> tuple[object, ...]:
     function = getattr(node, "function", None)
-    operation = getattr(function, "func", function), getattr(function, "args", None)  # a comparison has operators
+    operation = (
+        getattr(function, "func", function),
+        getattr(function, "args", getattr(node, "faces", None)),
+    )  # a comparison has operators
     return type(node), len(node.operands), operation, getattr(node, "name", None), repr(getattr(node, "value", None))
 
 

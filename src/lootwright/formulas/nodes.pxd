@@ -36,6 +36,11 @@ cdef class DiceRoll(Random):
     @cython.locals(count=Py_ssize_t, sides=Py_ssize_t, keep=Py_ssize_t)
     cdef _draw(self, tuple terms, Stream stream)
 
+cdef class DicePool(Random):
+    cdef readonly object faces
+    @cython.locals(sides=Py_ssize_t, _=Py_ssize_t)
+    cdef _draw(self, tuple terms, Stream stream)
+
 cdef class Range(Random):
     cdef _draw(self, tuple terms, Stream stream)
 

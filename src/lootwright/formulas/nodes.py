@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.formulas import arithmetic
@@ -122,10 +122,7 @@ class DiceRoll(Random):
     """Terms: how many dice, their sides, and how many of the highest count (if negative, of the lowest)."""
 
     def terms(self, *values: Any) -> tuple[Any, ...]:
-        count, sides = _count(values[0], "dice"), arithmetic.floor(values[1])
-        if not 1 <= sides <= limits.SIDES:
-            raise NoValue(f"a die cannot have {sides} sides", f"A die has from 1 to {limits.SIDES:,}.")
-        return count, sides, max(-count, min(count, values[2])) if len(values) == 3 else count
+        return _dice_terms(values)
 
     def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
         count, sides, keep = terms
@@ -134,8 +131,56 @@ class DiceRoll(Random):
         faces = []
         for _ in range(count):
             faces.append(stream._dice(1, sides))
-        faces = sorted(faces)
-        return sum(faces[count - keep :] if keep >= 0 else faces[:-keep])
+        return _kept(faces, keep)
+
+
+class Faces(NamedTuple):
+    """What becomes of each die's face. A pair is the lowest and the highest that the rule holds for."""
+
+    lowest: int
+    rerolled: tuple[int, int] | None
+    explodes: bool
+    counted: tuple[int, int] | None
+
+    def is_rerolled(self, face: int) -> bool:
+        return self.rerolled is not None and self.rerolled[0] <= face <= self.rerolled[1]
+
+    def worth(self, face: int) -> int:
+        return face if self.counted is None else 1 if self.counted[0] <= face <= self.counted[1] else 0
+
+    def explosions(self, sides: int) -> int:
+        """The most of one die: so many in a row come less than once in 10 ** 15 times. So the odds can list them."""
+        most, rarity = 0, 1.0
+        while self.explodes and rarity < 1e15:
+            most, rarity = most + 1, rarity * sides
+        return most
+
+
+class DicePool(Random):
+    """Dice that are not simply added up. Terms: as for DiceRoll."""
+
+    def __init__(self, offset: int, faces: Faces, *operands: Node) -> None:
+        self.faces = faces
+        Random.__init__(self, offset, *operands)
+
+    def terms(self, *values: Any) -> tuple[Any, ...]:
+        if self.faces.explodes and arithmetic.floor(values[1]) == 1:
+            raise NoValue("a die of one side would explode for ever", "Give it two sides or more.")
+        return _dice_terms(values)
+
+    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+        sides: int = terms[1]
+        faces, totals = self.faces, []
+        for _ in range(terms[0]):
+            face = faces.lowest - 1 + stream._dice(1, sides)
+            if faces.is_rerolled(face):
+                face = faces.lowest - 1 + stream._dice(1, sides)
+            total, explosions = faces.worth(face), 0
+            while face == faces.lowest + sides - 1 and explosions < faces.explosions(sides):
+                face = faces.lowest - 1 + stream._dice(1, sides)
+                total, explosions = total + faces.worth(face), explosions + 1
+            totals.append(total)
+        return _kept(totals, terms[2])
 
 
 class Range(Random):
@@ -176,6 +221,18 @@ class Uniform(Random):
 
     def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
         return arithmetic.add(terms[0], terms[1] * Fraction(stream.random()))
+
+
+def _dice_terms(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    count, sides = _count(values[0], "dice"), arithmetic.floor(values[1])
+    if not 1 <= sides <= limits.SIDES:
+        raise NoValue(f"a die cannot have {sides} sides", f"A die has from 1 to {limits.SIDES:,}.")
+    return count, sides, max(-count, min(count, values[2])) if len(values) == 3 else count
+
+
+def _kept(faces: list[Any], keep: int) -> Any:
+    faces = sorted(faces)
+    return sum(faces[len(faces) - keep :] if keep >= 0 else faces[:-keep])
 
 
 def _count(value: Any, things: str) -> Any:

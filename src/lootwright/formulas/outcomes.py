@@ -14,6 +14,8 @@ from lootwright.formulas.spreads import Spread, TooManyOutcomes
 
 __all__ = ["Outcomes", "TooManyOutcomes", "let_outcomes", "mean", "outcomes", "whole_outcomes"]
 
+_PLAIN = nodes.Faces(1, None, False, None)
+
 Chance = Fraction | int
 Outcomes = dict[Any, Chance]
 
@@ -111,8 +113,18 @@ def _drawn(node: nodes.Random, terms: tuple[Any, ...], budget: int) -> Outcomes:
         return {successes: share for successes, share in shares.items() if share}
     if isinstance(node, nodes.DiceRoll):
         count, sides, keep = terms
-        ways = _sums(count, sides, budget) if keep == count else _kept_sums(count, sides, keep, budget)
+        ways = (
+            _sums(count, sides, budget)
+            if keep == count
+            else _kept_sums(count, _die(_PLAIN, sides, budget), keep, budget)
+        )
         return {total: Fraction(number, sides**count) for total, number in sorted(ways.items())}
+    if isinstance(node, nodes.DicePool):
+        count, sides, keep = terms
+        die = _die(node.faces, sides, budget)
+        ways = _weighted_sums(count, die, budget) if keep == count else _kept_sums(count, die, keep, budget)
+        every = sum(die.values()) ** count
+        return {total: Fraction(number, every) for total, number in sorted(ways.items())}
     low, width = terms
     return {Spread(low, low + width) if width else low: 1}
 
@@ -126,16 +138,45 @@ def _sums(count: int, sides: int, budget: int) -> dict[int, int]:
     return dict(enumerate(ways, count))
 
 
-def _kept_sums(count: int, sides: int, keep: int, budget: int) -> dict[int, int]:
+def _die(faces: nodes.Faces, sides: int, budget: int) -> dict[int, int]:
+    """The ways that one die can come to each worth."""
+    explosions = faces.explosions(sides)
+    _spend(sides * (explosions + 1), budget)
+    shown = range(faces.lowest, faces.lowest + sides)
+    rerolled = sum(map(faces.is_rerolled, shown))
+    first = {face: sides * (not faces.is_rerolled(face)) + rerolled if rerolled else 1 for face in shown}
+    ways: dict[int, int] = defaultdict(int)
+    so_far, reaching = 0, 1  # the worth of the dice that exploded, and the ways to that
+    for step in range(explosions + 1):
+        for face in shown if step == explosions else shown[:-1]:
+            ways[so_far + faces.worth(face)] += (reaching if step else first[face]) * sides ** (explosions - step)
+        so_far, reaching = so_far + faces.worth(shown[-1]), first[shown[-1]]
+    return ways
+
+
+def _weighted_sums(count: int, die: dict[int, int], budget: int) -> dict[int, int]:
+    _spend(count * count * len(die) * (max(die) - min(die) + 1) // 8, budget)
+    ways = {0: 1}
+    for _ in range(count):
+        following: dict[int, int] = defaultdict(int)
+        for (total, number), (worth, share) in product(ways.items(), die.items()):
+            following[total + worth] += number * share
+        ways = following
+    return ways
+
+
+def _kept_sums(count: int, die: dict[int, int], keep: int, budget: int) -> dict[int, int]:
     """Deal out the faces from the kept end, counting the ways that each number of dice shows each."""
-    _spend(count * count * sides * sides * abs(keep) // 4, budget)
+    _spend(count * count * len(die) ** 2 * abs(keep) // 4, budget)
     states = {(0, 0): 1}  # (dice dealt, total kept)
-    for face in range(sides, 0, -1) if keep > 0 else range(1, sides + 1):
+    for face in sorted(die, reverse=keep > 0):
         following: dict[tuple[int, int], int] = defaultdict(int)
         for (dealt, total), ways in states.items():
             for showing in range(count - dealt + 1):
                 kept = min(showing, max(0, abs(keep) - dealt))
-                following[dealt + showing, total + kept * face] += ways * comb(count - dealt, showing)
+                following[dealt + showing, total + kept * face] += (
+                    ways * comb(count - dealt, showing) * die[face] ** showing
+                )
         states = following
     return {total: ways for (dealt, total), ways in states.items() if dealt == count}
 

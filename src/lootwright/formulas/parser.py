@@ -8,22 +8,25 @@ from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.errors import did_you_mean
-from lootwright.formulas import arithmetic, nodes
+from lootwright.formulas import arithmetic, nodes, prose
 from lootwright.formulas.arithmetic import NoValue
 from lootwright.formulas.nodes import Apply, Choice, Constant, Node
 
 _TOKEN = re.compile(
     r"""\s*(?:
       (?P<number> (?: [0-9]+ (?: \.(?!\.) [0-9]* )? | \.[0-9]+ ) (?: [eE][-+]?[0-9]+ )? )
-    | (?P<die>    [dD] (?: (?: [0-9]+ | % ) (?: (?= [kK][hlHL][0-9]*(?!\w) ) | (?!\w) ) | (?=\() ) )
-    | (?P<name>   [^\W\d]\w* )
+    | (?P<die>    [dD] (?: (?: [0-9]++ | % | (?<= [0-9)][dD] ) [fF] ) (?= RULES (?!\w) ) | (?=\() ) )
+    | (?P<name>   [^\W\d]\w* (?: \. [^\W\d]\w* )? )
     | (?P<text>   "[^"]*" | '[^']*' )
     | (?P<symbol> \*\* | // | \.\. | [<>=!]= | \S )
     | (?P<end>    $ )
-    )""",
+    )""".replace("RULES", r"(?i: k[hl][0-9]* | (?: r | cs ) (?: [<>]=? | = )? [0-9]+ )*"),
     re.VERBOSE,
 )
-_KEEP = re.compile(r"k([hl])([0-9]{0,9})", re.IGNORECASE)
+_DICE_RULE = re.compile(
+    r"(?i)(?P<rule>!(?!=)|k[hl]|r(?=[<>=0-9])|cs)(?P<sign>(?<=[rs])(?:[<>]=?|=))?(?P<number>(?<!!)[0-9]{1,9})?"
+)
+_CLASHES = {"r": {"!", "k", "cs"}, "!": {"k", "cs"}, "k": {"!", "cs"}, "cs": {"k"}}  # with the rules before it
 _KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false"}
 _TYPOGRAPHY = str.maketrans("×−–÷“”‘’", "*--/\"\"''")  # as word processors and spreadsheets print them
 _TREE_DEPTH = 250
@@ -48,6 +51,9 @@ _FUNCTIONS: dict[str, tuple[Any, int, int, str]] = {
     "clamp": (arithmetic.clamp, 3, 3, "x, low, high"),
     "mod": (arithmetic.mod, 2, 2, "a, b"),
     "prd": (arithmetic.prd, 1, 1, "25%"),
+    "join": (prose.join, 2, 2, "slot, ', '"),
+    "a": (prose.with_article, 1, 1, "x"),
+    "capital": (prose.capital, 1, 1, "x"),
     "binomial": (nodes.Binomial, 2, 2, "trials, chance"),
     "uniform": (nodes.Uniform, 2, 2, "low, high"),
 }
@@ -58,7 +64,7 @@ _FIXES = {
     "^": "Write ** for a power.",
     "&": 'Write "and".',
     "|": 'Write "or".',
-    "!": 'Write "not". Dice do not explode, but a table can roll itself again.',
+    "!": 'Write "not".',
     "x": "Write * to multiply.",
     "..": _BRACKET_RANGE,
     '"': "Close the quotes.",
@@ -66,11 +72,11 @@ _FIXES = {
 }
 
 
-def parse(text: str) -> Node:
-    """Raises NoValue, with the offset of the mistake."""
+def parse(text: str, start: int = 0) -> Node:
+    """Raises NoValue, with the offset of the mistake. With a `start`, it is in a template: names may have spaces."""
     if len(text) > limits.FORMULA_LENGTH:
         raise NoValue(f"a formula is longer than the limit of {limits.FORMULA_LENGTH:,}", 'Split it with "let".')
-    parser = _Parser(text.translate(_TYPOGRAPHY) if not re.search("[\"']", text) else text)
+    parser = _Parser(text.translate(_TYPOGRAPHY) if not re.search("[\"']", text) else text, start)
     root = parser.whole()
     if parser.token.kind != "end":
         raise parser.unexpected("Put an operator before it.")
@@ -80,7 +86,7 @@ def parse(text: str) -> Node:
 def is_name(text: str) -> bool:
     """Whether a formula could read an input of this name."""
     match = _TOKEN.match(text)
-    return match is not None and match["name"] == text and text.lower() not in _KEYWORDS
+    return match is not None and match["name"] == text and "." not in text and text.lower() not in _KEYWORDS
 
 
 class _Token(NamedTuple):
@@ -92,8 +98,8 @@ class _Token(NamedTuple):
 class _Parser:
     """Precedence climbing, with one token of look-ahead."""
 
-    def __init__(self, text: str) -> None:
-        self.matches = _TOKEN.finditer(text)
+    def __init__(self, text: str, start: int) -> None:
+        self.text, self.position, self.is_in_template = text, start, start > 0
         self.token = _Token("", "", 0)
         self.nesting = 0
         self.advance()
@@ -101,7 +107,9 @@ class _Parser:
     def advance(self) -> _Token:
         passed = self.token
         if passed.kind != "end":
-            match = next(self.matches)
+            match = _TOKEN.match(self.text, self.position)
+            assert match is not None
+            self.position = match.end()
             kind = match.lastgroup or "end"
             self.token = _Token(kind, match[kind], match.start(kind))
             if kind == "name" and match[kind].lower() in _KEYWORDS:
@@ -121,10 +129,10 @@ class _Parser:
     def unexpected(self, fix: str) -> NoValue:
         kind, text, offset = self.token
         if kind == "end":
-            return _error("the formula ends too soon", fix, offset)
+            return mistake("the formula ends too soon", fix, offset)
         if kind == "name" and re.fullmatch(r"(d[0-9]+)?(d[lh]|k)[0-9]*", text, re.IGNORECASE):
             fix = "Say which dice to keep: 4d6kh3 for the highest three, 2d20kl1 for the lowest."
-        return _error(f'unexpected "{text}"', _FIXES.get(text, fix), offset)
+        return mistake(f'unexpected "{text}"', _FIXES.get(text, fix), offset)
 
     def whole(self) -> Node:
         """A formula at the top or in brackets: the only places for a range."""
@@ -158,14 +166,14 @@ class _Parser:
             if symbol in _OPERATORS and _OPERATORS[symbol][0] >= weakest:
                 self.advance()
                 strength, function = _OPERATORS[symbol]
-                node = _apply(offset, function, node, self.operation(strength + 1))
+                node = applied(offset, function, node, self.operation(strength + 1))
             elif symbol in _COMPARISONS and weakest <= _COMPARISON:
                 node = self.comparison(node)
             elif weakest <= _AND and self.take("and"):
-                right = _apply(offset, arithmetic.truth, self.operation(_NOT))
+                right = applied(offset, arithmetic.truth, self.operation(_NOT))
                 node = _shallow(Choice(offset, node, right, Constant(offset, False)))
             elif weakest <= _OR and self.take("or"):
-                right = _apply(offset, arithmetic.truth, self.operation(_AND))
+                right = applied(offset, arithmetic.truth, self.operation(_AND))
                 node = _shallow(Choice(offset, node, Constant(offset, True), right))
             else:
                 self.nesting -= 1
@@ -179,19 +187,19 @@ class _Parser:
                 self.expect("in")
             symbols.append("not in" if symbol == "not" else symbol)
             operands.append(self.operation(_SUM))
-        return _apply(offset, partial(arithmetic.compare, tuple(symbols)), *operands)
+        return applied(offset, partial(arithmetic.compare, tuple(symbols)), *operands)
 
     def prefixed(self, weakest: int) -> Node:
         offset = self.token.offset
         if weakest <= _NOT and self.take("not"):
-            return _apply(offset, arithmetic.invert, self.operation(_NOT))
+            return applied(offset, arithmetic.invert, self.operation(_NOT))
         if self.take("-"):
-            return _apply(offset, arithmetic.negate, self.operation(_SIGN))
+            return applied(offset, arithmetic.negate, self.operation(_SIGN))
         if self.take("+"):
-            return _apply(offset, arithmetic.number, self.operation(_SIGN))
+            return applied(offset, arithmetic.number, self.operation(_SIGN))
         node = self.suffixed()
         if self.token.text == "**":
-            return _apply(self.advance().offset, arithmetic.power, node, self.operation(_SIGN))
+            return applied(self.advance().offset, arithmetic.power, node, self.operation(_SIGN))
         return node
 
     def suffixed(self) -> Node:
@@ -201,23 +209,37 @@ class _Parser:
             if kind == "die":
                 node = self.dice(node)
             elif self.take("["):
-                node = _apply(offset, arithmetic.element, node, self.whole())
+                node = applied(offset, arithmetic.element, node, self.whole())
                 self.expect("]")
             elif self.take("%"):
                 if self.token.kind in ("number", "name") or self.token.text == "(":
-                    raise _error("% means percent", "For a remainder, write mod(a, b).", offset)
-                node = _apply(offset, arithmetic.divide, node, Constant(offset, 100))
+                    raise mistake("% means percent", "For a remainder, write mod(a, b).", offset)
+                node = applied(offset, arithmetic.divide, node, Constant(offset, 100))
             else:
                 return node
 
     def dice(self, count: Node) -> Node:
         _, text, offset = self.advance()
-        sides = _number(text[1:].replace("%", "100"), offset) if text[1:] else self.atom()
+        is_fate = text[1:] in ("f", "F")
+        sides = _number("3" if is_fate else text[1:].replace("%", "100"), offset) if text[1:] else self.atom()
         operands = [count, sides]
-        if keep := _KEEP.fullmatch(self.token.text):
-            kept = int(keep[2] or 1)
-            operands.append(Constant(self.advance().offset, kept if keep[1] in "hH" else -kept))
-        return _shallow(nodes.DiceRoll(count.offset, *operands))
+        rules: dict[str, Any] = {}
+        while found := _DICE_RULE.match(self.text, self.token.offset):
+            rule = found["rule"].lower()
+            kind = "k" if rule[0] == "k" else rule
+            if kind in rules or _CLASHES.get(kind, set()) & rules.keys() or (kind == "cs" and not found["number"]):
+                fix = "Write a reroll first. Then either keep some, or explode and count: 4d6r1kh3, 6d10!cs>=8."
+                raise mistake(f'"{found[0]}" cannot be used here', fix, found.start())
+            number = int(found["number"] or 1)
+            rules[kind] = _faces(found["sign"] or "=", number)
+            if kind == "k":
+                operands.append(Constant(found.start(), number if rule == "kh" else -number))
+            self.position, self.token = found.end(), _Token("", "", 0)
+            self.advance()
+        if not is_fate and rules.keys() <= {"k"}:
+            return _shallow(nodes.DiceRoll(count.offset, *operands))
+        rule_of_faces = nodes.Faces(-1 if is_fate else 1, rules.get("r"), "!" in rules, rules.get("cs"))
+        return _shallow(nodes.DicePool(count.offset, rule_of_faces, *operands))
 
     def atom(self) -> Node:
         if self.token.kind not in ("number", "text", "name") and self.token.text not in (
@@ -233,9 +255,11 @@ class _Parser:
         if kind == "text":
             return Constant(offset, text[1:-1])
         if kind == "name":
+            while self.is_in_template and self.token.kind in ("name", "number"):
+                text += f" {self.advance().text}"
             return self.call(text, offset) if self.take("(") else nodes.Name(offset, text)
         if text == "[":
-            return _apply(offset, arithmetic.make_list, *self.arguments("]"))
+            return applied(offset, arithmetic.make_list, *self.arguments("]"))
         if text == "(":
             node = self.whole()
             self.expect(")")
@@ -244,20 +268,20 @@ class _Parser:
 
     def call(self, name: str, offset: int) -> Node:
         if name.lower() not in _FUNCTIONS:
-            raise _error(f'there is no function "{name}"', did_you_mean(name, _FUNCTIONS, "functions"), offset)
+            raise mistake(f'there is no function "{name}"', did_you_mean(name, _FUNCTIONS, "functions"), offset)
         function, fewest, most, usage = _FUNCTIONS[name.lower()]
         arguments = self.arguments(")")
         if not fewest <= len(arguments) <= most:
-            raise _error(f"{name}() cannot take {len(arguments)} values", f"Write {name}({usage}).", offset)
+            raise mistake(f"{name}() cannot take {len(arguments)} values", f"Write {name}({usage}).", offset)
         if function in (arithmetic.prd, nodes.Binomial):
             chance = arguments[-1]
             if isinstance(chance, Constant) and not 0 <= arithmetic.number(chance.value) <= 1:
-                raise _error("a chance is from 0 to 100%", "Write it as 25% or 0.25.", chance.offset)
+                raise mistake("a chance is from 0 to 100%", "Write it as 25% or 0.25.", chance.offset)
         if function is arithmetic.prd:
             arguments.append(nodes.Name(offset, "misses"))
         if isinstance(function, type):
             return _shallow(function(offset, *arguments))
-        return _apply(offset, function, *arguments)
+        return applied(offset, function, *arguments)
 
     def arguments(self, closer: str) -> list[Node]:
         found = []
@@ -269,14 +293,19 @@ class _Parser:
         return found
 
 
+def _faces(sign: str, number: int) -> tuple[int, int]:
+    """The lowest and the highest that a comparison lets through."""
+    return -1 if "<" in sign else number + (sign == ">"), limits.SIDES if ">" in sign else number - (sign == "<")
+
+
 def _number(text: str, offset: int) -> Node:
     digits, _, exponent = text.lower().partition("e")
     if max(len(digits), len(exponent)) > limits.DIGITS or abs(int(exponent or 0)) > limits.DIGITS:
-        raise _error(f"a number has more than the limit of {limits.DIGITS:,} digits", "Shorten it.", offset)
+        raise mistake(f"a number has more than the limit of {limits.DIGITS:,} digits", "Shorten it.", offset)
     return Constant(offset, arithmetic.exact(int(text) if text.isdigit() else Fraction(text)))
 
 
-def _apply(offset: int, function: Callable[..., Any], *operands: Node) -> Node:
+def applied(offset: int, function: Callable[..., Any], *operands: Node) -> Node:
     """The operation, or at once its value if that is already known."""
     node = _shallow(Apply(offset, function, *operands))
     if all(isinstance(operand, Constant) for operand in operands):
@@ -292,10 +321,10 @@ def _shallow(node: Node) -> Node:
 
 
 def _too_deep(offset: int) -> NoValue:
-    return _error("the formula is nested past the limit", 'Split it with "let".', offset)
+    return mistake("the formula is nested past the limit", 'Split it with "let".', offset)
 
 
-def _error(cause: str, fix: str, offset: int) -> NoValue:
+def mistake(cause: str, fix: str, offset: int) -> NoValue:
     error = NoValue(cause, fix)
     error.offset = offset
     return error

@@ -31,6 +31,7 @@ def with_kept_work(question: Question, states: int) -> tuple[Node, Figures] | No
     """The circuit and its figures, within so many states beyond one for each new entry. None if it does not apply."""
     table, program = question.table, program_of(question.deck)
     is_plain = table.facts.effects in TIMELESS and not (table.calls_functions or table.has_limits or question.fractions)
+    is_plain = is_plain and "slot inputs" not in table.facts.keys  # which keys of data are read is settled at the start
     if not is_plain or question.dealer or question.guard or question.max_states < limits.ODDS_STATES:
         return None
     work = program.memo.pop("odds", None)  # another thread finds none, and one that fails leaves none

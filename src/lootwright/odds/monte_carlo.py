@@ -71,7 +71,7 @@ class MonteCarlo:
         rolls = self._question.rolls
         trials = max(_FEWEST_TRIALS, min(self.tally.trials // 10, self._effort // rolls))
         return _mean(
-            [sum(worth(drop) for drops in self._rolls(trial, rolls) for drop in drops) for trial in range(trials)]
+            [sum(worth(drop) for drops in self._whole_rolls(trial, rolls) for drop in drops) for trial in range(trials)]
         )
 
     def long_run(self, is_tag: bool, key: Hashable, mean: bool) -> Estimate:
@@ -144,10 +144,12 @@ class MonteCarlo:
 
     def _rolls(self, key: int, count: int) -> Iterator[list[Drop]]:
         """From the start, each with its cards' parts."""
+        return ([drop for _, drop in with_parts(drops)] for drops in self._whole_rolls(key, count))
+
+    def _whole_rolls(self, key: int, count: int) -> Iterator[list[Drop]]:
         question, dealer = self._question, self._dealer(key)
         for _ in range(count):
-            drops = dealer.roll(question.table.name, only=question.only, exclude=question.exclude, **question.given)
-            yield [drop for _, drop in with_parts(drops)]
+            yield dealer.roll(question.table.name, only=question.only, exclude=question.exclude, **question.given)
 
 
 class _Seen:

@@ -8,6 +8,7 @@ from typing import Any
 from lootwright.dealing.rules import program_of
 from lootwright.errors import UnknownName, UsageError, did_you_mean
 from lootwright.tables import Deck, Entry
+from lootwright.tables.parts import data_of
 
 
 class Names:
@@ -37,8 +38,8 @@ class Names:
         return tag
 
     def check_data_key(self, key: str) -> None:
-        entries = [entry for table in self._deck.tables.values() for entry in table.entries]
-        known = {str(name): None for entry in entries for name in (*entry.values, *_data(entry))}
+        entries = [each for table in self._deck.tables.values() for each in table.pieces]
+        known = {str(name): None for entry in entries for name in (*entry.values, *data_of(entry))}
         if key not in known:
             raise UsageError(f'no entry has "{key}" in its data', did_you_mean(key, known, "keys"))
 
@@ -58,7 +59,3 @@ class Names:
             if short := name.partition(":")[2]:
                 keys.setdefault(short, {}).update(each)
         return keys
-
-
-def _data(entry: Entry) -> dict[Any, Any]:
-    return entry.data if isinstance(entry.data, dict) else {}

@@ -74,6 +74,9 @@ class Question:
         formulas_in_place = [
             placed for entry in entries for placed in (entry.when, entry.rate, *dict(entry.inputs).values()) if placed
         ]
+        formulas_in_place += [
+            placed for entry in entries for given in entry.owner.slot_inputs.values() for _, placed in given
+        ]
         formulas = dict.fromkeys(placed.formula for placed in formulas_in_place)
         return next((each for each in formulas if not each.is_steady(self.inputs)), None)
 

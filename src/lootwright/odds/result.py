@@ -317,4 +317,6 @@ def _worth(key: str, drop: Drop) -> float:
     value = drop.data.get(key, 0) if isinstance(drop.data, dict) else 0
     if not isinstance(value, int | float):
         raise UsageError(f'"{key}" is not a number in the data of "{drop.name}"', "Only a number has a mean.")
-    return value * drop.quantity
+    stands_for_parts = drop.entry is not None and key in drop.entry.values
+    parts = [] if stands_for_parts else [part for each in drop.parts.values() for part in each]
+    return value * drop.quantity + sum(_worth(key, part) for part in parts)

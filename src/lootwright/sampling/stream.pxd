@@ -15,6 +15,8 @@ cdef class Stream:
     cdef int _hash(self, list parts) except -1
     @cython.locals(a=uint64_t, b=uint64_t, c=uint64_t, result=uint64_t)
     cdef inline uint64_t _next(self) noexcept
+    cdef Stream _restart(self, uint64_t a, uint64_t b, uint64_t c)
+    cdef inline void _set(self, uint64_t a, uint64_t b, uint64_t c) noexcept
     @cython.locals(_=Py_ssize_t)
     cdef void _skip(self, Py_ssize_t count) noexcept
     # `out` is not uint64_t, so that the compiler knows it is not the state, and keeps that in registers.

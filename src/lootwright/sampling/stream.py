@@ -165,6 +165,16 @@ class Stream:
         self._c = (((c << 24) | (c >> 40)) + result) & _MASK_64
         return result
 
+    def _restart(self, a: int, b: int, c: int) -> "Stream":
+        """From three numbers, far more cheaply than from a seed. It takes 18 steps to mix them."""
+        self._set(a, b, c)
+        self._counter = 1
+        self._skip(18)
+        return self
+
+    def _set(self, a: int, b: int, c: int) -> None:
+        self._a, self._b, self._c = a, b, c
+
     def _skip(self, count: int) -> None:
         for _ in range(count):
             self._next()

@@ -1,6 +1,6 @@
 """What can be told of a table without rolling it. The dealer, the odds and the checks all ask here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from lootwright.tables.entry import Entry
@@ -45,7 +45,14 @@ class Analysis:
         return _needs_guard(entry, self.of(table))
 
     def is_surely_live(self, table: str, entry: Entry) -> bool:
-        return self._is_surely_live(entry, self.of(table), {})
+        return self._is_surely_live(self._deck.tables[table], entry, self.of(table), {})
+
+    def of_parts(self, table: str, entry: Entry) -> Facts:
+        """Of the card that an entry's text makes of it."""
+        facts = self.of(table)
+        return facts._replace(
+            own_effects=Effect.HOLDS_PARTS, is_surely_live=self._can_fill(entry.slots.values(), facts, {})
+        )
 
     def _unknown_children(self, name: str) -> list[str]:
         return [child for child in self._deck.children(name) if child not in self._facts]
@@ -66,19 +73,28 @@ class Analysis:
         found = dict.fromkeys(group, shared)
         for name, table in tables.items():
             if table.slots:
-                parts = [found.get(child) or self._facts[child] for child in table.slots.values()]
-                is_live = not (shared.has_limits or table.distinct) and all(each.is_surely_live for each in parts)
+                is_live = not table.distinct and self._can_fill(table.slots.values(), shared, found)
             else:
-                is_live = any(self._is_surely_live(entry, shared, found) for entry in table.entries)
+                is_live = any(self._is_surely_live(table, entry, shared, found) for entry in table.entries)
             found[name] = shared._replace(own_effects=own[name].effects, is_surely_live=is_live)
         return found
 
-    def _is_surely_live(self, entry: Entry, facts: Facts, unfinished: dict[str, Facts]) -> bool:
+    def _can_fill(self, tables: Iterable[str], facts: Facts, unfinished: dict[str, Facts]) -> bool:
+        return not facts.has_limits and all(
+            (unfinished.get(name) or self._facts[name]).is_surely_live for name in tables
+        )
+
+    def _is_surely_live(self, table: Table, entry: Entry, facts: Facts, unfinished: dict[str, Facts]) -> bool:
         is_on = entry.when is None or entry.when.constant is True
-        if not is_on or entry.stock is not None or (entry.is_weighted and not entry.weight.constant):
+        if (
+            not is_on
+            or entry.stock is not None
+            or table.cooldown_of(entry)
+            or (entry.is_weighted and not entry.weight.constant)
+        ):
             return False
         if entry.table is None:
-            return True
+            return not entry.slots or self._can_fill(entry.slots.values(), facts, unfinished)
         below = unfinished.get(entry.table) or self._facts[entry.table]
         return below.is_surely_live and not _needs_guard(entry, facts)
 
@@ -94,6 +110,10 @@ def _needs_guard(entry: Entry, facts: Facts) -> bool:
 
 def _own_facts(table: Table) -> Facts:
     keys = Table.in_effect([table]) | Entry.in_effect(table.entries)
+    if any(entry.slots for entry in table.entries):
+        keys["slots"] = Effect.HOLDS_PARTS
+    if table.slot_inputs:
+        keys["slot inputs"] = Effect.CHANGES_INPUTS
     formulas = [formula for entry in table.entries for _, formula in entry.formulas() if formula.constant is None]
     formulas += [formula for _, formula in table.formulas()]
     counts_misses = any("misses" in formula.names for formula in formulas)

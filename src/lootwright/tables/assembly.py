@@ -6,8 +6,8 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import did_you_mean
 from lootwright.formulas import Formula, nodes
-from lootwright.tables.entry import Entry
 from lootwright.tables.origin import Finding, Invalid, Origin, deck_error
+from lootwright.tables.parts import tables_in_text
 from lootwright.tables.table import Table
 
 
@@ -47,14 +47,21 @@ def assemble(
         if not table.origin.path:
             table = table.replace(origin=_origin(name, table))
         changes: dict[str, Any] = {}
-        if any(isinstance(each, Table) for each in table.slots.values()):
-            changes["slots"] = {slot: name_for(each, f"{name}/{slot}") for slot, each in table.slots.items()}
+        slots = {slot: name_for(each, f"{name}/{slot}") for slot, each in table.slots.items()}
+        slots |= {each: each for each in tables_in_text(table, [*inputs, *slots], versions)}
+        if slots != table.slots or table.slot_inputs:
+            changes["slots"] = {slot: _written_slot(table, slot, each, inputs) for slot, each in slots.items()}
         entries = list(table.entries)
         for index, entry in enumerate(entries):
             if isinstance(entry.table, Table):
                 entry = entries[index] = entry.replace(table=name_for(entry.table, f"{name}/{entry.id or index + 1}"))
-            if entry.with_:
-                entries[index] = _with_words(entry, inputs, table)
+            if entry.with_ and (given := _with_words(entry.with_, inputs, table)) != entry.with_:
+                entries[index] = entry.replace(with_=given)
+            if entry.text is not None and (parts := tables_in_text(entry, [*inputs, *table.let], versions)) != (
+                *entry.slots,
+            ):
+                entries[index] = entry.replace()
+                vars(entries[index])["slots"] = {each: each for each in parts}
         if entries != list(table.entries):
             changes["entries"] = entries
         tables[name] = table.replace(**changes) if changes else table
@@ -91,7 +98,7 @@ def _merged(name: str, chain: list[Table]) -> Table:
     keys: dict[str, Any] = {}
     for table in reversed(chain):
         for key, value in table.given.items():
-            if key in keys and key in ("entries", "slots", "let"):
+            if key in keys and key in ("entries", "slots", "let", "values"):
                 value = keys[key] + value if key == "entries" else {**keys[key], **value}
             keys[key] = value
     return Table(**{**keys, "extend": None}, origin=_origin(name, chain[0]))
@@ -101,14 +108,19 @@ def _origin(name: str, table: Table) -> Origin:
     return table.origin if table.origin.path else Origin(None, ("tables", name))
 
 
-def _with_words(entry: Entry, inputs: Mapping[str, Any], table: Table) -> Entry:
+def _written_slot(card: Table, slot: str, table: str, inputs: Mapping[str, Any]) -> Any:
+    return {"table": table, "with": _with_words(card.slot_inputs.get(slot, {}), inputs, card)}
+
+
+def _with_words(given: Mapping[str, Formula], inputs: Mapping[str, Any], table: Table) -> dict[str, Formula]:
     """In `with: {biome: cave}`, a bare word for a text input is that text, unless it names a value."""
     words = {
         name: Formula(f'"{formula.root.name}"')
-        for name, formula in entry.with_.items()
+        for name, formula in given.items()
         if isinstance(inputs.get(name), str)
         and isinstance(formula.root, nodes.Name)
         and formula.root.name not in inputs
         and formula.root.name not in table.let
+        and "." not in formula.root.name
     }
-    return entry.replace(with_={**entry.with_, **words}) if words else entry
+    return {**given, **words}

@@ -11,6 +11,7 @@ from lootwright.tables.analysis import used_picks
 from lootwright.tables.entry import Entry
 from lootwright.tables.inputs import checked_inputs
 from lootwright.tables.origin import Finding, Invalid, Path
+from lootwright.tables.parts import OWN_KEYS, data_of, givers, is_readable, readings
 from lootwright.tables.table import Table
 
 if TYPE_CHECKING:
@@ -29,7 +30,9 @@ class Checks:
         self.replaced = replaced
         self.stream = Stream(0)
         self.names_compared = 0
-        self.slots = dict.fromkeys(slot for table in deck.tables.values() for slot in table.slots)
+        self.slots = dict.fromkeys(
+            slot for table in deck.tables.values() for each in table.pieces for slot in each.slots
+        )
         self.labels: dict[str, None] = {}
 
     def __iter__(self) -> Iterator[Finding]:
@@ -57,9 +60,16 @@ class Checks:
     def table(self, table: Table, scope: dict[str, Any]) -> Iterator[Invalid]:
         """Also adds the table's `let` to the scope."""
         for path, formula in table.formulas():
-            value = yield from self.formula(formula, path, scope)
-            if path[0] == "let":
+            slots = list(table.slots)[: list(table.slots).index(str(path[1])) if path[0] == "slots" else None]
+            value = yield from self.of_parts(table, slots, formula, path, scope, True)
+            if path[0] == "let" or (path[0] == "values" and path[1] not in scope):
                 scope[str(path[1])] = value
+            elif path[0] == "slots":
+                yield from self.input(path, value)
+        if not table.slots and not table.entries and table.text is not None:
+            yield Invalid(
+                "the text names no table, so there is nothing to roll", 'Add "slots", or put it on an entry.', "text"
+            )
         if isinstance(table.distinct, tuple):
             for tag in table.distinct:
                 if tag not in self.known_labels():
@@ -75,7 +85,12 @@ class Checks:
                 if name not in self.known_labels():
                     yield self.unknown("item or tag", name, self.known_labels(), "limits", slot)
         formulas = [pair for pair in entry.formulas() if pair[1].constant is None or pair[0][0] not in _NUMBERS]
-        case = (entry.stock, *[(path, formula.source) for path, formula in formulas if type(formula.source) is str])
+        case: tuple[Any, ...] = (
+            entry.stock,
+            *[(path, formula.source) for path, formula in formulas if type(formula.source) is str],
+        )
+        if entry.text is not None:  # what it can read differs from entry to entry
+            case = ()
         if not formulas or (len(case) > len(formulas) and case in sound):
             return
         mistakes = list(self.entry_formulas(entry, formulas, scope))
@@ -88,16 +103,70 @@ class Checks:
     ) -> Iterator[Invalid]:
         scope = {**scope, "misses": 0} if entry.stock is None else {**scope, "misses": 0, "left": entry.stock}
         trying = True
-        for path, formula in sorted(formulas, key=lambda pair: pair[0] != ("when",)):
-            value = yield from self.formula(formula, path, scope, trying)
+        for path, formula in sorted(formulas, key=lambda pair: (pair[0] != ("when",), pair[0] == ("text",))):
+            slots = list(entry.slots) if path[0] in ("values", "text") else []
+            value = yield from self.of_parts(entry, slots, formula, path, scope, trying)
             if path[0] == "when":
                 trying = value is True  # `when` may be what keeps the others from dividing by zero
             elif path[0] == "values":
                 scope.setdefault(str(path[1]), value)
-            elif path[0] == "with" and path[1] not in self.deck.inputs:
-                yield self.unknown("input", str(path[1]), self.deck.inputs, *path, offset=AT_KEY)
-            elif path[0] == "with" and value is not _UNKNOWN:
-                yield from self.inputs({str(path[1]): value})
+            elif path[0] == "with":
+                yield from self.input(path, value)
+
+    def input(self, path: Path, value: Any) -> Iterator[Invalid]:
+        """Of a `with`, whose path ends in the input's name."""
+        if path[-1] not in self.deck.inputs:
+            yield self.unknown("input", str(path[-1]), self.deck.inputs, *path, offset=AT_KEY)
+        elif value is not _UNKNOWN:
+            yield from self.inputs({str(path[-1]): value}, path[:-2])
+
+    def of_parts(
+        self, piece: Entry | Table, slots: list[str], formula: Formula, path: Path, scope: dict[str, Any], trying: bool
+    ) -> Any:
+        """As formula(), for one that may read these slots. It is not tried, since a blank may well make it fail."""
+        if path[0] == "text":
+            scope = {
+                **dict.fromkeys(
+                    ["quantity", *[key for key, each in data_of(piece).items() if is_readable(each)]], _UNKNOWN
+                ),
+                **scope,
+                **dict.fromkeys(slots, _UNKNOWN),
+            }
+        if not any("." in name for name in formula.names):
+            return (yield from self.formula(formula, path, scope, trying))
+        known = {
+            each.name: each.blank
+            for each in readings(self.deck, {slot: piece.slots[slot] for slot in slots}, formula.names)
+        }
+        for node in formula.nodes():
+            if isinstance(node, nodes.Name) and "." in node.name and node.name not in known:
+                yield Invalid(
+                    *self.unknown_part(node.name, piece, slots),
+                    *path,
+                    offset=node.offset,
+                    place=formula.place(node.offset),
+                )
+        dotted = {name: _UNKNOWN for name in formula.names if "." in name}
+        yield from self.formula(formula, path, {**scope, **dotted}, trying)
+        return (
+            known.get(formula.root.name, _UNKNOWN)
+            if isinstance(formula.root, nodes.Name) and path[0] == "slots"
+            else _UNKNOWN
+        )
+
+    def unknown_part(self, name: str, piece: Entry | Table, slots: list[str]) -> tuple[str, str]:
+        slot, _, key = name.partition(".")
+        if slot in slots and piece.slots[slot] in self.deck.tables:
+            parts = [each for each, _ in givers(self.deck, piece.slots[slot])]
+            keys = dict.fromkeys([*OWN_KEYS, *[str(name) for each in parts for name in (*data_of(each), *each.values)]])
+            if key in keys:
+                return f'"{key}" of slot "{slot}" is not a number, text or a list', "A formula can read only those."
+            return f'no part of slot "{slot}" has "{key}"', self.suggest(key, keys, "keys")
+        if slot in piece.slots:
+            return f'slot "{slot}" is not filled yet', "A slot's inputs read only the slots before it."
+        return f'there is no slot "{slot}" to read here', self.suggest(
+            slot, slots, "slots", "Only a card, or an entry whose text names a table, has slots."
+        )
 
     def formula(self, formula: Formula, path: Path, scope: dict[str, Any], trying: bool = True) -> Any:
         """Yields its mistakes, and returns its value with the default inputs."""
@@ -115,12 +184,12 @@ class Checks:
                 yield Invalid.of(formula.error(error), *path)
         return _UNKNOWN
 
-    def inputs(self, values: Mapping[str, Any]) -> Iterator[Invalid]:
+    def inputs(self, values: Mapping[str, Any], path: Path = ()) -> Iterator[Invalid]:
         for name, value in values.items():
             try:
                 checked_inputs(self.deck.inputs, {name: value})
             except UsageError as error:
-                yield Invalid(error.cause, error.fix, "with", name)
+                yield Invalid(error.cause, error.fix, *path, "with", name)
 
     def room_for_picks(self, table: Table, scope: dict[str, Any]) -> Iterator[Invalid]:
         def is_certain(entry: Entry) -> bool:
@@ -154,10 +223,13 @@ class Checks:
 
     def unknown_input(self, node: nodes.Name, formula: Formula, path: Path, scope: dict[str, Any]) -> Invalid:
         fix = f"Declare it with a default, as in inputs: {{{node.name}: 1}}."
-        if path[0] in ("values", "with", "let", "when"):
+        if path[0] in ("values", "with", "let", "when", "slots"):
             fix += f" For text, write \"'{node.name}'\"."
         cause, fix = f'there is no input "{node.name}"', self.suggest(node.name, scope, "inputs", fix)
-        if node.name in ("left", "misses"):
+        if path[0] == "text":
+            cause = f'there is no slot, value, input or table "{node.name}"'
+            fix = self.suggest(node.name, [*scope, *self.deck.tables], "names", "For a brace itself, write {{.")
+        elif node.name in ("left", "misses"):
             cause = f'"{node.name}" has no value here'
             fix = 'Only an entry\'s formulas read "misses" and prd(), and "left" needs its "stock".'
         return Invalid(cause, fix, *path, offset=node.offset, place=formula.place(node.offset))

@@ -99,9 +99,10 @@ class Deck:
         registry: Mapping[str, Any] | None = None,
         templates: Mapping[str, Any] | None = None,
         factory: Callable[[Drop], Any] | None = None,
+        world: "Dealer | None" = None,
     ) -> "Dealer":
         """A dealer that rolls this deck: see Dealer."""
-        return self._dealer_class(self, seed, saved, registry, templates, factory)
+        return self._dealer_class(self, seed, saved, registry, templates, factory, world)
 
     @asks_odds
     def odds(self, table: str | None = None, /, **options: Any) -> "Odds":
@@ -181,6 +182,10 @@ class Deck:
         """The events that refill a table, as an ordered set."""
         return dict.fromkeys(each.refill for each in self.tables.values() if each.refill and each.refill != "empty")
 
+    @cached_property
+    def world_tables(self) -> list[str]:
+        return [name for name, table in self.tables.items() if table.scope]
+
     def __repr__(self) -> str:
         return f"<Deck of {len(self.tables)} tables>"
 
@@ -235,7 +240,7 @@ def _sources(layer: Deck | Layer) -> Iterable[Source]:
 
 
 def _names_in(table: Table) -> list[str]:
-    names = [entry.table for entry in table.entries if entry.table is not None]
+    names = [name for entry in table.entries if entry.table is not None or entry.slots for name in entry.tables]
     return list(dict.fromkeys([*names, *table.slots.values()]))
 
 

@@ -6,7 +6,9 @@ cpdef copy_data(value)
 cdef class Label:
     cdef readonly object item, entry
     cdef readonly frozenset tags
-    cdef readonly tuple limits, path
+    cdef readonly tuple limits
+    cdef public tuple path
+    cdef public str text
     cdef readonly dict parts
     cdef readonly Py_ssize_t serial
     cdef readonly tuple _recent

@@ -1,5 +1,6 @@
 """What a roll gives."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -34,7 +35,7 @@ class Label:
     `serial` numbers the item in its deck, and `limits` are the pairs of a slot and a Limit that it brings to a card.
     """
 
-    __slots__ = ("_recent", "entry", "item", "limits", "parts", "path", "serial", "tags")
+    __slots__ = ("_recent", "entry", "item", "limits", "parts", "path", "serial", "tags", "text")
 
     def __init__(
         self,
@@ -51,12 +52,13 @@ class Label:
         self.limits = limits
         self.serial = serial
         self.parts = parts
+        self.text: str | None = None
         self.path: PythonOnly[tuple[Step, ...]] = ()
         self._recent: tuple[Label, Label] | None = None
 
     def copy(self) -> "Label":
         twin = Label(self.item, self.entry, self.tags, self.limits, self.serial, self.parts)
-        twin.path = self.path
+        twin.text, twin.path = self.text, self.path
         return twin
 
     def under(self, outer: "Label") -> "Label":
@@ -83,10 +85,12 @@ class Drop:
         data: Any = None,
         tags: Iterable[str] = (),
         parts: Mapping[str, list["Drop"]] | None = None,
+        text: str | None = None,
     ) -> None:
         self.quantity: Whole = quantity
         self._data = data
         self._label = Label(item, None, frozenset(tags), (), -1, None if parts is None else dict(parts))
+        self._label.text = text
 
     @property
     def item(self) -> Any:
@@ -101,6 +105,15 @@ class Drop:
         """The item's name in the deck, also when `item` is an object of the game's own."""
         entry = self._label.entry
         return (name_of(self.item) or type(self.item).__name__) if entry is None else entry.name
+
+    @property
+    def text(self) -> str:
+        """Its entry's or card's text, filled; or with none, its name."""
+        return self.name if self._label.text is None else self._label.text
+
+    @property
+    def has_text(self) -> bool:
+        return self._label.text is not None
 
     @property
     def entry(self) -> Any:
@@ -157,6 +170,8 @@ class Drop:
     def to_json(self, *, tags: bool = False) -> dict[str, Any]:
         """As a dungeon file has it; or with `tags`, as `lootwright roll --json` prints it."""
         fields = {"item": self.name, "quantity": self.quantity, "data": self.data}
+        if self.has_text:
+            fields["text"] = self.text
         if tags and self.tags:
             fields["tags"] = sorted(self.tags)
         if self.parts:
@@ -168,19 +183,34 @@ class Drop:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Drop):
             return NotImplemented
-        return all([getattr(self, key) == getattr(other, key) for key in ("item", "quantity", "data", "parts")])  # noqa: C419
+        mine = (self.item, self.quantity, self.data, self.parts, label_of(self).text)
+        return mine == (other.item, other.quantity, other.data, other.parts, label_of(other).text)
 
     def __str__(self) -> str:
+        if self.has_text:
+            is_told = self.quantity == 1 or re.search(rf"(?<![\w.]){self.quantity}(?![\d.])", self.text)
+            return self.text if is_told else f"{self.text} x{self.quantity}"
         text = self.name if self.quantity == 1 else f"{self.name} x{self.quantity}"
         parts = [f"{slot}: {' + '.join(map(str, drops))}" for slot, drops in self.parts.items() if drops]
         return f"{text} ({', '.join(parts)})" if parts else text
 
     def __repr__(self) -> str:
         extras = [f", {key}={getattr(self, key)!r}" for key in ("data", "parts") if getattr(self, key) != {}]
+        extras += [f", text={self.text!r}"] * self.has_text
         return f"Drop({self.item!r}, {self.quantity}{''.join(extras)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self.item, self.entry, self.quantity, self.data, self.tags, self._label.parts, self.path)
+        label = self._label
+        return _rebuilt, (
+            self.item,
+            self.entry,
+            self.quantity,
+            self.data,
+            self.tags,
+            label.parts,
+            self.path,
+            label.text,
+        )
 
     def _own_label(self) -> Label:
         self._label = self._label.copy()
@@ -193,6 +223,40 @@ def with_parts(drops: Iterable[Drop], slot: str = "") -> Iterator[tuple[str, Dro
         yield slot, drop
         for name, parts in drop.parts.items():
             yield from with_parts(parts, f"{slot}/{name}" if slot else name)
+
+
+def stack(drops: Iterable[Drop]) -> list[Drop]:
+    """Drops that differ only in their quantity become one, in the place of the first. Those given are left alone.
+
+    >>> stack([Drop("gold", 3), Drop("gem"), Drop("gold", 4)])
+    [Drop('gold', 7), Drop('gem', 1)]
+    """
+    stacks: list[Drop] = []
+    alike: dict[Any, list[Drop]] = {}
+    for drop in drops:
+        others = alike.setdefault(_likeness(drop), [])
+        for other in others:
+            if (other.item is drop.item or other.item == drop.item) and (other.data, other.parts) == (
+                drop.data,
+                drop.parts,
+            ):
+                other.quantity += drop.quantity
+                break
+        else:
+            others.append(drop.copy())
+            stacks.append(others[len(others) - 1])
+    return stacks
+
+
+def _likeness(value: Any) -> Any:
+    """Equal for drops that could stack, and seldom for others."""
+    if isinstance(value, Drop):
+        return value.name, value.text, value.tags, _likeness(value.data), _likeness(value.parts)
+    if isinstance(value, dict):
+        return frozenset([(key, _likeness(each)) for key, each in value.items()])
+    if isinstance(value, list | tuple):
+        return tuple([_likeness(each) for each in value])
+    return value if isinstance(value, str | int | float) else None
 
 
 def quantities_in(drops: Iterable[Drop]) -> dict[str, int]:
@@ -213,9 +277,11 @@ def labelled(label: Label, quantity: Whole, data: Any = None) -> Drop:
     return drop
 
 
-def _rebuilt(item: Any, entry: Any, quantity: int, data: Any, tags: Any, parts: Any, path: Any) -> Drop:
+def _rebuilt(
+    item: Any, entry: Any, quantity: int, data: Any, tags: Any, parts: Any, path: Any, text: Any = None
+) -> Drop:
     drop = labelled(Label(item, entry, tags, parts=parts), quantity, data)
-    drop.path = path
+    label_of(drop).path, label_of(drop).text = path, text
     return drop
 
 

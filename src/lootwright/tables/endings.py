@@ -99,8 +99,8 @@ class _Loop:
         table = self.deck.tables[call[0]]
         inputs = dict(zip(self.inputs, call[1], strict=True))
         calls: dict[Call, float] = defaultdict(float)
-        for name in list(table.slots.values())[: 1 if self.stops_at_a_drop else None]:
-            if name in self.group:
+        for slot, name in list(table.slots.items())[: 1 if self.stops_at_a_drop else None]:
+            if name in self.group and slot not in table.slot_inputs:
                 calls[name, call[1]] += 1
         most = 1 if self.stops_at_a_drop else limits.STEPS + 1
         try:
@@ -108,6 +108,9 @@ class _Loop:
                 raise TooManyOutcomes
             for scope, chance in let_outcomes(table.let, inputs, _BUDGET // len(table.entries or "1")):
                 for entry, hits in self.mean_hits(table, scope):
+                    for name in list(entry.slots)[: 1 if self.stops_at_a_drop else None]:
+                        if name in self.group and entry.stock is None:
+                            calls[name, call[1]] += float(chance) * hits
                     if entry.table in self.group and entry.stock is None and hits:
                         given = {name: _value(formula, scope) for name, formula in entry.with_.items()}
                         child = entry.table, tuple(given.get(name, value) for name, value in inputs.items())

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.errors import AT_KEY
-from lootwright.formulas import Formula, FormulaSource, as_formula
+from lootwright.formulas import Formula, FormulaSource, Template, as_formula
 from lootwright.tables import fields
 from lootwright.tables.drop import copy_data
 from lootwright.tables.fields import NAME, NAMES, SWITCH
@@ -87,6 +88,9 @@ class Entry(Frozen):
     stock: int | None = key(
         fields.whole_number(0), "How many times it can be hit until a refill.", None, Effect.KEEPS_STATE
     )
+    cooldown: int | None = key(
+        fields.whole_number(0), "After a roll that hit it, it sits out so many rolls.", None, Effect.KEEPS_STATE
+    )
     id: str | None = key(NAME, "Names its stock and counter in a save. By default, what it gives.", column="state_id")
     when: Formula | None = key(
         fields.STEADY_FORMULA, "A condition; false switches the entry off.", None, Effect.SETS_RATES, "only_when"
@@ -108,6 +112,12 @@ class Entry(Frozen):
         column="value_formulas",
         example="hp: 2d6",
     )
+    text: Template | None = key(
+        fields.TEMPLATE,
+        "The drop's text. Braces hold a formula, or a table to roll.",
+        column="text_template",
+        example="{a(material)} comb worth {2d6} gp",
+    )
     limits: Mapping[str, Limit] = key(
         fields.named(Kind("names", _limit, {"anyOf": [NAMES.schema, _NOT]})),
         "For each slot, the items or tags that may share a card with this entry.",
@@ -116,6 +126,7 @@ class Entry(Frozen):
         names="label",
         example="weapon: [spear, axe]",
     )
+    slots: Mapping[str, str] = MappingProxyType({})  # in a deck: the tables that its text names, each as a slot
     _formulas: tuple[tuple[Path, Formula], ...]
 
     def __init__(
@@ -138,6 +149,8 @@ class Entry(Frozen):
         data: Any = None,
         values: Mapping[str, Any] | None = None,
         limits: Mapping[str, Any] | None = None,
+        cooldown: int | None = None,
+        text: str | None = None,
         origin: Origin | None = None,
     ) -> None:
         given = {key: value for key, value in locals().items() if value is not None and key in _READ_KEYS}
@@ -173,6 +186,11 @@ class Entry(Frozen):
         return self.id or (self.name if self.table is None or isinstance(self.table, str) else None)
 
     @property
+    def tables(self) -> list[str]:
+        """In a deck: those that a hit rolls."""
+        return [*self.slots] if self.table is None else [self.table]
+
+    @property
     def counts_misses(self) -> bool:
         return any("misses" in formula.names for _, formula in self._formulas)
 
@@ -205,6 +223,8 @@ class Entry(Frozen):
             yield Invalid("with a cost of 0 the picks would never end", "Use 1 or more.", "cost")
         if self.with_ and self.table is None:
             yield _at_key('"with" gives inputs to a table', 'Remove it, or use "table".', "with")
+        if self.text is not None and not self.is_item:
+            yield _at_key("only an item has a text", 'Write "item", and name any table in the text\'s braces.', "text")
         if self.values and not isinstance(self.data, Mapping | None):
             yield Invalid('"values" are added to data, which is not a map', "Write data: {name: value}.", "data")
         if self.table is not None and not isinstance(self.data, Mapping | None):

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from lootwright.errors import AT_KEY, FormulaError, did_you_mean
-from lootwright.formulas import Formula, as_formula, is_name, nodes, plain
+from lootwright.formulas import Formula, Template, as_formula, is_name, nodes, plain
 from lootwright.portable import IN_PYTHON
 from lootwright.tables.keys import Kind, Reader
 from lootwright.tables.origin import Invalid
@@ -100,6 +100,17 @@ def formula(key: str, value: Any) -> Formula:
     return parsed
 
 
+def template(key: str, value: Any) -> Template:
+    if isinstance(value, Template):
+        return value
+    if isinstance(value, Mapping | list):
+        raise Invalid(f"{key} must be text", f'Put it in quotes, as in {key}: "{{prefix}} {{base}}".')
+    try:
+        return Template(str.__str__(value) if isinstance(value, str) else text(key, value))
+    except FormulaError as error:
+        raise Invalid.of(error) from None
+
+
 def steady_formula(key: str, value: Any) -> Formula:
     parsed = formula(key, value)
     if parsed.is_random:
@@ -184,4 +195,5 @@ NAMES = Kind("names", texts, {"anyOf": [NAME.schema, {"type": "array", "items": 
 SWITCH = Kind("switch", switch, {"type": "boolean"})
 FORMULA = Kind("formula", formula, {"type": ["string", "number", "boolean", "array"]})
 STEADY_FORMULA = FORMULA._replace(read=steady_formula)
+TEMPLATE = Kind("text", template, {"type": ["string", "number", "boolean"]})
 CHANCE = Kind("formula", chance, {"type": ["number", "string"], "minimum": 0, "maximum": 1})

@@ -13,7 +13,7 @@ from lootwright.formulas import Formula
 from lootwright.tables.origin import Invalid, Origin, Path
 
 Reader = Callable[[str, Any], Any]
-Shape = Literal["name", "names", "switch", "whole", "formula", "formulas", "map", "data", "entries"]
+Shape = Literal["name", "names", "text", "switch", "whole", "formula", "formulas", "map", "data", "entries"]
 
 
 class Effect(Flag):
@@ -115,7 +115,7 @@ class Frozen:
         """Each with the keys that lead to it."""
         stored = vars(self)
         for attribute in attributes:
-            if type(value := stored.get(attribute)) is Formula:
+            if isinstance(value := stored.get(attribute), Formula):
                 yield _path(attribute), value
             elif type(value) is dict and self.KEYS[name := attribute.rstrip("_")].kind.shape == "formulas":
                 yield from (((name, inner), formula) for inner, formula in value.items())

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal
 
 from lootwright import limits
 from lootwright.errors import AT_KEY
-from lootwright.formulas import Formula, FormulaSource
+from lootwright.formulas import Formula, FormulaSource, Template
 from lootwright.sampling import Seed
 from lootwright.tables import fields
 from lootwright.tables.drop import Drop
@@ -62,6 +63,22 @@ def _refill(key: str, value: Any) -> str:
     return event
 
 
+def _slot(key: str, value: Any) -> Any:
+    """A table, or a map of it and its inputs."""
+    if not isinstance(value, Mapping):
+        return TABLE.read(key, value)
+    if "table" not in value or not value.keys() <= {"table", "with"}:
+        raise Invalid("a slot names one table", "Write weapon: weapons, or weapon: {table: weapons, with: {level: 5}}.")
+    try:
+        given = Entry.READERS["with_"]("with", value.get("with", {}))
+    except Invalid as invalid:
+        invalid.problem = invalid.problem._replace(path=("with", *invalid.problem.path))
+        raise
+    return {"table": TABLE.read(key, value["table"]), "with": given} if given else TABLE.read(key, value["table"])
+
+
+_SLOT_KEYS = {"table": NAME.schema, "with": Entry.KEYS["with"].kind.schema}
+_LONG_SLOT = {"type": "object", "properties": _SLOT_KEYS, "required": ["table"], "additionalProperties": False}
 _LISTED = {"type": "array", "items": {"anyOf": [{"$ref": "#/definitions/entry"}, NAME.schema]}}
 _ENTRIES = Kind("entries", _entries, {"anyOf": [_LISTED, fields.named(WEIGHT).schema]})
 
@@ -113,14 +130,41 @@ class Table(Frozen):
     once: bool = key(
         fields.SWITCH, "The first result is kept, and given again until a refill.", False, Effect.KEEPS_STATE
     )
+    cooldown: int | None = key(
+        fields.whole_number(0), "The cooldown of each entry that has none of its own.", None, Effect.KEEPS_STATE
+    )
+    scope: str | None = key(
+        fields.one_of("world"),
+        "world: its stock, counters and kept result are shared by all the dealers of one world.",
+        None,
+        Effect.KEEPS_STATE,
+        "state_scope",
+    )
+    stable: bool = key(
+        fields.SWITCH, "An edit of one entry changes only the rolls that hit it.", False, column="is_stable"
+    )
     slots: Mapping[str, Any] = key(  # in a deck, always names
-        fields.named(TABLE),
-        "Slot name to table, in place of entries. The table is then a card.",
+        fields.named(Kind("name", _slot, {"anyOf": [NAME.schema, _LONG_SLOT]})),
+        'Slot name to table, or to a table and its "with", in place of entries. The table is then a card.',
         {},
         Effect.HOLDS_PARTS,
         names="table",
     )
+    values: Mapping[str, Formula] = key(
+        fields.named(fields.FORMULA),
+        "Formulas, evaluated after a card's slots and added to its data.",
+        {},
+        column="value_formulas",
+        example="price: base.price + prefix.price",
+    )
+    text: Template | None = key(
+        fields.TEMPLATE,
+        "A card's text. Braces hold a slot, a formula, or a table to roll.",
+        column="text_template",
+        example="{prefix} {base}",
+    )
     entries: tuple[Entry, ...] = key(_ENTRIES, "A list of entries, or a map of item to weight.", ())
+    slot_inputs: Mapping[str, Mapping[str, Formula]] = MappingProxyType({})  # the `with` of the slots that have one
 
     def __init__(
         self,
@@ -134,7 +178,12 @@ class Table(Frozen):
         max_drops: int | None = None,
         refill: str | None = None,
         once: bool | None = None,
-        slots: "Mapping[str, str | Table] | None" = None,
+        slots: "Mapping[str, str | Table | Mapping[str, Any]] | None" = None,
+        values: Mapping[str, Any] | None = None,
+        text: str | None = None,
+        cooldown: int | None = None,
+        scope: Literal["world"] | None = None,
+        stable: bool | None = None,
         extend: str | None = None,
         seed: Seed | None = None,
         inputs: Mapping[str, Any] | None = None,
@@ -142,11 +191,24 @@ class Table(Frozen):
     ) -> None:
         mistakes = self._read({key: value for key, value in locals().items() if key in self.READERS}, origin)
         vars(self)["_alone"] = seed, inputs
+        if slots is not None and "slots" not in vars(self):  # what reads them would only add false mistakes
+            vars(self).update(values={}, text=None)
+        if long := {slot: each for slot, each in self.slots.items() if isinstance(each, dict)}:
+            vars(self)["slot_inputs"] = {slot: each["with"] for slot, each in long.items()}
+            vars(self)["slots"] = {**self.slots, **{slot: each["table"] for slot, each in long.items()}}
         self.origin.report(mistakes)
         if not mistakes and self.extend is None:
             self.origin.report(self._conflicts())
             for origin, invalid in self._entry_conflicts():
                 origin.report([invalid])
+
+    @property
+    def given(self) -> dict[str, Any]:
+        given = super().given
+        if self.slot_inputs:
+            long = {slot: {"table": self.slots[slot], "with": each} for slot, each in self.slot_inputs.items()}
+            given["slots"] = {**self.slots, **long}
+        return given
 
     def roll(self, **inputs: Any) -> list[Drop]:
         """The drops of one roll, from a dealer that the table keeps."""
@@ -163,17 +225,33 @@ class Table(Frozen):
         is_always = entry.always if always is None else always
         return "always" if is_always else "weight" if entry.chance is None else "chance"
 
+    @property
+    def pieces(self) -> "list[Table | Entry]":
+        """Itself and its entries: all that can have slots, values and a text."""
+        return [self, *self.entries]
+
+    def cooldown_of(self, entry: Entry) -> int:
+        return (self.cooldown or 0) if entry.cooldown is None else entry.cooldown
+
+    def needs_id(self, entry: Entry) -> bool:
+        """Whether a save, or the race of a stable table, must tell it from the others."""
+        return entry.stock is not None or entry.counts_misses or self.cooldown_of(entry) > 0 or self.stable
+
     def references(self) -> Iterator[tuple[Origin, Any]]:
         """The tables that it names, each with where it does so."""
         for index, entry in enumerate(self.entries):
             if entry.table is not None:
                 yield self.entry_origin(index).inside("table"), entry.table
+            for table in entry.slots:
+                yield self.entry_origin(index).inside("text"), table
         for slot, table in self.slots.items():
             yield self.origin.inside("slots", slot), table
 
     def formulas(self) -> Iterator[tuple[Path, Formula]]:
         """Its own formulas, in the order that they are evaluated, with the keys that lead to them."""
-        return self._formulas_in(self.READERS)
+        for slot, given in self.slot_inputs.items():
+            yield from ((("slots", slot, "with", name), formula) for name, formula in given.items())
+        yield from self._formulas_in(self.READERS)
 
     def all_formulas(self) -> Iterator[tuple[Path, Formula]]:
         """Its own, and then its entries'."""
@@ -202,12 +280,24 @@ class Table(Frozen):
         given = self.given
         if len(self.slots) > limits.SLOTS:
             yield Invalid(f"a card has more than the limit of {limits.SLOTS} slots", "Nest cards in it.", "slots")
-        elif self.slots:
-            for name in given.keys() & {"entries", "picks", "let", "mode", "on_repeat", "max_drops"}:
+        elif self.slots or (self.text is not None and not self.entries):
+            for name in given.keys() & {
+                "entries",
+                "picks",
+                "let",
+                "mode",
+                "on_repeat",
+                "max_drops",
+                "cooldown",
+                "stable",
+            }:
                 fix = f'Move "{name}" to the table of one of its slots.'
                 yield Invalid(f'a card cannot have both "slots" and "{name}"', fix, name, offset=AT_KEY)
         elif not self.entries:
             yield Invalid("the table has no entries", 'Add "entries", or "slots" to make it a card.')
+        elif stray := given.keys() & {"values", "text"}:
+            fix = "Put it on an entry, or make a card with this table as a slot."
+            yield Invalid(f'only a card or an entry has "{min(stray)}"', fix, min(stray), offset=AT_KEY)
         elif self.mode and "picks" in given:
             fix = 'Remove "picks", or roll this table from an entry with a quantity.'
             yield Invalid('"mode: first" stops at one hit, so it has no picks', fix, "picks", offset=AT_KEY)
@@ -221,9 +311,13 @@ class Table(Frozen):
                 for name in entry.given.keys() & {"weight", "cost"}:
                     fix = 'Use "chance", or leave it out to make the entry certain.'
                     yield self.entry_origin(index), Invalid(f'"mode: first" has no use for {name}', fix, name)
-            if entry.stock is not None or entry.counts_misses:
+            if self.stable and entry.lasting_id is None:
+                cause = "a stable table knows each entry by its id, and this one has none"
+                yield self.entry_origin(index), Invalid(cause, 'Give it an "id".')
+            if self.needs_id(entry):
                 if entry.lasting_id in ids:
-                    cause = f'two entries keep state under the id "{entry.lasting_id}"'
+                    share = "of a stable table have" if self.stable else "keep state under"
+                    cause = f'two entries {share} the id "{entry.lasting_id}"'
                     yield self.entry_origin(index), Invalid(cause, 'Give each an "id" of its own.')
                 if entry.lasting_id is not None:
                     ids.add(entry.lasting_id)

@@ -225,7 +225,7 @@ class _Hits(Hits):
         is_sure = all(type(getattr(node, "body", node)) is Leaf for node in ends.values())
         return changed(ends, lambda end: end._replace(room=0)) if is_sure else ends
 
-    def card(self, table: CompiledTable, site: Site, state: State) -> Ends:
-        ends = super().card(table, site, state)
+    def card(self, table: CompiledTable, site: Site, scope: dict[str, Any], state: State) -> Ends:
+        ends = super().card(table, site, scope, state)
         self._cards.setdefault(table.name, []).extend(ends.values())
         return ends

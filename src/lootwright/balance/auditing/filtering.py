@@ -21,7 +21,7 @@ from lootwright.balance.measures import Subject
 from lootwright.dealing.program.deck import program_of
 from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.odds.budget import Inexact
-from lootwright.odds.building.snapshots import Snapshot, Snapshots, full_stock
+from lootwright.odds.building.snapshots import Snapshots
 from lootwright.tables import Deck
 
 _STATES_IN_A_ROLL = 50_000  # to find the ways to one logged roll
@@ -215,10 +215,7 @@ class Filter:
         ends: dict[Snapshots, float] = defaultdict(float)
         for snapshots, share in belief:
             pairs = zip(self._graph.stateful, snapshots, strict=True)
-            end = [
-                Snapshot(full_stock(it), snapshot.misses, None) if it.source.refill == event else snapshot
-                for it, snapshot in pairs
-            ]
+            end = [snapshot.refilled(it) if it.source.refill == event else snapshot for it, snapshot in pairs]
             ends[tuple(end)] += share
         return _normalised(ends)
 

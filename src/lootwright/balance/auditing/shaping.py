@@ -68,7 +68,7 @@ def gives_one(deck: Deck, top: str) -> bool:
     has_cards = False
     for name in (name for group in components([top], deck.children) for name in group):
         table = deck.tables[name]
-        has_cards = has_cards or bool(table.slots)
+        has_cards = has_cards or any(each.slots for each in table.pieces)
         is_one_pick = table.picks.constant == 1 and (
             len(table.entries) == 1 or all(it.is_weighted for it in table.entries)
         )

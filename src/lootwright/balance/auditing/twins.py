@@ -57,7 +57,7 @@ class Twins:
             for entry, left in zip(table.stocked, snapshot.left, strict=True):
                 if left < entry.stock:
                     table_state.add_hits(entry, entry.stock - left)
-            table_state.misses = list(snapshot.misses)
+            table_state.misses, table_state.waits = list(snapshot.misses), dict(snapshot.waits)
             table_state.kept = None if snapshot.kept is None else [kept.drop() for kept in snapshot.kept]
 
 

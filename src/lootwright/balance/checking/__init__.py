@@ -7,6 +7,7 @@ from lootwright.balance.checking.cases import Cases
 from lootwright.balance.checking.crowding import crowded_out, unfillable_cards
 from lootwright.balance.checking.dead_entries import Deaths
 from lootwright.balance.checking.expectations import check_expectations
+from lootwright.balance.checking.lasting import emptying_cooldowns, idle_scopes
 from lootwright.balance.checking.loops import endless_rolls
 from lootwright.balance.checking.picks import check_picks
 from lootwright.balance.checking.remarks import Remark, remarks
@@ -58,6 +59,8 @@ def check(deck: Deck | FilePath, tables: str | Iterable[str] = ()) -> Report:
             *unfillable_cards(deck),
             *endless_rolls(deck),
             *check_picks(deaths, cases),
+            *emptying_cooldowns(deaths, cases),
+            *idle_scopes(deck.tables),
             *unused_tables(deaths, rolled),
             *unused_names(deck),
             *mistaken_items(deck),

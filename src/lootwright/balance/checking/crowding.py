@@ -47,7 +47,7 @@ def crowded_out(deaths: Deaths, rolled: Sequence[str]) -> Iterator[Draft]:
         if (name, index) not in cleared:
             table = deck.tables[name]
             cause = f'"{table.entries[index].name}" can never drop from "{top}": it is always ruled out first'
-            fix = 'Check the "limits", "distinct" and "max_drops" on the way to it.'
+            fix = 'Check the "limits", "distinct", "max_drops" and slots\' "with" on the way to it.'
             yield draft("warning", "never-drops", table.entry_origin(index), cause, fix)
 
 
@@ -61,12 +61,12 @@ def _dropping(deck: Deck, top: str) -> set[str] | None:
 
 
 def _can_crowd(table: Table) -> bool:
-    return bool(table.distinct or table.max_drops) or any(entry.limits for entry in table.entries)
+    return bool(table.distinct or table.max_drops or table.slot_inputs) or any(entry.limits for entry in table.entries)
 
 
 def _is_settled(deck: Deck, top: str) -> bool:
     for name in reachable([top], deck.children):
         for (key, *_), formula in deck.tables[name].all_formulas():
-            if key != "values" and (formula.is_function or not formula.names.isdisjoint(deck.inputs)):
+            if key not in ("values", "text") and (formula.is_function or not formula.names.isdisjoint(deck.inputs)):
                 return False
     return not changes_over_time(deck, top)

@@ -48,7 +48,7 @@ class Deaths:
 
     def children(self, name: str) -> list[str]:
         """The tables that this one can really reach."""
-        nested = [entry.table for entry in self.living(name) if entry.table is not None]
+        nested = [table for entry in self.living(name) for table in entry.tables]
         return [*nested, *self.deck.tables[name].slots.values()]
 
     def drafts(self) -> Iterator[Draft]:

@@ -41,7 +41,7 @@ def unused_names(deck: Deck) -> Iterator[Draft]:
     lets: dict[tuple[Origin, str], bool] = {}
     for table in deck.tables.values():
         read = {name for entry in table.entries for _, formula in entry.formulas() for name in formula.names}
-        read |= table.picks.names
+        read = read.union(*[formula.names for path, formula in table.formulas() if path[0] != "let"])
         for name, formula in reversed(list(table.let.items())):  # each hides an input of its name from what follows
             lets[table.origin, name] = name in read
             read = read - {name} | formula.names

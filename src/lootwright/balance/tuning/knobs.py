@@ -168,7 +168,8 @@ def _nearest_above(
         for child in deck.tables[name].slots.values():
             users.setdefault(child, []).append((name, None))
         for each in deck.tables[name].entries:
-            users.setdefault(each.table, []).append((name, each))
+            for child in each.tables:
+                users.setdefault(child, []).append((name, each))
             if _gives(each, subject):
                 level.append((name, each))
     while level:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lootwright import limits
+from lootwright.dealing.engine.handing import hands_of
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.guards import Guard, Refusal, Taken
 from lootwright.dealing.program.placed_formula import roll_error
@@ -30,7 +31,9 @@ class Seat:
         self.slot: str = card.slots[index][0]
         self.table: CompiledTable = card.slots[index][1]
         self.inputs = inputs
-        self.guard: Guard = guards.in_slot(inside, self.slot, ahead)
+        self.guard: Guard = guards.in_slot(
+            inside, self.slot, ahead, hands_of(card, self.slot) if card.slot_inputs else ()
+        )
         self.reach: Reach = reaches(card)[index]
         # What has been taken when the rest was found to fit; None if that could change with the dealer.
         is_steady = not (card.reaches_state or card.calls_functions) and (ahead is None or ahead.fitting is not None)
@@ -78,8 +81,8 @@ def outlook(seat: Seat, taken: Taken, spent: tuple[CompiledEntry, ...]) -> tuple
         later = later.guard.ahead
     parts = tuple(part for part in taken.parts if part.slot in limited)
     bans = tuple(ban for ban in taken.bans if ban.slot in slots)
-    taken = Taken(taken.seen, parts, bans)
-    if len(taken.seen) > seat.guard.open or parts or bans:
+    taken = Taken(taken.seen, parts, bans, taken.handed)
+    if len(taken.seen) > seat.guard.open or parts or bans or taken.handed:
         taken = taken.within(seat.guard)
     return taken, tuple(sorted((entry for entry in spent if entry.owner in tables), key=_place)) if spent else spent
 
@@ -91,6 +94,7 @@ def reaches(card: CompiledTable) -> list[Reach]:
             tables: list[CompiledTable] = reachable([child], _children)
             slots = [slot, *(name for table in tables for name, _ in table.slots)]
             limited = [name for table in tables for entry in table.entries for name, _ in entry.limits]
+            limited += [name for table in tables if table.card is not None for name, _ in table.card.limits]
             reach = Reach(reach.slots.union(slots), reach.limited.union(limited), reach.tables.union(tables))
             found.append(reach)
         card.ahead = list(reversed(found))
@@ -107,11 +111,12 @@ def clash(card: CompiledTable, blocked: Seat | None, refusals: Iterable[Refusal]
     if reasons:
         fix = "Add a part that fits, or loosen the limits."
         return roll_error(card.source.origin, f"{cause}, since {', and '.join(reasons)}", fix)
-    return roll_error(card.source.origin, cause, 'Check its stock, "when", "distinct" and the filters.')
+    return roll_error(card.source.origin, cause, 'Check its stock, "when", "with", "distinct" and the filters.')
 
 
 def _place(entry: CompiledEntry) -> tuple[str, int]:
-    return entry.owner.name, entry.index
+    """In a table with cooldowns, the order of the hits matters."""
+    return entry.owner.name, 0 if entry.owner.cooling else entry.index
 
 
 def _children(table: CompiledTable) -> list[CompiledTable]:

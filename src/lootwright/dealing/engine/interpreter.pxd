@@ -5,6 +5,7 @@ from lootwright.dealing.state.dealer_state cimport DealerState, TableState
 from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 from lootwright.dealing.program.placed_formula cimport PlacedFormula
 from lootwright.dealing.engine.picker cimport Picker
+from lootwright.dealing.engine.race cimport Race
 from lootwright.dealing.program.weights cimport Weights
 from lootwright.sampling.stream cimport Stream
 from lootwright.tables.drop cimport Drop
@@ -27,12 +28,12 @@ cdef class Roll:
     cdef inline int _nested(self, CompiledTable table, dict inputs, guard, list out, Py_ssize_t cap) except -1
     @cython.locals(table_state=TableState, start=Py_ssize_t, drop=Drop)
     cdef int _table(self, CompiledTable table, dict inputs, guard, list out, Py_ssize_t cap) except -1
-    @cython.locals(weights=Weights, picker=Picker, entry=CompiledEntry, scope=dict, budget=int64_t, rate=double,
+    @cython.locals(weights=Weights, picker=Picker, race=Race, outer=Stream, entry=CompiledEntry, scope=dict, budget=int64_t, rate=double,
                    number=Py_ssize_t, index=Py_ssize_t, succeeds=bint)
     cdef int _entries(self, CompiledTable table, TableState table_state, dict inputs, guard, list out, Py_ssize_t cap) except -1
     cdef int64_t _picks(self, CompiledTable table, dict scope) except -1
     @cython.locals(start=Py_ssize_t)
-    cdef inline int _hit(self, CompiledEntry entry, Picker picker, dict inputs, dict scope, guard, list out, Py_ssize_t cap,
+    cdef inline int _hit(self, CompiledEntry entry, Picker picker, Race race, dict inputs, dict scope, guard, list out, Py_ssize_t cap,
                   Py_ssize_t number, double rate) except -1
     @cython.locals(drop=Drop)
     cdef inline int _give(self, CompiledEntry entry, dict inputs, dict scope, guard, list out, Py_ssize_t cap) except -1
@@ -47,8 +48,12 @@ cdef class Roll:
     cdef int _pass_down(self, CompiledEntry entry, list out, Py_ssize_t start, dict scope) except -1
     @cython.locals(start=Py_ssize_t, below=CompiledEntry)
     cdef int _follow(self, CompiledEntry entry, dict inputs, dict scope, list out, Py_ssize_t cap) except -1
-    @cython.locals(drop=Drop, child=CompiledTable, parts=list)
-    cdef int _card(self, CompiledTable table, dict inputs, guard, list out) except -1
+    @cython.locals(drop=Drop, card=CompiledEntry, child=CompiledTable, parts=list, given=dict)
+    cdef int _card(self, CompiledTable table, dict inputs, dict scope, guard, list out) except -1
+    cdef int _switch(self, Stream stream) except -1
+    cdef int _read(self, CompiledTable card, str slot, list parts, dict scope, seat) except -1
+    @cython.locals(values=dict, read=dict, part=Drop)
+    cdef int _finish(self, Drop drop, CompiledEntry entry, dict scope) except -1
     cdef bint _take(self, outcome) except -1
     cdef inline int _step(self, CompiledTable table) except -1
 

@@ -3,10 +3,11 @@
 from typing import Any
 
 from lootwright import limits
-from lootwright.dealing.engine import cards
+from lootwright.dealing.engine import cards, handing
 from lootwright.dealing.engine.depth import DEEPEST, SHALLOW, deep_stack, too_deep
 from lootwright.dealing.engine.liveness import Liveness
 from lootwright.dealing.engine.picker import Picker
+from lootwright.dealing.engine.race import Race
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.guards import Guard
 from lootwright.dealing.program.placed_formula import roll_error
@@ -14,7 +15,8 @@ from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import Weights
 from lootwright.dealing.state.dealer_state import DealerState, TableState
 from lootwright.errors import RollError
-from lootwright.formulas import plain
+from lootwright.formulas import exact, plain
+from lootwright.formulas.arithmetic import NoValue
 from lootwright.portable import IN_PYTHON, PythonOnly, Whole
 from lootwright.sampling.stream import Stream
 from lootwright.tables.drop import Drop, Step, copy_data
@@ -88,7 +90,7 @@ class Roll:
             self._repeat(table, table_state.kept, guard, out, cap)
         else:
             if table.card is not None:
-                self._card(table, inputs, guard, out)
+                self._card(table, inputs, inputs, guard, out)
             else:
                 if table.max_drops:
                     cap = min(cap, start + table.max_drops)
@@ -112,6 +114,12 @@ class Roll:
         out: list[Drop],
         cap: int,
     ) -> int:
+        race: Race | None = None
+        outer: Stream | None = None
+        if table.is_stable:
+            race, outer = Race.__new__(Race), self._stream
+            race._start(table, outer)
+            self._switch(race.stream_for(None))
         scope = table.scope(inputs, self._stream) if table.let else inputs
         budget = table.fixed_picks if table.fixed_picks >= 0 else self._picks(table, scope)
         weights = self._state.weights(table, table_state, scope, False)
@@ -126,7 +134,7 @@ class Roll:
             entry = weights.always[index]
             if len(out) < cap and (picker is None or (picker.rate(entry) >= 0 and picker.can_give(entry, self._taken))):
                 budget -= entry.cost
-                self._hit(entry, picker, inputs, scope, guard, out, cap, 0, -1.0)
+                self._hit(entry, picker, race, inputs, scope, guard, out, cap, 0, -1.0)
 
         number = 0
         while budget >= weights.cheapest and len(out) < cap:
@@ -135,32 +143,47 @@ class Roll:
                 budget -= 1
                 self._follow(weights.draw(self._stream), inputs, scope, out, cap)
                 continue
-            entry = picker.pick(budget, self._taken, self._stream)  # type: ignore[assignment]
+            if table.is_stable and race is not None:
+                self._steps += len(weights.weighted) >> 4
+                entry = race.pick(picker, budget, self._taken)  # type: ignore[assignment]
+            else:
+                entry = picker.pick(budget, self._taken, self._stream)  # type: ignore[assignment]
             if entry is None:
                 break
             budget -= entry.cost
             if picker.is_used(entry):
                 self._step(table)
             else:
-                self._hit(
-                    entry, picker, inputs, scope, guard, out, cap, number, picker.rate(entry) if self._explaining else 0
-                )
+                rate = picker.rate(entry) if self._explaining else 0.0
+                self._hit(entry, picker, race, inputs, scope, guard, out, cap, number, rate)
 
         for index in range(len(weights.chances)):
             entry = weights.chances[index]
             if len(out) >= cap:
                 break
             rate = weights.rate(entry, 0, 1) if picker is None else picker.rate(entry)
+            if table.is_stable and race is not None:
+                self._switch(race.stream_for(entry))
             succeeds = rate >= 1 or (rate > 0 and self._stream.random() < rate)
             if succeeds and (picker is None or picker.can_give(entry, self._taken)):
-                self._hit(entry, picker, inputs, scope, guard, out, cap, 0, rate)
+                self._hit(entry, picker, race, inputs, scope, guard, out, cap, 0, rate)
                 if table.takes_first:
                     break
 
         if picker is not None and table.counters:
             picker.count_misses()
+        if picker is not None and table.cooling:
+            picker.count_waits()
+        if table.is_stable and outer is not None:
+            self._switch(outer)
         if table.distinct is not None and guard is not None:
             self._taken = guards.close_distinct(guard, self._taken)
+        return 0
+
+    def _switch(self, stream: Stream) -> int:
+        """Draw from another stream, and go on counting the numbers."""
+        self._first_number += stream._counter - self._stream._counter
+        self._stream = stream
         return 0
 
     def _follow(self, entry: CompiledEntry, inputs: Scope, scope: Scope, out: list[Drop], cap: int) -> int:
@@ -184,6 +207,7 @@ class Roll:
         self,
         entry: CompiledEntry,
         picker: Picker | None,
+        race: Race | None,
         inputs: Scope,
         scope: Scope,
         guard: Guard | None,
@@ -196,6 +220,8 @@ class Roll:
         if picker is not None:
             scope = picker.scope_of(entry)
             picker.note_hit(entry, number > 0)
+        if entry.owner.is_stable and race is not None:
+            self._switch(race.stream_for(entry))
         if self._is_watched and self._state.hooks is not None:
             self._state.hooks.call("on_hit", self._dealer, entry.owner.name, entry.source)
         start = len(out)
@@ -216,11 +242,13 @@ class Roll:
         quantity = entry.fixed_quantity if entry.quantity is None else entry.quantity.value(scope, self._stream)
         if quantity is not _ONE and quantity < 1:
             return 0
+        if entry.leads_to_parts and entry.child is not None:
+            return self._card(entry.child, inputs, scope, guard, out)
         if entry.child is not None:
             return self._roll_child(entry, entry.child, quantity, inputs, scope, guard, out, cap)
         drop = self._new_drop(entry, quantity)
-        if entry.values:
-            drop.data.update(self._values(entry, scope))
+        if entry.values or entry.text is not None:
+            self._finish(drop, entry, scope)
         if guard is not None:
             self._take(guards.admit_entry(guard, self._taken, entry))
         out.append(drop)
@@ -238,6 +266,8 @@ class Roll:
         cap: int,
     ) -> int:
         start = len(out)
+        if guard is not None and guard.hands:
+            guard = handing.handed_down(guard, entry, inputs)
         if entry.inputs:
             inputs = entry.child_inputs(inputs, scope)
         if guard is not None:
@@ -254,8 +284,13 @@ class Roll:
             self._pass_down(entry, out, start, scope)
         return 0
 
-    def _card(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop]) -> int:
-        assert table.card is not None
+    def _card(self, table: CompiledTable, inputs: Scope, scope: Scope, guard: Guard | None, out: list[Drop]) -> int:
+        """`scope` is for its own formulas. It is more than the inputs where the card is an entry's."""
+        card = table.card
+        assert card is not None
+        quantity = card.fixed_quantity if card.quantity is None else card.quantity.value(scope, self._stream)
+        if quantity is not _ONE and quantity < 1:
+            return 0
         seat: cards.Seat | None = None
         if guard is not None or not table.is_surely_live or self._state.is_overridden:
             seat, outcome = cards.open_card(table, inputs, guard, self._taken)
@@ -265,22 +300,58 @@ class Roll:
         self._cards += 1
         if self._cards > 10:
             cards.check_nesting(table, self._cards)
-        drop = self._new_drop(table.card, _ONE)
+        drop = self._new_drop(card, quantity)
         filled: dict[str, list[Drop]] = {}
         drop._own_label().parts = filled
+        scope = scope.copy() if table.readings else scope
         for slot, child in table.slots:
             parts: list[Drop] = []
             self._step(child)
             if seat is not None:
                 Liveness(self._state).must_fit(table, seat, self._taken)
-            self._nested(child, inputs, None if seat is None else seat.guard, parts, _NO_CAP)
+            given = table.inputs_of(slot, inputs, scope) if table.slot_inputs and slot in table.slot_inputs else inputs
+            self._nested(child, given, None if seat is None else seat.guard, parts, _NO_CAP)
             filled[slot] = parts
+            if table.readings:
+                self._read(table, slot, parts, scope, seat)
             if seat is not None:
                 seat = seat.guard.ahead
         self._cards -= 1
+        if card.values or card.text is not None:
+            self._finish(drop, card, scope)
         if guard is not None or self._taken is not _NOTHING_TAKEN:
             self._taken = self._taken.within(guard or guards.NO_GUARD)
         out.append(drop)
+        return 0
+
+    def _read(self, card: CompiledTable, slot: str, parts: list[Drop], scope: Scope, seat: cards.Seat | None) -> int:
+        """Add to a card's scope what its formulas read of this slot."""
+        try:
+            for reading in card.readings:
+                if reading.slot == slot:
+                    scope[reading.name] = reading.of(parts)
+        except NoValue as error:
+            raise roll_error(card.source.origin, f'slot "{slot}": {error.cause}', error.fix) from None
+        if seat is not None and card.handed:
+            handed = {each.name: scope[each.name] for each in card.handed if each.slot == slot}
+            self._taken = handing.with_values(seat.guard, self._taken, handed)
+        return 0
+
+    def _finish(self, drop: Drop, entry: CompiledEntry, scope: Scope) -> int:
+        """Its values, and then its text."""
+        values = self._values(entry, scope)
+        if values:
+            drop.data.update(_plain(values))
+        if entry.text is not None:
+            read: Scope = {}
+            for name in entry.text.formula.names:
+                if name in drop.parts:
+                    read[name] = tuple([part.text for part in drop.parts[name]])
+                elif name in values or name in scope:
+                    read[name] = values[name] if name in values else scope[name]
+                else:
+                    read[name] = drop.quantity if name == "quantity" else exact(drop.data[name])
+            drop._own_label().text = entry.text.value(read, self._stream)
         return 0
 
     def _force(
@@ -319,7 +390,7 @@ class Roll:
         values: Scope = {}
         for name, placed in entry.values:
             values[name] = placed.value({**values, **scope} if values else scope, self._stream)
-        return {name: plain(value) for name, value in values.items()}
+        return values
 
     def _pass_down(self, entry: CompiledEntry, out: list[Drop], start: int, scope: Scope) -> int:
         """A table entry's tags, limits, data and values reach its drops. A drop's own data comes first."""
@@ -328,7 +399,7 @@ class Roll:
             if entry.marks_drops:
                 drop._label = drop._label.under(entry.label)
             if (entry.has_data or entry.values) and isinstance(drop.data, dict):
-                drop._data = {**copy_data(entry.source.data or {}), **self._values(entry, scope), **drop._data}
+                drop._data = {**copy_data(entry.source.data or {}), **_plain(self._values(entry, scope)), **drop._data}
         return 0
 
     def _step(self, table: CompiledTable) -> int:
@@ -338,6 +409,10 @@ class Roll:
         if self._stream._counter - self._first_number > _MOST_NUMBERS:
             raise _past_limit(table, _MOST_NUMBERS, "dice and draws")
         return 0
+
+
+def _plain(values: Scope) -> Scope:
+    return {name: plain(value) for name, value in values.items()}
 
 
 def _explain(drops: list[Drop], step: Step) -> None:

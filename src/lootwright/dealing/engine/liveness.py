@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from lootwright import limits
+from lootwright.dealing.engine import handing
 from lootwright.dealing.engine.cards import Seat, clash, open_card, outlook
 from lootwright.dealing.engine.depth import DEEPEST, SHALLOW, deep_stack, too_deep
 from lootwright.dealing.program import guards
@@ -13,7 +14,9 @@ from lootwright.dealing.program.weights import value_key
 from lootwright.dealing.state.dealer_state import DealerState, TableState
 from lootwright.portable import IN_PYTHON
 
-Spent = tuple[CompiledEntry, ...]  # an entry for each hit on stock that a search has supposed
+Spent = tuple[
+    CompiledEntry, ...
+]  # an entry for each hit on stock, or in a table with cooldowns, that a search has supposed
 _SHALLOW = SHALLOW
 _DEEPEST = DEEPEST
 
@@ -36,14 +39,18 @@ class Liveness:
         self, entry: CompiledEntry, inputs: Scope, scope: Scope | None, guard: Guard | None, taken: Taken, spent: Spent
     ) -> bool:
         """For an entry that is switched on and has stock. `scope` is None if its table's `let` is not rolled yet."""
-        if entry.stock >= 0 and guard is not None and guard.ahead is not None:
+        if (entry.stock >= 0 or entry.owner.cooling) and guard is not None and guard.ahead is not None:
             spent += (entry,)
         if entry.child is None:
+            if guard is not None and guard.hands:
+                taken = handing.with_part(guard, taken, entry, inputs)
             return guard is None or self._then(guards.admit_entry(guard, taken, entry), guard, spent)
         if guard is not None or entry.needs_guard:
             guard = guards.through(guard or guards.NO_GUARD, entry)
             if not guard.exclude.isdisjoint(guard.tags):
                 return False
+            if guard.hands:
+                guard = handing.handed_down(guard, entry, inputs)
         if scope is None:
             return guard is None or self._then(taken, guard, spent)
         inputs = entry.child_inputs(inputs, scope)
@@ -81,6 +88,8 @@ class Liveness:
         if self._depth > _DEEPEST:
             raise too_deep(table, False)
         if table.card is not None:
+            if guard is not None and guard.hands:
+                taken = handing.with_part(guard, taken, table.card, inputs)
             seat, outcome = open_card(table, inputs, guard, taken)
             live = self.slots(seat, outcome, spent) if isinstance(outcome, Taken) else self._refused(outcome)
         else:
@@ -102,7 +111,14 @@ class Liveness:
         relevant, spent = outlook(seat, taken, spent)
         if not self._first_time(seat.card, (seat, relevant, spent)):
             return False
-        live = self.table(seat.table, seat.inputs, seat.guard, relevant, spent)
+        inputs: Scope | None = seat.inputs
+        if seat.card.slot_inputs and seat.slot in seat.card.slot_inputs:
+            inputs = handing.supposed_inputs(seat.card, seat.slot, seat.inputs, seat.guard, relevant)
+        live = (
+            self._then(relevant, seat.guard, spent)
+            if inputs is None
+            else self.table(seat.table, inputs, seat.guard, relevant, spent)
+        )
         if live and fitting is not None and len(fitting) < 1000:
             fitting.add(taken)
         return live
@@ -130,7 +146,11 @@ class Liveness:
             entry = weights.candidates[place]
             left = entry.stock if refilled and entry.stock >= 0 else _left(entry, table_state, spent)
             misses = 0 if table_state is None or entry.counter < 0 else table_state.misses[entry.counter]
-            if left <= 0 or weights.rate(entry, misses, left) < 0:
+            if (
+                left <= 0
+                or weights.rate(entry, misses, left) < 0
+                or (entry.cooldown and _wait(entry, table_state, spent))
+            ):
                 continue
             scope: Scope | None = inputs
             if entry.inputs:
@@ -176,6 +196,15 @@ def _left(entry: CompiledEntry, table_state: TableState | None, spent: Spent) ->
         return 1
     left: int = (entry.stock if table_state is None else table_state.left(entry)) - (spent.count(entry) if spent else 0)
     return left
+
+
+def _wait(entry: CompiledEntry, table_state: TableState | None, spent: Spent) -> int:
+    """The rolls that it would still sit out, if each supposed hit on its table were one."""
+    wait: int = 0 if table_state is None else table_state.waits.get(entry.key, 0)
+    for hit in spent:
+        if hit.owner is entry.owner:
+            wait = entry.cooldown if hit is entry else max(0, wait - 1)
+    return wait
 
 
 def _is_refilled(table: CompiledTable, table_state: TableState | None, spent: Spent) -> bool:

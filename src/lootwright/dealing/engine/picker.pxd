@@ -11,7 +11,7 @@ from lootwright.sampling.sum_tree cimport SumTree
 @cython.final
 cdef class _Notes:
     cdef set used
-    cdef dict wasted
+    cdef dict wasted, cooled
     cdef SumTree thinned
 
 @cython.final
@@ -32,6 +32,8 @@ cdef class Picker:
     cdef double rate(self, CompiledEntry entry) except -2
     cdef _Notes _noted(self)
     cdef int count_misses(self) except -1
+    @cython.locals(waits=dict)
+    cdef int count_waits(self) except -1
     cdef dict scope_of(self, CompiledEntry entry)
     @cython.locals(live=bint, follows_inputs=bint)
     cdef bint can_give(self, CompiledEntry entry, taken) except -1

@@ -29,6 +29,7 @@ class _Notes:
     def __init__(self) -> None:
         self.used: set[CompiledEntry] = set()  # the unique entries that were hit
         self.wasted: dict[int, tuple[CompiledEntry, float]] = {}  # by cost, one of them and the weight that all keep
+        self.cooled: dict[int, int] = {}  # the cooldown of each entry that was hit, by its index
         self.thinned: SumTree | None = None  # the steady weights, without the entries set aside
 
 
@@ -77,6 +78,8 @@ class Picker:
 
     def can_give(self, entry: CompiledEntry, taken: Taken) -> bool:
         """Whether nothing rules out what it gives."""
+        if entry.cooldown and entry.key in self.table_state.waits:
+            return False
         if self.guard is None and entry.child is None:
             return True
         is_plain = self.guard is None and not entry.needs_guard and not self.state.is_overridden
@@ -101,12 +104,21 @@ class Picker:
                 self._noted().wasted[entry.cost] = entry, kept + _shrunk(self.rate(entry))
         if entry.counter >= 0:
             self._counted = (entry.counter, self._counted)
+        if entry.cooldown:
+            self._noted().cooled[entry.key] = entry.cooldown
         if entry.stock >= 0:
             self.state.add_hits(self.table_state, entry, 1)
         return 0
 
     def count_misses(self) -> int:
         return self.state.count_misses(self.table_state, self._counted)
+
+    def count_waits(self) -> int:
+        waits = {} if self._notes is None else self._notes.cooled
+        for index, wait in self.table_state.waits.items():
+            if wait > 1:
+                waits.setdefault(index, wait - 1)
+        return self.state.change(self.table_state, "waits", waits)
 
     def pick(self, budget: int, taken: Taken, stream: Stream) -> CompiledEntry | None:
         """A live entry, or a used one on which the pick is wasted. None if there is neither."""

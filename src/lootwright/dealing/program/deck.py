@@ -119,7 +119,8 @@ class Program:
         """These tables, and all that they reach."""
         tables = self.tables.copy()
         for group in components([top for top in tops if top not in tables], self._uncompiled):
-            tables.update({name: CompiledTable(name, self.deck, self.names) for name in group})
+            for name in group:
+                tables[name] = CompiledTable(name, self.deck.tables[name], self.deck.analysis.of(name), self.names)
             for name in group:
                 tables[name].link(self.deck, tables, self.serial)
             _find_shortcuts([tables[name] for name in group])
@@ -132,7 +133,7 @@ class Program:
 def _find_shortcuts(group: list[CompiledTable]) -> None:
     """Find which checks these tables, which all reach each other, can do without."""
     for table in group:
-        table.needs_checks = table.keeps_state or any(map(_needs_checks, table.entries))
+        table.needs_checks = table.keeps_state or table.is_stable or any(map(_needs_checks, table.entries))
     entries = [entry for table in group for entry in table.entries if entry.child is not None]
     one_pick = set(filter(_is_one_plain_pick, {entry.child for entry in entries if entry.child}.difference(group)))
     for entry in entries:
@@ -163,7 +164,7 @@ def _are_identical(given: Scope, known: Scope) -> bool:
 
 
 def _gives(entry: CompiledEntry, thing: Any) -> bool:
-    return entry.serial >= 0 and entry.item is thing
+    return entry.source.is_item and entry.item is thing
 
 
 def _names(things: Any) -> frozenset[str]:

@@ -12,6 +12,7 @@ from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.portable import Whole
 from lootwright.tables import Drop
 from lootwright.tables.entry import Limit
+from lootwright.tables.parts import Reading
 
 if TYPE_CHECKING:
     from lootwright.dealing.engine.cards import Seat
@@ -40,15 +41,17 @@ class Taken(NamedTuple):
     seen: tuple[Whole, ...] = ()  # for each open `distinct`, a bit for each item or listed tag that has dropped
     parts: tuple[Part, ...] = ()
     bans: tuple[Ban, ...] = ()
+    handed: tuple[tuple[int, str, Any], ...] = ()  # by the depth of its card, what later slots read of a part
 
     def within(self, guard: "Guard") -> "Taken":
         """Without what belonged to tables and cards that were opened below this guard."""
         depth = len(guard.cards)
         if not depth:
-            return _taken((self.seen[: guard.open], (), ()))
+            return _taken((self.seen[: guard.open], (), (), ()))
         parts = [part if part.inside <= depth else Part(*part[:3], depth) for part in self.parts]
         bans = [ban for ban in self.bans if ban.depth < depth]
-        return _taken((self.seen[: guard.open], tuple(dict.fromkeys(parts)), tuple(bans)))
+        handed = self.handed and tuple([each for each in self.handed if each[0] <= depth])
+        return _taken((self.seen[: guard.open], tuple(dict.fromkeys(parts)), tuple(bans), handed))
 
 
 class Refusal(NamedTuple):
@@ -68,6 +71,7 @@ class Guard(NamedTuple):
     cards: tuple[frozenset[str], ...] = ()  # for each open card, the slots in it and in its nested cards
     slot: str = ""
     ahead: "Seat | None" = None  # the card's later slots, for Liveness
+    hands: tuple[tuple[Reading, Any], ...] = ()  # see engine/handing.py
 
 
 NOTHING_TAKEN = Taken()
@@ -98,7 +102,7 @@ def open_distinct(guard: Guard, taken: Taken, table: CompiledTable) -> tuple[Gua
 
 
 def close_distinct(guard: Guard, taken: Taken) -> Taken:
-    return _taken((taken.seen[: guard.open - 1], taken.parts, taken.bans))
+    return _taken((taken.seen[: guard.open - 1], taken.parts, taken.bans, taken.handed))
 
 
 def inside_card(guard: Guard, slots: frozenset[str]) -> Guard:
@@ -106,8 +110,8 @@ def inside_card(guard: Guard, slots: frozenset[str]) -> Guard:
     return Guard(None, guard.exclude, _NOTHING, (), (), guard.open, (*guard.cards, slots))
 
 
-def in_slot(guard: Guard, slot: str, ahead: "Seat | None" = None) -> Guard:
-    return Guard(*guard[:7], slot, ahead)
+def in_slot(guard: Guard, slot: str, ahead: "Seat | None" = None, hands: tuple[Any, ...] = ()) -> Guard:
+    return Guard(*guard[:7], slot, ahead, hands)
 
 
 def admit_entry(
@@ -144,7 +148,7 @@ def _admit(
     limits: tuple[tuple[str, Limit], ...],
     opening: frozenset[str] | None,
 ) -> Taken | Refusal:
-    only, exclude, inherited, inherited_limits, distinct, _, cards, slot, _ = guard
+    only, exclude, inherited, inherited_limits, distinct, _, cards, slot, _, _ = guard
     is_item = serial >= 0
     if inherited:
         tags = tags | inherited
@@ -155,7 +159,7 @@ def _admit(
     if not distinct and not cards and opening is None:
         return taken
 
-    seen, parts, bans = taken
+    seen, parts, bans, handed = taken
     for place, listed in distinct:
         marks = (_FIRST_BIT << serial if is_item else 0) if listed is True else _bits(listed, tags)
         if seen[place] & marks:
@@ -178,7 +182,7 @@ def _admit(
                 bans += (ban,)
     if is_item and cards and (part := _part((slot, name, tags, len(cards)))) not in parts:
         parts += (part,)
-    return _taken((seen, parts, bans))
+    return _taken((seen, parts, bans, handed))
 
 
 def _bits(listed: tuple[str, ...], tags: frozenset[str]) -> Whole:

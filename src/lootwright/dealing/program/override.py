@@ -58,7 +58,7 @@ def _rate(table: Table, entry: Entry, key: str, value: Any) -> Any:
 
 def _plain_rate(key: str, value: Any) -> Any:
     """Exported code has no parser of formulas, so it takes only a number, a ratio or a percentage."""
-    text = str(value) if type(value) in (int, float, str) else ""
+    text = str(value) if type(value) in (int, float, Fraction, str) else ""
     if not re.fullmatch(r"[0-9]{1,1000}(\.[0-9]{1,1000})?(e[-+]?[0-9]{1,3}|%|/[1-9][0-9]{0,999})?", text):
         raise UsageError(f"an override's {key} is a number from 0 up, not {value!r:.40}", 'Write 0.25, "1/4" or "25%".')
     top, _, bottom = text.replace("%", "/100").partition("/")

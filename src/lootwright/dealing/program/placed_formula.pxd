@@ -8,4 +8,5 @@ cdef class PlacedFormula:
     cdef readonly object formula, origin
     cdef readonly Node _root
     cdef readonly object _read
+    cdef public bint reads_only_inputs
     cpdef value(self, dict scope, Stream stream)

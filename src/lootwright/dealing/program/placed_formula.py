@@ -19,6 +19,7 @@ class PlacedFormula:
         self.origin = origin
         self._root: Node = formula.root
         self._read = read
+        self.reads_only_inputs = False  # so its value is known before its table is rolled
 
     def value(self, scope: dict[str, Any], stream: Stream | None) -> Any:
         """`stream` may be None if the formula has no dice."""

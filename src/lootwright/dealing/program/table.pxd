@@ -11,14 +11,15 @@ cdef class CompiledEntry:
     cdef readonly CompiledTable owner, child
     cdef readonly str name, id, way
     cdef readonly Py_ssize_t index, serial, counter, shelf, kind
-    cdef readonly int64_t cost, stock
-    cdef readonly bint unique, reads_misses, reads_left, gives_by_state, has_data, marks_drops, passes_down
+    cdef readonly int64_t cost, salt
+    cdef public int64_t stock, cooldown
+    cdef readonly bint unique, reads_misses, reads_left, gives_by_state, has_data, marks_drops, passes_down, leads_to_parts
     cdef public bint is_shortcut, needs_guard, follows_inputs
     cdef public dict live_with
     cdef readonly Label label
     cdef readonly frozenset tags
     cdef readonly tuple limits, inputs, values
-    cdef readonly PlacedFormula when, rate, quantity
+    cdef readonly PlacedFormula when, rate, quantity, text
 
     @cython.locals(placed=PlacedFormula)
     cpdef dict child_inputs(self, dict inputs, dict scope)
@@ -28,13 +29,14 @@ cdef class CompiledEntry:
 cdef class CompiledTable:
     cdef readonly object source, facts, distinct, item_names
     cdef readonly str name
-    cdef readonly list entries, stocked, counters, slots, no_misses
-    cdef readonly tuple let, rate_names
+    cdef readonly list entries, stocked, counters, cooling, slots, no_misses
+    cdef readonly dict slot_inputs
+    cdef readonly tuple let, rate_names, readings, handed, foreseen
     cdef readonly PlacedFormula picks
     cdef readonly CompiledEntry card
     cdef readonly int64_t fixed_picks
     cdef readonly Py_ssize_t max_drops, kinds, never_stocked
-    cdef readonly bint takes_first, skips_repeats, refills_when_empty, once, keeps_state, has_functions
+    cdef readonly bint takes_first, skips_repeats, refills_when_empty, once, keeps_state, has_functions, is_stable, is_of_world
     cdef readonly bint is_surely_live, reaches_state, calls_functions, has_limits
     cdef public bint needs_checks
     cdef public object recent, opened, ids, ahead
@@ -42,3 +44,5 @@ cdef class CompiledTable:
 
     @cython.locals(placed=PlacedFormula)
     cpdef dict scope(self, dict inputs, stream)
+    @cython.locals(placed=PlacedFormula)
+    cpdef dict inputs_of(self, str slot, dict inputs, dict scope)

@@ -1,27 +1,32 @@
 """Tables and entries in the form that is rolled. They are made once for a deck, and shared by its dealers."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.placed_formula import PlacedFormula
 from lootwright.errors import UsageError
-from lootwright.formulas import arithmetic
+from lootwright.formulas import Formula, arithmetic
 from lootwright.formulas.nodes import Scope as Scope
 from lootwright.portable import PythonOnly
 from lootwright.sampling.stream import Stream
 from lootwright.tables import Deck, Entry, Table
+from lootwright.tables.analysis import Facts
 from lootwright.tables.drop import Label
 from lootwright.tables.entry import Limit
 from lootwright.tables.fields import STATE_NAMES
 from lootwright.tables.inputs import checked_inputs
 from lootwright.tables.item_names import ItemNames
 from lootwright.tables.keys import Effect
+from lootwright.tables.origin import Origin, Path
+from lootwright.tables.parts import Reading, gives_one_drop, readings
 
 if TYPE_CHECKING:
     from lootwright.dealing.program.weights import Weights
 
 _NO_TAGS: frozenset[str] = frozenset()
+_NO_GIFT = Entry(nothing=True)
+_GIFT_KEYS = ("quantity", "values", "text")
 
 
 class CompiledEntry:
@@ -30,7 +35,10 @@ class CompiledEntry:
     serial   numbers the item in the deck; equal items share one
     counter  its place among its table's `counters`
     shelf    its place among its table's `stocked`
+    salt     stands for its id, in a stable table
     kind     is shared by the entries of a table that have the same condition and rate
+
+    One whose text names tables is compiled as two: this one leads to a card, whose own entry gives the item.
     """
 
     def __init__(
@@ -48,14 +56,18 @@ class CompiledEntry:
         self.cost: int = source.cost
         self.unique: bool = source.unique
         self.stock: int = -1 if source.stock is None else source.stock
-        self.tags: frozenset[str] = frozenset(source.tags) if source.tags else _NO_TAGS
-        self.limits: tuple[tuple[str, Limit], ...] = tuple(source.limits.items())
+        self.cooldown: int = owner.source.cooldown_of(source)
+        self.salt: int = Stream(self.id).bits() >> 11 if owner.source.stable else 0
+        self.leads_to_parts: bool = bool(source.slots) and child is not None
+        given = _NO_GIFT if self.leads_to_parts else source
+        self.tags: frozenset[str] = frozenset(given.tags) if given.tags else _NO_TAGS
+        self.limits: tuple[tuple[str, Limit], ...] = tuple(given.limits.items())
         self.counter = self.shelf = -1
         self.kind = 0
         self.label = Label(source.item, source, self.tags, self.limits, serial)
-        self.marks_drops = bool(source.tags or source.limits)
-        self.has_data = source.data is not None
-        self.passes_down = bool(self.marks_drops or source.values or self.has_data)
+        self.marks_drops = bool(given.tags or given.limits)
+        self.has_data = given.data is not None
+        self.passes_down = bool(self.marks_drops or given.values or self.has_data)
         self.is_shortcut = False  # to hit it is only to make one plain pick in its table; the Program finds out
         self.needs_guard = False  # its limits or tags can rule something out below it
         self.follows_inputs = False  # nothing else decides whether its table is live
@@ -65,8 +77,9 @@ class CompiledEntry:
         self.quantity: PlacedFormula | None = None
         self.inputs: tuple[tuple[str, PlacedFormula], ...] = ()
         self.values: tuple[tuple[str, PlacedFormula], ...] = ()
+        self.text: PlacedFormula | None = None
         self.reads_misses = self.reads_left = self.gives_by_state = False
-        quantity = source.quantity.constant
+        quantity = given.quantity.constant
         self.fixed_quantity: Any = None if quantity is None else arithmetic.floor(quantity)
 
     def child_inputs(self, inputs: Scope, scope: Scope) -> Scope:
@@ -80,22 +93,16 @@ class CompiledEntry:
     def with_state(self, scope: Scope, misses: int, left: int) -> Scope:
         return {**scope, "misses": misses, "left": left}
 
-    def _read_formulas(self, deck: Deck) -> None:
+    def _read_formulas(self, deck: Deck, origin: Origin, lets: Collection[str]) -> None:
+        is_cards = self.owner.card is self
         for path, formula in self.source.formulas():
             key = path[0]
             if formula.constant is not None and key in ("weight", "chance", "quantity"):
                 continue
-            origin = self.owner.source.entry_origin(self.index).inside(*path)
-            if key == "when":
-                self.when = PlacedFormula(formula, origin, arithmetic.truth)
-            elif key in ("weight", "chance"):
-                self.rate = PlacedFormula(formula, origin, as_weight if key == "weight" else as_chance)
-            elif key == "quantity":
-                self.quantity = PlacedFormula(formula, origin, arithmetic.floor)
-            elif key == "with":
-                self.inputs += ((str(path[1]), PlacedFormula(formula, origin, partial(as_input, deck, path[1]))),)
-            else:
-                self.values += ((str(path[1]), PlacedFormula(formula, origin)),)
+            if not (self.leads_to_parts if key in _GIFT_KEYS else is_cards):
+                self._place(deck, path, formula, origin.inside(*path), lets)
+            if is_cards:
+                continue
             if key in ("when", "weight", "chance"):
                 self.reads_misses |= "misses" in formula.names
                 self.reads_left |= "left" in formula.names
@@ -105,12 +112,33 @@ class CompiledEntry:
                 self.counter = len(self.owner.counters)
                 self.owner.counters.append(self)
 
+    def _place(self, deck: Deck, path: Path, formula: Formula, origin: Origin, lets: Collection[str]) -> None:
+        key, name = path[0], str(path[len(path) - 1])
+        placed = PlacedFormula(
+            formula, origin, partial(as_input, deck, name) if key == "with" else _READERS.get(str(key))
+        )
+        is_steady = not (formula.is_random or formula.is_function)
+        placed.reads_only_inputs = is_steady and formula.names <= deck.inputs.keys() - set(lets)
+        if key == "when":
+            self.when = placed
+        elif key in ("weight", "chance"):
+            self.rate = placed
+        elif key == "quantity":
+            self.quantity = placed
+        elif key == "with":
+            self.inputs += ((name, placed),)
+        elif key == "values":
+            self.values += ((name, placed),)
+        elif formula.constant is None:
+            self.text = placed
+        else:
+            self.label.text = formula.constant
+
 
 class CompiledTable:
     """A table. A card has `slots`, and a `card` entry that stands for its drop."""
 
-    def __init__(self, name: str, deck: Deck, item_names: ItemNames) -> None:
-        source = deck.tables[name]
+    def __init__(self, name: str, source: Table, facts: Facts, item_names: ItemNames) -> None:
         self.name = name
         self.item_names = item_names
         self.source: Table = source
@@ -119,6 +147,11 @@ class CompiledTable:
         self.counters: list[CompiledEntry] = []
         self.slots: list[tuple[str, CompiledTable]] = []
         self.card: CompiledEntry | None = None
+        self.slot_inputs: dict[str, tuple[tuple[str, PlacedFormula], ...]] = {}  # of the slots that have any
+        self.readings: tuple[Reading, ...] = ()  # all that its formulas read of its parts
+        self.handed: tuple[Reading, ...] = ()  # those of them that its slots' inputs read
+        self.foreseen: tuple[Reading, ...] = ()  # those of these that a search can tell from a single part
+        self.cooling: list[CompiledEntry] = []  # the entries that have a cooldown
         self.let: tuple[tuple[str, PlacedFormula], ...] = tuple(
             [(key, PlacedFormula(each, source.origin.inside("let", key))) for key, each in source.let.items()]
         )
@@ -129,8 +162,10 @@ class CompiledTable:
         self.takes_first = source.mode == "first"
         self.skips_repeats = source.on_repeat == "skip"
         self.once: bool = source.once
+        self.is_stable: bool = source.stable
+        self.is_of_world: bool = source.scope is not None
 
-        self.facts = facts = deck.analysis.of(name)
+        self.facts = facts
         self.is_surely_live: bool = facts.is_surely_live
         self.has_limits = facts.has_limits
         self.keeps_state = Effect.KEEPS_STATE in facts.own_effects
@@ -152,6 +187,13 @@ class CompiledTable:
                 inputs[name] = placed.value(inputs, stream)
         return inputs
 
+    def inputs_of(self, slot: str, inputs: Scope, scope: Scope) -> Scope:
+        """The inputs of the table of a slot that has its own."""
+        inputs = inputs.copy()
+        for name, placed in self.slot_inputs[slot]:
+            inputs[name] = placed.value(scope, None)
+        return inputs
+
     def entries_with_id(self, id: str) -> list[CompiledEntry]:
         if self.ids is None:
             ids: dict[str, list[CompiledEntry]] = {}
@@ -160,20 +202,32 @@ class CompiledTable:
             self.ids = ids
         return self.ids.get(id, [])
 
-    def link(self, deck: Deck, tables: dict[str, "CompiledTable"], serial_of: Callable[[Entry], int]) -> None:
-        """Compile its entries, once every table that it names exists."""
+    def link(
+        self,
+        deck: Deck,
+        tables: dict[str, "CompiledTable"],
+        serial_of: Callable[[Entry], int],
+        gift: Entry | None = None,
+    ) -> None:
+        """Compile its entries, once every table that it names exists. `gift` is the entry that a card is made of."""
         self.slots = [(slot, tables[name]) for slot, name in self.source.slots.items()]
         if self.slots:
-            source = Entry(self.name)
-            self.card = CompiledEntry(self, source, 0, None, serial_of(source))
+            gift = gift or Entry(self.name, values=self.source.values, text=self.source.text)  # type: ignore[arg-type]
+            self._link_card(deck, gift, serial_of(gift))
         kinds: dict[Hashable, int] = {}
         names: set[str] = set()
         self.has_functions: PythonOnly[bool] = False
         for index, source in enumerate(self.source.entries):
-            entry = CompiledEntry(
-                self, source, index, tables.get(source.table), serial_of(source) if source.is_item else -1
-            )
-            entry._read_formulas(deck)
+            child, origin = tables.get(source.table), self.source.entry_origin(index) if source.formulas() else None
+            if source.slots:
+                card = Table(slots=source.slots, origin=origin)
+                child = CompiledTable(self.name, card, deck.analysis.of_parts(self.name, source), self.item_names)
+                child.link(deck, tables, serial_of, source)
+            entry = CompiledEntry(self, source, index, child, serial_of(source) if source.is_item and not child else -1)
+            if origin is not None:
+                entry._read_formulas(deck, origin, self.source.let)
+            if entry.cooldown:
+                self.cooling.append(entry)
             entry.needs_guard = entry.child is not None and deck.analysis.needs_guard(self.name, source)
             self.entries.append(entry)
             if entry.stock >= 0:
@@ -193,6 +247,23 @@ class CompiledTable:
         self.never_stocked = len([entry for entry in self.stocked if entry.stock == 0])
         self.refills_when_empty: bool = self.source.refill == "empty" and len(self.stocked) > 0
 
+    def _link_card(self, deck: Deck, gift: Entry, serial: int) -> None:
+        self.card = card = CompiledEntry(self, gift, 0, None, serial)
+        card.stock, card.cooldown = -1, 0  # the entry that leads here keeps them
+        card._read_formulas(deck, self.source.origin, deck.tables[self.name].let)
+        for slot, given in self.source.slot_inputs.items():
+            origin = self.source.origin.inside("slots", slot, "with")
+            self.slot_inputs[slot] = tuple(
+                [
+                    (name, PlacedFormula(each, origin.inside(name), partial(as_input, deck, name)))
+                    for name, each in given.items()
+                ]
+            )
+        handed = {name for given in self.source.slot_inputs.values() for each in given.values() for name in each.names}
+        self.readings = readings(deck, self.source.slots, handed.union(*[each.names for _, each in gift.formulas()]))
+        self.handed = tuple([each for each in self.readings if each.name in handed])
+        self.foreseen = tuple([each for each in self.handed if gives_one_drop(deck, self.source.slots[each.slot])])
+
 
 def as_weight(value: Any) -> Any:
     weight = max(0, arithmetic.number(value))
@@ -210,3 +281,6 @@ def as_input(deck: Deck, name: Any, value: Any) -> Any:
         return checked_inputs(deck.inputs, {name: value})[name]
     except UsageError as error:
         raise arithmetic.NoValue(error.cause, error.fix) from None
+
+
+_READERS = {"when": arithmetic.truth, "weight": as_weight, "chance": as_chance, "quantity": arithmetic.floor}

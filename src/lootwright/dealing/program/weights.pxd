@@ -11,7 +11,7 @@ cdef class Weights:
     cdef readonly CompiledTable table
     cdef readonly dict scope, overrides
     cdef readonly Weights base
-    cdef readonly list candidates, always, chances, steady, rising
+    cdef readonly list candidates, always, chances, weighted, steady, rising
     cdef readonly AliasTable alias
     cdef readonly bint drains, is_blind
     cdef readonly int64_t cheapest

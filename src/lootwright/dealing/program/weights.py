@@ -62,6 +62,7 @@ class Weights:
         self.candidates: list[CompiledEntry] = []
         self.always: list[CompiledEntry] = []
         self.chances: list[CompiledEntry] = []
+        self.weighted: list[CompiledEntry] = []  # only in a stable table, where they race
         self.steady: list[CompiledEntry] = []
         self.rising: list[CompiledEntry] = []
         self.alias: AliasTable | None = None
@@ -154,7 +155,9 @@ class Weights:
                 self.always.append(entry)
             else:
                 self.cheapest = min(self.cheapest, max(1, entry.cost))
-                if entry.reads_misses:
+                if self.table.is_stable:
+                    self.weighted.append(entry)
+                elif entry.reads_misses:
                     self.rising.append(entry)
                 elif entry.stock >= 0:
                     self.drains = self._pooled[entry.shelf] = True

@@ -9,7 +9,7 @@ cdef bint IN_PYTHON
 @cython.final
 cdef class TableState:
     cdef readonly CompiledTable table
-    cdef public dict hits, overrides
+    cdef public dict hits, waits, overrides
     cdef public list misses
     cdef public list kept
     cdef public CompiledEntry forced
@@ -32,6 +32,7 @@ cdef class TableState:
 cdef class DealerState:
     cdef readonly dict tables
     cdef public dict orphans
+    cdef readonly DealerState world
     cdef public object hooks, maker
     cdef public bint is_overridden, is_simulated
     cdef TableState _recent

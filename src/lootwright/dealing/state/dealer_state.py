@@ -27,6 +27,7 @@ class TableState:
         self.hits: dict[int, int] = {}  # by the entry's index
         self.spent: int = table.never_stocked  # how many stocked entries have none left
         self.misses: list[int] = table.no_misses  # by the entry's counter; replaced, never changed in place
+        self.waits: dict[int, int] = {}  # by index, the rolls that an entry still sits out; likewise
         self.kept: list[Drop] | None = None
         self.overrides: dict[int, Override] | None = None
         self.forced: CompiledEntry | None = None
@@ -84,6 +85,7 @@ class DealerState:
         self.tables: dict[CompiledTable, TableState] = {}
         self.orphans: dict[str, Any] | None = None  # saved state whose table or entry the deck no longer has
         self.is_overridden = False
+        self.world: DealerState | None = None  # has the same TableState as this one, for each table of the world
         self.hooks: PythonOnly[Any] = None
         self.maker: PythonOnly[Any] = None
         self.is_simulated: PythonOnly[bool] = (
@@ -112,6 +114,15 @@ class DealerState:
                 table_state = self.tables[table] = TableState(table)
             self._recent = table_state
         return table_state
+
+    def join(self, world: "DealerState", tables: list[CompiledTable]) -> None:
+        self.world = world
+        with world:
+            for table in tables:
+                self.tables[table] = world.of(table)
+
+    def owns(self, table: CompiledTable) -> bool:
+        return self.world is None or not table.is_of_world
 
     def weights(self, table: CompiledTable, table_state: TableState | None, scope: Scope, blind: bool) -> Weights:
         weights = Weights.of(table, scope, blind)
@@ -170,11 +181,16 @@ class DealerState:
         compiled code holds the GIL between a test and a store. Only a call that runs the game's code can come back in,
         so only that one notes its thread.
         """
+        if self.world is not None:  # first, so that no two dealers wait for each other
+            self.world.begin(may_call_out)
+            self.is_overridden |= self.world.is_overridden
         if IN_PYTHON and (self.calls == 0 or self._thread != get_ident()):
             if self.calls or self._waiting or not cython.compiled:
                 self._wait()
             self._thread = get_ident() if may_call_out or not cython.compiled else None
         elif self.is_simulated:
+            if self.world is not None:
+                self.world.end()
             raise UsageError(
                 "a hook used the game's own dealer while the odds were being estimated",
                 "Let it use the dealer that is its first argument, which is a copy.",
@@ -189,7 +205,7 @@ class DealerState:
             if self._is_locked:
                 self._is_locked = False
                 self._lock.release()
-        return 0
+        return 0 if self.world is None else self.world.end()
 
     def _wait(self) -> int:
         if cython.compiled and not (self._is_locked or self._waiting):

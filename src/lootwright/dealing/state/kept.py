@@ -52,6 +52,8 @@ def written_drop(drop: Drop, table: CompiledTable, program: Program, lasting: bo
         fields["entry"] = {"table": entry.owner.name, **place}
     elif drop.name not in program.deck.items_under(table.name):
         fields["added"] = True  # by a hook, so it is no sign of a patch that the table cannot give it
+    if drop.has_text:
+        fields["text"] = drop.text
     if drop.tags:
         fields["tags"] = sorted(drop.tags)
     if limits := label_of(drop).limits:
@@ -73,6 +75,7 @@ def read_drop(fields: Mapping[str, Any], program: Program) -> Drop:
     limits = tuple((slot, Limit(tuple(names), refused)) for slot, names, refused in fields.get("limits", ()))
     serial = program.serial(source) if IN_PYTHON and source else program.serial_by_name(item)
     label = Label(item, source, frozenset(fields.get("tags", ())), limits, serial, parts or None)
+    label.text = fields.get("text")
     data = _untyped(fields["typed_data"], program.deck) if "typed_data" in fields else copy_data(fields.get("data"))
     return labelled(label, Fraction(fields["quantity"]).numerator, data)
 
@@ -80,7 +83,7 @@ def read_drop(fields: Mapping[str, Any], program: Program) -> Drop:
 def has_its_objects(kept: list[dict[str, Any]], program: Program) -> bool:
     """Whether the deck still has each of the Python objects among these."""
     entries = [entry_at(program, each["entry"]) for each in each_written(kept) if "entry" in each]
-    return all(entry is not None and entry.serial >= 0 for entry in entries)
+    return all(entry is not None and entry.source.is_item for entry in entries)
 
 
 def each_written(kept: list[dict[str, Any]]) -> list[dict[str, Any]]:

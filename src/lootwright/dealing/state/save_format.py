@@ -8,6 +8,7 @@ from lootwright import limits
 from lootwright.errors import SaveError
 
 FORMAT = 2
+BY_ID = ("hits", "misses", "waits", "overrides")  # the keys of a table that hold state by entry
 LARGEST_PLAIN = 9_007_199_254_740_991  # whole number that every reader of JSON keeps. A larger one is saved as text
 
 # A dict has these keys: "?" marks one that may be absent, and "*" stands for any. A list of one shape holds any number
@@ -20,6 +21,7 @@ _SHAPES: dict[str, Any] = {
         "sketch?": ["hash"],
         "hits?": {"*": "count"},
         "misses?": {"*": "count"},
+        "waits?": {"*": "count"},
         "kept?": ["drop"],
         "overrides?": {"*": "override"},
         "forced?": "place",
@@ -28,6 +30,7 @@ _SHAPES: dict[str, Any] = {
     "drop": {
         "item": "text",
         "quantity": "quantity",
+        "text?": "text",
         "data?": "anything",
         "typed_data?": "anything",
         "added?": "switch",

@@ -17,7 +17,7 @@ from lootwright.dealing.state.kept import (
     withdrawn,
     written_drop,
 )
-from lootwright.dealing.state.save_format import FORMAT, LARGEST_PLAIN
+from lootwright.dealing.state.save_format import BY_ID, FORMAT, LARGEST_PLAIN
 from lootwright.errors import UsageError
 from lootwright.sampling import seed_text
 from lootwright.tables.drop import copy_data
@@ -26,14 +26,18 @@ if TYPE_CHECKING:
     from lootwright.dealing.dealer import Dealer
 
 
-def as_saved(dealer: "Dealer", lasting: bool = False) -> dict[str, Any]:
+def as_saved(dealer: "Dealer", lasting: bool = False, with_world: bool = False) -> dict[str, Any]:
     """Only a `lasting` one is plain JSON, and fit for another deck."""
     with dealer._state:
         tables: dict[str, Any] = copy_data(dealer._state.orphans or {})
         for table, table_state in dealer._state.tables.items():
+            if not dealer._state.owns(table):
+                if not with_world:
+                    continue
+                tables.pop(table.name, None)  # what it had there before it joined the world
             for key, value in _written_state(table_state, dealer._program, lasting).items():
                 filed = tables.setdefault(table.name, {})
-                filed[key] = {**filed.get(key, {}), **value} if key in ("hits", "misses", "overrides") else value
+                filed[key] = {**filed.get(key, {}), **value} if key in BY_ID else value
         for name, sketch in unnamed.sketches(dealer._program, tables if lasting else []).items():
             tables.setdefault(name, {})["sketch"] = list(sketch)
         own = written_streams(dealer)
@@ -68,7 +72,8 @@ def apply(dealer: "Dealer", state: Mapping[str, Any]) -> None:
         if name in dealer.deck.tables:
             if "stream" in unused:
                 streams[name] = unused.pop("stream")
-            _read_state(dealer._state, dealer._state.of(dealer._program.table(name)), dealer._program, unused)
+            if dealer._state.owns(table := dealer._program.table(name)):
+                _read_state(dealer._state, dealer._state.of(table), dealer._program, unused)
         if unused := {key: value for key, value in unused.items() if value != {}}:
             orphans[name] = unused
     dealer._state.orphans = orphans or None
@@ -103,6 +108,7 @@ def _written_state(table_state: TableState, program: Program, lasting: bool) -> 
             saved_id(entries[index], lasting): count for index, count in sorted(table_state.hits.items()) if count
         },
         "misses": {saved_id(entry, lasting): count for entry, count in counted if count},
+        "waits": {saved_id(entries[index], lasting): wait for index, wait in sorted(table_state.waits.items())},
         "overrides": {
             saved_id(entries[index], lasting): _written_override(entries[index], override)
             for index, override in (table_state.overrides or {}).items()
@@ -133,6 +139,9 @@ def _read_state(state: DealerState, table_state: TableState, program: Program, s
             if entry.stock >= 0:
                 state.add_hits(table_state, entry, saved["hits"].pop(id))
     table_state.misses = [saved.get("misses", {}).pop(entry.id, 0) for entry in table.counters]
+    for entry in table.cooling:
+        if wait := min(saved.get("waits", {}).pop(entry.id, 0), entry.cooldown):
+            table_state.waits[entry.key] = wait
     if table.refills_when_empty and table_state.spent == len(table.stocked):  # a patch took away the last of them
         state.refill(table_state)
 
@@ -178,7 +187,7 @@ def _upgrade_kept(program: Program, tables: dict[str, Any]) -> list[str]:
 def _gone(orphans: Mapping[str, Any]) -> list[str]:
     found = []
     for table, saved in orphans.items():
-        ids = [id for key in ("hits", "misses", "overrides") for id in saved.get(key, ())]
+        ids = [id for key in BY_ID for id in saved.get(key, ())]
         ids += [drop["item"] for drop in each_written(saved.get("kept", []))]
         found += [f'"{id}" of table "{table}"' for id in dict.fromkeys(ids)] or [f'table "{table}"']
     return found

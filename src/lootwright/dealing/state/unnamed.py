@@ -5,6 +5,7 @@ from typing import Any
 
 from lootwright.dealing.program.deck import Program
 from lootwright.dealing.state.kept import each_written
+from lootwright.dealing.state.save_format import BY_ID
 from lootwright.dealing.state.sketches import Traits, described, order, owner_of
 from lootwright.portable import IN_PYTHON
 from lootwright.tables.matching import matched
@@ -44,7 +45,7 @@ def renamed(program: Program, tables: dict[str, Any]) -> dict[str, Any]:
     if not names:
         return tables
     moved = {names.get(name, name): _with_names(saved, names) for name, saved in tables.items()}
-    used = {id for saved in moved.values() for key in ("hits", "misses", "overrides") for id in saved.get(key, ())}
+    used = {id for saved in moved.values() for key in BY_ID for id in saved.get(key, ())}
     return {name: saved for name, saved in moved.items() if saved.keys() - {"sketch"} or name in used}
 
 
@@ -81,7 +82,7 @@ def _holder(name: str) -> str:
 
 def _with_names(saved: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     """An entry for a table has that table's name as its id, and a card has it as its item."""
-    for key in saved.keys() & {"hits", "misses", "overrides"}:
+    for key in saved.keys() & set(BY_ID):
         saved[key] = {names.get(id, id): state for id, state in saved[key].items()}
     drops = each_written(saved.get("kept", []))
     for holder in [saved.get("forced", {}), *drops, *(drop.get("entry", {}) for drop in drops)]:

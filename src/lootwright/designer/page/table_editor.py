@@ -15,7 +15,8 @@ from lootwright.designer.renaming import rename_table
 from lootwright.formats.deck_files import STARTER
 from lootwright.formats.editing import parse
 
-_CARD_KEYS = ("distinct", "refill", "once", "extend")
+_CARD_KEYS = ("values", "text")
+_SHARED_KEYS = ("distinct", "refill", "once", "scope", "extend")
 
 
 class TableEditor:
@@ -60,7 +61,9 @@ class TableEditor:
         is_card = isinstance(self.grid.listing, Slots)
         for key, field in self.fields.items():
             field.show(home, ("tables", name, key), keys.get(key))
-            is_offered = (self.shows_all_rules or key == "picks") and (not is_card or key in _CARD_KEYS)
+            is_offered = (self.shows_all_rules or key in ("picks", "text")) and (
+                key in _SHARED_KEYS or is_card == (key in _CARD_KEYS)
+            )
             field.control.set_visibility(is_offered or key in keys or field.typing is not None)
 
     def _toggle_rules(self) -> None:

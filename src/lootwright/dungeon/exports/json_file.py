@@ -191,7 +191,8 @@ def _read_drop(fields: _Fields) -> "Drop":
     if "parts" in fields.data:
         slots = fields.inner("parts")
         parts = {slot: [_read_drop(part) for part in slots.each(slot)] for slot in slots.data}
-    return Drop(fields.get("item", str), fields.get("quantity", int, 1), fields.data.get("data"), parts=parts)
+    text = fields.get("text", str) if "text" in fields.data else None
+    return Drop(fields.get("item", str), fields.get("quantity", int, 1), fields.data.get("data"), (), parts, text)
 
 
 def _read_hallways(dungeon: DungeonMap, top: _Fields) -> None:

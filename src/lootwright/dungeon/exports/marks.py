@@ -66,7 +66,7 @@ def find_marks(dungeon: DungeonMap, player: bool) -> list[list[Mark]]:
         for room in dungeon.rooms:
             for cell, pool, drop in room.contents:
                 mark = _plain(pool if pool in _STOCKED else "other", cell)
-                marks.append(mark._replace(name=drop.name, quantity=drop.quantity))
+                marks.append(mark._replace(name=drop.text, quantity=drop.quantity))
     floors: list[list[Mark]] = [[] for _ in range(dungeon.floors)]
     for mark in marks:
         if dungeon[mark.cell] != " ":  # as the start and the goal are, before their step

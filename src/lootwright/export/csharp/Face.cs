@@ -6,17 +6,20 @@ public sealed class Dealer {
   static readonly PyDict noInputs = new PyDict();
   static readonly PyList dealt = new PyList();
   static readonly Drop[] noDrops = new Drop[0];
-  readonly PyDealer dealer;
+  internal readonly PyDealer dealer;
 
   /// <summary>With a seed from the system.</summary>
-  public Dealer() : this(Dealer__start(new PyDealer(), program, null)) { }
-  /// <summary>42 and "42" are the same seed.</summary>
-  public Dealer(long seed) : this(Dealer__start(new PyDealer(), program, py_box(seed))) { }
-  public Dealer(string seed) : this(Dealer__start(new PyDealer(), program, seed)) { }
+  public Dealer() : this(Started(null, null)) { }
+  /// <summary>42 and "42" are the same seed. A world owns the state of the tables with "scope: world".</summary>
+  public Dealer(long seed, Dealer world = null) : this(Started(py_box(seed), world)) { }
+  public Dealer(string seed, Dealer world = null) : this(Started(seed, world)) { }
+  static PyDealer Started(object seed, Dealer world) {
+    using (PyTurn.Take()) return Dealer__start(new PyDealer(), program, seed, world?.dealer);
+  }
   internal Dealer(PyDealer inner) { dealer = inner; inner.face = this; }
 
   /// <summary>Goes on from a save of any language.</summary>
-  public static Dealer Restore(string json) => new Dealer(0).Resume(json);
+  public static Dealer Restore(string json, Dealer world = null) => new Dealer(0, world).Resume(json);
   internal Dealer Resume(string json) {
     object state;
     try { state = PyJsonReader.Read(json); } catch (FormatException) { throw save_format_not_json(""); }
@@ -25,7 +28,7 @@ public sealed class Dealer {
     return this;
   }
   /// <summary>Its state, as JSON.</summary>
-  public string Save() { using (PyTurn.Take()) return py_repr(saves_as_saved(dealer, true)); }
+  public string Save() { using (PyTurn.Take()) return py_repr(saves_as_saved(dealer, true, false)); }
   public string Seed => py_str(dealer.seed);
   /// <summary>What Restore found that this deck does not use. That state stays in later saves.</summary>
   public IReadOnlyList<string> Warnings { get; private set; } = Texts(py_nothing);
@@ -99,7 +102,7 @@ internal sealed partial class PyDealer {
 /// <summary>An item and its quantity. A card's drop is named after the card, and has parts.</summary>
 public sealed partial class Drop {
   public string Item => (string)_label.item;
-  public string Text => Item;
+  public string Text => _label.text ?? Item;
   /// <summary>It throws OverflowException for one that only ExactQuantity can hold.</summary>
   public long Quantity => quantity is long ? (long)quantity : (long)ExactQuantity;
   public BigInteger ExactQuantity => Top(quantity);
@@ -145,7 +148,7 @@ internal static partial class Py {
   internal static Dictionary<string, T> Mapped<T>(PyDict dict, Func<object, T> each) =>
     py_list(dict).ToDictionary(py_str, key => each(dict.get(key, null)));
   internal static object py_outward(object value) =>
-    value is PyDict ? Mapped((PyDict)value, py_outward) : value is PyList ? ((PyList)value).Select(py_outward).ToList() : value;
+    value is PyDict ? Mapped((PyDict)value, py_outward) : value is PyList ? ((PyList)value).Select(py_outward).ToList() : arithmetic_plain(value);
   internal static object Inward(object value) {
     if (value == null || value is string || value is double) return value;
     if (value is long || value is int) return py_box(value is int ? (int)value : (long)value);
@@ -154,7 +157,7 @@ internal static partial class Py {
     if (value is IEnumerable) return PyList.Of(((IEnumerable)value).Cast<object>().Select(Inward));
     if (value is Enum) return value.ToString();
     if (value is float && (float.IsNaN((float)value) || float.IsInfinity((float)value))) return (double)(float)value;
-    if (value is float) return py_float(py_fraction(((float)value).ToString("R", plainly)));
+    if (value is float) return py_float(py_fraction(Shortest((float)value, true)));
     if (value is decimal || value is BigInteger || value is short || value is ushort || value is uint || value is ulong || value is byte || value is sbyte) {
       return py_fraction(((IFormattable)value).ToString(null, plainly));
     }

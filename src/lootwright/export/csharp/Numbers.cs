@@ -96,6 +96,7 @@ internal static partial class Py {
   internal static object py_xor(object a, object b) => Tidy(Top(a) ^ Top(b));
 
   internal static long py_compare(object a, object b) {
+    if (a == b) return 0; // a sort may compare a thing with itself
     if (a is long && b is long) return ((long)a).CompareTo((long)b);
     if (a is long && b is BigInteger) return -((BigInteger)b).Sign;
     if (a is BigInteger && b is long) return ((BigInteger)a).Sign;
@@ -118,16 +119,17 @@ internal static partial class Py {
   }
 
   // The fewest digits that read back as this number. The runtimes' own formats differ on that.
-  static string Shortest(double value) {
+  static string Shortest(double value, bool isSingle = false) {
     if (double.IsNaN(value) || double.IsInfinity(value) || value == 0) return value.ToString(plainly);
     object size = py_fraction(Math.Abs(value));
-    for (int power = (int)Math.Floor(Math.Log10(Math.Abs(value))) - (Math.Abs(value) < 3e-308 ? -1 : 13); ; power--) {
+    for (int power = (int)Math.Floor(Math.Log10(Math.Abs(value))) - (isSingle || Math.Abs(value) < 3e-308 ? -1 : 13); ; power--) {
       object unit = PowerOf(10, power), units = py_fraction(size, unit), below = py_floor_divide(units, py_box(1));
       long side = py_compare(py_multiply(py_subtract(units, below), py_box(2)), py_box(1));
       long nearer = side > 0 || (side == 0 && !Top(below).IsEven) ? 1 : 0;
       foreach (long up in new[] { nearer, 1 - nearer }) {
         object whole = py_add(below, py_box(up));
-        if (py_float(py_multiply(whole, unit)) == Math.Abs(value)) return (value < 0 ? "-" : "") + Decimals(py_str(whole), power);
+        double back = py_float(py_multiply(whole, unit));
+        if ((isSingle ? (float)back : back) == Math.Abs(value)) return (value < 0 ? "-" : "") + Decimals(py_str(whole), power);
       }
     }
   }

@@ -19,6 +19,7 @@ internal static partial class Py {
   internal static PyList py_split(object text, object between) => PyList.Of(((string)text).Split(new[] { (string)between }, StringSplitOptions.None));
   internal static string py_replace(object text, object old, object fresh) => ((string)text).Replace((string)old, (string)fresh);
   internal static string py_lower(object text) => ((string)text).ToLowerInvariant();
+  internal static string py_upper(object text) => ((string)text).ToUpperInvariant();
   internal static bool py_endswith(object text, object end) => ((string)text).EndsWith((string)end, StringComparison.Ordinal);
   internal static bool py_fullmatch(object pattern, object text) => Regex.IsMatch((string)text, @"\A(?:" + pattern + @")\z");
   internal static PyList py_partition(object text, object between) =>

@@ -9,7 +9,7 @@ internal static partial class Py {
   internal static ulong py_word(object whole) => (ulong)Top(whole);
   internal static long stream_system_seed() {
     var bytes = new byte[8];
-    using (var system = System.Security.Cryptography.RandomNumberGenerator.Create()) system.GetBytes(bytes);
+    using (var system = global::System.Security.Cryptography.RandomNumberGenerator.Create()) system.GetBytes(bytes);
     return BitConverter.ToInt64(bytes, 0) & (1L << 53) - 1;
   }
 
@@ -46,6 +46,11 @@ internal static partial class Py {
     stream.b = word(1);
     stream.c = word(2);
     stream._counter = (long)word(3);
+  }
+  internal static void Stream__set(PyStream stream, long a, long b, long c) {
+    stream.a = (ulong)a;
+    stream.b = (ulong)b;
+    stream.c = (ulong)c;
   }
   internal static long Stream__hash(PyStream stream, PyList parts) {
     var name = new List<byte>();

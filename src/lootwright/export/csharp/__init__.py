@@ -9,7 +9,6 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import UsageError
 from lootwright.export.packing import packed
-from lootwright.export.runtime import runtime
 from lootwright.export.translator import CSharp, quoted
 from lootwright.tables import Deck
 
@@ -31,14 +30,14 @@ def source(deck: Deck, namespace: str) -> str:
     if not re.fullmatch(r"[A-Z][A-Za-z0-9_]*(\.[A-Z][A-Za-z0-9_]*)*", namespace) or "System" in namespace.split("."):
         fix = "Name it with a capital, and then letters and digits, as in Game.cs or Studio.Loot.cs."
         raise UsageError(f'the file\'s name becomes a namespace, which "{namespace}" cannot be', fix)
-    text = packed(deck, runtime(CSharp).fields)
+    code, text = packed(deck, CSharp)
     if len(text) > limits.CSHARP_LETTERS:
         cause = f"the packed deck has {len(text):,} letters, more than the limit of {limits.CSHARP_LETTERS:,} for C#"
         raise UsageError(cause, "Split the deck, and build each part into an assembly of its own.")
     lines = [
         "#pragma warning disable",
         f"namespace {namespace} {{",
-        *[f"using {each};" for each in _USED],  # in here, so that a game's own names outside do not come first
+        *[f"using global::{each};" for each in _USED],  # in here, so that a game's own names outside do not come first
         f"using static global::{namespace}.Py;",
         "",
         *_names("Tables", "The deck's tables.", deck.tables),
@@ -49,7 +48,7 @@ def source(deck: Deck, namespace: str) -> str:
         "}",
         "",
         *[_part(name) for name in ("Containers.cs", "Numbers.cs", "Text.cs", "Words.cs", "Face.cs")],
-        runtime(CSharp).text,
+        code,
         f"internal static class PyPacked {{ internal const string text = {quoted(text)}; }}",
         "}",
     ]

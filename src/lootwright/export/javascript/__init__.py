@@ -5,14 +5,13 @@ from importlib.resources import files
 from typing import Any
 
 from lootwright.export.packing import packed
-from lootwright.export.runtime import runtime
 from lootwright.export.translator import JavaScript, quoted
 from lootwright.tables import Deck
 
 
-def module(deck: Deck) -> str:
-    text, fields = runtime(JavaScript)
-    data = f"const PACKED = {packed(deck, fields)};\n"
+def module(deck: Deck, is_trimmed: bool = True) -> str:
+    text, data = packed(deck, JavaScript, is_trimmed)
+    data = f"const PACKED = {data};\n"
     return "\n".join([_part("prelude.mjs"), _part("words.mjs"), text, data, _part("face.mjs")])
 
 

@@ -31,11 +31,12 @@ export interface Changes {
 
 /** Rolls the deck, and owns all that changes. An `entry` is named by its id, or by what it gives. */
 export class Dealer {
-  /** With no seed, one comes from the system. */
-  constructor(seed?: Seed);
+  /** With no seed, one comes from the system. `world` owns the state of the tables with `scope: world`. */
+  constructor(seed?: Seed, options?: { world?: Dealer });
   /** Goes on from a save of any language, given as data or as JSON text. */
-  static restore(saved: Save | string): Dealer;
+  static restore(saved: Save | string, options?: { world?: Dealer }): Dealer;
   save(): Save;
+  toJSON(): Save;
   readonly seed: Seed;
   /** What `restore` found that this deck does not use. */
   readonly warnings: readonly string[];

@@ -7,6 +7,7 @@ const dealt = []; // empty between calls, and kept since a new one would have to
 
 const inward = (value) => {
   if (typeof value !== "object" || value === null) return typeof value === "bigint" ? tidy(value) : (value ?? null);
+  if (value instanceof Dealer) return value;
   if (Symbol.iterator in value && !(value instanceof Map)) return Array.from(value, inward);
   const dict = new Map();
   for (const key of value instanceof Map ? value.keys() : Object.keys(value)) {
@@ -21,6 +22,9 @@ const outward = (value) => {
 };
 const options = (given, what, names) => {
   const dict = given === undefined || given === null ? NO_INPUTS : inward(given);
+  if (dict instanceof Map && dict !== NO_INPUTS && given.constructor !== Object) { // a class may have getters
+    for (const name of names ?? PROGRAM.defaults.keys()) if (given[name] !== undefined && !(given instanceof Map)) dict.set(name, inward(given[name]));
+  }
   const stray = dict instanceof Map ? names && [...dict.keys()].find((name) => !names.includes(name)) : py_repr(dict);
   if (stray) {
     const fix = names ? `Give an object with any of: ${names.join(", ")}.` : "Give an object, as in { level: 20 }.";
@@ -35,7 +39,7 @@ const shown = (drop) => {
     quantity: drop.quantity,
     data: hasData ? outward(Drop_data(drop)) : {},
     tags: label.tags.size === 0 ? NO_TAGS : py_sorted(label.tags),
-    text: label.item,
+    text: label.text ?? label.item,
     parts: label.parts === null ? NO_PARTS : outward(label.parts),
   };
 };
@@ -52,54 +56,57 @@ const deal = (dealer, table, inputs, filters, isSingle) => {
 };
 
 export class Dealer {
-  #dealer;
   warnings = [];
 
-  constructor(seed) {
-    this.#dealer = seed instanceof PyDealer ? seed : Dealer__start(new PyDealer(), PROGRAM, inward(seed));
+  constructor(seed, settings) {
+    const world = settings && options(settings, "options", ["world"]).get("world");
+    const inner = seed instanceof PyDealer ? seed : Dealer__start(new PyDealer(), PROGRAM, inward(seed), world instanceof Dealer ? world._inner() : (world ?? null));
+    this._inner = () => inner; // a function, which a framework that wraps the dealer in a Proxy leaves alone
   }
-  static restore(saved) {
-    const dealer = new Dealer(0);
+  static restore(saved, settings) {
+    const dealer = new Dealer(0, settings);
     try {
-      const state = inward(typeof saved === "string" ? JSON.parse(saved) : saved);
+      const state = inward(typeof saved === "string" ? JSON.parse(saved.trim()) : saved);
       save_format_check_save(state, "");
-      dealer.warnings = saves_resume(dealer.#dealer, state, "");
+      dealer.warnings = saves_resume(dealer._inner(), state, "");
     } catch (error) {
       throw error instanceof SyntaxError || error instanceof RangeError ? save_format_not_json("") : error;
     }
     return dealer;
   }
-  save() { return outward(saves_as_saved(this.#dealer, true)); }
-  get seed() { return this.#dealer.seed; }
-  get orphans() { return outward(this.#dealer._state.orphans ?? new Map()); }
+  save() { return outward(saves_as_saved(this._inner(), true, false)); }
+  toJSON() { return this.save(); }
+  get seed() { return this._inner().seed; }
+  get orphans() { return outward(this._inner()._state.orphans ?? new Map()); }
 
   roll(table, inputs, filters) {
-    const drops = new Array(deal(this.#dealer, table, inputs, filters, false).length);
+    const drops = new Array(deal(this._inner(), table, inputs, filters, false).length);
     for (let at = drops.length; at--; ) drops[at] = shown(dealt.pop());
     return drops;
   }
-  pick(table, inputs, filters) { return deal(this.#dealer, table, inputs, filters, true).pop()?._label.item ?? null; }
+  pick(table, inputs, filters) { return deal(this._inner(), table, inputs, filters, true).pop()?._label.item ?? null; }
 
   fork(key, settings) {
-    const fork = Dealer_fork(this.#dealer, inward(key), !!options(settings, "options", ["keep"]).get("keep"));
+    const fork = Dealer_fork(this._inner(), inward(key), !!options(settings, "options", ["keep"]).get("keep"));
     return faces.get(fork) ?? faces.set(fork, new Dealer(fork)).get(fork);
   }
-  get forks() { return py_list(Dealer__kept_forks(this.#dealer)); }
-  deleteFork(key) { return Dealer__kept_forks(this.#dealer).delete(stream_seed_text(inward(key))); }
+  get forks() { return py_list(Dealer__kept_forks(this._inner())); }
+  deleteFork(key) { return Dealer__kept_forks(this._inner()).delete(stream_seed_text(inward(key))); }
 
-  left(table) { return outward(Dealer_left(this.#dealer, table ?? null)); }
-  misses(table) { return outward(Dealer_misses(this.#dealer, table ?? null)); }
-  putBack(table, entry) { Dealer_put_back(this.#dealer, table ?? null, entry); }
-  refill(event) { Dealer_refill(this.#dealer, event ?? null, null); }
-  refillTable(table) { Dealer_refill(this.#dealer, null, table ?? null); }
+  left(table) { return outward(Dealer_left(this._inner(), table ?? null)); }
+  misses(table) { return outward(Dealer_misses(this._inner(), table ?? null)); }
+  putBack(table, entry) { Dealer_put_back(this._inner(), table ?? null, entry); }
+  refill(event) { Dealer_refill(this._inner(), event ?? null, null); }
+  refillTable(table) { Dealer_refill(this._inner(), null, table ?? null); }
 
   override(table, entry, changes) {
     const names = ["weight", "chance", "enabled", "always"], given = options(changes, "changes", names);
-    Dealer_override(this.#dealer, table ?? null, entry, ...names.map((name) => given.get(name) ?? null));
+    if (given.get("chance") === 1) given.set("chance", "100%"); // there is no 1.0 here
+    Dealer_override(this._inner(), table ?? null, entry, ...names.map((name) => given.get(name) ?? null));
   }
-  force(table, entry) { Dealer_force(this.#dealer, table ?? null, entry); }
-  lift(table, entry) { Dealer_lift(this.#dealer, table ?? null, entry ?? null); }
-  weight(table, entry, inputs) { return Dealer_weight(this.#dealer, table ?? null, entry, options(inputs, "inputs", null)); }
+  force(table, entry) { Dealer_force(this._inner(), table ?? null, entry); }
+  lift(table, entry) { Dealer_lift(this._inner(), table ?? null, entry ?? null); }
+  weight(table, entry, inputs) { return Dealer_weight(this._inner(), table ?? null, entry, options(inputs, "inputs", null)); }
 }
 
 export { LootwrightError, UsageError, RollError, EndlessRoll, SaveError };

@@ -230,6 +230,7 @@ const py_join = (between, texts) => texts.join(between);
 const py_split = (text, between) => text.split(between);
 const py_replace = (text, old, fresh) => text.split(old).join(fresh);
 const py_lower = (text) => text.toLowerCase();
+const py_upper = (text) => text.toUpperCase();
 const py_endswith = (text, end) => text.endsWith(end);
 const py_fullmatch = (pattern, text) => new RegExp(`^(?:${pattern})$`).test(text);
 const parted = (text, between, at) => [text.slice(0, at), between, text.slice(at + between.length)];

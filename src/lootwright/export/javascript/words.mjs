@@ -54,6 +54,9 @@ const Stream__from_hex = (stream, digits) => {
   stream.words = stateOf([1, 0, 3, 2, 5, 4].map((at) => parseInt(digits.substr(8 * at, 8), 16) | 0));
   stream._counter = parseInt(digits.slice(48), 16);
 };
+const Stream__set = (stream, a, b, c) => {
+  stream.words = { a0: a | 0, a1: (a / HALF) | 0, b0: b | 0, b1: (b / HALF) | 0, c0: c | 0, c1: (c / HALF) | 0, low: 0, high: 0 };
+};
 const stateOf = ([a0, a1, b0, b1, c0, c1]) => ({ a0, a1, b0, b1, c0, c1, low: 0, high: 0 });
 const Stream__hash = (stream, parts) => {
   const name = [];

@@ -82,6 +82,7 @@ _METHODS: dict[str, tuple[int, Result]] = {
     "split": (2, list_of(STR)),
     "union": (2, _same),
     "update": (2, NONE),
+    "upper": (1, STR),
     "values": (1, lambda of: list_of(_held(of))),
 }
 _NOT_EXPORTED = ("decimal.Decimal", "enum.Enum")

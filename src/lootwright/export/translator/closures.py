@@ -7,7 +7,7 @@ reached. So on a hot path, such a comprehension has a function of its own.
 import ast
 from collections.abc import Callable
 
-from lootwright.export.translator.scope import Code
+from lootwright.export.translator.scope import NULL, Code
 from lootwright.export.translator.sources import Class, Function
 from lootwright.export.translator.statements import Statements
 from lootwright.export.translator.types import FUNCTION, NONE, VALUE, Type, list_of, parameters
@@ -34,6 +34,8 @@ class Closures(Statements):
 
     def as_value(self, symbol: Function | Class) -> Code:
         """A class stands for a function that makes a blank instance."""
+        if symbol.name in self.reach.unused:
+            return NULL
         args, inner = self.reach.fresh_name("args"), type(self)(self.reach, symbol.module, symbol.node)
         result = inner.blank(symbol) if isinstance(symbol, Class) else inner._forwarded(symbol, args)
         if result.type == NONE:

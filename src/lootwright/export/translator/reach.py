@@ -10,12 +10,13 @@ from lootwright.export.translator.types import ABSENT, Type, declared_field, ins
 class Reach:
     """The fields in `named` keep their names."""
 
-    def __init__(self, target: Target, named: Collection[str]) -> None:
+    def __init__(self, target: Target, named: Collection[str], unused: Collection[str]) -> None:
         self.target = target
         self.functions: dict[Function, None] = {}
         self.fields: dict[Class, dict[str, Field]] = {}
         self.constants: dict[Constant, tuple[str, Type]] = {}  # how each is referred to
         self.definitions: list[str] = []  # of the constants, each after those that it reads
+        self.unused = unused
         self._named = named
         self._count = 0
 
@@ -43,6 +44,8 @@ class Reach:
 
     def field(self, of: Class, name: str) -> Field | None:
         for depth, owner in enumerate(reversed(of.lineage)):
+            if f"{owner.name}.{name}" in self.unused:
+                return Field(name, ABSENT)
             found = self.fields.get(owner, {}).get(name) or _declared(owner, name)
             if isinstance(found, Type):
                 self.add_class(of)

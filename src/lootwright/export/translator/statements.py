@@ -119,6 +119,8 @@ class Statements(Calls):
         return [f"while ({self.test(node.test).text}) {{", *indented(self.block(node.body)), "}"]
 
     def do_For(self, node: ast.For) -> list[str]:
+        if self._is_absent(node.iter):
+            return []
         lines: list[str] = []
         match node.iter:
             case ast.Call(ast.Name("range"), [_] | [_, _] | [_, _, ast.UnaryOp(ast.USub(), ast.Constant(1))] as ends):

@@ -4,7 +4,7 @@ A method becomes a function of its instance, which a minifier can rename. One th
 over to the others.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from lootwright.export.translator.closures import Closures
@@ -27,13 +27,16 @@ class Boundary(NamedTuple):
     primitives: Sequence[str] = ()  # are left for the prelude to define
     frozen: Sequence[str] = ()  # see Class.is_frozen
     named_fields: Sequence[str] = ()  # by their names alone: those that are read from outside, or by getattr
+    unused: Collection[
+        str
+    ] = ()  # fields that are always empty, as "Class.field"; classes and functions that no value is
 
 
 def translate(sources: Sources, target: Target, boundary: Boundary) -> Translated:
     for each in map(sources.find, boundary.frozen):
         assert isinstance(each, Class)
         each.is_frozen = True
-    reach = Reach(target, boundary.named_fields)
+    reach = Reach(target, boundary.named_fields, boundary.unused)
     for root in map(sources.find, boundary.roots):
         assert isinstance(root, Function)
         reach.add_function(root)

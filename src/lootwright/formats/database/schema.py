@@ -19,7 +19,13 @@ METADATA = sql.MetaData()
 ORDER = "lootwright_order"  # a column that is added once the ids alone no longer give the order
 _NAME = sql.String(500).with_variant(sql.Text(), "sqlite", "postgresql")
 _TYPES: dict[str, Any] = {"text": sql.Text, "json": sql.Text, "whole": sql.BigInteger, "switch": sql.Boolean}
-_STORED_AS = {"name": "text", "formula": "text", "whole": "whole", "switch": "switch"}  # any other shape is JSON
+_STORED_AS = {
+    "name": "text",
+    "text": "text",
+    "formula": "text",
+    "whole": "whole",
+    "switch": "switch",
+}  # any other shape is JSON
 Columns = Mapping[str, tuple[str, str]]  # for each column, its key in a deck file and how it is stored
 
 

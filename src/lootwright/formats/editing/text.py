@@ -13,7 +13,7 @@ from lootwright.tables.origin import Path
 Splice = tuple[int, int, str]  # from, up to, and what goes there
 LINE_REST = re.compile(r"(?P<comma>[ \t]*,)?(?P<comment>[ \t]*(?:#[^\r\n]*)?)(?=\r?\n|\Z)")
 _OWN_COMMENT = re.compile(r"[ \t]*#(?!\s*(?:- |[{\[]|.*[:=] *[\d.]+\s*$))")  # and not a row that is commented out
-_ORDERED_MAPS = ("entries", "slots", "let")
+_ORDERED_MAPS = ("entries", "slots", "let", "values")
 _REQUIRED: Any = object()
 
 

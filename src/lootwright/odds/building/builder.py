@@ -12,8 +12,9 @@ from lootwright.odds.building.effects import check_followed
 from lootwright.odds.building.hits import Hits
 from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.part_data import keys_read
 from lootwright.odds.building.slicing import Slice, TableGraph
-from lootwright.odds.building.snapshots import Snapshot, Snapshots, StateSpace, full_stock
+from lootwright.odds.building.snapshots import Snapshot, Snapshots, StateSpace
 from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
 from lootwright.odds.building.table_roll import TableRoll
 from lootwright.odds.circuit import fixed_point
@@ -37,6 +38,7 @@ class Builder:
         self.observable = observable
         self.budget = budget
         self.numbers = Numbers(fractions, budget)
+        self.keys_read = keys_read(graph.reading, observable.data_keys)
         self.needed = Slice(graph, observable)
         self.space = StateSpace(graph, observable, self.numbers)
         self.is_cut = False  # whether any way was too deep to follow
@@ -174,7 +176,11 @@ class Builder:
             ends = self.hits.give_again(snapshot.kept, site, state)
         else:
             inner = state._replace(log=()) if table.once else state
-            ends = self._entries(table, site, inner) if table.card is None else self.hits.card(table, site, inner)
+            ends = (
+                self._entries(table, site, inner)
+                if table.card is None
+                else self.hits.card(table, site, site.inputs, inner)
+            )
             if table.once or table.refills_when_empty:
                 ends = changed(ends, partial(self._put_away, table, state.log is not None))
         self._depth -= 1
@@ -213,7 +219,7 @@ class Builder:
     def _put_away(self, table: CompiledTable, is_logged: bool, end: State) -> State:
         snapshot = end.snapshots[self.space.places[table]]
         if table.refills_when_empty and not any(snapshot.left):
-            snapshot = Snapshot(full_stock(table), snapshot.misses, None)
+            snapshot = snapshot.refilled(table)
         elif table.once:
             snapshot = snapshot._replace(kept=end.log)
         return State(

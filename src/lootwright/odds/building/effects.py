@@ -12,7 +12,8 @@ FORGETFUL = INDEPENDENT | Effect.ORDERS_HITS | Effect.CAPS_DROPS
 TIMELESS = FORGETFUL | Effect.RULES_OUT
 
 _FOLLOWED_KEYS = {"weight", "chance", "always", "cost", "quantity", "unique", "stock", "when", "with", "limits"}
-_FOLLOWED_KEYS |= {"mode", "let", "picks", "on_repeat", "distinct", "max_drops", "once", "slots"}
+_FOLLOWED_KEYS |= {"mode", "let", "picks", "on_repeat", "distinct", "max_drops", "once", "slots", "cooldown", "scope"}
+_FOLLOWED_KEYS |= {"slot inputs"}
 
 
 def check_followed(table: CompiledTable) -> None:

@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import partial
+from itertools import product
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
-from lootwright.dealing.rules import cards, guards
+from lootwright.dealing.rules import cards, guards, handing
+from lootwright.odds.building.card_roll import CardRoll, Filling
 from lootwright.odds.building.numbers import Counts
-from lootwright.odds.building.observables import UNSEEN
+from lootwright.odds.building.observables import MUTED, UNSEEN
+from lootwright.odds.building.part_data import Data, data_outcomes
 from lootwright.odds.building.snapshots import Kept
-from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated, then
+from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
 from lootwright.odds.building.symmetry import Symmetry
 from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Term, is_blank, mix
 
@@ -24,6 +28,7 @@ class Hits:
         self._observable = builder.observable
         self._numbers = builder.numbers
         self._symmetry = Symmetry(builder.graph)
+        self._stand_ins: dict[str | None, CompiledEntry] = {}
         self._seats: dict[Hashable, cards.Seat] = {}
 
     def give(self, entry: CompiledEntry, site: Site, scope: Scope, state: State) -> Ends:
@@ -32,21 +37,24 @@ class Hits:
             return {self._admitted(entry, site, state): BLANK}
         if entry.child is not None and entry.child not in self._builder.needed.tables:
             return {state: BLANK}
-        if entry.quantity is None:
-            counts = self._numbers.fixed(entry.fixed_quantity)
-        else:
-            counts = self._numbers.counts(entry.quantity, scope)
+        if entry.leads_to_parts and entry.child is not None:
+            ends = self.card(entry.child, site, scope, state)
+            return self._traced(ends, entry) if self._observable.traces else ends
+        counts = self._counts(entry, scope)
         if not counts.amounts:
             return {state: BLANK}
-        mark = self._observable.mark(entry, scope, self._numbers) if self._observable.has_marks else None
         if entry.child is None:
-            ends = self._drop(entry, site, state, counts, mark)
+            ends = self._drop(entry, site, scope, self._admitted(entry, site, state), counts)
+            ends = _or_none(ends, counts, state)
         else:
-            ends = self._nested(entry, site, scope, state, counts, mark)
+            ends = self._nested(entry, site, scope, state, counts)
         return self._traced(ends, entry) if self._observable.traces else ends
 
-    def card(self, table: CompiledTable, site: Site, state: State) -> Ends:
+    def card(self, table: CompiledTable, site: Site, scope: Scope, state: State) -> Ends:
         assert table.card is not None
+        counts = self._counts(table.card, scope)
+        if not counts.amounts:
+            return {state: BLANK}
         seat: Any = None
         taken = state.taken
         if site.guard is not None or not self._builder.graph.is_surely_live(table):
@@ -54,19 +62,19 @@ class Hits:
             if not isinstance(taken, guards.Taken):
                 return {state: BLANK}
             seat = self._seats.setdefault((table, site), seat)  # guards that lead to the same seats are equal
-        filled: dict[tuple[State, Any], Node] = {(State(state.snapshots, taken, None, state.log), ()): BLANK}
-        for slot, child in table.slots:
-            filled = then(filled, partial(self._fill, table, slot, child, seat, site.inputs), self._builder.budget)
-            seat = seat and seat.guard.ahead
 
-        def closed(ending: tuple[State, Any]) -> State:
-            end, parts = ending
-            log = None if state.log is None else (Kept(table.card, 1, frozenset(), (), None, parts),)
-            taken = self._symmetry.canonical(end.taken.within(site.guard or guards.NO_GUARD))
-            return State(end.snapshots, taken, state.room and state.room - 1, log)
+        def closed(filling: Filling) -> Filling:
+            taken = self._symmetry.canonical(filling.state.taken.within(site.guard or guards.NO_GUARD))
+            return Filling(State(filling.state.snapshots, taken, state.room, state.log), *filling[1:])
 
-        leaf = self._leaf(table.card, site.mark, self._numbers.fixed(1))
-        return {end: mix([(1, leaf, node)]) for end, node in changed(filled, closed).items()}
+        roll = CardRoll(self._builder, table, site, scope, counts.mean, state.log is not None)
+        own = self._builder.site(site.inputs, site.guard, MUTED) if roll.counts_itself else site
+        terms: dict[State, list[Term]] = defaultdict(list)
+        for filling, node in changed(roll.fillings(State(state.snapshots, taken, None, None), seat), closed).items():
+            read = {**scope, **dict(filling.read)} if filling.read else scope
+            for end, leaf in self._drop(table.card, own, read, filling.state, counts, filling.parts).items():
+                terms[end].append((1, leaf, node))
+        return _or_none(mixed(terms), counts, state)
 
     def force(self, entry: CompiledEntry, site: Site, state: State) -> Ends:
         terms: dict[State, list[Term]] = defaultdict(list)
@@ -84,69 +92,77 @@ class Hits:
                 node = mix([(1, node, self._kept_node(kept, site.mark))])
         return {state: node}
 
-    def _fill(
-        self, card: CompiledTable, slot: str, child: CompiledTable, seat: Any, inputs: Scope, so_far: Any
-    ) -> dict[Any, Node]:
-        state, parts = so_far
-        if seat is not None:
-            self._builder.space.supposing(state.snapshots).must_fit(card, seat, state.taken)
-        ends = self._builder.table(child, self._builder.site(inputs, seat and seat.guard, None), state)
-        if self._observable.traces:
-            ends = self._traced(ends, (card, slot))
-        if state.log is None:
-            return {(end, parts): node for end, node in ends.items()}
-        return {(end._replace(log=()), (*parts, (slot, end.log))): node for end, node in ends.items()}
+    def _counts(self, entry: CompiledEntry, scope: Scope) -> Counts:
+        numbers = self._numbers
+        return numbers.fixed(entry.fixed_quantity) if entry.quantity is None else numbers.counts(entry.quantity, scope)
+
+    def _mark(self, entry: CompiledEntry, scope: Scope) -> Any:
+        return self._observable.mark(entry, scope, self._numbers) if self._observable.has_marks else None
 
     def _kept_node(self, kept: Kept, mark: Any) -> Node:
         node = self._leaf(kept.entry, _nearest(kept.mark, mark), self._numbers.fixed(kept.quantity))
         for _, parts in kept.parts or ():
-            for part in parts:
+            for part in parts if mark is not MUTED and not self._observable.stands_for_parts(kept.entry) else ():
                 node = mix([(1, node, self._kept_node(part, None))])
         return node
 
-    def _drop(self, entry: CompiledEntry, site: Site, state: State, counts: Counts, mark: Any) -> Ends:
-        end = self._admitted(entry, site, state)
-        if state.log is not None:
-            terms: dict[State, list[Term]] = {}
-            self._builder.budget.spend(len(counts.every))
-            for quantity, chance in counts.every.items():
-                leaf = self._leaf(entry, _nearest(mark, site.mark), self._numbers.fixed(quantity))
-                kept = Kept(entry, quantity, entry.tags, entry.limits, mark)
-                terms[_after_drop(end, kept) if quantity else state] = [(chance, leaf if quantity else BLANK, BLANK)]
-            return mixed(terms)
-        if state.room is not None:
-            end = _after_drop(end, None)
-        leaf = self._leaf(entry, _nearest(mark, site.mark), counts)
-        if not counts.none:
-            return {end: leaf}
-        terms = {end: [(counts.some, leaf, BLANK)]}
-        terms.setdefault(state, []).append((counts.none, BLANK, BLANK))
+    def _drop(
+        self, entry: CompiledEntry, site: Site, scope: Scope, state: State, counts: Counts, parts: Any = None
+    ) -> Ends:
+        """Given that its quantity is above 0."""
+        if state.log is None:
+            end = state if state.room is None else _after_drop(state, None)
+            return {
+                end: BLANK
+                if site.mark is MUTED
+                else self._leaf(entry, _nearest(self._mark(entry, scope), site.mark), counts)
+            }
+        mark = self._mark(entry, scope)
+        terms: dict[State, list[Term]] = defaultdict(list)
+        datas = data_outcomes(entry, scope, self._builder.keys_read, self._numbers)
+        self._builder.budget.spend(len(counts.amounts) * len(datas))
+        for (quantity, chance), (data, share) in product(counts.amounts.items(), datas.items()):
+            leaf = self._leaf(entry, _nearest(mark, site.mark), self._numbers.fixed(quantity))
+            kept = self._logged(Kept(entry, quantity, entry.tags, entry.limits, mark, data, parts))
+            terms[_after_drop(state, kept)].append((chance * share, leaf, BLANK))
         return mixed(terms)
 
-    def _nested(self, entry: CompiledEntry, site: Site, scope: Scope, state: State, counts: Counts, mark: Any) -> Ends:
+    def _nested(self, entry: CompiledEntry, site: Site, scope: Scope, state: State, counts: Counts) -> Ends:
         assert entry.child is not None
+        mark = self._mark(entry, scope)
         guard = (
             guards.through(site.guard or guards.NO_GUARD, entry)
             if site.guard is not None or entry.needs_guard
             else None
         )
+        if guard is not None and guard.hands:
+            guard = handing.handed_down(guard, entry, site.inputs)
         if entry.inputs or guard is not site.guard or mark is not None:
             site = self._builder.site(entry.child_inputs(site.inputs, scope), guard, _nearest(mark, site.mark))
         ends = repeated(state, partial(self._builder.table, entry.child, site), counts.every, self._builder.budget)
         if state.log is None:
             return ends
 
-        def passed_down(end: State) -> State:
-            old, new = state.log or (), (end.log or ())[len(state.log or ()) :]
-            drops = [
-                each._replace(
-                    tags=each.tags | entry.tags, limits=each.limits + entry.limits, mark=_nearest(each.mark, mark)
-                )
-                for each in new
-            ]
-            return end._replace(log=(*old, *drops))
+        datas = data_outcomes(entry, scope, self._builder.keys_read, self._numbers)
+        terms: dict[State, list[Term]] = defaultdict(list)
+        for end, node in ends.items():
+            new = (end.log or ())[len(state.log) :]
+            self._builder.budget.spend(len(datas) ** len(new) - 1)
+            for given in product(datas.items(), repeat=len(new)):  # its values are rolled for each drop
+                drops = [
+                    self._logged(_under(entry, mark, data, each)) for each, (data, _) in zip(new, given, strict=True)
+                ]
+                terms[end._replace(log=(*state.log, *drops))].append((prod(share for _, share in given), node, BLANK))
+        return mixed(terms)
 
-        return changed(ends, passed_down)
+    def _logged(self, kept: Kept) -> Kept:
+        """Where no table keeps its result, drops that no card can tell apart are one."""
+        if self._builder.graph.has_once:
+            return kept
+        keys = self._builder.keys_read
+        entry = self._stand_ins.setdefault(kept.entry.name if "name" in keys else None, kept.entry)
+        tags = kept.tags if "tags" in keys else frozenset()
+        return Kept(entry, kept.quantity if "quantity" in keys else 1, tags, (), None, kept.data)
 
     def _admitted(self, entry: CompiledEntry, site: Site, state: State) -> State:
         if site.guard is not None:
@@ -156,13 +172,30 @@ class Hits:
         return state
 
     def _leaf(self, entry: Any, mark: Any, counts: Counts) -> Node:
-        key = self._observable.key(entry, mark)
+        key = UNSEEN if mark is MUTED else self._observable.key(entry, mark)
         if key is UNSEEN:
             return BLANK
         return Leaf(key, counts.amounts, counts.mean if mark is None else counts.mean * self._observable.worth(mark))
 
     def _traced(self, ends: Ends, label: Any) -> Ends:
         return {end: node if is_blank(node) else Link(node, label) for end, node in ends.items()}
+
+
+def _or_none(ends: Ends, counts: Counts, state: State) -> Ends:
+    """With the chance that the quantity is below 1."""
+    if not counts.none:
+        return ends
+    terms: dict[State, list[Term]] = {end: [(counts.some, node, BLANK)] for end, node in ends.items()}
+    terms.setdefault(state, []).append((counts.none, BLANK, BLANK))
+    return mixed(terms)
+
+
+def _under(entry: CompiledEntry, mark: Any, data: Data, kept: Kept) -> Kept:
+    """A drop as it comes out of an entry for a table."""
+    merged = frozenset({**dict(data), **dict(kept.data)}.items())
+    return kept._replace(
+        tags=kept.tags | entry.tags, limits=kept.limits + entry.limits, mark=_nearest(kept.mark, mark), data=merged
+    )
 
 
 def _after_drop(state: State, kept: Any) -> State:
@@ -172,4 +205,4 @@ def _after_drop(state: State, kept: Any) -> State:
 
 
 def _nearest(mark: Any, outer: Any) -> Any:
-    return outer if mark is None else mark
+    return outer if mark is None or outer is MUTED else mark

@@ -1,6 +1,6 @@
 """The values of a deck's formulas with their chances, as floats or as fractions."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
@@ -73,9 +73,9 @@ class Numbers:
         self.budget.spend(len(scopes) * (1 + len(table.entries) // 8))
         return [(scope, self.of(chance)) for scope, chance in scopes]
 
-    def data_mean(self, entry: Any, key: str, scope: Scope) -> Number:
-        """The mean of a number in the data that an entry gives."""
-        values = dict(entry.values)
+    def data_mean(self, entry: Any, key: str, scope: Scope, summand: PlacedFormula | None = None) -> Number:
+        """The mean of a number in the data that an entry gives, or of one summand of it."""
+        values = dict(entry.values) | ({} if summand is None else {key: summand})
         try:
             if key not in values:
                 return self.of(arithmetic.number(entry.source.data[key]))
@@ -87,6 +87,20 @@ class Numbers:
         except arithmetic.NoValue:
             cause = f'"{key}" is not a number in the data of "{entry.name}"'
             raise UsageError(cause, "Only a number has a mean.") from None
+
+    def values(self, entry: Any, keys: Collection[str], scope: Scope) -> list[tuple[Scope, Number]]:
+        """Each way that an entry's values of these keys can fall, with those that they depend on."""
+        values, ways = dict(entry.values), [(dict[str, Any](), self.of(1))]
+        needed = {name for key in values.keys() & keys for name in (key, *_read_before(values, key, scope))}
+        for name in filter(needed.__contains__, values):
+            longer = []
+            for known, chance in ways:
+                with self._listing(values[name]):
+                    shares = outcomes.outcomes(_calculable(values[name]), {**known, **scope}, self.budget.states_left)
+                self.budget.spend(len(shares))
+                longer += [({**known, name: value}, chance * self.of(share)) for value, share in shares.items()]
+            ways = longer
+        return ways
 
     @contextmanager
     def _listing(self, placed: PlacedFormula) -> Iterator[None]:

@@ -27,6 +27,7 @@ class Observable:
     watched: CompiledTable | None = None  # the table whose own entries' hits are counted, by their index
     keys: Collection[Hashable] | None = None  # if given, it notices no entries but those of these items
     tag: str | None = None  # if given, it notices no entries but those with this tag
+    data_keys: Collection[str] = ()  # those of the drops' data that it looks at
 
     def key(self, entry: Any, mark: Any) -> Hashable:
         """UNSEEN if this drop does not count."""
@@ -46,12 +47,17 @@ class Observable:
     def mark(self, entry: Any, scope: dict[str, Any], numbers: Numbers) -> Any:
         return True if self.may_mark(entry) else None
 
+    def stands_for_parts(self, card: Any) -> bool:
+        """A card that works out its own price has counted that of its parts."""
+        return any(name in card.source.values for name in self.data_keys)
+
     def worth(self, mark: Any) -> Number:
         """What one of it adds to the mean."""
         return 1
 
 
 UNSEEN = object()
+MUTED = object()  # the mark on the parts of a card that stands for them. No nearer one takes its place
 
 
 class Items(Observable):
@@ -90,9 +96,10 @@ class Data(Tag):
 
     def __init__(self, name: str) -> None:
         self._name = name
+        self.data_keys = (name,)
 
     def may_mark(self, entry: Any) -> bool:
-        data = entry.source.data
+        data = entry.has_data and entry.source.data
         return (isinstance(data, dict) and self._name in data) or any(name == self._name for name, _ in entry.values)
 
     def mark(self, entry: Any, scope: dict[str, Any], numbers: Numbers) -> Any:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lootwright.odds.building.table_roll import Misses, TableRoll
 
 # A state, and what only this roll of this table needs to know:
-#   counted  a bit for each counter whose entry was hit
+#   counted  a bit for each counter and cooldown whose entry was hit
 #   used     a bit for each unique entry that was picked
 #   wasted   the cost and weight of each of those that keeps its weight
 Hand = tuple[State, int, int, tuple[tuple[int, Number], ...]]
@@ -164,7 +164,7 @@ class Picks:
                 now_used = used | bit(entry.index)
                 now_wasted = tuple(sorted((*wasted, (entry.cost, weight)))) if entry.owner.skips_repeats else ()
             for end, node in self._hit(entry, state).items():
-                after = end, counted | bit(entry.counter), now_used, now_wasted
+                after = end, counted | self._roll.noted(entry), now_used, now_wasted
                 terms[entry.cost, after].append((weight * twins / total, node, BLANK))
         for cost, weight in wastes:
             terms[cost, hand].append((weight / total, BLANK, BLANK))
@@ -192,7 +192,7 @@ class Picks:
         return ends
 
 
-def bit(place: Any) -> Any:
+def bit(place: int) -> int:
     return 0 if place < 0 else 1 << place
 
 

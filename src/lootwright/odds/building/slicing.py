@@ -38,6 +38,7 @@ class TableGraph:
         self._plainly_distinct: dict[CompiledTable, bool] = {}
         self._placed: set[CompiledTable] = set()
         self._top = top
+        self.reading: list[CompiledTable] = []  # the cards that read their parts
         self.extend(top)
         self.stateful = [table for table in self.tables if table.keeps_state]
 
@@ -50,6 +51,7 @@ class TableGraph:
             if len(group) > 1 or group[0] in below or not self.looping.isdisjoint(below):
                 self.looping.update(group)
             self._placed.update(group)
+            self.reading += [table for table in group if table.readings]
         return self.tables[known:]
 
     def under(self, tops: Iterable[CompiledTable], known: set[CompiledTable]) -> list[CompiledTable]:
@@ -89,7 +91,7 @@ class TableGraph:
 
     def is_free(self, card: CompiledTable) -> bool:
         """Whether a card's slots have nothing to do with each other, whatever is above it."""
-        return self.is_surely_live(card) and not self.tables[-1].has_limits
+        return self.is_surely_live(card) and not (self.tables[-1].has_limits or card.handed)
 
     def leads_on(self, entry: CompiledEntry) -> bool:
         """Whether an entry's table is sure to be live below it."""
@@ -133,8 +135,12 @@ class TableGraph:
         return {entry for table in reachable([self._top], below) for entry in lasting(table)}
 
     @cached_property
+    def has_once(self) -> bool:
+        return any(table.once for table in self.tables)
+
+    @cached_property
     def has_fixed_inputs(self) -> bool:
-        return not any(entry.inputs for entry in self.entries)
+        return not any(entry.inputs or entry.owner.slot_inputs for entry in self.entries)
 
     @cached_property
     def users(self) -> dict[CompiledTable, list[CompiledEntry]]:
@@ -214,7 +220,8 @@ class Slice:
             is_symmetric = not (
                 observable.sees_all or observable.traces or table is observable.watched or table in graph.looping
             )
-            is_symmetric &= not graph.is_changed(table) and not any(each.once for each in graph.stateful)
+            is_symmetric &= not any(card.handed or observable.data_keys for card in graph.reading)
+            is_symmetric &= not graph.is_changed(table) and not graph.has_once
             self._twins[table, observable] = {
                 entry: kinds.setdefault(kind, len(kinds))
                 for entry in (self.entries_of(table) if is_symmetric else ())
@@ -224,7 +231,7 @@ class Slice:
 
     def _kind(self, entry: CompiledEntry, observable: Observable) -> Hashable:
         child, source, graph = entry.child, entry.source, self._graph
-        if entry.counter >= 0 or entry.name in graph.conspicuous or not source.is_weighted:
+        if entry.counter >= 0 or entry.cooldown or entry.name in graph.conspicuous or not source.is_weighted:
             return None
         if child is not None and (child in self.tables or not graph.leads_on(entry) or entry.owner in self._observed):
             return None
@@ -235,6 +242,9 @@ class Slice:
             source.quantity if key is not UNSEEN or observable.has_marks or entry.owner in self._observed else None
         )
         return key, quantity, entry.tags, entry.limits, _other_effects(source)
+
+    def _is_free(self, card: CompiledTable) -> bool:
+        return self._graph.is_free(card) and not (card.readings and self._observable.data_keys)
 
     def _need(self, entries: Iterable[CompiledEntry]) -> None:
         new = [entry for entry in entries if entry not in self.entries]
@@ -250,7 +260,7 @@ class Slice:
         if table not in self.tables:
             self.tables.add(table)
             self._need(graph.users.get(table, ()))
-            if table.source.effects not in _BLIND_TO_DROPS or (table.card and not graph.is_free(table)):
+            if table.source.effects not in _BLIND_TO_DROPS or (table.card and not self._is_free(table)):
                 self._observe([table])
         if table.takes_first:
             self._need(table.entries[self._tried.get(table, 0) : entry.index])
@@ -262,5 +272,5 @@ class Slice:
             self._need(table.stocked)
         if entry.child is not None and not graph.leads_on(entry):
             for below in graph.under([entry.child], self._probed):
-                self._need([*below.stocked, *below.counters])
+                self._need([*below.stocked, *below.counters, *below.cooling])
                 self._observe([below] if below.once else [])

@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple
 
 from lootwright.dealing.program.table import CompiledTable
-from lootwright.dealing.rules import DealerState, Supposition
+from lootwright.dealing.rules import Supposition
 from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.part_data import Data, as_data, keys_read
 from lootwright.odds.building.slicing import TableGraph
 from lootwright.tables import Drop, Entry
 from lootwright.tables.drop import Label, label_of, labelled
@@ -13,20 +14,21 @@ from lootwright.tables.graph import components
 
 
 class Kept(NamedTuple):
-    """A drop of a `once` table. The entries that it came through, below that table, have left their `mark`."""
+    """A drop of a `once` table, or of a slot that is read. The entries that it came through have left their `mark`."""
 
     entry: Any
     quantity: int
     tags: frozenset[str]
     limits: tuple[Any, ...]
     mark: Any
+    data: Data
     parts: tuple[tuple[str, tuple["Kept", ...]], ...] | None = None
 
     def drop(self) -> Drop:
-        """As much of it as the dealer's guards look at."""
+        """As much of it as the dealer's guards and cards look at."""
         parts = None if self.parts is None else {slot: [part.drop() for part in each] for slot, each in self.parts}
         label = Label(self.entry.item, self.entry.source, self.tags, self.limits, self.entry.serial, parts)
-        return labelled(label, self.quantity)
+        return labelled(label, self.quantity, dict(self.data))
 
 
 class Snapshot(NamedTuple):
@@ -35,6 +37,10 @@ class Snapshot(NamedTuple):
     left: tuple[int, ...]  # by shelf
     misses: tuple[int, ...]  # by counter
     kept: tuple[Kept, ...] | None
+    waits: frozenset[tuple[int, int]] = frozenset()  # the index of each entry that sits out, and for how many rolls
+
+    def refilled(self, table: CompiledTable) -> "Snapshot":
+        return self._replace(left=full_stock(table), kept=None)
 
 
 Snapshots = tuple[Any, ...]  # a Snapshot for each table that keeps state; None for one that is out of reach
@@ -46,9 +52,7 @@ class StateSpace:
     def __init__(self, graph: TableGraph, observable: Observable, numbers: Numbers) -> None:
         self.places = {table: place for place, table in enumerate(graph.stateful)}
         self.reached = _reached(graph, self.places) if self.places else {}
-        self.start: Snapshots = tuple(
-            _snapshot(table, graph.dealer_state, observable, numbers) for table in graph.stateful
-        )
+        self.start: Snapshots = tuple(_snapshot(table, graph, observable, numbers) for table in graph.stateful)
         self._supposition = Supposition(graph.dealer_state)
         self._loaded: list[Snapshot | None] = [None] * len(self.places)
 
@@ -69,7 +73,7 @@ class StateSpace:
             if snapshot is not None and snapshot is not self._loaded[place]:
                 self._loaded[place] = snapshot
                 kept = None if snapshot.kept is None else [each.drop() for each in snapshot.kept]
-                self._supposition.suppose(table, snapshot.left, snapshot.misses, kept)
+                self._supposition.suppose(table, snapshot.left, snapshot.misses, dict(snapshot.waits), kept)
         return self._supposition
 
 
@@ -81,34 +85,37 @@ class _Given:
     """Stands for the entry of a drop that a dealer has already kept."""
 
     values = ()
+    has_data = True
 
     def __init__(self, drop: Drop, table: CompiledTable) -> None:
         self.owner = table
         self.item = drop.item if drop.entry is None else drop.entry.item
-        self.source = Entry(self.item, data=drop.data)
+        own = drop.entry.values if drop.entry is not None and drop.parts else None  # a card may stand for its parts
+        self.source = Entry(self.item, data=drop.data, values=own)
         self.name, self.tags, self.serial = drop.name, drop.tags, label_of(drop).serial
 
 
-def _snapshot(table: CompiledTable, dealer_state: DealerState, observable: Observable, numbers: Numbers) -> Snapshot:
-    table_state = dealer_state.tables.get(table)
+def _snapshot(table: CompiledTable, graph: TableGraph, observable: Observable, numbers: Numbers) -> Snapshot:
+    table_state = graph.dealer_state.tables.get(table)
     if table_state is None:
         return Snapshot(full_stock(table), (0,) * len(table.counters), None)
     kept = (
         None
         if table_state.kept is None
-        else tuple(_kept(drop, table, observable, numbers) for drop in table_state.kept)
+        else tuple(_kept(drop, table, graph, observable, numbers) for drop in table_state.kept)
     )
-    return Snapshot(tuple(table_state.left(entry) for entry in table.stocked), tuple(table_state.misses), kept)
+    left = tuple(table_state.left(entry) for entry in table.stocked)
+    return Snapshot(left, tuple(table_state.misses), kept, frozenset(table_state.waits.items()))
 
 
-def _kept(drop: Drop, table: CompiledTable, observable: Observable, numbers: Numbers) -> Kept:
+def _kept(drop: Drop, table: CompiledTable, graph: TableGraph, observable: Observable, numbers: Numbers) -> Kept:
     entry = _Given(drop, table)
     parts = tuple(
-        (slot, tuple(_kept(part, table, observable, numbers) for part in each)) for slot, each in drop.parts.items()
+        (slot, tuple(_kept(part, table, graph, observable, numbers) for part in each))
+        for slot, each in drop.parts.items()
     )
-    return Kept(
-        entry, drop.quantity, drop.tags, label_of(drop).limits, observable.mark(entry, {}, numbers), parts or None
-    )
+    mark, data = observable.mark(entry, {}, numbers), as_data(drop.data, keys_read(graph.reading, observable.data_keys))
+    return Kept(entry, drop.quantity, drop.tags, label_of(drop).limits, mark, data, parts or None)
 
 
 def _reached(graph: TableGraph, places: dict[CompiledTable, int]) -> dict[CompiledTable, frozenset[int]]:

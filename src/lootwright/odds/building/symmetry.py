@@ -18,7 +18,7 @@ class Symmetry:
         if not taken.parts and not taken.bans:
             return taken
         parts = sorted({self._stand_in(part) for part in taken.parts} - {None}, key=id)
-        return guards.Taken(taken.seen, tuple(parts), tuple(sorted(taken.bans)))  # type: ignore[arg-type]
+        return guards.Taken(taken.seen, tuple(parts), tuple(sorted(taken.bans)), taken.handed)  # type: ignore[arg-type]
 
     def _stand_in(self, part: guards.Part) -> guards.Part | None:
         """The first part that broke the same limits; None if it breaks none."""

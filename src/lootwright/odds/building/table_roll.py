@@ -86,13 +86,17 @@ class TableRoll:
         numbers = self.builder.numbers
         return numbers.weight(rate) if is_weight else (numbers.of(rate), numbers.of(1 - rate)) if rate else None
 
+    def noted(self, entry: CompiledEntry) -> int:
+        """What a hit adds to `counted`: a bit for its counter, and one for its cooldown."""
+        return bit(entry.counter) | bit(len(self._table.counters) + entry.index if entry.cooldown else -1)
+
     def left(self, entry: CompiledEntry, state: State) -> int:
         return 1 if entry.stock < 0 else state.snapshots[self._place].left[entry.shelf]
 
     def live_rate(self, entry: CompiledEntry, misses: Misses, state: State, is_weight: bool) -> Any:
         """None unless it is live."""
         left = self.left(entry, state)
-        if not left:
+        if not left or (entry.cooldown and entry.index in dict(state.snapshots[self._place].waits)):
             return None
         rate = self._rates.get(entry)
         if rate is None:
@@ -111,7 +115,7 @@ class TableRoll:
     def stays_live(self, entry: CompiledEntry) -> bool:
         """Whether it is live in every state, and its hit is sure to end."""
         graph = self.builder.graph
-        if entry not in self._rates or entry.stock >= 0 or self._site.guard is not None:
+        if entry not in self._rates or entry.stock >= 0 or entry.cooldown or self._site.guard is not None:
             return False
         return entry.child is None or (graph.leads_on(entry) and entry.child not in graph.looping)
 
@@ -138,7 +142,7 @@ class TableRoll:
         state, counted, spent = hand
         if state.room == 0 or self.live_rate(entry, misses, state, False) is None:
             return {hand: BLANK}
-        counted |= bit(entry.counter)
+        counted |= self.noted(entry)
         return {(end, counted, spent + entry.cost): node for end, node in self.hit(entry, misses, state).items()}
 
     def _try(self, entry: CompiledEntry, misses: Misses, hand: Any) -> dict[Any, Node]:
@@ -146,7 +150,7 @@ class TableRoll:
         rate = None if is_over or state.room == 0 else self.live_rate(entry, misses, state, False)
         if rate is None:
             return {hand: BLANK}
-        counted |= bit(entry.counter)
+        counted |= self.noted(entry)
         terms = {
             (end, counted, int(self._table.takes_first)): [(rate[0], node, BLANK)]
             for end, node in self.hit(entry, misses, state).items()
@@ -157,7 +161,7 @@ class TableRoll:
 
     def _count_misses(self, hand: Any) -> State:
         state: State = hand[0]
-        if not self._counters:
+        if not self._counters and not self._table.cooling:
             return state
         snapshot = state.snapshots[self._place]
         misses = list(snapshot.misses)
@@ -166,7 +170,12 @@ class TableRoll:
             misses[entry.counter] = (
                 0 if is_gone or hand[1] >> entry.counter & 1 else min(misses[entry.counter] + 1, most)
             )
-        snapshots = self.builder.space.written(
-            state.snapshots, self._table, Snapshot(snapshot.left, tuple(misses), snapshot.kept)
-        )
+        waits = {index: wait - 1 for index, wait in snapshot.waits if wait > 1}
+        cooled = hand[1] >> len(self._table.counters)
+        while cooled:
+            index = cooled.bit_length() - 1
+            waits[index] = self._table.entries[index].cooldown
+            cooled ^= 1 << index
+        after = Snapshot(snapshot.left, tuple(misses), snapshot.kept, frozenset(waits.items()))
+        snapshots = self.builder.space.written(state.snapshots, self._table, after)
         return State(snapshots, *state[1:])

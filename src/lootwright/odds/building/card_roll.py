@@ -1,0 +1,104 @@
+"""Every way that the slots of one card can be filled."""
+
+from collections import defaultdict
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lootwright.dealing.program.table import CompiledTable, Scope
+from lootwright.dealing.rules import PlacedFormula, cards, handing
+from lootwright.odds.building.observables import MUTED
+from lootwright.odds.building.part_data import read_by
+from lootwright.odds.building.states import Site, State, mixed, then
+from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Number, Term, is_blank
+from lootwright.tables.parts import Reading
+
+if TYPE_CHECKING:
+    from lootwright.odds.building.builder import Builder
+
+
+class Filling(NamedTuple):
+    state: State
+    parts: tuple[Any, ...] = ()  # each slot with its drops, if the card's own drop is to be logged
+    read: tuple[tuple[str, Any], ...] = ()  # the value of each Reading that still matters
+
+
+class _Summand(NamedTuple):
+    """Of a card's value whose mean is asked for."""
+
+    key: str
+    placed: PlacedFormula
+    readings: list[Reading]
+
+
+class CardRoll:
+    """The mean of a sum is the sum of the means. So unless the drop is logged, each summand of a value is counted as
+    soon as its slots are filled, and what it read is forgotten. `counts_itself` tells that this is so."""
+
+    def __init__(
+        self, builder: "Builder", card: CompiledTable, site: Site, scope: Scope, quantity: Number, is_logged: bool
+    ) -> None:
+        assert card.card is not None
+        self._builder, self._card, self._site, self._scope = builder, card, site, scope
+        self._quantity, self._is_logged = quantity, is_logged
+        asked = [(key, placed) for key, placed in card.card.values if key in builder.observable.data_keys]
+        self._mark = MUTED if site.mark is MUTED or asked else None
+        self.counts_itself = bool(asked) and not is_logged
+        self._lasting = [*card.handed]
+        if is_logged:
+            keys = {*builder.observable.data_keys, *builder.keys_read}
+            self._lasting += read_by(card, [placed.formula for key, placed in card.card.values if key in keys])
+        slots = [slot for slot, _ in card.slots]
+        self._summands: dict[str, list[_Summand]] = defaultdict(list)  # by the last slot that each reads
+        for key, placed in asked if self.counts_itself and site.mark is not MUTED else ():
+            for formula in placed.formula.summands():
+                readings = read_by(card, [formula])
+                last = max((each.slot for each in readings), key=slots.index, default=slots[0])
+                self._summands[last].append(_Summand(key, PlacedFormula(formula, placed.origin), readings))
+
+    def fillings(self, state: State, seat: cards.Seat | None) -> dict[Filling, Node]:
+        filled: dict[Filling, Node] = {Filling(state): BLANK}
+        for place, (slot, child) in enumerate(self._card.slots):
+            later = [each for name, _ in self._card.slots[place + 1 :] for each in self._summands[name]]
+            lasting = [*self._lasting, *[reading for each in later for reading in each.readings]]
+            filled = then(filled, partial(self._fill, slot, child, seat, lasting), self._builder.budget)
+            seat = seat and seat.guard.ahead
+        return filled
+
+    def _fill(
+        self, slot: str, child: CompiledTable, seat: cards.Seat | None, lasting: list[Reading], so_far: Filling
+    ) -> dict[Filling, Node]:
+        builder, card, inputs = self._builder, self._card, self._site.inputs
+        if seat is not None:
+            builder.space.supposing(so_far.state.snapshots).must_fit(card, seat, so_far.state.taken)
+        if slot in card.slot_inputs:
+            inputs = card.inputs_of(slot, inputs, {**inputs, **dict(so_far.read)})
+        needed = [*lasting, *[reading for each in self._summands[slot] for reading in each.readings]]
+        readings = [each for each in needed if each.slot == slot]
+        state = so_far.state._replace(log=()) if readings or self._is_logged else so_far.state
+        ends = builder.table(child, builder.site(inputs, seat and seat.guard, self._mark), state)
+        if builder.observable.traces:
+            ends = {end: node if is_blank(node) else Link(node, (card, slot)) for end, node in ends.items()}
+        if state.log is None and not self._summands[slot]:
+            return {Filling(end, *so_far[1:]): node for end, node in ends.items()}
+
+        builder.budget.spend(len(ends))
+        terms: dict[Filling, list[Term]] = defaultdict(list)
+        for end, node in ends.items():
+            drops = [each.drop() for each in end.log or ()] if readings else []
+            read = dict(so_far.read) | {each.name: each.of(drops) for each in readings}
+            taken = end.taken
+            if seat is not None and card.handed:
+                taken = handing.with_values(seat.guard, taken, {it.name: read.get(it.name) for it in card.handed})
+            parts = (*so_far.parts, (slot, end.log)) if self._is_logged else ()
+            kept = tuple([(each.name, read[each.name]) for each in lasting if each.name in read])
+            terms[Filling(State(end.snapshots, taken, None, None), parts, kept)].append(
+                (1, node, self._worth(slot, read))
+            )
+        return mixed(terms)
+
+    def _worth(self, slot: str, read: Scope) -> Node:
+        if not self._summands[slot]:
+            return BLANK
+        scope, numbers = {**self._scope, **read}, self._builder.numbers
+        mean = sum([numbers.data_mean(self._card.card, it.key, scope, it.placed) for it in self._summands[slot]])
+        return Leaf(self._summands[slot][0].key, {1: 1}, mean * self._quantity)
