@@ -10,6 +10,7 @@ from timing import best_times, compare, heading, report
 
 import lootwright as lw
 from lootwright import Entry, Table
+from lootwright.estimate import Estimate
 
 KINDS = ["sword", "bow", "helm", "boots", "ring", "staff"]
 BASES = [(f"{kind} {n}", kind, 10 * n + 10) for kind in KINDS for n in range(5)]
@@ -64,7 +65,7 @@ def shop_by_hand(goods, day):
 
 def first_odds(name, ask):
     start = perf_counter()
-    is_exact = not isinstance(ask(), lw.Estimate)
+    is_exact = not isinstance(ask(), Estimate)
     report(f"{name}, {'exact' if is_exact else 'estimated'}", perf_counter() - start)
 
 

@@ -240,3 +240,13 @@ def test_stacking(run, write):
     ]
     assert drops[0].quantity == 2
     assert run("roll", write("tables: {t: {picks: 4, entries: [gold]}}"), "--stack").stdout == "gold x4\n"
+
+
+@pytest.mark.parametrize(
+    ("price", "sides", "quantity", "mean"),
+    [("p.price", 1000, 1, 2002), ("p.price + 1 + p.price", 3, 1, 17), ("1 - p.price", 3, 1, -7), ("p.price", 3, 5, 8)],
+)
+def test_the_mean_of_parts_that_are_only_added_up(price, sides, quantity, mean):
+    parts = Table([Entry(name, quantity=quantity, values={"price": f"1..{sides}"}) for name in "abc"], picks=4)
+    deck = lw.Deck({"t": Table(slots={"p": "parts"}, values={"price": price}), "parts": parts})
+    assert deck.odds("t", fractions=True).mean_of("price") == mean

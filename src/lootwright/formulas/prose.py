@@ -25,8 +25,8 @@ def spelled(value: Any) -> str:
     parts = (2 * abs(arithmetic.number(value)) * _DECIMALS + 1) // 2
     digits = f"{parts // _DECIMALS}.{str(_DECIMALS + parts % _DECIMALS)[1:]}"
     while digits.endswith("0"):
-        digits = digits[:-1]
-    return ("-" if value < 0 < parts else "") + (digits[:-1] if digits.endswith(".") else digits)
+        digits = _but_last(digits)
+    return ("-" if value < 0 < parts else "") + (_but_last(digits) if digits.endswith(".") else digits)
 
 
 def join(values: Any, between: Any, /) -> str:
@@ -56,9 +56,13 @@ def filled(*pieces: Any) -> str:
             if after[:1] == " ":
                 after = after[1:]
             elif re.fullmatch("[,.;:!?)\n]", after[:1]) or (not after and 2 * at + 1 == len(pieces)):
-                text = text[:-1]
+                text = _but_last(text)
         text += value + after
     return _within_limit(text)
+
+
+def _but_last(text: str) -> str:
+    return text[: max(0, len(text) - 1)]
 
 
 def _within_limit(text: str) -> str:

@@ -22,6 +22,7 @@ cdef class Liveness:
     @cython.locals(weights=Weights, entry=CompiledEntry, start=Py_ssize_t, step=Py_ssize_t, place=Py_ssize_t,
                    left=int64_t, misses=int64_t)
     cdef bint _any_entry(self, CompiledTable table, TableState table_state, dict inputs, guard, taken, tuple spent) except -1
+    cdef bint _slot(self, seat, taken, tuple spent) except -1
     cdef bint _then(self, outcome, guard, tuple spent) except -1
     cdef bint _first_time(self, CompiledTable table, key) except -1
     cdef bint _refused(self, outcome) except -1

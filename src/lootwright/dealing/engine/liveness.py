@@ -109,19 +109,22 @@ class Liveness:
         if self.blocked is None or self._depth > self.blocked[0]:
             self.blocked = (self._depth, seat)
         relevant, spent = outlook(seat, taken, spent)
-        if not self._first_time(seat.card, (seat, relevant, spent)):
+        live = (fitting is not None and relevant in fitting) or self._slot(seat, relevant, spent)
+        if live and fitting is not None and len(fitting) < 2000:
+            fitting.add(relevant)
+            if len(fitting) < 1000:  # which leaves room for those that many ways come to
+                fitting.add(taken)
+        return live
+
+    def _slot(self, seat: Seat, taken: Taken, spent: Spent) -> bool:
+        if not self._first_time(seat.card, (seat, taken, spent)):
             return False
         inputs: Scope | None = seat.inputs
         if seat.card.slot_inputs and seat.slot in seat.card.slot_inputs:
-            inputs = handing.supposed_inputs(seat.card, seat.slot, seat.inputs, seat.guard, relevant)
-        live = (
-            self._then(relevant, seat.guard, spent)
-            if inputs is None
-            else self.table(seat.table, inputs, seat.guard, relevant, spent)
-        )
-        if live and fitting is not None and len(fitting) < 1000:
-            fitting.add(taken)
-        return live
+            inputs = handing.supposed_inputs(seat.card, seat.slot, seat.inputs, seat.guard, taken)
+        if inputs is None:
+            return self._then(taken, seat.guard, spent)
+        return self.table(seat.table, inputs, seat.guard, taken, spent)
 
     def must_fit(self, card: CompiledTable, seat: Seat, taken: Taken) -> None:
         if not self.slots(seat, taken, ()):

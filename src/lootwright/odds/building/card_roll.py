@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.dealing.program.table import CompiledTable, Scope
 from lootwright.dealing.rules import PlacedFormula, cards, handing
+from lootwright.formulas.nodes import Name
 from lootwright.odds.building.observables import MUTED
 from lootwright.odds.building.part_data import read_by
 from lootwright.odds.building.states import Site, State, mixed, then
 from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Number, Term, is_blank
-from lootwright.tables.parts import Reading
+from lootwright.tables.graph import reachable
+from lootwright.tables.parts import OWN_KEYS, Reading
 
 if TYPE_CHECKING:
     from lootwright.odds.building.builder import Builder
@@ -49,8 +51,13 @@ class CardRoll:
             self._lasting += read_by(card, [placed.formula for key, placed in card.card.values if key in keys])
         slots = [slot for slot, _ in card.slots]
         self._summands: dict[str, list[_Summand]] = defaultdict(list)  # by the last slot that each reads
+        self._counted: set[str] = set()  # the slots whose parts count as they drop, since a summand is just theirs
         for key, placed in asked if self.counts_itself and site.mark is not MUTED else ():
+            plain = {f"{slot}.{key}": slot for slot, child in card.slots if quantity == 1 and _gives_singles(child)}
             for formula in placed.formula.summands():
+                if isinstance(formula.root, Name) and formula.root.name in plain and key not in OWN_KEYS:
+                    self._counted.add(plain.pop(formula.root.name))
+                    continue
                 readings = read_by(card, [formula])
                 last = max((each.slot for each in readings), key=slots.index, default=slots[0])
                 self._summands[last].append(_Summand(key, PlacedFormula(formula, placed.origin), readings))
@@ -75,7 +82,8 @@ class CardRoll:
         needed = [*lasting, *[reading for each in self._summands[slot] for reading in each.readings]]
         readings = [each for each in needed if each.slot == slot]
         state = so_far.state._replace(log=()) if readings or self._is_logged else so_far.state
-        ends = builder.table(child, builder.site(inputs, seat and seat.guard, self._mark), state)
+        mark = None if slot in self._counted else self._mark
+        ends = builder.table(child, builder.site(inputs, seat and seat.guard, mark), state)
         if builder.observable.traces:
             ends = {end: node if is_blank(node) else Link(node, (card, slot)) for end, node in ends.items()}
         if state.log is None and not self._summands[slot]:
@@ -102,3 +110,10 @@ class CardRoll:
         scope, numbers = {**self._scope, **read}, self._builder.numbers
         mean = sum([numbers.data_mean(self._card.card, it.key, scope, it.placed) for it in self._summands[slot]])
         return Leaf(self._summands[slot][0].key, {1: 1}, mean * self._quantity)
+
+
+def _gives_singles(table: CompiledTable) -> bool:
+    """Whether each drop is a new one, with a quantity of 1 and no parts."""
+    tables = reachable([table], lambda each: [entry.child for entry in each.entries if entry.child is not None])
+    items = [entry for each in tables for entry in each.entries if entry.child is None]
+    return not any(each.card or each.once for each in tables) and all(it.source.quantity.constant == 1 for it in items)

@@ -1,0 +1,1 @@
+from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry

@@ -1,0 +1,1 @@
+cdef _kind(defaults, name)

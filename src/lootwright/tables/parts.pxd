@@ -1,0 +1,1 @@
+cdef _value_of(drop, str key)
