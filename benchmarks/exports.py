@@ -68,8 +68,9 @@ def exports():
         run("mcs", "-optimize+", "-r:System.Numerics", "Race.cs", "Game.cs")
         race("C#", "`System.Random`", 1, run("mono", "Race.exe").splitlines())
         for example in ("gacha", "cards", "itemisation", "prose"):
-            module, _ = lw.export_code(lw.load(HERE.parent / "examples" / f"{example}.yaml"), folder / "bare.mjs")
-            module.write_text(re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", module.read_text(), flags=re.S))
+            module, _ = lw.export_code(lw.load(HERE.parent / "examples" / f"{example}.yaml"), folder / "game.mjs")
+            bare = re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", module.read_text(), flags=re.S)
+            (folder / "bare.mjs").write_text(bare)
             size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode()))
             target = "at most 25 kB" + ", **missed**" * (size > 25_000)
             print(f"| the JavaScript runtime of `{example}.yaml` | {size / 1000:.1f} kB |  |  | {target} |")

@@ -184,6 +184,8 @@ def test_an_endless_loop_matches_one_that_is_unrolled(first):
                 with_loop(case.source, **keys).odds("t0", max_states=20_000, **case.options)
                 for keys in ({}, {"when": "depth < 6", "with": {"depth": "depth + 1"}})
             )
+            if unrolled.method == "exact" != endless.method and "cooldown" in repr(case):  # which has more states
+                endless = with_loop(case.source).odds("t0", **case.options)
             for name in unrolled if unrolled.method == "exact" else ():
                 compared += 1
                 assert endless.method == "exact", case
