@@ -131,4 +131,5 @@ def printable(text: str) -> str:
     """Users' text with nothing in it that a terminal would obey."""
     if text.isprintable():
         return text
-    return "".join(each if each.isprintable() else " " if each.isspace() else "?" for each in text)
+    joiners = "\u200c\u200d"  # which Persian, the scripts of India and emoji are spelled with
+    return "".join(it if it.isprintable() or it in joiners else " " if it.isspace() else "?" for it in text)

@@ -250,3 +250,8 @@ def test_the_mean_of_parts_that_are_only_added_up(price, sides, quantity, mean):
     parts = Table([Entry(name, quantity=quantity, values={"price": f"1..{sides}"}) for name in "abc"], picks=4)
     deck = lw.Deck({"t": Table(slots={"p": "parts"}, values={"price": price}), "parts": parts})
     assert deck.odds("t", fractions=True).mean_of("price") == mean
+
+
+def test_the_plain_output_keeps_lines_and_joiners_and_nothing_that_a_terminal_obeys(run, write):
+    path = write(json.dumps({"tables": {"t": {"text": "می\u200cخواهم\n{1 + 1}\x1b[2J\n"}}}), "deck.json")
+    assert run("roll", path, "--seed", 1, "-n", 2).stdout == "می\u200cخواهم\n2?[2J\n" * 2

@@ -81,7 +81,7 @@ def _roll(
         output.print_csv(_csv_rows(rolls, explain, _has_text(dealer.deck)), out)
     else:
         for drops in rolls:
-            out.write(printable(", ".join(map(_described, drops)) or "(nothing)") + "\n")
+            out.write((", ".join(map(_described, drops)) or "(nothing)") + "\n")
             out.writelines(printable(line) + "\n" for line in (_paths(drops, "  ") if explain else ()))
 
 
@@ -91,7 +91,7 @@ def _has_text(deck: Deck) -> bool:
 
 def _described(drop: Drop) -> str:
     if drop.has_text:
-        return str(drop)
+        return "\n".join(map(printable, str(drop).splitlines()))
     text = drop.name if drop.quantity == 1 else f"{drop.name} x{drop.quantity}"
     if drop.parts:
         parts = [f"{slot}: {' + '.join(map(_described, each))}" for slot, each in drop.parts.items() if each]
@@ -99,7 +99,7 @@ def _described(drop: Drop) -> str:
     if drop.data != {}:
         pairs = drop.data.items() if isinstance(drop.data, dict) else [("data", drop.data)]
         text += " [" + "; ".join(f"{key}: {_shown(value)}" for key, value in pairs) + "]"
-    return text
+    return printable(text)
 
 
 def _shown(value: Any) -> str:
