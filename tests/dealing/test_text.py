@@ -200,14 +200,17 @@ def test_a_text_is_kept_saved_pickled_and_printed(run, write):
         ("base.kind}", "base.price}", 'input "kind" is text'),
         ("{kind: base", "{knid: base", 'there is no input "knid"'),
         ("base.kind}", "1d6}", "dice and ranges are not allowed"),
-        ("with:", "wiht:", "a slot names one table"),
+        ("with:", "wiht:", 'a slot has a "table", and may have'),
         ("2 * base.price", "2 * bsae.price", 'there is no slot "bsae" to read here(.|\n)*Did you mean "base"'),
         ("{price} gp", "{prise} gp", ':9:36: .* there is no slot, value, input or table "prise"'),
         ("{price} gp", "{price gp", 'this "{" has no partner'),
         ('"{prefix} {base}, worth {price} gp"', "{prefix}", "in quotes"),
         ("{nothing: true,", "{nothing: true, text: x,", "only an item has a text"),
         ("  bases:\n", "  bases:\n    text: x\n", 'only a card or an entry has "text"'),
-        ("  bases:\n", "  lone: {text: x}\n  bases:\n", "the text names no table"),
+        ("  bases:\n", "  lone: {text: '{bass}'}\n  bases:\n", ':10:18: table "lone"(.|\n)*Did you mean "bases"'),
+        ("base.kind}", "base}", "write base.name"),
+        ("2 * base.price", "2 * base", "write base.name"),
+        ("{price} gp", "{red|blue} gp", "Make a table of the choices"),
     ],
 )
 def test_mistakes(write, old, new, message):
@@ -255,3 +258,41 @@ def test_the_mean_of_parts_that_are_only_added_up(price, sides, quantity, mean):
 def test_the_plain_output_keeps_lines_and_joiners_and_nothing_that_a_terminal_obeys(run, write):
     path = write(json.dumps({"tables": {"t": {"text": "می\u200cخواهم\n{1 + 1}\x1b[2J\n"}}}), "deck.json")
     assert run("roll", path, "--seed", 1, "-n", 2).stdout == "می\u200cخواهم\n2?[2J\n" * 2
+
+
+def test_a_table_may_be_just_a_text():
+    deck = lw.Deck({"band": Table(values={"size": "2 + 1d1"}, text="{size} goblins"), "t": Table(text="See {band}.")})
+    assert (deck.dealer(1).roll("t")[0].text, deck.odds("t").mean_of("size")) == ("See 3 goblins.", 3)
+
+
+@pytest.mark.parametrize("max_states", [None, 1])
+def test_an_entrys_own_data_counts_in_place_of_its_parts(max_states):
+    metals = [Entry(name, data={"price": 7}) for name in ("gold", "tin")]
+    deck = lw.Deck({"t": [Entry("ring", data={"price": 100}, text="{metal} ring")], "metal": metals})
+    assert deck.odds("t", **({"max_states": max_states} if max_states else {})).mean_of("price") == 100
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("{quantity} {metal} coins", ["5 tin coins"]),
+        ("coins of {1d1}", ["coins of 1 x5"]),
+        ("{quantity} coins of {1d1}", ["2 coins of 1", "3 coins of 1"]),
+        ("{quantity} coins of {level}", ["2 coins of 1", "3 coins of 1"]),
+    ],
+)
+def test_a_stack_never_tells_a_wrong_quantity(text, expected):
+    coins = [Entry("coin", chance="100%", quantity=each, text=text) for each in (2, 3)]
+    drops = lw.Deck({"t": coins, "metal": ["tin"]}, {"level": 1}).dealer(1).roll("t")
+    assert (list(map(str, lw.stack(drops))), [drop.quantity for drop in drops]) == (expected, [2, 3])
+
+
+@pytest.mark.parametrize("drops", [None, ["gold"]])
+def test_only_drops_stack(drops):
+    with pytest.raises(lw.UsageError, match="list of drops"):
+        lw.stack(drops)
+
+
+def test_check_knows_braces_in_an_item():
+    deck = lw.Deck({"t": ["a {animal}", "{b}"], "animal": ["fox"]})
+    assert [each.kind for each in lw.check(deck).warnings] == ["mistaken-item"]

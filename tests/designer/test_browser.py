@@ -268,3 +268,16 @@ def test_names_and_data_stay_text(visit, expect, write):
     app.type(1, "name", name + "!")
     expect(page.locator(".mistakes")).to_contain_text(name)
     expect(made).to_have_count(0)
+
+
+def test_a_card_that_reads_its_parts(visit, expect, write):
+    write((Path(__file__).parents[2] / "examples" / "itemisation.yaml").read_text() + "  band: {text: '{2d6} imps'}\n")
+    app = visit("deck.yaml")
+    app.choose("magic item")
+    expect(app.cell(1, "with")).to_have_text("kind: base.kind")
+    expect(app.odds("Sturdy")).to_have_text("5.789%")  # of a drop: 2% * 4/9 + 98% * 15% * 4/9 * 3/4
+    app.type(1, "with", "kind: armour")
+    expect(app.odds("Sturdy")).to_have_text("11.91%")
+    app.choose("band")
+    expect(app.field("text")).to_have_value("{2d6} imps")
+    expect(app.odds("band")).to_have_text("100%")

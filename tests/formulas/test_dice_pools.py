@@ -67,7 +67,9 @@ def test_means(text, expected):
     assert mean(Formula(text), {}) == pytest.approx(expected, rel=1e-13)
 
 
-@pytest.mark.parametrize("text", ["1d1!", "4d6!kh3", "4d6kh3cs>3", "2d6!r1", "2d6r1r2", "2d6cs", "2d6r", "2d6!!"])
+@pytest.mark.parametrize(
+    "text", ["1d1!", "4d6!kh3", "4d6kh3cs>3", "2d6!r1", "2d6r1r2", "2d6cs", "2d6r", "2d6!!", "1d6!>4"]
+)
 def test_what_is_refused(text):
     with pytest.raises(FormulaError):
         Formula(text)

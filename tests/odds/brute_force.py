@@ -124,7 +124,7 @@ def with_parts(drops):
 
 
 def worth(drops):
-    """The total price. A card that works out its own has counted its parts."""
+    """The total price. A card with one of its own has counted its parts."""
     return sum(
         drop.quantity * (drop.price or 0)
         + sum(worth(parts) for _, parts in drop.parts or () if not drop.prices_its_parts)
@@ -325,7 +325,11 @@ class BruteForce:
             found = {(slot, key): read(drops, key) for slot, drops in parts for key in BLANKS}
             for price, share in self.prices(piece, {**scope, **found}):
                 tags, limits = frozenset(piece.get("tags", ())), tuple(piece.get("limits", {}).items())
-                yield chance * share, after, (Drop(name, 1, tags, limits, price, (), parts, "values" in piece),)
+                yield (
+                    chance * share,
+                    after,
+                    (Drop(name, 1, tags, limits, price, (), parts, "values" in piece or "data" in piece),),
+                )
 
     def open_card(self, name, piece, place, world):
         cards = (*place.cards, (object(), self.slots_within(piece)))

@@ -132,6 +132,11 @@ class _Parser:
             return mistake("the formula ends too soon", fix, offset)
         if kind == "name" and re.fullmatch(r"(d[0-9]+)?(d[lh]|k)[0-9]*", text, re.IGNORECASE):
             fix = "Say which dice to keep: 4d6kh3 for the highest three, 2d20kl1 for the lowest."
+        elif kind == "name" and re.match(r"(?i)d[0-9]+(cs|r|x)", text):
+            fix = "Write 1d6!, 2d6r1, 2d6r<3 or 6d10cs>=8, with plain numbers and no spaces."
+        elif self.is_in_template and text in ("|", ":"):
+            cause = "braces hold one formula, with no choices or format"
+            return mistake(cause, "Make a table of the choices and name it; for decimals, write round(x, 2).", offset)
         return mistake(f'unexpected "{text}"', _FIXES.get(text, fix), offset)
 
     def whole(self) -> Node:
@@ -230,6 +235,9 @@ class _Parser:
             if kind in rules or _CLASHES.get(kind, set()) & rules.keys() or (kind == "cs" and not found["number"]):
                 fix = "Write a reroll first. Then either keep some, or explode and count: 4d6r1kh3, 6d10!cs>=8."
                 raise mistake(f'"{found[0]}" cannot be used here', fix, found.start())
+            if kind == "!" and self.text.startswith(("<", ">"), found.end()):
+                fix = "To count the dice that pass, write 6d10!cs>=8. To compare the total, put a space after the !."
+                raise mistake("a die explodes only on its highest face", fix, found.end())
             number = int(found["number"] or 1)
             rules[kind] = _faces(found["sign"] or "=", number)
             if kind == "k":

@@ -21,6 +21,7 @@ from lootwright.odds.figures import Amount, Route, Value, Wait
 from lootwright.odds.names import Names
 from lootwright.odds.question import HOOKS_LEFT_OUT, Answer, Question
 from lootwright.tables import Drop
+from lootwright.tables.parts import has_own
 
 if TYPE_CHECKING:
     from lootwright.odds.monte_carlo import MonteCarlo
@@ -317,6 +318,6 @@ def _worth(key: str, drop: Drop) -> float:
     value = drop.data.get(key, 0) if isinstance(drop.data, dict) else 0
     if not isinstance(value, int | float):
         raise UsageError(f'"{key}" is not a number in the data of "{drop.name}"', "Only a number has a mean.")
-    stands_for_parts = drop.entry is not None and key in drop.entry.values
+    stands_for_parts = drop.entry is not None and has_own(drop.entry, key)
     parts = [] if stands_for_parts else [part for each in drop.parts.values() for part in each]
     return value * drop.quantity + sum(_worth(key, part) for part in parts)

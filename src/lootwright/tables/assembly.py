@@ -6,6 +6,7 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import did_you_mean
 from lootwright.formulas import Formula, nodes
+from lootwright.tables.entry import Entry
 from lootwright.tables.origin import Finding, Invalid, Origin, deck_error
 from lootwright.tables.parts import tables_in_text
 from lootwright.tables.table import Table
@@ -49,6 +50,9 @@ def assemble(
         changes: dict[str, Any] = {}
         slots = {slot: name_for(each, f"{name}/{slot}") for slot, each in table.slots.items()}
         slots |= {each: each for each in tables_in_text(table, [*inputs, *slots], versions)}
+        if table.text is not None and not slots and not table.entries:  # with no parts, it is a plain item
+            item = Entry(name, values=table.values, text=table.text, origin=table.origin)  # type: ignore[arg-type]
+            table = table.replace(entries=[item], values=None, text=None)
         if slots != table.slots or table.slot_inputs:
             changes["slots"] = {slot: _written_slot(table, slot, each, inputs) for slot, each in slots.items()}
         entries = list(table.entries)
@@ -120,7 +124,7 @@ def _with_words(given: Mapping[str, Formula], inputs: Mapping[str, Any], table: 
         if isinstance(inputs.get(name), str)
         and isinstance(formula.root, nodes.Name)
         and formula.root.name not in inputs
-        and formula.root.name not in table.let
+        and formula.root.name not in (*table.let, *table.slots)
         and "." not in formula.root.name
     }
     return {**given, **words}

@@ -66,10 +66,6 @@ class Checks:
                 scope[str(path[1])] = value
             elif path[0] == "slots":
                 yield from self.input(path, value)
-        if not table.slots and not table.entries and table.text is not None:
-            yield Invalid(
-                "the text names no table, so there is nothing to roll", 'Add "slots", or put it on an entry.', "text"
-            )
         if isinstance(table.distinct, tuple):
             for tag in table.distinct:
                 if tag not in self.known_labels():
@@ -165,7 +161,7 @@ class Checks:
         if slot in piece.slots:
             return f'slot "{slot}" is not filled yet', "A slot's inputs read only the slots before it."
         return f'there is no slot "{slot}" to read here', self.suggest(
-            slot, slots, "slots", "Only a card, or an entry whose text names a table, has slots."
+            slot, slots, "slots", 'To hand a part\'s key down to this table, give its slot a "with".'
         )
 
     def formula(self, formula: Formula, path: Path, scope: dict[str, Any], trying: bool = True) -> Any:
@@ -229,6 +225,8 @@ class Checks:
         if path[0] == "text":
             cause = f'there is no slot, value, input or table "{node.name}"'
             fix = self.suggest(node.name, [*scope, *self.deck.tables], "names", "For a brace itself, write {{.")
+        elif node.name in self.slots and path[0] in ("values", "slots"):
+            fix = f"To read the part in that slot, write {node.name}.name, or a key of its data in place of name."
         elif node.name in ("left", "misses"):
             cause = f'"{node.name}" has no value here'
             fix = 'Only an entry\'s formulas read "misses" and prd(), and "left" needs its "stock".'

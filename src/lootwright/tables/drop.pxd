@@ -30,3 +30,4 @@ cdef class Drop:
 
 @cython.locals(drop=Drop)
 cpdef Drop labelled(Label label, quantity, data=*)
+cpdef set_text(Drop drop, str text)

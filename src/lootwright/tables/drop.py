@@ -225,38 +225,8 @@ def with_parts(drops: Iterable[Drop], slot: str = "") -> Iterator[tuple[str, Dro
             yield from with_parts(parts, f"{slot}/{name}" if slot else name)
 
 
-def stack(drops: Iterable[Drop]) -> list[Drop]:
-    """Drops that differ only in their quantity become one, in the place of the first. Those given are left alone.
-
-    >>> stack([Drop("gold", 3), Drop("gem"), Drop("gold", 4)])
-    [Drop('gold', 7), Drop('gem', 1)]
-    """
-    stacks: list[Drop] = []
-    alike: dict[Any, list[Drop]] = {}
-    for drop in drops:
-        others = alike.setdefault(_likeness(drop), [])
-        for other in others:
-            if (other.item is drop.item or other.item == drop.item) and (other.data, other.parts) == (
-                drop.data,
-                drop.parts,
-            ):
-                other.quantity += drop.quantity
-                break
-        else:
-            others.append(drop.copy())
-            stacks.append(others[len(others) - 1])
-    return stacks
-
-
-def _likeness(value: Any) -> Any:
-    """Equal for drops that could stack, and seldom for others."""
-    if isinstance(value, Drop):
-        return value.name, value.text, value.tags, _likeness(value.data), _likeness(value.parts)
-    if isinstance(value, dict):
-        return frozenset([(key, _likeness(each)) for key, each in value.items()])
-    if isinstance(value, list | tuple):
-        return tuple([_likeness(each) for each in value])
-    return value if isinstance(value, str | int | float) else None
+def set_text(drop: Drop, text: str) -> None:
+    drop._own_label().text = text
 
 
 def quantities_in(drops: Iterable[Drop]) -> dict[str, int]:

@@ -87,6 +87,10 @@ def data_of(piece: Entry | Table) -> Mapping[Any, Any]:
     return piece.data if isinstance(piece, Entry) and isinstance(piece.data, dict) else {}
 
 
+def has_own(piece: Entry | Table, key: str) -> bool:
+    return key in piece.values or key in data_of(piece)
+
+
 def is_readable(value: Any) -> bool:
     """Whether a formula could take it."""
     return (

@@ -68,7 +68,8 @@ def _slot(key: str, value: Any) -> Any:
     if not isinstance(value, Mapping):
         return TABLE.read(key, value)
     if "table" not in value or not value.keys() <= {"table", "with"}:
-        raise Invalid("a slot names one table", "Write weapon: weapons, or weapon: {table: weapons, with: {level: 5}}.")
+        fix = 'Write {table: weapons, with: {level: 5}}. For a part that may be absent, give its table a "nothing".'
+        raise Invalid('a slot has a "table", and may have a "with"', fix)
     try:
         given = Entry.READERS["with_"]("with", value.get("with", {}))
     except Invalid as invalid:

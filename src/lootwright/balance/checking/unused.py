@@ -1,5 +1,6 @@
 """Tables, inputs and `let` names that nothing uses, and items that were perhaps meant to use one."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from lootwright.balance.checking.dead_entries import Deaths
@@ -63,6 +64,10 @@ def mistaken_items(deck: Deck) -> Iterator[Draft]:
     for name, table in deck.tables.items():
         for index, entry in enumerate(table.entries):
             origin = table.entry_origin(index)
+            named = [each for each in re.findall(r"\{([^{}]+)\}", entry.name) if each in deck.tables]
+            if entry.is_item and entry.text is None and named:
+                cause = f'this drops "{entry.name}" as it is typed, and does not roll "{named[0]}"'
+                yield draft("warning", "mistaken-item", origin, cause, 'Braces are filled only in an entry\'s "text".')
             if not entry.is_item or not isinstance(origin.path[-1], str):
                 continue
             if entry.name == "nothing" or (entry.name in deck.tables and entry.name != name):

@@ -43,7 +43,7 @@ class CardRoll:
         self._builder, self._card, self._site, self._scope = builder, card, site, scope
         self._quantity, self._is_logged = quantity, is_logged
         asked = [(key, placed) for key, placed in card.card.values if key in builder.observable.data_keys]
-        self._mark = MUTED if site.mark is MUTED or asked else None
+        self._mark = MUTED if site.mark is MUTED or builder.observable.stands_for_parts(card.card) else None
         self.counts_itself = bool(asked) and not is_logged
         self._lasting = [*card.handed]
         if is_logged:

@@ -6,6 +6,7 @@ from typing import Any
 from lootwright.dealing.program.table import CompiledTable
 from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.circuit.nodes import Number
+from lootwright.tables.parts import has_own
 
 
 def key_of(entry: Any) -> Hashable:
@@ -48,8 +49,8 @@ class Observable:
         return True if self.may_mark(entry) else None
 
     def stands_for_parts(self, card: Any) -> bool:
-        """A card that works out its own price has counted that of its parts."""
-        return any(name in card.source.values for name in self.data_keys)
+        """A card that has a price of its own has counted that of its parts."""
+        return any(has_own(card.source, name) for name in self.data_keys)
 
     def worth(self, mark: Any) -> Number:
         """What one of it adds to the mean."""
