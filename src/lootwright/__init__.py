@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lootwright.export import export_code
     from lootwright.formats import load, save
     from lootwright.formulas import Dice
-    from lootwright.odds import Odds
+    from lootwright.odds import Odds, sources
     from lootwright.sampling import COMPILED, AliasTable, Distribution, Stream, SumArray, SumTree, choice
     from lootwright.tables import Deck, Drop, Entry, Table, stack
 else:
@@ -37,7 +37,7 @@ _PACKAGES = {
     "export": "export_code",
     "formats": "load save",
     "formulas": "Dice",
-    "odds": "Odds",
+    "odds": "Odds sources",
     "sampling": "COMPILED AliasTable Distribution Stream SumArray SumTree choice",
     "tables": "Deck Drop Entry Table stack",
 }
@@ -73,6 +73,7 @@ __all__ = [
     "load",
     "save",
     "simulate",
+    "sources",
     "stack",
     "tune",
 ]

@@ -18,6 +18,7 @@ COMMANDS = [
     "new",
     "roll",
     "odds",
+    "sources",
     "simulate",
     "check",
     "diff",

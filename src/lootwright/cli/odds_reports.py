@@ -16,7 +16,7 @@ _MOST_ROUTES = 1_000
 _SHOWN_ROUTES = 30
 _POINTS = 200
 _QUANTILES = {"median": "half of players", "p90": "90% of players", "p99": "99% of players"}
-_ESTIMATED = "Figures with ~ are estimated by simulation, and ± is the reach of a 95% interval."
+ESTIMATED = "Figures with ~ are estimated by simulation, and ± is the reach of a 95% interval."
 
 
 class View(NamedTuple):
@@ -62,7 +62,7 @@ def rates(odds: Odds, view: View) -> Report:
     ]
     chances = [float(each["chance"]) for each in fields["item"].values()]
     chart = Chart("ranking", list(fields["item"]), {"": chances}, "", "chance of at least one")
-    grids = [_rate_grid(kind, group) for kind, group in reversed(fields.items())]
+    grids = [rate_grid(kind, group) for kind, group in reversed(fields.items())]
     return Report(_title(odds, _span(odds, view), view, odds.method), grids, notes, json, records, lambda: chart)
 
 
@@ -151,7 +151,7 @@ def swept(results: dict[Any, Odds], name: str, view: View) -> Report:
     title = _title(first, f"the chance of at least one in {_span(first, view)}, by {name}", view, method)
     json = {**_header(first, method), "input": name, "sweep": listed}
     chart = Chart("lines", list(results), {key: list(map(float, each)) for key, each in series.items()}, name, "chance")
-    return Report(title, [Grid(headers, rows)], [_ESTIMATED] * (method != "exact"), json, records, lambda: chart)
+    return Report(title, [Grid(headers, rows)], [ESTIMATED] * (method != "exact"), json, records, lambda: chart)
 
 
 def swept_wait(results: dict[Any, Odds], name: str, item: str, view: View) -> Report:
@@ -169,7 +169,7 @@ def swept_wait(results: dict[Any, Odds], name: str, item: str, view: View) -> Re
     title = _title(first, f"rolls until {_wanted(item, view)}, by {name}", view, method)
     json = {**_header(first, method), "input": name, "sweep": listed}
     chart = Chart("lines", list(results), dict(series), name, "rolls", is_chance=False)
-    return Report(title, [grid], [_ESTIMATED] * (method != "exact"), json, records, lambda: chart)
+    return Report(title, [grid], [ESTIMATED] * (method != "exact"), json, records, lambda: chart)
 
 
 def _groups(odds: Odds, view: View) -> dict[str, dict[Any, Amount]]:
@@ -180,7 +180,7 @@ def _groups(odds: Odds, view: View) -> dict[str, dict[Any, Amount]]:
     return groups
 
 
-def _rate_grid(kind: str, group: Mapping[Any, dict[str, Any]]) -> Grid:
+def rate_grid(kind: str, group: Mapping[Any, dict[str, Any]]) -> Grid:
     """The mean is left out where it only repeats the chance."""
     columns: dict[str, Iterable[str]] = {
         kind: map(str, group),
@@ -222,13 +222,16 @@ def _header(odds: Odds, method: str) -> dict[str, Any]:
 
 
 def _title(odds: Odds, what: str, view: View, method: str) -> str:
-    settings = [f"{name} = {_value(value)}" for name, value in view.options["inputs"].items()]
-    settings += [
+    filters = [
         f"{word} {', '.join(names)}"
         for word, key in (("only", "only"), ("without", "exclude"))
         if (names := view.options[key])
     ]
-    return f"{odds.table}: {', '.join([what, *settings])} ({method})"
+    return f"{odds.table}: {', '.join([with_settings(what, view.options['inputs']), *filters])} ({method})"
+
+
+def with_settings(what: str, inputs: Mapping[str, Any]) -> str:
+    return ", ".join([what, *(f"{name} = {_value(value)}" for name, value in inputs.items())])
 
 
 def _span(odds: Odds, view: View) -> str:
@@ -253,4 +256,4 @@ def _marked(records: list[Any], method: str) -> list[dict[str, Any]]:
 def _method_notes(odds: Odds, *figures: Any) -> list[str]:
     if method_of(*figures) == "exact":
         return []
-    return [_ESTIMATED] + [f"They could not be calculated, since {odds.reason}."] * bool(odds.reason)
+    return [ESTIMATED] + [f"They could not be calculated, since {odds.reason}."] * bool(odds.reason)

@@ -14,6 +14,7 @@ from lootwright.dealing.program.placed_formula import PlacedFormula, placed_erro
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import exact_rate, value_key
 from lootwright.dealing.state.dealer_state import DealerState
+from lootwright.dealing.state.sketches import owner_of
 from lootwright.dealing.tally import Count, Tally
 from lootwright.sampling import Seed
 from lootwright.tables import Drop
@@ -30,6 +31,7 @@ __all__ = [
     "exact_rate",
     "guards",
     "handing",
+    "owner_of",
     "placed_error",
     "program_of",
     "stand_in",

@@ -72,6 +72,14 @@ def every_item(question: Question, fractions: bool) -> Found:
     return Found(found | {key: found[twin] for key, twin in twins.items() if twin in found}, None, parts, twins)
 
 
+def figures_of(question: Question, observable: Observable) -> Figures:
+    """For a question that is put to table after table, so that those which they share are worked out once."""
+    with suppress(OverBudget):
+        if isinstance(observable, Items) and (kept := with_kept_work(question, _FIRST_TRY)):
+            return kept[1]
+    return look(question, observable, False, question.budget()).figures
+
+
 def stand_ins(question: Question) -> dict[Hashable, Hashable]:
     """For each item that is sure to have the same odds as an earlier one, that one."""
     try:

@@ -48,6 +48,9 @@ class MonteCarlo:
     def amount(self, count: Count | None) -> Amount[Number]:
         return _amount({} if count is None else count.histogram, self.tally.trials)
 
+    def amount_of(self, key: Any, is_tag: bool) -> Amount[Number]:
+        return self.amount(self.tally.tags.get(key)) if is_tag else self.items().get(key) or self.amount(None)
+
     def hits(self) -> list[Amount[Number]]:
         """For each entry of the table itself."""
         question, dealer = self._question, self._dealer("hits")

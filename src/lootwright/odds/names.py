@@ -7,6 +7,7 @@ from typing import Any
 
 from lootwright.dealing.rules import program_of
 from lootwright.errors import UnknownName, UsageError, did_you_mean
+from lootwright.odds.building.observables import Items, Observable, Tag
 from lootwright.tables import Deck, Entry
 from lootwright.tables.parts import data_of
 
@@ -31,6 +32,18 @@ class Names:
             raise UnknownName(f'the deck has several items called "{entry.name}"', fix)
         fix = did_you_mean(entry.name, [*self._short_keys, *self._keys], "items")
         raise UnknownName(f'the deck has no item "{entry.name}"', fix)
+
+    def subject(self, name: Any, listed: Container[Hashable]) -> tuple[Hashable, Observable]:
+        """An item; or else a tag."""
+        try:
+            key = name if type(name) is str and name in listed else self.item(name, listed)
+        except KeyError:
+            deck = self._deck
+            if not isinstance(name, str) or name not in deck.tags:
+                fix = did_you_mean(name, [*deck.item_names, *deck.tags], "items and tags")
+                raise UsageError(f'the deck has no item or tag "{name}"', fix) from None
+            return name, Tag(name)
+        return key, Items({key})
 
     def tag(self, tag: Any) -> str:
         if not isinstance(tag, str) or tag not in self._deck.tags:

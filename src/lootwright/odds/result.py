@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from operator import or_
 from typing import TYPE_CHECKING, Any, Literal
 
-from lootwright.errors import UsageError, did_you_mean, whole_number
+from lootwright.errors import UsageError, whole_number
 from lootwright.estimate import Method, proportion
 from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.building.builder import TOO_DEEP
@@ -104,7 +104,7 @@ class Odds(_Amounts[Value]):
 
     def amount(self, name: Any) -> Amount[Value]:
         """Of an item; or else of a tag."""
-        key, observable = self._subject(name)
+        key, observable = self._names.subject(name, self._listed)
         return self.tags[name] if isinstance(observable, Tag) else self[key]
 
     @cached_property
@@ -134,7 +134,7 @@ class Odds(_Amounts[Value]):
         """The rolls until so many of an item, or of a tag, have dropped in all."""
         from lootwright.odds.markov.hitting_time import until
 
-        key, observable = self._subject(item)
+        key, observable = self._names.subject(item, self._listed)
         calculate = partial(until, self._question, observable, whole_number("copies", copies, 1))
         return self._question.answer(
             calculate, lambda why: self._monte_carlo.wait({key: copies}, isinstance(observable, Tag), why)
@@ -155,7 +155,7 @@ class Odds(_Amounts[Value]):
 
     def long_run(self, item: Any, *, mean: bool = False) -> Value:
         """The share of all rolls that give an item or tag, as rolls go on for ever; or its `mean` quantity a roll."""
-        return self._long_run(*self._subject(item), mean, self._question.budget())
+        return self._long_run(*self._names.subject(item, self._listed), mean, self._question.budget())
 
     def long_runs(self, *, tags: bool = False) -> dict[Any, Value]:
         """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
@@ -257,9 +257,7 @@ class Odds(_Amounts[Value]):
 
     def _distribution(self, found: Found, key: Hashable, is_tag: bool) -> dict[int, Number]:
         def estimate(_: str) -> dict[int, Number]:
-            simulation = self._monte_carlo
-            amount = simulation.amount(simulation.tally.tags.get(key)) if is_tag else simulation.items().get(key)  # type: ignore[call-overload]
-            return (amount or simulation.amount(None)).distribution
+            return self._monte_carlo.amount_of(key, is_tag).distribution
 
         shares = self._question.answer(lambda _: found.shares(key, self._question.budget()), estimate)
         return shares if len(shares) > 1 else {total: self._number(share) for total, share in shares.items()}
@@ -271,18 +269,6 @@ class Odds(_Amounts[Value]):
     def key(self, item: Any) -> Hashable:
         """What an item is listed as."""
         return item if type(item) is str and item in self._listed else self._names.item(item, self._listed)
-
-    def _subject(self, name: Any) -> tuple[Hashable, Observable]:
-        """An item; or else a tag."""
-        try:
-            key = self.key(name)
-        except KeyError:
-            deck = self._question.deck
-            if not isinstance(name, str) or name not in deck.tags:
-                fix = did_you_mean(name, [*deck.item_names, *deck.tags], "items and tags")
-                raise UsageError(f'the deck has no item or tag "{name}"', fix) from None
-            return name, Tag(name)
-        return key, Items({key})
 
 
 class _Tags(_Amounts[Value]):
@@ -296,7 +282,7 @@ class _Tags(_Amounts[Value]):
         if self.key(tag) not in self._amounts:
             self._amounts[tag] = odds._answer(
                 lambda fractions: odds._amount(look(question, Tag(tag), fractions, self._budget), tag, True),
-                lambda _: odds._monte_carlo.amount(odds._monte_carlo.tally.tags.get(tag)),
+                lambda _: odds._monte_carlo.amount_of(tag, True),
             )
         return self._amounts[tag]
 
