@@ -49,6 +49,10 @@ def test_they_match_the_enumeration(first):
                 found = {each.table: each.chance for each in lw.sources(case.deck, name)}
                 assert found.get("t0", 0) == pytest.approx(float(chance), rel=1e-9), case
                 compared += 1
+            for tag in case.deck.tags:
+                for each in lw.sources(case.deck, tag) if tag not in case.deck.item_names else ():
+                    amount = case.deck.odds(each.table).tags[tag]
+                    assert each[1:] == pytest.approx((amount.chance, amount.mean), rel=1e-9), case
     assert compared > 30
 
 

@@ -75,7 +75,7 @@ def every_item(question: Question, fractions: bool) -> Found:
 def figures_of(question: Question, observable: Observable) -> Figures:
     """For a question that is put to table after table, so that those which they share are worked out once."""
     with suppress(OverBudget):
-        if isinstance(observable, Items) and (kept := with_kept_work(question, _FIRST_TRY)):
+        if kept := with_kept_work(question, _FIRST_TRY, observable):
             return kept[1]
     return look(question, observable, False, question.budget()).figures
 

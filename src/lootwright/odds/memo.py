@@ -1,33 +1,41 @@
 """What the odds of one table leave for the next, so that a deck's shared tables are worked out only once.
 
-It is for the plain question only: every item, with no state and no filter.
+It is for plain questions only: with no state and no filter.
 """
+
+from copy import copy
 
 from lootwright import limits
 from lootwright.dealing.rules import program_of
 from lootwright.odds.budget import Budget
 from lootwright.odds.building.builder import Builder
 from lootwright.odds.building.effects import TIMELESS
-from lootwright.odds.building.observables import Items
+from lootwright.odds.building.observables import Items, Observable
 from lootwright.odds.building.slicing import TableGraph
 from lootwright.odds.circuit.marginals import Marginals
 from lootwright.odds.circuit.nodes import Node
 from lootwright.odds.question import Figures, Question
 
 _MOST_STEPS_KEPT = 500_000
+_EVERY_ITEM = Items()
 
 
 class _Work:
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, observable: Observable) -> None:
+        self.observable = observable
         self.inputs = question.inputs
         self.graph = TableGraph(question.table, question.dealer_state, None)
         self.budget = Budget(0)
-        self.builder = Builder(self.graph, Items(), False, self.budget)
+        unsliced = copy(observable)
+        unsliced.sees_all = True  # since tables are added as they are asked about
+        self.builder = Builder(self.graph, unsliced, False, self.budget)
         self.totals = Marginals(False)
         self.steps = 0
 
 
-def with_kept_work(question: Question, states: int) -> tuple[Node, Figures] | None:
+def with_kept_work(
+    question: Question, states: int, observable: Observable = _EVERY_ITEM
+) -> tuple[Node, Figures] | None:
     """The circuit and its figures, within so many states beyond one for each new entry. None if it does not apply."""
     table, program = question.table, program_of(question.deck)
     is_plain = table.facts.effects in TIMELESS and not (table.calls_functions or table.has_limits or question.fractions)
@@ -35,8 +43,8 @@ def with_kept_work(question: Question, states: int) -> tuple[Node, Figures] | No
     if not is_plain or question.dealer or question.guard or question.max_states < limits.ODDS_STATES:
         return None
     work = program.memo.pop("odds", None)  # another thread finds none, and one that fails leaves none
-    if work is None or work.inputs is not question.inputs:
-        work = _Work(question)
+    if work is None or work.inputs is not question.inputs or work.observable is not observable:
+        work = _Work(question, observable)
         new = work.graph.tables
     else:
         new = work.graph.extend(table)
