@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from lootwright import limits
 from lootwright.cli import odds_reports as reports
-from lootwright.cli.options import with_filters, with_format, with_table
+from lootwright.cli.options import max_states_option, with_filters, with_format, with_table
 from lootwright.cli.output import force_option
 from lootwright.cli.reports import publish
 from lootwright.errors import UsageError
@@ -42,7 +41,7 @@ _UNUSED = {
 @click.option("--sweep", metavar="NAME=VALUES", help="Vary an input: level=1..60, level=0..60:10 or biome=cave,mine.")
 @click.option("--state", metavar="SAVE", help="Start from this save's stock and counters. It is not changed.")
 @click.option("--fractions", is_flag=True, help="Show fractions where the numbers are rational.")
-@click.option("--max-states", type=click.IntRange(1), default=limits.ODDS_STATES, help="Estimate past so many states.")
+@max_states_option
 @click.option("--plot", metavar="OUT", help="Also draw a chart, as .png or .svg.")
 @force_option
 @with_format("json", "csv", "markdown", "html")

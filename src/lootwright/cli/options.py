@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from lootwright import limits
 from lootwright.cli import output
 from lootwright.errors import UsageError, counted
 from lootwright.formats.addresses import shown_name
@@ -68,6 +69,9 @@ READER_OPTIONS: dict[str, Callable[[Command], Command]] = {
 }
 
 seed_option = click.option("--seed", metavar="SEED", help="A number or text. The same seed gives the same results.")
+max_states_option = click.option(
+    "--max-states", type=click.IntRange(1), default=limits.ODDS_STATES, help="Estimate past so many states."
+)
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give one of the deck's inputs. May be repeated."
 )

@@ -120,3 +120,8 @@ class Route(NamedTuple, Generic[Value]):
 
     def __str__(self) -> str:
         return " > ".join([self.steps[0].table, *(step.entry for step in self.steps)]) if self.steps else "(kept)"
+
+
+def largest_first(figure: Number) -> float:
+    """A key to sort by, under which figures that differ only by rounding keep their order."""
+    return -float(f"{float(figure):.12g}")

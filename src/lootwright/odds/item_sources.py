@@ -11,6 +11,7 @@ from lootwright.errors import RollError
 from lootwright.estimate import Estimate
 from lootwright.odds.building.observables import Observable, Tag
 from lootwright.odds.by_item import figures_of, is_switched_off
+from lootwright.odds.figures import largest_first
 from lootwright.odds.names import Names
 from lootwright.odds.question import Question
 from lootwright.tables import Deck, Entry
@@ -54,11 +55,10 @@ def sources(
         except RollError as error:
             warnings.warn(f'table "{table}" is left out, since a roll of it can fail: {error.cause}', stacklevel=2)
             continue
-        is_unsure = isinstance(chance, Estimate) or question.graph.stateful
+        is_unsure = not chance and (isinstance(chance, Estimate) or question.graph.stateful)
         if chance or (is_unsure and (is_tag or not is_switched_off(question, key))):
             found.append(ItemSource(table, chance, mean))
-    # Figures that differ only by rounding keep the deck's order.
-    return sorted(found, key=lambda each: [-float(f"{float(figure):.12g}") for figure in each[1:]])
+    return sorted(found, key=lambda each: (largest_first(each.chance), largest_first(each.mean)))
 
 
 def _tables_above(deck: Deck, key: Hashable, is_tag: bool) -> list[str]:

@@ -19,6 +19,8 @@ class Names:
 
     def item(self, item: Any, listed: Container[Hashable]) -> Hashable:
         """The item itself, its name, or its name without a namespace."""
+        if type(item) is str and item in listed:
+            return item
         entry = Entry(item)
         key = self._key_of(entry)
         if key in listed or key in self._keys.get(entry.name, ()):
@@ -36,7 +38,7 @@ class Names:
     def subject(self, name: Any, listed: Container[Hashable]) -> tuple[Hashable, Observable]:
         """An item; or else a tag."""
         try:
-            key = name if type(name) is str and name in listed else self.item(name, listed)
+            key = self.item(name, listed)
         except KeyError:
             deck = self._deck
             if not isinstance(name, str) or name not in deck.tags:

@@ -17,7 +17,7 @@ from lootwright.odds.building.slicing import own_entries
 from lootwright.odds.by_item import Found, every_item, is_switched_off, look, stand_ins, timeless_items
 from lootwright.odds.circuit.distributions import Distributions
 from lootwright.odds.circuit.nodes import Number
-from lootwright.odds.figures import Amount, Route, Value, Wait
+from lootwright.odds.figures import Amount, Route, Value, Wait, largest_first
 from lootwright.odds.names import Names
 from lootwright.odds.question import HOOKS_LEFT_OUT, Answer, Question
 from lootwright.tables import Drop
@@ -209,7 +209,7 @@ class Odds(_Amounts[Value]):
             return sorted(self._listed, key=lambda key: -self._amounts[key].chance)
         keys = [key for key in self._reachable if key in self._listed]
         keys += [key for key in self._listed if key not in self._reachable]  # what a hook once left in a kept result
-        return sorted(keys, key=lambda key: -float(f"{float(self._listed[key][0]):.12g}"))  # equals keep their order
+        return sorted(keys, key=lambda key: largest_first(self._listed[key][0]))
 
     @cached_property
     def _reachable(self) -> dict[Hashable, None]:
@@ -268,7 +268,7 @@ class Odds(_Amounts[Value]):
 
     def key(self, item: Any) -> Hashable:
         """What an item is listed as."""
-        return item if type(item) is str and item in self._listed else self._names.item(item, self._listed)
+        return self._names.item(item, self._listed)
 
 
 class _Tags(_Amounts[Value]):

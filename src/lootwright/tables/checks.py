@@ -30,9 +30,7 @@ class Checks:
         self.replaced = replaced
         self.stream = Stream(0)
         self.names_compared = 0
-        self.slots = dict.fromkeys(
-            slot for table in deck.tables.values() for each in table.pieces for slot in each.slots
-        )
+        self.slots = deck.slot_names
         self.labels: dict[str, None] = {}
 
     def __iter__(self) -> Iterator[Finding]:
@@ -153,7 +151,7 @@ class Checks:
     def unknown_part(self, name: str, piece: Entry | Table, slots: list[str]) -> tuple[str, str]:
         slot, _, key = name.partition(".")
         if slot in slots and piece.slots[slot] in self.deck.tables:
-            parts = [each for each, _ in givers(self.deck, piece.slots[slot])]
+            parts = givers(self.deck, piece.slots[slot])
             keys = dict.fromkeys([*OWN_KEYS, *[str(name) for each in parts for name in (*data_of(each), *each.values)]])
             if key in keys:
                 return f'"{key}" of slot "{slot}" is not a number, text or a list', "A formula can read only those."

@@ -183,6 +183,11 @@ class Deck:
         return dict.fromkeys(each.refill for each in self.tables.values() if each.refill and each.refill != "empty")
 
     @cached_property
+    def slot_names(self) -> Mapping[str, None]:
+        """Those of cards and of texts, as an ordered set."""
+        return dict.fromkeys(slot for table in self.tables.values() for each in table.pieces for slot in each.slots)
+
+    @cached_property
     def world_tables(self) -> list[str]:
         return [name for name, table in self.tables.items() if table.scope]
 

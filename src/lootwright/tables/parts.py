@@ -73,14 +73,9 @@ def readings(deck: "Deck", slots: Mapping[str, str], names: Collection[str]) -> 
     return tuple(found)
 
 
-def givers(deck: "Deck", table: str) -> Iterator[tuple[Entry | Table, Mapping[str, str]]]:
-    """The entries and cards that can put something in the data of a table's drops, each with its own slots."""
-
-    def below(name: str) -> list[str]:
-        return [entry.table for entry in deck.tables[name].entries if entry.table in deck.tables]
-
-    for each in map(deck.tables.__getitem__, reachable([table], below)):
-        yield from [(each, each.slots)] if each.slots else [(entry, entry.slots) for entry in each.entries]
+def givers(deck: "Deck", table: str) -> list[Entry | Table]:
+    """The entries and cards that can put something in the data of a table's drops."""
+    return [piece for each in _through_entries(deck, table) for piece in ([each] if each.slots else each.entries)]
 
 
 def data_of(piece: Entry | Table) -> Mapping[Any, Any]:
@@ -102,11 +97,16 @@ def is_readable(value: Any) -> bool:
 
 def gives_one_drop(deck: "Deck", table: str) -> bool:
     """Whether a roll never gives more, by its keys alone."""
+    return all(map(_hits_one_entry, _through_entries(deck, table)))
+
+
+def _through_entries(deck: "Deck", table: str) -> list[Table]:
+    """A table, and those whose drops become its own. A card's parts do not."""
 
     def below(name: str) -> list[str]:
-        return [entry.table for entry in deck.tables[name].entries if entry.table is not None]
+        return [entry.table for entry in deck.tables[name].entries if entry.table in deck.tables]
 
-    return all(_hits_one_entry(deck.tables[name]) for name in reachable([table], below))
+    return [deck.tables[name] for name in reachable([table], below)]
 
 
 def _hits_one_entry(table: Table) -> bool:
@@ -119,9 +119,9 @@ def _hits_one_entry(table: Table) -> bool:
 def _blanks(deck: "Deck", table: str, key: str, seen: set[tuple[str, str]]) -> Iterator[Any]:
     """For each part that has the key: 0, empty text or an empty list, whichever is of its kind."""
     seen.add((table, key))
-    for piece, slots in givers(deck, table):
+    for piece in givers(deck, table):
         if key in piece.values:
-            yield _blank_of(deck, piece.values[key], slots, seen)
+            yield _blank_of(deck, piece.values[key], piece.slots, seen)
         elif is_readable(value := data_of(piece).get(key)):
             yield _like(value)
 

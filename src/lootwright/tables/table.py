@@ -234,9 +234,12 @@ class Table(Frozen):
     def cooldown_of(self, entry: Entry) -> int:
         return (self.cooldown or 0) if entry.cooldown is None else entry.cooldown
 
+    def keeps_state_of(self, entry: Entry) -> bool:
+        return entry.stock is not None or entry.counts_misses or self.cooldown_of(entry) > 0
+
     def needs_id(self, entry: Entry) -> bool:
         """Whether a save, or the race of a stable table, must tell it from the others."""
-        return entry.stock is not None or entry.counts_misses or self.cooldown_of(entry) > 0 or self.stable
+        return self.keeps_state_of(entry) or self.stable
 
     def references(self) -> Iterator[tuple[Origin, Any]]:
         """The tables that it names, each with where it does so."""

@@ -61,7 +61,7 @@ class Log:
         self, deck: Deck, source: Any, table: str | None, inputs: Mapping[str, Any], columns: Mapping[str, str]
     ) -> None:
         is_file = isinstance(source, str | os.PathLike)
-        self._slots = {slot for table in deck.tables.values() for each in table.pieces for slot in each.slots}
+        self._slots = set(deck.slot_names)
         unused = {role for role, need in (("slot", self._slots), ("refill", deck.events)) if not need}
         self._file = LogFile(os.fspath(source) if is_file else "the log", deck.inputs, columns, unused, self._is_item)
         self._is_file = is_file

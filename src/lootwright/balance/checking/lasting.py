@@ -25,10 +25,7 @@ def emptying_cooldowns(deaths: Deaths, cases: Mapping[str, Cases]) -> Iterator[D
 
 def idle_scopes(tables: Mapping[str, Table]) -> Iterator[Draft]:
     for table in tables.values():
-        has_state = any(
-            each.stock is not None or each.counts_misses or table.cooldown_of(each) for each in table.entries
-        )
-        if table.scope and not (has_state or table.once):
+        if table.scope and not (table.once or any(map(table.keeps_state_of, table.entries))):
             cause = "it has no stock, counter, cooldown or kept result for the world to share"
             fix = 'Put "scope" on the table whose own entries have them: it does not reach nested tables.'
             yield draft("warning", "idle-scope", table.origin.inside("scope"), cause, fix)

@@ -53,11 +53,13 @@ class CardRoll:
         self._summands: dict[str, list[_Summand]] = defaultdict(list)  # by the last slot that each reads
         self._counted: set[str] = set()  # the slots whose parts count as they drop, since a summand is just theirs
         for key, placed in asked if self.counts_itself and site.mark is not MUTED else ():
-            plain = {f"{slot}.{key}": slot for slot, child in card.slots if quantity == 1 and _gives_singles(child)}
+            plain = {f"{slot}.{key}": (slot, child) for slot, child in card.slots if quantity == 1}
             for formula in placed.formula.summands():
                 if isinstance(formula.root, Name) and formula.root.name in plain and key not in OWN_KEYS:
-                    self._counted.add(plain.pop(formula.root.name))
-                    continue
+                    slot, child = plain.pop(formula.root.name)
+                    if _gives_singles(child):
+                        self._counted.add(slot)
+                        continue
                 readings = read_by(card, [formula])
                 last = max((each.slot for each in readings), key=slots.index, default=slots[0])
                 self._summands[last].append(_Summand(key, PlacedFormula(formula, placed.origin), readings))

@@ -99,22 +99,21 @@ def _snapshot(table: CompiledTable, graph: TableGraph, observable: Observable, n
     table_state = graph.dealer_state.tables.get(table)
     if table_state is None:
         return Snapshot(full_stock(table), (0,) * len(table.counters), None)
-    kept = (
-        None
-        if table_state.kept is None
-        else tuple(_kept(drop, table, graph, observable, numbers) for drop in table_state.kept)
-    )
+    kept = None
+    if table_state.kept is not None:
+        keys = keys_read(graph.reading, observable.data_keys)
+        kept = tuple(_kept(drop, table, keys, observable, numbers) for drop in table_state.kept)
     left = tuple(table_state.left(entry) for entry in table.stocked)
     return Snapshot(left, tuple(table_state.misses), kept, frozenset(table_state.waits.items()))
 
 
-def _kept(drop: Drop, table: CompiledTable, graph: TableGraph, observable: Observable, numbers: Numbers) -> Kept:
+def _kept(drop: Drop, table: CompiledTable, keys: frozenset[str], observable: Observable, numbers: Numbers) -> Kept:
     entry = _Given(drop, table)
     parts = tuple(
-        (slot, tuple(_kept(part, table, graph, observable, numbers) for part in each))
+        (slot, tuple(_kept(part, table, keys, observable, numbers) for part in each))
         for slot, each in drop.parts.items()
     )
-    mark, data = observable.mark(entry, {}, numbers), as_data(drop.data, keys_read(graph.reading, observable.data_keys))
+    mark, data = observable.mark(entry, {}, numbers), as_data(drop.data, keys)
     return Kept(entry, drop.quantity, drop.tags, label_of(drop).limits, mark, data, parts or None)
 
 
