@@ -171,23 +171,27 @@ def _has_no_pick_left(table, inputs):
 
 
 class BruteForce:
-    def __init__(self, deck, most_steps):
+    def __init__(self, deck, most_steps, lists_prices=False):
+        """Unless prices are listed, or a formula reads them, a drop has the mean of its price."""
         self.tables = deck["tables"]
         self.inputs = deck["inputs"]
         self.steps_left = most_steps
-        self.lists_prices = any(
+        self.lists_prices = lists_prices or any(
             READS.get(word, (0, 0))[1] == "price" for word in re.findall('"(.*?)"', json.dumps(deck))
         )
 
     def outcomes(self, table, rolls, only=None, exclude=()):
-        """Each way: its chance, the drops of each roll, and which of the table's own entries were hit."""
+        """Each way: its chance, the drops of each roll, and which of the table's own entries were hit.
+
+        In place of a table, a list of them is rolled in turn.
+        """
         place = Place(self.inputs, only, frozenset(exclude or ()))
         ways = [(F(1), World({}, {}, {}, {}), ())]
-        for _ in range(rolls):
+        for name in ([table] if isinstance(table, str) else table) * rolls:
             ways = [
                 (chance * share, World(*after[:4], own_hits=after.own_hits), (*before, drops))
                 for chance, world, before in ways
-                for share, after, drops in self.roll(table, place, world, None)
+                for share, after, drops in self.roll(name, place, world, None)
             ]
         return [(chance, drops, world.own_hits) for chance, world, drops in ways]
 

@@ -135,3 +135,66 @@ def _entry(random, table, at, size, cards):
 
 def _some(random, **keys):
     return {key: random.choice(values) for key, (chance, values) in keys.items() if random.random() < chance}
+
+
+def random_pool_case(seed):
+    """A deck whose last table is drawn from without replacement, by one rule or another, and is seldom disturbed."""
+    random = Random(seed)
+    rule = random.choice(["stock", "left", "unique", "distinct", "groups", "costs"])
+    pools = {name: _pool(random, name, rule) for name in ["t3", "t4"][: random.randint(1, 2)]}
+    groups = [tag for tag in TAGS + SLOTS if f"'{tag}'" in repr(pools["t3"])]
+    distinct = {"distinct": True if rule == "distinct" else groups} if rule == "distinct" or groups else {}
+    tables = {}
+    for at in range(random.choice([0, 1, 1, 2])):
+        below = [*pools] if at else [*pools, "t1"]
+        if random.random() < 0.3:
+            table = {"slots": {slot: random.choice(below) for slot in SLOTS[: random.randint(2, 3)]}}
+            for slot, child in list(table["slots"].items())[random.randint(0, 1) :] if random.random() < 0.3 else ():
+                table["slots"][slot] = {"table": child, "with": {"level": "level + 1"}}
+        else:
+            entries = [{"table": random.choice(below), "id": f"e{n}"} for n in range(random.randint(1, 3))]
+            entries += [{"item": random.choice(["z", "t3.0"]), "id": "own"}] * (random.random() < 0.2)
+            for entry in entries:
+                entry |= _some(
+                    random, quantity=(0.15, [2, "1d2"]), tags=(0.15, [["x"], ["near"]]), data=(0.1, [{"price": 7}])
+                )
+                entry |= _some(random, chance=(0.2, ["1/2", "1 if misses >= 2 else 1/4"]))
+                entry |= _some(random, **{"with": (0.1, [{"level": "level + 1"}])}) if "table" in entry else {}
+            table = {"entries": entries} | _some(random, picks=(0.7, [2, 3, "0..2", "level"]), max_drops=(0.07, [2]))
+        tables[f"t{at}"] = (
+            table | _some(random, once=(0.04, [True])) | (distinct if random.random() < 0.8 - at / 2 else {})
+        )
+    if tables and "t1" not in tables:
+        tables["t1"] = {"entries": [{"table": "t3", "id": "e0"}]}
+    for pool in pools.values():
+        pool |= distinct if not tables or random.random() < 0.3 else {}
+    if not tables:
+        pools = {"t0": pools["t3"] | {"picks": random.choice([2, 3, 4, "1..3"])}}
+    options = {"rolls": random.choice([1, 1, 2, 3] if rule in ("stock", "left") else [1, 1, 1, 2])}
+    options |= _some(random, exclude=(0.1, [["t3.1"]])) if "t3.1" in repr(pools) else {}
+    return {"inputs": {"level": random.randint(1, 2)}, "tables": tables | pools}, options
+
+
+def _pool(random, name, rule):
+    entries = []
+    for at in range(random.randint(3, 5)):
+        entry = {"item": f"{name}.{at}", "id": f"e{at}", "weight": random.choice([1, 2, 2, 5])}
+        entry |= _some(
+            random, weight=(0.05, ["level"]), quantity=(0.1, [2, "1d2", "0..1", "level"]), tags=(0.3, [["near"]])
+        )
+        entry |= _some(
+            random, data=(0.4, [{"price": 1}, {"price": 3}]), values=(0.08, [{"price": "1d2"}, {"price": "level"}])
+        )
+        if random.random() < 0.9:
+            entry |= {
+                "stock": {"stock": random.randint(1, 3)},
+                "left": {"stock": random.randint(1, 3), "weight": random.choice(["left"] * 9 + ["left / 3", 2])},
+                "unique": {"unique": True},
+                "groups": {"tags": random.sample(TAGS + SLOTS, 1 + (random.random() < 0.03))},
+                "costs": {"unique": random.random() < 0.6, "cost": random.randint(1, 2)},
+            }.get(rule, {})
+        entries.append(entry | _some(random, unique=(0.03, [True]), stock=(0.02, [1])))
+    entries += [{"nothing": True, "id": "none"}] * (random.random() < 0.15)
+    entries += [{"item": random.choice(["z", f"{name}.0"]), "chance": "1/3", "id": "side"}] * (random.random() < 0.1)
+    picks = [3, 4, "1..3"] if rule == "costs" else [2, "1d2"]
+    return {"entries": entries} | _some(random, picks=(0.9 if rule == "costs" else 0.3, picks), refill=(0.2, ["empty"]))

@@ -6,8 +6,10 @@ Set LOOTWRIGHT_RANDOM_DECKS to try more than the default.
 import json
 import os
 from collections import Counter, defaultdict
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from math import inf
 from typing import NamedTuple
 
 import pytest
@@ -15,8 +17,11 @@ from scipy.stats import binom
 
 import lootwright as lw
 from lootwright.odds import Estimate, by_item, entry_odds
+from lootwright.odds.budget import Inexact
+from lootwright.odds.building import picks, race, urn
+from lootwright.odds.question import Question
 from tests.odds.brute_force import BruteForce, Clash, TooLarge, has_mistake, with_parts, worth
-from tests.odds.random_decks import random_case
+from tests.odds.random_decks import random_case, random_pool_case
 
 DECKS = int(os.environ.get("LOOTWRIGHT_RANDOM_DECKS", 1400))
 BATCHES = range(0, DECKS, 100)
@@ -40,27 +45,27 @@ class Case(NamedTuple):
 
 
 @cache
-def cases(first):
+def cases(first, make=random_case, lists_prices=False):
     found = []
     for seed in range(first, first + 100):
-        source, options = random_case(seed)
+        source, options = make(seed)
         if has_mistake(source):
             with pytest.raises(lw.DeckError):
                 lw.Deck(source["tables"], source["inputs"])
             continue
         deck = lw.Deck(source["tables"], source["inputs"])
         try:
-            found.append(Case(source, deck, options, BruteForce(source, 3000).outcomes("t0", **options)))
+            found.append(Case(source, deck, options, BruteForce(source, 3000, lists_prices).outcomes("t0", **options)))
         except Clash:
             found.append(Case(source, deck, options, None))
         except TooLarge:
             continue
-    assert len(found) > 50
+    assert len(found) > (50 if make is random_case else 25)
     return found
 
 
-def rollable(first):
-    return [case for case in cases(first) if case.ways is not None]
+def rollable(first, *how):
+    return [case for case in cases(first, *how) if case.ways is not None]
 
 
 def quantity_of(name):
@@ -115,6 +120,73 @@ def test_odds_match_item_by_item(first, monkeypatch):
         assert odds.method == "exact", case
         check_amounts(odds, case.deck.item_names, case, close)
         assert odds.empty == close(case.shares(len)[0]), case
+
+
+@pytest.fixture
+def shortcuts(monkeypatch):
+    """Takes each shortcut that is meant for large tables, wherever it may be taken. Counts how often."""
+    taken = Counter()
+    monkeypatch.setattr(by_item, "_FIRST_TRY", -1000)
+    monkeypatch.setattr(urn, "_FEW_SETS", 0)
+    monkeypatch.setattr(picks, "_FEW_HANDS", 0)
+    for owner, name in [(race.Race, "next_ring"), (race.Race, "turns"), (urn.Urn, "_draw"), (picks, "all_picks")]:
+        work = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given, work=work, name=name: taken.update([name]) or work(*given))
+    return taken
+
+
+@pytest.mark.parametrize("first", BATCHES[::2])
+def test_pools_match(first, shortcuts):
+    for case in rollable(first, random_pool_case):
+        odds, rolls = case.deck.odds("t0", **case.options), case.options["rolls"]
+        check_amounts(odds, case.deck.item_names, case, close)
+        check_amounts(odds.tags, case.deck.tags, case, close)
+        assert (odds.method, odds.empty) == ("exact", close(case.shares(len)[0])), case
+        if "price" in repr(case):
+            total = sum(chance * worth(drops) for chance, each, _ in case.ways for drops in each)
+            assert odds.mean_of("price") == close(total), case
+        for name in [*list(odds)[:1], *list(odds.tags)[:1]] if "slots" not in repr(case) else ():
+            enough = case.shares(lambda drops: quantity_of(name)(drops) >= 2)  # noqa: B023
+            assert odds.until(name, 2).chance_by(rolls) == close(enough[True]), case
+    assert len(shortcuts) == 4
+
+
+@pytest.mark.parametrize("first", BATCHES[1::3])
+def test_shortcuts_match_on_any_deck(first, shortcuts):
+    for case in rollable(first):
+        odds = case.deck.odds("t0", **case.options)
+        check_amounts(odds, case.deck.item_names, case, close)
+        check_amounts(odds.tags, case.deck.tags, case, close)
+
+
+def figures_of(deck, options, **more):
+    """All that the shortcuts for pools bear on. A card's own question looks at the first drop that it has."""
+    odds = deck.odds("t0", **options, **more)
+    names = [*sorted(deck.item_names), *sorted(deck.tags)]
+    found = {name: odds.amount(name).distribution for name in names}
+    found["event"] = odds.event(f"count('{names[0]}') or count('{names[-1]}') >= 2").chance
+    found["card"] = odds.event(f"count('{names[-1]}') == 1", card=names[0]).chance
+    if any(each.data for table in deck.tables.values() for each in table.entries):
+        found |= {"mean": odds.mean_of("price"), "totals": odds.distribution_of("price")}
+    return found
+
+
+@pytest.mark.parametrize("first", BATCHES[1::4])
+def test_pools_too_large_to_enumerate_match_their_sets(first, shortcuts, monkeypatch):
+    compared = 0
+    for seed in range(first, first + 100):
+        source, options = random_pool_case(seed)
+        deck = lw.Deck(source["tables"], source["inputs"])
+        listed = None
+        with monkeypatch.context() as patch, suppress(lw.RollError, Inexact):
+            patch.setattr(urn, "pool_of", lambda *_: None)
+            patch.setattr(picks, "_FEW_HANDS", inf)
+            patch.setattr(Question, "answer", lambda _, calculate, __: calculate(False))
+            listed = figures_of(deck, options, max_states=10_000)
+        if listed is not None:
+            assert figures_of(deck, options) == close(listed), (source, options)
+            compared += 1
+    assert compared > 60
 
 
 @pytest.mark.parametrize("first", BATCHES)

@@ -202,7 +202,7 @@ def test_a_race_gives_what_listing_the_sets_does(seed, monkeypatch):
         [*entries, *[Entry(nothing=True)] * (seed % 3 == 0)], picks=random.choice([2, 4, "0..8"]), distinct=seed > 8
     )
     listed = deck.odds(fractions=True)
-    monkeypatch.setattr(picking, "_FEW_SETS", 0)
+    monkeypatch.setattr("lootwright.odds.building.urn._FEW_SETS", 0)
     monkeypatch.setattr("lootwright.odds.by_item._FIRST_TRY", -1000)
     raced = deck.odds()
     for name in [*listed, "x"]:
@@ -297,7 +297,7 @@ def test_trials_that_all_agree_still_have_an_interval():
 
 
 def test_a_set_that_is_too_much_to_calculate_or_simulate():
-    odds = one([Entry(f"i{n}", chance=f"1/{2**n + 1}") for n in range(30)]).odds(max_states=1000)
+    odds = one([Entry(f"i{n}", f"1/{2**n + 1}") for n in range(30)]).odds(max_states=1000)
     with pytest.raises(UsageError, match="too long to simulate"):
         odds.collect()
 
@@ -454,9 +454,9 @@ def test_objects_of_one_name_that_cannot_be_hashed_have_their_own_odds(max_state
 
 def test_an_item_that_pity_does_not_touch_stays_exact():
     deck = one([Entry("gold", chance="50%"), Entry("mount", chance="0.1% + 0.01% * misses")])
-    odds = deck.odds(rolls=300, max_states=3_000)
+    odds = deck.odds(rolls=3_000, max_states=3_000)
     assert (odds.method, odds["mount"].method, odds["gold"].method) == ("estimated", "estimated", "exact")
-    assert odds["gold"].mean == near(150)
+    assert odds["gold"].mean == near(1500)
 
 
 def test_hooks_are_called_only_when_asked():

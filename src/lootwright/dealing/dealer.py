@@ -22,6 +22,7 @@ from lootwright.tables.fields import name_of
 
 if TYPE_CHECKING:
     from lootwright.odds import Odds
+    from lootwright.tables.mixes import Rolled
 
 Line = tuple[CompiledTable, Stream, str | None]  # with the name that the caller used
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -97,7 +98,7 @@ class Dealer:
         return self._deal(table, inputs, only, exclude, True, False, [])
 
     @asks_odds
-    def odds(self, table: str | None = None, /, **options: Any) -> "Odds":
+    def odds(self, table: "Rolled" = None, /, **options: Any) -> "Odds":
         """As deck.odds(), but from its present stock, counters and overrides. It stays as it is.
 
         Its hooks are called only with call_hooks=True.

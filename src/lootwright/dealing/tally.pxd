@@ -22,14 +22,16 @@ cdef class Count:
 cdef class Tally:
     cdef readonly int64_t trials, empty
     cdef readonly dict tags
+    cdef readonly object measured
+    cdef object _measure
     cdef Dealer _dealer
     cdef list _counts
     cdef Count _touched
     cdef bint _detailed
 
     @cython.locals(state=DealerState, table=CompiledTable, stream=Stream, values=dict, roll=Roll, mark=tuple,
-                   _trial=int64_t, _roll=int64_t)
-    cdef int _run(self, name, dict inputs, int64_t trials, int64_t rolls, guard) except -1
+                   _trial=int64_t, _roll=int64_t, _time=int64_t, times=int64_t, drops=list, held=list)
+    cdef int _run(self, list lines, dict inputs, int64_t trials, int64_t rolls, guard) except -1
     @cython.locals(drop=Drop, serial=Py_ssize_t, count=Count)
     cdef int _count(self, list drops) except -1
     cdef inline void _add(self, Count count, double quantity) noexcept

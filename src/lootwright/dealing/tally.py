@@ -1,6 +1,7 @@
 """Counts what drops over many trials, in constant memory."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from math import inf
 from typing import Any
 
@@ -11,6 +12,7 @@ from lootwright.dealing.program.table import Scope
 from lootwright.errors import RollError
 from lootwright.tables import Entry
 from lootwright.tables.drop import Drop
+from lootwright.tables.mixes import Rolled, as_mix
 
 _ONE: Any = 1  # by far the commonest quantity, and turning an int into a float is slow
 
@@ -32,10 +34,15 @@ class Tally:
     """Each trial starts from the dealer's present stock and counters, which are put back after it.
 
     The dealer's stream goes on from trial to trial: give it a fork to leave that alone too. A card counts under
-    its own name, and its parts under theirs. `detailed` also counts tags and histograms.
+    its own name, and its parts under theirs. `detailed` also counts tags and histograms. `measured` has the trials
+    for which `measure`, given all their drops, had each value.
     """
 
-    def __init__(self, dealer: Dealer, detailed: bool = False) -> None:
+    def __init__(
+        self, dealer: Dealer, detailed: bool = False, measure: Callable[[list[Drop]], Any] | None = None
+    ) -> None:
+        self.measured: Counter[Any] = Counter()
+        self._measure = measure
         self.trials = 0
         self.empty = 0  # trials with no drop
         self.tags: dict[str, Count] = {}
@@ -46,7 +53,7 @@ class Tally:
 
     def run(
         self,
-        table: str | None,
+        table: Rolled,
         inputs: Mapping[str, Any],
         trials: int,
         rolls: int = 1,
@@ -56,7 +63,10 @@ class Tally:
         """Add so many trials, each of so many rolls."""
         guard = None if only is None and exclude is None else self._dealer._program.filter(only, exclude)
         try:
-            self._run(table, dict(inputs), trials, rolls, guard)
+            lines = [(*self._dealer._line(name)[:2], times) for name, times in as_mix(self._dealer.deck, table).items()]
+            if len(lines) == 1:
+                lines, rolls = [(*lines[0][:2], lines[0][2] * rolls)], 1
+            self._run(lines, dict(inputs), trials, rolls, guard)
             if any(count.squares == inf for count in self._counts):
                 raise OverflowError
         except OverflowError:
@@ -71,16 +81,24 @@ class Tally:
         """The items that dropped, each as the first entry that gives it."""
         return [pair for pair in zip(self._dealer._program.items, self._counts, strict=False) if pair[1].trials]
 
-    def _run(self, name: str | None, inputs: Scope, trials: int, rolls: int, guard: Guard | None) -> int:
+    def _run(self, lines: list[Any], inputs: Scope, trials: int, rolls: int, guard: Guard | None) -> int:
         state = self._dealer._state
-        table, stream, _ = self._dealer._line(name)
         values = self._dealer._program.inputs(inputs)
         roll = Roll.__new__(Roll)
+        held: list[Drop] = []
         mark = state.begin(True)
         try:
             for _trial in range(trials):
                 for _roll in range(rolls):
-                    self._count(roll._run(self._dealer, state, stream, table, values, guard, False, []))
+                    for table, stream, times in lines:
+                        for _time in range(times):
+                            drops = roll._run(self._dealer, state, stream, table, values, guard, False, [])
+                            self._count(drops)
+                            if self._measure is not None:
+                                held += drops
+                if self._measure is not None:
+                    self.measured[self._measure(held)] += 1
+                    held = []
                 self._close_trial()
                 state.undo(mark)
         except BaseException:

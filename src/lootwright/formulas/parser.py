@@ -72,11 +72,12 @@ _FIXES = {
 }
 
 
-def parse(text: str, start: int = 0) -> Node:
+def parse(text: str, start: int = 0, is_of_drops: bool = False) -> Node:
     """Raises NoValue, with the offset of the mistake. With a `start`, it is in a template: names may have spaces."""
     if len(text) > limits.FORMULA_LENGTH:
         raise NoValue(f"a formula is longer than the limit of {limits.FORMULA_LENGTH:,}", 'Split it with "let".')
     parser = _Parser(text.translate(_TYPOGRAPHY) if not re.search("[\"']", text) else text, start)
+    parser.is_of_drops = is_of_drops
     root = parser.whole()
     if parser.token.kind != "end":
         raise parser.unexpected("Put an operator before it.")
@@ -97,6 +98,8 @@ class _Token(NamedTuple):
 
 class _Parser:
     """Precedence climbing, with one token of look-ahead."""
+
+    is_of_drops = False  # whether it may count them
 
     def __init__(self, text: str, start: int) -> None:
         self.text, self.position, self.is_in_template = text, start, start > 0
@@ -275,8 +278,16 @@ class _Parser:
         return Constant(offset, text == "true")
 
     def call(self, name: str, offset: int) -> Node:
+        counting = ("count", "total") * self.is_of_drops
+        if name.lower() in counting:
+            kind, text, place = self.advance()
+            if kind not in ("text", "name") or not self.take(")"):
+                example = "count('rare item')" if name.lower() == "count" else "total('price')"
+                raise mistake(f"{name}() takes one name, in quotes", f"Write {example}.", place)
+            return nodes.Name(place, f"{name.lower()}:{text[1:-1] if kind == 'text' else text}")
         if name.lower() not in _FUNCTIONS:
-            raise mistake(f'there is no function "{name}"', did_you_mean(name, _FUNCTIONS, "functions"), offset)
+            fix = did_you_mean(name, [*counting, *_FUNCTIONS], "functions")
+            raise mistake(f'there is no function "{name}"', fix, offset)
         function, fewest, most, usage = _FUNCTIONS[name.lower()]
         arguments = self.arguments(")")
         if not fewest <= len(arguments) <= most:

@@ -1,6 +1,13 @@
 """The bound on the work of one calculation. It is counted, not timed, so every machine gives the same answer."""
 
+from math import inf
+
+from lootwright.odds import progress
+
 _STEPS_IN_A_STATE = 4
+_TELLING_LEVEL = 100  # states; the cost of a smaller one is mostly that of what is done only once
+_FORECAST_LEVELS = 30
+_STEPS_IN_A_REPORT = 20_000
 
 
 class Inexact(Exception):
@@ -24,6 +31,7 @@ class Budget:
     def renew(self, states: int) -> None:
         self.states = states
         self.steps_left = states * _STEPS_IN_A_STATE
+        self._next_report = max(0, self.steps_left - _STEPS_IN_A_REPORT)
 
     @property
     def states_left(self) -> int:
@@ -31,8 +39,11 @@ class Budget:
 
     def spend(self, steps: int) -> None:
         self.steps_left -= steps
-        if self.steps_left < 0:
-            raise self.exceeded()
+        if self.steps_left < self._next_report:
+            if self.steps_left < 0:
+                raise self.exceeded()
+            self._next_report = max(0, self.steps_left - _STEPS_IN_A_REPORT)
+            progress.report(1 - self.states_left / self.states)  # it ends there at the latest
 
     def foresee(self, steps: int) -> None:
         """Give up now on work that is sure not to fit."""
@@ -41,3 +52,28 @@ class Budget:
 
     def exceeded(self) -> OverBudget:
         return OverBudget(f"it has more than {self.states:,} states")
+
+
+class Growth:
+    """Gives up early on work that goes level by level, if the way that its levels grow shows that it will not fit.
+
+    The ratio of one level to the next is taken to go on falling as it last did, which errs on the small side.
+    """
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._sizes = [0, 0]
+        self._steps_left = budget.steps_left
+
+    def enter(self, size: int, levels: int, most: float = inf) -> None:
+        """A level of so many states, which is the first of so many more, with at `most` so many states in all."""
+        before, last = self._sizes
+        if before and last >= _TELLING_LEVEL:
+            ratio, states, coming = size / last, 0.0, float(size)
+            fall = min(1, ratio * before / last)
+            for _ in range(min(levels, _FORECAST_LEVELS)):
+                states += coming
+                ratio *= fall
+                coming = min(coming * ratio, 1e30)
+            self._budget.foresee(int(min(states, most) * (self._steps_left - self._budget.steps_left) / last))
+        self._sizes, self._steps_left = [last, size], self._budget.steps_left

@@ -1,75 +1,81 @@
 """The odds of every item: together if that is cheap, or else a few at a time, each with only its own state."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lootwright.dealing.program.table import CompiledEntry, CompiledTable
+from lootwright.dealing.program.table import CompiledEntry
 from lootwright.odds.budget import Budget, OverBudget
 from lootwright.odds.building.counters import is_off_for_good
-from lootwright.odds.building.effects import FORGETFUL, INDEPENDENT, has_only
+from lootwright.odds.building.effects import FORGETFUL, has_only
 from lootwright.odds.building.observables import Items, Observable
-from lootwright.odds.building.slicing import Slice, TableGraph
+from lootwright.odds.building.pools import may_race
+from lootwright.odds.building.slicing import Slice
 from lootwright.odds.circuit.distributions import KeyDistributions, Shares
 from lootwright.odds.circuit.nodes import Node
 from lootwright.odds.memo import with_kept_work
 from lootwright.odds.question import Figures, Question, figures
 from lootwright.tables.graph import reachable
-from lootwright.tables.keys import Effect
 
-_FIRST_TRY = 5_000  # states, beyond one for each entry
+_FIRST_TRY = 2_000  # states, beyond one for each entry
 
 
-class Circuit:
-    """A circuit that holds all the drops of some keys."""
+class Found:
+    """The figures of some keys, and the circuit that holds all their drops."""
 
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: Node, figures: Figures) -> None:
         self.root = root
+        self.figures = figures
+
+    def shares(self, key: Hashable, budget: Budget) -> Shares:
+        return self._sums.of(key, budget)
 
     @cached_property
-    def sums(self) -> KeyDistributions:
+    def _sums(self) -> KeyDistributions:
         return KeyDistributions(self.root)
 
 
-class Found(NamedTuple):
-    """Figures by key, from one `whole` source or from `parts`. An item may have the odds of its twin."""
+class Plan(NamedTuple):
+    """The `groups` of items that are calculated together. Any other item has the odds of one of them, its twin."""
 
-    figures: Figures
-    whole: Circuit | None
-    parts: Mapping[Hashable, Circuit] = {}
-    twins: Mapping[Hashable, Hashable] = {}
-
-    def shares(self, key: Hashable, budget: Budget) -> Shares:
-        key = self.twins.get(key, key)
-        return (self.whole or self.parts[key]).sums.of(key, budget)
+    groups: dict[Hashable, frozenset[Hashable]]  # by each item in it
+    twins: dict[Hashable, Hashable]
 
 
 def look(question: Question, observable: Observable, fractions: bool, budget: Budget) -> Found:
     root = question.circuit(observable, fractions, budget)
-    return Found(figures(root, fractions, budget), Circuit(root))
+    return Found(root, figures(root, fractions, budget))
 
 
-def every_item(question: Question, fractions: bool) -> Found:
+def all_at_once(question: Question, fractions: bool) -> Found | None:
+    """None if it is better to take a few items at a time."""
     try:
         if kept := with_kept_work(question, _FIRST_TRY):
-            return Found(kept[1], Circuit(kept[0]))
+            return Found(*kept)
         entries = sum(len(table.entries) for table in question.graph.tables)
         return look(question, Items(), fractions, Budget(min(question.max_states, _FIRST_TRY + entries)))
     except OverBudget:
         pass
-    if not any(map(_has_state, question.graph.entries)):
-        return look(question, Items(), fractions, question.budget())
-    budget = question.budget()
-    groups, twins = _groups(question, budget)
-    found: Figures = {}
-    parts: dict[Hashable, Any] = {}
-    for keys in groups:
-        part = look(question, Items(keys), fractions, budget)
-        found.update(part.figures)
-        parts.update(dict.fromkeys(keys, part.whole))
-    return Found(found | {key: found[twin] for key, twin in twins.items() if twin in found}, None, parts, twins)
+    has_state = any(map(_has_state, question.graph.entries))
+    return None if has_state else look(question, Items(), fractions, question.budget())
+
+
+def plan(question: Question, budget: Budget) -> Plan:
+    """Items that need the same state go together. One that has twins goes alone, so that they can share states."""
+    by_state: dict[frozenset[CompiledEntry], set[Hashable]] = defaultdict(set)
+    firsts: dict[Hashable, Hashable] = {}  # by kind
+    twins: dict[Hashable, Hashable] = {}
+    for place, items, needed in _neighbours(question, budget):
+        kinds = _kinds(question, needed, items) if _pays_to_part(question, needed, items) else {}
+        if not kinds:
+            by_state[frozenset(filter(_has_state, needed.entries))].update(items)
+        for key, kind in kinds.items():
+            if (first := firsts.setdefault((place, kind), key)) is not key:
+                twins[key] = first
+    groups = [*map(frozenset, by_state.values()), *(frozenset([key]) for key in firsts.values())]
+    return Plan({key: group for group in groups for key in group}, twins)
 
 
 def figures_of(question: Question, observable: Observable) -> Figures:
@@ -82,10 +88,14 @@ def figures_of(question: Question, observable: Observable) -> Figures:
 
 def stand_ins(question: Question) -> dict[Hashable, Hashable]:
     """For each item that is sure to have the same odds as an earlier one, that one."""
-    try:
-        return {} if question.has_hooks else _groups(question, question.budget())[1]
-    except OverBudget:
-        return {}
+    firsts: dict[Hashable, Hashable] = {}  # by kind
+    found = {}
+    with suppress(OverBudget):
+        for place, items, needed in () if question.has_hooks else _neighbours(question, question.budget()):
+            for key, kind in _kinds(question, needed, items).items():
+                if (first := firsts.setdefault((place, kind), key)) is not key:
+                    found[key] = first
+    return found
 
 
 def timeless_items(question: Question) -> list[Hashable]:
@@ -126,48 +136,32 @@ def _neighbours(
         yield place, items, Slice(graph, Items(items.keys()))
 
 
-def _groups(question: Question, budget: Budget) -> tuple[list[set[Hashable]], dict[Hashable, Hashable]]:
-    """Items that need the same state go together. One that has twins goes alone, so that they can share states."""
-    by_state: dict[frozenset[CompiledEntry], set[Hashable]] = defaultdict(set)
-    firsts: dict[Hashable, Hashable] = {}  # by kind
-    twins: dict[Hashable, Hashable] = {}
-    for place, items, needed in _neighbours(question, budget):
-        kinds = _kinds(question, needed, items)
-        if not kinds:
-            by_state[frozenset(filter(_has_state, needed.entries))].update(items)
-        for key, kind in kinds.items():
-            if (first := firsts.setdefault((place, kind), key)) is not key:
-                twins[key] = first
-    return [*by_state.values(), *({key} for key in firsts.values())], twins
+def _pays_to_part(question: Question, needed: Slice, items: dict[Hashable, list[CompiledEntry]]) -> bool:
+    """Whether taking these items one by one leaves far fewer states."""
+    table = next(iter(items.values()))[0].owner
+    if not question.fractions and may_race(question.graph, table, question.rolls):
+        return True
+    if not any(map(_has_state, table.entries)) and not any(each.distinct is True for each in needed.tables):
+        return False
+    twins = needed.twins(table, Observable())
+    return 2 * (len(set(twins.values())) + len(table.entries) - len(twins)) <= len(table.entries)
 
 
 def _kinds(question: Question, needed: Slice, items: dict[Hashable, list[CompiledEntry]]) -> dict[Hashable, Hashable]:
-    """Equal for items that have the same odds. Empty if it would not pay to take the items one by one."""
+    """Equal for items that have the same odds."""
     table = next(iter(items.values()))[0].owner
-    if not any(map(_has_state, table.entries)) and not any(each.distinct is True for each in needed.tables):
-        return {}
-    twins = needed.twins(table, Observable())
-    has_many_twins = 2 * (len(set(twins.values())) + len(table.entries) - len(twins)) <= len(table.entries)
-    if not has_many_twins and not _will_race(question, needed, table):
-        return {}
+    twins = needed.twins(table, Observable(), at_the_start=True)
     table_state = question.dealer_state.tables.get(table)
     return {
-        key: (twins[entry], entry.source.quantity, table_state and table_state.left(entry))
+        key: (
+            twins[entry],
+            entry.source.quantity,
+            table_state and (table_state.left(entry), table_state.waits.get(entry.index)),
+        )
         if entry in twins and not others
         else entry
         for key, (entry, *others) in items.items()
     }
-
-
-def _will_race(question: Question, needed: Slice, table: CompiledTable) -> bool:
-    graph = question.graph
-    is_watched = any(each.has_limits or not _is_unwatched(graph, each) for each in needed.tables)
-    return graph.can_race(table) and not (is_watched or question.fractions or question.guard)
-
-
-def _is_unwatched(graph: TableGraph, table: CompiledTable) -> bool:
-    allowed = INDEPENDENT | Effect.ORDERS_HITS
-    return table.source.effects in (allowed | Effect.RULES_OUT if graph.is_plainly_distinct(table) else allowed)
 
 
 def _has_state(entry: CompiledEntry) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from lootwright import limits
 from lootwright.dealing.rules import Dealer
+from lootwright.errors import UsageError
 from lootwright.odds.building.observables import EntryHits
 from lootwright.odds.by_item import look
 from lootwright.odds.figures import Amount
@@ -26,6 +27,8 @@ def entry_odds(
     Where a table reaches itself, the hits of the nested rolls do not count.
     """
     question = Question(deck, table, inputs or {}, fractions=fractions, max_states=max_states, call_hooks=call_hooks)
+    if question.is_mix:
+        raise UsageError("a mix has no entries of its own", "Name one table.")
     indexes = range(len(question.table.entries))
 
     def calculate(fractions: bool) -> list[Amount]:

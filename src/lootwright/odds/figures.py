@@ -11,6 +11,7 @@ from lootwright.estimate import Estimate, Interval, Method, method_of
 from lootwright.odds.budget import Inexact
 from lootwright.odds.circuit.certainty import NEARLY_CERTAIN
 from lootwright.odds.circuit.nodes import Number
+from lootwright.odds.events import Wanted
 from lootwright.odds.question import Answer
 from lootwright.tables import Step
 
@@ -56,6 +57,26 @@ class Amount(Generic[Value]):
 
     def __repr__(self) -> str:
         return f"Amount(chance={self.chance!r}, mean={self.mean!r})"
+
+
+class Event(Generic[Value]):
+    """A condition on the drops. Its `chance` is calculated when it is first read. until() takes it too."""
+
+    def __init__(self, wanted: Wanted, chance: Callable[[], Number]) -> None:
+        self.wanted = wanted
+        self._chance = chance
+
+    @cached_property
+    def chance(self) -> Value:
+        chance: Value = self._chance()
+        return chance
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.chance)
+
+    def __repr__(self) -> str:
+        return f"Event({self.wanted.test.condition.text!r})"
 
 
 class Timeline(Protocol):

@@ -40,7 +40,7 @@ def with_kept_work(
     table, program = question.table, program_of(question.deck)
     is_plain = table.facts.effects in TIMELESS and not (table.calls_functions or table.has_limits or question.fractions)
     is_plain = is_plain and "slot inputs" not in table.facts.keys  # which keys of data are read is settled at the start
-    if not is_plain or question.dealer or question.guard or question.max_states < limits.ODDS_STATES:
+    if not is_plain or question.is_mix or question.dealer or question.guard or question.max_states < limits.ODDS_STATES:
         return None
     work = program.memo.pop("odds", None)  # another thread finds none, and one that fails leaves none
     if work is None or work.inputs is not question.inputs or work.observable is not observable:

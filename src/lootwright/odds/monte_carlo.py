@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
 from itertools import islice
 from math import ceil, inf, sqrt
 from typing import Any
@@ -11,7 +11,9 @@ from typing import Any
 from lootwright.dealing.rules import Count, Dealer, Tally, trial_dealer
 from lootwright.errors import UsageError
 from lootwright.estimate import Estimate, Z, mean_interval, proportion
+from lootwright.odds import progress
 from lootwright.odds.circuit.nodes import Number
+from lootwright.odds.events import Total
 from lootwright.odds.figures import Amount, Wait
 from lootwright.odds.question import Question
 from lootwright.tables import Drop, Entry
@@ -20,6 +22,7 @@ from lootwright.tables.drop import with_parts
 _FEWEST_TRIALS = 30
 _MOST_WAITS = 10_000
 _RUNS = 40
+_WORK = 5  # rolls and random numbers, for each state
 
 
 class MonteCarlo:
@@ -28,20 +31,29 @@ class MonteCarlo:
     def __init__(self, question: Question) -> None:
         self._question = question
         self._effort = max(question.max_states, 20_000)
+        self._kinds: dict[Hashable, list[Drop]] = {}  # one late roll of each kind
 
     @cached_property
     def tally(self) -> Tally:
-        question, dealer = self._question, self._dealer("trials")
-        tally = Tally(dealer, detailed=True)
-        most = self._effort // 5
+        return self._filled(Tally(self._dealer("trials"), detailed=True), 1)
+
+    def measured(self, measure: Callable[[list[Drop]], Any]) -> Counter[Any]:
+        """The trials whose drops had each value. There are fewer, since each is looked at in Python."""
+        return self._filled(Tally(self._dealer("trials"), measure=measure), 3).measured
+
+    def _filled(self, tally: Tally, slowness: int) -> Tally:
+        question = self._question
+        most, rolls = self._effort // 5 // slowness, question.rolls * sum(question.mix.values())
         while tally.trials < most and (
             tally.trials < _FEWEST_TRIALS
-            or tally.numbers_drawn(question.table.name) + tally.trials * question.rolls < self._effort * 10
+            or sum(map(tally.numbers_drawn, question.mix)) + tally.trials * rolls < self._effort * _WORK // slowness
         ):
-            trials = min(max(10, tally.trials // 2), most - tally.trials)
-            tally.run(question.table.name, question.given, trials, question.rolls, question.only, question.exclude)
+            trials = min(max(10, tally.trials // 4), most - tally.trials)
+            tally.run(question.mix, question.given, trials, question.rolls, question.only, question.exclude)
+            progress.report(tally.trials / most)
         return tally
 
+    @cached_property
     def items(self) -> dict[Hashable, Amount[Number]]:
         return {self._key_of(entry): self.amount(count) for entry, count in self.tally.items()}
 
@@ -49,7 +61,7 @@ class MonteCarlo:
         return _amount({} if count is None else count.histogram, self.tally.trials)
 
     def amount_of(self, key: Any, is_tag: bool) -> Amount[Number]:
-        return self.amount(self.tally.tags.get(key)) if is_tag else self.items().get(key) or self.amount(None)
+        return self.amount(self.tally.tags.get(key)) if is_tag else self.items.get(key) or self.amount(None)
 
     def hits(self) -> list[Amount[Number]]:
         """For each entry of the table itself."""
@@ -70,17 +82,18 @@ class MonteCarlo:
         Tally(dealer).run(name, question.given, trials)
         return [_amount(histograms[id(entry)], trials) for entry in entries]
 
-    def mean_of(self, worth: Callable[[Drop], float]) -> Estimate:
-        rolls = self._question.rolls
-        trials = max(_FEWEST_TRIALS, min(self.tally.trials // 10, self._effort // rolls))
-        return _mean(
-            [sum(worth(drop) for drops in self._whole_rolls(trial, rolls) for drop in drops) for trial in range(trials)]
-        )
+    def mean_of(self, worth: Callable[[list[Drop]], Any]) -> Estimate:
+        seen = self.measured(worth)
+        total, squares = (sum([float(value) ** power * times for value, times in seen.items()]) for power in (1, 2))
+        return average(total, squares, seen.total())
 
-    def long_run(self, is_tag: bool, key: Hashable, mean: bool) -> Estimate:
+    def long_run(self, gain: Callable[[list[Drop]], int], mean: bool) -> Estimate:
         """From the second half of each of several runs."""
         rolls, runs = self._late_rolls
-        totals = [run[is_tag, key, mean] for run in runs]
+        gains = {kind: gain(drops) for kind, drops in self._kinds.items()}
+        totals = [
+            sum([times * (gains[kind] if mean else gains[kind] > 0) for kind, times in run.items()]) for run in runs
+        ]
         if any(totals):
             rate = _mean([total / rolls for total in totals])
             low, high = rate.interval
@@ -93,36 +106,32 @@ class MonteCarlo:
         runs: list[Counter[Any]] = [Counter() for _ in range(_RUNS)]
         for number, run in enumerate(runs):
             for drops in islice(self._rolls(number, 2 * half), half, None):
-                gains = [
-                    (kind, key, drop.quantity)
-                    for drop in drops
-                    for kind in (False, True)
-                    for key in self._keys(drop, kind)
-                ]
-                for kind, key, quantity in gains:
-                    run[kind, key, True] += quantity
-                run.update({(kind, key, False) for kind, key, _ in gains})
+                kind = tuple([(id(it.entry), it.quantity, it.tags, repr(it.data)) for _, it in with_parts(drops)])
+                self._kinds.setdefault(kind, drops)
+                run[kind] += 1
         return half, runs
 
-    def wait(self, needed: dict[Hashable, int], is_tag: bool, why: str) -> Wait[Number]:
-        """Until so many of each key have dropped."""
+    def wait(
+        self, needed: Mapping[Any, int], gains: Callable[[list[Drop]], Iterable[tuple[Any, int]]], why: str
+    ) -> Wait[Number]:
+        """Until the rolls' `gains` come to so many of each key."""
         allowed = self._rolls_allowed
         cause = f"the wait cannot be calculated, since {why}; and it is too long to simulate"
         too_long = UsageError(cause, "Ask for less, or raise max_states.")
         is_steady = not (self._question.graph.stateful or self._question.has_hooks)
-        if is_steady and not needed.keys() <= (self.tally.tags if is_tag else self.items()).keys():
+        totals = [each for each in needed if isinstance(each, Total)]
+        if is_steady and not all(it.key in (self.tally.tags if it.kind == "tag" else self.items) for it in totals):
             raise too_long  # one of them never came up in all the trials
         waits: list[int] = []
         spent = 0
         while len(waits) < _MOST_WAITS and spent < allowed:
-            missing = Counter(needed)
+            missing = dict(needed)
             for rolls, drops in enumerate(self._rolls(len(waits), allowed), 1):  # noqa: B007
-                for key, quantity in [
-                    (key, drop.quantity) for drop in drops for key in self._keys(drop, is_tag) if key in missing
-                ]:
-                    missing[key] -= quantity
-                    if missing[key] <= 0:
-                        del missing[key]
+                for key, quantity in gains(drops):
+                    if key in missing:
+                        missing[key] -= quantity
+                        if missing[key] <= 0:
+                            del missing[key]
                 if not missing:
                     break
             spent += rolls + 20
@@ -138,21 +147,16 @@ class MonteCarlo:
     def _key_of(self, entry: Entry) -> Hashable:
         return self._question.table.item_names.key(entry)
 
-    def _keys(self, drop: Drop, is_tag: bool) -> Iterable[Hashable]:
-        return drop.tags if is_tag else [self._key_of(drop.entry or Entry(drop.item))]
-
     def _dealer(self, key: Any) -> Dealer:
         question = self._question
         return question.deck.dealer(0).fork(key) if question.dealer is None else trial_dealer(question.dealer, key)
 
     def _rolls(self, key: int, count: int) -> Iterator[list[Drop]]:
-        """From the start, each with its cards' parts."""
-        return ([drop for _, drop in with_parts(drops)] for drops in self._whole_rolls(key, count))
-
-    def _whole_rolls(self, key: int, count: int) -> Iterator[list[Drop]]:
+        """From the start."""
         question, dealer = self._question, self._dealer(key)
+        roll = partial(dealer.roll, only=question.only, exclude=question.exclude, **question.given)
         for _ in range(count):
-            yield dealer.roll(question.table.name, only=question.only, exclude=question.exclude, **question.given)
+            yield [drop for table, times in question.mix.items() for _ in range(times) for drop in roll(table)]
 
 
 class _Seen:

@@ -8,7 +8,7 @@ from typing import Any
 from lootwright.dealing.rules import program_of
 from lootwright.errors import UnknownName, UsageError, did_you_mean
 from lootwright.odds.building.observables import Items, Observable, Tag
-from lootwright.tables import Deck, Entry
+from lootwright.tables import Deck, Drop, Entry
 from lootwright.tables.parts import data_of
 
 
@@ -46,6 +46,11 @@ class Names:
                 raise UsageError(f'the deck has no item or tag "{name}"', fix) from None
             return name, Tag(name)
         return key, Items({key})
+
+    def of(self, drop: Drop) -> Hashable:
+        """What a drop is listed as."""
+        entry = drop.entry or Entry(drop.item)
+        return entry.item if type(entry.item) is str else self._key_of(entry)
 
     def tag(self, tag: Any) -> str:
         if not isinstance(tag, str) or tag not in self._deck.tags:

@@ -10,6 +10,7 @@ from lootwright.dealing.program.table import CompiledEntry
 from lootwright.odds.building.observables import Items
 from lootwright.odds.circuit.marginals import Marginals
 from lootwright.odds.circuit.nodes import Leaf, Link, Mix, Node, Number, Repeat
+from lootwright.odds.circuit.walk import Walk
 from lootwright.odds.figures import Route
 from lootwright.odds.question import Question
 from lootwright.tables import Step
@@ -65,6 +66,8 @@ def _next_steps(starts: Visits) -> dict[Any, Visits]:
 def _below(node: Node) -> list[tuple[Node, Number]]:
     if isinstance(node, Mix):
         return [(child, chance) for chance, *children in node.terms for child in children]
+    if isinstance(node, Walk):
+        return list(zip(node.gifts, node.visits, strict=True))
     if isinstance(node, Repeat):
         return [(node.body, sum(times * chance for times, chance in node.counts.items()))]
     return [(node.body, 1)] if isinstance(node, Link) and node.label is None else []

@@ -6,9 +6,11 @@ from typing import Any, Literal, Protocol, overload
 
 from lootwright import limits
 from lootwright.dealing.rules import Dealer
+from lootwright.odds.progress import each_done
 from lootwright.odds.question import Question
 from lootwright.odds.result import Odds
 from lootwright.tables import Deck
+from lootwright.tables.mixes import Rolled
 
 
 class AsksOdds(Protocol):
@@ -17,7 +19,7 @@ class AsksOdds(Protocol):
     @overload
     def __call__(
         self,
-        table: str | None = None,
+        table: Rolled = None,
         /,
         *,
         rolls: int = ...,
@@ -33,7 +35,7 @@ class AsksOdds(Protocol):
     @overload
     def __call__(
         self,
-        table: str | None = None,
+        table: Rolled = None,
         /,
         *,
         rolls: int = ...,
@@ -49,7 +51,7 @@ class AsksOdds(Protocol):
 
 def odds(
     source: Deck | Dealer,
-    table: str | None = None,
+    table: Rolled = None,
     /,
     *,
     rolls: int = 1,
@@ -63,19 +65,22 @@ def odds(
 ) -> Odds:
     """The odds of the next so many rolls: of a new dealer, or of this one as it stands.
 
-    `inputs` is for inputs that have the name of an option. Past `max_states`, the odds are estimated. So they are with
-    `call_hooks`, which calls a dealer's hooks on a copy of it, many thousands of times.
+    In place of a table, a mix such as {"goblin": 10, "boss": 1} makes those rolls one. `inputs` is for inputs that have
+    the name of an option. Past `max_states`, the odds are estimated. So they are with `call_hooks`, which calls a
+    dealer's hooks on a copy of it, many thousands of times.
     """
     given = {**(inputs or {}), **named_inputs}
     options: dict[str, Any] = {"rolls": rolls, "fractions": fractions, "only": only, "exclude": exclude}
     return Odds(Question(source, table, given, max_states=max_states, call_hooks=call_hooks, **options))
 
 
-def sweep(
-    source: Deck | Dealer, table: str | None, name: str, values: Iterable[Any], /, **options: Any
-) -> dict[Any, Odds]:
+def sweep(source: Deck | Dealer, table: Rolled, name: str, values: Iterable[Any], /, **options: Any) -> dict[Any, Odds]:
     """The odds at each value of one input. The options are those of deck.odds()."""
     inputs = options.pop("inputs", None) or {}
     if name not in (odds.__kwdefaults__ or ()):
         options.pop(name, None)
-    return {value: odds(source, table, inputs={**inputs, name: value}, **options) for value in values}
+    found: dict[Any, Odds] = {}
+    each_done(
+        lambda it: found.setdefault(it, odds(source, table, inputs={**inputs, name: it}, **options)), list(values)
+    )
+    return found

@@ -13,10 +13,13 @@ from lootwright.odds.budget import Budget, Inexact, NotRational
 from lootwright.odds.building.builder import TOO_DEEP, Builder
 from lootwright.odds.building.numbers import may_be_random
 from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.runs import run
 from lootwright.odds.building.slicing import TableGraph
 from lootwright.odds.circuit.marginals import Marginals
-from lootwright.odds.circuit.nodes import BLANK, Node, Number, mix
+from lootwright.odds.circuit.nodes import Node, Number
+from lootwright.odds.mix import mix_table
 from lootwright.tables import Deck
+from lootwright.tables.mixes import Rolled, as_mix
 
 Answer = TypeVar("Answer")
 Figures = dict[Hashable, tuple[Number, Number]]  # the chance and the mean, by key
@@ -29,7 +32,7 @@ class Question:
     def __init__(
         self,
         source: Deck | Dealer,
-        table: str | None,
+        table: Rolled,
         inputs: Mapping[str, Any],
         *,
         rolls: int = 1,
@@ -43,10 +46,13 @@ class Question:
         self.rolls = whole_number("rolls", rolls, 1)
         self.max_states = whole_number("max_states", max_states, 1)
         self.fractions = fractions
+        self.reasons: list[str] = []  # for each answer that was estimated
         self.given = dict(inputs)
         self.only, self.exclude = only, exclude
         program = program_of(self.deck)
-        self.table = program.table(table)
+        self.mix = as_mix(self.deck, table)
+        self.is_mix = sum(self.mix.values()) > 1
+        self.table = mix_table(self.deck, self.mix) if self.is_mix else program.table(*self.mix)
         self.inputs = program.inputs(self.given) if self.given else program.defaults
         self.guard = None if only is None and exclude is None else program.filter(only, exclude)
         self.dealer = None if isinstance(source, Deck) else stand_in(source, bool(call_hooks))  # the game may roll on
@@ -61,7 +67,7 @@ class Question:
 
     @cached_property
     def graph(self) -> TableGraph:
-        return TableGraph(self.table, self.dealer_state, self.guard)
+        return TableGraph(self.table, self.dealer_state, self.guard, self.is_mix)
 
     def _reaches_hooks(self, dealer_state: DealerState) -> bool:
         tables = {hook.table for hook in dealer_state.hooks or ()}
@@ -93,21 +99,21 @@ class Question:
             reason = str(error)
         except RecursionError:
             reason = _TOO_DEEP
+        self.reasons.append(reason)
         return estimate(reason)
 
     def budget(self) -> Budget:
         return Budget(self.max_states)
 
-    def builder(self, observable: Observable, fractions: bool, budget: Budget) -> Builder:
+    def builder(self, observable: Observable, fractions: bool, budget: Budget, count: float | None) -> Builder:
         if self._unsteady_function is not None:
             raise may_be_random(self._unsteady_function)
-        return Builder(self.graph, observable, fractions, budget)
+        return Builder(self.graph, observable, fractions, budget, count)
 
     def circuit(self, observable: Observable, fractions: bool, budget: Budget, rolls: int | None = None) -> Node:
         """All the rolls that were asked about, whatever state they end in."""
-        builder = self.builder(observable, fractions, budget)
-        ends = builder.rolls(self.table, self.inputs, builder.space.start, rolls or self.rolls)
-        root = mix([(1, node, BLANK) for node in ends.values()])
+        builder = self.builder(observable, fractions, budget, rolls or self.rolls)
+        root = run(builder, self.table, self.inputs, rolls or self.rolls)
         check_depth(builder, root)
         return root
 

@@ -1,33 +1,36 @@
 """The odds of one table, and the questions that can be put to them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from copy import copy
 from fractions import Fraction
 from functools import cached_property, partial
+from math import inf
 from operator import or_
 from typing import TYPE_CHECKING, Any, Literal
 
 from lootwright.errors import UsageError, whole_number
 from lootwright.estimate import Method, proportion
-from lootwright.odds.budget import Budget, Inexact
+from lootwright.formulas import plain
+from lootwright.odds.budget import Budget
 from lootwright.odds.building.builder import TOO_DEEP
 from lootwright.odds.building.observables import AnyDrop, Data, Items, Observable, Tag, key_of
 from lootwright.odds.building.slicing import own_entries
-from lootwright.odds.by_item import Found, every_item, is_switched_off, look, stand_ins, timeless_items
+from lootwright.odds.by_item import Found, is_switched_off, look, stand_ins, timeless_items
 from lootwright.odds.circuit.distributions import Distributions
 from lootwright.odds.circuit.nodes import Number
-from lootwright.odds.figures import Amount, Route, Value, Wait, largest_first
+from lootwright.odds.events import Total, Wanted
+from lootwright.odds.figures import Amount, Event, Route, Value, Wait, largest_first
+from lootwright.odds.item_odds import SIDE_PART, ItemOdds
 from lootwright.odds.names import Names
 from lootwright.odds.question import HOOKS_LEFT_OUT, Answer, Question
 from lootwright.tables import Drop
-from lootwright.tables.parts import has_own
+from lootwright.tables.drop import with_parts
+from lootwright.tables.graph import reachable
 
 if TYPE_CHECKING:
     from lootwright.odds.monte_carlo import MonteCarlo
 
 _KINDS: dict[bool, Number] = {True: Fraction, False: float}
-_SIDE_PART = 10  # of the states, for what is calculated beside the main answer
 
 
 class _Amounts(Mapping[Any, Amount[Value]]):
@@ -52,27 +55,43 @@ class Odds(_Amounts[Value]):
     """Maps each item to its Amount, in the first `rolls` rolls. A card counts under its name, its parts under theirs.
 
     `method` is "exact" or "estimated"; if estimated, `reason` says why, and each simulated number is an Estimate.
-    It is "without hooks" if the dealer has hooks, and the caller did not say whether to call them.
+    It is "without hooks" if the dealer has hooks, and the caller did not say whether to call them. Where all the
+    items together are much work, each is calculated when it is first needed; `method` and a listing need them all.
     """
 
     def __init__(self, question: Question) -> None:
         self.table = question.table.name
         self.rolls = question.rolls
-        self.reason = HOOKS_LEFT_OUT if question.leaves_out_hooks else ""
         self._question = question
         self._names = Names(question.deck)
         self._amounts: dict[Hashable, Amount[Value]] = {}
-        self._found: Found | None = question.answer(partial(every_item, question), self._estimate)
-        self._listed = self._amounts.copy() if self._found is None else self._found.figures
-        self.method: Method | Literal["without hooks"] = (
-            "without hooks" if question.leaves_out_hooks else "estimated" if self._found is None else "exact"
-        )
+        self._items = ItemOdds(question)
+        if self._items.reason:
+            self._listed  # noqa: B018 - a roll that fails does so here, as it does where odds are calculated
+
+    @property
+    def method(self) -> Method | Literal["without hooks"]:
+        return "without hooks" if self._question.leaves_out_hooks else "estimated" if self.reason else "exact"
+
+    @property
+    def reason(self) -> str:
+        self._items.figures  # noqa: B018
+        return self._items.reason or HOOKS_LEFT_OUT * self._question.leaves_out_hooks
+
+    @property
+    def reasons_met(self) -> list[str]:
+        """Why figures have been estimated so far. Unlike `reason`, it calculates nothing."""
+        return list(dict.fromkeys(self._question.reasons))
 
     def __getitem__(self, item: Any) -> Amount[Value]:
         key = self.key(item)
         if key not in self._amounts:
-            is_exact = self._found is not None or not self._can_reach(key)
-            self._amounts[key] = self._amount(self._found, key, False) if is_exact else self._monte_carlo.amount(None)
+            if not (key in self._known or self._question.has_hooks):
+                self._amounts[key] = self._amount(None, key, False)
+            elif found := self._items.of(key):
+                self._amounts[key] = self._amount(*found, False)
+            else:
+                self._amounts[key] = self._monte_carlo.amount_of(key, False)
         return self._amounts[key]
 
     def __iter__(self) -> Iterator[Any]:
@@ -92,7 +111,7 @@ class Odds(_Amounts[Value]):
 
         def calculate(fractions: bool) -> Value:
             budget = self._question.budget()
-            whole = self._found and self._found.whole
+            whole = self._items.whole
             root = whole.root if whole else self._question.circuit(AnyDrop(), fractions, budget)
             shares = Distributions(lambda leaf: {int(leaf.key is not TOO_DEEP): 1}, budget, or_).of(root)
             return self._number(shares.get(0, 0) if 1 in shares else 1)
@@ -104,13 +123,19 @@ class Odds(_Amounts[Value]):
 
     def amount(self, name: Any) -> Amount[Value]:
         """Of an item; or else of a tag."""
-        key, observable = self._names.subject(name, self._listed)
+        key, observable = self._names.subject(name, self._known)
         return self.tags[name] if isinstance(observable, Tag) else self[key]
 
     @cached_property
     def tags_below(self) -> list[str]:
         """The tags of the entries that the table reaches."""
         return sorted({tag for entry in self._question.graph.entries for tag in entry.tags})
+
+    @cached_property
+    def parts(self) -> set[Any]:
+        """The items that the table reaches only as the parts of cards."""
+        tables = reachable([self._question.table], lambda table: [it.child for it in table.entries if it.child])
+        return set(self._reachable) - {key_of(it) for table in tables for it in own_entries(table) if it.serial >= 0}
 
     @cached_property
     def tags(self) -> Mapping[str, Amount[Value]]:
@@ -128,46 +153,119 @@ class Odds(_Amounts[Value]):
                 look(self._question, observable, fractions, self._question.budget()).figures.get(key, (0, 0))[1]
             )
 
-        return self._answer(calculate, lambda _: self._number(self._monte_carlo.mean_of(partial(_worth, key))))
+        return self._answer(
+            calculate, lambda _: self._number(self._monte_carlo.mean_of(self._measure(Total("data", key))))
+        )
+
+    def distribution_of(self, key: str) -> dict[int | float, Value]:
+        """The chance of each total of a number in the drops' data, in rising order. mean_of() is its mean."""
+        from lootwright.odds.joint import Joint
+
+        total = Total("data", key)
+        self._names.check_data_key(key)
+
+        def calculate(fractions: bool) -> dict[Any, Number]:
+            joint = Joint([total], [inf], budget := self._question.budget())
+            found = joint.of(self._question.circuit(joint.observable, fractions, budget))
+            return {value: chance if len(found) > 1 else self._number(1) for (value,), chance in found}
+
+        def estimate(_: str) -> dict[Any, Number]:
+            seen = self._monte_carlo.measured(self._measure(total))
+            return {value: proportion(trials, seen.total()) for value, trials in seen.items()}
+
+        shares: dict[Any, Any] = {}
+        for value, chance in sorted(self._question.answer(calculate, estimate).items()):
+            shares[plain(value)] = shares[plain(value)] + chance if plain(value) in shares else chance
+        return shares
+
+    def event(self, condition: str, *, card: Any = None, given: str | None = None) -> Event[Value]:
+        """That a condition holds, such as "count('life') and total('price') > 100".
+
+        With a `card`, it must hold for one drop of that name and its parts. With another condition `given`, the chance
+        is among the results for which that one holds.
+        """
+        from lootwright.odds.joint import Outcomes
+
+        wanted = Wanted(self._question.deck, self._question.inputs, condition, card, given)
+
+        def calculate(fractions: bool) -> Number:
+            outcomes = Outcomes(wanted, budget := self._question.budget())
+            shares = outcomes.shares(self._question.circuit(outcomes.observable, fractions, budget))
+            if not shares:
+                raise wanted.never_given("never happens")
+            return self._number(shares[1] / (shares[0] + shares[1]) if len(shares) > 1 else next(iter(shares)))
+
+        def estimate(_: str) -> Number:
+            seen = self._monte_carlo.measured(wanted.outcome)
+            if not seen[True] + seen[False]:
+                raise wanted.never_given(f"never came up in {seen.total():,} trials")
+            return proportion(seen[True], seen[True] + seen[False])
+
+        return Event(wanted, partial(self._question.answer, calculate, estimate))
 
     def until(self, item: Any, copies: int = 1) -> Wait[Value]:
-        """The rolls until so many of an item, or of a tag, have dropped in all."""
+        """The rolls until so many of an item or a tag have dropped in all, or an event has happened in so many."""
         from lootwright.odds.markov.hitting_time import until
 
-        key, observable = self._names.subject(item, self._listed)
-        calculate = partial(until, self._question, observable, whole_number("copies", copies, 1))
+        sought, key = self._sought(item)
+        calculate = partial(until, self._question, sought, whole_number("copies", copies, 1))
+        gain = self._measure(key)
         return self._question.answer(
-            calculate, lambda why: self._monte_carlo.wait({key: copies}, isinstance(observable, Tag), why)
+            calculate, lambda why: self._monte_carlo.wait({key: copies}, lambda drops: [(key, gain(drops))], why)
         )
 
     def collect(self, items: Iterable[Any] | None = None) -> Wait[Value]:
-        """The rolls until each of these items has dropped; by default, each that can."""
+        """The rolls until each of these items or tags has dropped; by default, each item that can."""
         from lootwright.odds.markov.hitting_time import collect
 
-        if isinstance(items, str):
-            items = [items]
-        keys = list(dict.fromkeys(self._ever_dropped() if items is None else map(self.key, items)))
-        if not keys:
+        if items is None:
+            totals = [Total("item", key) for key in self._ever_dropped()]
+        else:
+            totals = list(dict.fromkeys(map(self._total, [items] if isinstance(items, str) else items)))
+        if not totals:
             raise UsageError(f'there is nothing to collect from table "{self.table}"', "Check the inputs and filters.")
-        needed = dict.fromkeys(keys, 1)
-        calculate = partial(collect, self._question, keys)
-        return self._question.answer(calculate, lambda why: self._monte_carlo.wait(needed, False, why))
+
+        def gains(drops: list[Drop]) -> Iterator[tuple[Any, int]]:
+            for _, drop in with_parts(drops):
+                yield from [(("item", self._names.of(drop)), 1), *[(("tag", tag), 1) for tag in drop.tags]]
+
+        calculate = partial(collect, self._question, totals)
+        return self._question.answer(
+            calculate, lambda why: self._monte_carlo.wait(dict.fromkeys(totals, 1), gains, why)
+        )
 
     def long_run(self, item: Any, *, mean: bool = False) -> Value:
-        """The share of all rolls that give an item or tag, as rolls go on for ever; or its `mean` quantity a roll."""
-        return self._long_run(*self._names.subject(item, self._listed), mean, self._question.budget())
+        """The share of all rolls with an item, tag or event, as rolls go on for ever; or its `mean` quantity a roll."""
+        return self._long_run(*self._sought(item), mean, self._question.budget())
 
     def long_runs(self, *, tags: bool = False) -> dict[Any, Value]:
         """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
-        budget = Budget(self._question.max_states // _SIDE_PART + 1)
+        budget = Budget(self._question.max_states // SIDE_PART + 1)
         twins = {} if tags else stand_ins(self._question)
         rates: dict[Any, Number] = {} if tags else self._timeless_rates()
         lasting = {key_of(entry) for entry in self._question.graph.lasting if entry.serial >= 0}
         for key in self.tags_below if tags else self._reachable:
             if key not in twins and key not in rates and (tags or key in lasting or self._question.has_hooks):
-                rates[key] = self._long_run(key, Tag(key) if tags else Items({key}), False, budget)  # type: ignore[arg-type]
+                sought = Tag(str(key)) if tags else Items({key})
+                rates[key] = self._long_run(sought, Total("tag" if tags else "item", key), False, budget)
         rates = {key: rates.get(twin, 0) for key, twin in twins.items()} | rates
         return {key: rate for key, rate in rates.items() if rate}
+
+    def _total(self, name: Any) -> Total:
+        key, observable = self._names.subject(name, self._known)
+        return Total("tag" if isinstance(observable, Tag) else "item", key)
+
+    def _sought(self, name: Any) -> tuple[Observable | Wanted, Total | Wanted]:
+        """As it is calculated, and as it is simulated."""
+        if not isinstance(name, Event):
+            return self._names.subject(name, self._known)[1], self._total(name)
+        if name.wanted.given is not None:
+            raise UsageError("only the chance of an event can take something as given", 'Join the two with "and".')
+        wanted = name.wanted.with_inputs(self._question.deck, self._question.inputs)
+        return wanted, wanted
+
+    def _measure(self, sought: Total | Wanted) -> Callable[[list[Drop]], Any]:
+        return sought.outcome if isinstance(sought, Wanted) else partial(sought.of, names=self._names)
 
     def _timeless_rates(self) -> dict[Any, Number]:
         """For an item that no stock or counter bears on, every roll is like the first."""
@@ -177,13 +275,13 @@ class Odds(_Amounts[Value]):
             question = copy(self._question)
             question.rolls = 1
             first = Odds(question)
-        return {key: first[key].chance if key in first._listed else 0 for key in keys} if first._found else {}
+        return {key: first[key].chance for key in keys if first[key].method == "exact"}
 
-    def _long_run(self, key: Hashable, observable: Observable, mean: bool, budget: Budget) -> Value:
+    def _long_run(self, sought: Observable | Wanted, key: Total | Wanted, mean: bool, budget: Budget) -> Value:
         from lootwright.odds.markov.hitting_time import long_run
 
-        calculate = partial(long_run, self._question, observable, mean, budget)
-        estimate = lambda _: self._monte_carlo.long_run(isinstance(observable, Tag), key, mean)  # noqa: E731
+        calculate = partial(long_run, self._question, sought, mean, budget)
+        estimate = lambda _: self._monte_carlo.long_run(self._measure(key), mean)  # noqa: E731
         return self._number(self._question.answer(calculate, estimate))
 
     def paths(self, item: Any, most: int = 100) -> list[Route[Value]]:
@@ -205,11 +303,11 @@ class Odds(_Amounts[Value]):
 
     @cached_property
     def _order(self) -> list[Hashable]:
-        if self._found is None:
-            return sorted(self._listed, key=lambda key: -self._amounts[key].chance)
+        if self._items.figures is not self._listed:
+            return sorted(self._listed, key=lambda key: -self[key].chance)
         keys = [key for key in self._reachable if key in self._listed]
         keys += [key for key in self._listed if key not in self._reachable]  # what a hook once left in a kept result
-        return sorted(keys, key=lambda key: largest_first(self._listed[key][0]))
+        return sorted(keys, key=lambda key: largest_first(self._items.figures[key][0]))
 
     @cached_property
     def _reachable(self) -> dict[Hashable, None]:
@@ -217,12 +315,23 @@ class Odds(_Amounts[Value]):
         entries = (entry for table in tables for entry in own_entries(table) if entry.serial >= 0)
         return dict.fromkeys(key_of(entry) for entry in entries)
 
-    def _can_reach(self, key: Hashable) -> bool:
-        return key in self._reachable or self._question.has_hooks
+    @cached_property
+    def _listed(self) -> Mapping[Hashable, Any]:  # type: ignore[override]
+        figures = self._items.figures
+        if not self._items.reason:
+            return figures
+        return {**{key: None for key in self._monte_carlo.items if not self._items.of(key)}, **figures}
+
+    @property
+    def _known(self) -> Container[Hashable]:
+        """What may be listed, as far as is known with no more work. A hook can give what no entry does."""
+        if self._question.has_hooks or self._items.whole is not None:
+            return self._listed
+        return self._question.graph.giving
 
     def _ever_dropped(self) -> list[Hashable]:
         """With state, an item may be out of reach at first; and an estimate does not list one that never came up."""
-        is_whole = self._found is not None and not self.changes_over_time
+        is_whole = not (self._items.figures is not self._listed or self.changes_over_time)
         others = [] if is_whole else [key for key in self._reachable if key not in self._listed]
         return [*self, *filter(self._can_ever_drop, others)]
 
@@ -236,18 +345,9 @@ class Odds(_Amounts[Value]):
             cause = f'"{question.graph.giving[key][0].name}" never came up: {error.cause}'
             raise UsageError(cause, "Name the items to collect, or raise max_states.") from None
 
-    def _estimate(self, reason: str) -> None:
-        self.reason = reason
-        self._amounts = self._monte_carlo.items()
-        question = self._question
-        with suppress(Inexact, RecursionError):  # another item's stock or pity may be all that was too much
-            if self.changes_over_time and (keys := timeless_items(question)):
-                found = look(question, Items(set(keys)), False, Budget(question.max_states // _SIDE_PART + 1))
-                self._amounts |= {key: self._amount(found, key, False) for key in found.figures}
-
     def _answer(self, calculate: Callable[[bool], Answer], estimate: Callable[[str], Answer]) -> Answer:
         """What was too much for the items is not tried again."""
-        return estimate(self.reason) if self._found is None else self._question.answer(calculate, estimate)
+        return estimate(self._items.reason) if self._items.reason else self._question.answer(calculate, estimate)
 
     def _amount(self, found: Found | None, key: Hashable, is_tag: bool) -> Amount[Value]:
         if found is None or key not in found.figures:
@@ -268,7 +368,7 @@ class Odds(_Amounts[Value]):
 
     def key(self, item: Any) -> Hashable:
         """What an item is listed as."""
-        return self._names.item(item, self._listed)
+        return self._names.item(item, self._known)
 
 
 class _Tags(_Amounts[Value]):
@@ -298,12 +398,3 @@ class _Tags(_Amounts[Value]):
 
     def key(self, name: Any) -> Hashable:
         return self._odds._names.tag(name)
-
-
-def _worth(key: str, drop: Drop) -> float:
-    value = drop.data.get(key, 0) if isinstance(drop.data, dict) else 0
-    if not isinstance(value, int | float):
-        raise UsageError(f'"{key}" is not a number in the data of "{drop.name}"', "Only a number has a mean.")
-    stands_for_parts = drop.entry is not None and has_own(drop.entry, key)
-    parts = [] if stands_for_parts else [part for each in drop.parts.values() for part in each]
-    return value * drop.quantity + sum(_worth(key, part) for part in parts)

@@ -42,7 +42,7 @@ class Analysis:
 
     def needs_guard(self, table: str, entry: Entry) -> bool:
         """Whether its limits or tags can rule something out below it."""
-        return _needs_guard(entry, self.of(table))
+        return bool(entry.limits or entry.tags) and _needs_guard(entry, self.of(table))
 
     def is_surely_live(self, table: str, entry: Entry) -> bool:
         return self._is_surely_live(self._deck.tables[table], entry, self.of(table), {})

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from lootwright.files import FilePath
     from lootwright.odds import Odds
     from lootwright.odds.query import AsksOdds
+    from lootwright.tables.mixes import Rolled
 
 
 def asks_odds(method: Callable[..., "Odds"]) -> "AsksOdds":
@@ -105,7 +106,7 @@ class Deck:
         return self._dealer_class(self, seed, saved, registry, templates, factory, world)
 
     @asks_odds
-    def odds(self, table: str | None = None, /, **options: Any) -> "Odds":
+    def odds(self, table: "Rolled" = None, /, **options: Any) -> "Odds":
         """The odds of a new dealer's first roll. It takes inputs, and the options of lootwright.odds.odds()."""
         from lootwright.odds import odds
 

@@ -202,6 +202,7 @@ class _Numbered(Observable):
     """Sees every drop as a log does, by name."""
 
     sees_all = True
+    takes_walks = False
 
     def __init__(self, numbers: dict[str, int], traces: bool) -> None:
         self._numbers = numbers

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cached_property, partial
+from math import prod
 from typing import Any
 
 from lootwright.dealing.program.table import CompiledTable, Scope
@@ -14,7 +15,7 @@ from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.part_data import keys_read
 from lootwright.odds.building.slicing import Slice, TableGraph
-from lootwright.odds.building.snapshots import Snapshot, Snapshots, StateSpace
+from lootwright.odds.building.snapshots import Snapshot, Snapshots, StateSpace, most_snapshots
 from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
 from lootwright.odds.building.table_roll import TableRoll
 from lootwright.odds.circuit import fixed_point
@@ -31,14 +32,22 @@ class _Deeper(Exception):
 
 
 class Builder:
-    """A table is followed once for each state that it can be rolled in, and only as far as the observable needs."""
+    """A table is followed once for each state that it can be rolled in, and only as far as the observable needs.
 
-    def __init__(self, graph: TableGraph, observable: Observable, fractions: bool, budget: Budget) -> None:
+    With a `count`, only the totals of up to so many rolls of the top table are asked about, not which roll gave what.
+    """
+
+    def __init__(
+        self, graph: TableGraph, observable: Observable, fractions: bool, budget: Budget, count: float | None = None
+    ) -> None:
+        self.count = count
         self.graph = graph
         self.observable = observable
         self.budget = budget
         self.numbers = Numbers(fractions, budget)
         self.keys_read = keys_read(graph.reading, observable.data_keys)
+        if observable.lists_data:
+            self.keys_read |= {*observable.data_keys}
         self.needed = Slice(graph, observable)
         self.space = StateSpace(graph, observable, self.numbers)
         self.is_cut = False  # whether any way was too deep to follow
@@ -73,6 +82,11 @@ class Builder:
                 return changed(ends, lambda end: end.snapshots)
             self._drafts.clear()
         raise Inexact("a table that reaches itself has no end of states")
+
+    @cached_property
+    def most_states(self) -> float:
+        """Between rolls."""
+        return prod([most_snapshots(table, self.needed.entries_of(table)) for table in self.graph.stateful])
 
     def site(self, inputs: Scope, guard: Any, mark: Any) -> Site:
         key = tuple([value_key(value) for value in inputs.values()]), guard, mark

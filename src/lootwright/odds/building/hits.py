@@ -1,7 +1,7 @@
 """What a hit gives: a drop, a nested table's rolls, a card, or a kept result."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from functools import partial
 from itertools import product
 from math import prod
@@ -11,12 +11,11 @@ from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.rules import cards, guards, handing
 from lootwright.odds.building.card_roll import CardRoll, Filling
 from lootwright.odds.building.numbers import Counts
-from lootwright.odds.building.observables import MUTED, UNSEEN
 from lootwright.odds.building.part_data import Data, data_outcomes
 from lootwright.odds.building.snapshots import Kept
 from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
 from lootwright.odds.building.symmetry import Symmetry
-from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Term, is_blank, mix
+from lootwright.odds.circuit.nodes import BLANK, Link, Node, Term, is_blank, mix
 
 if TYPE_CHECKING:
     from lootwright.odds.building.builder import Builder
@@ -40,11 +39,13 @@ class Hits:
         if entry.leads_to_parts and entry.child is not None:
             ends = self.card(entry.child, site, scope, state)
             return self._traced(ends, entry) if self._observable.traces else ends
-        counts = self._counts(entry, scope)
+        counts = self.counts(entry, scope)
         if not counts.amounts:
             return {state: BLANK}
         if entry.child is None:
             ends = self._drop(entry, site, scope, self._admitted(entry, site, state), counts)
+            if self._observable.card is not None:
+                ends = {end: self._observable.judged(entry, site.mark, node) for end, node in ends.items()}
             ends = _or_none(ends, counts, state)
         else:
             ends = self._nested(entry, site, scope, state, counts)
@@ -52,7 +53,7 @@ class Hits:
 
     def card(self, table: CompiledTable, site: Site, scope: Scope, state: State) -> Ends:
         assert table.card is not None
-        counts = self._counts(table.card, scope)
+        counts = self.counts(table.card, scope)
         if not counts.amounts:
             return {state: BLANK}
         seat: Any = None
@@ -67,14 +68,15 @@ class Hits:
             taken = self._symmetry.canonical(filling.state.taken.within(site.guard or guards.NO_GUARD))
             return Filling(State(filling.state.snapshots, taken, state.room, state.log), *filling[1:])
 
-        roll = CardRoll(self._builder, table, site, scope, counts.mean, state.log is not None)
-        own = self._builder.site(site.inputs, site.guard, MUTED) if roll.counts_itself else site
+        roll = CardRoll(self._builder, table, site, scope, counts, state.log is not None)
+        own = self._builder.site(site.inputs, site.guard, self._observable.muting(site.mark, roll.counted_keys))
         terms: dict[State, list[Term]] = defaultdict(list)
         for filling, node in changed(roll.fillings(State(state.snapshots, taken, None, None), seat), closed).items():
             read = {**scope, **dict(filling.read)} if filling.read else scope
             for end, leaf in self._drop(table.card, own, read, filling.state, counts, filling.parts).items():
                 terms[end].append((1, leaf, node))
-        return _or_none(mixed(terms), counts, state)
+        ends = {end: self._observable.judged(table.card, site.mark, node) for end, node in mixed(terms).items()}
+        return _or_none(ends, counts, state)
 
     def force(self, entry: CompiledEntry, site: Site, state: State) -> Ends:
         terms: dict[State, list[Term]] = defaultdict(list)
@@ -92,44 +94,46 @@ class Hits:
                 node = mix([(1, node, self._kept_node(kept, site.mark))])
         return {state: node}
 
-    def _counts(self, entry: CompiledEntry, scope: Scope) -> Counts:
+    def counts(self, entry: CompiledEntry, scope: Scope) -> Counts:
         numbers = self._numbers
         return numbers.fixed(entry.fixed_quantity) if entry.quantity is None else numbers.counts(entry.quantity, scope)
 
-    def _mark(self, entry: CompiledEntry, scope: Scope) -> Any:
-        return self._observable.mark(entry, scope, self._numbers) if self._observable.has_marks else None
+    def _mark(self, entry: CompiledEntry, scope: Scope, muted: Collection[str] = ()) -> Any:
+        return self._observable.mark(entry, scope, self._numbers, muted) if self._observable.has_marks else None
 
     def _kept_node(self, kept: Kept, mark: Any) -> Node:
-        node = self._leaf(kept.entry, _nearest(kept.mark, mark), self._numbers.fixed(kept.quantity))
+        observable = self._observable
+        node = observable.leaf(kept.entry, observable.under(kept.mark, mark), self._numbers.fixed(kept.quantity))
         for _, parts in kept.parts or ():
-            for part in parts if mark is not MUTED and not self._observable.stands_for_parts(kept.entry) else ():
-                node = mix([(1, node, self._kept_node(part, None))])
-        return node
+            for part in parts:
+                node = mix([(1, node, self._kept_node(part, observable.for_parts(kept.entry, mark)))])
+        return observable.judged(kept.entry, mark, node)
 
     def _drop(
         self, entry: CompiledEntry, site: Site, scope: Scope, state: State, counts: Counts, parts: Any = None
     ) -> Ends:
         """Given that its quantity is above 0."""
+        observable, mark = self._observable, site.mark
         if state.log is None:
-            end = state if state.room is None else _after_drop(state, None)
-            return {
-                end: BLANK
-                if site.mark is MUTED
-                else self._leaf(entry, _nearest(self._mark(entry, scope), site.mark), counts)
-            }
+            if observable.has_marks:
+                mark = observable.under(self._mark(entry, scope, observable.muted(entry, mark)), mark)
+            return {state if state.room is None else _after_drop(state, None): observable.leaf(entry, mark, counts)}
         mark = self._mark(entry, scope)
         terms: dict[State, list[Term]] = defaultdict(list)
         datas = data_outcomes(entry, scope, self._builder.keys_read, self._numbers)
         self._builder.budget.spend(len(counts.amounts) * len(datas))
         for (quantity, chance), (data, share) in product(counts.amounts.items(), datas.items()):
-            leaf = self._leaf(entry, _nearest(mark, site.mark), self._numbers.fixed(quantity))
-            kept = self._logged(Kept(entry, quantity, entry.tags, entry.limits, mark, data, parts))
+            own = observable.settled(mark, data)
+            leaf = observable.leaf(entry, observable.under(own, site.mark), self._numbers.fixed(quantity))
+            kept = self._logged(Kept(entry, quantity, entry.tags, entry.limits, own, data, parts))
             terms[_after_drop(state, kept)].append((chance * share, leaf, BLANK))
         return mixed(terms)
 
     def _nested(self, entry: CompiledEntry, site: Site, scope: Scope, state: State, counts: Counts) -> Ends:
         assert entry.child is not None
         mark = self._mark(entry, scope)
+        if state.log is not None:
+            mark = self._observable.settled(mark, None)
         guard = (
             guards.through(site.guard or guards.NO_GUARD, entry)
             if site.guard is not None or entry.needs_guard
@@ -138,7 +142,8 @@ class Hits:
         if guard is not None and guard.hands:
             guard = handing.handed_down(guard, entry, site.inputs)
         if entry.inputs or guard is not site.guard or mark is not None:
-            site = self._builder.site(entry.child_inputs(site.inputs, scope), guard, _nearest(mark, site.mark))
+            inputs = entry.child_inputs(site.inputs, scope)
+            site = self._builder.site(inputs, guard, self._observable.under(mark, site.mark))
         ends = repeated(state, partial(self._builder.table, entry.child, site), counts.every, self._builder.budget)
         if state.log is None:
             return ends
@@ -150,7 +155,8 @@ class Hits:
             self._builder.budget.spend(len(datas) ** len(new) - 1)
             for given in product(datas.items(), repeat=len(new)):  # its values are rolled for each drop
                 drops = [
-                    self._logged(_under(entry, mark, data, each)) for each, (data, _) in zip(new, given, strict=True)
+                    self._logged(self._under(entry, mark, data, each))
+                    for each, (data, _) in zip(new, given, strict=True)
                 ]
                 terms[end._replace(log=(*state.log, *drops))].append((prod(share for _, share in given), node, BLANK))
         return mixed(terms)
@@ -171,11 +177,11 @@ class Hits:
                 return State(state.snapshots, self._symmetry.canonical(taken), state.room, state.log)
         return state
 
-    def _leaf(self, entry: Any, mark: Any, counts: Counts) -> Node:
-        key = UNSEEN if mark is MUTED else self._observable.key(entry, mark)
-        if key is UNSEEN:
-            return BLANK
-        return Leaf(key, counts.amounts, counts.mean if mark is None else counts.mean * self._observable.worth(mark))
+    def _under(self, entry: CompiledEntry, mark: Any, data: Data, kept: Kept) -> Kept:
+        """A drop as it comes out of an entry for a table."""
+        merged = frozenset({**dict(data), **dict(kept.data)}.items())
+        mark = self._observable.under(kept.mark, mark)
+        return kept._replace(tags=kept.tags | entry.tags, limits=kept.limits + entry.limits, mark=mark, data=merged)
 
     def _traced(self, ends: Ends, label: Any) -> Ends:
         return {end: node if is_blank(node) else Link(node, label) for end, node in ends.items()}
@@ -190,19 +196,7 @@ def _or_none(ends: Ends, counts: Counts, state: State) -> Ends:
     return mixed(terms)
 
 
-def _under(entry: CompiledEntry, mark: Any, data: Data, kept: Kept) -> Kept:
-    """A drop as it comes out of an entry for a table."""
-    merged = frozenset({**dict(data), **dict(kept.data)}.items())
-    return kept._replace(
-        tags=kept.tags | entry.tags, limits=kept.limits + entry.limits, mark=_nearest(kept.mark, mark), data=merged
-    )
-
-
 def _after_drop(state: State, kept: Any) -> State:
     return State(
         state.snapshots, state.taken, state.room and state.room - 1, None if state.log is None else (*state.log, kept)
     )
-
-
-def _nearest(mark: Any, outer: Any) -> Any:
-    return outer if mark is None or outer is MUTED else mark

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lootwright.dealing.program.table import CompiledTable, Scope
 from lootwright.dealing.rules import PlacedFormula, placed_error
 from lootwright.errors import FormulaError, UsageError
-from lootwright.formulas import Formula, arithmetic, as_formula, outcomes
+from lootwright.formulas import Formula, arithmetic, as_formula, exact, outcomes, plain
 from lootwright.odds.budget import Budget, Inexact, OverBudget
 from lootwright.odds.circuit.nodes import Number
 from lootwright.tables.origin import Invalid
@@ -35,8 +35,8 @@ class Numbers:
         self.of: Callable[[Any], Number] = Fraction if fractions else float
         self._counts: dict[Hashable, Counts] = {}
 
-    def weight(self, exact: Any) -> Number:
-        return Fraction(exact) if self.fractions else max(float(exact) * _SHRINK, 5e-324)
+    def weight(self, value: Any) -> Number:
+        return Fraction(value) if self.fractions else max(float(value) * _SHRINK, 5e-324)
 
     def fixed(self, count: int) -> Counts:
         if count not in self._counts:
@@ -85,8 +85,16 @@ class Numbers:
                 formula = _calculable(values[key])
                 return self.of(sum(share * outcomes.mean(formula, each) for each, share in scopes))
         except arithmetic.NoValue:
-            cause = f'"{key}" is not a number in the data of "{entry.name}"'
-            raise UsageError(cause, "Only a number has a mean.") from None
+            raise not_a_number(key, entry.name) from None
+
+    def sizes(self, entry: Any, key: str, scope: Scope, summand: PlacedFormula) -> dict[Any, Number]:
+        """The chance of each size of a summand that reads no other value."""
+        with self._listing(summand):
+            shares = outcomes.outcomes(_calculable(summand), scope, self.budget.states_left)
+        self.budget.spend(len(shares))
+        if not all(isinstance(value, int | Fraction) for value in shares):
+            raise not_a_number(key, entry.name)
+        return {exact(plain(value)): self.of(share) for value, share in shares.items()}
 
     def values(self, entry: Any, keys: Collection[str], scope: Scope) -> list[tuple[Scope, Number]]:
         """Each way that an entry's values of these keys can fall, with those that they depend on."""
@@ -110,6 +118,10 @@ class Numbers:
             raise OverBudget(f"{placed.formula.text:.60} has too many values to list") from None
         except FormulaError as error:
             raise placed_error(placed.origin, Invalid.of(error)) from None
+
+
+def not_a_number(key: str, item: str) -> UsageError:
+    return UsageError(f'"{key}" is not a number in the data of "{item}"', "Only numbers can be added up.")
 
 
 def may_be_random(function: Formula) -> Inexact:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Hashable
 from typing import Any
 
 from lootwright.dealing.program.table import CompiledTable
-from lootwright.odds.building.numbers import Numbers
-from lootwright.odds.circuit.nodes import Number
-from lootwright.tables.parts import has_own
+from lootwright.odds.building.numbers import Counts, Numbers
+from lootwright.odds.circuit.nodes import BLANK, Leaf, Node, Number
+from lootwright.tables.parts import data_of, has_own
 
 
 def key_of(entry: Any) -> Hashable:
@@ -15,15 +15,24 @@ def key_of(entry: Any) -> Hashable:
     return key
 
 
+def data_likeness(entry: Any, keys: Collection[str]) -> Hashable:
+    data = data_of(entry.source)
+    return tuple([(name, placed.formula) for name, placed in entry.values]), *[repr(data.get(key)) for key in keys]
+
+
 class Observable:
     """Sees no drop at all.
 
-    A `mark` is what an entry for a table hands down to its drops. The nearest one holds, and a card's parts do
+    A `mark` is what an entry hands down to its drops. By default the nearest one holds, and a card's parts do
     not get the card's. The `entry` of these methods may also stand for a drop that a dealer has kept.
     """
 
     sees_all = False
     has_marks = False
+    is_averaged = False  # whether only means are asked for
+    takes_walks = True  # whether those who read the circuit know a Walk
+    lists_data = False  # whether each way that its keys of data can fall is followed, and not only their means
+    card: Hashable = None  # the item whose drops it judges one by one, each with its parts
     traces = False  # whether the circuit tells the entries that lead to each drop
     watched: CompiledTable | None = None  # the table whose own entries' hits are counted, by their index
     keys: Collection[Hashable] | None = None  # if given, it notices no entries but those of these items
@@ -37,6 +46,11 @@ class Observable:
     def may_mark(self, entry: Any) -> bool:
         return False
 
+    def likeness(self, entry: Any) -> Hashable:
+        """All that it sees in one of an item, with no mark from above. None if that is nothing."""
+        key = self.key(entry, self.may_mark(entry) or None)
+        return None if key is UNSEEN else (key,)
+
     def notices(self, entry: Any) -> bool:
         """Whether it is on account of this entry that something counts."""
         return (
@@ -45,16 +59,43 @@ class Observable:
             or (entry.serial >= 0 and self.key(entry, None) is not UNSEEN)
         )
 
-    def mark(self, entry: Any, scope: dict[str, Any], numbers: Numbers) -> Any:
+    def mark(self, entry: Any, scope: dict[str, Any], numbers: Numbers, muted: Collection[str] = ()) -> Any:
         return True if self.may_mark(entry) else None
 
-    def stands_for_parts(self, card: Any) -> bool:
-        """A card that has a price of its own has counted that of its parts."""
-        return any(has_own(card.source, name) for name in self.data_keys)
+    def under(self, mark: Any, outer: Any) -> Any:
+        """An entry's own mark, together with that from above."""
+        return outer if mark is None or outer is MUTED else mark
 
-    def worth(self, mark: Any) -> Number:
-        """What one of it adds to the mean."""
-        return 1
+    def settled(self, mark: Any, data: Any) -> Any:
+        """Once the drop's data has fallen so. With None, it falls only after the drop is counted."""
+        return mark
+
+    def muted(self, entry: Any, mark: Any) -> Collection[str]:
+        """The keys of data that do not count for an entry under a mark."""
+        return self.data_keys if mark is MUTED else ()
+
+    def muting(self, mark: Any, keys: Collection[str]) -> Any:
+        return MUTED if keys else mark
+
+    def for_parts(self, card: Any, outer: Any, counted: Collection[str] = ()) -> Any:
+        """A card that has a price of its own has counted that of its parts, unless it leaves them to be `counted`."""
+        return self.muting(
+            None, [it for it in self.data_keys if outer is MUTED or (has_own(card.source, it) and not counted)]
+        )
+
+    def leaf(self, entry: Any, mark: Any, counts: Counts) -> Node:
+        key = UNSEEN if mark is MUTED else self.key(entry, mark)
+        if key is UNSEEN:
+            return BLANK
+        return Leaf(key, counts.amounts, counts.mean * mark if self.is_averaged else counts.mean)
+
+    def summand(self, card: Any, outer: Any, key: str, values: dict[Any, Number]) -> Node:
+        """A part of a card's own value, with the chance of each size."""
+        return Leaf(key, {1: 1}, sum([value * chance for value, chance in values.items()]))
+
+    def judged(self, entry: Any, outer: Any, node: Node) -> Node:
+        """A drop together with its parts."""
+        return node
 
 
 UNSEEN = object()
@@ -92,22 +133,34 @@ class Tag(Observable):
         return self.tag in entry.tags
 
 
+class Through(Tag):
+    """The drops of one entry."""
+
+    def __init__(self, entry: Any) -> None:
+        self._name, self._entry = entry.name, entry
+
+    def may_mark(self, entry: Any) -> bool:
+        return entry is self._entry
+
+
 class Data(Tag):
     """A number in the drops' data. Its mark is that number's mean."""
+
+    is_averaged = True
 
     def __init__(self, name: str) -> None:
         self._name = name
         self.data_keys = (name,)
 
+    def likeness(self, entry: Any) -> Hashable:
+        return data_likeness(entry, self.data_keys) if self.may_mark(entry) else None
+
     def may_mark(self, entry: Any) -> bool:
         data = entry.has_data and entry.source.data
         return (isinstance(data, dict) and self._name in data) or any(name == self._name for name, _ in entry.values)
 
-    def mark(self, entry: Any, scope: dict[str, Any], numbers: Numbers) -> Any:
-        return numbers.data_mean(entry, self._name, scope) if self.may_mark(entry) else None
-
-    def worth(self, mark: Any) -> Number:
-        return mark
+    def mark(self, entry: Any, scope: dict[str, Any], numbers: Numbers, muted: Collection[str] = ()) -> Any:
+        return numbers.data_mean(entry, self._name, scope) if self.may_mark(entry) and not muted else None
 
 
 class EntryHits(Observable):

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from math import comb
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.table import CompiledEntry
+from lootwright.odds.budget import Growth
 from lootwright.odds.building.states import Ends, State, mixed
-from lootwright.odds.building.without_replacement import MOST_PICKS, WIDEST_RATIO, picks_won
-from lootwright.odds.circuit.nodes import BLANK, Leaf, Node, Number, Term, is_blank, mix, repeat
+from lootwright.odds.building.unique_sets import Option, all_picks
+from lootwright.odds.circuit.nodes import BLANK, Node, Number, Term, mix, repeat
 
 if TYPE_CHECKING:
     from lootwright.odds.building.table_roll import Misses, TableRoll
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Hand = tuple[State, int, int, tuple[tuple[int, Number], ...]]
 Moves = dict[tuple[int, Hand], tuple[Number, Node]]  # by what a pick costs and leads to, its chance and drops
 
-_FEW_SETS = 300  # of unique entries; more are not listed if a race can be run instead
+_FEW_HANDS = 200  # more are kept in arrays
 _FEW_UNIQUE = 12  # their sets are soon listed
 _MOVES_REMEMBERED = 1_000
 
@@ -45,15 +45,24 @@ class Picks:
             lefts: dict[int, Number] = {}
             for count, chance in counts.items():
                 lefts[max(0, count - spent)] = lefts.get(max(0, count - spent), 0) + chance
-            node = self._raced(state, lefts) or self._repeated(hand, lefts)
+            if urn := self._roll.urn(state, max(counts)):
+                for end, drawn in urn.picks(self._misses, state, lefts).items():
+                    self._done[end, counted, 0].append((1, before, drawn))
+                continue
+            node = self._walked(state, lefts) or self._repeated(hand, lefts)
             if node is not None:
                 self._done[state, counted, 0].append((1, before, node))
                 continue
             self._foresee(state, max(lefts))
             for left, chance in lefts.items():
                 self._levels[left][hand].append((chance, before, BLANK))
-        while self._levels:  # the most picks first, so that all the ways to a hand are in before it is played
+        growth = Growth(self._budget) if self._levels else None
+        while (
+            growth and self._levels
+        ):  # the most picks first, so that all the ways to a hand are in before it is played
             left = max(self._levels)
+            if self._cheapest == self._dearest:
+                growth.enter(len(self._levels[left]), left // self._cheapest)
             self._play_level(left, self._levels.pop(left))
         return mixed(self._done)
 
@@ -100,7 +109,7 @@ class Picks:
         most = max(lefts)
         moves = self._moves(hand, most)
         if not moves:  # there are none, too, while no way out of a loop has yet been found
-            return None if hand[0].room != 0 and self._options(hand[0], hand[2], most) else BLANK
+            return None if hand[0].room != 0 and self._options(hand, most) else BLANK
         (cost, after), (chance, node) = next(iter(moves.items()))
         if len(moves) > 1 or after != hand:
             return None
@@ -109,32 +118,24 @@ class Picks:
             times[left // cost] = times.get(left // cost, 0) + share
         return repeat(mix([(chance, node, BLANK)]), times)
 
-    def _raced(self, state: State, lefts: dict[int, Number]) -> Node | None:
-        """All the picks, if there are many sets of unique entries, and all that count give the same."""
-        roll, most = self._roll, max(lefts)
-        if not roll.can_race or not 1 < most <= MOST_PICKS:
+    def _walked(self, state: State, lefts: dict[int, Number]) -> Node | None:
+        """All the picks, if they come to many hands but change no state."""
+        roll, most, builder = self._roll, max(lefts), self._roll.builder
+        choices = len(roll.unique) + (self._cheapest < self._dearest)
+        if not choices or most < 2 * self._cheapest or min(2**choices, choices**2 * most) * most <= _FEW_HANDS:
             return None
-        unique = len(roll.unique)
-        if comb(unique, min(most - 1, unique // 2)) <= _FEW_SETS:
+        if builder.numbers.fractions or not builder.observable.takes_walks or roll.table.skips_repeats:
             return None
-        entries, gifts = [], {}
-        for entry in roll.weighted:
-            if (weight := roll.live_rate(entry, self._misses, state, True)) is not None:
-                ends = self._hit(entry, state)
-                if ends.keys() != {state}:
-                    return None
-                entries.append((weight, entry in roll.unique, not is_blank(ends[state])))
-                if not is_blank(ends[state]):
-                    gifts[_likeness(ends[state])] = ends[state]
-        weights = [weight for weight, _, _ in entries]
-        if len(gifts) != 1 or max(weights) > min(weights) * WIDEST_RATIO:
-            return None if gifts else BLANK
-        self._budget.spend(len(entries))
-        times: dict[int, Number] = {}
-        for left, chance in lefts.items():
-            for count, share in picks_won(entries, left, self._budget).items():
-                times[count] = times.get(count, 0) + chance * share
-        return repeat(next(iter(gifts.values())), times)
+        if roll.table in builder.graph.looping or state.room is not None or any(map(roll.noted, roll.weighted)):
+            return None
+        options = []
+        for entry, weight, twins in self._options((state, 0, 0, ()), most):
+            ends = self._hit(entry, state)
+            if ends.keys() != {state}:
+                return None
+            is_unique = entry in roll.unique
+            options.append(Option(entry.cost, weight if is_unique else weight * twins, twins * is_unique, ends[state]))
+        return all_picks(options, lefts, self._budget) if options else None
 
     def _moves(self, hand: Hand, left: int) -> Moves:
         """What one pick can cost and lead to. After the last, what was used no longer matters."""
@@ -154,7 +155,7 @@ class Picks:
 
     def _terms(self, hand: Hand, left: int, is_last: bool) -> dict[Any, list[Term]]:
         state, counted, used, wasted = hand
-        options = self._options(state, used, left)
+        options = self._options(hand, left)
         wastes = [(cost, weight) for cost, weight in wasted if cost <= left]
         total = sum([weight * twins for _, weight, twins in options]) + sum([weight for _, weight in wastes])
         terms: dict[Any, list[Term]] = defaultdict(list)
@@ -171,15 +172,18 @@ class Picks:
         self._budget.spend(len(self._roll.weighted) // 8 + max(0, len(options) - len(terms)))
         return terms
 
-    def _options(self, state: State, used: int, left: int) -> list[list[Any]]:
+    def _options(self, hand: Hand, left: int) -> list[list[Any]]:
         """Each live entry with its weight, and for how many twins it stands. So twins share their states."""
-        roll = self._roll
+        roll, (state, counted, used, _) = self._roll, hand
+        twins = roll.twins
         options: dict[Hashable, list[Any]] = {}
         for entry in roll.weighted:
             if entry.cost <= left and not (used and used >> entry.index & 1):
                 weight = roll.live_rate(entry, self._misses, state, True)
                 if weight is not None:
-                    key = (roll.twins[entry], roll.left(entry, state)) if entry in roll.twins else entry
+                    key: Hashable = entry
+                    if entry in twins:
+                        key = twins[entry], roll.left(entry, state), bool(counted and counted & roll.noted(entry))
                     options.setdefault(key, [entry, weight, 0])[2] += 1
         return list(options.values())
 
@@ -194,7 +198,3 @@ class Picks:
 
 def bit(place: int) -> int:
     return 0 if place < 0 else 1 << place
-
-
-def _likeness(node: Node) -> Hashable:
-    return (node.key, node.mean, *node.amounts.items()) if type(node) is Leaf else node

@@ -9,7 +9,7 @@ from typing import Any
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.dealing.rules import DealerState
 from lootwright.odds.building.effects import INDEPENDENT, TIMELESS, has_only
-from lootwright.odds.building.observables import UNSEEN, Observable, key_of
+from lootwright.odds.building.observables import Observable, key_of
 from lootwright.tables import Entry
 from lootwright.tables.graph import components, reachable
 from lootwright.tables.keys import Effect
@@ -28,7 +28,8 @@ def own_entries(table: CompiledTable) -> list[CompiledEntry]:
 class TableGraph:
     """The tables that one table reaches, and how they hang together."""
 
-    def __init__(self, top: CompiledTable, dealer_state: DealerState, guard: Any) -> None:
+    def __init__(self, top: CompiledTable, dealer_state: DealerState, guard: Any, is_mix: bool = False) -> None:
+        self.mix = top if is_mix else None
         self.dealer_state = dealer_state
         self.guard = guard
         self.is_guarded = guard is not None or dealer_state.is_overridden
@@ -37,7 +38,10 @@ class TableGraph:
         self.looping: set[CompiledTable] = set()  # those that reach a table that reaches itself
         self._plainly_distinct: dict[CompiledTable, bool] = {}
         self._placed: set[CompiledTable] = set()
-        self._top = top
+        self.top = top
+        self.rates: dict[Hashable, dict[Hashable, Any]] = {}  # this and the next two serve one builder after another
+        self.pools: dict[Hashable, Any] = {}
+        self.races: dict[Hashable, Any] = {}
         self.reading: list[CompiledTable] = []  # the cards that read their parts
         self.extend(top)
         self.stateful = [table for table in self.tables if table.keeps_state]
@@ -82,19 +86,14 @@ class TableGraph:
             )
         return self._plainly_distinct.get(table, False)
 
-    def can_race(self, table: CompiledTable) -> bool:
-        """Whether nothing but `unique` makes one pick differ from the next."""
-        is_plain = table.facts.effects in TIMELESS and not (table.skips_repeats or table in self.looping)
-        return is_plain and all(
-            entry.cost == 1 for entry in table.entries if not entry.source.always or self.is_changed(table)
-        )
-
     def is_free(self, card: CompiledTable) -> bool:
         """Whether a card's slots have nothing to do with each other, whatever is above it."""
         return self.is_surely_live(card) and not (self.tables[-1].has_limits or card.handed)
 
     def leads_on(self, entry: CompiledEntry) -> bool:
-        """Whether an entry's table is sure to be live below it."""
+        """Whether an entry's table is sure to be live below it, or is rolled in any case."""
+        if entry.owner is self.mix:
+            return True
         return entry.child is not None and entry.child.is_surely_live and not (self.is_guarded or entry.needs_guard)
 
     def noticed(self, observable: Observable) -> list[CompiledEntry]:
@@ -132,7 +131,7 @@ class TableGraph:
         def below(table: CompiledTable) -> list[CompiledTable]:
             return [entry.child for entry in lasting(table) if entry.child] + [child for _, child in table.slots]
 
-        return {entry for table in reachable([self._top], below) for entry in lasting(table)}
+        return {entry for table in reachable([self.top], below) for entry in lasting(table)}
 
     @cached_property
     def has_once(self) -> bool:
@@ -158,10 +157,13 @@ class TableGraph:
         if self.guard is not None:
             names.update(self.guard.exclude, self.guard.only or ())
         if any(table.distinct is True for table in self.tables):
-            has_cards = any(table.card for table in self.tables)
             counts = Counter(entry.name for entry in self.entries if entry.serial >= 0)
-            names.update(name for name, count in counts.items() if count > 1 or has_cards)
+            names.update(name for name, count in counts.items() if count > 1)
         return names
+
+    @cached_property
+    def has_nested_distinct(self) -> bool:
+        return any(table.distinct is True for table in self.tables) and any(table.card for table in self.tables)
 
     @cached_property
     def _tagged(self) -> dict[str, list[CompiledEntry]]:
@@ -193,11 +195,14 @@ class Slice:
         self._competing: set[CompiledTable] = set()  # their picks matter
         self._tried: dict[CompiledTable, int] = {}  # in `mode: first`, how many entries matter
         self._twins: dict[tuple[CompiledTable, Observable], dict[CompiledEntry, int]] = {}
+        self._marks_drops = False  # whether an entry for a table makes drops count that would not by themselves
         if observable.sees_all:
             self.tables.update(graph.tables)
             return
         self._need(graph.noticed(observable))
-        self._observe([entry.child for entry in self._waiting if entry.child and observable.may_mark(entry)])
+        marked = [entry.child for entry in self._waiting if entry.child and observable.may_mark(entry)]
+        self._marks_drops = bool(marked)
+        self._observe(marked)
         self._observe([table for table in graph.tables if graph.is_changed(table)])
         while self._waiting:
             self._follow(self._waiting.pop())
@@ -212,8 +217,22 @@ class Slice:
             table.entries if self._observable.sees_all else [entry for entry in table.entries if entry in self.entries]
         )
 
-    def twins(self, table: CompiledTable, observable: Observable) -> dict[CompiledEntry, int]:
-        """Numbers its entries so that those which could swap places, unseen by the observable, have the same number."""
+    def likeness(self, entry: CompiledEntry) -> Hashable:
+        """Equal for entries whose drops the observable cannot tell apart. None if it sees none."""
+        if entry.child is not None:
+            return entry if entry.child in self.tables else None
+        seen = self._observable.likeness(entry) if entry.serial >= 0 else None
+        if entry.serial < 0 or (seen is None and not self._marks_drops):
+            return None
+        return entry if self._observable.traces else (seen, entry.source.quantity)
+
+    def twins(
+        self, table: CompiledTable, observable: Observable, at_the_start: bool = False
+    ) -> dict[CompiledEntry, int]:
+        """Numbers its entries so that those which could swap places, unseen by the observable, have the same number.
+
+        In a card, two that are both live may yet differ to a `distinct` further out; but not `at_the_start`.
+        """
         if (table, observable) not in self._twins:
             kinds: dict[Hashable, int] = {}
             graph = self._graph
@@ -222,6 +241,7 @@ class Slice:
             )
             is_symmetric &= not any(card.handed or observable.data_keys for card in graph.reading)
             is_symmetric &= not graph.is_changed(table) and not graph.has_once
+            is_symmetric &= at_the_start or not graph.has_nested_distinct
             self._twins[table, observable] = {
                 entry: kinds.setdefault(kind, len(kinds))
                 for entry in (self.entries_of(table) if is_symmetric else ())
@@ -231,17 +251,15 @@ class Slice:
 
     def _kind(self, entry: CompiledEntry, observable: Observable) -> Hashable:
         child, source, graph = entry.child, entry.source, self._graph
-        if entry.counter >= 0 or entry.cooldown or entry.name in graph.conspicuous or not source.is_weighted:
+        if entry.counter >= 0 or entry.name in graph.conspicuous or not source.is_weighted:
             return None
         if child is not None and (child in self.tables or not graph.leads_on(entry) or entry.owner in self._observed):
             return None
-        if observable.has_marks and (entry.values or entry.has_data):
-            return None
-        key = observable.key(entry, None) if entry.serial >= 0 else None
+        seen = observable.likeness(entry) if entry.serial >= 0 else ()
         quantity = (
-            source.quantity if key is not UNSEEN or observable.has_marks or entry.owner in self._observed else None
+            source.quantity if seen is not None or observable.has_marks or entry.owner in self._observed else None
         )
-        return key, quantity, entry.tags, entry.limits, _other_effects(source)
+        return seen, quantity, entry.tags, entry.limits, _other_effects(source)
 
     def _is_free(self, card: CompiledTable) -> bool:
         return self._graph.is_free(card) and not (card.readings and self._observable.data_keys)

@@ -1,9 +1,11 @@
 """A dealer's state as a value that never changes, so that many futures can be held side by side."""
 
+from math import inf, prod
 from typing import Any, NamedTuple
 
-from lootwright.dealing.program.table import CompiledTable
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.dealing.rules import Supposition
+from lootwright.odds.building.counters import ceiling
 from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.part_data import Data, as_data, keys_read
@@ -38,9 +40,10 @@ class Snapshot(NamedTuple):
     misses: tuple[int, ...]  # by counter
     kept: tuple[Kept, ...] | None
     waits: frozenset[tuple[int, int]] = frozenset()  # the index of each entry that sits out, and for how many rolls
+    drawn: tuple[int, ...] = ()  # how often each side of its urn has been, if it has one
 
     def refilled(self, table: CompiledTable) -> "Snapshot":
-        return self._replace(left=full_stock(table), kept=None)
+        return self._replace(left=full_stock(table), kept=None, drawn=())
 
 
 Snapshots = tuple[Any, ...]  # a Snapshot for each table that keeps state; None for one that is out of reach
@@ -75,6 +78,16 @@ class StateSpace:
                 kept = None if snapshot.kept is None else [each.drop() for each in snapshot.kept]
                 self._supposition.suppose(table, snapshot.left, snapshot.misses, dict(snapshot.waits), kept)
         return self._supposition
+
+
+def most_snapshots(table: CompiledTable, entries: list[CompiledEntry]) -> float:
+    """That these of its entries can make."""
+    cooling = [entry.cooldown for entry in entries if entry.cooldown]
+    waits = prod([cooldown + 1.0 for cooldown in cooling])
+    if cooling and table.fixed_picks == 1 and all(entry.way == "weight" for entry in entries):
+        waits = min(waits, prod([len(cooling) + 1.0] * min(max(cooling), 100)))
+    counts = [entry.stock for entry in entries if entry.stock >= 0] + [ceiling(it) for it in entries if it.counter >= 0]
+    return inf if table.once else waits * prod([count + 1.0 for count in counts])
 
 
 def full_stock(table: CompiledTable) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
-from lootwright.odds.budget import Budget
+from lootwright.odds.budget import Budget, Growth
 from lootwright.odds.building.snapshots import Kept, Snapshots
 from lootwright.odds.circuit.nodes import BLANK, Node, Number, Term, mix, repeat
 
@@ -66,7 +66,9 @@ def repeated(state: State, step: Callable[[State], Ends], counts: dict[int, Numb
         return step(state)
     done: dict[State, list[Term]] = defaultdict(list)
     ends: Ends = {state: BLANK}
+    growth = Growth(budget)
     for taken in range(most + 1):
+        growth.enter(len(ends), most - taken)
         following: dict[State, list[Term]] = defaultdict(list)
         for now, before in ends.items():
             after = {now: BLANK} if taken == most or now.room == 0 else step(now)

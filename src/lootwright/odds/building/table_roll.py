@@ -1,15 +1,16 @@
 """Every way that the entries of one table can be hit, in one roll whose `let` is known."""
 
-from collections.abc import Hashable
-from functools import partial
+from collections import defaultdict
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
-from lootwright.dealing.rules import NO_OVERRIDE, exact_rate
+from lootwright.dealing.rules import NO_OVERRIDE, exact_rate, value_key
 from lootwright.odds.building.counters import ceiling, is_off_for_good
 from lootwright.odds.building.picks import Picks, bit
 from lootwright.odds.building.snapshots import Snapshot
 from lootwright.odds.building.states import Ends, Site, State, changed, mixed, then
+from lootwright.odds.building.urn import Urn, urn_of
 from lootwright.odds.circuit.nodes import BLANK, Leaf, Node, mix
 
 if TYPE_CHECKING:
@@ -24,14 +25,16 @@ class TableRoll:
     ) -> None:
         """`is_distinct` makes each item unique."""
         self.builder = builder
-        self._table = table
-        self._site = site
-        self._scope = scope
+        self.table = table
+        self.site = site
+        self.scope = scope
         self._is_watched = is_watched
         self._place = builder.space.places.get(table, -1)
         table_state = builder.graph.dealer_state.tables.get(table)
         self._overrides = (table_state and table_state.overrides) or {}
-        self._rates: dict[Hashable, Any] = {}
+        key = table, builder.numbers.fractions, *[value_key(scope[name]) for name in table.rate_names]
+        self._rates = builder.graph.rates.setdefault(key, {})
+        self._urns: dict[int, Urn | None] = {}
         self._always: list[CompiledEntry] = []
         self.weighted: list[CompiledEntry] = []
         self._chances: list[CompiledEntry] = []
@@ -39,22 +42,38 @@ class TableRoll:
         for entry in builder.needed.entries_of(table):
             self._sort(entry)
         self.unique = {entry for entry in self.weighted if entry.unique or (is_distinct and entry.serial >= 0)}
-        has_state = table.needs_checks or is_distinct or site.guard is not None
-        self.twins = builder.needed.twins(table, builder.observable) if has_state else {}
-        self.can_race = (
-            bool(self.unique) and site.guard is None and not builder.numbers.fractions and builder.graph.can_race(table)
-        )
+        self._has_state = table.needs_checks or is_distinct or site.guard is not None
+
+    @cached_property
+    def twins(self) -> dict[CompiledEntry, int]:
+        return self.builder.needed.twins(self.table, self.builder.observable) if self._has_state else {}
+
+    @cached_property
+    def _cooling_twins(self) -> list[list[int]]:
+        kinds: dict[int, list[int]] = defaultdict(list)
+        for entry, kind in self.twins.items() if self.site.guard is None else ():
+            kinds[kind] += [entry.index] * (entry.cooldown > 0 and entry.stock < 0)
+        return [twins for twins in kinds.values() if len(twins) > 1]
+
+    def urn(self, state: State, most_picks: int) -> Urn | None:
+        if not self._has_state or self._is_watched or self.builder.observable.sees_all:
+            return None
+        if state.room is not None or state.log is not None:
+            return None
+        if most_picks not in self._urns:
+            self._urns[most_picks] = urn_of(self, most_picks)
+        return self._urns[most_picks]
 
     def ends(self, state: State) -> Ends:
         budget = self.builder.budget
-        misses = state.snapshots[self._place].misses if self._table.counters else ()
+        misses = state.snapshots[self._place].misses if self.table.counters else ()
         hands: dict[Any, Node] = {(state, 0, 0): BLANK}  # a state, `counted`, and the picks used or whether it is over
         for entry in self._always:
             hands = then(hands, partial(self._hit_always, entry, misses), budget)
         if self.weighted:
-            table, numbers = self._table, self.builder.numbers
+            table, numbers = self.table, self.builder.numbers
             picks = (
-                numbers.fixed(table.fixed_picks) if table.fixed_picks >= 0 else numbers.counts(table.picks, self._scope)
+                numbers.fixed(table.fixed_picks) if table.fixed_picks >= 0 else numbers.counts(table.picks, self.scope)
             )
             hands = Picks(self, misses).play(hands, picks.every)
         elif self._always:
@@ -65,21 +84,26 @@ class TableRoll:
 
     def _sort(self, entry: CompiledEntry) -> None:
         if entry.counter >= 0:
-            if self.builder.graph.has_fixed_inputs and is_off_for_good(entry, self._scope, self._overrides):
+            if self.builder.graph.has_fixed_inputs and is_off_for_good(entry, self.scope, self._overrides):
                 return
             self._counters.append((entry, ceiling(entry)))
         way = entry.way
         if entry.index in self._overrides:
-            way = self._table.source.way_of(entry.source, self._overrides[entry.index].always)
+            way = self.table.source.way_of(entry.source, self._overrides[entry.index].always)
         group = self.weighted if way == "weight" else self._always if way == "always" else self._chances
-        if entry.reads_misses or entry.reads_left:
-            group.append(entry)
-        elif (rate := self._evaluate(entry, self._scope, group is self.weighted)) is not None:
-            self._rates[entry] = rate
+        if entry.reads_misses or entry.reads_left or self.rate(entry, 0, 0, group is self.weighted) is not None:
             group.append(entry)
 
-    def _evaluate(self, entry: CompiledEntry, scope: Scope, is_weight: bool) -> Any:
+    def rate(self, entry: CompiledEntry, misses: int, left: int, is_weight: bool) -> Any:
         """A weight; or the chances of a hit and of none. None if it is switched off."""
+        key = (entry, misses, left) if entry.reads_misses or entry.reads_left else entry
+        rate = self._rates.get(key, self)
+        if rate is self:
+            scope = self.scope if key is entry else entry.with_state(self.scope, misses, left)
+            rate = self._rates[key] = self._evaluate(entry, scope, is_weight)
+        return rate
+
+    def _evaluate(self, entry: CompiledEntry, scope: Scope, is_weight: bool) -> Any:
         rate = exact_rate(entry, scope, self._overrides.get(entry.index, NO_OVERRIDE), False)
         if rate is None:
             return None
@@ -88,7 +112,7 @@ class TableRoll:
 
     def noted(self, entry: CompiledEntry) -> int:
         """What a hit adds to `counted`: a bit for its counter, and one for its cooldown."""
-        return bit(entry.counter) | bit(len(self._table.counters) + entry.index if entry.cooldown else -1)
+        return bit(entry.counter) | bit(len(self.table.counters) + entry.index if entry.cooldown else -1)
 
     def left(self, entry: CompiledEntry, state: State) -> int:
         return 1 if entry.stock < 0 else state.snapshots[self._place].left[entry.shelf]
@@ -98,15 +122,13 @@ class TableRoll:
         left = self.left(entry, state)
         if not left or (entry.cooldown and entry.index in dict(state.snapshots[self._place].waits)):
             return None
-        rate = self._rates.get(entry)
-        if rate is None:
-            count = 0 if entry.counter < 0 else misses[entry.counter]
-            key = entry, count, left
-            if key not in self._rates:
-                self._rates[key] = self._evaluate(entry, entry.with_state(self._scope, count, left), is_weight)
-            rate = self._rates[key]
-        builder, site = self.builder, self._site
+        rate = self._rates.get(entry) or self.rate(
+            entry, 0 if entry.counter < 0 else misses[entry.counter], left, is_weight
+        )
+        builder, site = self.builder, self.site
         if rate is None or (site.guard is None and (entry.child is None or builder.graph.leads_on(entry))):
+            return rate
+        if self.table is builder.graph.mix:
             return rate
         scope = self._scope_of(entry, misses, state)
         is_live = builder.space.supposing(state.snapshots).can_give(entry, site.inputs, scope, site.guard, state.taken)
@@ -115,15 +137,15 @@ class TableRoll:
     def stays_live(self, entry: CompiledEntry) -> bool:
         """Whether it is live in every state, and its hit is sure to end."""
         graph = self.builder.graph
-        if entry not in self._rates or entry.stock >= 0 or entry.cooldown or self._site.guard is not None:
+        if entry.reads_misses or entry.stock >= 0 or entry.cooldown or self.site.guard is not None:
             return False
         return entry.child is None or (graph.leads_on(entry) and entry.child not in graph.looping)
 
     def _scope_of(self, entry: CompiledEntry, misses: Misses, state: State) -> Scope:
         if not entry.gives_by_state:
-            return self._scope
+            return self.scope
         left = self.left(entry, state)
-        return entry.with_state(self._scope, 0 if entry.counter < 0 else misses[entry.counter], left)
+        return entry.with_state(self.scope, 0 if entry.counter < 0 else misses[entry.counter], left)
 
     def hit(self, entry: CompiledEntry, misses: Misses, state: State) -> Ends:
         scope = self._scope_of(entry, misses, state)
@@ -131,12 +153,18 @@ class TableRoll:
             snapshot, shelf = state.snapshots[self._place], entry.shelf
             left = (*snapshot.left[:shelf], snapshot.left[shelf] - 1, *snapshot.left[shelf + 1 :])
             state = State(
-                self.builder.space.written(state.snapshots, self._table, Snapshot(left, *snapshot[1:])), *state[1:]
+                self.builder.space.written(state.snapshots, self.table, Snapshot(left, *snapshot[1:])), *state[1:]
             )
-        ends = self.builder.hits.give(entry, self._site, scope, state)
+        ends = self.builder.hits.give(entry, self.site, scope, state)
         if self._is_watched:
             return {end: mix([(1, Leaf(entry.index, {1: 1}, 1), node)]) for end, node in ends.items()}
         return ends
+
+    def gift(self, entry: CompiledEntry, state: State) -> Node:
+        """The drops of a live entry whose hit has no bearing on the state, but for using the entry up."""
+        site = self.builder.site(self.site.inputs, None, self.site.mark)
+        (node,) = self.builder.hits.give(entry, site, self.scope, state).values()
+        return node
 
     def _hit_always(self, entry: CompiledEntry, misses: Misses, hand: Any) -> dict[Any, Node]:
         state, counted, spent = hand
@@ -152,7 +180,7 @@ class TableRoll:
             return {hand: BLANK}
         counted |= self.noted(entry)
         terms = {
-            (end, counted, int(self._table.takes_first)): [(rate[0], node, BLANK)]
+            (end, counted, int(self.table.takes_first)): [(rate[0], node, BLANK)]
             for end, node in self.hit(entry, misses, state).items()
         }
         if rate[1]:
@@ -161,21 +189,23 @@ class TableRoll:
 
     def _count_misses(self, hand: Any) -> State:
         state: State = hand[0]
-        if not self._counters and not self._table.cooling:
+        if not self._counters and not self.table.cooling:
             return state
         snapshot = state.snapshots[self._place]
         misses = list(snapshot.misses)
         for entry, most in self._counters:
-            is_gone = entry.stock >= 0 and not snapshot.left[entry.shelf] and not self._table.refills_when_empty
+            is_gone = entry.stock >= 0 and not snapshot.left[entry.shelf] and not self.table.refills_when_empty
             misses[entry.counter] = (
                 0 if is_gone or hand[1] >> entry.counter & 1 else min(misses[entry.counter] + 1, most)
             )
         waits = {index: wait - 1 for index, wait in snapshot.waits if wait > 1}
-        cooled = hand[1] >> len(self._table.counters)
+        cooled = hand[1] >> len(self.table.counters)
         while cooled:
             index = cooled.bit_length() - 1
-            waits[index] = self._table.entries[index].cooldown
+            waits[index] = self.table.entries[index].cooldown
             cooled ^= 1 << index
-        after = Snapshot(snapshot.left, tuple(misses), snapshot.kept, frozenset(waits.items()))
-        snapshots = self.builder.space.written(state.snapshots, self._table, after)
+        for twins in self._cooling_twins if waits else ():  # which of them waits makes no difference
+            waits |= zip(twins, sorted([waits.pop(index) for index in twins if index in waits]), strict=False)
+        after = Snapshot(snapshot.left, tuple(misses), snapshot.kept, frozenset(waits.items()), snapshot.drawn)
+        snapshots = self.builder.space.written(state.snapshots, self.table, after)
         return State(snapshots, *state[1:])

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from lootwright.odds.circuit.nodes import Leaf, Link, Mix, Node, Repeat, groups_under
+from lootwright.odds.circuit.walk import Walk
 
 NEARLY_CERTAIN = 1 - 1e-9  # rounding takes no certain event below this
 
@@ -21,6 +22,8 @@ def certain_keys(root: Node, keys: Sequence[Hashable]) -> list[Hashable]:
             for _, first, second in node.terms:
                 found &= of(first) | of(second)
             return found
+        if isinstance(node, Walk):
+            return node.certain([of(gift) for gift in node.gifts], every)
         assert isinstance(node, Repeat | Link)
         return 0 if isinstance(node, Repeat) and 0 in node.counts else of(node.body)
 

@@ -22,6 +22,7 @@ from lootwright.odds.circuit.nodes import (
     is_loop,
     power,
 )
+from lootwright.odds.circuit.walk import Walk
 
 Shares = dict[int, Number]  # each sum, with its chance
 
@@ -64,8 +65,11 @@ class Distributions:
     def _evaluate(self, node: Node, telling: dict[Node, list[Term]]) -> Shares:
         if type(node) is Repeat:
             return self._repeat(self.value(node.body), node.counts)
-        if not isinstance(node, Mix):
-            return self.value(node.body)  # type: ignore[attr-defined]
+        if type(node) is Walk:
+            return node.sums([self.value(gift) for gift in node.gifts], self._add, self._budget)
+        if isinstance(node, Link):
+            return _changed(self.value(node.body), node.label) if callable(node.label) else self.value(node.body)
+        assert isinstance(node, Mix)
         terms = telling.get(node, node.terms)
         rest = node.rest
         if len(terms) < len(node.terms):
@@ -111,7 +115,10 @@ class Distributions:
         if self._add is not operator.add or type(next(iter(operands[0].values()), 0)) is not float:
             return 0
         stride = gcd(*[gcd(*shares) for shares in operands])
-        is_dense = [bool(shares) and max(shares) <= stride * (200 + 30 * len(shares)) for shares in operands]
+        is_dense = [
+            bool(shares) and min(shares) >= 0 and max(shares) <= stride * (200 + 30 * len(shares))
+            for shares in operands
+        ]
         return stride if all(is_dense) else 0
 
     def _convolve(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -151,7 +158,7 @@ class KeyDistributions:
         self._above: dict[Hashable, list[tuple[Node, Term | None]]] = defaultdict(list)  # a node, or a leaf's key
         for node in self._places:
             for term in node.terms if isinstance(node, Mix) else [None]:
-                children = {term[1], term[2]} if term else {node.body}  # type: ignore[attr-defined]
+                children = {term[1], term[2]} if term else set(node.gifts) if type(node) is Walk else {node.body}  # type: ignore[attr-defined]
                 for child in children:
                     self._above[(child.key,) if type(child) is Leaf else child].append((node, term))
 
@@ -185,6 +192,14 @@ def _horner(body: Any, counts: dict[int, Number], times: Callable[[Any, Any], An
             if fewer in counts:
                 total[0] = (total.get(0, 0) if type(total) is dict else total[0]) + counts[fewer]
     return total
+
+
+def _changed(shares: Shares, change: Callable[[int], int]) -> Shares:
+    found: Shares = {}
+    for total, share in shares.items():
+        after = change(total)
+        found[after] = found.get(after, 0) + share
+    return found
 
 
 def _add_to(total: Shares, chance: Number, shares: Shares) -> None:

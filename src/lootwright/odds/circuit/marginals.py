@@ -15,6 +15,7 @@ from lootwright.odds.circuit import fixed_point
 from lootwright.odds.circuit.certainty import NEARLY_CERTAIN, certain_keys
 from lootwright.odds.circuit.fixed_point import Array
 from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Mix, Node, Number, Repeat, groups_under, is_loop, power
+from lootwright.odds.circuit.walk import Walk
 
 # Keys are numbered as they are met, so those under one node lie close together.
 Span = tuple[int, Array]  # the first key's number; and from it on, a row of chances and a row of means
@@ -120,9 +121,25 @@ class Marginals:
     def _evaluate(self, node: Node, budget: Budget) -> Span:
         if isinstance(node, Mix):
             return self._mix(node)
+        if isinstance(node, Walk):
+            return self._walk(node, budget)
         assert isinstance(node, Repeat | Link)
-        body = self._mix(Mix([(1, node.body, BLANK)])) if type(node.body) is Leaf else self._spans[node.body]
+        body = self._known(node.body)
         return self._repeat(body, node.counts, budget) if isinstance(node, Repeat) else body
+
+    def _known(self, node: Node) -> Span:
+        return self._mix(Mix([(1, node, BLANK)])) if type(node) is Leaf or node is BLANK else self._spans[node]
+
+    def _walk(self, walk: Walk, budget: Budget) -> Span:
+        spans = [self._known(gift) for gift in walk.gifts]
+        start = min([low for low, rows in spans if rows.size], default=0)
+        end = max([low + rows.shape[1] for low, rows in spans if rows.size], default=0)
+        budget.spend(len(spans) * (end - start) // 16)
+        gifts = np.full((2, len(spans), end - start), self._zero)
+        for place, (low, rows) in enumerate(spans):
+            if rows.size:
+                gifts[:, place, low - start : low - start + rows.shape[1]] = rows
+        return start, np.stack([walk.chances(gifts[0], budget), np.array(walk.visits, gifts.dtype) @ gifts[1]])
 
     def _mix(self, node: Mix) -> Span:
         spans, numbers = self._spans, self._numbers

@@ -97,7 +97,10 @@ class Repeat(Node):
 
 
 class Link(Node):
-    """The same as its `body`. It either has a `label`, or closes a loop and gets its body later."""
+    """The same as its `body`. It either has a `label`, or closes a loop and gets its body later.
+
+    A label that is a function says what the sum of the body's drops counts as.
+    """
 
     __slots__ = ("body", "label")
 

@@ -7,26 +7,23 @@ chain of single rolls will serve, and it has far fewer moves.
 from copy import copy
 from math import gcd
 
-from lootwright.dealing.program.table import CompiledTable
 from lootwright.odds.budget import Budget, Inexact, NotRational
 from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.runs import routine
 from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.markov.chain import RATE, Chain, Goal
 from lootwright.odds.question import Question
 from lootwright.tables.graph import components
-from lootwright.tables.keys import Effect
-
-_LARGEST = 1_000
 
 
 def rate_of_batches(
     question: Question, observable: Observable, goal: Goal, counts_quantity: bool, fractions: bool, budget: Budget
 ) -> Number | None:
     """None if it cannot be found this way."""
-    single, size = copy(question), 1
-    while batch := _batch(single, observable):
-        single.table, size = batch[0], size * batch[1]
-    if not 1 < size <= _LARGEST:
+    tables = routine(question.graph, observable, question.table)
+    single, size = copy(question), len(tables)
+    single.table = tables[0]
+    if size == 1 or len(set(tables)) > 1:
         return None
     try:
         chain = Chain(single, observable, goal, fractions, budget)
@@ -37,26 +34,6 @@ def rate_of_batches(
         raise
     except Inexact:
         return None
-
-
-def _batch(question: Question, observable: Observable) -> tuple[CompiledTable, int] | None:
-    """The table that it rolls and how often, if that is all that it does."""
-    table, graph = question.table, question.graph
-    if len(table.entries) != 1 or table in graph.looping:
-        return None
-    if table.facts.own_effects not in Effect.SETS_RATES | Effect.SETS_COUNTS or table.has_limits:
-        return None
-    entry = table.entries[0]
-    if entry.child is None or not graph.leads_on(entry) or observable.may_mark(entry):
-        return None
-    if entry.when or entry.rate or entry.quantity or entry.values or table.fixed_picks < 0:
-        return None
-    source = entry.source
-    if source.always:
-        return entry.child, max(0, entry.fixed_quantity)
-    if source.is_weighted and table.is_surely_live:
-        return entry.child, table.fixed_picks // entry.cost * max(0, entry.fixed_quantity)
-    return None
 
 
 def _may_keep_step(chain: Chain, size: int) -> bool:

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from math import inf
 from typing import NamedTuple
 
-from lootwright.odds.budget import Budget, Inexact, NotRational
+from lootwright.odds.budget import Budget, Growth, Inexact, NotRational
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.snapshots import Snapshots
 from lootwright.odds.circuit.certainty import NEARLY_CERTAIN
-from lootwright.odds.circuit.distributions import Distributions, Shares
-from lootwright.odds.circuit.nodes import Leaf, Number
+from lootwright.odds.circuit.distributions import Shares
+from lootwright.odds.circuit.nodes import Node, Number
 from lootwright.odds.question import Question, check_depth
 from lootwright.tables.graph import components
 
@@ -23,11 +24,15 @@ _MOST_CUTS = 1e-25
 
 
 class Goal(NamedTuple):
-    """What is being gathered. A `leaf` gives some, `add` puts two amounts together, and `enough` ends the wait."""
+    """What is being gathered. A roll `gains` some, `add` puts two amounts together, and `enough` ends the wait.
 
-    leaf: Callable[[Leaf], Shares]
+    It `is_of_totals` if it makes no difference which roll gave what.
+    """
+
+    gains: Callable[[Node], Shares]
     add: Callable[[int, int], int]
     enough: int | None
+    is_of_totals: bool = False
 
 
 class Chain:
@@ -43,8 +48,8 @@ class Chain:
         self._cuts = cuts
         self._question = question
         self._budget = budget
-        self._builder = question.builder(observable, fractions, budget)
-        self._sums = Distributions(goal.leaf, budget, goal.add)
+        self._builder = question.builder(observable, fractions, budget, inf if goal.is_of_totals else None)
+        self._gains = goal.gains
         self._snapshots = {self._builder.space.start: 0}
         self._listed = [self._builder.space.start]
         self._moves: dict[int, list[tuple[int, int, Number]]] = {}
@@ -131,7 +136,12 @@ class Chain:
     def _explore(self, goal: Goal) -> None:
         places = self._places
         states = [(0, 0, 1.0)]  # the snapshots' number, what is gathered, and the chance of the way that found it
+        growth, level_end, depth = Growth(self._budget), 0, 0
         for snapshots, gathered, likelihood in states:
+            if len(self.rows) == level_end:  # it is taken to go on for twice as many rolls again
+                level_end, depth = len(states), depth + 1
+                most = self._builder.most_states * ((goal.enough or 0) + 1) - len(self.rows)
+                growth.enter(level_end - len(self.rows), 2 * depth, most)
             row: Row = {}
             moves = self._moves.get(snapshots) or self._moves_from(snapshots)
             self._budget.spend(1 + len(moves))
@@ -164,7 +174,7 @@ class Chain:
         for after, node in self._builder.rolls(question.table, question.inputs, self._listed[snapshots]).items():
             check_depth(self._builder, node)
             place = self._number(after)
-            moves += [(place, gain, number(node.mass) * share) for gain, share in self._sums.of(node).items()]
+            moves += [(place, gain, number(node.mass) * share) for gain, share in self._gains(node).items()]
         return moves
 
     def _number(self, snapshots: Snapshots) -> int:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
-from math import inf, lcm, log
+from math import exp, inf, lcm, log, log1p
 from typing import Any
 
 from lootwright.odds.budget import Budget, Inexact
@@ -16,7 +16,7 @@ from lootwright.odds.circuit.nodes import BLANK, Leaf, Mix, Node, Number, Repeat
 from lootwright.odds.markov.transient import first_reaching
 
 Draw = dict[Hashable, Fraction]  # the chance of each key, where at most one drops
-_MOST_FRACTIONS = 3_000
+MOST_FRACTIONS = 3_000
 _IGNORED = log(1e-34)
 
 
@@ -35,7 +35,8 @@ class Coupons:
         self._unit = lcm(*[chance.denominator for draw in self._used.values() for chance in draw.values()])
         self._cost = 4 + len(self._used) + sum(1 + len(terms) for terms in self._compound.values())  # of one subset
         self._signs = self._subsets(keys, budget)
-        budget.spend(len(self._signs) * self._cost)
+        self.subsets = len(self._signs)
+        budget.spend(self.subsets * self._cost)
         digits = sum(map(abs, self._signs.values())).bit_length() + 2 * self._unit.bit_length()
         self._context = Context(prec=digits // 3 + 60, Emin=MIN_EMIN, Emax=MAX_EMAX)
         with localcontext(self._context):
@@ -43,12 +44,15 @@ class Coupons:
             self._sizes = [(log(abs(sign)), _log(none)) for sign, none in self._terms]
 
     def mean(self, fractions: bool) -> Number:
-        if fractions and len(self._signs) <= _MOST_FRACTIONS:
+        if fractions and len(self._signs) <= MOST_FRACTIONS:
             return sum(-sign / (1 - self._none(sums, Fraction)) for sums, sign in self._signs.items() if sums)
         with localcontext(self._context):
             return float(sum(-sign / (1 - none) for sign, none in self._terms))
 
     def chance_by(self, rolls: int) -> float:
+        if sum([exp(min(0, size + rolls * fall)) for size, fall in self._sizes]) < 0.9:  # floats lose no digit then
+            terms = zip(self._terms, self._sizes, strict=True)
+            return 1 + sum([exp(size + rolls * fall) * (1 if sign > 0 else -1) for (sign, _), (size, fall) in terms])
         with localcontext(self._context):
             terms = zip(self._terms, self._sizes, strict=True)
             total = 1 + sum(
@@ -126,6 +130,4 @@ def _decimal(value: Fraction | int) -> Decimal:
 
 
 def _log(chance: Decimal) -> float:
-    from math import log1p
-
-    return log1p(float(chance - 1)) if chance > 1e-9 else log(1e-9) if chance > 0 else -inf
+    return log1p(float(chance - 1)) if chance > 1e-3 else log(max(float(chance), 1e-300)) if chance > 0 else -inf

@@ -1,74 +1,121 @@
-"""Hitting times, such as the rolls until an item or a full set; and rates in the long run."""
+"""Hitting times, such as the rolls until an item, an event or a full set; and rates in the long run."""
 
 import operator
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 from copy import copy
-from functools import partial
-from math import inf
+from functools import cache, partial
+from math import inf, prod
 
 from lootwright.errors import RollError
 from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.building.builder import TOO_DEEP
 from lootwright.odds.building.observables import Items, Observable
-from lootwright.odds.circuit.distributions import Shares
-from lootwright.odds.circuit.nodes import Leaf, Number
+from lootwright.odds.building.slicing import Slice
+from lootwright.odds.building.totals import Several
+from lootwright.odds.by_item import stand_ins
+from lootwright.odds.circuit.distributions import Distributions, Shares
+from lootwright.odds.circuit.nodes import Leaf, Node, Number
+from lootwright.odds.events import Total, Wanted
 from lootwright.odds.figures import Wait
+from lootwright.odds.joint import Outcomes
 from lootwright.odds.markov.batches import rate_of_batches
 from lootwright.odds.markov.chain import CUTS, RATE, ROLLS, STUCK, WON, Chain, Goal, Row
-from lootwright.odds.markov.coupon_collector import Coupons
+from lootwright.odds.markov.full_set import full_set
+from lootwright.odds.markov.renewal import Renewal
 from lootwright.odds.markov.transient import timeline
 from lootwright.odds.question import Question, figures
 from lootwright.tables.graph import components
 
 _WORST_STATES = 70_000  # enough to follow prd(1%) until it is certain
+_FEW_COPIES = 100
 
 
-def until(question: Question, observable: Observable, copies: int, fractions: bool) -> Wait[Number]:
-    return _wait(question, observable, Goal(partial(_capped, copies), partial(_add_up_to, copies), copies), fractions)
+def until(question: Question, sought: Observable | Wanted, copies: int, fractions: bool) -> Wait[Number]:
+    budget = question.budget()
+    add = partial(_add_up_to, copies)
+    observable, gains = _gains(sought, partial(_capped, copies), operator.add if copies > _FEW_COPIES else add, budget)
+    if copies > _FEW_COPIES and not Slice(question.graph, observable).remembers:
+        shares = gains(question.circuit(observable, False, budget, rolls=1))
+        if any(shares) and not (fractions and copies * len(shares) < budget.states_left):
+            renewal = Renewal(shares, copies, budget)
+            return Wait(renewal.mean, 1, renewal, lambda: renewal.worst)
+    goal = Goal(gains, add, copies, is_of_totals=not isinstance(sought, Wanted))
+    return _wait(question, observable, goal, fractions, budget)
 
 
-def collect(question: Question, keys: list[Hashable], fractions: bool) -> Wait[Number]:
-    observable, budget = Items(set(keys)), question.budget()
-    builder = question.builder(observable, True, budget)
-    if not builder.needed.remembers:
-        root = question.circuit(observable, True, budget, rolls=1) if not question.graph.looping else None
-        chances = [] if root is None else [chance for chance, _ in figures(root, True, budget).values()]
-        if root is not None and len(chances) < len(keys):
-            return _wait(question, Observable(), Goal(lambda _: {0: 1}, operator.or_, 1), fractions)
-        if root is not None:
-            coupons = Coupons(root, keys, budget)
-            return Wait(coupons.mean(fractions), 1, coupons, lambda: 1 if min(chances) == 1 else None)
-    budget.foresee(len(keys) << len(keys))
-    bits = {key: 1 << place for place, key in enumerate(keys)}
-    goal = Goal(lambda leaf: {bits.get(leaf.key, 0): 1}, operator.or_, (1 << len(keys)) - 1)
-    return _wait(question, observable, goal, fractions)
+def collect(question: Question, totals: list[Total], fractions: bool) -> Wait[Number]:
+    has_tags, budget = any(total.kind == "tag" for total in totals), question.budget()
+    keys: list[Hashable] = [total if has_tags else total.key for total in totals]
+    observable = Several(totals) if has_tags else Items(set(keys))
+    if not Slice(question.graph, observable).remembers and not question.graph.looping:
+        root = question.circuit(observable, True, budget, rolls=1)
+        chances = [chance for chance, _ in figures(root, True, budget).values()]
+        if len(chances) < len(keys):
+            return _wait(question, Observable(), Goal(lambda _: {0: 1}, operator.or_, 1), fractions, budget)
+        found = full_set(root, keys, budget)
+        return Wait(found.mean(fractions), 1, found, lambda: 1 if min(chances) == 1 else None)
+    kinds = _alike(question, keys)
+    budget.foresee(len(keys) * prod(len(kind) + 1 for kind in kinds))
+    bits = {key: 1 << place for place, key in enumerate(key for kind in kinds for key in kind)}
+    spans = [(bits[kind[0]], sum([bits[key] for key in kind])) for kind in kinds]
+
+    @cache
+    def lumped(held: int) -> int:
+        """Of items that are alike, only how many are held matters."""
+        return sum([(lowest << (held & span).bit_count()) - lowest for lowest, span in spans])
+
+    gains = Distributions(lambda leaf: {bits.get(leaf.key, 0): 1}, budget, operator.or_).of
+    goal = Goal(gains, lambda held, gain: lumped(held | gain), (1 << len(keys)) - 1, is_of_totals=True)
+    return _wait(question, observable, goal, fractions, budget)
 
 
 def long_run(
-    question: Question, observable: Observable, counts_quantity: bool, budget: Budget, fractions: bool
+    question: Question, sought: Observable | Wanted, counts_quantity: bool, budget: Budget, fractions: bool
 ) -> Number:
     budget.spend(len(question.graph.entries) // 8)
-    if question.graph.lasting.isdisjoint(question.graph.noticed(observable)):
+    if isinstance(sought, Observable) and question.graph.lasting.isdisjoint(question.graph.noticed(sought)):
         return 0
-    if counts_quantity:
-        goal = Goal(lambda leaf: {0 if leaf.key is TOO_DEEP else leaf.mean: 1}, operator.add, None)
-    else:
-        goal = Goal(partial(_capped, 1), operator.or_, None)
+
+    def goal(spent: Budget) -> tuple[Observable, Goal]:
+        read, add = (_mean, operator.add) if counts_quantity else (partial(_capped, 1), operator.or_)
+        observable, gains = _gains(sought, read, add, spent)
+        return observable, Goal(gains, add, None)
+
     trial = copy(budget)  # the usual way keeps its whole budget
-    rate = rate_of_batches(question, observable, goal, counts_quantity, fractions, trial)
-    if rate is not None:
-        budget.steps_left = trial.steps_left
-        return rate
+    if isinstance(sought, Observable):
+        rate = rate_of_batches(question, *goal(trial), counts_quantity, fractions, trial)
+        if rate is not None:
+            budget.steps_left = trial.steps_left
+            return rate
     try:
-        chain = Chain(question, observable, goal, fractions, budget)
+        chain = Chain(question, *goal(budget), fractions, budget)
         return chain.solve()[RATE] if counts_quantity else chain.share_of_runs(1)
     except Inexact:
         budget.steps_left = min(budget.steps_left, trial.steps_left)  # or each item that shares it would try again
         raise
 
 
-def _wait(question: Question, observable: Observable, goal: Goal, fractions: bool) -> Wait[Number]:
-    budget = question.budget()
+def _gains(
+    sought: Observable | Wanted, read: Callable[[Leaf], Shares], add: Callable[[int, int], int], budget: Budget
+) -> tuple[Observable, Callable[[Node], Shares]]:
+    """An event gains 1 in a roll in which it happens."""
+    if isinstance(sought, Observable):
+        return sought, Distributions(read, budget, add).of
+    outcomes = Outcomes(sought, budget)
+    return outcomes.observable, outcomes.shares
+
+
+def _alike(question: Question, keys: list[Hashable]) -> list[list[Hashable]]:
+    """Items that could swap places in any state."""
+    twins, kinds = stand_ins(question), defaultdict(list)
+    for key in keys:
+        has_state = any(entry.stock >= 0 or entry.cooldown for entry in question.graph.giving.get(key, ()))
+        kinds[(key,) if has_state else twins.get(key, key)].append(key)
+    return list(kinds.values())
+
+
+def _wait(question: Question, observable: Observable, goal: Goal, fractions: bool, budget: Budget) -> Wait[Number]:
     chain = Chain(question, observable, goal, fractions, budget)
     solved = chain.solve()
     may_not_end = STUCK in solved
@@ -115,3 +162,7 @@ def _capped(most: int, leaf: Leaf) -> Shares:
 
 def _add_up_to(most: int, first: int, second: int) -> int:
     return min(most, first + second)
+
+
+def _mean(leaf: Leaf) -> Shares:
+    return {0 if leaf.key is TOO_DEEP else leaf.mean: 1}
