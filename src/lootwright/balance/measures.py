@@ -1,5 +1,6 @@
 """The figures that the tools are about, read from odds."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -24,8 +25,6 @@ class Subject(NamedTuple):
     def of(cls, deck: Deck, item: Any, tag: str | None) -> "Subject":
         from lootwright.odds.names import Names
 
-        if (item is None) == (tag is None):
-            raise UsageError("name an item or a tag", "Give exactly one of the two.")
         if tag is not None:
             return cls("tag", Names(deck).tag(tag))
         if isinstance(item, str) and item in deck.tags and item not in deck.item_names:
@@ -40,11 +39,59 @@ class Subject(NamedTuple):
         return f'{self.kind} "{self.name}"'
 
 
+class Compound(NamedTuple):
+    """An event with its `condition`, or else a full set. `members` are the items, tags and keys that it names."""
+
+    members: tuple[Subject, ...]
+    condition: str | None = None
+    card: Any = None
+    given: str | None = None
+
+    def figure(self, odds: "Odds", measure: str) -> float:
+        if measure == "mean" or (measure == "long_run" and self.condition is None):
+            raise UsageError(f"{self} has no {MEASURE_WORDS[measure]}", "Ask for its chance, or the rolls until it.")
+        if self.condition is None:
+            wait = odds.collect([each.name for each in self.members])
+            return wait.mean if measure == "until" else wait.chance_by(odds.rolls)
+        event = odds.event(self.condition, card=self.card, given=self.given)
+        if measure == "chance":
+            return event.chance
+        return odds.until(event).mean if measure == "until" else odds.long_run(event)
+
+    def __str__(self) -> str:
+        from lootwright.odds.events import described
+
+        if self.condition is None:
+            return f"a full set of {', '.join(each.name for each in self.members)}"
+        return f'event "{described(self.condition, self.card, self.given)}"'
+
+
 EMPTY = Subject("empty", "")
 
 
-def figure(deck: Deck, odds: "Odds", subject: Subject, measure: str) -> float:
+def subject_of(
+    deck: Deck, item: Any, tag: str | None, event: str | None, card: Any, given: str | None, collect: Sequence[Any]
+) -> Subject | Compound:
+    from lootwright.odds.events import wanted_if_any
+
+    if sum(each is not None for each in (item, tag, event, collect or None)) != 1:
+        raise UsageError("name an item or a tag", "Give exactly one of the two, or an event, or a set to collect.")
+    if wanted := wanted_if_any(deck, deck.inputs, event, card, given):
+        members = [
+            Subject.item(key) if kind == "item" else Subject(kind, key) for kind, key in wanted.test.totals.values()
+        ]
+        return Compound(tuple(members), event, card, given)
+    if collect:
+        return Compound(
+            tuple([Subject.of(deck, it, None) for it in ([collect] if isinstance(collect, str) else collect)])
+        )
+    return Subject.of(deck, item, tag)
+
+
+def figure(deck: Deck, odds: "Odds", subject: Subject | Compound, measure: str) -> float:
     """`measure` is one of MEASURE_WORDS."""
+    if isinstance(subject, Compound):
+        return subject.figure(odds, measure)
     if subject == EMPTY:
         return odds.empty
     if subject.name not in (deck.tags if subject.kind == "tag" else deck.item_names):

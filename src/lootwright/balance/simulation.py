@@ -1,5 +1,6 @@
 """Measures a table's drops over many new dealers."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from fractions import Fraction
@@ -19,6 +20,7 @@ from lootwright.formats.loading import as_deck
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
 from lootwright.tables.fields import name_of
+from lootwright.tables.mixes import Rolled, as_mix, mix_name
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 
 def simulate(
     deck: Deck | FilePath,
-    table: str | None = None,
+    table: Rolled = None,
     *,
     trials: int = 100_000,
     rolls: int = 1,
@@ -36,6 +38,9 @@ def simulate(
     seed: Seed | None = None,
     only: Any = None,
     exclude: Any = None,
+    event: str | None = None,
+    card: Any = None,
+    given: str | None = None,
     detailed: bool | None = None,
     workers: int = 1,
     executor: "Executor | str | None" = None,
@@ -43,6 +48,7 @@ def simulate(
 ) -> "Simulation":
     """Give each of `trials` new dealers its first `rolls` rolls, and count what drops.
 
+    The table may be a mix, as for the odds. `event`, `card` and `given` are as for odds.event().
     `detailed` also counts tags and each item's distribution; by default it does so for several rolls.
     `workers` is a number of local processes. `executor` is any Executor, or the address of a Dask scheduler.
     Neither changes the result. `progress` is called with the share of the work that is done.
@@ -55,10 +61,16 @@ def simulate(
     workers = whole_number("workers", workers, 1, limits.WORKERS)
     deck = as_deck(deck)
     dealer = deck.dealer(seed)
-    table, inputs = deck.table_name(table), dict(inputs or {})
-    Tally(dealer).run(table, inputs, 0, 1, only, exclude)  # a bad input or filter is refused before workers start
+    mix, inputs = as_mix(deck, table), dict(inputs or {})
+    whole_number("the rolls of a trial", rolls * sum(mix.values()), 1, limits.TRIAL_ROLLS)
+    Tally(dealer).run(mix, inputs, 0, 1, only, exclude)  # a bad input or filter is refused before workers start
     detailed = rolls > 1 if detailed is None else detailed
-    job = Job(deck, table, inputs, trials, rolls, dealer.seed, only, exclude, detailed)
+    if (event, card, given) != (None, None, None):
+        from lootwright.odds.events import wanted_if_any
+
+        wanted_if_any(deck, deck.inputs, event, card, given)
+    asked = None if event is None else (event, card, given)
+    job = Job(deck, mix, inputs, trials, rolls, dealer.seed, only, exclude, detailed, asked)
     totals = Totals()
     with ExitStack() as stack:
         if executor is None and workers == 1:
@@ -135,12 +147,25 @@ class Simulation(Mapping[str, Measured]):
     """
 
     def __init__(self, job: Job, totals: Totals) -> None:
-        self.table, self.trials, self.rolls, self.seed = job.table, job.trials, job.rolls, job.seed
+        self.table, self.trials, self.rolls, self.seed = mix_name(job.mix), job.trials, job.rolls, job.seed
         self.empty = totals.empty / job.trials
-        self.changes_over_time = changes_over_time(job.deck, job.table)
+        self.changes_over_time = any(changes_over_time(job.deck, table) for table in job.mix)
         self._job = job
         self._items = self._measured(totals.items)
         self._tags = self._measured(totals.tags)
+        self._outcomes = totals.outcomes
+
+    @cached_property
+    def event(self) -> Measured:
+        """Its `chance` is among the trials in which what is given held."""
+        if (wanted := self._job.wanted()) is None:
+            raise UsageError("this simulation had no event", "Call simulate with event=.")
+        if not (trials := self._outcomes[True] + self._outcomes[False]):
+            raise wanted.never_given(f"never came up in {self.trials:,} trials")
+        sums = Sums()
+        sums.trials = sums.total = sums.squares = self._outcomes[True]
+        sums.histogram += Counter({1: sums.trials})
+        return Measured(sums, trials, True)
 
     @property
     def tags(self) -> Mapping[str, Measured]:

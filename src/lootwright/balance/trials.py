@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Generator, Mapping
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.dealing.program.deck import program_of
 from lootwright.dealing.tally import Count, Tally
 from lootwright.sampling import Seed
 from lootwright.tables import Deck
+
+if TYPE_CHECKING:
+    from lootwright.odds.events import Wanted
 
 _CHUNK_ROLLS = 2**16  # changing this changes what a seed gives
 _SLICE_SECONDS = 0.05
@@ -46,6 +49,7 @@ class Totals:
         self.trials = self.empty = 0
         self.items: dict[str, Sums] = {}
         self.tags: dict[str, Sums] = {}
+        self.outcomes: Counter[bool | None] = Counter()  # of the event
 
     def add(self, trials: int, empty: int, items: Mapping[str, Sums | Count], tags: Mapping[str, Sums | Count]) -> None:
         self.trials += trials
@@ -59,7 +63,7 @@ class Job(NamedTuple):
     """A whole simulation, as it is sent to a worker."""
 
     deck: Deck
-    table: str
+    mix: dict[str, int]
     inputs: Mapping[str, Any]
     trials: int
     rolls: int
@@ -67,10 +71,18 @@ class Job(NamedTuple):
     only: Any
     exclude: Any
     detailed: bool
+    event: tuple[str, Any, str | None] | None  # its condition, its card and what is given
+
+    def wanted(self) -> "Wanted | None":
+        if self.event is None:
+            return None
+        from lootwright.odds.events import Wanted
+
+        return Wanted(self.deck, program_of(self.deck).inputs(dict(self.inputs)), *self.event)
 
     @property
     def chunk_size(self) -> int:
-        return max(1, _CHUNK_ROLLS // self.rolls)
+        return max(1, _CHUNK_ROLLS // (self.rolls * sum(self.mix.values())))
 
     @property
     def chunks(self) -> range:
@@ -80,15 +92,16 @@ class Job(NamedTuple):
         """Adds the chunks to the totals. It often yields the trials so far, since compiled code hears no Ctrl-C."""
         dealer = self.deck.dealer(self.seed)
         names = program_of(self.deck).names
-        step = 1
+        step, wanted = 1, self.wanted()
         for chunk in chunks:
-            tally = Tally(dealer.fork(chunk), self.detailed)
+            tally = Tally(dealer.fork(chunk), self.detailed, None if wanted is None else wanted.outcome)
             size = min(self.chunk_size, self.trials - chunk * self.chunk_size)
             while tally.trials < size:
                 started, trials = monotonic(), min(step, size - tally.trials)
-                tally.run(self.table, self.inputs, trials, self.rolls, self.only, self.exclude)
+                tally.run(self.mix, self.inputs, trials, self.rolls, self.only, self.exclude)
                 if trials == step and monotonic() - started < _SLICE_SECONDS:
                     step *= 2  # the stream goes on from slice to slice, so the clock never changes a result
                 yield totals.trials + tally.trials
             items = {names.of(entry.item, entry.name): count for entry, count in tally.items()}
             totals.add(tally.trials, tally.empty, items, tally.tags)
+            totals.outcomes += tally.measured

@@ -44,6 +44,7 @@ def run_on(
             part = _result(running[0], watch)
             running.popleft()
             totals.add(part.trials, part.empty, part.items, part.tags)
+            totals.outcomes += part.outcomes
             yield totals.trials
     except BrokenExecutor:
         fix = 'Use fewer if memory ran out. In a script, call simulate under `if __name__ == "__main__":`.'

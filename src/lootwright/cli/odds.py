@@ -1,39 +1,50 @@
 """lootwright odds"""
 
 import re
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
 from lootwright.cli import odds_reports as reports
-from lootwright.cli.options import max_states_option, with_filters, with_format, with_table
-from lootwright.cli.output import force_option
-from lootwright.cli.reports import publish
+from lootwright.cli import output, sweep_reports
+from lootwright.cli.options import max_states_option, with_event, with_filters, with_format, with_mix
+from lootwright.cli.reports import Report, publish
 from lootwright.errors import UsageError
-from lootwright.odds import odds, sweep
+from lootwright.odds import odds, progress, sweep
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
+from lootwright.tables.mixes import Rolled
 
 _MOST_SWEPT = 10_000
 _RANGE = re.compile(r"([-+./%\d]+?)\s*\.\.\s*([-+./%\d]+)(?:\s*:\s*([./%\d]+))?")
 # What each question has no use for.
-_UNUSED = {
-    "until": ("rolls", "item", "tags", "mean-of"),
-    "collect": ("rolls", "tags", "mean-of", "copies", "sweep"),
-    "paths": ("item", "tags", "mean-of", "copies", "sweep"),
-    "distribution": ("item", "tags", "mean-of", "copies", "sweep"),
-    None: ("copies",),
+_UNUSED: dict[str | None, tuple[str, ...]] = {
+    "until": ("rolls", "item", "tags", "mean-of", "card", "given"),
+    "until-event": ("rolls", "item", "tags", "mean-of", "given"),
+    "event": ("item", "tags", "mean-of", "copies"),
+    "collect": ("rolls", "tags", "mean-of", "copies", "sweep", "card", "given"),
+    **dict.fromkeys(
+        ("paths", "distribution", "distribution-of"), ("item", "tags", "mean-of", "copies", "sweep", "card", "given")
+    ),
+    None: ("copies", "card", "given"),
 }
 
 
 @click.command("odds")
-@with_table
+@with_mix
 @click.option("--rolls", type=click.IntRange(1), help="The odds over the first so many rolls.  [default: 1]")
 @with_filters
-@click.option("--item", multiple=True, metavar="ITEM", help="Show, or collect, only this item. May be repeated.")
+@click.option(
+    "--item", multiple=True, metavar="ITEM", help="Show only this item; or collect this item or tag. May be repeated."
+)
 @click.option("--tags/--no-tags", default=None, help="Show the odds of tags too. By default, if they are few.")
 @click.option("--mean-of", multiple=True, metavar="KEY", help="Show the mean total of this number in the drops' data.")
 @click.option("--distribution", metavar="ITEM", help="The chance of each quantity of an item or tag.")
+@click.option("--distribution-of", metavar="KEY", help="The chance of each total of this number in the drops' data.")
+@with_event
+@click.option("--until-event", metavar="CONDITION", help="How many rolls until one in which this holds.")
 @click.option("--until", metavar="ITEM", help="How many rolls until an item or tag drops.")
 @click.option("--copies", type=click.IntRange(1), help="With --until: how many are wanted.  [default: 1]")
 @click.option("--collect", is_flag=True, default=None, help="How many rolls until every item has dropped.")
@@ -43,34 +54,48 @@ _UNUSED = {
 @click.option("--fractions", is_flag=True, help="Show fractions where the numbers are rational.")
 @max_states_option
 @click.option("--plot", metavar="OUT", help="Also draw a chart, as .png or .svg.")
-@force_option
+@output.force_option
 @with_format("json", "csv", "markdown", "html")
-def command(deck: Deck, table: str, state: str | None, plot: str | None, force: bool, form: str, **given: Any) -> None:
-    """Calculate the odds of a table's drops."""
+def command(deck: Deck, table: Rolled, plot: str | None, force: bool, form: str, **given: Any) -> None:
+    """Calculate the odds of a table's drops. With --html and no table, those of the whole deck."""
     options = {name: given.pop(name) for name in ("inputs", "only", "exclude", "fractions", "max_states")}
-    question = _question({name.replace("_", "-") for name, value in given.items() if value not in (None, ())})
+    asked = {name.replace("_", "-") for name, value in given.items() if value not in (None, ())}
+    question = _question(asked)
     if plot is not None:
         from lootwright.cli import plots
 
         plots.check_save(plot, force)  # before the work, which may be long
-    source = deck if state is None else deck.dealer(saved=state)
-    options["rolls"] = given["rolls"] or 1
-    view = reports.View(options, given["item"], given["tags"], given["mean_of"], given["copies"] or 1, form, state)
+    with output.progress("Calculating") as advance, progress.listening(advance):
+        if form == "html" and table is None and not (asked or plot):
+            from lootwright.cli.rates_page import RatesPage
 
-    if given["sweep"] is not None:
-        name, values = _swept(deck, given["sweep"])
-        options["inputs"].pop(name, None)
-        results = sweep(source, table, name, values, **options)
-        report = (
-            reports.swept_wait(results, name, given["until"], view) if question else reports.swept(results, name, view)
-        )
-    elif question in ("until", "paths", "distribution"):
-        report = getattr(reports, question)(odds(source, table, **options), given[question], view)
-    else:
-        report = (reports.collect if question else reports.rates)(odds(source, table, **options), view)
+            name = Path(deck.source.name).stem if deck.source and "://" not in deck.source.name else ""
+            page = RatesPage(deck, options).html(f"Drop rates{': ' * bool(name)}{name}")
+        else:
+            page, report = "", _report(deck, table, question, options, given, form)
+    if page:
+        print(page)
+        return
     if plot is not None:
         plots.save(report.chart(), report.title, plot)
     publish(report, form)
+
+
+def _report(
+    deck: Deck, table: Rolled, question: str | None, options: dict[str, Any], given: dict[str, Any], form: str
+) -> Report:
+    source = deck if given["state"] is None else deck.dealer(saved=given["state"])
+    options["rolls"] = given["rolls"] or 1
+    shown = given["item"], given["tags"], given["mean_of"], given["copies"] or 1
+    view = reports.View(options, *shown, form, given["state"], given["card"], given["given"])
+    name = (question or "rates").replace("-", "_")
+    arguments = [] if question in (None, "collect") else [given[name]]
+    answer: Callable[..., Report] = getattr(reports if given["sweep"] is None else sweep_reports, name)
+    if given["sweep"] is None:
+        return answer(odds(source, table, **options), *arguments, view)
+    swept, values = _swept(deck, given["sweep"])
+    options["inputs"].pop(swept, None)
+    return answer(sweep(source, table, swept, values, **options), swept, *arguments, view)
 
 
 def _question(given: set[str]) -> str | None:
@@ -80,7 +105,8 @@ def _question(given: set[str]) -> str | None:
     question = asked[0] if asked else None
     for option in _UNUSED[question]:
         if option in given:
-            cause = f"--{question} has no use for --{option}" if question else f"--{option} goes with --until"
+            goes_with = "until" if option == "copies" else "event"
+            cause = f"--{question} has no use for --{option}" if question else f"--{option} goes with --{goes_with}"
             raise UsageError(cause, f"Leave --{option} out.")
     return question
 

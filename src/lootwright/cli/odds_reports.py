@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from math import inf
 from typing import Any, NamedTuple
 
 from lootwright.cli.reports import Chart, Grid, Report
 from lootwright.estimate import method_of
 from lootwright.formulas import plain
 from lootwright.odds import Amount, Odds, Wait
+from lootwright.odds.events import described
 from lootwright.wording import as_json, number, one_in, percent
 
 _FEW_TAGS = 20
 _MOST_ROUTES = 1_000
 _SHOWN_ROUTES = 30
 _POINTS = 200
-_QUANTILES = {"median": "half of players", "p90": "90% of players", "p99": "99% of players"}
+QUANTILES = {"median": "half of players", "p90": "90% of players", "p99": "99% of players"}
 ESTIMATED = "Figures with ~ are estimated by simulation, and ± is the reach of a 95% interval."
 
 
@@ -27,11 +27,16 @@ class View(NamedTuple):
     copies: int
     form: str
     state: str | None
+    card: str | None
+    given: str | None
 
 
 def rates(odds: Odds, view: View) -> Report:
-    groups = _groups(odds, view)
-    long_runs = {kind: odds.long_runs(tags=kind == "tag") for kind in groups} if odds.changes_over_time else {}
+    groups = groups_of(odds, view)
+    long_runs: dict[str, dict[Any, Any]] = {}
+    for kind, group in groups.items() if odds.changes_over_time else ():
+        is_chosen = kind == "item" and view.items
+        long_runs[kind] = {it: odds.long_run(it) for it in group} if is_chosen else odds.long_runs(tags=kind == "tag")
     fields: dict[str, dict[str, dict[str, Any]]] = {}
     for kind, group in groups.items():
         later = long_runs.get(kind, {})
@@ -41,12 +46,15 @@ def rates(odds: Odds, view: View) -> Report:
             name: {"chance": each.chance, "mean": each.mean} | ({"long_run": later.get(name, 0)} if long_runs else {})
             for name, each in group.items()
         }
-    facts = {"empty": odds.empty, **{f"mean_{key}": odds.mean_of(key) for key in view.means_of}}
+    facts = {"empty": odds.empty} if view.form == "json" or not view.items else {}
+    facts |= {f"mean_{key}": odds.mean_of(key) for key in view.means_of}
     figures = [value for group in fields.values() for each in group.values() for value in each.values()]
 
-    total = sum(float(each.mean) for each in odds.values())
-    notes = [f"Items in all, on average: {'~' * (odds.method != 'exact')}{number(total)}."]
-    notes[0] += f" Nothing drops: {percent(odds.empty)}."
+    method = method_of(*[each.chance for each in groups["item"].values()]) if view.items else odds.method
+    notes = []
+    if not view.items:  # or all the others would have to be calculated too
+        total = "~" * (method != "exact") + number(sum(float(each.mean) for each in odds.values()))
+        notes.append(f"Items in all, on average: {total}. Nothing drops: {percent(odds.empty)}.")
     notes += [f"Total {key}, on average: {number(facts[f'mean_{key}'])}." for key in view.means_of]
     if long_runs:
         notes.append(
@@ -54,53 +62,53 @@ def rates(odds: Odds, view: View) -> Report:
         )
     notes += _method_notes(odds, *figures, *facts.values())
     listed = {f"{kind}s": {str(name): as_json(each) for name, each in group.items()} for kind, group in fields.items()}
-    json = {**_header(odds, odds.method), "changes_over_time": odds.changes_over_time, **as_json(facts), **listed}
+    json = {**header_of(odds, method), "changes_over_time": odds.changes_over_time, **as_json(facts), **listed}
     records = [
-        {"item": str(name), **as_json(each), **({"kind": kind} if view.tags else {}), "method": odds.method}
+        {"item": str(name), **as_json(each), **({"kind": kind} if view.tags else {}), "method": method}
         for kind, group in fields.items()
         for name, each in group.items()
     ]
     chances = [float(each["chance"]) for each in fields["item"].values()]
     chart = Chart("ranking", list(fields["item"]), {"": chances}, "", "chance of at least one")
     grids = [rate_grid(kind, group) for kind, group in reversed(fields.items())]
-    return Report(_title(odds, _span(odds, view), view, odds.method), grids, notes, json, records, lambda: chart)
+    return Report(title_of(odds, span_of(odds, view), view, method), grids, notes, json, records, lambda: chart)
 
 
 def distribution(odds: Odds, name: str, view: View) -> Report:
     amount = odds.amount(name)
-    shares = amount.distribution
-    method = method_of(*shares.values())
-    tails = list(accumulate(reversed(shares.values())))[::-1]
-    tails[0] = type(tails[0])(1)  # whatever the rounding, or the end of an endless list that is left off
-    rows = [
-        [f"{quantity:,}", percent(chance), percent(tail)]
-        for (quantity, chance), tail in zip(shares.items(), tails, strict=True)
-    ]
-    width = 3 if method == "exact" else 2  # a sum of estimates would lack its interval
-    bars = [float(chance) for chance in shares.values()]
-    grid = Grid(["quantity", "chance", "at least"][:width], [row[:width] for row in rows], bars)
-    notes = [f"On average: {number(amount.mean)}.", *_method_notes(odds, *shares.values())]
-    records = [{"quantity": quantity, **as_json({"chance": chance})} for quantity, chance in shares.items()]
-    json = {**_header(odds, method), "item": name, **as_json({"chance": amount.chance, "mean": amount.mean})}
-    last = max((at for at, tail in enumerate(tails) if tail > 1e-4 * amount.chance), default=0) + 1
-    chart = Chart("bars", list(shares)[:last], {"": grid.bars[:last]}, "quantity", "chance")
-    title = _title(odds, f"how much {name} in {_span(odds, view)}", view, method)
-    return Report(title, [grid], notes, {**json, "distribution": records}, _marked(records, method), lambda: chart)
+    facts = {"item": name, **as_json({"chance": amount.chance, "mean": amount.mean})}
+    return _distribution_report(odds, amount.distribution, amount.mean, "quantity", f"how much {name}", facts, view)
+
+
+def distribution_of(odds: Odds, key: str, view: View) -> Report:
+    shares, mean = odds.distribution_of(key), odds.mean_of(key)
+    return _distribution_report(
+        odds, shares, mean, "total", f"the total {key}", {"key": key, **as_json({"mean": mean})}, view
+    )
+
+
+def event(odds: Odds, condition: str, view: View) -> Report:
+    chance = odds.event(condition, card=view.card, given=view.given).chance
+    method, what = method_of(chance), described(condition, view.card, view.given)
+    grid = rate_grid("", {"it happens": {"chance": chance, "mean": 0}})
+    fields = {"condition": condition, "card": view.card, "given": view.given, **as_json({"chance": chance})}
+    chart = Chart("ranking", [what], {"": grid.bars}, "", "chance")
+    title = title_of(odds, f"{what}, in {span_of(odds, view)}", view, method)
+    json = {**header_of(odds, method), "event": fields}
+    return Report(title, [grid], _method_notes(odds, chance), json, _marked([fields], method), lambda: chart)
 
 
 def until(odds: Odds, name: str, view: View) -> Report:
-    wait = odds.until(name, view.copies)
-    report = _wait_report(odds, wait, "until", f"rolls until {_wanted(name, view)}", view)
-    if odds.changes_over_time:
-        rate = odds.long_run(name)
-        report.notes.insert(0, f"In the long run {percent(rate)} of rolls give it.")
-        report.json.update(as_json({"long_run": rate}))
-    return report
+    return _until(odds, name, name, view)
+
+
+def until_event(odds: Odds, condition: str, view: View) -> Report:
+    return _until(odds, odds.event(condition, card=view.card), described(condition, view.card, None), view)
 
 
 def collect(odds: Odds, view: View) -> Report:
-    wanted = ", ".join(view.items) + " have all" if view.items else "every item has"
-    return _wait_report(odds, odds.collect(view.items or None), "collect", f"rolls until {wanted} dropped", view)
+    listed = ", ".join(view.items) + " have all" if view.items else "every item has"
+    return _wait_report(odds, odds.collect(view.items or None), "collect", f"rolls until {listed} dropped", view)
 
 
 def paths(odds: Odds, name: str, view: View) -> Report:
@@ -116,63 +124,13 @@ def paths(odds: Odds, name: str, view: View) -> Report:
         for record, route in zip(records, routes, strict=True)
     ]
     chart = Chart("ranking", [row[0] for row in rows], {"": grid.bars}, "", "share of its drops")
-    title = _title(odds, f"routes to {name} in {_span(odds, view)}", view, "exact")
+    title = title_of(odds, f"routes to {name} in {span_of(odds, view)}", view, "exact")
     return Report(
-        title, [grid], notes, {**_header(odds, "exact"), "item": name, "paths": listed}, records, lambda: chart
+        title, [grid], notes, {**header_of(odds, "exact"), "item": name, "paths": listed}, records, lambda: chart
     )
 
 
-def swept(results: dict[Any, Odds], name: str, view: View) -> Report:
-    """Of the items and the values, the fewer go across."""
-    view = view._replace(tags=bool(view.tags))
-    found = {value: _groups(odds, view) for value, odds in results.items()}
-    means = {value: {f"mean_{key}": odds.mean_of(key) for key in view.means_of} for value, odds in results.items()}
-    columns: dict[tuple[str, Any], dict[Any, Any]] = {}
-    records, listed = [], []
-    for value, groups in found.items():
-        start = {name: plain(value), "method": results[value].method, **as_json(means[value])}
-        listed.append({"value": plain(value), "method": results[value].method, **as_json(means[value])})
-        for kind, group in groups.items():
-            listed[-1][f"{kind}s"] = {
-                str(key): as_json({"chance": e.chance, "mean": e.mean}) for key, e in group.items()
-            }
-            records += [{name: None, kind: key, **each, **start} for key, each in listed[-1][f"{kind}s"].items()]
-            for key, each in group.items():
-                columns.setdefault((kind, key), dict.fromkeys(results, 0))[value] = each.chance
-    ranked = sorted(columns.items(), key=lambda pair: -max(pair[1].values()))
-    series = {str(key) + " (tag)" * (kind == "tag"): list(column.values()) for (kind, key), column in ranked}
-    cells = [[label, *map(percent, chances)] for label, chances in series.items()]
-    cells += [[f"mean {key}", *(number(each[f"mean_{key}"]) for each in means.values())] for key in view.means_of]
-    table = [[name, *map(_value, results)], *cells]
-    headers, *rows = table if len(cells) > len(results) else [list(row) for row in zip(*table, strict=True)]
-
-    first = next(iter(results.values()))
-    method = "exact" if all(odds.method == "exact" for odds in results.values()) else "estimated"
-    title = _title(first, f"the chance of at least one in {_span(first, view)}, by {name}", view, method)
-    json = {**_header(first, method), "input": name, "sweep": listed}
-    chart = Chart("lines", list(results), {key: list(map(float, each)) for key, each in series.items()}, name, "chance")
-    return Report(title, [Grid(headers, rows)], [ESTIMATED] * (method != "exact"), json, records, lambda: chart)
-
-
-def swept_wait(results: dict[Any, Odds], name: str, item: str, view: View) -> Report:
-    waits = {value: _wait_fields(odds.until(item, view.copies)) for value, odds in results.items()}
-    methods = {value: method_of(fields["mean"]) for value, fields in waits.items()}
-    method = "estimated" if "estimated" in methods.values() else "exact"
-    keys = ["mean", *_QUANTILES]
-    grid = Grid([name, *keys], [[_value(value), *(number(each[key]) for key in keys)] for value, each in waits.items()])
-    records = [{name: plain(value), **as_json(each), "method": methods[value]} for value, each in waits.items()]
-    listed = [
-        {"value": plain(value), "method": methods[value], "until": as_json(each)} for value, each in waits.items()
-    ]
-    series = {key: [inf if each[key] is None else float(each[key]) for each in waits.values()] for key in keys}
-    first = next(iter(results.values()))
-    title = _title(first, f"rolls until {_wanted(item, view)}, by {name}", view, method)
-    json = {**_header(first, method), "input": name, "sweep": listed}
-    chart = Chart("lines", list(results), dict(series), name, "rolls", is_chance=False)
-    return Report(title, [grid], [ESTIMATED] * (method != "exact"), json, records, lambda: chart)
-
-
-def _groups(odds: Odds, view: View) -> dict[str, dict[Any, Amount]]:
+def groups_of(odds: Odds, view: View) -> dict[str, dict[Any, Amount]]:
     groups: dict[str, dict[Any, Amount]] = {"item": {odds.key(name): odds[name] for name in view.items or odds}}
     is_for_reading = view.form not in ("json", "csv") and not view.items
     if view.tags or (view.tags is None and is_for_reading and len(odds.tags_below) <= _FEW_TAGS):
@@ -194,13 +152,45 @@ def rate_grid(kind: str, group: Mapping[Any, dict[str, Any]]) -> Grid:
     return Grid(list(columns), list(zip(*columns.values(), strict=True)), [float(e["chance"]) for e in group.values()])
 
 
-def _wait_fields(wait: Wait) -> dict[str, Any]:
-    return {key: getattr(wait, key) for key in ("mean", *_QUANTILES, "worst", "ever")}
+def wait_fields(wait: Wait) -> dict[str, Any]:
+    return {key: getattr(wait, key) for key in ("mean", *QUANTILES, "worst", "ever")}
+
+
+def _distribution_report(
+    odds: Odds, shares: Mapping[Any, Any], mean: Any, heading: str, what: str, facts: dict[str, Any], view: View
+) -> Report:
+    method = method_of(*shares.values())
+    tails = list(accumulate(reversed(list(shares.values()))))[::-1]
+    tails[0] = type(tails[0])(1) if method == "exact" else 1  # whatever the rounding, or the end that is left off
+    rows = [
+        [f"{size:,}", percent(chance), percent(tail)]
+        for (size, chance), tail in zip(shares.items(), tails, strict=True)
+    ]
+    width = 3 if method == "exact" else 2  # a sum of estimates would lack its interval
+    bars = [float(chance) for chance in shares.values()]
+    grid = Grid([heading, "chance", "at least"][:width], [row[:width] for row in rows], bars)
+    notes = [f"On average: {number(mean)}.", *_method_notes(odds, *shares.values())]
+    records = [{heading: size, **as_json({"chance": chance})} for size, chance in shares.items()]
+    some = sum(chance for size, chance in shares.items() if size)
+    last = max((at for at, tail in enumerate(tails) if tail > 1e-4 * some), default=0) + 1
+    chart = Chart("bars", list(shares)[:last], {"": grid.bars[:last]}, heading, "chance")
+    title = title_of(odds, f"{what} in {span_of(odds, view)}", view, method)
+    json = {**header_of(odds, method), **facts, "distribution": records}
+    return Report(title, [grid], notes, json, _marked(records, method), lambda: chart)
+
+
+def _until(odds: Odds, sought: Any, name: str, view: View) -> Report:
+    report = _wait_report(odds, odds.until(sought, view.copies), "until", f"rolls until {wanted(name, view)}", view)
+    if odds.changes_over_time:
+        rate = odds.long_run(sought)
+        report.notes.insert(0, f"In the long run {percent(rate)} of rolls give it.")
+        report.json.update(as_json({"long_run": rate}))
+    return report
 
 
 def _wait_report(odds: Odds, wait: Wait, key: str, what: str, view: View) -> Report:
-    fields = _wait_fields(wait)
-    rows = [["on average", number(wait.mean)], *([label, number(fields[name])] for name, label in _QUANTILES.items())]
+    fields = wait_fields(wait)
+    rows = [["on average", number(wait.mean)], *([label, number(fields[name])] for name, label in QUANTILES.items())]
     rows += [["at worst", "none found" if wait.worst is None else number(wait.worst)]] * (wait.method == "exact")
     notes = _method_notes(odds, wait.mean)
     if wait.ever < 1:
@@ -214,14 +204,16 @@ def _wait_report(odds: Odds, wait: Wait, key: str, what: str, view: View) -> Rep
 
     json = {"method": wait.method, "table": odds.table, key: as_json(fields)}
     grid = Grid(["", "rolls"], rows if wait.ever else [])
-    return Report(_title(odds, what, view, wait.method), [grid], notes, json, _marked([json[key]], wait.method), chart)
+    return Report(
+        title_of(odds, what, view, wait.method), [grid], notes, json, _marked([json[key]], wait.method), chart
+    )
 
 
-def _header(odds: Odds, method: str) -> dict[str, Any]:
+def header_of(odds: Odds, method: str) -> dict[str, Any]:
     return {"method": method, "table": odds.table, "rolls": odds.rolls}
 
 
-def _title(odds: Odds, what: str, view: View, method: str) -> str:
+def title_of(odds: Odds, what: str, view: View, method: str) -> str:
     filters = [
         f"{word} {', '.join(names)}"
         for word, key in (("only", "only"), ("without", "exclude"))
@@ -231,21 +223,21 @@ def _title(odds: Odds, what: str, view: View, method: str) -> str:
 
 
 def with_settings(what: str, inputs: Mapping[str, Any]) -> str:
-    return ", ".join([what, *(f"{name} = {_value(value)}" for name, value in inputs.items())])
+    return ", ".join([what, *(f"{name} = {written(value)}" for name, value in inputs.items())])
 
 
-def _span(odds: Odds, view: View) -> str:
+def span_of(odds: Odds, view: View) -> str:
     which = "next" if view.state else "first"
     if odds.rolls == 1:
         return f"the {which} roll" if odds.changes_over_time else "one roll"
     return f"the {which} " * odds.changes_over_time + f"{odds.rolls:,} rolls"
 
 
-def _wanted(name: str, view: View) -> str:
+def wanted(name: str, view: View) -> str:
     return name if view.copies == 1 else f"{view.copies:,} × {name}"
 
 
-def _value(value: Any) -> str:
+def written(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(plain(value))
 
 
@@ -256,4 +248,4 @@ def _marked(records: list[Any], method: str) -> list[dict[str, Any]]:
 def _method_notes(odds: Odds, *figures: Any) -> list[str]:
     if method_of(*figures) == "exact":
         return []
-    return [ESTIMATED] + [f"They could not be calculated, since {odds.reason}."] * bool(odds.reason)
+    return [ESTIMATED] + [f"They could not be calculated, since {reason}." for reason in odds.reasons_met[:1]]

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import re
 from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
@@ -109,6 +110,31 @@ def with_table(command: Command) -> Command:
     return with_deck(_decorated(run, click.argument("table", required=False), set_option))
 
 
+def with_mix(command: Command) -> Command:
+    """As with_table, but adds --mix. The command's `table` is a name, a mix, or None if neither was given."""
+
+    @wraps(command)
+    def run(deck: Deck, table: str | None, mix: tuple[str, ...], settings: tuple[str, ...], **options: Any) -> Any:
+        if table is not None and mix:
+            raise UsageError(f'table "{table}" and --mix were both given', f"Put it in the mix, as {table}=1.")
+        rolled = _read_mix(mix) if mix else None if table is None else deck.table_name(table)
+        return command(deck=deck, table=rolled, inputs=read_settings(deck, settings), **options)
+
+    help = "In place of TABLE: so many rolls of several, as one roll. goblin=10,boss=1"
+    option = click.option("--mix", multiple=True, metavar="TABLE=N,...", help=help)
+    return with_deck(_decorated(run, click.argument("table", required=False), option, set_option))
+
+
+def with_event(command: Command) -> Command:
+    """Adds --event, --card and --given."""
+    return _decorated(
+        command,
+        click.option("--event", metavar="CONDITION", help="\"count('life') and total('price') > 100\", say."),
+        click.option("--card", metavar="NAME", help="The event must hold for one drop of this name, with its parts."),
+        click.option("--given", metavar="CONDITION", help="Count only the results for which this holds."),
+    )
+
+
 def with_filters(command: Command) -> Command:
     """Adds --only and --exclude. The command gets each as a tuple, or None."""
 
@@ -150,6 +176,19 @@ def read_settings(deck: Deck, settings: tuple[str, ...]) -> dict[str, Any]:
     if isinstance(deck.source, Harvest):
         deck.source.check_inputs(inputs)
     return inputs
+
+
+def _read_mix(given: tuple[str, ...]) -> dict[str, int]:
+    mix: dict[str, int] = {}
+    for piece in [piece for each in given for piece in re.split(r"(?<=\d)\s*[,;]", each) if piece.strip()]:
+        name, _, count = (part.strip() for part in piece.rpartition("="))
+        if not (name and count.isdecimal() and len(count) < 20):
+            fix = "Give each table a whole number of rolls, as in --mix goblin=10,boss=1."
+            raise UsageError(f'--mix cannot read "{piece.strip()}"', fix)
+        if name in mix:
+            raise UsageError(f'table "{name}" is in the mix twice', "Add its rolls together.")
+        mix[name] = int(count)
+    return mix
 
 
 def _load(options: dict[str, Any], explains: bool, file: str) -> Deck:

@@ -68,7 +68,7 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
             if bar is None and monotonic() - started > 0.3 and sys.stderr.isatty():
                 bar = shown.enter_context(click.progressbar(length=_BAR_STEPS, label=label, file=sys.stderr))
             if bar is not None:
-                bar.update(round(done * _BAR_STEPS) - bar.pos)
+                bar.update(max(0, round(done * _BAR_STEPS) - bar.pos))
 
         yield advance
 

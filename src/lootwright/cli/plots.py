@@ -1,6 +1,8 @@
 """Draws a report's chart."""
 
 import warnings
+from collections import Counter
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from textwrap import fill
@@ -13,7 +15,7 @@ from lootwright.extras import require
 from lootwright.files import read_bytes
 from lootwright.writing import check_replaceable, write_atomically
 
-_MOST_BARS, _MOST_LINES = 100, 20
+_MOST_BARS, _MOST_LINES = 100, 10
 _MAKER = "lootwright chart"
 _METADATA: Any = {".png": {"Software": _MAKER}, ".svg": {"Creator": _MAKER, "Date": None}}
 _COLOUR = "#2a7ab0"
@@ -44,12 +46,34 @@ def save(chart: Chart, title: str, path: str) -> None:
     with rc_context(_SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         height = 1.6 + 0.22 * min(len(chart.x), _MOST_BARS) if chart.kind == "ranking" else 5
-        figure = Figure((9, max(2.5, height)), layout="constrained")
-        left_out = {"ranking": _ranking, "bars": _bars, "lines": _lines}[chart.kind](figure.add_subplot(), chart)
+        panels = _panels(chart)
+        figure = Figure((9, max(2.5, height, 3.6 * len(panels))), layout="constrained")
+        draw = {"ranking": _ranking, "bars": _bars, "lines": _lines}[chart.kind]
+        for place, (heading, panel) in enumerate(panels.items(), 1):
+            axes = figure.add_subplot(len(panels), 1, place)
+            left_out = draw(axes, panel)
+            if heading:
+                axes.set_title(heading + left_out, loc="left", fontsize=10)
+                left_out = ""
         figure.suptitle(fill(printable(title) + left_out, 90, max_lines=3), x=0.01, ha="left", fontweight="bold")
         suffix = Path(path).suffix.lower()
         figure.savefig(picture, format=suffix[1:], dpi=120, metadata=_METADATA[suffix])
     write_atomically(path, picture.getvalue())
+
+
+def _panels(chart: Chart) -> dict[str, Chart]:
+    """One in which nothing moves is left out, unless that is so of all."""
+    panels = {
+        heading: chart._replace(series={name: chart.series[name] for name in names})
+        for heading, names in chart.panels.items()
+    }
+    moving = {heading: panel for heading, panel in panels.items() if any(map(_movement, panel.series.values()))}
+    return moving or panels or {"": chart}
+
+
+def _movement(values: Sequence[float]) -> float:
+    """None is left by rounding."""
+    return max(values) - min(values) if max(values) > min(values) * (1 + 1e-9) else 0
 
 
 def _is_chart(path: Path) -> bool:
@@ -80,14 +104,21 @@ def _bars(axes: Any, chart: Chart) -> str:
 
 
 def _lines(axes: Any, chart: Chart) -> str:
-    shown = dict(list(chart.series.items())[:_MOST_LINES])
+    kept = sorted(chart.series, key=lambda name: -_movement(chart.series[name]))[:_MOST_LINES]
+    if len(kept) < len(chart.series):
+        kept = [name for name in kept if _movement(chart.series[name])] or kept
+    shown = {name: values for name, values in chart.series.items() if name in kept}
     x = [float(each) if _is_number(each) else _label(each) for each in chart.x]
     style = {"marker": "o", "markersize": 3} if len(x) <= 30 else {}
-    lines = [axes.plot(x, values, "--" if at >= 10 else "-", **style)[0] for at, values in enumerate(shown.values())]
+    lines, drawn = [], Counter[tuple[str, ...]]()
+    for values in shown.values():
+        drawn[path := tuple([f"{value:.9g}" for value in values])] += 1
+        dashes = (0, (4, 4 * drawn[path] - 4)) if drawn[path] > 1 else "-"  # so that the one beneath shows
+        lines += axes.plot(x, values, linestyle=dashes, **style)
     if len(shown) > 1 or any(shown):
         axes.legend(lines, map(_label, shown), loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize=9)
     _axes(axes, chart, [max(values) for values in shown.values()])
-    return f" (the {_MOST_LINES} likeliest of {len(chart.series):,})" * (len(chart.series) > _MOST_LINES)
+    return f" (the {len(shown)} that move most, of {len(chart.series):,})" * (len(chart.series) > len(shown))
 
 
 def _axes(axes: Any, chart: Chart, peaks: list[float]) -> None:

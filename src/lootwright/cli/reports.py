@@ -1,21 +1,14 @@
 """One result in each of its forms: for a terminal, for a program, and for publishing."""
 
 import re
-from collections.abc import Callable, Sequence
-from html import escape
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lootwright.cli import output
+from lootwright.cli import output, pages
 from lootwright.errors import printable
 from lootwright.escaping import inert_markdown
 
 _NUMBER = re.compile(r"(~?-?[\d,]+)(\.\d+)?%?")
-_STYLE = """\
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 48rem; margin: 2rem auto; padding: 0 1rem; }
-table { border-collapse: collapse; margin: 1.5rem 0; min-width: 60%; font-variant-numeric: tabular-nums; }
-th, td { padding: .3rem .8rem; border-bottom: 1px solid #8884; text-align: right; }
-tr > :first-child { text-align: left; }
-tbody th { font-weight: normal; }"""
 
 
 class Grid(NamedTuple):
@@ -27,7 +20,10 @@ class Grid(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """`series` maps each name to its values over `x`. Bars have one series."""
+    """`series` maps each name to its values over `x`. Bars have one series.
+
+    Lines may be sorted into `panels`, each with its heading and the names of its series.
+    """
 
     kind: str  # "ranking", "bars" or "lines"
     x: Sequence[Any]
@@ -35,6 +31,7 @@ class Chart(NamedTuple):
     x_label: str
     y_label: str
     is_chance: bool = True
+    panels: Mapping[str, Sequence[str]] = {}
 
 
 class Report(NamedTuple):
@@ -56,7 +53,8 @@ def publish(report: Report, form: str) -> None:
         blocks = [f"## {inert_markdown(report.title)}", *map(_markdown, grids), *map(inert_markdown, report.notes)]
         print("\n\n".join(blocks))
     elif form == "html":
-        print(_page(report, grids))
+        tables = [line for grid in grids for line in pages.table(grid, {})]
+        print(pages.page(report.title, tables + [pages.tag("p", note) for note in report.notes]))
     else:
         print(printable(report.title))
         for grid in grids:
@@ -97,21 +95,3 @@ def _markdown(grid: Grid) -> str:
     header, *rows = ([inert_markdown(cell) for cell in row] for row in (grid.headers, *grid.rows))
     rule = ["---", *["---:"] * (len(header) - 1)]
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-
-
-def _page(report: Report, grids: list[Grid]) -> str:
-    def tag(name: str, text: str, attributes: str = "") -> str:
-        return f"<{name}{attributes}>{escape(printable(text))}</{name}>"
-
-    lines = ["<!doctype html>", '<html lang="en">', '<meta charset="utf-8">']
-    lines += ['<meta name="viewport" content="width=device-width">', '<meta name="color-scheme" content="light dark">']
-    lines += [tag("title", report.title), f"<style>\n{_STYLE}\n</style>", tag("h1", report.title)]
-    for grid in grids:
-        headers = "".join(tag("th", header, ' scope="col"') for header in grid.headers)
-        lines += ["<table>", f"<thead><tr>{headers}</tr></thead>", "<tbody>"]
-        for name, *cells in grid.rows:
-            lines.append(
-                "<tr>" + tag("th", name, ' scope="row"') + "".join(tag("td", each) for each in cells) + "</tr>"
-            )
-        lines += ["</tbody>", "</table>"]
-    return "\n".join([*lines, *(tag("p", note) for note in report.notes), "</html>"])

@@ -8,40 +8,57 @@ import click
 
 from lootwright.balance import Measured, Simulation, simulate
 from lootwright.cli import output
-from lootwright.cli.options import seed_option, with_filters, with_format, with_table
+from lootwright.cli.options import seed_option, with_event, with_filters, with_format, with_mix
 from lootwright.errors import UsageError, printable
 from lootwright.tables import Deck
+from lootwright.tables.mixes import Rolled
 from lootwright.wording import number, percent
 
 _LUCK = {"worst": 0.0, "p1": 0.01, "p10": 0.1, "median": 0.5}
 
 
 @click.command("simulate")
-@with_table
+@with_mix
 @click.option("-n", "trials", type=int, default=100_000, help="How many trials, each a new dealer.", show_default=True)
 @click.option("--rolls", type=int, default=1, help="How many rolls each dealer makes.", show_default=True)
 @seed_option
 @with_filters
+@with_event
 @click.option("--tags", is_flag=True, help="Count tags as well as items.")
 @click.option("--workers", type=int, default=1, help="Share the trials among so many processes.")
 @click.option("--scheduler", metavar="ADDRESS", help="Share the trials among the workers of a Dask cluster.")
 @with_format("json", "csv")
-def command(deck: Deck, table: str, tags: bool, scheduler: str | None, form: str, **options: Any) -> None:
+def command(deck: Deck, table: Rolled, tags: bool, scheduler: str | None, form: str, **options: Any) -> None:
     """Measure how often each item drops, over many new dealers."""
     if scheduler is not None and options["workers"] != 1:
         raise UsageError("--workers and --scheduler were both given", "Choose one: a cluster has its own workers.")
     with output.progress("Simulating") as advance:
         result = simulate(deck, table, detailed=tags or None, executor=scheduler, progress=advance, **options)
     groups: dict[str, Mapping[str, Measured]] = {"item": result, **({"tag": result.tags} if tags else {})}
+    if options["event"] is not None:
+        from lootwright.odds.events import described
+
+        groups["event"] = {described(options["event"], options["card"], options["given"]): result.event}
     if form == "json":
         facts = {key: getattr(result, key) for key in ("table", "trials", "rolls", "seed", "empty")}
         listed = {f"{kind}s": {name: _json(result, group[name]) for name in group} for kind, group in groups.items()}
+        if events := listed.pop("events", None):
+            (listed["event"],) = events.values()
         output.print_json({**facts, "changes_over_time": result.changes_over_time, **listed})
     elif form == "csv":
         luck = list(_LUCK) if result.rolls > 1 else []
-        output.print_csv([["item", "chance", "mean", "chance_low", "chance_high", *luck, *["kind"] * tags]])
         output.print_csv(
-            [name, each.chance, each.mean, *each.chance_interval, *_luck(result, each).values(), *[kind] * tags]
+            [["item", "chance", "mean", "chance_low", "chance_high", *luck, *["kind"] * (len(groups) > 1)]]
+        )
+        output.print_csv(
+            [
+                name,
+                each.chance,
+                each.mean,
+                *each.chance_interval,
+                *_luck(result, each).values(),
+                *[kind] * (len(groups) > 1),
+            ]
             for kind, group in groups.items()
             for name, each in group.items()
         )

@@ -8,7 +8,7 @@ import click
 from lootwright.balance import tune
 from lootwright.balance.measures import MEASURE_WORDS, shown
 from lootwright.cli import output
-from lootwright.cli.options import with_format, with_table
+from lootwright.cli.options import with_event, with_format, with_mix
 from lootwright.errors import UsageError, printable
 from lootwright.tables import Deck
 
@@ -16,9 +16,11 @@ _FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "
 
 
 @click.command("tune")
-@with_table
+@with_mix
 @click.option("--item", metavar="ITEM", help="The item whose odds are wanted.")
 @click.option("--tag", metavar="TAG", help="Or the tag.")
+@click.option("--collect", multiple=True, metavar="ITEM", help="Or a full set of items and tags. May be repeated.")
+@with_event
 @click.option("--chance", metavar="2%", help="The chance of at least one.")
 @click.option("--mean", metavar="N", help="The mean quantity.")
 @click.option("--until", metavar="N", help="The mean number of rolls to the first.")
@@ -42,7 +44,7 @@ def command(deck: Deck, entry: str | None, position: int | None, write: bool, fo
         output.print_json({**facts, "before": None if tuning.before == inf else tuning.before, "written": written})
         return
     before, after = shown(tuning.measure, tuning.before), shown(tuning.measure, tuning.after)
-    subject = options["item"] or options["tag"]
+    subject = options["item"] or options["tag"] or options["event"] or f"all of {', '.join(options['collect'])}"
     for line in (
         f'table "{tuning.table}", entry "{tuning.entry}"',
         f"- {tuning.key}: {tuning.old}",

@@ -10,6 +10,7 @@ from lootwright.designer.reading import Change, NeedsConsent, Reading, file_of
 from lootwright.errors import FormulaError, UsageError
 from lootwright.formats.editing.text import value_at
 from lootwright.formulas import Formula, Template, is_name, nodes
+from lootwright.formulas.condition import Condition
 from lootwright.tables import Entry, Table
 from lootwright.tables.expectation import Expectation
 from lootwright.tables.origin import Path
@@ -33,8 +34,9 @@ def rename_table(change: Change, old: str, new: str) -> None:
         raise UsageError(f'"{old}" extends a table of a deck that cannot be edited here', "Keep its name.")
     _replace(change, partial(_naming, what="table"), lambda name: new if name == old else name)
     _rename_in_texts(change, old, new)
+    _rekey(change, lambda document: _under(document, "expect", ..., "mix", old), new)
     if "slots" in own:  # a card's drop has its name
-        _replace(change, partial(_naming, what="label"), lambda name: new if name == old else name)
+        _rename_label(change, old, new)
     _rekey(change, lambda document: _under(document, "tables", old), new)
 
 
@@ -48,7 +50,7 @@ def rename_item(change: Change, old: str, new: str) -> None:
     for file in change.reading.documents:
         for path, _ in [each for each in _items(change[file].document) if each[1] == old]:
             change[file].set_value(path, new)
-    _replace(change, partial(_naming, what="label"), lambda name: new if name == old else name)
+    _rename_label(change, old, new)
 
 
 def follow_entry(change: Change, old: str, new: str, has_twin: bool) -> None:
@@ -65,7 +67,7 @@ def follow_entry(change: Change, old: str, new: str, has_twin: bool) -> None:
     if has_twin or (is_last and _is_given(reading, new)):
         _ask_to_merge(change, old, new)
     if is_last and not (deck and old in deck.tags):
-        _replace(change, partial(_naming, what="label"), lambda name: new if name == old else name)
+        _rename_label(change, old, new)
 
 
 def rename_slot(change: Change, file: str, path: Path, new: str) -> None:
@@ -97,7 +99,22 @@ def rename_input(change: Change, old: str, new: str) -> None:
     _refuse_if_fixed(change.reading, old, reads)
     _replace(change, lambda document: _formulas(document, old), lambda text: _with_name(text, old, new))
     _replace(change, lambda document: _texts(document, old), lambda text: _with_name(text, old, new, Template))
+    _replace(change, _conditions, lambda text: _with_name(text, old, new, Condition))
     _rekey(change, keys, new)
+
+
+def _rename_label(change: Change, old: str, new: str) -> None:
+    def in_condition(text: str) -> str:
+        quoted = f'"{new}"' if "'" in new else f"'{new}'"
+        return re.sub(rf"""((?i:count)\s*\(\s*)(['"]?){re.escape(old)}\2(?=\s*\))""", lambda it: it[1] + quoted, text)
+
+    _replace(change, partial(_naming, what="label"), lambda name: new if name == old else name)
+    _replace(change, _conditions, in_condition)
+
+
+def _conditions(document: Any) -> Found:
+    for key in ("event", "given"):
+        yield from _under(document, "expect", ..., key)
 
 
 def _is_given(reading: Reading, item: str) -> bool:

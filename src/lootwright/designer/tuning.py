@@ -39,7 +39,7 @@ def knobs(question: Question, item: str) -> list[tuple[str, int]]:
     above = reachable(holders, parents(names, deck.children).__getitem__)
     found += [(name, at) for child in above for name, at, entry in places if entry.table == child]
     with suppress(UsageError):
-        best = find_knob(deck, question.table, Subject.of(deck, item, None), None, None, None)
+        best = find_knob(deck, [question.table], Subject.of(deck, item, None), None, None, None)
         found.insert(0, (best.table, best.position))
     once: dict[Origin, tuple[str, int]] = {}
     for name, at in found:

@@ -17,6 +17,7 @@ from lootwright.tables.table import Table
 if TYPE_CHECKING:
     from lootwright.tables.deck import Deck
 
+_NAMED = {"mix": "table", "collect": "item or tag"}  # by a check's key
 _NUMBERS = ("picks", "weight", "chance", "quantity")
 _UNKNOWN = object()  # the value of a `let` that could not be tried
 _NAMES_COMPARED = 200_000  # a suggestion reads every name, so a large deck full of mistakes gets only a few
@@ -48,11 +49,14 @@ class Checks:
         for each in self.deck.expect:
             for key, name, known in (
                 ("table", each.table, self.deck.tables),
+                *[("mix", name, self.deck.tables) for name in each.mix],
+                ("card", each.card, self.deck.item_names),
+                *[("collect", name, self.known_labels()) for name in each.collect],
                 ("item", each.item, self.deck.item_names),
                 ("tag", each.tag, self.deck.tags),
             ):
                 if name and name not in known:
-                    yield each.origin.finding(self.unknown(key, name, known, key))
+                    yield each.origin.finding(self.unknown(_NAMED.get(key, key), name, known, key))
             yield from map(each.origin.finding, self.inputs(each.with_))
 
     def table(self, table: Table, scope: dict[str, Any]) -> Iterator[Invalid]:

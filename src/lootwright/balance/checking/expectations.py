@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lootwright.balance.checking.remarks import Draft, draft
-from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Subject, figure, shown
+from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, figure, shown, subject_of
 from lootwright.errors import LootwrightError
 from lootwright.estimate import Estimate, interval_of
 from lootwright.formulas import plain
 from lootwright.tables import Deck
 from lootwright.tables.expectation import MEASURES, Bounds, Expectation
+from lootwright.tables.mixes import mix_name
 from lootwright.tables.origin import Origin
 
 if TYPE_CHECKING:
@@ -20,15 +21,20 @@ def check_expectations(deck: Deck) -> Iterator[Draft]:
     known: dict[Any, Odds] = {}
     for index, each in enumerate(deck.expect):
         origin = each.origin if each.origin.path else Origin(None, ("expect", index))
-        subject = Subject.of(deck, each.item, each.tag)
-        question = each.table, each.rolls, repr(each.with_)
+        event, given = (None if it is None else it.text for it in (each.event, each.given_))
+        try:
+            subject = subject_of(deck, each.item, each.tag, event, each.card, given, each.collect)
+        except LootwrightError as error:
+            yield draft("error", "expect", origin, error.cause, error.fix)
+            continue
+        question = repr(each.rolled), each.rolls, repr(each.with_)
         for measure in MEASURES:
             if (bounds := getattr(each, measure)) is None:
                 continue
             what = f"the {MEASURE_WORDS[measure]} of {subject} {_circumstances(each, measure)}"
             try:
                 if question not in known:
-                    known[question] = deck.odds(each.table, rolls=each.rolls, inputs=each.with_)
+                    known[question] = deck.odds(each.rolled, rolls=each.rolls, inputs=each.with_)
                 found = figure(deck, known[question], subject, measure)
             except LootwrightError as error:
                 yield draft("error", "expect", origin, f"{what} cannot be found", " ".join(str(error).split()))
@@ -58,7 +64,7 @@ def _judged(origin: Origin, what: str, measure: str, found: float, bounds: Bound
 
 
 def _circumstances(expectation: Expectation, measure: str) -> str:
-    text = f'from "{expectation.table}"'
+    text = f'from "{mix_name(expectation.mix) if expectation.mix else expectation.table}"'
     if expectation.rolls > 1 and measure != "until":
         text += f" in {expectation.rolls:,} rolls"
     inputs = ", ".join(f"{name}={plain(value)}" for name, value in expectation.with_.items())

@@ -16,7 +16,8 @@ def unused_tables(deaths: Deaths, rolled: Sequence[str]) -> Iterator[Draft]:
     """Only the game knows which tables it rolls. Unless it says, each that no other uses may be one."""
     deck = deaths.deck
     bases = _bases(deck)
-    starts = rolled or [*deck.top_tables, *(each.table for each in deck.expect if each.table in deck.tables)]
+    checked = [name for each in deck.expect for name in each.mix or [each.table]]
+    starts = rolled or [*deck.top_tables, *(name for name in checked if name in deck.tables)]
     named = set(reachable(starts, deck.children))
     reached = set(reachable(starts, deaths.children))
     for name, table in deck.tables.items():

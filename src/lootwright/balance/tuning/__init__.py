@@ -1,11 +1,11 @@
 """Finds the weight or chance that gives wanted odds."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import isclose
 from typing import Any, NamedTuple
 
-from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Subject, figure, shown
+from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Compound, Subject, figure, shown, subject_of
 from lootwright.balance.tuning.knobs import Knob, find_knob
 from lootwright.balance.tuning.search import solve
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
@@ -17,6 +17,7 @@ from lootwright.formats.loading import as_deck
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, fields
 from lootwright.tables.graph import reachable
+from lootwright.tables.mixes import Rolled, as_mix
 from lootwright.tables.origin import Invalid, Origin
 from lootwright.writing import write_atomically
 
@@ -73,10 +74,14 @@ class Tuning(NamedTuple):
 
 def tune(
     deck: Deck | FilePath,
-    table: str | None = None,
+    table: Rolled = None,
     item: Any = None,
     *,
     tag: str | None = None,
+    event: str | None = None,
+    card: Any = None,
+    given: str | None = None,
+    collect: Sequence[Any] = (),
     chance: float | str | None = None,
     mean: float | str | None = None,
     until: float | str | None = None,
@@ -90,6 +95,8 @@ def tune(
 ) -> Tuning:
     """The weight or chance that gives an item or a tag the odds that are wanted. Nothing is written.
 
+    In their place, give an `event` as odds.event() takes it, or a set to `collect`; and in place of the table, a mix.
+
     Give one target: the `chance` or the `mean` quantity in the first `rolls`, the mean number of rolls `until`
     the first, or the `long_run` rate. The entry that gives the item is tuned, unless `entry` (an id, a name or
     an index) and `within` (its table) name another. Of a formula, one number is tuned: the first rate in it, or
@@ -99,14 +106,16 @@ def tune(
     '11'
     """
     deck = as_deck(deck)
-    top, subject = deck.table_name(table), Subject.of(deck, item, tag)
+    mix, subject = as_mix(deck, table), subject_of(deck, item, tag, event, card, given, collect)
     measure, target = _target({"chance": chance, "mean": mean, "until": until, "long_run": long_run}, rolls)
     digits = None if digits is None else whole_number("digits", digits, 1, 17)
-    knob = find_knob(deck, top, subject, entry, within, number)
-    part = _part_under(deck, top)
+    knob = find_knob(deck, list(mix), subject, entry, within, number)
+    part = (
+        deck if isinstance(subject, Compound) else _part_under(deck, list(mix))
+    )  # an event may name what never drops here
 
     def measured(candidate: Deck) -> float:
-        found = figure(candidate, candidate.odds(top, rolls=rolls, inputs=inputs), subject, measure)
+        found = figure(candidate, candidate.odds(mix, rolls=rolls, inputs=inputs), subject, measure)
         if isinstance(found, Estimate):
             cause = f"the {MEASURE_WORDS[measure]} of {subject} can only be estimated here, so it cannot be tuned"
             raise UsageError(cause, "Tune it in a smaller table, or for fewer rolls.")
@@ -125,15 +134,15 @@ def tune(
     tuned = knob.turned(deck, new)
     origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
     name = knob.entry.id or knob.entry.name
-    others = [each for each in knob.tables_moved(deck) if each != top and new != old]
+    others = [each for each in knob.tables_moved(deck) if each not in mix and new != old]
     after = measured(tuned)
     return Tuning(knob.table, knob.position, name, knob.key, old, new, measure, before, after, tuned, origin, others)
 
 
-def _part_under(deck: Deck, top: str) -> Deck:
-    """Only the tables that it reaches, which are quicker to check anew; or all, if `limits` there name others."""
+def _part_under(deck: Deck, tops: list[str]) -> Deck:
+    """Only the tables that they reach, which are quicker to check anew; or all, if `limits` there name others."""
     try:
-        return Deck({name: deck.tables[name] for name in reachable([top], deck.children)}, deck.inputs)
+        return Deck({name: deck.tables[name] for name in reachable(tops, deck.children)}, deck.inputs)
     except DeckError:
         return deck
 
@@ -162,9 +171,14 @@ def _target(given: dict[str, Any], rolls: int) -> tuple[str, float]:
 
 
 def _answer(
-    knob: Knob, trial: Callable[[str], float | None], subject: Subject, measure: str, target: float, digits: int | None
+    knob: Knob,
+    trial: Callable[[str], float | None],
+    subject: Subject | Compound,
+    measure: str,
+    target: float,
+    digits: int | None,
 ) -> str:
-    if measure != "mean" and target == 1 and knob.key == "weight":
+    if measure != "mean" and target == 1 and knob.key == "weight" and isinstance(subject, Subject):
         raise UsageError(f"no weight makes {subject} certain", 'Write "chance: 100%" or "always: true" in its place.')
     if target == 0 and knob.is_plain and knob.before:  # 1/N never gets there
         knob = knob._replace(before="", number=100 / knob.number, after="%")

@@ -5,11 +5,12 @@ from collections.abc import Hashable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from lootwright.balance.measures import Subject
+from lootwright.balance.measures import Compound, Subject
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import parents, reachable
+from lootwright.tables.parts import has_own
 
 _NUMBER = re.compile(r"""(?:"[^"]*"|'[^']*')|(?<![\w.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(\s*%)?""")
 _ONE_IN = re.compile(r"\s*1\s*/\s*([\d.]+)\s*")
@@ -71,9 +72,14 @@ class Knob(NamedTuple):
 
 
 def find_knob(
-    deck: Deck, top: str, subject: Subject, entry: str | int | None, within: str | None, number: str | None
+    deck: Deck,
+    tops: list[str],
+    subject: Subject | Compound,
+    entry: str | int | None,
+    within: str | None,
+    number: str | None,
 ) -> Knob:
-    table, position = _find_entry(deck, top, subject, entry, within)
+    table, position = _find_entry(deck, tops, subject, entry, within)
     found = deck.tables[table].entries[position]
     key = "weight" if found.chance is None else "chance"
     formula = getattr(found, key)
@@ -116,12 +122,12 @@ def _is_tunable(deck: Deck, table: str, entry: Entry) -> bool:
 
 
 def _find_entry(
-    deck: Deck, top: str, subject: Subject, wanted: str | int | None, within: str | None
+    deck: Deck, tops: list[str], subject: Subject | Compound, wanted: str | int | None, within: str | None
 ) -> tuple[str, int]:
-    tables = reachable([top], deck.children)
+    tables = reachable(tops, deck.children)
     if within is not None:
         if (within := deck.table_name(within)) not in tables:
-            raise UsageError(f'table "{top}" never rolls table "{within}"', did_you_mean("", tables, "choices"))
+            raise UsageError(f'table "{tops[0]}" never rolls table "{within}"', did_you_mean("", tables, "choices"))
         tables = [within]
     if isinstance(wanted, int):
         if not 0 <= wanted < len(deck.tables[tables[0]].entries):
@@ -137,7 +143,7 @@ def _find_entry(
     else:
         found = [key for key, each in entries.items() if _gives(each, subject)]
         if within is not None or not any(_is_contested(deck, key[0], entries[key]) for key in found):
-            found = _nearest_above(deck, top, subject, entries) or found
+            found = _nearest_above(deck, tops, subject, entries) or found
     if not found:
         raise UsageError(f'no entry of table "{tables[0]}" leads to {subject}', "Name the table that drops it.")
     found = list({_identity(entries[key]): key for key in reversed(found)}.values())[::-1]  # `extend` shares entries
@@ -148,7 +154,11 @@ def _find_entry(
     return found[0]
 
 
-def _gives(entry: Entry, subject: Subject) -> bool:
+def _gives(entry: Entry, subject: Subject | Compound) -> bool:
+    if isinstance(subject, Compound):
+        return any(_gives(entry, each) for each in subject.members)
+    if subject.kind == "data":
+        return has_own(entry, subject.name)
     return subject.name in entry.tags if subject.kind == "tag" else not entry.nothing and entry.name == subject.name
 
 
@@ -159,12 +169,12 @@ def _is_contested(deck: Deck, table: str, entry: Entry) -> bool:
 
 
 def _nearest_above(
-    deck: Deck, top: str, subject: Subject, entries: dict[tuple[str, int], Entry]
+    deck: Deck, tops: list[str], subject: Subject | Compound, entries: dict[tuple[str, int], Entry]
 ) -> list[tuple[str, int]]:
     """Of these entries, the nearest on the way to the subject whose value makes a difference."""
     users: dict[str, list[tuple[str, Entry | None]]] = {}
     level: list[tuple[str, Entry | None]] = []
-    for name in reachable([top], deck.children):
+    for name in reachable(tops, deck.children):
         for child in deck.tables[name].slots.values():
             users.setdefault(child, []).append((name, None))
         for each in deck.tables[name].entries:
