@@ -235,3 +235,27 @@ def test_what_reads_a_part_follows_an_edit(write, edit, changes):
     for old, new in changes.items():
         expected = expected.replace(old, new)
     assert tables(workspace) == to_document(lw.load(write(expected, "expected.yaml")))["tables"]
+
+
+@pytest.mark.parametrize(
+    ("rename", "old", "new"),
+    [
+        (renaming.rename_table, "chest", "box"),
+        (renaming.rename_item, "ruby", "opal"),
+        (renaming.rename_input, "luck", "fate"),
+    ],
+)
+def test_events_and_mixes_follow_a_new_name(write, rename, old, new):
+    deck = """inputs: {luck: 1}
+tables:
+  chest: {entries: [ruby, gold]}
+expect:
+  - mix: {chest: 2}
+    event: count('ruby') > luck or count('gold')
+    given: count('ruby')
+    card: ruby
+    chance: 0%..100%
+"""
+    workspace = Workspace(str(write(deck)))
+    do(workspace, lambda it: rename(it, old, new))
+    assert list(workspace.reading.texts.values()) == [deck.replace(old, new)]

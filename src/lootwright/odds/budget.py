@@ -7,6 +7,7 @@ from lootwright.odds import progress
 _STEPS_IN_A_STATE = 4
 _TELLING_LEVEL = 100  # states; the cost of a smaller one is mostly that of what is done only once
 _FORECAST_LEVELS = 30
+_MARGIN = 3  # growth may stop short, as where pity makes a drop certain
 _STEPS_IN_A_REPORT = 20_000
 
 
@@ -57,7 +58,7 @@ class Budget:
 class Growth:
     """Gives up early on work that goes level by level, if the way that its levels grow shows that it will not fit.
 
-    The ratio of one level to the next is taken to go on falling as it last did, which errs on the small side.
+    The ratio of one level to the next is taken to go on falling as it last did, which as a rule errs on the small side.
     """
 
     def __init__(self, budget: Budget) -> None:
@@ -75,5 +76,6 @@ class Growth:
                 states += coming
                 ratio *= fall
                 coming = min(coming * ratio, 1e30)
-            self._budget.foresee(int(min(states, most) * (self._steps_left - self._budget.steps_left) / last))
+            steps_in_a_state = (self._steps_left - self._budget.steps_left) / last
+            self._budget.foresee(int(min(states, most) * steps_in_a_state / _MARGIN))
         self._sizes, self._steps_left = [last, size], self._budget.steps_left

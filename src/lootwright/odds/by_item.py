@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
 
-from lootwright.dealing.program.table import CompiledEntry
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.odds.budget import Budget, OverBudget
 from lootwright.odds.building.counters import is_off_for_good
 from lootwright.odds.building.effects import FORGETFUL, has_only
@@ -37,11 +36,47 @@ class Found:
         return KeyDistributions(self.root)
 
 
-class Plan(NamedTuple):
-    """The `groups` of items that are calculated together. Any other item has the odds of one of them, its twin."""
+class Plan:
+    """Items that need the same state are calculated together. One that has twins, or is in a pool, goes alone.
 
-    groups: dict[Hashable, frozenset[Hashable]]  # by each item in it
-    twins: dict[Hashable, Hashable]
+    `found` has each item that is done: where its figures are, and under which key. All share one budget.
+    """
+
+    def __init__(self, question: Question, fractions: bool) -> None:
+        self.found: dict[Hashable, tuple[Found, Hashable]] = {}
+        self._question, self._fractions, self._budget = question, fractions, question.budget()
+        self._groups: dict[Hashable, set[Hashable]] = {}  # by each item
+        self._alone: dict[Hashable, Hashable] = {}  # by each item, the first that has the same odds
+        self._untried: dict[Hashable, CompiledTable] = {}  # those that are alone in the hope of an urn, with their pool
+        by_state: dict[Hashable, set[Hashable]] = defaultdict(set)
+        for items, needed in _neighbours(question, self._budget):
+            table = next(iter(items.values()))[0].owner
+            is_box = bool(table.stocked) and all(entry.reads_left for entry in table.stocked)  # it needs no integral
+            has_twins = _has_many_twins(needed, table)
+            if is_parted := has_twins or (
+                (is_box or not fractions) and may_race(question.graph, table, question.rolls)
+            ):
+                self._alone |= _firsts(question, needed, items)
+                self._untried |= {} if has_twins else dict.fromkeys(items, table)
+            group = set() if is_parted else by_state[frozenset(filter(_has_state, needed.entries))]
+            group.update(items)
+            self._groups |= dict.fromkeys(items, group)
+
+    def calculate(self, key: Hashable) -> None:
+        twin, steps = self._alone.get(key, key), self._budget.steps_left
+        if twin not in self.found:
+            keys = {twin} if key in self._alone else self._groups.get(key, {key})
+            found = look(self._question, Items(keys), self._fractions, self._budget)
+            self.found |= {each: (found, each) for each in keys if each not in self.found}
+        self.found[key] = self.found[twin]
+        if key in self._untried and twin in self.found[key][0].figures:  # one that cannot drop tells nothing
+            group, has_urn = self._groups[key], self._untried[key] in self._question.graph.urned
+            steps_for_all = (steps - self._budget.steps_left) * len({self._alone[each] for each in group})
+            for each in group:
+                del self._untried[each]
+                if not has_urn or steps_for_all > steps:
+                    del self._alone[each]
+                    self._budget.steps_left = steps
 
 
 def look(question: Question, observable: Observable, fractions: bool, budget: Budget) -> Found:
@@ -62,22 +97,6 @@ def all_at_once(question: Question, fractions: bool) -> Found | None:
     return None if has_state else look(question, Items(), fractions, question.budget())
 
 
-def plan(question: Question, budget: Budget) -> Plan:
-    """Items that need the same state go together. One that has twins goes alone, so that they can share states."""
-    by_state: dict[frozenset[CompiledEntry], set[Hashable]] = defaultdict(set)
-    firsts: dict[Hashable, Hashable] = {}  # by kind
-    twins: dict[Hashable, Hashable] = {}
-    for place, items, needed in _neighbours(question, budget):
-        kinds = _kinds(question, needed, items) if _pays_to_part(question, needed, items) else {}
-        if not kinds:
-            by_state[frozenset(filter(_has_state, needed.entries))].update(items)
-        for key, kind in kinds.items():
-            if (first := firsts.setdefault((place, kind), key)) is not key:
-                twins[key] = first
-    groups = [*map(frozenset, by_state.values()), *(frozenset([key]) for key in firsts.values())]
-    return Plan({key: group for group in groups for key in group}, twins)
-
-
 def figures_of(question: Question, observable: Observable) -> Figures:
     """For a question that is put to table after table, so that those which they share are worked out once."""
     with suppress(OverBudget):
@@ -88,21 +107,18 @@ def figures_of(question: Question, observable: Observable) -> Figures:
 
 def stand_ins(question: Question) -> dict[Hashable, Hashable]:
     """For each item that is sure to have the same odds as an earlier one, that one."""
-    firsts: dict[Hashable, Hashable] = {}  # by kind
-    found = {}
+    found: dict[Hashable, Hashable] = {}
     with suppress(OverBudget):
-        for place, items, needed in () if question.has_hooks else _neighbours(question, question.budget()):
-            for key, kind in _kinds(question, needed, items).items():
-                if (first := firsts.setdefault((place, kind), key)) is not key:
-                    found[key] = first
-    return found
+        for items, needed in () if question.has_hooks else _neighbours(question, question.budget()):
+            found |= _firsts(question, needed, items)
+    return {key: first for key, first in found.items() if first is not key}
 
 
 def timeless_items(question: Question) -> list[Hashable]:
     """The items whose odds are the same on every roll."""
     budget, found = question.budget(), list[Hashable]()
     with suppress(OverBudget):
-        for _, items, needed in () if question.has_hooks else _neighbours(question, budget):
+        for items, needed in () if question.has_hooks else _neighbours(question, budget):
             found += () if needed.remembers else items
     return found
 
@@ -123,45 +139,37 @@ def is_switched_off(question: Question, key: Hashable) -> bool:
     return all(entry.owner is not question.table for entry in reachable(filter(is_open, graph.giving[key]), above))
 
 
-def _neighbours(
-    question: Question, budget: Budget
-) -> Iterator[tuple[Hashable, dict[Hashable, list[CompiledEntry]], Slice]]:
+def _neighbours(question: Question, budget: Budget) -> Iterator[tuple[dict[Hashable, list[CompiledEntry]], Slice]]:
     """Items that compete for the same picks, with the entries that give each, and what matters to them."""
     graph = question.graph
     neighbours: dict[Hashable, dict[Hashable, list[CompiledEntry]]] = defaultdict(dict)
     for key, giving in graph.giving.items():
         neighbours[tuple(entry.owner if entry.way == "weight" else entry for entry in giving)][key] = giving
-    for place, items in neighbours.items():
+    for items in neighbours.values():
         budget.spend(len(graph.entries) // 8)
-        yield place, items, Slice(graph, Items(items.keys()))
+        yield items, Slice(graph, Items(items.keys()))
 
 
-def _pays_to_part(question: Question, needed: Slice, items: dict[Hashable, list[CompiledEntry]]) -> bool:
-    """Whether taking these items one by one leaves far fewer states."""
-    table = next(iter(items.values()))[0].owner
-    if not question.fractions and may_race(question.graph, table, question.rolls):
-        return True
+def _has_many_twins(needed: Slice, table: CompiledTable) -> bool:
+    """Enough that taking its items one by one leaves far fewer states."""
     if not any(map(_has_state, table.entries)) and not any(each.distinct is True for each in needed.tables):
         return False
     twins = needed.twins(table, Observable())
     return 2 * (len(set(twins.values())) + len(table.entries) - len(twins)) <= len(table.entries)
 
 
-def _kinds(question: Question, needed: Slice, items: dict[Hashable, list[CompiledEntry]]) -> dict[Hashable, Hashable]:
-    """Equal for items that have the same odds."""
+def _firsts(question: Question, needed: Slice, items: dict[Hashable, list[CompiledEntry]]) -> dict[Hashable, Hashable]:
+    """For each of these neighbours, the first that has the same odds."""
     table = next(iter(items.values()))[0].owner
     twins = needed.twins(table, Observable(), at_the_start=True)
     table_state = question.dealer_state.tables.get(table)
-    return {
-        key: (
-            twins[entry],
-            entry.source.quantity,
-            table_state and (table_state.left(entry), table_state.waits.get(entry.index)),
-        )
-        if entry in twins and not others
-        else entry
-        for key, (entry, *others) in items.items()
-    }
+    firsts: dict[Hashable, Hashable] = {}  # by kind
+    found = {}
+    for key, (entry, *others) in items.items():
+        now = table_state and (table_state.left(entry), table_state.waits.get(entry.index))
+        kind = (twins[entry], entry.source.quantity, now) if entry in twins and not others else entry
+        found[key] = firsts.setdefault(kind, key)
+    return found
 
 
 def _has_state(entry: CompiledEntry) -> bool:

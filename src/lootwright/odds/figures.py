@@ -37,9 +37,7 @@ class Amount(Generic[Value]):
         """The chance of each total quantity, 0 included, in rising order."""
         shares = self._distribution
         if callable(shares):
-            shares = shares()
-            order = sorted(shares)
-            self._distribution = shares = shares.copy() if order == list(shares) else {at: shares[at] for at in order}
+            self._distribution = shares = shares()
         return shares  # type: ignore[no-any-return]
 
     @property

@@ -1,12 +1,13 @@
 """Each item's figures, worked out when it is first asked for."""
 
+from collections import ChainMap
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property, partial
 
 from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.building.observables import Items
-from lootwright.odds.by_item import Found, Plan, all_at_once, look, plan, timeless_items
+from lootwright.odds.by_item import Found, Plan, all_at_once, look, timeless_items
 from lootwright.odds.progress import each_done
 from lootwright.odds.question import Figures, Question
 
@@ -14,7 +15,7 @@ SIDE_PART = 10  # of the states, for what is calculated beside the main answer
 
 
 class ItemOdds:
-    """`whole` has all the items, if they were few enough to be calculated at once. All the others share one budget.
+    """`whole` has all the items, if they were few enough to be calculated at once.
 
     `reason` is empty until some prove too much. Those that were not calculated by then are for the caller to estimate.
     """
@@ -22,18 +23,15 @@ class ItemOdds:
     def __init__(self, question: Question) -> None:
         self.reason = ""
         self._question = question
-        self._parts: dict[Hashable, Found] = {}  # by each item
-        self._twins: dict[Hashable, Hashable] = {}
+        self._parts: ChainMap[Hashable, tuple[Found, Hashable]] = ChainMap()
+        self._plans: dict[bool, Plan] = {}  # for floats, and for fractions
         self.whole = question.answer(partial(all_at_once, question), self._give_up)
 
     def of(self, key: Hashable) -> tuple[Found, Hashable] | None:
-        """Where its figures are, and under which key."""
-        if self.whole is not None:
-            return self.whole, key
-        if not self.reason and self._twins.get(key, key) not in self._parts:
+        """Where its figures are, and under which key, if there is no `whole`."""
+        if not self.reason and key not in self._parts:
             self._question.answer(partial(self._calculate, key), self._give_up)
-        key = self._twins.get(key, key)
-        return (self._parts[key], key) if key in self._parts else None
+        return self._parts.get(key)
 
     @cached_property
     def figures(self) -> Figures:
@@ -44,20 +42,11 @@ class ItemOdds:
         places = {key: place for key in self._question.graph.giving if (place := self.of(key))}
         return {key: found.figures[twin] for key, (found, twin) in places.items() if twin in found.figures}
 
-    @cached_property
-    def _budget(self) -> Budget:
-        return self._question.budget()
-
-    @cached_property
-    def _plan(self) -> Plan:
-        found = plan(self._question, self._budget)
-        self._twins = found.twins
-        return found
-
     def _calculate(self, key: Hashable, fractions: bool) -> None:
-        keys = self._plan.groups.get(self._plan.twins.get(key, key), frozenset([key]))
-        if self._parts.keys().isdisjoint(keys):
-            self._parts |= dict.fromkeys(keys, look(self._question, Items(keys), fractions, self._budget))
+        if fractions not in self._plans:
+            self._plans[fractions] = Plan(self._question, fractions)
+            self._parts.maps.append(self._plans[fractions].found)
+        self._plans[fractions].calculate(key)
 
     def _give_up(self, reason: str) -> None:
         self.reason = reason
@@ -65,4 +54,4 @@ class ItemOdds:
         with suppress(Inexact, RecursionError):  # another item's stock or pity may be all that was too much
             if question.graph.stateful and (keys := set(timeless_items(question)).difference(self._parts)):
                 found = look(question, Items(keys), False, Budget(question.max_states // SIDE_PART + 1))
-                self._parts |= dict.fromkeys(keys, found)
+                self._parts |= {key: (found, key) for key in keys}

@@ -22,7 +22,7 @@ from lootwright.tables.drop import with_parts
 _FEWEST_TRIALS = 30
 _MOST_WAITS = 10_000
 _RUNS = 40
-_WORK = 5  # rolls and random numbers, for each state
+_WORK = 3  # rolls and random numbers, for each state
 
 
 class MonteCarlo:
@@ -102,7 +102,7 @@ class MonteCarlo:
 
     @cached_property
     def _late_rolls(self) -> tuple[int, list[Counter[Any]]]:
-        half = self._rolls_allowed // _RUNS // 10 + 1
+        half = min(self._rolls_allowed, self._effort) // _RUNS // 10 + 1
         runs: list[Counter[Any]] = [Counter() for _ in range(_RUNS)]
         for number, run in enumerate(runs):
             for drops in islice(self._rolls(number, 2 * half), half, None):
@@ -189,7 +189,9 @@ def _amount(histogram: dict[int, int], trials: int) -> Amount[Number]:
         proportion(hits, trials),
         average(total, squares, trials) if hits else Estimate(0, (0, inf)),
         lambda: {
-            amount: proportion(times, trials) for amount, times in {0: trials - hits, **histogram}.items() if times
+            amount: proportion(times, trials)
+            for amount, times in sorted({0: trials - hits, **histogram}.items())
+            if times
         },
     )
 

@@ -9,7 +9,7 @@ from lootwright import limits
 from lootwright.dealing.rules import Dealer, DealerState, program_of, stand_in, state_of
 from lootwright.errors import whole_number
 from lootwright.formulas import Formula
-from lootwright.odds.budget import Budget, Inexact, NotRational
+from lootwright.odds.budget import Budget, Inexact, NotRational, OverBudget
 from lootwright.odds.building.builder import TOO_DEEP, Builder
 from lootwright.odds.building.numbers import may_be_random
 from lootwright.odds.building.observables import Observable
@@ -93,7 +93,9 @@ class Question:
                 raise Inexact("Python hooks may change any roll")
             try:
                 return calculate(self.fractions)
-            except NotRational:
+            except (NotRational, OverBudget) as error:  # some shortcuts are for floats alone
+                if isinstance(error, OverBudget) and not self.fractions:
+                    raise
                 return calculate(False)
         except Inexact as error:
             reason = str(error)

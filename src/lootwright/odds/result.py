@@ -86,7 +86,9 @@ class Odds(_Amounts[Value]):
     def __getitem__(self, item: Any) -> Amount[Value]:
         key = self.key(item)
         if key not in self._amounts:
-            if not (key in self._known or self._question.has_hooks):
+            if (whole := self._items.whole) is not None:
+                self._amounts[key] = self._amount(whole, key, False)
+            elif not (key in self._known or self._question.has_hooks):
                 self._amounts[key] = self._amount(None, key, False)
             elif found := self._items.of(key):
                 self._amounts[key] = self._amount(*found, False)
@@ -322,12 +324,11 @@ class Odds(_Amounts[Value]):
             return figures
         return {**{key: None for key in self._monte_carlo.items if not self._items.of(key)}, **figures}
 
-    @property
+    @cached_property
     def _known(self) -> Container[Hashable]:
         """What may be listed, as far as is known with no more work. A hook can give what no entry does."""
-        if self._question.has_hooks or self._items.whole is not None:
-            return self._listed
-        return self._question.graph.giving
+        is_listed = self._question.has_hooks or self._items.whole is not None
+        return self._listed if is_listed else self._question.graph.giving
 
     def _ever_dropped(self) -> list[Hashable]:
         """With state, an item may be out of reach at first; and an estimate does not list one that never came up."""

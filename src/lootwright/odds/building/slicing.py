@@ -1,7 +1,7 @@
 """Program slicing: which entries can matter to a question, so that the state of the others need not be followed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -39,9 +39,11 @@ class TableGraph:
         self._plainly_distinct: dict[CompiledTable, bool] = {}
         self._placed: set[CompiledTable] = set()
         self.top = top
-        self.rates: dict[Hashable, dict[Hashable, Any]] = {}  # this and the next two serve one builder after another
+        self.rates: dict[Hashable, Any] = {}  # this and the next three serve one builder after another
         self.pools: dict[Hashable, Any] = {}
+        self.lots: dict[Hashable, Any] = {}
         self.races: dict[Hashable, Any] = {}
+        self.urned: set[CompiledTable] = set()  # the pools whose entries some builder has sorted into several sides
         self.reading: list[CompiledTable] = []  # the cards that read their parts
         self.extend(top)
         self.stateful = [table for table in self.tables if table.keeps_state]
@@ -85,10 +87,6 @@ class TableGraph:
                 and len({entry.serial for entry in items}) == len(items)
             )
         return self._plainly_distinct.get(table, False)
-
-    def is_free(self, card: CompiledTable) -> bool:
-        """Whether a card's slots have nothing to do with each other, whatever is above it."""
-        return self.is_surely_live(card) and not (self.tables[-1].has_limits or card.handed)
 
     def leads_on(self, entry: CompiledEntry) -> bool:
         """Whether an entry's table is sure to be live below it, or is rolled in any case."""
@@ -200,6 +198,7 @@ class Slice:
             self.tables.update(graph.tables)
             return
         self._need(graph.noticed(observable))
+        self._noticed = set(self.entries)
         marked = [entry.child for entry in self._waiting if entry.child and observable.may_mark(entry)]
         self._marks_drops = bool(marked)
         self._observe(marked)
@@ -217,7 +216,14 @@ class Slice:
             table.entries if self._observable.sees_all else [entry for entry in table.entries if entry in self.entries]
         )
 
-    def likeness(self, entry: CompiledEntry) -> Hashable:
+    def kinds(self, entries: Collection[CompiledEntry]) -> set[Hashable]:
+        """Their likenesses."""
+        is_unseen = (
+            len(entries) > 1 and not self._marks_drops and self._noticed.isdisjoint(entries)
+        )  # several are items
+        return {None} if is_unseen else set(map(self._likeness, entries))
+
+    def _likeness(self, entry: CompiledEntry) -> Hashable:
         """Equal for entries whose drops the observable cannot tell apart. None if it sees none."""
         if entry.child is not None:
             return entry if entry.child in self.tables else None
@@ -261,8 +267,13 @@ class Slice:
         )
         return seen, quantity, entry.tags, entry.limits, _other_effects(source)
 
-    def _is_free(self, card: CompiledTable) -> bool:
-        return self._graph.is_free(card) and not (card.readings and self._observable.data_keys)
+    def _bearing(self, card: CompiledTable) -> list[CompiledTable]:
+        """The tables whose drops can make a difference to the card's other slots, or to its values."""
+        graph = self._graph
+        if graph.top.has_limits or (card.reaches_state and not graph.is_surely_live(card)):
+            return [card]
+        readings = card.readings if self._observable.data_keys else card.handed
+        return [child for slot, child in card.slots if any(each.slot == slot for each in readings)]
 
     def _need(self, entries: Iterable[CompiledEntry]) -> None:
         new = [entry for entry in entries if entry not in self.entries]
@@ -278,8 +289,10 @@ class Slice:
         if table not in self.tables:
             self.tables.add(table)
             self._need(graph.users.get(table, ()))
-            if table.source.effects not in _BLIND_TO_DROPS or (table.card and not self._is_free(table)):
+            if table.source.effects not in _BLIND_TO_DROPS:
                 self._observe([table])
+            elif table.card:
+                self._observe(self._bearing(table))
         if table.takes_first:
             self._need(table.entries[self._tried.get(table, 0) : entry.index])
             self._tried[table] = max(self._tried.get(table, 0), entry.index)

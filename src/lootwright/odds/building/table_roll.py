@@ -33,14 +33,13 @@ class TableRoll:
         table_state = builder.graph.dealer_state.tables.get(table)
         self._overrides = (table_state and table_state.overrides) or {}
         key = table, builder.numbers.fractions, *[value_key(scope[name]) for name in table.rate_names]
-        self._rates = builder.graph.rates.setdefault(key, {})
+        self._rates, sortings = builder.graph.rates.get(key) or builder.graph.rates.setdefault(key, ({}, {}))
         self._urns: dict[int, Urn | None] = {}
-        self._always: list[CompiledEntry] = []
-        self.weighted: list[CompiledEntry] = []
-        self._chances: list[CompiledEntry] = []
-        self._counters: list[tuple[CompiledEntry, float]] = []
-        for entry in builder.needed.entries_of(table):
-            self._sort(entry)
+        entries = tuple(builder.needed.entries_of(table))
+        if entries not in sortings:
+            sortings.clear()  # questions about one table come in a row
+            sortings[entries] = self._sorted(entries)
+        self._always, self.weighted, self._chances, self._counters = sortings[entries]
         self.unique = {entry for entry in self.weighted if entry.unique or (is_distinct and entry.serial >= 0)}
         self._has_state = table.needs_checks or is_distinct or site.guard is not None
 
@@ -82,17 +81,20 @@ class TableRoll:
             hands = then(hands, partial(self._try, entry, misses), budget)
         return changed(hands, self._count_misses)
 
-    def _sort(self, entry: CompiledEntry) -> None:
-        if entry.counter >= 0:
-            if self.builder.graph.has_fixed_inputs and is_off_for_good(entry, self.scope, self._overrides):
-                return
-            self._counters.append((entry, ceiling(entry)))
-        way = entry.way
-        if entry.index in self._overrides:
-            way = self.table.source.way_of(entry.source, self._overrides[entry.index].always)
-        group = self.weighted if way == "weight" else self._always if way == "always" else self._chances
-        if entry.reads_misses or entry.reads_left or self.rate(entry, 0, 0, group is self.weighted) is not None:
-            group.append(entry)
+    def _sorted(self, entries: tuple[CompiledEntry, ...]) -> tuple[list[Any], ...]:
+        """Those that may be live, by the way that they are hit; and each counter with its ceiling."""
+        ways: dict[str, list[Any]] = {"always": [], "weight": [], "chance": [], "counter": []}
+        for entry in entries:
+            if entry.counter >= 0:
+                if self.builder.graph.has_fixed_inputs and is_off_for_good(entry, self.scope, self._overrides):
+                    continue
+                ways["counter"].append((entry, ceiling(entry)))
+            way = entry.way
+            if entry.index in self._overrides:
+                way = self.table.source.way_of(entry.source, self._overrides[entry.index].always)
+            if entry.reads_misses or entry.reads_left or self.rate(entry, 0, 0, way == "weight") is not None:
+                ways.get(way, ways["chance"]).append(entry)
+        return tuple(ways.values())
 
     def rate(self, entry: CompiledEntry, misses: int, left: int, is_weight: bool) -> Any:
         """A weight; or the chances of a hit and of none. None if it is switched off."""

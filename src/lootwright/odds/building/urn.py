@@ -12,7 +12,7 @@ from math import comb, inf, isclose, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.dealing.program.table import CompiledEntry
-from lootwright.dealing.rules import guards
+from lootwright.dealing.rules import guards, value_key
 from lootwright.odds.building.pools import Pool, is_marked_unevenly, marks, most_draws, pool_of
 from lootwright.odds.building.race import WIDEST_RATIO, Clock, Race, Rings
 from lootwright.odds.building.states import Ends, State, mixed, repeated
@@ -29,10 +29,14 @@ Drawn = tuple[int, ...]  # by side
 class Lot(NamedTuple):
     """Entries that are used up together, with their weights. They are `count` clocks of one kind."""
 
-    members: list[tuple[CompiledEntry, Number]]
+    members: dict[CompiledEntry, Number]
     clock: Clock
     count: int  # type: ignore[assignment]
     kind: Hashable = None  # equal for those whose drops the question cannot tell apart
+
+    @property
+    def first(self) -> CompiledEntry:
+        return next(iter(self.members))
 
     @property
     def size(self) -> float:
@@ -86,7 +90,7 @@ class Urn:
         for side, after, chance, gift in self._next(drawn, state):
             end = state
             if self._sizes[side] < inf:
-                entry = _lot_at(self._sides[side], drawn[side]).members[0][0]
+                entry = _lot_at(self._sides[side], drawn[side]).first
                 if roll.live_rate(entry, misses, state, True) is None:  # later slots need all that is left
                     return {state: BLANK}
                 (end,) = roll.hit(entry, misses, state)
@@ -124,12 +128,12 @@ class Urn:
         ]
 
     def _gift(self, lot: Lot, state: State) -> Node:
-        key = lot.members[0][0]
-        if key not in self._gifts:
-            total = sum([weight for _, weight in lot.members])
-            terms = [(weight / total, self._roll.gift(entry, state), BLANK) for entry, weight in lot.members]
-            self._gifts[key] = mix(terms)
-        return self._gifts[key]
+        if lot.kind not in self._gifts:
+            members = lot.members if lot.kind is lot.first else {lot.first: self._roll.builder.numbers.of(1)}
+            total = sum(members.values())
+            terms = [(weight / total, self._roll.gift(entry, state), BLANK) for entry, weight in members.items()]
+            self._gifts[lot.kind] = mix(terms)
+        return self._gifts[lot.kind]
 
     def _average(self, draw: int, state: State) -> Node:
         """Right for means alone, which do not depend on what came together."""
@@ -162,9 +166,7 @@ class Urn:
         """For each side, those that its entries set in what the `distinct` has seen."""
         guard, place = self._roll.site.guard, self._place
         empty = guards.Taken((0,) * guard.open)
-        taken: list[list[Any]] = [
-            [guards.admit_entry(guard, empty, lot.members[0][0]) for lot in side] for side in self._sides
-        ]
+        taken: list[list[Any]] = [[guards.admit_entry(guard, empty, lot.first) for lot in side] for side in self._sides]
         return [sum([each.seen[place] for each in side]) for side in taken]
 
 
@@ -182,8 +184,13 @@ def urn_of(roll: "TableRoll", most_picks: int) -> Urn | None:
         most = most * (builder.count or inf) if pool.has_stock and most else most
     else:
         place = None
-    lots = _lots(roll, distinct, place is not None, most) if most else None
+    filters = guard and (guard.only, guard.exclude, guard.tags)
+    key = table, *map(value_key, roll.scope.values()), builder.numbers.fractions, distinct, place is None, most, filters
+    if key not in builder.graph.lots:
+        builder.graph.lots[key] = _lots(roll, distinct, place is not None, most) if most else None
+    lots = builder.graph.lots[key]
     sides = _sides(roll, pool, place is not None, lots, most) if lots else None
+    builder.graph.urned.update([table] if sides is not None and len(sides) > 1 else ())
     return None if sides is None else Urn(roll, pool, place, sides, most)
 
 
@@ -191,7 +198,7 @@ def _lots(roll: "TableRoll", distinct: Any, is_seen_above: bool, most: float) ->
     builder, guard = roll.builder, roll.site.guard
     start = State(builder.space.start, None, None, None)
     is_filtered = guard is not None and (guard.exclude or guard.only is not None)
-    lots, together = [], defaultdict(list)
+    lots, together = [], defaultdict[Hashable, dict[CompiledEntry, Number]](dict)
     for entry in roll.weighted:
         left = roll.left(entry, start)
         if left < entry.stock and roll.table.refills_when_empty:
@@ -203,18 +210,18 @@ def _lots(roll: "TableRoll", distinct: Any, is_seen_above: bool, most: float) ->
         if found:
             if len(found) > 1 or entry.serial < 0 or builder.hits.counts(entry, roll.scope).none:
                 return None
-            together[found[0]].append((entry, weight))
+            together[found[0]][entry] = weight
         elif entry in roll.unique:
             if is_seen_above:
                 return None
-            lots.append(Lot([(entry, weight)], Clock(weight, 1), 1))
+            lots.append(Lot({entry: weight}, Clock(weight, 1), 1))
         elif entry.stock < 0 or not entry.reads_left:
-            lots.append(Lot([(entry, weight)], Clock(weight, left if entry.stock >= 0 and left <= most else 0), 1))
+            lots.append(Lot({entry: weight}, Clock(weight, left if entry.stock >= 0 and left <= most else 0), 1))
         elif _follows_stock(roll, entry, left, int(min(left, most))):
-            lots.append(Lot([(entry, weight)], Clock(roll.rate(entry, 0, 1, True), 1), left))
+            lots.append(Lot({entry: weight}, Clock(roll.rate(entry, 0, 1, True), 1), left))
         else:
             return None
-    return lots + [Lot(members, Clock(sum([it[1] for it in members]), 1), 1) for members in together.values()]
+    return lots + [Lot(members, Clock(sum(members.values()), 1), 1) for members in together.values()]
 
 
 def _passes(guard: guards.Guard, entry: CompiledEntry) -> bool:
@@ -233,9 +240,9 @@ def _sides(roll: "TableRoll", pool: Pool, is_seen_above: bool, lots: list[Lot], 
     builder = roll.builder
     by_kind: dict[Hashable, list[Lot]] = defaultdict(list)
     for lot in lots:
-        kinds = {builder.needed.likeness(entry) for entry, _ in lot.members}
-        kind = kinds.pop() if len(kinds) == 1 else lot.members[0][0]
-        by_kind[kind].append(lot._replace(kind=kind))
+        kinds = builder.needed.kinds(lot.members)
+        kind = kinds.pop() if len(kinds) == 1 else lot.first
+        by_kind[kind].append(Lot(lot.members, lot.clock, lot.count, kind))
     lots = [lot for alike in by_kind.values() for lot in alike]
     if all(lot.size == inf for lot in lots):  # no stock can run out in time, so none need be followed
         return list(by_kind.values()) if pool.has_stock else None

@@ -29,6 +29,7 @@ Shares = dict[int, Number]  # each sum, with its chance
 _NONE: Shares = {0: 1}
 _PRODUCTS_IN_A_STEP = 16
 _ARRAY_PRODUCTS_IN_A_STEP = 8_000
+_FEW_TIMES = 4  # more are taken by doubling
 _LONGEST_ARRAY = 5_000_000
 # A loop has no largest sum. Its tail is followed down to the first, and settled down to the second.
 _FOLLOWED, _SETTLED = 1e-32, 1e-18
@@ -106,9 +107,30 @@ class Distributions:
         if body is _NONE:
             return body
         stride = self._stride(body)
+        steps = _horner_steps(counts)
         if stride and max(counts) * max(body) // stride < _LONGEST_ARRAY:
-            return _from_array(_horner(_to_array(body, stride), counts, self._convolve), stride)
-        return _horner(body, counts, self._times)  # type: ignore[no-any-return]
+            return self._repeat_in_arrays(_to_array(body, stride), counts[steps[0][0]], steps, stride)
+        total: Shares = {0: counts[steps[0][0]]}
+        for count, fewer, chance in steps:
+            total = self._times(total, power(body, count - fewer, self._times))
+            if chance:
+                total[0] = total.get(0, 0) + chance
+        return total
+
+    def _repeat_in_arrays(self, body: Any, first: float, steps: list[Any], stride: int) -> Shares:
+        """Nothing is allocated from one step to the next, which is most of the time for a few picks."""
+        size, now = 1, 0
+        cells = np.zeros((2, steps[0][0] * (len(body) - 1) + 1))
+        cells[0, 0] = first
+        for count, fewer, chance in steps:
+            is_near = count - fewer <= _FEW_TIMES
+            factor = body if is_near else power(np.asarray(body), count - fewer, self._convolve)
+            for _time in range(count - fewer if is_near else 1):
+                if size * len(factor) > _ARRAY_PRODUCTS_IN_A_STEP:
+                    self._budget.spend(size * len(factor) // _ARRAY_PRODUCTS_IN_A_STEP)
+                size, now = _multiply(cells[now], size, factor, cells[1 - now]), 1 - now
+            cells[now, 0] += chance
+        return _from_array(cells[now, :size], stride)
 
     def _stride(self, *operands: Shares) -> int:
         """The step between sums, if arrays would hold them well; else 0."""
@@ -163,6 +185,7 @@ class KeyDistributions:
                     self._above[(child.key,) if type(child) is Leaf else child].append((node, term))
 
     def of(self, key: Hashable, budget: Budget) -> Shares:
+        """In rising order."""
         telling: dict[Node, dict[int, Term]] = {}
         waiting: list[Hashable] = [(key,)]
         for each in waiting:
@@ -179,19 +202,31 @@ class KeyDistributions:
         if self._has_loops and any(len(group) > 1 for group in groups):
             least = _SETTLED * sum(chance for total, chance in shares.items() if total)
             shares = {total: chance for total, chance in shares.items() if chance > least}
-        return shares if len(shares) > 1 else dict.fromkeys(shares, 1)  # rounding must not make it less than certain
+        if len(shares) == 1:
+            return dict.fromkeys(shares, 1)  # rounding must not make it less than certain
+        order = sorted(shares)
+        return shares.copy() if order == list(shares) else {total: shares[total] for total in order}
 
 
-def _horner(body: Any, counts: dict[int, Number], times: Callable[[Any, Any], Any]) -> Any:
-    """The sum over the counts of each one's chance, times the body to that power."""
-    order = sorted(counts, reverse=True)
-    total = {0: counts[order[0]]} if type(body) is dict else np.array([counts[order[0]]], float)
-    for count, fewer in zip(order, [*order[1:], 0], strict=True):
-        if count:
-            total = times(total, body if count == fewer + 1 else power(body, count - fewer, times))
-            if fewer in counts:
-                total[0] = (total.get(0, 0) if type(total) is dict else total[0]) + counts[fewer]
-    return total
+def _horner_steps(counts: dict[int, Number]) -> list[tuple[int, int, Number]]:
+    """For the sum of each count's chance times the body to that power: from a count down to the next, and its chance."""
+    order = [count for count in sorted(counts, reverse=True) if count]
+    order.append(0)
+    return [(order[at], order[at + 1], counts.get(order[at + 1], 0)) for at in range(len(order) - 1)]
+
+
+def _multiply(first: Any, size: int, second: Any, product: Any) -> int:
+    """Gives the size of the product, without the sums that are too unlikely for a float."""
+    length = size + len(second) - 1
+    for place in range(length):
+        product[place] = 0
+    for shift in range(len(second)):
+        share = second[shift]
+        for place in range(size if share else 0):
+            product[shift + place] += share * first[place]
+    while length > 1 and not product[length - 1]:
+        length -= 1
+    return length
 
 
 def _changed(shares: Shares, change: Callable[[int], int]) -> Shares:
@@ -215,4 +250,8 @@ def _to_array(shares: Shares, stride: int) -> np.ndarray:
 
 
 def _from_array(row: np.ndarray, stride: int) -> Shares:
-    return {place * stride: share for place, share in enumerate(row.tolist()) if share}
+    shares: Shares = {}
+    for place in range(len(row)):
+        if row[place]:
+            shares[place * stride] = float(row[place])
+    return shares

@@ -1,8 +1,9 @@
-"""The inner loops of a Walk, over arrays of floats or of fractions. Cython has no += for the latter."""
+"""The inner loops of Markov chains, over arrays of floats or of fractions. Cython has no += for the latter."""
 
 from typing import Any
 
 Array = Any
+DUST = 1e-150  # chances below it are dropped, since products that underflow are slow
 
 
 def spread(
@@ -67,3 +68,16 @@ def pull_sums(
         for state in range(rounds[turn, 0], rounds[turn, 1]):
             for total in range(widths[done + 1]):
                 values[state, total] = new[state, total]
+
+
+def advance(now: Array, later: Array, chances: Array, firsts: Array, targets: Array, last: Array) -> None:
+    """An even number of moves from every state. After each, it notes the chance of being in the `last`."""
+    dust = DUST
+    for turn in range(last.shape[0]):
+        for state in range(now.shape[0]):
+            share, now[state] = now[state], 0
+            if share > dust:
+                for move in range(firsts[state], firsts[state + 1]):
+                    later[targets[move]] += share * chances[move]
+        last[turn] = later[later.shape[0] - 1]
+        now, later = later, now

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
+
 from lootwright.odds.budget import Budget, Growth, Inexact, NotRational
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.snapshots import Snapshots
@@ -21,6 +23,7 @@ ROLLS, GAIN, RATE, CUTS = -3, -4, -5, -6  # tallies
 _STEPS_IN_A_ROLL = 30
 _CUT_EARLY, _CUT_LATE, _EARLY_STATES = 1e-280, 1e-40, 2_000
 _MOST_CUTS = 1e-25
+_FEW_STATES, _MIXING_ROLLS = 200, 300
 
 
 class Goal(NamedTuple):
@@ -73,7 +76,7 @@ class Chain:
         """In the long run, of the runs of so many rolls: the share that gains. Rounding does not hide that all do."""
         if rolls > 1:
             self._look_ahead(rolls)
-        share = self.solve()[RATE]
+        share = self.rate()
         if not NEARLY_CERTAIN < share < 1:
             return min(share, 1)
         barren, dry = self._barren_moves(), set[int]()
@@ -83,6 +86,29 @@ class Chain:
         for _ in range(rolls):
             dry = {target for state in dry for target, _ in barren[state]}
         return share if dry or any(CUTS in row for row in self.rows) else 1
+
+    def rate(self) -> Number:
+        """The mean gain of a roll in the long run. For a goal with no end.
+
+        It lies between the least and the greatest that any state can expect so many rolls on. Where states mix quickly,
+        those meet far sooner than the states could be eliminated.
+        """
+        if (
+            len(self.rows) > _FEW_STATES
+            and not self._builder.numbers.fractions
+            and not any(CUTS in it for it in self.rows)
+        ):
+            moves = [
+                (state, to, chance) for state, row in enumerate(self.rows) for to, chance in row.items() if to >= 0
+            ]
+            sources, targets, chances = map(np.array, zip(*moves, strict=True))
+            gains = np.array([row.get(GAIN, 0) for row in self.rows], float)
+            for _ in range(_MIXING_ROLLS):
+                self._budget.spend(4 + len(moves) // 500)
+                gains = (gains + 3 * np.bincount(sources, chances * gains[targets])) / 4  # or a cycle would never mix
+                if gains.max() <= gains.min() * (1 + 1e-12):
+                    return float(gains[0])
+        return self.solve()[RATE]
 
     def targets(self, state: int) -> list[int]:
         return [target for target in self.rows[state] if target >= 0]

@@ -3,11 +3,12 @@
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from copy import copy
 from functools import cache, partial
 from math import inf, prod
 
-from lootwright.errors import RollError
+from lootwright.errors import RollError, UsageError
 from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.building.builder import TOO_DEEP
 from lootwright.odds.building.observables import Items, Observable
@@ -19,13 +20,14 @@ from lootwright.odds.circuit.nodes import Leaf, Node, Number
 from lootwright.odds.events import Total, Wanted
 from lootwright.odds.figures import Wait
 from lootwright.odds.joint import Outcomes
-from lootwright.odds.markov.batches import rate_of_batches
-from lootwright.odds.markov.chain import CUTS, RATE, ROLLS, STUCK, WON, Chain, Goal, Row
+from lootwright.odds.markov.batches import rate_of_batches, singly, wait_in_batches
+from lootwright.odds.markov.chain import CUTS, ROLLS, STUCK, WON, Chain, Goal, Row
 from lootwright.odds.markov.full_set import full_set
 from lootwright.odds.markov.renewal import Renewal
 from lootwright.odds.markov.transient import timeline
 from lootwright.odds.question import Question, figures
 from lootwright.tables.graph import components
+from lootwright.tables.parts import gives_one_drop
 
 _WORST_STATES = 70_000  # enough to follow prd(1%) until it is certain
 _FEW_COPIES = 100
@@ -80,7 +82,7 @@ def long_run(
     def goal(spent: Budget) -> tuple[Observable, Goal]:
         read, add = (_mean, operator.add) if counts_quantity else (partial(_capped, 1), operator.or_)
         observable, gains = _gains(sought, read, add, spent)
-        return observable, Goal(gains, add, None)
+        return observable, Goal(gains, add, None, is_of_totals=counts_quantity or _has_one_drop(question, sought))
 
     trial = copy(budget)  # the usual way keeps its whole budget
     if isinstance(sought, Observable):
@@ -90,10 +92,19 @@ def long_run(
             return rate
     try:
         chain = Chain(question, *goal(budget), fractions, budget)
-        return chain.solve()[RATE] if counts_quantity else chain.share_of_runs(1)
+        return chain.rate() if counts_quantity else chain.share_of_runs(1)
     except Inexact:
         budget.steps_left = min(budget.steps_left, trial.steps_left)  # or each item that shares it would try again
         raise
+
+
+def _has_one_drop(question: Question, sought: Observable | Wanted) -> bool:
+    """At most, in a roll. The share of rolls that give something is then a total too."""
+    has_parts = any(table.card for table in question.graph.tables)
+    is_plain = isinstance(sought, Observable) and not (
+        question.is_mix or has_parts or question.dealer_state.is_overridden
+    )
+    return is_plain and gives_one_drop(question.deck, question.table.name)
 
 
 def _gains(
@@ -116,6 +127,11 @@ def _alike(question: Question, keys: list[Hashable]) -> list[list[Hashable]]:
 
 
 def _wait(question: Question, observable: Observable, goal: Goal, fractions: bool, budget: Budget) -> Wait[Number]:
+    single, size = singly(question, observable)
+    if size > 1 and goal.is_of_totals and not fractions and question.graph.stateful:
+        with suppress(UsageError):  # it is too far ahead to sum
+            if found := wait_in_batches(_wait(single, observable, goal, False, budget), size):
+                return found
     chain = Chain(question, observable, goal, fractions, budget)
     solved = chain.solve()
     may_not_end = STUCK in solved

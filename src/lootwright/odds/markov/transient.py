@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from lootwright.odds.budget import Budget, Inexact
+from lootwright.odds.circuit.walk_loops import DUST, advance
 from lootwright.odds.markov.chain import CUTS, WON, Row
 
 _SMALL, _LARGEST_SQUARE = 120, 1_000  # states
 _MOVES_IN_A_STEP = 1_000
 _MOST_CELLS = 60_000_000
 _STRIDE = 32
-_DUST = 1e-150  # chances below it are dropped, since products that underflow are slow
 
 
 def timeline(rows: list[Row], mean_rolls: float, budget: Budget) -> "Leaps | Steps":
@@ -67,7 +67,7 @@ class Leaps:
     def _power(self, bit: int) -> Any:
         while len(self._powers) <= bit:
             square = self._powers[-1] @ self._powers[-1]
-            square[:, :-1] *= square[:, :-1] > _DUST
+            square[:, :-1] *= square[:, :-1] > DUST
             self._powers.append(square / square.sum(axis=1, keepdims=True))  # or rounding would double each time
         return self._powers[bit]
 
@@ -76,7 +76,8 @@ class Steps:
     """For many states: one roll at a time."""
 
     def __init__(self, rows: list[Row], budget: Budget) -> None:
-        self._sources, self._targets, self._shares = _moves(rows)
+        sources, self._targets, self._shares = _moves(rows)
+        self._firsts = np.searchsorted(sources, np.arange(len(rows) + 2))
         self._now = np.eye(1, len(rows) + 1)[0]
         self._chances = [0.0]
         self._budget = budget
@@ -92,17 +93,16 @@ class Steps:
         return bisect_left(self._chances, chance)
 
     def _advance(self) -> None:
-        self._budget.spend(_STRIDE * (2 + len(self._shares) // _MOVES_IN_A_STEP))
-        for _ in range(_STRIDE):
-            self._now = np.bincount(self._targets, self._shares * self._now.take(self._sources), len(self._now))
-            self._chances.append(self._now.item(-1))
-        self._now[self._now < _DUST] = 0
+        self._budget.spend(_STRIDE * (1 + len(self._shares) // _MOVES_IN_A_STEP))
+        won = np.zeros(_STRIDE)
+        advance(self._now, np.zeros(len(self._now)), self._shares, self._firsts, self._targets, won)
+        self._chances += won.tolist()
 
 
 def _moves(rows: list[Row]) -> tuple[Any, Any, Any]:
     """The last state is that of having won. A move that was cut off stays where it is."""
     sources = np.repeat(np.arange(len(rows) + 1), [*map(len, rows), 1])
-    targets = np.array([target for row in rows for target in row] + [WON])
+    targets = np.array([target for row in rows for target in row] + [WON], np.intp)
     chances = np.array([chance for row in rows for chance in row.values()] + [1], float)
     targets = np.where(targets == CUTS, sources, targets)
     real = targets >= WON
