@@ -117,3 +117,14 @@ def test_a_chart_keeps_what_moves_and_parts_apart(run, write, tmp_path):
     drops, parts = ({text.strip() for text in panel.itertext()} for panel in panels)
     assert ("rising" in drops, "steady 0" in drops, "ruby" in drops) == (True, False, False)
     assert {"ruby", "glass", "parts of cards"} <= parts
+
+
+def test_many_totals_are_shown_as_percentiles(run, write, tmp_path):
+    file = write("tables: {t: {entries: [{item: gem, values: {price: 1..1000}}]}}")
+    text = run("odds", file, "--distribution-of", "price", "--plot", tmp_path / "out.png").stdout
+    assert re.findall(r"^(50%|99.9%|all) +(\S+)", text, re.MULTILINE) == [("50%", "500"), ("99.9%", "999"), ("all", "1,000")]
+
+
+def test_a_sweep_goes_on_where_what_is_given_never_happens(chest):
+    swept = answer(chest("chest --event 'count(gold)' --given 'count(ruby)' --sweep level=0,1 --json"))["sweep"]
+    assert [each["event"]["chance"] for each in swept] == [None, pytest.approx(4 / 7)]

@@ -186,3 +186,24 @@ def test_long_work_tells_how_far_it_has_come():
 def test_what_is_too_much_for_fractions_is_still_exact():
     odds = one(goods(40, stock=1)).odds(rolls=9, fractions=True, max_states=20_000)
     assert (odds.method, sum(each.chance for each in odds.values())) == ("exact", near(9))
+
+
+def test_totals_with_wide_gaps_are_those_of_fractions():
+    entries = goods(9, quantity="1..9", data=lambda at: {"price": [997, -41, 5000][at % 3] + 13 * at})
+    floats, fractions = (one(entries, picks=2).odds(fractions=it) for it in (False, True))
+    assert floats.distribution_of("price") == near({at: float(p) for at, p in fractions.distribution_of("price").items()})
+
+
+@pytest.mark.parametrize("prices", [[0.05, 0.25, 1.5, 12], [7, 1000, 3001, 20_000]])
+def test_a_total_that_is_held_at_its_ceiling_has_the_same_chance(prices):
+    odds = one(goods(4, quantity="1..3", data=lambda at: {"price": prices[at]})).odds(rolls=5)
+    least = 7 * prices[-1]
+    expected = sum(chance for total, chance in odds.distribution_of("price").items() if total >= least)
+    assert odds.event(f"total('price') >= {least}").chance == near(expected)
+
+
+def test_the_long_run_of_a_long_round_with_pity():
+    pull = [Entry(table="legends", chance="100% if misses >= 39 else 4%")]
+    odds = Deck({"pull": pull, "legends": Table(goods(60, weight=1, stock=1), refill="empty")}).odds("pull")
+    rate = odds.long_run("item 7")
+    assert (type(rate), rate) == (float, near(0.04 / (1 - 0.96**40) / 60))

@@ -1,5 +1,6 @@
 """What `lootwright odds` says in answer to each question."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ _FEW_TAGS = 20
 _MOST_ROUTES = 1_000
 _SHOWN_ROUTES = 30
 _POINTS = 200
+_MOST_TOTALS = 100  # that are listed for a person to read
+_SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 0.999)
 QUANTILES = {"median": "half of players", "p90": "90% of players", "p99": "99% of players"}
 ESTIMATED = "Figures with ~ are estimated by simulation, and ± is the reach of a 95% interval."
 
@@ -169,14 +172,26 @@ def _distribution_report(
     width = 3 if method == "exact" else 2  # a sum of estimates would lack its interval
     bars = [float(chance) for chance in shares.values()]
     grid = Grid([heading, "chance", "at least"][:width], [row[:width] for row in rows], bars)
+    if heading == "total" and len(shares) > _MOST_TOTALS:
+        grid = _percentiles(shares)
     notes = [f"On average: {number(mean)}.", *_method_notes(odds, *shares.values())]
     records = [{heading: size, **as_json({"chance": chance})} for size, chance in shares.items()]
     some = sum(chance for size, chance in shares.items() if size)
     last = max((at for at, tail in enumerate(tails) if tail > 1e-4 * some), default=0) + 1
-    chart = Chart("bars", list(shares)[:last], {"": grid.bars[:last]}, heading, "chance")
+    chart = Chart("bars", list(shares)[:last], {"": bars[:last]}, heading, "chance")
+    if not grid.bars:
+        chart = Chart("lines", chart.x, {"": list(map(float, tails[:last]))}, heading, "chance of at least that")
+        notes.insert(0, f"There are {len(shares):,} different totals. --json and --csv list them all.")
     title = title_of(odds, f"{what} in {span_of(odds, view)}", view, method)
     json = {**header_of(odds, method), **facts, "distribution": records}
     return Report(title, [grid], notes, json, _marked(records, method), lambda: chart)
+
+
+def _percentiles(shares: Mapping[Any, Any]) -> Grid:
+    totals, below = list(shares), list(accumulate(map(float, shares.values())))
+    places = {percent(share): min(bisect_left(below, share * (1 - 1e-12)), len(totals) - 1) for share in _SHARES}
+    rows = [[share, f"{totals[place]:,}"] for share, place in {**places, "all": -1}.items()]
+    return Grid(["of results", "have at most"], [["the least", f"{totals[0]:,}"], *rows])
 
 
 def _until(odds: Odds, sought: Any, name: str, view: View) -> Report:

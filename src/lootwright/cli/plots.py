@@ -117,6 +117,9 @@ def _lines(axes: Any, chart: Chart) -> str:
         lines += axes.plot(x, values, linestyle=dashes, **style)
     if len(shown) > 1 or any(shown):
         axes.legend(lines, map(_label, shown), loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize=9)
+    if all(map(_is_number, chart.x)):  # also where a wait never ends, and has no point
+        axes.update_datalim([(each, 0) for each in x], updatey=False)
+        axes.autoscale_view()
     _axes(axes, chart, [max(values) for values in shown.values()])
     return f" (the {len(shown)} that move most, of {len(chart.series):,})" * (len(chart.series) > len(shown))
 

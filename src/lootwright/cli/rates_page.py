@@ -1,5 +1,6 @@
 """One page with the odds of a whole deck, for its players."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -53,7 +54,7 @@ class RatesPage:
         for table, section in self._sections.items():
             body += [pages.tag("h2", table, id=places[table]), *section]
         body.append(pages.tag("h2", "Sources", id="sources"))
-        for item in sorted(self._sources, key=str.casefold):
+        for item in sorted(self._sources, key=_as_read):
             found = sorted(self._sources[item].items(), key=lambda each: -each[1]["chance"])
             grid = rate_grid("table", {table: {key: it[key] for key in ("chance", "mean")} for table, it in found})
             body += [pages.tag("h3", item, id=self._item_places[item]), *pages.table(grid, places)]
@@ -68,16 +69,17 @@ class RatesPage:
             output.note(f'table "{table}" is left out, since a roll of it can fail: {error.cause}')
             return
         for item, fields in [*groups["item"].items(), *groups["part"].items()]:
-            self._sources[item][table] = fields
-            self._item_places.setdefault(item, f"item-{len(self._item_places)}")
+            if not self._handed[table]:  # or a player might never meet it at this rate
+                self._sources[item][table] = fields
+                self._item_places.setdefault(item, f"item-{len(self._item_places)}")
         figures = [value for group in groups.values() for fields in group.values() for value in fields.values()]
         self._is_estimated |= method_of(found.empty, *figures) != "exact"
         section = self._sections[table] = []
+        if waits:
+            section += [*pages.table(Grid(_PITY_HEADERS, waits), self._item_places), pages.tag("p", _PITY)]
         for kind, group in groups.items():
             section += pages.table(rate_grid(kind, group), {} if kind == "tag" else self._item_places) if group else []
         section += [pages.tag("p", f"Nothing drops: {percent(found.empty)}.")] * bool(found.empty)
-        if waits:
-            section += [*pages.table(Grid(_PITY_HEADERS, waits), self._item_places), pages.tag("p", _PITY)]
         section += [pages.tag("p", note) for note in self._limits(table)]
 
     def _groups(self, found: Odds) -> dict[str, dict[str, dict[str, Any]]]:
@@ -97,6 +99,7 @@ class RatesPage:
             if wait is None or wait.ever:
                 figures = [wait.mean, wait.median, wait.p90, wait.worst] if wait else [None] * 4
                 cells = ["" if each is None else number(each) for each in figures]
+                cells[-1] = cells[-1] or "no limit" * bool(wait)
                 rows.append([entry, "" if rate is None else percent(rate), *cells])
         return rows
 
@@ -112,6 +115,11 @@ class RatesPage:
             notes.append(f"Stock, {whose}: {', '.join(stocked)}.{until}")
         cooling = [f"{each.name} {table.cooldown_of(each):,}" for each in table.entries if table.cooldown_of(each)]
         return notes + [f"Rolls that each sits out after it drops: {', '.join(cooling)}."] * bool(cooling)
+
+
+def _as_read(name: str) -> list[str]:
+    """To sort by, so that 2 comes before 10."""
+    return [piece.zfill(30) if piece.isdigit() else piece for piece in re.split("([0-9]+)", name.casefold())]
 
 
 def _handed(deck: Deck) -> dict[str, set[str]]:

@@ -20,7 +20,7 @@ from lootwright.cli.reports import Chart, Grid, Report
 from lootwright.estimate import method_of
 from lootwright.formulas import plain
 from lootwright.odds import Odds, Wait
-from lootwright.odds.events import described
+from lootwright.odds.events import NeverGiven, described
 from lootwright.odds.progress import each_done
 from lootwright.wording import as_json, number, percent
 
@@ -67,11 +67,20 @@ def rates(results: dict[Any, Odds], name: str, view: View) -> Report:
     chart = Chart(
         "lines", list(results), dict(lines), name, "chance", True, {it: each for it, each in panels.items() if each}
     )
+    if view.means_of:
+        lines = {key: [float(each[f"mean_{key}"]) for each in means.values()] for key in view.means_of}
+        chart = Chart("lines", list(results), dict(lines), name, "mean total", False)
     return Report(title, [Grid(headers, rows)], [ESTIMATED] * (method != "exact"), json, records, lambda: chart)
 
 
 def event(results: dict[Any, Odds], name: str, condition: str, view: View) -> Report:
-    found = _asked(results, lambda odds: {"chance": odds.event(condition, card=view.card, given=view.given).chance})
+    def chance(odds: Odds) -> dict[str, Any]:
+        try:
+            return {"chance": odds.event(condition, card=view.card, given=view.given).chance}
+        except NeverGiven:
+            return {"chance": None}
+
+    found = _asked(results, chance)
     span = span_of(next(iter(results.values())), view)
     what = f"the chance of {described(condition, view.card, view.given)} in {span}"
     return _curves(results, name, found, "event", what, view)
@@ -95,7 +104,7 @@ def _waits(results: dict[Any, Odds], name: str, what: str, ask: Callable[[Odds],
 
 def _curves(results: dict[Any, Odds], name: str, found: dict[Any, Any], key: str, what: str, view: View) -> Report:
     is_chance = key == "event"
-    keys, shown = (["chance"], percent) if is_chance else (["mean", *QUANTILES], number)
+    keys, shown = (["chance"], _chance) if is_chance else (["mean", *QUANTILES], number)
     methods = {value: method_of(fields[keys[0]]) for value, fields in found.items()}
     method = "estimated" if "estimated" in methods.values() else "exact"
     grid = Grid([name, *keys], [[written(value), *(shown(each[it]) for it in keys)] for value, each in found.items()])
@@ -107,6 +116,10 @@ def _curves(results: dict[Any, Odds], name: str, found: dict[Any, Any], key: str
     chart = Chart("lines", list(results), dict(series), name, "chance" if is_chance else "rolls", is_chance)
     title = title_of(first, f"{what}, by {name}", view, method)
     return Report(title, [grid], [ESTIMATED] * (method != "exact"), json, records, lambda: chart)
+
+
+def _chance(chance: Any) -> str:
+    return "never given" if chance is None else percent(chance)
 
 
 def _asked(results: dict[Any, Odds], ask: Callable[[Odds], Any]) -> dict[Any, Any]:

@@ -7,6 +7,7 @@ from lootwright.odds import progress
 _STEPS_IN_A_STATE = 4
 _TELLING_LEVEL = 100  # states; the cost of a smaller one is mostly that of what is done only once
 _FORECAST_LEVELS = 30
+_FIRST_FEW = 16  # states of a level, likewise
 _MARGIN = 3  # growth may stop short, as where pity makes a drop certain
 _STEPS_IN_A_REPORT = 20_000
 
@@ -64,7 +65,8 @@ class Growth:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._sizes = [0, 0]
-        self._steps_left = budget.steps_left
+        self._steps_left = self._steps_left_then = budget.steps_left
+        self._done = 0
 
     def enter(self, size: int, levels: int, most: float = inf) -> None:
         """A level of so many states, which is the first of so many more, with at `most` so many states in all."""
@@ -78,4 +80,13 @@ class Growth:
                 coming = min(coming * ratio, 1e30)
             steps_in_a_state = (self._steps_left - self._budget.steps_left) / last
             self._budget.foresee(int(min(states, most) * steps_in_a_state / _MARGIN))
-        self._sizes, self._steps_left = [last, size], self._budget.steps_left
+        self._sizes, self._steps_left, self._done = [last, size], self._budget.steps_left, 0
+
+    def step(self) -> None:
+        """Before each state of the level. What the first few cost tells what the rest will."""
+        self._done += 1
+        if self._done == _FIRST_FEW:
+            self._steps_left_then = self._budget.steps_left
+        elif self._done % (4 * _FIRST_FEW) == 0:
+            steps_in_a_state = (self._steps_left_then - self._budget.steps_left) / (self._done - _FIRST_FEW)
+            self._budget.foresee(int((self._sizes[1] - self._done) * steps_in_a_state / 2))

@@ -14,6 +14,10 @@ from lootwright.tables.drop import with_parts
 from lootwright.tables.parts import has_own
 
 
+class NeverGiven(UsageError):
+    """What was given does not happen, so the event has no chance to speak of."""
+
+
 class Total(NamedTuple):
     """The quantity of an item or a tag; or the sum of a number in data, each times its drop's quantity."""
 
@@ -102,14 +106,14 @@ class Wanted:
 
     def never_given(self, how: str) -> UsageError:
         assert self.given is not None
-        return UsageError(f'"{self.given.condition.text}" {how}, so it cannot be given', "Check it, and the inputs.")
+        return NeverGiven(f'"{self.given.condition.text}" {how}, so it cannot be given', "Check it, and the inputs.")
 
     def _card(self, deck: Deck, card: Any) -> Hashable:
         try:
             return self._names.item(card, ())
         except KeyError:
             cards = [name for name, table in deck.tables.items() if table.slots]
-            fix = did_you_mean(str(card), cards or deck.item_names, "cards" if cards else "items")
+            fix = did_you_mean(str(card), dict.fromkeys([*cards, *deck.item_names]), "cards and items")
             raise UsageError(f'the deck has no card or item "{card}"', fix) from None
 
 

@@ -14,8 +14,6 @@ from lootwright.odds.circuit.distributions import Distributions, Shares
 from lootwright.odds.circuit.nodes import Leaf, Node, Number
 from lootwright.odds.events import Test, Total, Wanted
 
-_LOW_CEILING = 64  # one total with a higher one is quicker to add up in arrays, without it
-
 
 class _Packing:
     """Several sums as the digits of one whole number, so that one addition adds them all.
@@ -29,7 +27,7 @@ class _Packing:
         most = max([max(leaf.amounts) for leaf in leaves], default=1)
         self._caps, self._shifts, self._held, shift = [inf] * len(ceilings), [0] * len(ceilings), [], 0
         for place, (units, scale) in enumerate(zip(columns, self._scales, strict=True)):
-            if min(units, default=0) >= 0 and ceilings[place] * scale < (inf if len(ceilings) > 1 else _LOW_CEILING):
+            if min(units, default=0) >= 0 and ceilings[place] * scale < inf:
                 self._caps[place] = cap = ceil(ceilings[place] * scale)
                 self._shifts[place], shift = shift, shift + cap.bit_length() + 1
                 self._held.append((self._shifts[place], (2 << cap.bit_length()) - 1, cap))
@@ -39,7 +37,8 @@ class _Packing:
             self._shifts[place], self._widths[place] = shift, largest.bit_length() + 128
             shift += self._widths[place]
         self._order = sorted(range(len(ceilings)), key=self._shifts.__getitem__)
-        self.add = self._add if self._held else operator.add
+        self.most = self._held[0][2] if self._held and len(ceilings) == 1 else None
+        self.add = self._add if self._held and self.most is None else operator.add
 
     def pack(self, values: Sequence[Any]) -> int:
         digits = zip(values, self._scales, self._caps, self._shifts, strict=True)
@@ -90,7 +89,7 @@ class Joint:
 
     def _renew(self) -> None:
         self._packing = _Packing(self.observable.leaves, self._ceilings)
-        self._sums = Distributions(self._leaf, self._budget, self._packing.add)
+        self._sums = Distributions(self._leaf, self._budget, self._packing.add, self._packing.most)
 
     def _leaf(self, leaf: Any) -> Shares:
         shares: Shares = {}

@@ -1,5 +1,6 @@
 """Finds what a caller means by an item, a tag or a key of data."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable
 from functools import cached_property
@@ -43,6 +44,10 @@ class Names:
             deck = self._deck
             if not isinstance(name, str) or name not in deck.tags:
                 fix = did_you_mean(name, [*deck.item_names, *deck.tags], "items and tags")
+                if isinstance(name, str) and name in self._data_keys:
+                    fix = f"For that number in data, ask for --distribution-of {name}, or an event on total('{name}')."
+                elif isinstance(name, str) and re.search(r"(count|total) *\(", name):
+                    fix = "For an event, use --event or --until-event; or in Python, odds.event()."
                 raise UsageError(f'the deck has no item or tag "{name}"', fix) from None
             return name, Tag(name)
         return key, Items({key})
@@ -58,10 +63,13 @@ class Names:
         return tag
 
     def check_data_key(self, key: str) -> None:
+        if key not in self._data_keys:
+            raise UsageError(f'no entry has "{key}" in its data', did_you_mean(key, self._data_keys, "keys"))
+
+    @cached_property
+    def _data_keys(self) -> dict[str, None]:
         entries = [each for table in self._deck.tables.values() for each in table.pieces]
-        known = {str(name): None for entry in entries for name in (*entry.values, *data_of(entry))}
-        if key not in known:
-            raise UsageError(f'no entry has "{key}" in its data', did_you_mean(key, known, "keys"))
+        return {str(name): None for entry in entries for name in (*entry.values, *data_of(entry))}
 
     @cached_property
     def _keys(self) -> dict[str, dict[Hashable, None]]:

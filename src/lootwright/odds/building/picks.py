@@ -61,9 +61,8 @@ class Picks:
             growth and self._levels
         ):  # the most picks first, so that all the ways to a hand are in before it is played
             left = max(self._levels)
-            if self._cheapest == self._dearest:
-                growth.enter(len(self._levels[left]), left // self._cheapest)
-            self._play_level(left, self._levels.pop(left))
+            growth.enter(len(self._levels[left]), left // self._cheapest if self._cheapest == self._dearest else 1)
+            self._play_level(left, self._levels.pop(left), growth)
         return mixed(self._done)
 
     def _foresee(self, state: State, picks: int) -> None:
@@ -86,12 +85,9 @@ class Picks:
                 sum([count * steps_in_a_hand + moves for count, moves in sets.values()]) - steps_in_a_hand
             )
 
-    def _play_level(self, left: int, level: dict[Hand, list[Term]]) -> None:
-        allowed = self._budget.steps_left
-        for played, (hand, terms) in enumerate(level.items()):
-            if played % 64 == 63:
-                waiting = len(level) - played + sum(map(len, self._levels.values()))
-                self._budget.foresee(waiting * (allowed - self._budget.steps_left) // played // 2)
+    def _play_level(self, left: int, level: dict[Hand, list[Term]], growth: Growth) -> None:
+        for hand, terms in level.items():
+            growth.step()
             before = mix(terms)
             moves = self._moves(hand, left)
             self._budget.spend(1 + len(moves))

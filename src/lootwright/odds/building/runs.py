@@ -24,7 +24,7 @@ def run(builder: Builder, table: CompiledTable, inputs: Scope, count: int) -> No
     tables = routine(builder.graph, builder.observable, table) if builder.space.start else [table]
     if builder.space.start and count * len(tables) > 1:
         cycle = tables[:1] if len(set(tables)) == 1 else tables
-        walk = _walk(builder, cycle, inputs, count * len(tables))
+        walk = _walk(builder, cycle, inputs, count * len(tables), len(tables) > 1)
         if walk is not None:
             return walk
     return mix([(1, node, BLANK) for node in builder.rolls(table, inputs, builder.space.start, count).values()])
@@ -58,8 +58,8 @@ def _times(entry: CompiledEntry) -> float:
     return inf
 
 
-def _walk(builder: Builder, cycle: list[CompiledTable], inputs: Scope, count: int) -> Walk | None:
-    """None if no state comes again, but for those that are never left."""
+def _walk(builder: Builder, cycle: list[CompiledTable], inputs: Scope, count: int, is_routine: bool) -> Walk | None:
+    """None if a node for each state will do: the rolls are the top table's, and no state is left and met again."""
     budget = builder.budget
     states = [(0, builder.space.start)]  # each with the place in the cycle
     numbers: dict[Hashable, int] = {states[0]: 0}
@@ -71,6 +71,7 @@ def _walk(builder: Builder, cycle: list[CompiledTable], inputs: Scope, count: in
         growth.enter(len(states) - len(rows), count - len(reached), len(cycle) * builder.most_states - len(rows))
         reached.append(len(states))
         for place, snapshots in states[len(rows) :]:
+            growth.step()
             row = []
             for end, node in builder.rolls(cycle[place], inputs, snapshots).items():
                 after = (place + 1) % len(cycle), end
@@ -85,7 +86,8 @@ def _walk(builder: Builder, cycle: list[CompiledTable], inputs: Scope, count: in
         return [move[1] for move in rows[state] if move[1] < len(rows)]
 
     groups = components([0], targets)
-    if not any(len(rows[it]) > 1 and (len(group) > 1 or it in targets(it)) for group in groups for it in group):
+    comes_again = any(len(rows[it]) > 1 and (len(group) > 1 or it in targets(it)) for group in groups for it in group)
+    if not comes_again and not (is_routine and count <= _LONGEST_ROUTINE):
         return None
     budget.spend(count // _ROUNDS_IN_A_STEP)
     rounds = np.zeros((count, 2), np.intp)

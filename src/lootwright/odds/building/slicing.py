@@ -150,7 +150,7 @@ class TableGraph:
 
     @cached_property
     def conspicuous(self) -> set[str]:
-        """The names of the items that the rules can tell from others of the same weight."""
+        """The names of the items and tags that the rules can tell from others of the same weight."""
         names = {name for entry in self.entries for _, limit in entry.limits for name in limit.names}
         if self.guard is not None:
             names.update(self.guard.exclude, self.guard.only or ())
@@ -265,7 +265,8 @@ class Slice:
         quantity = (
             source.quantity if seen is not None or observable.has_marks or entry.owner in self._observed else None
         )
-        return seen, quantity, entry.tags, entry.limits, _other_effects(source)
+        tags = entry.tags & graph.top.facts.distinct_tags, entry.tags & graph.conspicuous
+        return seen, quantity, tags, entry.limits, _other_effects(source)
 
     def _bearing(self, card: CompiledTable) -> list[CompiledTable]:
         """The tables whose drops can make a difference to the card's other slots, or to its values."""

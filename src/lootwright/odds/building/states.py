@@ -71,6 +71,7 @@ def repeated(state: State, step: Callable[[State], Ends], counts: dict[int, Numb
         growth.enter(len(ends), most - taken)
         following: dict[State, list[Term]] = defaultdict(list)
         for now, before in ends.items():
+            growth.step()
             after = {now: BLANK} if taken == most or now.room == 0 else step(now)
             budget.spend(1 + len(after))
             if len(after) == 1 and now in after:

@@ -272,10 +272,7 @@ def _sides(roll: "TableRoll", pool: Pool, is_seen_above: bool, lots: list[Lot], 
         sides = list(by_kind.values())
     if len(sides) > _MOST_SIDES:
         return None
-    twins = [
-        sum([lot.size for lot in side if lot.clock == clock]) for side in by_kind.values() for clock in _clocks(side)
-    ]
-    finite = [int(size) for size in twins if size < inf]
+    finite = [int(lot.size) for lot in lots if lot.size < inf]
     draws = int(min(most, sum(finite)))
     return sides if min(prod(size + 1 for size in finite), comb(len(finite) + draws, draws)) > _FEW_SETS else None
 

@@ -3,7 +3,8 @@ from lootwright.odds.circuit.nodes cimport Leaf, Link, Mix, Node, Repeat
 
 @cython.final
 cdef class Distributions:
-    cdef object _read, _add, _budget
+    cdef object _read, _add, _budget, _most
+    cdef bint _is_plain
     cdef dict _known
 
     cpdef dict value(self, Node node)

@@ -3,6 +3,7 @@
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from math import gcd
 from typing import Any
 
@@ -36,13 +37,17 @@ _FOLLOWED, _SETTLED = 1e-32, 1e-18
 
 
 class Distributions:
-    """`read` gives a leaf's distribution, and `add` puts two sums together. What it works out, it remembers."""
+    """`read` gives a leaf's distribution, and `add` puts two sums together. What it works out, it remembers.
+
+    Plain sums that are never below 0 may be held at the `most` that matters.
+    """
 
     def __init__(
-        self, read: Callable[[Leaf], Shares], budget: Budget, add: Callable[[int, int], int] = operator.add
+        self, read: Callable[[Leaf], Shares], budget: Budget, add: Callable[[int, int], int] = operator.add, most: int | None = None
     ) -> None:
         self._read = read
-        self._add = add
+        self._add = add if most is None else partial(add_up_to, most)
+        self._is_plain, self._most = add is operator.add, most
         self._budget = budget
         self._known: dict[Node, Shares] = {}
 
@@ -93,7 +98,9 @@ class Distributions:
             return second if first is _NONE else first
         products = len(first) * len(second)
         if products > 100 and (stride := self._stride(first, second)):
-            return _from_array(self._convolve(_to_array(first, stride), _to_array(second, stride)), stride)
+            return self._held(self._convolve(_to_array(first, stride), _to_array(second, stride)), stride)
+        if products > 1_000 and (found := self._times_sparsely(first, second)):
+            return found
         self._budget.spend(products // _PRODUCTS_IN_A_STEP)
         add = self._add
         total: Shares = {}
@@ -103,12 +110,35 @@ class Distributions:
                 total[both] = total.get(both, 0) + p * q
         return total
 
+    def _times_sparsely(self, first: Shares, second: Shares) -> Shares | None:
+        """For plain sums with gaps, or below 0. None unless an array can hold their range."""
+        if not self._is_plain or type(next(iter(first.values()))) is not float:
+            return None
+        few, many = (first, second) if len(first) < len(second) else (second, first)
+        least, span = min(few) + min(many), max(few) + max(many) - min(few) - min(many) + 1
+        if span > min(_LONGEST_ARRAY, 20 * len(few) * len(many)):
+            return None
+        self._budget.spend(len(few) * (2 + len(many) // 200) + span // 200)
+        lowest, row = min(many), np.zeros(span)
+        places, shares = np.array([total - lowest for total in many]), np.array(list(many.values()), float)
+        for total, share in few.items():
+            row[places + (total + lowest - least)] += share * shares
+        found = {total + least: share for total, share in _from_array(row, 1).items()}
+        return found if self._most is None else _changed(found, partial(min, self._most))
+
+    def _held(self, row: np.ndarray, stride: int) -> Shares:
+        if self._most is None or (end := -(-self._most // stride)) >= len(row):
+            return _from_array(row, stride)
+        shares, enough = _from_array(row[:end], stride), float(row[end:].sum())
+        return shares | {self._most: enough} if enough else shares
+
     def _repeat(self, body: Shares, counts: dict[int, Number]) -> Shares:
         if body is _NONE:
             return body
         stride = self._stride(body)
         steps = _horner_steps(counts)
-        if stride and max(counts) * max(body) // stride < _LONGEST_ARRAY:
+        highest = steps[0][0] * max(body) if stride else 0
+        if stride and highest // stride < _LONGEST_ARRAY and (self._most is None or highest <= self._most):
             return self._repeat_in_arrays(_to_array(body, stride), counts[steps[0][0]], steps, stride)
         total: Shares = {0: counts[steps[0][0]]}
         for count, fewer, chance in steps:
@@ -134,7 +164,7 @@ class Distributions:
 
     def _stride(self, *operands: Shares) -> int:
         """The step between sums, if arrays would hold them well; else 0."""
-        if self._add is not operator.add or type(next(iter(operands[0].values()), 0)) is not float:
+        if not self._is_plain or type(next(iter(operands[0].values()), 0)) is not float:
             return 0
         stride = gcd(*[gcd(*shares) for shares in operands])
         is_dense = [
@@ -208,8 +238,12 @@ class KeyDistributions:
         return shares.copy() if order == list(shares) else {total: shares[total] for total in order}
 
 
+def add_up_to(most: int, first: int, second: int) -> int:
+    return min(most, first + second)
+
+
 def _horner_steps(counts: dict[int, Number]) -> list[tuple[int, int, Number]]:
-    """For the sum of each count's chance times the body to that power: from a count down to the next, and its chance."""
+    """For the sum of each count's chance times the body to that power: each count, the next below and its chance."""
     order = [count for count in sorted(counts, reverse=True) if count]
     order.append(0)
     return [(order[at], order[at + 1], counts.get(order[at + 1], 0)) for at in range(len(order) - 1)]

@@ -48,10 +48,10 @@ class Chain:
         self, question: Question, observable: Observable, goal: Goal, fractions: bool, budget: Budget, cuts: bool = True
     ) -> None:
         self.rows: list[Row] = []
-        self._cuts = cuts
         self._question = question
         self._budget = budget
         self._builder = question.builder(observable, fractions, budget, inf if goal.is_of_totals else None)
+        self._cuts = cuts and (goal.enough is not None or self._builder.most_states == inf)  # the long run meets all
         self._gains = goal.gains
         self._snapshots = {self._builder.space.start: 0}
         self._listed = [self._builder.space.start]
@@ -168,6 +168,7 @@ class Chain:
                 level_end, depth = len(states), depth + 1
                 most = self._builder.most_states * ((goal.enough or 0) + 1) - len(self.rows)
                 growth.enter(level_end - len(self.rows), 2 * depth, most)
+            growth.step()
             row: Row = {}
             moves = self._moves.get(snapshots) or self._moves_from(snapshots)
             self._budget.spend(1 + len(moves))

@@ -15,7 +15,7 @@ from lootwright.odds.building.observables import Items, Observable
 from lootwright.odds.building.slicing import Slice
 from lootwright.odds.building.totals import Several
 from lootwright.odds.by_item import stand_ins
-from lootwright.odds.circuit.distributions import Distributions, Shares
+from lootwright.odds.circuit.distributions import Distributions, Shares, add_up_to
 from lootwright.odds.circuit.nodes import Leaf, Node, Number
 from lootwright.odds.events import Total, Wanted
 from lootwright.odds.figures import Wait
@@ -35,14 +35,13 @@ _FEW_COPIES = 100
 
 def until(question: Question, sought: Observable | Wanted, copies: int, fractions: bool) -> Wait[Number]:
     budget = question.budget()
-    add = partial(_add_up_to, copies)
-    observable, gains = _gains(sought, partial(_capped, copies), operator.add if copies > _FEW_COPIES else add, budget)
+    observable, gains = _gains(sought, partial(_capped, copies), copies, budget)
     if copies > _FEW_COPIES and not Slice(question.graph, observable).remembers:
         shares = gains(question.circuit(observable, False, budget, rolls=1))
         if any(shares) and not (fractions and copies * len(shares) < budget.states_left):
             renewal = Renewal(shares, copies, budget)
             return Wait(renewal.mean, 1, renewal, lambda: renewal.worst)
-    goal = Goal(gains, add, copies, is_of_totals=not isinstance(sought, Wanted))
+    goal = Goal(gains, partial(add_up_to, copies), copies, is_of_totals=not isinstance(sought, Wanted))
     return _wait(question, observable, goal, fractions, budget)
 
 
@@ -80,9 +79,9 @@ def long_run(
         return 0
 
     def goal(spent: Budget) -> tuple[Observable, Goal]:
-        read, add = (_mean, operator.add) if counts_quantity else (partial(_capped, 1), operator.or_)
-        observable, gains = _gains(sought, read, add, spent)
-        return observable, Goal(gains, add, None, is_of_totals=counts_quantity or _has_one_drop(question, sought))
+        read, most = (_mean, None) if counts_quantity else (partial(_capped, 1), 1)
+        observable, gains = _gains(sought, read, most, spent)
+        return observable, Goal(gains, operator.add, None, is_of_totals=counts_quantity or _has_one_drop(question, sought))
 
     trial = copy(budget)  # the usual way keeps its whole budget
     if isinstance(sought, Observable):
@@ -108,11 +107,11 @@ def _has_one_drop(question: Question, sought: Observable | Wanted) -> bool:
 
 
 def _gains(
-    sought: Observable | Wanted, read: Callable[[Leaf], Shares], add: Callable[[int, int], int], budget: Budget
+    sought: Observable | Wanted, read: Callable[[Leaf], Shares], most: int | None, budget: Budget
 ) -> tuple[Observable, Callable[[Node], Shares]]:
     """An event gains 1 in a roll in which it happens."""
     if isinstance(sought, Observable):
-        return sought, Distributions(read, budget, add).of
+        return sought, Distributions(read, budget, operator.add if most else _add_means, most).of
     outcomes = Outcomes(sought, budget)
     return outcomes.observable, outcomes.shares
 
@@ -176,8 +175,9 @@ def _capped(most: int, leaf: Leaf) -> Shares:
     return shares
 
 
-def _add_up_to(most: int, first: int, second: int) -> int:
-    return min(most, first + second)
+def _add_means(first: Number, second: Number) -> Number:
+    """They are not whole numbers, so no array can hold them."""
+    return first + second
 
 
 def _mean(leaf: Leaf) -> Shares:
