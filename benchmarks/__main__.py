@@ -4,7 +4,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-ALL = ["rolling", "parts", "odds", "everyday", "dungeons", "budgets", "features", "formats", "designer", "exports"]
+ALL = [
+    "rolling",
+    "parts",
+    "odds",
+    "everyday",
+    "dungeons",
+    "budgets",
+    "features",
+    "formats",
+    "designer",
+    "exports",
+    "serve",
+]
 
 for name in sys.argv[1:] or ALL:
     print(f"\n## {name}\n", flush=True)

@@ -8,12 +8,13 @@ if TYPE_CHECKING:
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
     from lootwright.dungeon.tiles import lay_tiles
-    from lootwright.errors import DeckError, LootwrightError, RollError, SaveError, UsageError
+    from lootwright.errors import DeckError, KeyConflict, LootwrightError, RollError, SaveError, StoreError, UsageError
     from lootwright.export import export_code
     from lootwright.formats import load, save
     from lootwright.formulas import Dice
     from lootwright.odds import Odds, sources
     from lootwright.sampling import COMPILED, AliasTable, Distribution, Stream, SumArray, SumTree, choice
+    from lootwright.store import Store
     from lootwright.tables import Deck, Drop, Entry, Table, stack
 else:
 
@@ -33,12 +34,13 @@ _PACKAGES = {
     "dealing": "Dealer",
     "dungeon": "Dungeon dig",
     "dungeon.tiles": "lay_tiles",
-    "errors": "DeckError LootwrightError RollError SaveError UsageError",
+    "errors": "DeckError KeyConflict LootwrightError RollError SaveError StoreError UsageError",
     "export": "export_code",
     "formats": "load save",
     "formulas": "Dice",
     "odds": "Odds sources",
     "sampling": "COMPILED AliasTable Distribution Stream SumArray SumTree choice",
+    "store": "Store",
     "tables": "Deck Drop Entry Table stack",
 }
 _HOMES = {name: package for package, names in _PACKAGES.items() for name in names.split()}
@@ -54,10 +56,13 @@ __all__ = [
     "Drop",
     "Dungeon",
     "Entry",
+    "KeyConflict",
     "LootwrightError",
     "Odds",
     "RollError",
     "SaveError",
+    "Store",
+    "StoreError",
     "Stream",
     "SumArray",
     "SumTree",

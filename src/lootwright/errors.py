@@ -45,6 +45,14 @@ class SaveError(LootwrightError):
     """A save that cannot be made or read."""
 
 
+class StoreError(LootwrightError):
+    """A store's database failed, or was busy for too long."""
+
+
+class KeyConflict(UsageError):
+    """A player's key came again, with another request."""
+
+
 class Place(NamedTuple):
     """A spot in a file. Lines and columns count from 1, and 0 is unknown."""
 

@@ -9,6 +9,7 @@ _EXTRAS = {  # for each, the module that shows it to be there, and what needs it
     "designer": ("nicegui", "the designer"),
     "plot": ("matplotlib", "a chart"),
     "postgres": ("psycopg", "PostgreSQL"),
+    "server": ("fastapi", "the server"),
     "sql": ("sqlalchemy", "a database"),
 }
 

@@ -42,6 +42,15 @@ UNLOGGED_EMPTY_ROLLS = 5_000_000  # that a log with stock or pity may leave out
 
 CSHARP_LETTERS = 7_000_000  # of a packed deck; all the texts of an assembly may have 8.3 million
 
+NAME_LETTERS = 200  # of a player or a key, in a store
+REQUEST_ROLLS = 1_000  # in one call to a store; also the rolls of a question to the server, and a page of history
+REQUEST_DROPS = 100_000
+REQUEST_LETTERS = 65_536  # bytes in the body of a request to the server
+LOCK_SECONDS = 30  # that a store waits for a player, the world or a connection
+SERVED_STATES = 100_000  # in the odds of one request; past it they are estimated
+ODDS_SECONDS = 20
+WAITING_ODDS = 16  # requests
+
 UNDO_STEPS = 200  # that the designer keeps
 
 DUNGEON_SIDE = 2_000

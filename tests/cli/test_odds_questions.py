@@ -122,7 +122,11 @@ def test_a_chart_keeps_what_moves_and_parts_apart(run, write, tmp_path):
 def test_many_totals_are_shown_as_percentiles(run, write, tmp_path):
     file = write("tables: {t: {entries: [{item: gem, values: {price: 1..1000}}]}}")
     text = run("odds", file, "--distribution-of", "price", "--plot", tmp_path / "out.png").stdout
-    assert re.findall(r"^(50%|99.9%|all) +(\S+)", text, re.MULTILINE) == [("50%", "500"), ("99.9%", "999"), ("all", "1,000")]
+    assert re.findall(r"^(50%|99.9%|all) +(\S+)", text, re.MULTILINE) == [
+        ("50%", "500"),
+        ("99.9%", "999"),
+        ("all", "1,000"),
+    ]
 
 
 def test_a_sweep_goes_on_where_what_is_given_never_happens(chest):

@@ -1,11 +1,9 @@
 """Each test runs on SQLite, and on PostgreSQL and MariaDB servers that are started for it."""
 
-import glob
 import itertools
 import os
 import random
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,7 +11,6 @@ import time
 import traceback
 from functools import partial
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sql
@@ -23,8 +20,8 @@ from lootwright.errors import UsageError
 from lootwright.formats.database import schema
 from lootwright.formats.database.connection import transaction
 from lootwright.formats.document import to_document
+from tests.postgres import FOLDERS, PASSWORD, Postgres
 
-PASSWORD = "open-sesame-9"
 EVERYTHING = """
 inputs: {level: 3, biome: cave, hard: false, sizes: [1, 2]}
 tables:
@@ -54,24 +51,9 @@ NUMBERS = itertools.count()
 @pytest.fixture(scope="module")
 def server(program):
     """The folder of its socket. It listens on no address."""
-    folders = sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True)
-    initdb, pg_ctl = program("initdb", folders), program("pg_ctl", folders)
-    home = Path(tempfile.mkdtemp())  # pytest's own is closed to other users, and too long for a socket
-    user = "postgres" if os.geteuid() == 0 else None
-    (home / "password").write_text(PASSWORD)
-    if user:
-        shutil.chown(home, user)
-
-    def run(*command):
-        subprocess.run(command, user=user, cwd=home, check=True, stdout=subprocess.DEVNULL)
-
-    try:
-        run(initdb, "-D", "data", "-U", "keeper", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-sync")
-        run(pg_ctl, "-D", "data", "-l", "log", "-w", "-o", f"-k {home} -c listen_addresses= -c fsync=off", "start")
-        yield home
-        run(pg_ctl, "-D", "data", "-m", "immediate", "stop")
-    finally:
-        shutil.rmtree(home)
+    program("initdb", FOLDERS)
+    with Postgres(durable=False) as running:
+        yield running.home
 
 
 @pytest.fixture(scope="module")

@@ -191,7 +191,9 @@ def test_what_is_too_much_for_fractions_is_still_exact():
 def test_totals_with_wide_gaps_are_those_of_fractions():
     entries = goods(9, quantity="1..9", data=lambda at: {"price": [997, -41, 5000][at % 3] + 13 * at})
     floats, fractions = (one(entries, picks=2).odds(fractions=it) for it in (False, True))
-    assert floats.distribution_of("price") == near({at: float(p) for at, p in fractions.distribution_of("price").items()})
+    assert floats.distribution_of("price") == near(
+        {at: float(p) for at, p in fractions.distribution_of("price").items()}
+    )
 
 
 @pytest.mark.parametrize("prices", [[0.05, 0.25, 1.5, 12], [7, 1000, 3001, 20_000]])

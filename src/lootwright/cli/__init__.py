@@ -30,6 +30,7 @@ COMMANDS = [
     "dungeon",
     "tiles",
     "design",
+    "serve",
 ]
 
 

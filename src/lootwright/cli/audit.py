@@ -41,7 +41,7 @@ _TESTS = {
 def command(
     deck: Deck, settings: tuple[str, ...], headings: tuple[str, ...], show_all: bool, form: str, **options: Any
 ) -> None:
-    """Test whether a LOG of real drops, in CSV or JSON Lines, fits the deck."""
+    """Test whether a LOG of real drops, in CSV, JSON Lines or a store's database, fits the deck."""
     columns = read_pairs("--log-column", headings, "role", "Reward=item")
     with output.progress("Auditing") as advance:
         inputs = read_settings(deck, settings)

@@ -10,9 +10,10 @@ from lootwright.estimate import method_of
 from lootwright.formulas import plain
 from lootwright.odds import Amount, Odds, Wait
 from lootwright.odds.events import described
+from lootwright.odds.listing import Listing
 from lootwright.wording import as_json, number, one_in, percent
 
-_FEW_TAGS = 20
+FEW_TAGS = 20
 _MOST_ROUTES = 1_000
 _SHOWN_ROUTES = 30
 _POINTS = 200
@@ -35,37 +36,20 @@ class View(NamedTuple):
 
 
 def rates(odds: Odds, view: View) -> Report:
-    groups = groups_of(odds, view)
-    long_runs: dict[str, dict[Any, Any]] = {}
-    for kind, group in groups.items() if odds.changes_over_time else ():
-        is_chosen = kind == "item" and view.items
-        long_runs[kind] = {it: odds.long_run(it) for it in group} if is_chosen else odds.long_runs(tags=kind == "tag")
-    fields: dict[str, dict[str, dict[str, Any]]] = {}
-    for kind, group in groups.items():
-        later = long_runs.get(kind, {})
-        if not view.items:  # what cannot drop at first
-            group |= {name: (odds.tags if kind == "tag" else odds)[name] for name in later if name not in group}
-        fields[kind] = {
-            name: {"chance": each.chance, "mean": each.mean} | ({"long_run": later.get(name, 0)} if long_runs else {})
-            for name, each in group.items()
-        }
-    facts = {"empty": odds.empty} if view.form == "json" or not view.items else {}
-    facts |= {f"mean_{key}": odds.mean_of(key) for key in view.means_of}
-    figures = [value for group in fields.values() for each in group.values() for value in each.values()]
-
-    method = method_of(*[each.chance for each in groups["item"].values()]) if view.items else odds.method
+    listing = Listing(odds, view.items, _has_tags(odds, view))
+    fields, method = listing.fields, listing.method
+    facts = {f"mean_{key}": odds.mean_of(key) for key in view.means_of}
     notes = []
     if not view.items:  # or all the others would have to be calculated too
         total = "~" * (method != "exact") + number(sum(float(each.mean) for each in odds.values()))
         notes.append(f"Items in all, on average: {total}. Nothing drops: {percent(odds.empty)}.")
     notes += [f"Total {key}, on average: {number(facts[f'mean_{key}'])}." for key in view.means_of]
-    if long_runs:
+    if odds.changes_over_time:
         notes.append(
             'Stock, pity or a kept result makes later rolls differ. "long run" is the rate that they settle at.'
         )
-    notes += _method_notes(odds, *figures, *facts.values())
-    listed = {f"{kind}s": {str(name): as_json(each) for name, each in group.items()} for kind, group in fields.items()}
-    json = {**header_of(odds, method), "changes_over_time": odds.changes_over_time, **as_json(facts), **listed}
+    notes += _method_notes(odds, *listing.figures, *facts.values(), 0 if view.items else odds.empty)
+    json = listing.to_json(**facts) if view.form == "json" else {}
     records = [
         {"item": str(name), **as_json(each), **({"kind": kind} if view.tags else {}), "method": method}
         for kind, group in fields.items()
@@ -135,10 +119,12 @@ def paths(odds: Odds, name: str, view: View) -> Report:
 
 def groups_of(odds: Odds, view: View) -> dict[str, dict[Any, Amount]]:
     groups: dict[str, dict[Any, Amount]] = {"item": {odds.key(name): odds[name] for name in view.items or odds}}
+    return groups | ({"tag": dict(odds.tags)} if view.tags else {})
+
+
+def _has_tags(odds: Odds, view: View) -> bool:
     is_for_reading = view.form not in ("json", "csv") and not view.items
-    if view.tags or (view.tags is None and is_for_reading and len(odds.tags_below) <= _FEW_TAGS):
-        groups["tag"] = dict(odds.tags)
-    return groups
+    return bool(view.tags or (view.tags is None and is_for_reading and len(odds.tags_below) <= FEW_TAGS))
 
 
 def rate_grid(kind: str, group: Mapping[Any, dict[str, Any]]) -> Grid:

@@ -6,19 +6,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from lootwright.cli import output, pages
-from lootwright.cli.odds_reports import ESTIMATED, rate_grid, with_settings
+from lootwright.cli.odds_reports import ESTIMATED, FEW_TAGS, rate_grid, with_settings
 from lootwright.cli.reports import Grid
 from lootwright.dealing.rules import owner_of
 from lootwright.errors import RollError
 from lootwright.estimate import method_of
 from lootwright.odds import Odds, odds
+from lootwright.odds.listing import Listing
 from lootwright.odds.pity import pities
 from lootwright.odds.progress import each_done
 from lootwright.tables import Deck
 from lootwright.tables.graph import parents, reachable
 from lootwright.wording import number, percent
 
-_FEW_TAGS = 20
 _KEY = (
     '"Chance" is that of at least one in a roll, and "mean" how many there are on average. Where stock or pity makes'
     ' rolls differ, both are for a new player\'s first roll, and "long run" is the share of rolls that give it in'
@@ -84,13 +84,9 @@ class RatesPage:
 
     def _groups(self, found: Odds) -> dict[str, dict[str, dict[str, Any]]]:
         groups: dict[str, dict[str, dict[str, Any]]] = {"item": {}, "part": {}, "tag": {}}
-        for is_tag in [False, True][: 1 + (len(found.tags_below) <= _FEW_TAGS)]:
-            amounts = found.tags if is_tag else found
-            later = found.long_runs(tags=is_tag) if found.changes_over_time else {}
-            for name in dict.fromkeys([*amounts, *later]):
-                fields = {"chance": amounts[name].chance, "mean": amounts[name].mean}
-                fields |= {"long_run": later.get(name, 0)} if found.changes_over_time else {}
-                groups["tag" if is_tag else "part" if name in found.parts else "item"][str(name)] = fields
+        for kind, group in Listing(found, tags=len(found.tags_below) <= FEW_TAGS).fields.items():
+            for name, fields in group.items():
+                groups["part" if kind == "item" and name in found.parts else kind][str(name)] = fields
         return groups
 
     def _pity(self, table: str) -> list[list[str]]:

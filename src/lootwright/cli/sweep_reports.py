@@ -27,7 +27,6 @@ from lootwright.wording import as_json, number, percent
 
 def rates(results: dict[Any, Odds], name: str, view: View) -> Report:
     """Of the items and the values, the fewer go across."""
-    view = view._replace(tags=bool(view.tags))
     found = _asked(results, lambda odds: groups_of(odds, view))
     means = {value: {f"mean_{key}": odds.mean_of(key) for key in view.means_of} for value, odds in results.items()}
     methods = {

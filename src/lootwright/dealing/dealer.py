@@ -361,6 +361,8 @@ class Dealer:
         inputs = self._program.inputs(given) if given else self._program.defaults
         guard = None if only is None and exclude is None else self._program.filter(only, exclude)
         state = self._state
+        if IN_PYTHON and state.recorder is not None:
+            state.recorder.before_roll(id(out), table.name, inputs, only, exclude)
         calls_out = table.calls_functions or state.hooks is not None or state.maker is not None
         is_shared = calls_out or table.reaches_state or state.is_overridden
         mark = state.begin(calls_out) if is_shared else None
@@ -378,6 +380,8 @@ class Dealer:
                 if not is_done:  # the stream goes on, or the next call would fail in the same way
                     state.abandon(mark)
                 state.end()
+        if IN_PYTHON and state.recorder is not None:
+            state.recorder.after_roll(id(out), drops)
         return drops
 
     def _line(self, name: str | None) -> Line:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from typing import Any
 
 from lootwright.dealing.dealer import Dealer
 from lootwright.dealing.engine import cards, handing
@@ -17,7 +18,7 @@ from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.dealing.state.sketches import owner_of
 from lootwright.dealing.tally import Count, Tally
 from lootwright.sampling import Seed
-from lootwright.tables import Drop
+from lootwright.tables import Deck, Drop
 
 __all__ = [
     "NO_OVERRIDE",
@@ -28,6 +29,7 @@ __all__ = [
     "Supposition",
     "Tally",
     "cards",
+    "dealer_with",
     "exact_rate",
     "guards",
     "handing",
@@ -55,6 +57,16 @@ def trial_dealer(dealer: Dealer, key: Seed) -> Dealer:
     twin = copy(dealer)
     twin.seed = 0
     return twin.fork(key)
+
+
+def dealer_with(deck: Deck, tables: dict[str, Any]) -> Dealer:
+    """With these tables of a save, which have no streams."""
+    from lootwright.dealing.state.save_format import FORMAT
+    from lootwright.dealing.state.saves import resume
+
+    dealer = Dealer(deck, 0)
+    resume(dealer, {"format": FORMAT, "seed": 0, "fork": [], "tables": tables}, "")
+    return dealer
 
 
 def state_of(dealer: Dealer) -> DealerState:

@@ -283,7 +283,7 @@ class _Parser:
             kind, text, place = self.advance()
             if kind not in ("text", "name") or not self.take(")"):
                 example = "count('rare item')" if name.lower() == "count" else "total('price')"
-                fix = f'Write {example}. A name with an apostrophe needs double quotes.'
+                fix = f"Write {example}. A name with an apostrophe needs double quotes."
                 raise mistake(f"{name}() takes one name, in quotes", fix, place)
             return nodes.Name(place, f"{name.lower()}:{text[1:-1] if kind == 'text' else text}")
         if name.lower() not in _FUNCTIONS:

@@ -84,6 +84,8 @@ class Expectation(Frozen):
         for name in sorted(keys & {"card", "given"}) if "event" not in keys else ():
             yield Invalid(f"{name} goes with an event", f"Add one, or leave {name} out.", name)
         if "given" in keys and "until" in keys:
-            yield Invalid("only the chance of an event can take something as given", 'Join the two with "and".', "until")
+            yield Invalid(
+                "only the chance of an event can take something as given", 'Join the two with "and".', "until"
+            )
         if "mean" in keys and subjects & {"event", "collect"}:
             yield Invalid("only an item or a tag has a mean", "Check its chance, or until.", "mean")

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Real
+from os import PathLike, fspath
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright import limits
@@ -12,7 +14,9 @@ from lootwright.balance.auditing.shaping import fill_gaps, gives_one, split_batc
 from lootwright.balance.measures import Subject, changes_over_time
 from lootwright.errors import UsageError, did_you_mean, whole_number
 from lootwright.files import FilePath
+from lootwright.formats.addresses import is_connection
 from lootwright.formats.loading import as_deck
+from lootwright.formats.registry import FORMATS
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
 
@@ -52,7 +56,7 @@ def audit(
     alpha: float = 0.01,
     progress: Callable[[float], None] | None = None,
 ) -> Audit:
-    """Test a log: a CSV, workbook or JSON Lines file, or rolls as a dealer gives them.
+    """Test a log: a CSV, workbook or JSON Lines file, a store's database, or rolls as a dealer gives them.
 
     `rolls` is how many were made in all, for a log that leaves out the empty ones. `inputs` stand where the log
     has no column for them. `columns` maps a heading to its role. A fair log fails at most `alpha` of the time,
@@ -66,6 +70,10 @@ def audit(
         raise UsageError(f"alpha cannot be {alpha!r}", "It is the share of fair logs that may fail, such as 0.01.")
     rolls = None if rolls is None else whole_number("rolls", rolls, 1, limits.TRIALS)
     deck = as_deck(deck)
+    if isinstance(log, str | PathLike) and _is_database(fspath(log)):
+        from lootwright.store import StoreLog
+
+        log = StoreLog(fspath(log), deck)
     case = _Case(deck, Log(deck, log, table, inputs or {}, columns or {}), rolls)
     comparisons = corrected(case.comparisons(progress or (lambda share: None)), alpha)
     if case.left_out and all(each.observed == each.expected for each in comparisons):
@@ -73,12 +81,16 @@ def audit(
     return Audit(case.size, alpha, comparisons, [*case.notes, *case.remarks(comparisons)])
 
 
+def _is_database(name: str) -> bool:
+    return is_connection(name) or Path(name).suffix.lower() in FORMATS["database"].suffixes
+
+
 class _Case:
     """Chooses the tests that suit the shape of a log, and says what they take for granted."""
 
     def __init__(self, deck: Deck, log: Log, rolls: int | None) -> None:
         self.deck, self.log, self.total = deck, log, rolls
-        self.notes: list[str] = []
+        self.notes: list[str] = [] if log.stretches is None else log.stretches.notes
         self.left_out = False  # whether the log was judged without empty rolls that the deck would give
         self.size = log.size
         self.hint = "Give the number of rolls that were made, with --rolls."
@@ -101,7 +113,7 @@ class _Case:
         for batch, single in ({} if missing else split_batches(self.deck, log)).items():
             self.notes.append(f'The drops of "{batch}" were taken as rolls of "{single}", in their order.')
         with_empty = {roll.call.table for roll in log.rolls if not roll.rows}
-        thinned = {call.table for call in log.calls if self.total is None} - with_empty
+        thinned = {call.table for call in log.calls if self.total is None and log.stretches is None} - with_empty
         stateful = [call for call in log.calls if changes_over_time(self.deck, call.table)]
         tests = Filter(self.deck, log, thinned)
         unseen = [call for call in stateful if call.table in thinned]
@@ -155,7 +167,7 @@ class _Case:
             yield f"The expected figures of {', '.join(sorted(tests.sampled))} are estimates, from simulated rolls."
         if tests.unchecked:
             yield f"{tests.unchecked:,} rolls count in the rates, but whether each is possible could not be worked out."
-        if stateful:
+        if stateful and self.log.stretches is None:
             is_one = len(self.log.players) == 1
             whose = 'the rolls are one player\'s (or add a "player" column),' if is_one else "each player's rolls are"
             yield f"Stock or pity is at work, so it was assumed that {whose} from the first, with none missing."

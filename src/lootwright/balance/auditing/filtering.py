@@ -3,9 +3,12 @@
 Before a roll, the states that the player may be in give its chances. After it, those that could not give it are gone.
 """
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from copy import copy
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +22,7 @@ from lootwright.balance.auditing.subjects import Subjects
 from lootwright.balance.auditing.twins import Belief, Twins, graph_of, start_of
 from lootwright.balance.measures import Subject
 from lootwright.dealing.program.deck import program_of
+from lootwright.dealing.rules import dealer_with, state_of
 from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.odds.budget import Inexact
 from lootwright.odds.building.snapshots import Snapshots
@@ -46,6 +50,7 @@ class Filter:
         self._graph = graph_of(list(self._tables.values()), DealerState())
         self._twins = Twins(deck, list(self._tables.values()))
         self._start: Belief = ((start_of(self._graph), 1.0),)
+        self._begun = lru_cache(maxsize=10_000)(self._belief_of)
         self._evidence = {table: Evidence(table, self._subjects) for table in self._tables}
         self._impossible: Counter[tuple[str, Subject]] = Counter()
         self._shapes: Counter[tuple[Any, ...]] = Counter()
@@ -64,7 +69,7 @@ class Filter:
 
     def follow(self, player: Player) -> Iterator[None]:
         """Takes one player's rolls, and yields after each."""
-        belief = self._start
+        belief = self._begun(player.start) if player.start else self._start
         for roll, line in zip(player.rolls, player.lines, strict=True):
             belief = self._refilled(belief, roll.refill) if roll.refill else belief
             if not self._tables[roll.call.table].reaches_state:
@@ -88,6 +93,11 @@ class Filter:
         self._settle()
         found = [Comparison(table, *it, "roll", count, 0, 0.0) for (table, it), count in self._impossible.items()]
         return found + [each for evidence in self._evidence.values() for each in evidence.comparisons()]
+
+    def _belief_of(self, start: str) -> Belief:
+        graph = copy(self._graph)
+        graph.dealer_state = state_of(dealer_with(self._deck, json.loads(start)))
+        return ((start_of(graph), 1.0),)
 
     def _take(self, belief: Belief, roll: LoggedRoll, line: int, times: int = 1) -> Belief:
         table = roll.call.table

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from lootwright.balance.auditing.log_files import LogFile, Record
+from lootwright.balance.auditing.log_files import LogFile, Record, Stretches
 from lootwright.balance.auditing.times import in_order
 from lootwright.balance.measures import changes_over_time
 from lootwright.errors import UsageError, did_you_mean
@@ -44,11 +44,15 @@ class LoggedRoll(NamedTuple):
 
 
 class Player(NamedTuple):
-    """One dealer's rolls in order, with the line of each. `numbers` are those of the rolls, if the log has them."""
+    """One dealer's rolls in order, with the line of each. `numbers` are those of the rolls, if the log has them.
+
+    `start` is as in Stretches, and empty for a new dealer.
+    """
 
     rolls: list[LoggedRoll]
     lines: list[int]
     numbers: list[int]
+    start: str = ""
 
 
 class Log:
@@ -63,7 +67,9 @@ class Log:
         is_file = isinstance(source, str | os.PathLike)
         self._slots = set(deck.slot_names)
         unused = {role for role, need in (("slot", self._slots), ("refill", deck.events)) if not need}
-        self._file = LogFile(os.fspath(source) if is_file else "the log", deck.inputs, columns, unused, self._is_item)
+        self.stretches = source if isinstance(source, Stretches) else None
+        name = os.fspath(source) if is_file else "the log" if self.stretches is None else self.stretches.name
+        self._file = LogFile(name, deck.inputs, columns, unused, self._is_item)
         self._is_file = is_file
         self._deck = deck
         self._table = None if table is None else deck.table_name(table)
@@ -79,7 +85,9 @@ class Log:
         self.first_lines: dict[str, int] = {}  # of each item
         self.lookalikes: tuple[str, str] | None = None  # two players who may be one
         self._rows: dict[Row, Row] = {}  # those that were read before
-        records = self._file if is_file else (self._file.record(*numbered) for numbered in enumerate(source, 1))
+        records: Iterable[Record] = self._file if is_file else source
+        if not is_file and self.stretches is None:
+            records = (self._file.record(*numbered) for numbered in enumerate(source, 1))
         try:
             self.players = self._read(records)
         except RecursionError:
@@ -110,6 +118,8 @@ class Log:
         return any(len({row[0] for row in roll.rows}) < len(roll.rows) for roll in self.rolls)
 
     def place(self, line: int) -> str:
+        if line and self.stretches is not None:
+            return self.stretches.place(line)
         return f"{self.name}:{line}" if line and self._is_file else f"{self.name}, record {line}" if line else self.name
 
     def _read(self, records: Iterable[Record]) -> list[Player]:
@@ -144,7 +154,10 @@ class Log:
         for name in dealers if has_state else ():
             if (other := spellings.setdefault(_folded(name).strip(".,;"), name)) != name:
                 self.lookalikes = other, name
-        return [self._player(rolls, has_state) for rolls in dealers.values()]
+        players = {name: self._player(rolls, has_state) for name, rolls in dealers.items()}
+        if self.stretches is None:
+            return list(players.values())
+        return [player._replace(numbers=[], start=self.stretches.starts[int(name)]) for name, player in players.items()]
 
     def _player(self, rolls: dict[Any, tuple[LoggedRoll, int, str]], has_state: bool) -> Player:
         """In the order of the numbers; or else of the times, where order matters; or else of the file."""

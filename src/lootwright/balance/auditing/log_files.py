@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
@@ -35,6 +36,24 @@ class Record(NamedTuple):
     line: int
     fields: Mapping[Any, Any]
     section: int = 0  # logs that were joined each have their header, and each numbers its rolls afresh
+
+
+class Stretches(ABC):
+    """A log that leaves out no empty roll, and tells the state that each dealer began in.
+
+    A record's dealer is its place in `starts`, each of which is the tables of a save, as JSON. Reading fills them in.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.starts: list[str] = []
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Record]: ...
+
+    @abstractmethod
+    def place(self, line: int) -> str: ...
 
 
 class LogFile:

@@ -33,7 +33,7 @@ cdef class DealerState:
     cdef readonly dict tables
     cdef public dict orphans
     cdef readonly DealerState world
-    cdef public object hooks, maker
+    cdef public object hooks, maker, recorder
     cdef public bint is_overridden, is_simulated
     cdef TableState _recent
     cdef cython.pymutex _lock

@@ -80,6 +80,12 @@ def apply(dealer: "Dealer", state: Mapping[str, Any]) -> None:
     read_streams(dealer, {"streams": streams, "forks": state.get("forks", {})})
 
 
+def forget(dealer: "Dealer") -> None:
+    """Make it as new, to resume another save. Those who have it for their world go on sharing its tables."""
+    for table, table_state in dealer._state.tables.items():
+        TableState.__init__(table_state, table)
+
+
 def written_streams(dealer: "Dealer") -> dict[str, Any]:
     """What a fork does not share with its parent: its streams, and the forks that it keeps."""
     streams = dict(dealer._unused_streams or {})

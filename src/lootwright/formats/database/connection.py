@@ -32,20 +32,11 @@ _PACKAGES = {  # by SQLAlchemy's name for the driver
 @contextmanager
 def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
     """It is committed only if `writing`, and only if the block ends well."""
-    url = _url(name)
+    url = url_of(name)
     is_sqlite = url.get_backend_name() == "sqlite"
-    if is_sqlite and not writing and not os.path.isfile(_file(url)):
+    if is_sqlite and not writing and not os.path.isfile(sqlite_file(url)):
         raise UsageError(f"{shown_name(name)}: there is no such database", "Check the path.")  # SQLite would make one
-    if url.drivername == "postgresql+psycopg":
-        require("postgres")
-    try:
-        engine = sql.create_engine(url, poolclass=sql.NullPool)
-    except ImportError as error:
-        package = _PACKAGES.get(url.get_driver_name())
-        fix = f"Run: pip install {package}" if package else f'Install the package that has the module "{error.name}".'
-        raise UsageError(f"{shown_name(name)}: its driver is not installed", fix) from None
-    except (sql.exc.ArgumentError, ValueError):
-        raise _not_a_url(name) from None
+    engine = engine_for(name, poolclass=sql.NullPool)
     if is_sqlite:
         _with_real_transactions(engine, writing)
     try:
@@ -56,32 +47,51 @@ def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
             if writing:
                 connection.commit()
     except (sql.exc.SQLAlchemyError, UnicodeError) as error:
-        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-        for secret in secrets_in(name):
-            cause = cause.replace(secret, "***").replace(unquote(secret), "***")
         fix = "Nothing was changed." if writing else "Check the address, the password and any query."
-        raise UsageError(f"{shown_name(name)}: {printable(cause[:300])}", fix) from None
+        raise UsageError(cause_of(error, name), fix) from None
+
+
+def engine_for(name: str, **options: Any) -> sql.Engine:
+    url = url_of(name)
+    if url.drivername == "postgresql+psycopg":
+        require("postgres")
+    try:
+        return sql.create_engine(url, **options)
+    except ImportError as error:
+        package = _PACKAGES.get(url.get_driver_name())
+        fix = f"Run: pip install {package}" if package else f'Install the package that has the module "{error.name}".'
+        raise UsageError(f"{shown_name(name)}: its driver is not installed", fix) from None
+    except (sql.exc.ArgumentError, ValueError):
+        raise _not_a_url(name) from None
+
+
+def cause_of(error: Exception, name: str) -> str:
+    """The driver's first line, after the database's name. Neither shows the password."""
+    cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+    for secret in secrets_in(name):
+        cause = cause.replace(secret, "***").replace(unquote(secret), "***")
+    return f"{shown_name(name)}: {printable(cause[:300])}"
 
 
 def is_same_database(name: str, other: str) -> bool:
     """`other` may be any file's name, and may have its password hidden."""
     try:
-        one, two = _url(name), _url(other)
+        one, two = url_of(name), url_of(other)
     except UsageError:
         return False
     if one.get_backend_name() == two.get_backend_name() == "sqlite":
-        paths = [_file(one), _file(two)]
+        paths = [sqlite_file(one), sqlite_file(two)]
         return all(map(os.path.isfile, paths)) and os.path.samefile(*paths)
     return len({(each.host, each.port, each.database, each.query.get("host")) for each in (one, two)}) == 1
 
 
-def _file(url: sql.URL) -> str:
+def sqlite_file(url: sql.URL) -> str:
     """SQLite's, which with uri=true is named by a URL of its own."""
     name = url.database or ""
     return url2pathname(urlsplit(name).path) if "uri" in url.query and name.startswith("file:") else name
 
 
-def _url(name: str) -> sql.URL:
+def url_of(name: str) -> sql.URL:
     if not is_url(name):
         return sql.URL.create("sqlite", database=name)
     try:

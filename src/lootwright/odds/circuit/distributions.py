@@ -43,7 +43,11 @@ class Distributions:
     """
 
     def __init__(
-        self, read: Callable[[Leaf], Shares], budget: Budget, add: Callable[[int, int], int] = operator.add, most: int | None = None
+        self,
+        read: Callable[[Leaf], Shares],
+        budget: Budget,
+        add: Callable[[int, int], int] = operator.add,
+        most: int | None = None,
     ) -> None:
         self._read = read
         self._add = add if most is None else partial(add_up_to, most)

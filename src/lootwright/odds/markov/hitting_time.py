@@ -81,7 +81,9 @@ def long_run(
     def goal(spent: Budget) -> tuple[Observable, Goal]:
         read, most = (_mean, None) if counts_quantity else (partial(_capped, 1), 1)
         observable, gains = _gains(sought, read, most, spent)
-        return observable, Goal(gains, operator.add, None, is_of_totals=counts_quantity or _has_one_drop(question, sought))
+        return observable, Goal(
+            gains, operator.add, None, is_of_totals=counts_quantity or _has_one_drop(question, sought)
+        )
 
     trial = copy(budget)  # the usual way keeps its whole budget
     if isinstance(sought, Observable):

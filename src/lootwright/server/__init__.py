@@ -1,0 +1,1 @@
+"""A store over HTTP, for games in any language."""

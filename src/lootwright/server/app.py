@@ -1,0 +1,191 @@
+"""The requests that the server takes. Each is one call to the store."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
+
+from fastapi import FastAPI, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.exceptions import HTTPException
+
+from lootwright import __version__, limits
+from lootwright.errors import (
+    DeckError,
+    KeyConflict,
+    LootwrightError,
+    RollError,
+    SaveError,
+    StoreError,
+    UnknownName,
+    UsageError,
+    did_you_mean,
+    whole_number,
+)
+from lootwright.server.calculator import Busy, Calculator
+from lootwright.server.gate import Gate, refusal
+from lootwright.store import Store
+from lootwright.store.states import as_text
+from lootwright.tables import Deck
+from lootwright.tables.inputs import typed_input
+
+_STATUSES = {
+    KeyConflict: 409,
+    UnknownName: 404,
+    RollError: 422,
+    DeckError: 422,
+    Busy: 429,
+    StoreError: 503,
+    SaveError: 500,
+}
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class RollRequest(_Body):
+    table: str | None = Field(None, description="It may be left out if only one is not used by another.")
+    inputs: dict[str, Any] | Annotated[list[Any], Field(max_length=0)] | None = Field(
+        None, description="Lua's empty table may be []."
+    )
+    key: str | int | None = Field(None, description="The player's key again gives the same answer, and moves nothing.")
+    count: int | float | None = Field(None, description=f"So many rolls, up to {limits.REQUEST_ROLLS:,}: all or none.")
+    only: list[str] | None = None
+    exclude: list[str] | None = None
+
+
+class RefillRequest(_Body):
+    event: str
+    key: str | int | None = Field(None, description="The event's last key again does nothing.")
+
+
+class DropAnswer(BaseModel):
+    item: str
+    quantity: int
+    data: Any
+    text: str | None = None
+    tags: list[str] = []
+    parts: dict[str, list["DropAnswer"]] = {}
+
+
+class RollAnswer(BaseModel):
+    drops: list[DropAnswer]
+    rolls: list[list[DropAnswer]] | None = Field(None, description="With a count: the same drops, roll by roll.")
+
+
+class Refusal(BaseModel):
+    error: str
+    fix: str
+
+
+def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
+    """`reload` reads the deck's file again."""
+    calculator = Calculator()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        calculator.close()
+
+    refusals: dict[int | str, Any] = {kind: {"model": Refusal} for kind in ("4XX", "5XX")}
+    app = FastAPI(
+        title="lootwright", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan, responses=refusals
+    )
+    app.add_middleware(Gate, token=token)
+    for kind in (LootwrightError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refused)
+
+    @app.post("/players/{player:path}/rolls", response_model=RollAnswer)
+    def roll(player: str, body: RollRequest) -> Response:
+        """Roll a table for a player. The answer is sent once it is committed."""
+        count: Any = 1 if body.count is None else int(body.count) if body.count % 1 == 0 else body.count
+        options: dict[str, Any] = {"key": body.key, "inputs": body.inputs, "only": body.only, "exclude": body.exclude}
+        rolls = [[it.to_json(tags=True) for it in drops] for drops in store.rolls(player, body.table, count, **options)]
+        answer = {"drops": [drop for drops in rolls for drop in drops]} | (
+            {} if body.count is None else {"rolls": rolls}
+        )
+        return _json(answer)
+
+    @app.get("/players/{player:path}/odds/{table:path}")
+    async def player_odds(player: str, table: str, request: Request) -> Response:
+        """The odds of the player's next roll. The query may give the deck's inputs, and `rolls`."""
+        return await odds_of(player, table, request)
+
+    @app.get("/odds/{table:path}")
+    async def odds(table: str, request: Request) -> Response:
+        """The odds of a new player's first roll. The query may give the deck's inputs, and `rolls`."""
+        return await odds_of(None, table, request)
+
+    async def odds_of(player: str | None, table: str, request: Request) -> Response:
+        dealer = await run_in_threadpool(store.peek, player)
+        query, inputs = dict(request.query_params), dealer.deck.inputs
+        if len(query) < len(request.query_params.multi_items()):
+            raise UsageError("the query gives a name more than once", "Keep one.")
+        text = "1" if "rolls" in inputs else query.pop("rolls", "1")
+        rolls = whole_number(
+            "rolls", int(text) if text.isdecimal() and len(text) < 20 else text, 1, limits.REQUEST_ROLLS
+        )
+        given = {name: typed_input(inputs, name, text) for name, text in query.items()}
+        return _json(await calculator.odds(dealer, dealer.deck.table_name(table), given, rolls))
+
+    @app.get("/players/{player:path}/rolls")
+    def history(player: str, most: Annotated[int, Query()] = 100, before: int | None = None) -> Response:
+        """What the player's requests gave, the newest first."""
+        return _json({"history": [each._asdict() for each in store.history(player, most=most, before=before)]})
+
+    @app.get("/players/{player:path}")
+    def export(player: str) -> Response:
+        """All that is kept about the player, but their streams."""
+        return _json(store.export(player))
+
+    @app.delete("/players/{player:path}")
+    def delete(player: str) -> dict[str, bool]:
+        """Forget the player, with their history and keys."""
+        return {"deleted": store.delete(player)}
+
+    @app.post("/refills")
+    def refill(body: RefillRequest) -> dict[str, str]:
+        """Fire an event for the world and every player."""
+        store.refill(body.event, key=body.key)  # type: ignore[arg-type]
+        return {"event": body.event}
+
+    @app.post("/deck/reload")
+    def patch() -> dict[str, str]:
+        """Read this server's deck file again, and put it live on every server. A broken one changes nothing."""
+        return {"deck": store.patch(reload())}
+
+    @app.get("/health", openapi_extra={"security": []})
+    async def health() -> dict[str, str]:
+        """That the process is up. It needs no token, and does not ask the database."""
+        return {"status": "ok"}
+
+    described = app.openapi()
+    described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    described["security"] = [{"token": []}]
+    return app
+
+
+def _json(answer: Any) -> Response:
+    return Response(as_text(answer), media_type="application/json")
+
+
+async def _refused(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, str(error.detail), "GET /openapi.json lists the requests.")
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            return refusal(400, f"the body is not JSON: {first['ctx']['error']}", 'Send it as in {"table": "chest"}.')
+        name = str(first["loc"][:2][-1])
+        fix = (
+            did_you_mean(name, [*RollRequest.model_fields, "event"], "keys")
+            if first["type"] == "extra_forbidden"
+            else ""
+        )
+        return refusal(400, f'"{name:.80}": {first["msg"]}', fix or "GET /openapi.json describes the requests.")
+    assert isinstance(error, LootwrightError)
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+    return refusal(status, str(error), "") if isinstance(error, DeckError) else refusal(status, error.cause, error.fix)

@@ -1,0 +1,111 @@
+"""Dealers to and from the rows of a store. A row holds a save's tables and forks, but never its seed."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import sqlalchemy as sql
+
+from lootwright.dealing import Dealer
+from lootwright.dealing.rules import owner_of
+from lootwright.dealing.state.save_format import FORMAT, check_save, not_json
+from lootwright.dealing.state.saves import as_saved, forget, resume
+from lootwright.errors import SaveError, StoreError
+from lootwright.store.schema import WORLD
+from lootwright.tables import Deck
+
+_NAMED = WORLD.c.name.in_(sql.bindparam("names", expanding=True))
+_READ = sql.select(WORLD.c.name, WORLD.c.state).where(_NAMED).order_by(WORLD.c.name)
+_LOCK = _READ.with_for_update()
+_WRITE = WORLD.update().where(WORLD.c.name == sql.bindparam("row"))
+
+
+def parsed(text: str | None, whose: str) -> dict[str, Any]:
+    """As a save with no seed."""
+    try:
+        state = {"format": FORMAT, "fork": [], "tables": {}, **json.loads(text or "{}"), "seed": 0}
+    except (ValueError, TypeError):
+        raise not_json(f"{whose}: ") from None
+    check_save(state, f"{whose}: ")
+    return state
+
+
+def written(dealer: Dealer) -> dict[str, Any]:
+    return {key: value for key, value in as_saved(dealer, lasting=True).items() if key not in ("seed", "fork")}
+
+
+def as_text(state: Any) -> str:
+    try:
+        return json.dumps(state, separators=(",", ":"), allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise SaveError(f"a drop has data that JSON cannot hold: {error}", "Keep its data plain.") from None
+
+
+def without_streams(tables: Mapping[str, Any]) -> dict[str, Any]:
+    """What can be shown: a stream would tell every drop to come."""
+    kept = {name: {key: each for key, each in table.items() if key != "stream"} for name, table in tables.items()}
+    return {name: table for name, table in kept.items() if table}
+
+
+class World:
+    """The world's dealer in one transaction, with the state of these rows. They are read with no lock until held."""
+
+    def __init__(self, connection: sql.Connection, deck: Deck, names: list[str]) -> None:
+        self.dealer = deck.dealer(0)
+        self._connection = connection
+        self._held: set[str] = set()
+        self._homes: dict[str, str] = {}  # the row of each saved table, which a patch may have removed
+        self._read = self._rows(_READ, names)
+        self._load(self._read)
+
+    def hold(self, names: Iterable[str]) -> None:
+        """Lock them, and take up what others have done to them since they were read."""
+        if new := [name for name in names if name not in self._held]:
+            rows, now = self._rows(_LOCK, new), self._now()
+            self._held.update(new)
+            if stale := {name: text for name, text in rows.items() if text != self._read[name]}:
+                if any(now[name] != self._loaded[name] for name in stale):
+                    raise StoreError("another call changed the world's tables at the same time", "Try again.")
+                self._read |= stale
+                self._load(now | stale, stale)
+
+    def try_to_hold_changed(self) -> bool:
+        """False if others have changed any of the rows first. They are held then, too, for another try."""
+        if not self._changed():
+            return True
+        rows = self._rows(_LOCK, list(self._read))
+        self._held.update(rows)
+        return rows == self._read
+
+    def write(self) -> None:
+        self.hold(self._changed())
+        for name, text in self._changed().items():
+            self._connection.execute(_WRITE, {"row": name, "state": text})
+
+    def _changed(self) -> dict[str, str]:
+        return {name: text for name, text in self._now().items() if text != self._loaded[name]}
+
+    def _rows(self, query: Any, names: list[str]) -> dict[str, str]:
+        rows = {name: text for name, text in self._connection.execute(query, {"names": names})} if names else {}  # noqa: C416
+        if len(rows) < len(names):  # a lock on no row would hold nothing
+            raise StoreError(f"{WORLD.name} has lost the row of a table", "Restore it, or open the store again.")
+        return rows
+
+    def _now(self) -> dict[str, str]:
+        rows: dict[str, dict[str, Any]] = {name: {} for name in self._read}
+        for name, table in without_streams(written(self.dealer)["tables"]).items() if rows else ():
+            owner = self._homes.get(name) or owner_of(name, self.dealer.deck)
+            if owner not in rows:
+                raise SaveError(f'table "{name}" is not the world\'s', "Only a table with scope: world is kept there.")
+            rows[owner][name] = table
+        return {name: as_text({"format": FORMAT, "tables": tables}) for name, tables in rows.items()}
+
+    def _load(self, rows: Mapping[str, str], new: Iterable[str] | None = None) -> None:
+        """`_loaded` has each row as it would be written with no change, which a patch can make differ from `_read`."""
+        if rows:
+            states = [parsed(text, f'the world\'s table "{name}"') for name, text in rows.items()]
+            self._homes |= {table: name for name, it in zip(rows, states, strict=True) for table in it["tables"]}
+            forget(self.dealer)
+            resume(self.dealer, states[0] | {"tables": {k: v for it in states for k, v in it["tables"].items()}}, "")
+        now = self._now()
+        self._loaded: dict[str, str] = now if new is None else self._loaded | {name: now[name] for name in new}

@@ -1,0 +1,142 @@
+"""One player's transaction: their row is locked, their dealer is used, and its state and log are written."""
+
+import hmac
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+import sqlalchemy as sql
+
+from lootwright.dealing import Dealer
+from lootwright.dealing.rules import state_of
+from lootwright.dealing.state.saves import as_saved, resume
+from lootwright.errors import UsageError
+from lootwright.formulas import plain
+from lootwright.store.decks import Edition
+from lootwright.store.schema import LOG, PLAYERS, REFILLS
+from lootwright.store.states import World, as_text, parsed, without_streams, written
+from lootwright.tables import Drop
+
+_REFILLED_SINCE = sql.select(REFILLS).where(REFILLS.c.number > sql.bindparam("seen"))
+_WRITE = PLAYERS.update().where(PLAYERS.c.player == sql.bindparam("who"))
+_ADD_TO_LOG = LOG.insert()
+
+
+def request_of(table: str | None, inputs: Mapping[str, Any], count: int, only: Any, exclude: Any) -> dict[str, Any]:
+    """Equal for requests that differ only in how they are written."""
+    request: dict[str, Any] = {
+        "table": table,
+        "inputs": {name: _tidied(inputs[name]) for name in sorted(inputs)},
+        "count": count,
+    }
+    for key, names in (("only", only), ("exclude", exclude)):
+        if names is not None:
+            request[key] = sorted(set(map(str, [names] if isinstance(names, str) else names)))
+    return request
+
+
+class Visit:
+    """`row` is the player's, with the store's count of `all_refills`. `world_rows` are those that may be touched."""
+
+    def __init__(
+        self, connection: sql.Connection, edition: Edition, secret: bytes, player: str, row: Any, world_rows: list[str]
+    ) -> None:
+        self.edition = edition
+        self._connection, self._player, self._row = connection, player, row
+        self.world = World(connection, edition.deck, world_rows)
+        seed = hmac.digest(secret, player.encode(), "sha256").hex()
+        self._state: dict[str, Any] = parsed(row.state, f'player "{player}"') | {"seed": seed}
+        self.dealer = edition.deck.dealer(seed, world=self.world.dealer)
+        resume(self.dealer, self._state, "")
+        self._refills: int = row.refills
+        if row.all_refills > row.refills:
+            for event, number, _ in connection.execute(_REFILLED_SINCE, {"seen": row.refills}):
+                self._refills = max(self._refills, number)
+                if event in edition.deck.events:
+                    self.dealer.refill(event)
+        self._follows_log = row.deck == edition.id and self._refills == row.refills
+        self._is_lent = False
+        self._log: list[dict[str, Any]] = []
+
+    def begin(self, table: str, request: dict[str, Any], key: str | None) -> Callable[[list[list[Drop]]], None]:
+        """Before the rolls of one row of the log. It gives what to call with their drops.
+
+        The row has the state before them wherever an audit could not tell it from the rows before.
+        """
+        before = None
+        if self._is_lent or not self._follows_log or self.edition.world_rows_of(table):
+            before = as_text(self.tables())
+        self._follows_log = request.keys().isdisjoint(["only", "exclude"]) and not state_of(self.dealer).is_overridden
+        row = {"request_key": key, "request": as_text(request), "state_before": before}
+        return partial(self._add, row, table)
+
+    def tables(self) -> dict[str, Any]:
+        """The player's and the world's state as it stands, with no streams."""
+        return without_streams(as_saved(self.dealer, lasting=True, with_world=True)["tables"])
+
+    @contextmanager
+    def lent(self) -> Iterator[Dealer]:
+        """The dealer, for the game to use. It may do anything between two rolls, so each logs the state before it."""
+        self._is_lent = True
+        recorder = state_of(self.dealer).recorder = _Recorder(self)
+        try:
+            yield self.dealer
+        finally:
+            recorder.is_open = self._follows_log = False
+
+    def write(self) -> None:
+        self.world.write()
+        deck = self.edition.id if self._follows_log else None
+        self._write_player(written(self.dealer), self._refills, self._row.logged + len(self._log), deck)
+        if self._log:
+            self._connection.execute(_ADD_TO_LOG, self._log)
+
+    def write_only_streams(self) -> None:
+        """After a roll that failed, so that the next does not meet the same bad luck."""
+        tables = {name: dict(table) for name, table in self._state["tables"].items()}
+        for name, table in written(self.dealer)["tables"].items():
+            if "stream" in table:
+                tables.setdefault(name, {})["stream"] = table["stream"]
+        state = {key: each for key, each in self._state.items() if key not in ("seed", "fork")} | {"tables": tables}
+        self._write_player(state, self._row.refills, self._row.logged, self._row.deck)
+
+    def _write_player(self, state: dict[str, Any], refills: int, logged: int, deck: str | None) -> None:
+        values = {"state": as_text(state), "refills": refills, "logged": logged, "deck": deck}
+        self._connection.execute(_WRITE, {"who": self._player, **values})
+
+    def _add(self, row: dict[str, Any], table: str, rolls: list[list[Drop]]) -> None:
+        number = self._row.logged + len(self._log) + 1
+        listed = as_text({"table": table, "rolls": [[drop.to_json(tags=True) for drop in drops] for drops in rolls]})
+        who = {"player": self._player, "number": number, "rolled_at": datetime.now(UTC), "deck": self.edition.id}
+        self._log.append({**who, **row, "rolls": listed})
+
+
+class _Recorder:
+    """The dealer tells it of each call. A hook may make one inside another."""
+
+    def __init__(self, visit: Visit) -> None:
+        self.is_open = True
+        self._visit = visit
+        self._begun: dict[int, Callable[[list[list[Drop]]], None]] = {}
+
+    def before_roll(self, call: int, table: str, inputs: Mapping[str, Any], only: Any, exclude: Any) -> None:
+        if not self.is_open:
+            raise UsageError("this dealer's `with` block has ended, so its roll would be lost", "Open another.")
+        visit = self._visit
+        visit.world.hold(visit.edition.world_rows_of(table))
+        given = {name: value for name, value in inputs.items() if value is not visit.edition.deck.inputs[name]}
+        self._begun[call] = visit.begin(table, request_of(table, given, 1, only, exclude), None)
+
+    def after_roll(self, call: int, drops: list[Drop]) -> None:
+        self._begun.pop(call)([drops])
+
+
+def _tidied(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return list(map(_tidied, value))
+    value = plain(value)
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value if value - value == 0 else str(value)
+    return value if isinstance(value, str | int | None) else repr(value)

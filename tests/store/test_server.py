@@ -1,0 +1,177 @@
+"""The server as a game meets it: a process of its own, over HTTP."""
+
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from urllib.parse import quote
+
+import pytest
+
+import lootwright as lw
+from tests.store.proof import seed_of
+from tests.store.servers import GAME, TOKEN, Server
+
+SLOW = "  slow:\n    entries:\n" + "".join(f"      - {{item: i{n}, weight: {n} + misses}}\n" for n in range(1, 7))
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served")
+    (folder / "game.yaml").write_text(GAME.read_text() + SLOW)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def server(home):
+    with Server.of(str(home / "players.db"), home / "game.yaml") as running:
+        yield running
+        assert "Traceback" not in running.kill()
+
+
+def call(server, request, body=None, token=TOKEN):
+    """It sends no content type, like many games."""
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
+    data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
+    connection.request(*request.split(" "), data, {} if token is None else {"Authorization": f"Bearer {token}"})
+    response = connection.getresponse()
+    answer = response.status, json.loads(response.read())
+    connection.close()
+    return answer
+
+
+def test_rolls_are_as_the_command_prints_them(server, home, run):
+    player, request = "Zoë/1+", {"table": "hero", "inputs": {"level": 7}, "key": "a"}
+    path = f"POST /players/{quote(player, safe='')}/rolls"
+    status, answer = call(server, path, request)
+    printed = run(
+        "roll", GAME, "hero", "--set", "level=7", "--json", "--seed", seed_of(str(home / "players.db"), player)
+    )
+    assert (status, answer) == (200, {"drops": json.loads(printed.stdout)}) == call(server, path, request)
+    assert call(server, path, request | {"table": "pull"})[0] == 409
+    _, several = call(server, path, {"table": "daily", "count": 3.0, "inputs": []})
+    assert ([len(each) for each in several["rolls"]], len(several["drops"])) == ([1, 1, 0], 2)
+
+
+def test_odds_are_as_the_command_prints_them(server, run):
+    printed = run("odds", GAME, "pull", "--set", "level=3", "--rolls", 4, "--json").stdout
+    assert call(server, "GET /odds/pull?level=3&rolls=4") == (200, json.loads(printed))
+    assert call(server, "GET /players/nobody/odds/five%20star")[1]["items"]["queen"]["chance"] == 0.5
+    call(server, "POST /players/odd/rolls", {"table": "pull", "count": 9, "exclude": ["five star"]})
+    assert call(server, "GET /players/odd/odds/pull")[1]["items"]["queen"]["chance"] == 0.5
+    assert call(server, "GET /players/nobody")[0] == 404
+
+
+def test_slow_odds_hold_up_no_roll(server):
+    with ThreadPoolExecutor(1) as pool:
+        slow, rolled = pool.submit(call, server, "GET /odds/slow?rolls=50"), 0
+        while not slow.done():
+            rolled += call(server, "POST /players/busy/rolls", {"table": "pull"})[0] == 200
+    assert (slow.result()[1]["method"], rolled > 5) == ("estimated", True)
+
+
+def test_what_an_operator_does(server):
+    call(server, "POST /players/op/rolls", {"table": "daily", "count": 3, "key": 1})
+    assert call(server, "POST /refills", {"event": "day"}) == (200, {"event": "day"})
+    assert len(call(server, "POST /players/op/rolls", {"table": "daily"})[1]["drops"]) == 1
+    assert [each["key"] for each in call(server, "GET /players/op/rolls?before=2")[1]["history"]] == ["1"]
+    exported = call(server, "GET /players/op")[1]
+    assert (exported["tables"], len(exported["history"])) == ({"daily": {"hits": {"gem": 1}}}, 2)
+    assert [call(server, "DELETE /players/op")[1] for _ in range(2)] == [{"deleted": True}, {"deleted": False}]
+
+
+def test_a_patch_goes_live_on_every_server_and_a_broken_one_on_none(write, tmp_path, run):
+    text, database = "tables: {t: {entries: [old]}}", str(tmp_path / "players.db")
+    with Server.of(database, write(text)) as first, Server.of(database, write(text, "other.yaml")) as second:
+
+        def items():
+            return [call(it, "POST /players/ann/rolls", {})[1]["drops"][0]["item"] for it in (first, second)]
+
+        write("tables: {t: {entries: [{table: gone}]}}")
+        status, answer = call(first, "POST /deck/reload")
+        assert (status, 'no table "gone"' in answer["error"], items()) == (422, True, ["old", "old"])
+        patched = write(text.replace("old", "new"))
+        assert (call(first, "POST /deck/reload")[0], items()) == (200, ["new", "new"])
+        assert list(call(second, "GET /odds/t")[1]["items"]) == ["new"]
+        second.kill()
+        second.start()
+        assert "Other servers may be rolling" in second.said
+    result = run("audit", patched, database)
+    assert (result.exit_code, "are left out" in result.output) == (0, True)
+
+
+@pytest.mark.parametrize("token", [None, "", "wrong", TOKEN + "x", "é"])
+def test_only_health_needs_no_token(server, token):
+    paths = call(server, "GET /openapi.json")[1]["paths"]
+    requests = [
+        f"{method.upper()} {path.replace('{', '').replace('}', '')}" for path in paths for method in paths[path]
+    ]
+    statuses = {request: call(server, request, {}, token)[0] for request in [*requests, "GET /openapi.json"]}
+    assert (len(statuses), statuses.pop("GET /health"), set(statuses.values())) == (10, 200, {401})
+
+
+@pytest.mark.parametrize(
+    ("request_line", "body", "status", "cause"),
+    [
+        ("POST /players/a/rolls", b"{table: pull}", 400, "not JSON"),
+        ("POST /players/a/rolls", b"\xff\xfe\x00", 400, "body"),
+        ("POST /players/a/rolls", b"[" * 30_000, 400, "body"),
+        ("POST /players/a/rolls", b" " * 70_000, 413, "65,536 bytes"),
+        ("POST /players/a/rolls", b"", 400, "required"),
+        ("POST /players/a/rolls", [], 400, "body"),
+        ("POST /players/a/rolls", {}, 400, "say which table"),
+        ("POST /players/a/rolls", {"table": "pul"}, 400, 'no table "pul"'),
+        ("POST /players/a/rolls", {"table": "\ud800"}, 400, "table"),
+        ("POST /players/a/rolls", {"table": 7}, 400, '"table"'),
+        ("POST /players/a/rolls", {"tabel": "pull"}, 400, 'Did you mean "table"'),
+        ("POST /players/a/rolls", {"table": "pull", "count": 1001}, 400, "from 1 to 1,000"),
+        ("POST /players/a/rolls", {"table": "pull", "count": 1.5}, 400, "count must be"),
+        ("POST /players/a/rolls", {"table": "pull", "count": float("inf")}, 400, "count must be"),
+        ("POST /players/a/rolls", {"table": "pull", "key": "\0"}, 400, "control characters"),
+        ("POST /players/a/rolls", {"table": "pull", "inputs": {"level": "high"}}, 400, 'input "level"'),
+        ("POST /players/a/rolls", {"table": "pull", "inputs": {"level": {"a": 1}}}, 400, 'input "level"'),
+        ("POST /players/a/rolls", {"table": "pull", "inputs": {"only": "queen"}}, 400, 'no input "only"'),
+        ("POST /players/a/rolls", {"table": "pull", "count": 99, "inputs": {"level": -1}}, 422, "is empty"),
+        ("POST /players/%00/rolls", {"table": "pull"}, 400, "control characters"),
+        ("POST /refills", {"event": "dya"}, 400, 'Did you mean "day"'),
+        ("GET /odds/pul", None, 400, 'no table "pul"'),
+        ("GET /odds/pull?levl=2", None, 400, 'Did you mean "level"'),
+        ("GET /odds/pull?rolls=1001", None, 400, "from 1 to 1,000"),
+        ("GET /odds/pull?level=-1", None, 422, "is empty"),
+        ("GET /players/a/rolls?most=x", None, 400, '"most"'),
+        ("GET /nowhere", None, 404, "openapi.json"),
+    ],
+    ids=lambda value: repr(value)[:40],
+)
+def test_bad_input_is_refused_with_its_cause(server, request_line, body, status, cause):
+    found, answer = call(server, request_line, body)
+    assert (found, cause in f"{answer['error']} {answer['fix']}") == (status, True), answer
+
+
+def test_it_does_not_start_without_a_token_or_on_a_port_in_use(run, tmp_path, monkeypatch):
+    words = "serve", GAME, "--db", tmp_path / "players.db"
+    monkeypatch.setenv("LOOTWRIGHT_TOKEN", " ")
+    assert "LOOTWRIGHT_TOKEN is not set" in run(*words).stderr
+    monkeypatch.setenv("LOOTWRIGHT_TOKEN", TOKEN)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run(*words, "--port", taken.getsockname()[1])
+    assert (result.exit_code, "cannot listen on 127.0.0.1" in result.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_odds_that_take_too_long_or_are_too_many_are_refused(monkeypatch):
+    import asyncio
+
+    from lootwright.server.calculator import Busy, Calculator
+
+    monkeypatch.setattr(lw.limits, "ODDS_SECONDS", 0.01)
+    monkeypatch.setattr(lw.limits, "WAITING_ODDS", 1)
+    dealer, calculator = lw.Deck({"t": {f"i{n}": f"{n} + misses" for n in range(1, 7)}}).dealer(1), Calculator()
+
+    async def ask():
+        found = await asyncio.gather(*[calculator.odds(dealer, "t", {}, 50) for _ in range(2)], return_exceptions=True)
+        monkeypatch.setattr(lw.limits, "ODDS_SECONDS", 20)
+        return *found, await calculator.odds(lw.Deck({"t": ["a"]}).dealer(1), "t", {}, 1)
+
+    late, busy, answer = asyncio.run(ask())
+    calculator.close()
+    assert ("longer than the limit" in str(late), type(busy), answer["items"]["a"]["chance"]) == (True, Busy, 1)
