@@ -285,3 +285,12 @@ def test_a_store_of_version_1_opens(tmp_path):
 def test_servers_that_are_killed_on_a_database_that_crashes(postgres):
     counts = prove(postgres, 500, 2)
     assert counts["sent again, since the database was down"] and counts["sent again, since no server answered"]  # noqa: PT018
+
+
+def test_the_first_call_after_a_restart_of_the_database_succeeds(postgres):
+    with lw.Store(DECK, postgres.new_database()) as store:
+        with ThreadPoolExecutor(8) as pool:  # so that it has several connections
+            list(pool.map(lambda player: store.roll(player, "daily"), range(40)))
+        postgres.crash()
+        postgres.start()
+        assert [len(store.roll(0, "daily")) for _ in range(2)] == [1, 0]

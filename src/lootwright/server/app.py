@@ -1,6 +1,8 @@
 """The requests that the server takes. Each is one call to the store."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
@@ -31,6 +33,7 @@ from lootwright.store.states import as_text
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
 
+_ROLLERS = 24
 _STATUSES = {
     KeyConflict: 409,
     UnknownName: 404,
@@ -84,11 +87,13 @@ class Refusal(BaseModel):
 def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
     """`reload` reads the deck's file again."""
     calculator = Calculator()
+    rollers = ThreadPoolExecutor(_ROLLERS)  # their own, so that no other kind of request can take them all
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
         calculator.close()
+        rollers.shutdown()
 
     refusals: dict[int | str, Any] = {kind: {"model": Refusal} for kind in ("4XX", "5XX")}
     app = FastAPI(
@@ -99,11 +104,12 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
         app.add_exception_handler(kind, _refused)
 
     @app.post("/players/{player:path}/rolls", response_model=RollAnswer)
-    def roll(player: str, body: RollRequest) -> Response:
+    async def roll(player: str, body: RollRequest) -> Response:
         """Roll a table for a player. The answer is sent once it is committed."""
         count: Any = 1 if body.count is None else int(body.count) if body.count % 1 == 0 else body.count
         options: dict[str, Any] = {"key": body.key, "inputs": body.inputs, "only": body.only, "exclude": body.exclude}
-        rolls = [[it.to_json(tags=True) for it in drops] for drops in store.rolls(player, body.table, count, **options)]
+        rolled = await asyncio.wrap_future(rollers.submit(store.rolls, player, body.table, count, **options))
+        rolls = [[drop.to_json(tags=True) for drop in drops] for drops in rolled]
         answer = {"drops": [drop for drops in rolls for drop in drops]} | (
             {} if body.count is None else {"rolls": rolls}
         )

@@ -4,6 +4,8 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from math import inf
+from time import monotonic
 from typing import Any
 
 import sqlalchemy as sql
@@ -14,7 +16,8 @@ from lootwright.errors import StoreError, UsageError
 from lootwright.formats.addresses import shown_name
 from lootwright.formats.database.connection import cause_of, engine_for, sqlite_file, url_of
 
-CONNECTIONS = 16
+_CONNECTIONS, _MORE_CONNECTIONS = 16, 24  # that stay open, and that are opened under load
+_IDLE_SECONDS = 0.05
 _RETRY = "Try again. With the same key, a roll that was committed is not made twice."
 
 
@@ -25,18 +28,20 @@ class Database:
         self.name, self._address = shown_name(address), address
         url = url_of(address)
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        options: dict[str, Any] = {"pool_size": CONNECTIONS, "max_overflow": 4 * CONNECTIONS, "hide_parameters": True}
+        options: dict[str, Any] = {"pool_size": _CONNECTIONS, "max_overflow": _MORE_CONNECTIONS, "hide_parameters": True}
         if self.is_sqlite:
             _create_privately(sqlite_file(url))
             options |= {"connect_args": {"timeout": limits.LOCK_SECONDS, "isolation_level": None}}
         elif url.get_backend_name() == "postgresql":
-            options |= {"pool_pre_ping": True, "isolation_level": "READ COMMITTED"}  # it outlasts a restart
+            options |= {"isolation_level": "READ COMMITTED", "pool_use_lifo": True}
         else:
             raise UsageError(
                 f"{self.name}: a store is kept in SQLite or PostgreSQL", "Give a file, or a postgresql:// URL."
             )
         self._engine = engine_for(address, pool_timeout=limits.LOCK_SECONDS, **options)
         sql.event.listen(self._engine, "connect", self._prepare)
+        if not self.is_sqlite:
+            sql.event.listen(self._engine, "checkout", self._ping_if_idle)
         self._turn = threading.Lock()  # SQLite has one writer, and would have the others sleep and try again
         self._inside = threading.local()
 
@@ -78,6 +83,15 @@ class Database:
             self._inside.is_writing = False
             if self.is_sqlite:
                 self._turn.release()
+
+    def _ping_if_idle(self, connection: Any, record: Any, _: Any) -> None:
+        """So that a call after a restart of the database succeeds. To ping every time would cost a tenth of a roll."""
+        last_used, record.info["used"] = record.info.get("used", inf), monotonic()
+        if monotonic() - last_used > _IDLE_SECONDS:
+            try:
+                self._engine.dialect.do_ping(connection)
+            except self._engine.dialect.loaded_dbapi.Error:
+                raise sql.exc.InvalidatePoolError from None
 
     def _prepare(self, connection: Any, _: Any) -> None:
         if self.is_sqlite:

@@ -14,6 +14,7 @@ from lootwright.errors import SaveError, StoreError
 from lootwright.store.schema import WORLD
 from lootwright.tables import Deck
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
 _NAMED = WORLD.c.name.in_(sql.bindparam("names", expanding=True))
 _READ = sql.select(WORLD.c.name, WORLD.c.state).where(_NAMED).order_by(WORLD.c.name)
 _LOCK = _READ.with_for_update()
@@ -36,7 +37,7 @@ def written(dealer: Dealer) -> dict[str, Any]:
 
 def as_text(state: Any) -> str:
     try:
-        return json.dumps(state, separators=(",", ":"), allow_nan=False)
+        return _ENCODER.encode(state)
     except (TypeError, ValueError) as error:
         raise SaveError(f"a drop has data that JSON cannot hold: {error}", "Keep its data plain.") from None
 
