@@ -18,7 +18,7 @@ from scipy.stats import binom
 import lootwright as lw
 from lootwright.odds import Estimate, by_item, entry_odds
 from lootwright.odds.budget import Inexact
-from lootwright.odds.building import picks, race, urn
+from lootwright.odds.building import picks, race, sides, urn
 from lootwright.odds.question import Question
 from tests.odds.brute_force import BruteForce, Clash, TooLarge, has_mistake, with_parts, worth
 from tests.odds.random_decks import random_case, random_pool_case
@@ -127,7 +127,7 @@ def shortcuts(monkeypatch):
     """Takes each shortcut that is meant for large tables, wherever it may be taken. Counts how often."""
     taken = Counter()
     monkeypatch.setattr(by_item, "_FIRST_TRY", -1000)
-    monkeypatch.setattr(urn, "_FEW_SETS", 0)
+    monkeypatch.setattr(sides, "_FEW_SETS", 0)
     monkeypatch.setattr(picks, "_FEW_HANDS", 0)
     for owner, name in [(race.Race, "next_ring"), (race.Race, "turns"), (urn.Urn, "_draw"), (picks, "all_picks")]:
         work = getattr(owner, name)

@@ -202,7 +202,7 @@ def test_a_race_gives_what_listing_the_sets_does(seed, monkeypatch):
         [*entries, *[Entry(nothing=True)] * (seed % 3 == 0)], picks=random.choice([2, 4, "0..8"]), distinct=seed > 8
     )
     listed = deck.odds(fractions=True)
-    monkeypatch.setattr("lootwright.odds.building.urn._FEW_SETS", 0)
+    monkeypatch.setattr("lootwright.odds.building.sides._FEW_SETS", 0)
     monkeypatch.setattr("lootwright.odds.by_item._FIRST_TRY", -1000)
     raced = deck.odds()
     for name in [*listed, "x"]:

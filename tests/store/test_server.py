@@ -2,7 +2,7 @@
 
 import json
 import socket
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from http.client import HTTPConnection
 from urllib.parse import quote
 
@@ -133,6 +133,9 @@ def test_only_health_needs_no_token(server, token):
         ("POST /players/a/rolls", {"table": "pull", "inputs": {"only": "queen"}}, 400, 'no input "only"'),
         ("POST /players/a/rolls", {"table": "pull", "count": 99, "inputs": {"level": -1}}, 422, "is empty"),
         ("POST /players/%00/rolls", {"table": "pull"}, 400, "control characters"),
+        ("POST /players/Ren%E9/rolls", {"table": "pull"}, 400, "utf-8"),
+        ("POST /players/a/rolls", {"table": "pull", "level": 3}, 400, "inputs"),
+        ("GET /players/a%2Frolls", None, 404, 'no player "a/rolls"'),
         ("POST /refills", {"event": "dya"}, 400, 'Did you mean "day"'),
         ("GET /odds/pul", None, 400, 'no table "pul"'),
         ("GET /odds/pull?levl=2", None, 400, 'Did you mean "level"'),
@@ -175,3 +178,12 @@ def test_odds_that_take_too_long_or_are_too_many_are_refused(monkeypatch):
     late, busy, answer = asyncio.run(ask())
     calculator.close()
     assert ("longer than the limit" in str(late), type(busy), answer["items"]["a"]["chance"]) == (True, Busy, 1)
+
+
+def test_stopping_does_not_wait_for_odds(home, tmp_path):
+    with Server.of(str(tmp_path / "players.db"), home / "game.yaml") as server, ThreadPoolExecutor(4) as pool:
+        assert call(server, "GET /odds/pull")[0] == 200
+        slow = [pool.submit(call, server, f"GET /odds/slow?rolls={rolls}") for rolls in range(997, 1001)]
+        next(as_completed(slow))
+        server.process.terminate()
+        assert (server.process.communicate()[1], 429 in [each.result()[0] for each in slow]) == ("", True)

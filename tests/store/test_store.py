@@ -1,6 +1,8 @@
 """Each test runs on SQLite, and on a PostgreSQL server that is started for it."""
 
+import datetime
 import json
+import multiprocessing
 import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -130,6 +132,8 @@ def test_a_refill_reaches_everyone_once_and_rewrites_no_player(store, database):
     assert run_sql(database, sql.select(PLAYERS)) == before
     assert (store.peek("bob").left("daily"), store.peek().left("relic")) == ({"gem": 2}, {"crown": 100})
     assert [sum(map(len, store.rolls("ann", "daily", 5))) for _ in range(2)] == [2, 0]
+    store.refill("day", key="tuesday")
+    assert (store.export("ann")["tables"], len(store.rolls("ann", "daily", 2)[1])) == ({}, 1)
     store.refill("day", key="monday")
     assert store.roll("ann", "daily") == []
     with pytest.raises(lw.UsageError, match='Did you mean "day"'):
@@ -167,6 +171,8 @@ def test_the_world_can_be_overridden(store):
     with store.world() as world:
         world.override("relic", "crown", enabled=False)
     assert not any(store.rolls("ann", "relic", 40))
+    with pytest.raises(lw.UsageError, match="does not roll"), store.world() as world:
+        world.roll("relic")
     with pytest.raises(lw.SaveError, match="not the world's"), store.world() as world:
         world.override("daily", "gem", enabled=False)
 
@@ -200,6 +206,8 @@ def test_history_export_and_delete(store, database):
         run_sql(database, sql.select(PLAYERS.c.state).limit(1)),
     )
     hidden = [secret, seed_of(database, "ann"), json.loads(state)["tables"]["pull"]["stream"], "stream", PASSWORD]
+    with store.dealer("ann") as dealer:
+        exported += repr([dealer, dealer.fork(1)])
     assert [each for each in hidden if each in exported] == []
     assert (store.delete("ann"), store.delete("ann"), store.history("ann")) == (True, False, [])
     assert run_sql(database, sql.select(LOG.c.player)) == run_sql(database, sql.select(PLAYERS.c.player)) == [("bob",)]
@@ -218,12 +226,13 @@ def test_audit_reads_the_log_through_patches_refills_and_the_world(store, databa
             with store.dealer(player) as dealer:
                 dealer.refill("day")
                 dealer.roll("daily")
+                dealer.fork("shop").roll("pull")
             store.rolls(player, "pull", 7)
         store.refill("day")
     with store.dealer("tester") as dealer:
         dealer.force("pull", "queen")
     store.rolls("tester", "pull", 50)
-    for deck, skipped in ((DECK, 24), (new, 74)):
+    for deck, skipped in ((DECK, 36), (new, 86)):
         result = lw.audit(deck, database, alpha=1e-6)  # the secret is new each time
         assert (result.passed, result.rolls) == (True, 12 * 96), result.notes
         assert f"Left out: {skipped} rolls" in " ".join(result.notes)
@@ -239,6 +248,8 @@ def test_audit_reads_the_log_through_patches_refills_and_the_world(store, databa
         (lambda store: store.roll("ann", "pull", inputs={"levl": 2}), 'Did you mean "level"'),
         (lambda store: store.roll("ann", "pull", inputs={"level": float("nan")}), 'input "level"'),
         (lambda store: store.roll("ann", "pull", only="quen"), 'Did you mean "queen"'),
+        (lambda store: store.roll("ann", "pull", only=5), 'no tag or item "5"'),
+        (lambda store: store.roll("ann", "pull", inputs=["level"]), "inputs are a dict"),
         (lambda store: store.roll("", "pull"), "1 to 200 letters"),
         (lambda store: store.roll("a\0b", "pull"), "no control characters"),
         (lambda store: store.roll(None, "pull"), "text or a whole number"),
@@ -294,3 +305,72 @@ def test_the_first_call_after_a_restart_of_the_database_succeeds(postgres):
         postgres.crash()
         postgres.start()
         assert [len(store.roll(0, "daily")) for _ in range(2)] == [1, 0]
+
+
+def test_a_refill_is_of_the_tables_that_had_its_event_when_it_was_fired(database):
+    def deck(gift, daily):
+        inner = Table([Entry("ore", stock=1)], refill="day")
+        mine = [Entry(table=Table(["dust"]), chance="100%")] * bool(gift) + [Entry(table=inner, chance="100%")]
+        stocked = {
+            "gift": Table([Entry("sword", stock=1)], refill=gift),
+            "daily": Table([Entry("gem", stock=1)], refill=daily),
+        }
+        return lw.Deck({**stocked, "mine": mine})
+
+    def all_of(store):
+        return [drop.name for table in ("gift", "daily", "mine") for drop in store.roll("ann", table)]
+
+    with lw.Store(deck(None, "day"), database) as store:
+        assert all_of(store) == ["sword", "gem", "ore"]
+        store.refill("day")
+        store.patch(deck("day", "week"))
+        assert all_of(store) == ["gem", "dust", "ore"]
+        store.refill("week")
+        with lw.Store(lw.Deck({"other": ["rag"]}), database) as older:
+            older.roll("ann")
+        assert all_of(store) == ["gem", "dust"]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:This process")
+def test_forked_processes_get_their_own_answers(store):
+    def play(player):
+        drops = [store.roll(player, "pull", key=n, inputs={"level": 10**6})[0].quantity for n in range(40)]
+        assert drops == [each.rolls[0][0]["quantity"] for each in reversed(store.history(player))]
+
+    store.roll("parent", "pull")
+    children = [multiprocessing.get_context("fork").Process(target=play, args=[n], daemon=True) for n in range(3)]
+    for child in children:
+        child.start()
+    play("beside them")
+    assert [child.join(30) or child.exitcode for child in children] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        " postgresql://me:{}@/game",
+        "DB=postgresql://me:{}@db/game",
+        "postgresql//me:{}@db",
+        "me:{}@db",
+        "user=me password={}",
+    ],
+)
+def test_a_mistyped_address_is_not_shown_or_taken_for_a_file(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(lw.UsageError, match="neither a URL nor") as caught:
+        lw.Store(DECK, address.format(PASSWORD))
+    assert (PASSWORD in str(caught.value), os.listdir()) == (False, [])
+
+
+def test_the_games_own_errors_leave_a_block_as_they_are(store):
+    with pytest.raises(sql.exc.OperationalError), store.dealer("ann"), sql.create_engine("sqlite://").connect() as own:
+        own.exec_driver_sql("SELECT * FROM orders")
+
+
+def test_a_roll_that_cannot_be_logged_is_not_committed(tmp_path):
+    deck = lw.Deck({"t": [Entry("gem", stock=1, data={"since": datetime.date.min})]})
+    with lw.Store(deck, tmp_path / "players.db") as store:
+        with pytest.raises(lw.SaveError), store.dealer("ann") as dealer, pytest.raises(lw.SaveError, match="JSON"):
+            dealer.roll()
+        assert store.peek("ann").left("t") == {"gem": 1}

@@ -16,9 +16,9 @@ CREATE TABLE lootwright_log (
 	state_before TEXT, 
 	PRIMARY KEY (player, number)
 );
-INSERT INTO "lootwright_log" VALUES('ann',1,'first','2027-01-04 12:27:18.864207','70addfc16048','{"table":"pull","inputs":{"level":99},"count":3}','{"table":"pull","rolls":[[{"item":"blade","quantity":29,"data":{}}],[{"item":"blade","quantity":76,"data":{}}],[{"item":"queen","quantity":1,"data":{},"tags":["five star"]}]]}','{}');
-INSERT INTO "lootwright_log" VALUES('ann',2,NULL,'2027-01-04 12:27:18.866176','70addfc16048','{"table":"daily","inputs":{},"count":2}','{"table":"daily","rolls":[[{"item":"gem","quantity":1,"data":{}}],[{"item":"gem","quantity":1,"data":{}}]]}',NULL);
-INSERT INTO "lootwright_log" VALUES('ann',3,NULL,'2027-01-04 12:27:18.867440','70addfc16048','{"table":"relic","inputs":{},"count":6}','{"table":"relic","rolls":[[{"item":"crown","quantity":1,"data":{}}],[],[{"item":"crown","quantity":1,"data":{}}],[{"item":"crown","quantity":1,"data":{}}],[],[{"item":"crown","quantity":1,"data":{}}]]}','{"daily":{"hits":{"gem":2}}}');
+INSERT INTO "lootwright_log" VALUES('ann',1,'first','2027-01-04 12:43:45.491596','70addfc16048','{"table":"pull","inputs":{"level":99},"count":3}','{"table":"pull","rolls":[[{"item":"blade","quantity":29,"data":{}}],[{"item":"blade","quantity":76,"data":{}}],[{"item":"queen","quantity":1,"data":{},"tags":["five star"]}]]}','{}');
+INSERT INTO "lootwright_log" VALUES('ann',2,NULL,'2027-01-04 12:43:45.493584','70addfc16048','{"table":"daily","inputs":{},"count":2}','{"table":"daily","rolls":[[{"item":"gem","quantity":1,"data":{}}],[{"item":"gem","quantity":1,"data":{}}]]}',NULL);
+INSERT INTO "lootwright_log" VALUES('ann',3,NULL,'2027-01-04 12:43:45.494850','70addfc16048','{"table":"relic","inputs":{},"count":6}','{"table":"relic","rolls":[[{"item":"crown","quantity":1,"data":{}}],[],[{"item":"crown","quantity":1,"data":{}}],[{"item":"crown","quantity":1,"data":{}}],[],[{"item":"crown","quantity":1,"data":{}}]]}','{"daily":{"hits":{"gem":2}}}');
 CREATE TABLE lootwright_players (
 	player TEXT NOT NULL, 
 	state TEXT, 
@@ -29,12 +29,13 @@ CREATE TABLE lootwright_players (
 );
 INSERT INTO "lootwright_players" VALUES('ann','{"format":2,"tables":{"daily":{"stream":"df0901c390156353c2f683f3af548dc8a24bd2287cfff078000000000000000f","hits":{"gem":2}},"pull":{"stream":"5039b768cea75127645cb5bbae71b6b5dd469926a892ae9d0000000000000013"},"relic":{"stream":"5305d7d466242308c02faa92e43e10480ee450869f3a8e810000000000000013"}}}',0,3,'70addfc16048');
 CREATE TABLE lootwright_refills (
-	event TEXT NOT NULL, 
-	number BIGINT, 
+	number BIGINT NOT NULL, 
+	event TEXT, 
 	request_key TEXT, 
-	PRIMARY KEY (event)
+	tables TEXT, 
+	PRIMARY KEY (number)
 );
-INSERT INTO "lootwright_refills" VALUES('day',1,NULL);
+INSERT INTO "lootwright_refills" VALUES(1,'day',NULL,'["daily"]');
 CREATE TABLE lootwright_store (
 	version INTEGER NOT NULL, 
 	secret TEXT, 

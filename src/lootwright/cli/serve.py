@@ -31,9 +31,7 @@ def command(load: Callable[[str], Deck], file: str, db: str, host: str, port: in
     if not token:
         fix = 'Set it to a long secret, such as one from: python -c "import secrets; print(secrets.token_urlsafe())"'
         raise UsageError("LOOTWRIGHT_TOKEN is not set, so anyone could roll", fix)
-    import uvicorn
-
-    from lootwright.server.app import make_app
+    from lootwright.server.app import Server, make_app
     from lootwright.store import Store
 
     deck = load(file)
@@ -44,8 +42,7 @@ def command(load: Callable[[str], Deck], file: str, db: str, host: str, port: in
             )
         address = f"[{host}]" if ":" in host else host
         output.note(f"Serving deck {store.deck_id} on http://{address}:{listener.getsockname()[1]}")
-        app = make_app(store, token, lambda: load(file))
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", server_header=False)).run([listener])
+        Server(make_app(store, token, lambda: load(file))).run([listener])
 
 
 def _listener(host: str, port: int) -> socket.socket:

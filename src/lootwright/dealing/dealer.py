@@ -251,7 +251,7 @@ class Dealer:
         return deepcopy(self._state.orphans or {})
 
     def __repr__(self) -> str:
-        return f"<Dealer with seed {self.seed!r}>"
+        return f"<Dealer with seed {self.seed!r}>" if self._state.recorder is None else "<Dealer of a store>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A fork goes by way of its parent, so that those which are pickled together still share their state."""
@@ -362,7 +362,7 @@ class Dealer:
         guard = None if only is None and exclude is None else self._program.filter(only, exclude)
         state = self._state
         if IN_PYTHON and state.recorder is not None:
-            state.recorder.before_roll(id(out), table.name, inputs, only, exclude)
+            state.recorder.before_roll(id(out), table.name, inputs, only, exclude, self._keys)
         calls_out = table.calls_functions or state.hooks is not None or state.maker is not None
         is_shared = calls_out or table.reaches_state or state.is_overridden
         mark = state.begin(calls_out) if is_shared else None

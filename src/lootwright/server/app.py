@@ -4,13 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Annotated, Any
+from urllib.parse import unquote
 
+import uvicorn
 from fastapi import FastAPI, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 
 from lootwright import __version__, limits
@@ -45,6 +48,9 @@ _STATUSES = {
 }
 
 
+Name = Annotated[str, AfterValidator(partial(unquote, errors="strict"))]
+
+
 class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
@@ -62,7 +68,7 @@ class RollRequest(_Body):
 
 class RefillRequest(_Body):
     event: str
-    key: str | int | None = Field(None, description="The event's last key again does nothing.")
+    key: str | int | None = Field(None, description="The event's key again does nothing.")
 
 
 class DropAnswer(BaseModel):
@@ -92,19 +98,19 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        calculator.close()
         rollers.shutdown()
 
     refusals: dict[int | str, Any] = {kind: {"model": Refusal} for kind in ("4XX", "5XX")}
     app = FastAPI(
         title="lootwright", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan, responses=refusals
     )
+    app.state.calculator = calculator
     app.add_middleware(Gate, token=token)
     for kind in (LootwrightError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
 
-    @app.post("/players/{player:path}/rolls", response_model=RollAnswer)
-    async def roll(player: str, body: RollRequest) -> Response:
+    @app.post("/players/{player}/rolls", response_model=RollAnswer)
+    async def roll(player: Name, body: RollRequest) -> Response:
         """Roll a table for a player. The answer is sent once it is committed."""
         count: Any = 1 if body.count is None else int(body.count) if body.count % 1 == 0 else body.count
         options: dict[str, Any] = {"key": body.key, "inputs": body.inputs, "only": body.only, "exclude": body.exclude}
@@ -115,13 +121,13 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
         )
         return _json(answer)
 
-    @app.get("/players/{player:path}/odds/{table:path}")
-    async def player_odds(player: str, table: str, request: Request) -> Response:
+    @app.get("/players/{player}/odds/{table:path}")
+    async def player_odds(player: Name, table: Name, request: Request) -> Response:
         """The odds of the player's next roll. The query may give the deck's inputs, and `rolls`."""
         return await odds_of(player, table, request)
 
     @app.get("/odds/{table:path}")
-    async def odds(table: str, request: Request) -> Response:
+    async def odds(table: Name, request: Request) -> Response:
         """The odds of a new player's first roll. The query may give the deck's inputs, and `rolls`."""
         return await odds_of(None, table, request)
 
@@ -137,18 +143,18 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
         given = {name: typed_input(inputs, name, text) for name, text in query.items()}
         return _json(await calculator.odds(dealer, dealer.deck.table_name(table), given, rolls))
 
-    @app.get("/players/{player:path}/rolls")
-    def history(player: str, most: Annotated[int, Query()] = 100, before: int | None = None) -> Response:
+    @app.get("/players/{player}/rolls")
+    def history(player: Name, most: Annotated[int, Query()] = 100, before: int | None = None) -> Response:
         """What the player's requests gave, the newest first."""
         return _json({"history": [each._asdict() for each in store.history(player, most=most, before=before)]})
 
-    @app.get("/players/{player:path}")
-    def export(player: str) -> Response:
+    @app.get("/players/{player}")
+    def export(player: Name) -> Response:
         """All that is kept about the player, but their streams."""
         return _json(store.export(player))
 
-    @app.delete("/players/{player:path}")
-    def delete(player: str) -> dict[str, bool]:
+    @app.delete("/players/{player}")
+    def delete(player: Name) -> dict[str, bool]:
         """Forget the player, with their history and keys."""
         return {"deleted": store.delete(player)}
 
@@ -178,7 +184,7 @@ def _json(answer: Any) -> Response:
     return Response(as_text(answer), media_type="application/json")
 
 
-async def _refused(_: Request, error: Exception) -> JSONResponse:
+async def _refused(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return refusal(error.status_code, str(error.detail), "GET /openapi.json lists the requests.")
     if isinstance(error, RequestValidationError):
@@ -186,12 +192,23 @@ async def _refused(_: Request, error: Exception) -> JSONResponse:
         if first["type"] == "json_invalid":
             return refusal(400, f"the body is not JSON: {first['ctx']['error']}", 'Send it as in {"table": "chest"}.')
         name = str(first["loc"][:2][-1])
-        fix = (
-            did_you_mean(name, [*RollRequest.model_fields, "event"], "keys")
-            if first["type"] == "extra_forbidden"
-            else ""
-        )
+        fix = ""
+        if first["type"] == "extra_forbidden":
+            keys = (RollRequest if request.url.path.endswith("/rolls") else RefillRequest).model_fields
+            fix = did_you_mean(name, keys, "keys")
         return refusal(400, f'"{name:.80}": {first["msg"]}', fix or "GET /openapi.json describes the requests.")
     assert isinstance(error, LootwrightError)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
     return refusal(status, str(error), "") if isinstance(error, DeckError) else refusal(status, error.cause, error.fix)
+
+
+class Server(uvicorn.Server):
+    """When it is stopped, it finishes the rolls in hand, but not the odds."""
+
+    def __init__(self, app: FastAPI) -> None:
+        super().__init__(uvicorn.Config(app, log_level="warning", ws="none", server_header=False))
+        self._calculator = app.state.calculator
+
+    async def shutdown(self, sockets: Any = None) -> None:
+        self._calculator.close()
+        await super().shutdown(sockets)

@@ -23,7 +23,7 @@ _ANSWERS_KEPT = 256
 
 
 class Busy(LootwrightError):
-    """Too many questions are waiting."""
+    """Too many questions are waiting, or the server is stopping."""
 
 
 class Calculator:
@@ -33,6 +33,7 @@ class Calculator:
         self._pool: ProcessPoolExecutor | None = None
         self._turn = asyncio.Lock()
         self._waiting = 0
+        self._is_closed = False
         self._answers: OrderedDict[tuple[Deck, bytes], dict[str, Any]] = OrderedDict()
 
     async def odds(self, dealer: Dealer, table: str, inputs: dict[str, Any], rolls: int) -> dict[str, Any]:
@@ -53,15 +54,23 @@ class Calculator:
         return answer
 
     def close(self) -> None:
+        self._is_closed = True
         if self._pool is not None:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            for process in list(self._pool._processes.values()):  # only Python 3.14 has a public way
+                process.kill()
+            self._pool.shutdown()
 
     async def _calculated(self, deck: Deck, question: bytes) -> dict[str, Any]:
+        stopping = Busy("the server is stopping", "Ask another.")
+        if self._is_closed:
+            raise stopping
         self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
         try:
             work = self._pool.submit(_answer, _packed(deck), question, limits.ODDS_SECONDS)
             return await asyncio.wrap_future(work)
         except BrokenProcessPool:
+            if self._is_closed:
+                raise stopping from None
             self._pool = None
             cause = f"the odds took longer than the limit of {limits.ODDS_SECONDS} seconds"
             raise UsageError(cause, "Ask about fewer rolls, or use lootwright odds.") from None

@@ -15,7 +15,7 @@ def refusal(status: int, cause: str, fix: str = "") -> JSONResponse:
 
 
 class Gate:
-    """Any body is taken for JSON, since many games' clients cannot say so."""
+    """Any body is taken for JSON, since many games' clients cannot say so. Names in the path stay quoted."""
 
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._token = app, token.encode()
@@ -41,5 +41,6 @@ class Gate:
         async def again() -> Message:
             return {"type": "http.request", "body": body}
 
+        scope["path"] = scope["raw_path"].decode("latin-1")  # or a name with a slash could pass for another's path
         scope["headers"] = list({**headers, b"content-type": b"application/json"}.items())
         await self._app(scope, again, send)

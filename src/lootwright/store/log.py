@@ -80,7 +80,7 @@ class StoreLog(Stretches):
                 skipped += len(result["rolls"])
                 continue
             self._rows.append((row.player, row.number))
-            if is_overridden or request.keys() & {"only", "exclude"}:
+            if is_overridden or request.keys() & {"only", "exclude", "fork"}:  # a fork gives the same for the same key
                 skipped += len(result["rolls"])
                 continue
             fields = {("input", name): value for name, value in request["inputs"].items()}
@@ -89,4 +89,6 @@ class StoreLog(Stretches):
                     len(self._rows), {"table": result["table"], "dealer": len(self.starts) - 1, "item": drops, **fields}
                 )
         if skipped:
-            self.notes.append(f"Left out: {counted(skipped, 'roll')} with a filter, an override or a gap before it.")
+            self.notes.append(
+                f"Left out: {counted(skipped, 'roll')} with a filter, an override, a fork or a gap before it."
+            )

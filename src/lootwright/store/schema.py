@@ -22,8 +22,8 @@ STORE = _table(
     "store", {"version": sql.Integer}, secret=sql.Text, refills=sql.BigInteger, patches=sql.BigInteger, deck=sql.Text
 )
 DECKS = _table("decks", {"id": sql.Text}, document=sql.Text)
-# Each event, with its number among all the refills when it was last fired.
-REFILLS = _table("refills", {"event": sql.Text}, number=sql.BigInteger, request_key=sql.Text)
+# `tables` are those that the event refilled when it was fired, whatever later decks say.
+REFILLS = _table("refills", {"number": sql.BigInteger}, event=sql.Text, request_key=sql.Text, tables=sql.Text)
 # `refills` is how many of them the state has had. `deck` is set while the log tells all that moved the state.
 PLAYERS = _table(
     "players", {"player": sql.Text}, state=sql.Text, refills=sql.BigInteger, logged=sql.BigInteger, deck=sql.Text

@@ -7,10 +7,10 @@ from typing import Any
 import sqlalchemy as sql
 
 from lootwright.dealing import Dealer
-from lootwright.dealing.rules import owner_of
+from lootwright.dealing.rules import owner_of, state_of
 from lootwright.dealing.state.save_format import FORMAT, check_save, not_json
 from lootwright.dealing.state.saves import as_saved, forget, resume
-from lootwright.errors import SaveError, StoreError
+from lootwright.errors import SaveError, StoreError, UsageError
 from lootwright.store.schema import WORLD
 from lootwright.tables import Deck
 
@@ -48,11 +48,20 @@ def without_streams(tables: Mapping[str, Any]) -> dict[str, Any]:
     return {name: table for name, table in kept.items() if table}
 
 
+class _NoRolls:
+    """The world has no luck of its own."""
+
+    @staticmethod
+    def before_roll(*_: object) -> None:
+        raise UsageError("the world's dealer does not roll", 'Roll for a player, such as one called "world".')
+
+
 class World:
     """The world's dealer in one transaction, with the state of these rows. They are read with no lock until held."""
 
     def __init__(self, connection: sql.Connection, deck: Deck, names: list[str]) -> None:
         self.dealer = deck.dealer(0)
+        state_of(self.dealer).recorder = _NoRolls
         self._connection = connection
         self._held: set[str] = set()
         self._homes: dict[str, str] = {}  # the row of each saved table, which a patch may have removed

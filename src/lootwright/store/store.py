@@ -1,7 +1,6 @@
 """The store: a dealer for each player, kept in a database."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -13,7 +12,7 @@ from lootwright import limits
 from lootwright.dealing import Dealer
 from lootwright.dealing.rules import dealer_with
 from lootwright.errors import KeyConflict, RollError, UnknownName, UsageError, did_you_mean, whole_number
-from lootwright.files import FilePath
+from lootwright.files import FilePath, file_name
 from lootwright.formats.comparing import first_difference
 from lootwright.formats.loading import as_deck
 from lootwright.sampling import seed_text
@@ -22,7 +21,7 @@ from lootwright.store.database import Database
 from lootwright.store.decks import Edition, read_edition
 from lootwright.store.log import LoggedRolls, as_drop
 from lootwright.store.schema import DECKS, LOG, PLAYERS, REFILLS, STORE, WORLD
-from lootwright.store.states import World, as_text, parsed, without_streams
+from lootwright.store.states import World, as_text, without_streams, written
 from lootwright.store.visit import Visit, request_of
 from lootwright.tables import Deck, Drop
 from lootwright.tables.inputs import checked_inputs
@@ -44,7 +43,7 @@ class Store:
 
     def __init__(self, deck: Deck | FilePath, database: FilePath) -> None:
         edition = Edition(as_deck(deck))
-        self._database = Database(os.fspath(database))
+        self._database = Database(file_name(database))
         with self._database.transaction() as connection:
             schema.set_up(connection)
             schema.check_version(connection, self._database.name)
@@ -90,6 +89,8 @@ class Store:
         """Several rolls, which are all made or none is."""
         player, key = _name("a player", player), None if key is None else _name("a key", key)
         count, inputs = whole_number("count", count, 1, limits.REQUEST_ROLLS), inputs or {}
+        if not isinstance(inputs, Mapping):
+            raise UsageError(f"inputs are a dict, not {inputs!r:.40}", 'Write inputs={"level": 3}.')
         request = request_of(table, inputs, count, only, exclude)
         with self._database.transaction() as connection:
             row = self._lock(connection, player)
@@ -151,19 +152,24 @@ class Store:
         return dealer_with(edition.deck, visit.tables())
 
     def refill(self, event: str, *, key: str | None = None) -> None:
-        """For the world at once, and for each player at their next call. The event's last `key` again does nothing."""
+        """For the world at once, and for each player at their next call. The event's `key` again does nothing."""
         key = None if key is None else _name("a key", key)
         with self._database.transaction() as connection:
             store = connection.execute(sql.select(*_COUNTS).with_for_update()).one()
             edition = self._edition(connection, store.patches)
             if event not in edition.deck.events:
                 raise UsageError(f'no table refills on "{event}"', did_you_mean(event, edition.deck.events, "events"))
-            is_event = REFILLS.c.event == event
-            if key is not None and connection.scalar(sql.select(REFILLS.c.request_key).where(is_event)) == key:
+            fired = sql.select(REFILLS).where(REFILLS.c.event == event, REFILLS.c.request_key == key)
+            if key is not None and connection.execute(fired).first():
                 return
-            connection.execute(STORE.update().values(refills=store.all_refills + 1))
-            connection.execute(REFILLS.delete().where(is_event))
-            connection.execute(REFILLS.insert().values(event=event, number=store.all_refills + 1, request_key=key))
+            number, tables = (
+                store.all_refills + 1,
+                [name for name, it in edition.deck.tables.items() if it.refill == event],
+            )
+            connection.execute(STORE.update().values(refills=number))
+            connection.execute(
+                REFILLS.insert().values(number=number, event=event, request_key=key, tables=as_text(tables))
+            )
             world = World(connection, edition.deck, edition.world_rows)
             world.hold(edition.world_rows)
             world.dealer.refill(event)
@@ -200,8 +206,8 @@ class Store:
                 raise UnknownName(f'there is no player "{player}"', "A player is kept from their first roll on.")
             query = sql.select(LOG).where(_OF_PLAYER, LOG.c.number <= row.logged).order_by(LOG.c.number)
             history = [LoggedRolls.of(each)._asdict() for each in connection.execute(query, who)]
-        tables = without_streams(parsed(row.state, f'player "{player}"')["tables"])
-        return {"player": player, "tables": tables, "history": history}
+            visit = Visit(connection, self._edition(connection, row.patches), b"", player, row, [])
+        return {"player": player, "tables": without_streams(written(visit.dealer)["tables"]), "history": history}
 
     def delete(self, player: Player) -> bool:
         """Forget a player, with their history and keys. False if there was none."""

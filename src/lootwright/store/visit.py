@@ -1,6 +1,7 @@
 """One player's transaction: their row is locked, their dealer is used, and its state and log are written."""
 
 import hmac
+import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -10,17 +11,23 @@ from typing import Any
 import sqlalchemy as sql
 
 from lootwright.dealing import Dealer
-from lootwright.dealing.rules import state_of
+from lootwright.dealing.rules import owner_of, state_of
 from lootwright.dealing.state.saves import as_saved, resume
-from lootwright.errors import UsageError
+from lootwright.errors import SaveError, UsageError
 from lootwright.formulas import plain
 from lootwright.store.decks import Edition
 from lootwright.store.schema import LOG, PLAYERS, REFILLS
 from lootwright.store.states import World, as_text, parsed, without_streams, written
 from lootwright.tables import Drop
+from lootwright.tables.fields import name_of
 
-_REFILLED_SINCE = sql.select(REFILLS).where(REFILLS.c.number > sql.bindparam("seen"))
+_REFILLED_SINCE = (
+    sql.select(REFILLS.c.event, REFILLS.c.tables, sql.func.max(REFILLS.c.number))
+    .where(REFILLS.c.number > sql.bindparam("seen"))
+    .group_by(REFILLS.c.event, REFILLS.c.tables)
+)
 _WRITE = PLAYERS.update().where(PLAYERS.c.player == sql.bindparam("who"))
+_LISTS = list, tuple, set, frozenset
 _ADD_TO_LOG = LOG.insert()
 
 
@@ -33,7 +40,7 @@ def request_of(table: str | None, inputs: Mapping[str, Any], count: int, only: A
     }
     for key, names in (("only", only), ("exclude", exclude)):
         if names is not None:
-            request[key] = sorted(set(map(str, [names] if isinstance(names, str) else names)))
+            request[key] = sorted({name_of(it) or "" for it in (names if isinstance(names, _LISTS) else [names])})
     return request
 
 
@@ -52,10 +59,9 @@ class Visit:
         resume(self.dealer, self._state, "")
         self._refills: int = row.refills
         if row.all_refills > row.refills:
-            for event, number, _ in connection.execute(_REFILLED_SINCE, {"seen": row.refills}):
+            for event, tables, number in connection.execute(_REFILLED_SINCE, {"seen": row.refills}):
                 self._refills = max(self._refills, number)
-                if event in edition.deck.events:
-                    self.dealer.refill(event)
+                self._refill(event, json.loads(tables))
         self._follows_log = row.deck == edition.id and self._refills == row.refills
         self._is_lent = False
         self._log: list[dict[str, Any]] = []
@@ -85,6 +91,8 @@ class Visit:
             yield self.dealer
         finally:
             recorder.is_open = self._follows_log = False
+        if recorder.failure is not None:
+            raise recorder.failure
 
     def write(self) -> None:
         self.world.write()
@@ -102,6 +110,18 @@ class Visit:
         state = {key: each for key, each in self._state.items() if key not in ("seed", "fork")} | {"tables": tables}
         self._write_player(state, self._row.refills, self._row.logged, self._row.deck)
 
+    def _refill(self, event: str, names: list[str]) -> None:
+        """A table with no name may have moved since, so it is known by the one that holds it, and by its event."""
+        deck = self.edition.deck
+        holders = {owner_of(name, deck) for name in names if owner_of(name, deck) != name}
+        for name in written(self.dealer)["tables"]:
+            table, holder = deck.tables.get(name), owner_of(name, deck)
+            if table is None or table.scope:
+                if name in names:
+                    state_of(self.dealer).forget_orphans(name, ("hits", "kept"), None)
+            elif name in names if holder == name else holder in holders and table.refill == event:
+                self.dealer.refill(table=name)
+
     def _write_player(self, state: dict[str, Any], refills: int, logged: int, deck: str | None) -> None:
         values = {"state": as_text(state), "refills": refills, "logged": logged, "deck": deck}
         self._connection.execute(_WRITE, {"who": self._player, **values})
@@ -118,19 +138,28 @@ class _Recorder:
 
     def __init__(self, visit: Visit) -> None:
         self.is_open = True
+        self.failure: SaveError | None = None
         self._visit = visit
         self._begun: dict[int, Callable[[list[list[Drop]]], None]] = {}
 
-    def before_roll(self, call: int, table: str, inputs: Mapping[str, Any], only: Any, exclude: Any) -> None:
+    def before_roll(
+        self, call: int, table: str, inputs: Mapping[str, Any], only: Any, exclude: Any, fork: tuple[str, ...]
+    ) -> None:
         if not self.is_open:
             raise UsageError("this dealer's `with` block has ended, so its roll would be lost", "Open another.")
         visit = self._visit
         visit.world.hold(visit.edition.world_rows_of(table))
         given = {name: value for name, value in inputs.items() if value is not visit.edition.deck.inputs[name]}
-        self._begun[call] = visit.begin(table, request_of(table, given, 1, only, exclude), None)
+        self._begun[call] = visit.begin(
+            table, request_of(table, given, 1, only, exclude) | ({"fork": fork} if fork else {}), None
+        )
 
     def after_roll(self, call: int, drops: list[Drop]) -> None:
-        self._begun.pop(call)([drops])
+        try:
+            self._begun.pop(call)([drops])
+        except SaveError as error:  # the game may catch it, but a roll that is not logged must not be committed
+            self.failure = error
+            raise
 
 
 def _tidied(value: Any) -> Any:

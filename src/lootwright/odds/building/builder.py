@@ -52,6 +52,7 @@ class Builder:
         self.space = StateSpace(graph, observable, self.numbers)
         self.is_cut = False  # whether any way was too deep to follow
         self.hits = Hits(self)
+        self.sides: dict[Hashable, Any] = {}  # of pools, which serve slot after slot
         self._sites: dict[Hashable, Site] = {}
         self._table_rolls: dict[Hashable, list[tuple[TableRoll, Any]]] = {}
         self._rolled: dict[Hashable, Ends] = {}

@@ -42,6 +42,8 @@ def data_outcomes(entry: CompiledEntry, scope: Scope, keys: Collection[str], num
     """Each way that the data which an entry gives can fall."""
     if not keys:
         return {frozenset(): 1}
+    if not entry.values:
+        return {as_data(data_of(entry.source), keys): numbers.of(1)}
     found: dict[Data, Number] = {}
     for values, chance in numbers.values(entry, keys, scope):
         data = as_data({**data_of(entry.source), **{name: plain(each) for name, each in values.items()}}, keys)
