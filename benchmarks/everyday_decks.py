@@ -112,7 +112,7 @@ def _():
     return one(goods(6, weight=lambda at: f"{1 + at} + misses")).odds(rolls=20)
 
 
-EVERYDAY = list(QUESTIONS)
+# Those above have a target of a second, or two for the last. Those below are other sizes and keys.
 
 
 @question("a card reward: 3 of 75, in three rarities")
@@ -279,3 +279,18 @@ def _():
 @question("rolls until a million coins, from exploding dice")
 def _():
     return one([Entry("coins", 3, quantity="20 * 3d6!"), Entry(nothing=True)]).odds().until("coins", 10**6).mean
+
+
+@question("two given affixes on one item of 360")
+def _():
+    return item_deck(18).odds("item").event("count('prefix 3.5') and count('suffix 2')", card="item").chance
+
+
+@question("the distribution of that item's price")
+def _():
+    return min(item_deck(18).odds("item").distribution_of("price").values())
+
+
+@question("the gacha: days to all its five-stars, at 12 pulls and a free four-star a day")
+def _():
+    return gacha().odds({"top": 12, "four": 1}).collect(["featured", *[f"standard {at}" for at in range(7)]]).mean

@@ -41,7 +41,7 @@ def chest(size):
     for name, die in theirs().items():
         for quantity, chance in ours()[name].items() if name == "item 0" else ():
             assert abs(Fraction(chance) / die.probability(quantity) - 1) < 1e-9
-    compare(f"every item's distribution, chest of {size}", ours, {"icepool": theirs}, 20)
+    compare(f"every item's distribution, chest of {size}", ours, {"icepool": theirs}, 30)
 
 
 def gacha():
@@ -56,7 +56,7 @@ def gacha():
     assert abs(ours().mean - theirs()) < 1e-6
     own, peer = best_times(ours, theirs)
     name = "pulls until seven featured five-stars, with quantiles"
-    report(name, own, f"GGanalysis {duration(peer)}", f"{peer / own:.2f}×", "under 20 ms", own < 0.02)
+    report(name, own, f"GGanalysis {duration(peer)}", f"{peer / own:.2f}×", "1×", own <= peer)
 
 
 def large(name, tables, children):

@@ -4,13 +4,11 @@ import math
 import random
 from hashlib import blake2b
 from itertools import count
-from time import perf_counter
 
 from timing import best_times, compare, heading, report
 
 import lootwright as lw
 from lootwright import Entry, Table
-from lootwright.estimate import Estimate
 
 KINDS = ["sword", "bow", "helm", "boots", "ring", "staff"]
 BASES = [(f"{kind} {n}", kind, 10 * n + 10) for kind in KINDS for n in range(5)]
@@ -63,12 +61,6 @@ def shop_by_hand(goods, day):
     return sorted(goods, key=clock)[:6]
 
 
-def first_odds(name, ask):
-    start = perf_counter()
-    is_exact = not isinstance(ask(), Estimate)
-    report(f"{name}, {'exact' if is_exact else 'estimated'}", perf_counter() - start)
-
-
 def items():
     for groups in (18, 180):
         deck, sides = item_deck(groups), [affixes(side, groups) for side in ("prefix", "suffix")]
@@ -77,8 +69,6 @@ def items():
         compare(
             f"an item of {20 * groups:,} affixes, with its price and name", ("dealer.roll('item')", names), peers, 2
         )
-    first_odds("the chance of one of 360 affixes", lambda: item_deck(18).odds("item")["prefix 3.5"].chance)
-    first_odds("the mean price of that item", lambda: item_deck(18).odds("item").mean_of("price"))
 
 
 def shops():

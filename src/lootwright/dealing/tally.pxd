@@ -19,6 +19,12 @@ cdef class Count:
     cdef Count _next
 
 @cython.final
+cdef class _Line:
+    cdef CompiledTable table
+    cdef Stream stream
+    cdef int64_t times
+
+@cython.final
 cdef class Tally:
     cdef readonly int64_t trials, empty
     cdef readonly dict tags
@@ -29,8 +35,8 @@ cdef class Tally:
     cdef Count _touched
     cdef bint _detailed
 
-    @cython.locals(state=DealerState, table=CompiledTable, stream=Stream, values=dict, roll=Roll, mark=tuple,
-                   _trial=int64_t, _roll=int64_t, _time=int64_t, times=int64_t, drops=list, held=list)
+    @cython.locals(state=DealerState, line=_Line, values=dict, roll=Roll, mark=tuple,
+                   _trial=int64_t, _roll=int64_t, _time=int64_t, drops=list, held=list)
     cdef int _run(self, list lines, dict inputs, int64_t trials, int64_t rolls, guard) except -1
     @cython.locals(drop=Drop, serial=Py_ssize_t, count=Count)
     cdef int _count(self, list drops) except -1

@@ -30,6 +30,14 @@ class Count:
         self._next: Count | None = None  # in the chain of those that this trial has touched
 
 
+class _Line:
+    """So many rolls of a table, with its stream."""
+
+    def __init__(self, dealer: Dealer, name: str, times: int) -> None:
+        self.table, self.stream, _ = dealer._line(name)
+        self.times = times
+
+
 class Tally:
     """Each trial starts from the dealer's present stock and counters, which are put back after it.
 
@@ -63,9 +71,7 @@ class Tally:
         """Add so many trials, each of so many rolls."""
         guard = None if only is None and exclude is None else self._dealer._program.filter(only, exclude)
         try:
-            lines = [(*self._dealer._line(name)[:2], times) for name, times in as_mix(self._dealer.deck, table).items()]
-            if len(lines) == 1:
-                lines, rolls = [(*lines[0][:2], lines[0][2] * rolls)], 1
+            lines = [_Line(self._dealer, name, times) for name, times in as_mix(self._dealer.deck, table).items()]
             self._run(lines, dict(inputs), trials, rolls, guard)
             if any(count.squares == inf for count in self._counts):
                 raise OverflowError
@@ -81,7 +87,7 @@ class Tally:
         """The items that dropped, each as the first entry that gives it."""
         return [pair for pair in zip(self._dealer._program.items, self._counts, strict=False) if pair[1].trials]
 
-    def _run(self, lines: list[Any], inputs: Scope, trials: int, rolls: int, guard: Guard | None) -> int:
+    def _run(self, lines: list[_Line], inputs: Scope, trials: int, rolls: int, guard: Guard | None) -> int:
         state = self._dealer._state
         values = self._dealer._program.inputs(inputs)
         roll = Roll.__new__(Roll)
@@ -90,9 +96,9 @@ class Tally:
         try:
             for _trial in range(trials):
                 for _roll in range(rolls):
-                    for table, stream, times in lines:
-                        for _time in range(times):
-                            drops = roll._run(self._dealer, state, stream, table, values, guard, False, [])
+                    for line in lines:
+                        for _time in range(line.times):
+                            drops = roll._run(self._dealer, state, line.stream, line.table, values, guard, False, [])
                             self._count(drops)
                             if self._measure is not None:
                                 held += drops

@@ -32,8 +32,7 @@ class TableRoll:
         self._place = builder.space.places.get(table, -1)
         table_state = builder.graph.dealer_state.tables.get(table)
         self._overrides = (table_state and table_state.overrides) or {}
-        key = table, builder.numbers.fractions, *[value_key(scope[name]) for name in table.rate_names]
-        self._rates, sortings = builder.graph.rates.get(key) or builder.graph.rates.setdefault(key, ({}, {}))
+        self._rates, sortings = self._shared_work()
         self._urns: dict[int, Urn | None] = {}
         entries = tuple(builder.needed.entries_of(table))
         if entries not in sortings:
@@ -42,6 +41,14 @@ class TableRoll:
         self._always, self.weighted, self._chances, self._counters = sortings[entries]
         self.unique = {entry for entry in self.weighted if entry.unique or (is_distinct and entry.serial >= 0)}
         self._has_state = table.needs_checks or is_distinct or site.guard is not None
+
+    def _shared_work(self) -> tuple[dict[Hashable, Any], dict[Hashable, Any]]:
+        """Its rates, and its entries as they were last sorted. Item after item is asked about, unless all are at once."""
+        builder, table = self.builder, self.table
+        if builder.observable.sees_all:
+            return {}, {}
+        key = table, builder.numbers.fractions, *[value_key(self.scope[name]) for name in table.rate_names]
+        return builder.graph.rates.get(key) or builder.graph.rates.setdefault(key, ({}, {}))
 
     @cached_property
     def twins(self) -> dict[CompiledEntry, int]:
