@@ -209,3 +209,9 @@ def test_the_long_run_of_a_long_round_with_pity():
     odds = Deck({"pull": pull, "legends": Table(goods(60, weight=1, stock=1), refill="empty")}).odds("pull")
     rate = odds.long_run("item 7")
     assert (type(rate), rate) == (float, near(0.04 / (1 - 0.96**40) / 60))
+
+
+def test_a_formula_that_no_roll_comes_to_fails_no_question_about_a_pool():
+    top = [Entry(table="pool", chance="100%", quantity=5), Entry(table="pool", when="n > 0", quantity="6 / n")]
+    odds = Deck({"top": Table(top, distinct=True), "pool": goods(14)}, {"n": 0}).odds("top")
+    assert (odds.method, sum(each.chance for each in odds.values())) == ("exact", near(5))

@@ -5,6 +5,7 @@ need not follow which entries are gone.
 """
 
 from collections.abc import Hashable, Iterable
+from itertools import chain
 from math import inf
 from typing import Any, NamedTuple
 
@@ -138,28 +139,31 @@ def _is_undisturbed(graph: TableGraph, table: CompiledTable, pool: Pool, observa
     read.update(*[it.formula.names for entry in table.entries for _, it in entry.values if observable.data_keys])
     filtered = frozenset() if graph.guard is None else graph.guard.exclude | (graph.guard.only or frozenset())
     for each in between:
-        slots = {slot for slot, child in each.slots if child in between}
-        inputs = [[(name, it.formula) for name, it in each.slot_inputs.get(slot, ())] for slot in slots]
         is_top = each in pool.tops and not pool.has_stock
-        if not (is_top and all(it == inputs[0] for it in inputs)) and any(
-            name in read for it in inputs for name, _ in it
-        ):
-            return False
-        if any(it.slot in slots for it in (each.readings if observable.data_keys else each.handed)):
-            return False
         if each.max_drops or each.once or each in graph.looping:
             return False
         if each.card and not is_top and (filtered or key_of(each.card) == observable.card):
             return False
+        if each.card and not _fills_alike(each, between, read, is_top, observable):
+            return False
         for entry in each.entries:
             if entry.child in between and (filtered & entry.tags or any(name in read for name, _ in entry.inputs)):
                 return False
-        inner = (
-            [top for top in pool.tops if top is not each and top in _between(graph, table, [each])] if is_top else []
-        )
+        inner = set(pool.tops).intersection(_between(graph, table, [each])) - {each} if is_top else ()
         if any(top is not table or top.distinct != each.distinct for top in inner):
             return False
     return read.isdisjoint(table.source.let)
+
+
+def _fills_alike(
+    card: CompiledTable, between: list[CompiledTable], read: set[str], is_top: bool, observable: Observable
+) -> bool:
+    """Whether no slot that leads to the pool is read, or gives it other values of what it reads than the rest do."""
+    slots = {slot for slot, child in card.slots if child in between}
+    if any(reading.slot in slots for reading in (card.readings if observable.data_keys else card.handed)):
+        return False
+    given = [[(name, placed.formula) for name, placed in card.slot_inputs.get(slot, ())] for slot in slots]
+    return (is_top and all(each == given[0] for each in given)) or read.isdisjoint(dict(chain(*given)))
 
 
 def _above(graph: TableGraph, table: CompiledTable, stops_at_cards: bool) -> list[CompiledTable]:

@@ -1,11 +1,14 @@
 """Every way that the entries of one table can be hit, in one roll whose `let` is known."""
 
 from collections import defaultdict
+from collections.abc import Hashable
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.rules import NO_OVERRIDE, exact_rate, value_key
+from lootwright.errors import RollError
 from lootwright.odds.building.counters import ceiling, is_off_for_good
 from lootwright.odds.building.picks import Picks, bit
 from lootwright.odds.building.snapshots import Snapshot
@@ -43,12 +46,13 @@ class TableRoll:
         self._has_state = table.needs_checks or is_distinct or site.guard is not None
 
     def _shared_work(self) -> tuple[dict[Hashable, Any], dict[Hashable, Any]]:
-        """Its rates, and its entries as they were last sorted. Item after item is asked about, unless all are at once."""
+        """Its rates, and its entries as they were last sorted. They serve item after item."""
         builder, table = self.builder, self.table
         if builder.observable.sees_all:
             return {}, {}
         key = table, builder.numbers.fractions, *[value_key(self.scope[name]) for name in table.rate_names]
-        return builder.graph.rates.get(key) or builder.graph.rates.setdefault(key, ({}, {}))
+        rates, sortings = builder.graph.rates.setdefault(key, ({}, {}))
+        return rates, sortings
 
     @cached_property
     def twins(self) -> dict[CompiledEntry, int]:
@@ -67,7 +71,9 @@ class TableRoll:
         if state.room is not None or state.log is not None:
             return None
         if most_picks not in self._urns:
-            self._urns[most_picks] = urn_of(self, most_picks)
+            self._urns[most_picks] = None
+            with suppress(RollError):  # it tries formulas in cases that no roll may come to
+                self._urns[most_picks] = urn_of(self, most_picks)
         return self._urns[most_picks]
 
     def ends(self, state: State) -> Ends:
