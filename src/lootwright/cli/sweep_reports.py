@@ -27,7 +27,7 @@ from lootwright.wording import as_json, number, percent
 
 def rates(results: dict[Any, Odds], name: str, view: View) -> Report:
     """Of the items and the values, the fewer go across."""
-    found = _asked(results, lambda odds: groups_of(odds, view))
+    found = each_done(lambda value: groups_of(results[value], view), results)
     means = {value: {f"mean_{key}": odds.mean_of(key) for key in view.means_of} for value, odds in results.items()}
     methods = {
         value: method_of(*[each.chance for group in found[value].values() for each in group.values()])
@@ -79,7 +79,7 @@ def event(results: dict[Any, Odds], name: str, condition: str, view: View) -> Re
         except NeverGiven:
             return {"chance": None}
 
-    found = _asked(results, chance)
+    found = each_done(lambda value: chance(results[value]), results)
     span = span_of(next(iter(results.values())), view)
     what = f"the chance of {described(condition, view.card, view.given)} in {span}"
     return _curves(results, name, found, "event", what, view)
@@ -97,7 +97,7 @@ def until_event(results: dict[Any, Odds], name: str, condition: str, view: View)
 
 
 def _waits(results: dict[Any, Odds], name: str, what: str, ask: Callable[[Odds], Wait], view: View) -> Report:
-    found = _asked(results, lambda odds: wait_fields(ask(odds)))
+    found = each_done(lambda value: wait_fields(ask(results[value])), results)
     return _curves(results, name, found, "until", f"rolls until {wanted(what, view)}", view)
 
 
@@ -119,9 +119,3 @@ def _curves(results: dict[Any, Odds], name: str, found: dict[Any, Any], key: str
 
 def _chance(chance: Any) -> str:
     return "never given" if chance is None else percent(chance)
-
-
-def _asked(results: dict[Any, Odds], ask: Callable[[Odds], Any]) -> dict[Any, Any]:
-    found: dict[Any, Any] = {}
-    each_done(lambda value: found.setdefault(value, ask(results[value])), results)
-    return found

@@ -7,7 +7,7 @@ from lootwright.errors import UsageError, did_you_mean
 from lootwright.formulas import arithmetic, exact, nodes
 from lootwright.formulas.condition import Condition
 from lootwright.odds.building.numbers import not_a_number
-from lootwright.odds.building.observables import Tag
+from lootwright.odds.building.observables import Observable, Tag
 from lootwright.odds.names import Names
 from lootwright.tables import Deck, Drop
 from lootwright.tables.drop import with_parts
@@ -23,6 +23,10 @@ class Total(NamedTuple):
 
     kind: Literal["item", "tag", "data"]
     key: Any
+
+    @classmethod
+    def counting(cls, key: Any, observable: Observable) -> "Total":
+        return cls("tag" if isinstance(observable, Tag) else "item", key)
 
     def of(self, drops: Iterable[Drop], names: Names) -> Any:
         if self.kind == "data":
@@ -69,8 +73,7 @@ class Test:
                 fix = f"For an item or a tag, write count('{node.name}'). {inputs}"
                 raise UsageError(f'there is no input "{node.name}"', fix.strip())
             if function == "count":
-                key, observable = names.subject(name, ())
-                return Total("tag" if isinstance(observable, Tag) else "item", key)
+                return Total.counting(*names.subject(name, ()))
             names.check_data_key(name)
             return Total("data", name)
         except UsageError as error:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 Listener = Callable[[float], None]  # it is told the share that is done, which may be less than it was last told
 Piece = TypeVar("Piece")
+Done = TypeVar("Done")
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
@@ -26,13 +27,15 @@ def report(share: float) -> None:
         listener(share)
 
 
-def each_done(work: Callable[[Piece], object], pieces: Collection[Piece]) -> None:
+def each_done(work: Callable[[Piece], Done], pieces: Collection[Piece]) -> dict[Piece, Done]:
     """What is reported during one piece counts as a share of that piece."""
     listener = _listener.get()
+    results: dict[Piece, Done] = {}
     for done, piece in enumerate(pieces):
         with listening(listener and partial(_within, listener, done, len(pieces))):
             report(0)
-            work(piece)
+            results.setdefault(piece, work(piece))
+    return results
 
 
 def _within(listener: Listener, done: int, count: int, share: float) -> None:

@@ -79,8 +79,4 @@ def sweep(source: Deck | Dealer, table: Rolled, name: str, values: Iterable[Any]
     inputs = options.pop("inputs", None) or {}
     if name not in (odds.__kwdefaults__ or ()):
         options.pop(name, None)
-    found: dict[Any, Odds] = {}
-    each_done(
-        lambda it: found.setdefault(it, odds(source, table, inputs={**inputs, name: it}, **options)), list(values)
-    )
-    return found
+    return each_done(lambda value: odds(source, table, inputs={**inputs, name: value}, **options), list(values))

@@ -249,18 +249,18 @@ class Odds(_Amounts[Value]):
         for key in self.tags_below if tags else self._reachable:
             if key not in twins and key not in rates and (tags or key in lasting or self._question.has_hooks):
                 sought = Tag(str(key)) if tags else Items({key})
-                rates[key] = self._long_run(sought, Total("tag" if tags else "item", key), False, budget)
+                rates[key] = self._long_run(sought, Total.counting(key, sought), False, budget)
         rates = {key: rates.get(twin, 0) for key, twin in twins.items()} | rates
         return {key: rate for key, rate in rates.items() if rate}
 
     def _total(self, name: Any) -> Total:
-        key, observable = self._names.subject(name, self._known)
-        return Total("tag" if isinstance(observable, Tag) else "item", key)
+        return Total.counting(*self._names.subject(name, self._known))
 
     def _sought(self, name: Any) -> tuple[Observable | Wanted, Total | Wanted]:
         """As it is calculated, and as it is simulated."""
         if not isinstance(name, Event):
-            return self._names.subject(name, self._known)[1], self._total(name)
+            key, observable = self._names.subject(name, self._known)
+            return observable, Total.counting(key, observable)
         if name.wanted.given is not None:
             raise UsageError("only the chance of an event can take something as given", 'Join the two with "and".')
         wanted = name.wanted.with_inputs(self._question.deck, self._question.inputs)
@@ -332,7 +332,7 @@ class Odds(_Amounts[Value]):
 
     def _ever_dropped(self) -> list[Hashable]:
         """With state, an item may be out of reach at first; and an estimate does not list one that never came up."""
-        is_whole = not (self._items.figures is not self._listed or self.changes_over_time)
+        is_whole = self._listed is self._items.figures and not self.changes_over_time
         others = [] if is_whole else [key for key in self._reachable if key not in self._listed]
         return [*self, *filter(self._can_ever_drop, others)]
 

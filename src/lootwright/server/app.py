@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from urllib.parse import unquote
 
 import uvicorn
-from fastapi import FastAPI, Query, Request
+from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
@@ -144,7 +144,7 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
         return _json(await calculator.odds(dealer, dealer.deck.table_name(table), given, rolls))
 
     @app.get("/players/{player}/rolls")
-    def history(player: Name, most: Annotated[int, Query()] = 100, before: int | None = None) -> Response:
+    def history(player: Name, most: int = 100, before: int | None = None) -> Response:
         """What the player's requests gave, the newest first."""
         return _json({"history": [each._asdict() for each in store.history(player, most=most, before=before)]})
 

@@ -132,10 +132,8 @@ class Store:
         """The world's dealer, to read, refill or override the tables with `scope: world`."""
         with self._database.transaction() as connection:
             edition = self._edition(connection, connection.scalar(sql.select(STORE.c.patches)))
-            world = World(connection, edition.deck, edition.world_rows)
-            world.hold(edition.world_rows)
-            yield world.dealer
-            world.write()
+            with _whole_world(connection, edition) as dealer:
+                yield dealer
 
     def peek(self, player: Player | None = None) -> Dealer:
         """A dealer with a player's state, or a new one's, and the world's: for odds(), left() and misses().
@@ -162,18 +160,14 @@ class Store:
             fired = sql.select(REFILLS).where(REFILLS.c.event == event, REFILLS.c.request_key == key)
             if key is not None and connection.execute(fired).first():
                 return
-            number, tables = (
-                store.all_refills + 1,
-                [name for name, it in edition.deck.tables.items() if it.refill == event],
-            )
+            number = store.all_refills + 1
+            tables = [name for name, it in edition.deck.tables.items() if it.refill == event]
             connection.execute(STORE.update().values(refills=number))
             connection.execute(
                 REFILLS.insert().values(number=number, event=event, request_key=key, tables=as_text(tables))
             )
-            world = World(connection, edition.deck, edition.world_rows)
-            world.hold(edition.world_rows)
-            world.dealer.refill(event)
-            world.write()
+            with _whole_world(connection, edition) as dealer:
+                dealer.refill(event)
 
     def patch(self, deck: Deck | FilePath) -> str:
         """Put a deck live, here and in every store that is open on this database, and give its id."""
@@ -186,7 +180,7 @@ class Store:
             connection.execute(STORE.update().values(patches=STORE.c.patches + 1, deck=edition.id))
             patches = connection.scalar(sql.select(STORE.c.patches))
             self._admit(connection, edition)
-        self._live = max(self._live, (patches, edition), key=lambda live: live[0])
+        self._take_up(patches, edition)
         return edition.id
 
     def history(self, player: Player, *, most: int = 100, before: int | None = None) -> list[LoggedRolls]:
@@ -244,13 +238,26 @@ class Store:
             query = sql.select(STORE.c.patches, DECKS).join(DECKS, DECKS.c.id == STORE.c.deck)
             patches, id, document = connection.execute(query).one()
             edition = self._live[1] if id == self._live[1].id else read_edition(id, document)
-            self._live = max(self._live, (patches, edition), key=lambda live: live[0])
+            self._take_up(patches, edition)
         return self._live[1]
+
+    def _take_up(self, patches: Any, edition: Edition) -> None:
+        """Unless another thread has taken up a later one."""
+        self._live = max(self._live, (patches, edition), key=lambda live: live[0])
 
     def _admit(self, connection: sql.Connection, edition: Edition) -> None:
         connection.execute(self._database.insert_if_absent(DECKS).values(id=edition.id, document=edition.document))
         for name in edition.world_rows:
             connection.execute(self._database.insert_if_absent(WORLD).values(name=name, state=as_text({})))
+
+
+@contextmanager
+def _whole_world(connection: sql.Connection, edition: Edition) -> Iterator[Dealer]:
+    """The world's dealer with all its rows locked. They are written if the block ends well."""
+    world = World(connection, edition.deck, edition.world_rows)
+    world.hold(edition.world_rows)
+    yield world.dealer
+    world.write()
 
 
 def _rolled(dealer: Dealer, table: str, count: int, options: dict[str, Any]) -> list[list[Drop]]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
+from math import isfinite
 from typing import Any
 
 import sqlalchemy as sql
@@ -167,5 +168,5 @@ def _tidied(value: Any) -> Any:
         return list(map(_tidied, value))
     value = plain(value)
     if isinstance(value, float):
-        return int(value) if value.is_integer() else value if value - value == 0 else str(value)
+        return int(value) if value.is_integer() else value if isfinite(value) else str(value)
     return value if isinstance(value, str | int | None) else repr(value)

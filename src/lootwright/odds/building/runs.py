@@ -10,7 +10,7 @@ from lootwright.odds.budget import Growth
 from lootwright.odds.building.builder import Builder
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import TableGraph
-from lootwright.odds.circuit.nodes import BLANK, Mix, Node, Number, mix
+from lootwright.odds.circuit.nodes import BLANK, Mix, Node, Number, is_blank, mix
 from lootwright.odds.circuit.walk import Walk
 from lootwright.tables.graph import components
 from lootwright.tables.keys import Effect
@@ -102,4 +102,4 @@ def _bare(node: Node) -> Node:
     """The same drops, without the chance of the way there. So moves share their gifts."""
     while type(node) is Mix and len(node.terms) == 1 and not node.rest and node.terms[0][2] is BLANK:
         node = node.terms[0][1]
-    return BLANK if type(node) is Mix and not node.terms else node
+    return BLANK if is_blank(node) else node
