@@ -4,7 +4,7 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost more than all the rest of this file
 if TYPE_CHECKING:
-    from lootwright.balance import audit, check, diff, simulate, tune
+    from lootwright.balance import audit, check, convert, diff, simulate, tune, write_back
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
     from lootwright.dungeon.tiles import lay_tiles
@@ -30,7 +30,7 @@ else:
 
 
 _PACKAGES = {
-    "balance": "audit check diff simulate tune",
+    "balance": "audit check convert diff simulate tune write_back",
     "dealing": "Dealer",
     "dungeon": "Dungeon dig",
     "dungeon.tiles": "lay_tiles",
@@ -71,6 +71,7 @@ __all__ = [
     "audit",
     "check",
     "choice",
+    "convert",
     "diff",
     "dig",
     "export_code",
@@ -81,4 +82,5 @@ __all__ = [
     "sources",
     "stack",
     "tune",
+    "write_back",
 ]

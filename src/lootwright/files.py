@@ -1,13 +1,16 @@
 """Reading whole files, with errors that a user can act on."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 from lootwright import limits
 from lootwright.errors import UsageError
 
 FilePath = str | os.PathLike[str]
 _FORMS = (("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252"))
+_drafts: ContextVar[Mapping[str, bytes]] = ContextVar("drafts")
 
 
 def file_name(path: object) -> str:
@@ -16,7 +19,19 @@ def file_name(path: object) -> str:
     return os.fspath(path)
 
 
+@contextmanager
+def as_if_written(files: Mapping[str, bytes]) -> Iterator[None]:
+    """Within the block, these files are read with these contents. So a change is tried before it is made."""
+    token = _drafts.set({os.path.abspath(name): data for name, data in files.items()})
+    try:
+        yield
+    finally:
+        _drafts.reset(token)
+
+
 def read_bytes(path: FilePath, limit: int = limits.FILE_BYTES) -> bytes:
+    if (drafts := _drafts.get(None)) and (draft := drafts.get(os.path.abspath(path))) is not None:
+        return draft
     try:
         with open(file_name(path), "rb") as file:
             data = file.read(limit + 1)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -55,6 +55,20 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
             _replace(target, data)
     except OSError as error:
         raise UsageError(f"{path}: cannot be written: {error.strerror}", "Nothing was changed.") from None
+
+
+def write_all_atomically(files: Mapping[str, bytes]) -> None:
+    """If one cannot be written, those before it are put back as they were."""
+    before: dict[str, bytes | None] = {}
+    try:
+        for name, data in files.items():
+            old = Path(name).read_bytes() if os.path.isfile(name) else None
+            write_atomically(name, data)
+            before[name] = old
+    except BaseException:
+        for name, old in before.items():
+            os.remove(name) if old is None else write_atomically(name, old)
+        raise
 
 
 def _replace(target: Path, data: bytes) -> None:

@@ -12,6 +12,7 @@ from lootwright.errors import counted
 from lootwright.formats import save, shown_name
 from lootwright.formats.deck_writer import deck_text
 from lootwright.formats.harvest import Harvest
+from lootwright.formats.registry import GAMES
 from lootwright.tables import Deck
 
 _REASONS_SHOWN = 10
@@ -20,17 +21,24 @@ _REASONS_SHOWN = 10
 @click.command("convert")
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT")
+@click.option("--to", type=click.Choice(GAMES, case_sensitive=False), help="Write it in this game's own format.")
 @output.force_option
 @with_loader
-def command(load: Callable[[str], Deck], source: str, target: str, force: bool) -> None:
+def command(load: Callable[[str], Deck], source: str, target: str, to: str | None, force: bool) -> None:
     """Write a sheet, a database or a game's tables as a deck, and say how they were read.
 
     OUT is .yaml, .json, .toml, .csv, .tsv, .xlsx, .db, a database URL, or - for YAML on standard output.
+    With --to minecraft it is a folder or a .zip, and with --to foundry a .json.
 
     Every command takes the options below, which settle what a sheet leaves in doubt.
     """
     deck = load(source)
-    if target == "-":
+    if to:
+        from lootwright.balance.converting import convert
+
+        for note in convert(deck, target, to=to, force=force):
+            output.note(note)
+    elif target == "-":
         sys.stdout.write(deck_text(deck, "yaml"))
     else:
         warnings.filterwarnings("ignore", "left out")  # that is told below, with its reasons

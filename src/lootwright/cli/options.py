@@ -67,6 +67,13 @@ READER_OPTIONS: dict[str, Callable[[Command], Command]] = {
     ),
     "sheet": _reader_option("--sheet", metavar="NAME", help="Read only this sheet of a workbook."),
     "query": _reader_option("--query", metavar="SQL", help="Read the rows of this query as a sheet."),
+    "base": _reader_option(
+        "--base",
+        multiple=True,
+        default=(),
+        metavar="PACK",
+        help="A Minecraft pack that lies under FILE. May be repeated.",
+    ),
 }
 
 seed_option = click.option("--seed", metavar="SEED", help="A number or text. The same seed gives the same results.")

@@ -1,18 +1,20 @@
 """lootwright tune"""
 
+from contextlib import suppress
 from math import inf
 from typing import Any
 
 import click
 
-from lootwright.balance import tune
+from lootwright.balance import Tuning, tune
+from lootwright.balance.amending import WAYS_TO_WHOLE
 from lootwright.balance.measures import MEASURE_WORDS, shown
 from lootwright.cli import output
 from lootwright.cli.options import with_event, with_format, with_mix
 from lootwright.errors import UsageError, printable
 from lootwright.tables import Deck
 
-_FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "after", "also_moves")
+_FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "after", "also_moves", "scale")
 
 
 @click.command("tune")
@@ -32,13 +34,25 @@ _FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "
 @click.option("--number", metavar="TEXT", help="Which number of a formula to change, as it is typed there.")
 @click.option("--digits", type=int, metavar="N", help="Round the answer to so many significant digits.")
 @click.option("--write", is_flag=True, help="Change that one value in the file, and keep the rest as typed.")
+@click.option(
+    "--whole", type=click.Choice(WAYS_TO_WHOLE), help="For a file of whole weights: the nearest, or scale the table."
+)
 @with_format("json")
-def command(deck: Deck, entry: str | None, position: int | None, write: bool, form: str, **options: Any) -> None:
+def command(
+    deck: Deck, entry: str | None, position: int | None, whole: str | None, write: bool, form: str, **options: Any
+) -> None:
     """Find the weight or chance that gives a wanted rate, or a wanted mean number of rolls."""
     if entry is not None and position is not None:
         raise UsageError("--entry and --position were both given", "Choose one.")
     tuning = tune(deck, entry=entry if position is None else position - 1, **options)
-    written = tuning.write() if write else None
+    if whole and tuning.needs_whole:
+        tuning = tuning.made_whole(whole)
+    if write and tuning.needs_whole:
+        raise UsageError(f"the weight would be {tuning.new}, and the file holds whole numbers", _offers(tuning))
+    files, notes = tuning.write_back() if write else ([], [])
+    written = ", ".join(files) if write else None
+    for note in [*notes, *([f"The file holds whole numbers. {_offers(tuning)}"] if tuning.needs_whole else [])]:
+        output.note(note)
     if form == "json":
         facts = {fact: getattr(tuning, fact) for fact in _FACTS}
         output.print_json({**facts, "before": None if tuning.before == inf else tuning.before, "written": written})
@@ -52,6 +66,20 @@ def command(deck: Deck, entry: str | None, position: int | None, write: bool, fo
         f'The {MEASURE_WORDS[tuning.measure]} of "{subject}" goes from {before} to {after}.',
     ):
         print(printable(line))
+    if tuning.scale > 1:
+        print(f"The table's other weights are multiplied by {tuning.scale}.")
     if tuning.also_moves:
         print(printable(f"It also moves the odds of: {', '.join(tuning.also_moves)}."))
-    output.note(f"Wrote {written}." if written else "Nothing was written. Add --write to change the file.")
+    output.note(
+        f"Wrote {written}." if written else "Nothing was written." + " Add --write to change the file." * (not write)
+    )
+
+
+def _offers(tuning: Tuning) -> str:
+    offers = []
+    for way in WAYS_TO_WHOLE:
+        with suppress(UsageError):
+            made = tuning.made_whole(way)
+            others = f", and the others × {made.scale}" * (made.scale > 1)
+            offers.append(f"--whole {way} (weight {made.new}{others}: {shown(made.measure, made.after)})")
+    return f"Add {' or '.join(offers)}."

@@ -5,24 +5,26 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from lootwright import limits
 from lootwright.errors import DeckError, Place, Problem, UsageError
-from lootwright.files import read_bytes
+from lootwright.files import decode, read_bytes
+from lootwright.formats.document import JSON_LITERAL, Literal
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 
 
 class Bundle:
-    """The JSON files in a folder. `names` are relative, with forward slashes, in order."""
+    """The files in a folder. `names` are relative, with forward slashes, in order."""
 
     def __init__(self, path: str) -> None:
         self.path = path
         self.unpacked = 0
 
-    def names(self) -> list[str]:
+    def names(self, suffixes: tuple[str, ...] = (".json",)) -> list[str]:
         found, seen = [], 0
         for folder, inner, files in os.walk(self.path):
             inner[:] = [each for each in inner if not each.startswith(".")]
@@ -30,7 +32,7 @@ class Bundle:
             _check_count(self.path, seen)
             relative = os.path.relpath(folder, self.path).replace(os.sep, "/")
             found += [each if relative == "." else f"{relative}/{each}" for each in files]
-        return _json_names(found)
+        return _ending_in(suffixes, found)
 
     def has(self, name: str) -> bool:
         return os.path.isfile(self.label(name))
@@ -43,7 +45,14 @@ class Bundle:
         data = self.read(name)
         self.unpacked += len(data)
         check_size(self.path, self.unpacked)
-        return parse_json(data, self.label(name))
+        return parse_document(data, self.label(name))
+
+    def holds(self, names: Iterable[str], is_wanted: Callable[[Any], bool]) -> Iterator[str]:
+        """Those of the files that parse to such a document."""
+        for name in names:
+            with suppress(DeckError):
+                if is_wanted(self.document(name)):
+                    yield name
 
     def read(self, name: str) -> bytes:
         return read_bytes(self.label(name))
@@ -55,8 +64,8 @@ class ZipBundle(Bundle):
         self.archive = open_zip(read_bytes(path, limits.ZIP_BYTES), path)
         self.members = {each.filename.replace("\\", "/"): each for each in self.archive.infolist()}
 
-    def names(self) -> list[str]:
-        return _json_names(self.members)
+    def names(self, suffixes: tuple[str, ...] = (".json",)) -> list[str]:
+        return _ending_in(suffixes, self.members)
 
     def has(self, name: str) -> bool:
         return name in self.members
@@ -90,6 +99,23 @@ def unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes
         raise damaged(name) from None
 
 
+def parse_document(data: bytes, name: str) -> Any:
+    """Another program's JSON or YAML, by its extension."""
+    if not name.lower().endswith((".yaml", ".yml")):
+        return parse_json(data, name)
+    from lootwright.formats.yaml_deck import YamlSource
+
+    return _typed(YamlSource(name, decode(data, name)).parse())
+
+
+def _typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _typed(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_typed(each) for each in value]
+    return json.loads(value) if isinstance(value, Literal) and JSON_LITERAL.fullmatch(value) else value
+
+
 def parse_json(data: bytes, name: str) -> Any:
     """Another program's JSON, where a repeated key means what it does there: the last one counts."""
     try:
@@ -105,9 +131,9 @@ def parse_json(data: bytes, name: str) -> Any:
     raise DeckError([Problem(cause, fix, place)])
 
 
-def _json_names(names: Iterable[str]) -> list[str]:
+def _ending_in(suffixes: tuple[str, ...], names: Iterable[str]) -> list[str]:
     """Without the hidden copies that macOS adds to a zip."""
-    return sorted(each for each in names if each.lower().endswith(".json") and "/." not in f"/{each}")
+    return sorted(each for each in names if each.lower().endswith(suffixes) and "/." not in f"/{each}")
 
 
 def _check_count(name: str, files: int) -> None:

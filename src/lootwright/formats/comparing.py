@@ -13,6 +13,11 @@ def first_difference(deck: Deck, again: Deck, inputs: bool = True) -> str | None
     return next(_differences(deck, again, inputs), None)
 
 
+def same_table(deck: Deck, other: Deck, name: str) -> bool:
+    table, twin = deck.tables.get(name), other.tables.get(name)
+    return (table is twin is not None) or not any(_table_differences(name, table, twin))
+
+
 def _differences(deck: Deck, again: Deck, inputs: bool) -> Iterator[str]:
     for name in {**deck.inputs, **again.inputs} if inputs else ():
         if not _same(deck.inputs.get(name, ...), again.inputs.get(name, ...)):
@@ -20,16 +25,19 @@ def _differences(deck: Deck, again: Deck, inputs: bool) -> Iterator[str]:
     if not _same(deck.expect, again.expect):
         yield '"expect"'
     for name in {**deck.tables, **again.tables}:
-        table, other = deck.tables.get(name), again.tables.get(name)
-        if table is None or other is None or len(table.entries) != len(other.entries):
-            yield f'table "{name}"'
-            continue
-        yield from (f'"{key}" of table "{name}"' for key in _keys_that_differ(table, other))
-        for number, (entry, twin) in enumerate(zip(table.entries, other.entries, strict=True), 1):
-            yield from (f'"{key}" of entry {number} in table "{name}"' for key in _keys_that_differ(entry, twin))
+        yield from _table_differences(name, deck.tables.get(name), again.tables.get(name))
 
 
-def _keys_that_differ(piece: Frozen, other: Frozen) -> Iterator[str]:
+def _table_differences(name: str, table: Table | None, other: Table | None) -> Iterator[str]:
+    if table is None or other is None or len(table.entries) != len(other.entries):
+        yield f'table "{name}"'
+        return
+    yield from (f'"{key}" of table "{name}"' for key in keys_that_differ(table, other))
+    for number, (entry, twin) in enumerate(zip(table.entries, other.entries, strict=True), 1):
+        yield from (f'"{key}" of entry {number} in table "{name}"' for key in keys_that_differ(entry, twin))
+
+
+def keys_that_differ(piece: Frozen, other: Frozen) -> Iterator[str]:
     for key in {**piece.given, **other.given}:
         if key != "entries" and not _same(_meaning(piece, key), _meaning(other, key)):
             yield key.rstrip("_")
@@ -52,7 +60,7 @@ def _same(one: Any, other: Any) -> bool:
     if isinstance(one, Formula) and isinstance(other, Formula):
         return one == other or one.tree() == other.tree()
     if isinstance(one, Frozen) and isinstance(other, Frozen):
-        return not any(_keys_that_differ(one, other))
+        return not any(keys_that_differ(one, other))
     if isinstance(one, Mapping) and isinstance(other, Mapping):
         return one.keys() == other.keys() and all(_same(value, other[key]) for key, value in one.items())
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):

@@ -30,6 +30,8 @@ class Harvest(Source):
         self.tables: dict[str, Table] = {}
         self.unreadable: dict[str, Problem] = {}
         self.inputs: dict[str, Any] = {}
+        self.whole_weights: set[str] = set()  # the tables whose weights the file can hold only as whole numbers
+        self.options: Mapping[str, Any] = {}  # those that load() was given
 
     @contextmanager
     def reading(self, table: str, place: Place) -> Iterator[None]:

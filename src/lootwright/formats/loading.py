@@ -6,6 +6,7 @@ from typing import Any
 from lootwright.errors import UsageError
 from lootwright.files import FilePath, file_name
 from lootwright.formats.addresses import shown_name
+from lootwright.formats.harvest import Harvest
 from lootwright.formats.options import ReaderOptions, reader_options
 from lootwright.formats.registry import FORMATS, format_of, module
 from lootwright.tables import Deck
@@ -14,12 +15,14 @@ from lootwright.tables import Deck
 def load(path: FilePath, **options: Any) -> Deck:
     """Read a deck from a file, a folder or a database URL, or a built-in one such as "lootwright:fantasy".
 
-    The options are for sheets, included ones too, and for a database's `query`: see ReaderOptions.
+    The options are for sheets, included ones too, for a database's `query`, and for a pack's `base`: see ReaderOptions.
     """
     name, settings = file_name(path), reader_options(options)
     found = FORMATS[format_of(name)]
     refuse_unused(name, settings, found.options)
     deck: Deck = module(found.reader).read(name, settings)
+    if isinstance(deck.source, Harvest):
+        deck.source.options = options
     return deck
 
 

@@ -1,9 +1,10 @@
 """What a user can tell a reader, where a sheet does not say it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lootwright.errors import UsageError, did_you_mean
+from lootwright.files import file_name
 
 ROLES = (
     *("item", "subtable", "type", "table", "picks"),
@@ -19,7 +20,7 @@ CHOICES = {
 
 
 class ReaderOptions(NamedTuple):
-    """docs/sheets.md explains each. The command has an option of the same name."""
+    """docs/sheets.md explains each, and docs/minecraft.md `base`. The command has an option of the same name."""
 
     columns: Mapping[str, str] = {}
     die: str | None = None
@@ -34,6 +35,7 @@ class ReaderOptions(NamedTuple):
     encoding: str | None = None
     sheet: str | None = None
     query: str | None = None
+    base: Sequence[str] = ()
 
 
 def reader_options(given: Mapping[str, Any]) -> ReaderOptions:
@@ -57,4 +59,5 @@ def reader_options(given: Mapping[str, Any]) -> ReaderOptions:
         ) from None
     if options.blank is not None and not (isinstance(options.blank, int | float) and 0 <= options.blank < 1e300):
         raise UsageError(f"blank cannot be {options.blank!r}", "Give a number from 0 up.")
-    return options._replace(columns=roles)
+    packs = options.base if isinstance(options.base, list | tuple) else [options.base]
+    return options._replace(columns=roles, base=tuple(map(file_name, packs)))

@@ -1,25 +1,28 @@
 """Every format, and which one a path is in. A new format is a module, and a line here.
 
-A reader is a module with `read(path, options)`. If its files share the extension .json, it also has
-`claims(path, document)`. A writer has `write(deck, path, force)`. Each is imported only when it is needed.
+A reader has `read(path, options)`. Where formats share a suffix, each is asked `claims(path, document)`, and the first
+is the default. The document is that of a JSON or YAML file, or else None. The suffix of a folder is "/".
+A writer has `write(deck, path, force)`. An amender has `amend(path, options, amendments)`, which gives a Rewrite.
+A translator has `translate(deck, path)`, which gives a Translation, and `write(translation, path, force, inputs)`.
+Each is imported only when it is needed.
 """
 
-import json
 import os
 import re
 from importlib import import_module
-from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from lootwright.errors import UsageError
-from lootwright.files import FilePath, read_text
+from lootwright.errors import LootwrightError, UsageError
+from lootwright.files import FilePath, read_bytes
 from lootwright.formats.addresses import is_connection, is_url, shown_name
 from lootwright.formats.options import ReaderOptions
 
 SYNTAXES = {".yaml": "yaml", ".yml": "yaml", ".json": "json", ".toml": "toml"}
 GENRE_PREFIX = "lootwright:"
+FOLDER = "/"
+_DECK_START = re.compile(rb"""(?m)^["']?(?:tables|include|inputs|expect)["']?[ \t]*:""")
 
 
 class Format(NamedTuple):
@@ -28,33 +31,43 @@ class Format(NamedTuple):
     options: frozenset[str] = frozenset()  # those of ReaderOptions that it has a use for
     writer: str = ""
     written_suffixes: tuple[str, ...] = ()
+    amender: str = ""
+    translator: str = ""
 
 
 _ALL = frozenset(ReaderOptions._fields)
+_ROWS = _ALL - {"separator", "encoding", "sheet", "header", "query", "base"}  # those for any rows under headings
 _DATABASES = ".db", ".sqlite", ".sqlite3"
+_DOCUMENTS = ".json", ".yaml", ".yml"
 FORMATS = {
     "deck": Format("deck_files", (*SYNTAXES,), _ALL, "deck_writer", (*SYNTAXES,)),
     "text": Format(
         "sheets.text_files",
         (".csv", ".tsv", ".tab", ".txt"),
-        _ALL - {"sheet", "query"},
+        _ROWS | {"separator", "encoding", "header"},
         "sheets.writer",
         (".csv", ".tsv"),
     ),
     "workbook": Format(
-        "sheets.workbooks",
-        (".xlsx", ".xlsm", ".ods"),
-        _ALL - {"separator", "encoding", "query"},
-        "sheets.writer",
-        (".xlsx",),
+        "sheets.workbooks", (".xlsx", ".xlsm", ".ods"), _ROWS | {"sheet", "header"}, "sheets.writer", (".xlsx",)
     ),
-    "foundry": Format("foundry", (".json",)),
-    "minecraft": Format("minecraft.reader", (".json", ".zip", ".jar")),
-    "database": Format(
-        "database", _DATABASES, _ALL - {"separator", "encoding", "sheet", "header"}, "database", _DATABASES
+    "database": Format("database", _DATABASES, _ROWS | {"query"}, "database", _DATABASES),
+    "minecraft": Format(
+        "minecraft.reader",
+        (".json", ".zip", ".jar", FOLDER),
+        frozenset({"base"}),
+        amender="minecraft.amender",
+        translator="minecraft.translator",
+    ),
+    "foundry": Format(
+        "foundry.reader",
+        (*_DOCUMENTS, ".db", ".zip", FOLDER),
+        amender="foundry.amender",
+        translator="foundry.translator",
     ),
 }
-SUFFIXES = list(dict.fromkeys(suffix for each in FORMATS.values() for suffix in each.suffixes))
+SUFFIXES = list(dict.fromkeys(suffix for each in FORMATS.values() for suffix in each.suffixes if suffix != FOLDER))
+GAMES = [key for key, each in FORMATS.items() if each.translator]
 
 
 def module(name: str) -> ModuleType:
@@ -72,18 +85,23 @@ def format_of(name: str) -> str:
     if is_connection(name):
         fix = "Write it as postgresql://user:password@host/game, or mysql://user:password@host/game."
         raise UsageError(f"{shown_name(name)}: lootwright takes a database's address as a URL", fix)
-    if os.path.isdir(name):
-        return _of_folder(name)
-    suffix = Path(name).suffix.lower()
-    if suffix not in SUFFIXES:
+    suffix = FOLDER if os.path.isdir(name) else Path(name).suffix.lower()
+    sharing = [key for key, each in FORMATS.items() if suffix in each.suffixes]
+    if not sharing:
         is_there = suffix or os.path.exists(name)
         cause = "not a kind of file that lootwright reads" if is_there else "there is no such file"
         raise UsageError(
             f"{shown_name(name)}: {cause}", f"Give a folder, a database URL, or one of: {' '.join(SUFFIXES)}"
         )
-    if suffix == ".json" and os.path.isfile(name):
-        return _of_json(name)
-    return next(key for key, each in FORMATS.items() if suffix in each.suffixes)
+    if len(sharing) == 1 or not os.path.exists(name):
+        return sharing[0]
+    document = _document(name) if suffix in _DOCUMENTS else None
+    for key in sharing:
+        if key != "database" and module(FORMATS[key].reader).claims(name, document):  # that one needs an extra
+            return key
+    if suffix == FOLDER:
+        raise UsageError(f"{name}: holds no Minecraft loot tables and no Foundry roll tables", "Give one of its files.")
+    return sharing[0]
 
 
 def is_deck_file(path: FilePath) -> bool:
@@ -92,25 +110,12 @@ def is_deck_file(path: FilePath) -> bool:
     return Path(name).suffix.lower() in SYNTAXES and not name.startswith(GENRE_PREFIX) and format_of(name) == "deck"
 
 
-def _of_json(name: str) -> str:
+def _document(name: str) -> object:
+    """None if it does not parse: its reader will say what is wrong."""
     try:
-        document = json.loads(read_text(name))
-    except (ValueError, RecursionError):  # the reader will say what is wrong
-        document = None
-    return _claimed(name, document) or "deck"
-
-
-def _claimed(name: str, document: object) -> str | None:
-    sharing = (key for key, each in FORMATS.items() if ".json" in each.suffixes)
-    return next((key for key in sharing if module(FORMATS[key].reader).claims(name, document)), None)
-
-
-def _of_folder(path: str) -> str:
-    """By where its files lie, or failing that by what they hold."""
-    from lootwright.formats.bundles import Bundle
-
-    files = [os.path.join(path, name) for name in Bundle(path).names()]
-    for found in chain((_claimed(name, None) for name in files), map(_of_json, files)):
-        if found and found != "deck":
-            return found
-    raise UsageError(f"{path}: holds no Minecraft loot tables and no Foundry roll tables", "Give one of its files.")
+        data = read_bytes(name)
+        if _DECK_START.search(data):  # a YAML deck is not parsed twice
+            return {"tables": {}}
+        return module("bundles").parse_document(data, name)
+    except LootwrightError:
+        return None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import isclose
 from typing import Any, NamedTuple
 
+from lootwright.balance.amending import Written, has_fractions, made_whole, write_back
 from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Compound, Subject, figure, shown, subject_of
 from lootwright.balance.tuning.knobs import Knob, find_knob
 from lootwright.balance.tuning.search import solve
@@ -13,9 +14,10 @@ from lootwright.estimate import Estimate
 from lootwright.files import FilePath, decode, encoded_like, read_bytes
 from lootwright.formats import is_deck_file
 from lootwright.formats.document import JSON_LITERAL
+from lootwright.formats.harvest import Harvest
 from lootwright.formats.loading import as_deck
 from lootwright.formats.syntax import TextSource
-from lootwright.tables import Deck, fields
+from lootwright.tables import Deck, Entry, fields
 from lootwright.tables.graph import reachable
 from lootwright.tables.mixes import Rolled, as_mix
 from lootwright.tables.origin import Invalid, Origin
@@ -29,6 +31,7 @@ class Tuning(NamedTuple):
 
     The `measure` then goes from `before` to `after`. `deck` has the new value, and `origin` is where it belongs.
     `also_moves` are the other tables whose odds it moves: those that have the entry, and those that roll them.
+    All the other weights of the table are multiplied by `scale`.
     """
 
     table: str
@@ -43,6 +46,9 @@ class Tuning(NamedTuple):
     deck: Deck
     origin: Origin
     also_moves: list[str]
+    scale: int
+    untuned: Deck
+    measured: Callable[[Deck], float]
 
     @property
     def value(self) -> float | str:
@@ -50,16 +56,35 @@ class Tuning(NamedTuple):
         value: float | str = json.loads(self.new) if JSON_LITERAL.fullmatch(self.new) else self.new
         return value
 
+    @property
+    def needs_whole(self) -> bool:
+        """Whether the new weight has a fraction, where its file holds only whole numbers."""
+        sources = (each for each in self.untuned.sources if isinstance(each, Harvest))
+        return any(self.table in each.whole_weights for each in sources) and has_fractions(self.deck.tables[self.table])
+
+    def made_whole(self, way: str) -> "Tuning":
+        """With the "nearest" whole weight, or with the table's weights multiplied to "scale"."""
+        table = made_whole(self.deck.tables[self.table], way)
+        pairs = zip(self.deck.tables[self.table].entries, table.entries, strict=True)
+        scales = (new.weight.constant // old.weight.constant for old, new in pairs if _is_whole_weight(old))
+        deck = Deck({**self.deck.tables, self.table: table}, self.deck.inputs, unreadable=self.deck.unreadable)
+        new = getattr(table.entries[self.position], self.key).text
+        return self._replace(new=new, deck=deck, after=self.measured(deck), scale=next(scales, 1))
+
     def write(self) -> str:
-        """Put the value in the file that has the entry, keeping all else as typed. Gives that file's name."""
+        """Put the value in the file that has the entry, keeping all else as typed. Gives the file that it wrote."""
+        return ", ".join(self.write_back().files)
+
+    def write_back(self) -> Written:
+        """The same, with what a user should know of the result."""
         from lootwright.formats.editing import EditedFile, count_aliases
 
         source = self.origin.source
+        if not isinstance(source, TextSource) and any(isinstance(each, Harvest) for each in self.untuned.sources):
+            return write_back(self.untuned, self.deck)
         if not isinstance(source, TextSource) or not is_deck_file(source.name):
             where = f"{source.name}: only" if source and source.name else "only"
-            raise UsageError(
-                f"{where} a YAML, JSON or TOML deck of your own can be edited", f"Set it to {self.new} by hand."
-            )
+            raise UsageError(f"{where} a file of your own can be edited", f"Set it to {self.new} by hand.")
         data = read_bytes(source.name)
         if decode(data, source.name) != source.text:
             raise UsageError(f"{source.name}: it has changed since it was read, and was left alone", "Tune it again.")
@@ -69,7 +94,7 @@ class Tuning(NamedTuple):
                 fix = f"Set it to {self.new} by hand: at the anchor for all that share it, or in a copy for this table."
                 raise UsageError(f"{source.name}: the {self.key} is shared through a YAML alias", fix)
             write_atomically(source.name, encoded_like(text, source.text, data))
-        return source.name
+        return Written([source.name], [])
 
 
 def tune(
@@ -136,7 +161,12 @@ def tune(
     name = knob.entry.id or knob.entry.name
     others = [each for each in knob.tables_moved(deck) if each not in mix and new != old]
     after = measured(tuned)
-    return Tuning(knob.table, knob.position, name, knob.key, old, new, measure, before, after, tuned, origin, others)
+    edit = knob.table, knob.position, name, knob.key, old, new
+    return Tuning(*edit, measure, before, after, tuned, origin, others, 1, deck, measured)
+
+
+def _is_whole_weight(entry: Entry) -> bool:
+    return entry.is_weighted and bool(entry.weight.constant) and entry.weight.constant % 1 == 0
 
 
 def _part_under(deck: Deck, tops: list[str]) -> Deck:

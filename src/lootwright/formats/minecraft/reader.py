@@ -4,6 +4,7 @@ import os
 import re
 
 from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.formats.bundles import Bundle
 from lootwright.formats.harvest import Harvest, never_empty, some_of
 from lootwright.formats.minecraft.pack import Pack
 from lootwright.formats.minecraft.pools import LOAD_CONDITIONS, TableReader, reaches_itself
@@ -16,6 +17,10 @@ _IN_PACK = re.compile(r"/data/[^/]+/loot_tables?/")
 
 
 def claims(path: str, document: object) -> bool:
+    if os.path.isdir(path):
+        folder = Bundle(path)
+        names = folder.names()
+        return any(claims(folder.label(name), None) for name in names) or any(folder.holds(names, is_loot_table))
     return is_loot_table(document) or _IN_PACK.search(os.path.abspath(path).replace(os.sep, "/")) is not None
 
 

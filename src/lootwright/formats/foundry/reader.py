@@ -23,6 +23,9 @@ _INLINE_ROLL = re.compile(r"\[\[(?:/r(?:oll)? )?([0-9d+* -]+)\]\]")
 
 
 def claims(path: str, document: object) -> bool:
+    if os.path.isdir(path):
+        folder = Bundle(path)
+        return any(folder.holds(folder.names(), lambda each: claims("", each)))
     return is_roll_table(document[0] if isinstance(document, list) and document else document)
 
 
