@@ -7,6 +7,7 @@ from lootwright.errors import UsageError
 _EXTRAS = {  # for each, the module that shows it to be there, and what needs it
     "dask": ("distributed", "a scheduler"),
     "designer": ("nicegui", "the designer"),
+    "leveldb": ("plyvel", "a LevelDB pack"),
     "plot": ("matplotlib", "a chart"),
     "postgres": ("psycopg", "PostgreSQL"),
     "server": ("fastapi", "the server"),

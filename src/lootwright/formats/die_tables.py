@@ -29,9 +29,7 @@ class Stretch(NamedTuple):
 
 def stretches(dice: str, ranges: Sequence[tuple[float, float]]) -> list[Stretch]:
     """All that the dice can show, in order. A stretch with no rows is a gap, and one with several an overlap."""
-    ways = _ways(dice)
-    totals = sorted(ways)
-    ways_before = [0, *accumulate(ways[total] for total in totals)]
+    totals, ways_before = _totals(dice)
     spans = [(bisect_left(totals, low), bisect_right(totals, high)) for low, high in ranges]
     edges = sorted({0, len(totals), *(edge for span in spans if span[0] < span[1] for edge in span)})
     rows: list[list[int]] = [[] for _ in edges]
@@ -59,7 +57,10 @@ def counted_item(result: str) -> tuple[str, str] | None:
     return (match[1], match[2]) if match and not _NOT_A_NAME.search(match[2]) else None
 
 
-def _ways(dice: str) -> dict[int | Fraction, int]:
+def _totals(dice: str) -> tuple[Sequence[int | Fraction], Sequence[int]]:
+    """In order; and for each, the ways to roll less. One die may have too many faces to list."""
+    if (die := re.fullmatch(r"(?i)1?d([1-9][0-9]{0,17})", dice)) and (faces := int(die[1])) <= limits.SIDES:
+        return range(1, faces + 1), range(faces + 1)
     try:
         formula = as_formula(dice)
         chances = {} if formula.names else outcomes(formula, {})
@@ -69,4 +70,5 @@ def _ways(dice: str) -> dict[int | Fraction, int]:
         fix = "Use dice, numbers and arithmetic, as in 2d6 + 1 or 4d6kh3, with at most a million totals."
         raise Unreadable(f'the odds of the dice "{dice:.60}" cannot be worked out', fix)
     whole = lcm(*(chance.denominator for chance in chances.values()))
-    return {total: chance.numerator * (whole // chance.denominator) for total, chance in chances.items()}
+    totals = sorted(chances)
+    return totals, [0, *accumulate(int(chances[total] * whole) for total in totals)]
