@@ -10,6 +10,8 @@ from lootwright.errors import UsageError
 
 FilePath = str | os.PathLike[str]
 _FORMS = (("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252"))
+# Unicode, and what Windows saves in its several languages.
+_SHEET_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]
 _drafts: ContextVar[Mapping[str, bytes]] = ContextVar("drafts")
 
 
@@ -54,9 +56,26 @@ def decode(data: bytes, name: FilePath) -> str:
     return str(match)
 
 
-def encoded_like(text: str, old_text: str, old_data: bytes | None) -> bytes:
+def decode_sheet(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
+    import chardet
+
+    encoding = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_SHEET_ENCODINGS, compat_names=False)[
+            "encoding"
+        ]
+    )
+    try:
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff"), encoding or "utf-8"
+    except UnicodeError:
+        fix = "Save it as UTF-8, or name its encoding with --encoding."
+        raise UsageError(f"{name}: not a text file, or not in the encoding {encoding or 'utf-8'}", fix) from None
+
+
+def encoded_like(text: str, old_text: str, old_data: bytes | None, known: str = "utf-8") -> bytes:
     """An edited text in the encoding that its file has, if it fits in that. Otherwise in UTF-8."""
-    for mark, encoding in _FORMS:
+    for mark, encoding in (*_FORMS, ("", known)):
         with suppress(UnicodeError):
             if (mark + old_text).encode(encoding) == old_data:
                 return (mark + text).encode(encoding)

@@ -119,3 +119,22 @@ def test_a_double_click_on_a_folder_opens_no_file(visit, expect, write):
     app.type(0, "weight", "5")
     expect(app.state).to_have_text("Unsaved")
     expect(app.page.locator(".header .file")).to_have_text("deck.yaml")
+
+
+def test_a_sheet_is_written_back(visit, expect, write):
+    path = write("d4;Find\r\n1-3;axe\r\n4;bow\r\n", "chest.csv")
+    app = visit(path)
+    app.type(1, "weight", "1.5")
+    expect(app.odds("bow")).to_have_text("33.33%")
+    app.click("Write back")
+    app.click("Round each to the nearest", "radio")
+    app.click("Write back")
+    expect(app.state).to_have_text("Saved")
+    expect(app.odds("bow")).to_have_text("40%")
+    assert path.read_bytes() == b"d5;Find\r\n1-3;axe\r\n4-5;bow\r\n"
+
+    app.type(2, "name", "cap")
+    expect(app.state).to_have_text("Unsaved")
+    app.click("Write back")
+    expect(app.page.get_by_role("alert").filter(has_text="cannot be written back")).to_be_visible()
+    assert [each.name for each in path.parent.iterdir()] == ["chest.csv"]

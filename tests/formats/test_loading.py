@@ -38,7 +38,7 @@ def test_what_can_be_edited(tmp_path):
 
 
 def test_what_cannot_be_read(write, tmp_path):
-    with pytest.raises(UsageError, match="holds no Minecraft loot tables and no Foundry"):
+    with pytest.raises(UsageError, match="holds no Minecraft loot tables, Foundry"):
         lw.load(tmp_path)
     with pytest.raises(UsageError, match=r"(?s)not a kind of file.*\.xlsx"):
         lw.load(write("", "old.xls"))

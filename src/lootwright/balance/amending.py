@@ -1,5 +1,6 @@
 """Takes new weights, chances and quantities back to the file of another format that a deck was read from."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -50,6 +51,12 @@ def write_back(deck: Deck, edited: Deck, *, whole: str | None = None) -> Written
     return Written(list(files), [note for rewrite in rewrites for note in rewrite.notes])
 
 
+def can_write_back(deck: Deck) -> bool:
+    """Whether its format has a way to."""
+    source = deck.source
+    return isinstance(source, Harvest) and bool(FORMATS[format_of(source.location)].amender)
+
+
 def source_of(deck: Deck, table: str) -> Harvest:
     for source in reversed(deck.sources):
         if isinstance(source, Harvest) and table in source.tables:
@@ -85,11 +92,11 @@ def _is_nearly_whole(number: Fraction) -> bool:
 
 
 def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole: str | None) -> Rewrite:
-    amender = FORMATS[format_of(source.location)].amender
-    if not amender:
+    path = source.name if os.path.abspath(source.name) == source.location else source.location
+    if not (amender := FORMATS[format_of(path)].amender):
         fix = "Change it by hand, or convert it to a deck."
         raise UsageError(f"{source.name}: only Minecraft's, Foundry's and text files can be written back", fix)
-    now = load(source.location, **source.options)
+    now = load(path, **source.options)
     amended, amendments = dict(now.tables), list[Amendment]()
     for name, table in tables.items():
         if table is None:
@@ -105,11 +112,11 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
         amendments += _amendments(name, now.tables[name], table)
         amended[name] = table
     if not amendments:
-        return Rewrite({}, source.location, source.options)
+        return Rewrite({}, path, source.options)
     try:
-        rewrite: Rewrite = module(amender).amend(source.location, reader_options(source.options), amendments)
+        rewrite: Rewrite = module(amender).amend(path, reader_options(source.options), amendments)
     except UsageError as error:
-        raise UsageError(f"{source.name}: {error.cause.removeprefix(f'{source.location}: ')}", error.fix) from None
+        raise UsageError(f"{source.name}: {error.cause.removeprefix(f'{path}: ')}", error.fix) from None
     wanted = Deck(amended, now.inputs, unreadable=now.unreadable)
     return rewrite._replace(notes=[*rewrite.notes, *_side_effects(source.name, rewrite, wanted, list(tables))])
 

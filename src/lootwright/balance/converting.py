@@ -9,6 +9,7 @@ from lootwright.files import FilePath, file_name
 from lootwright.formats.drafts import Translation
 from lootwright.formats.loading import as_deck, load
 from lootwright.formats.registry import FORMATS, GAMES, module
+from lootwright.formats.saving import warn_of_unreadable
 from lootwright.tables import Deck
 
 
@@ -25,6 +26,7 @@ def convert(deck: Deck | FilePath, path: FilePath, *, to: str, force: bool = Fal
     if loss := _loss_in(translation, deck):
         raise UsageError(f"{name}: nothing was written, since {loss}", "Simplify that table, or leave it out.")
     writer.write(translation, name, force, deck.files)
+    warn_of_unreadable(deck)
     return list(translation.notes)
 
 

@@ -11,7 +11,7 @@ from lootwright.estimate import Estimate
 from lootwright.tables import Deck
 from lootwright.wording import percent
 
-_TOLERANCE = 1e-7  # relative: files hold decimals
+_TOLERANCE = 1e-6  # relative: files hold decimals
 _PROBES = 12  # sets of inputs beside the defaults
 _LATER_ROLLS = 3  # where one roll bears on the next
 

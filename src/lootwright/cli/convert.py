@@ -33,6 +33,7 @@ def command(load: Callable[[str], Deck], source: str, target: str, to: str | Non
     Every command takes the options below, which settle what a sheet leaves in doubt.
     """
     deck = load(source)
+    warnings.filterwarnings("ignore", "left out")  # that is told below, with its reasons
     if to:
         from lootwright.balance.converting import convert
 
@@ -41,7 +42,6 @@ def command(load: Callable[[str], Deck], source: str, target: str, to: str | Non
     elif target == "-":
         sys.stdout.write(deck_text(deck, "yaml"))
     else:
-        warnings.filterwarnings("ignore", "left out")  # that is told below, with its reasons
         save(deck, target, force=force)
     for note in deck.source.notes if isinstance(deck.source, Harvest) else ():
         output.note(note)

@@ -55,6 +55,7 @@ READER_OPTIONS: dict[str, Callable[[Command], Command]] = {
     ),
     "even": _reader_option("--even", is_flag=True, help="All rows are equally likely."),
     "blank": _reader_option("--blank", type=float, metavar="N", help="What a blank weight or chance means."),
+    "out_of": _reader_option("--out-of", type=float, metavar="N", help="The chance that is certain, such as 10000."),
     "die": _reader_option("--die", metavar="DICE", help="The dice that the ranges are for, such as 2d10."),
     "gaps": _reader_choice("gaps", "What a total that no row has gives."),
     "overlaps": _reader_choice("overlaps", "Give every row that has the total."),

@@ -138,7 +138,7 @@ def _named(row: dict[str, str], links: Links, own: str) -> dict[str, str]:
     if row["name"].lower() in _NOTHING or not re.search(r"[^-–—]", row["name"]):
         return {"kind": "nothing"}
     try:
-        link = links.find(row["name"], own, by_name=True)
+        link = links.find(row["name"], own)
     except Unreadable as error:
         raise UsageError(error.cause, error.fix) from None
     if link is None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from lootwright.balance.amending import Written, can_write_back, write_back
 from lootwright.designer.copying import copies
 from lootwright.designer.disk import DiskFile, write_new
 from lootwright.designer.drafts import Edits
@@ -15,13 +16,15 @@ from lootwright.designer.reading import Change, Reading
 from lootwright.errors import LootwrightError, UsageError
 from lootwright.formats import is_deck_file, load
 from lootwright.formats.addresses import is_url, shown_name
+from lootwright.formats.comparing import first_difference
 from lootwright.formats.deck_writer import deck_text
+from lootwright.formats.harvest import Harvest
 from lootwright.formats.registry import GENRE_PREFIX, SYNTAXES
 from lootwright.tables import Deck
 
 
 class Workspace:
-    """One deck, shared by every tab. Only save() and save_as() write, and never over what they have not seen.
+    """One deck, shared by every tab. It writes only when asked to, and never over what it has not seen.
 
     A file of another format becomes a new YAML deck, which has no file until it is saved.
     """
@@ -29,6 +32,8 @@ class Workspace:
     def __init__(self, source: str, load_source: Callable[[str], Deck] = load) -> None:
         self.imported_from: str | None = None
         self.left_out: list[str] = []
+        self.imported: Deck | None = None  # if its own file can take new weights, chances and quantities
+        self.is_written_back = False
         self.history = History()
         self.is_recovered = False  # whether the unsaved work is that of an earlier command
         self.conflicts: dict[str, DiskFile] = {}  # files that changed on disk under unsaved work, as they are now
@@ -44,6 +49,7 @@ class Workspace:
         else:
             deck = load_source(source)
             self.imported_from, self.left_out = shown_name(source), list(deck.unreadable)
+            self.imported = deck if can_write_back(deck) else None
             self.name = _free_name(source)
             file = DiskFile(self.name)
             self._texts[self.name] = deck_text(deck, "yaml")
@@ -63,6 +69,8 @@ class Workspace:
         files = [
             (name, it) for name, it in list(self._disk.items()) if name in self.reading.texts or not self.reading.deck
         ]
+        if self.imported_from and self.is_written_back and self._texts[self.name] == self._first_text:
+            return []
         return [name for name, file in files if _differs(file, self._texts[name])]
 
     @property
@@ -206,6 +214,20 @@ class Workspace:
         self._put({})
         self._note_saved()
         return list(texts)
+
+    def write_back(self, whole: str | None = None) -> Written:
+        """To the files that it was imported from. It then shows what those hold, which may be rounded or scaled."""
+        if self.imported is None or not isinstance(source := self.imported.source, Harvest):
+            raise UsageError("this kind of file cannot be written back", "Save it as a deck.")
+        if self.reading.deck is None:
+            raise UsageError("the deck has mistakes, so nothing was written", "Mend them first.")
+        written = write_back(self.imported, self.reading.deck, whole=whole)
+        before, self.imported = self.imported, load(source.location, **source.options)
+        if first_difference(before, self.imported):  # and not a pack beside a zip, which stays as it was
+            self.write("the writing back", self.name, deck_text(self.imported, "yaml"))
+        self._first_text, self.is_written_back, self.is_recovered = self._texts[self.name], True, False
+        self.saved_deck = self.reading.deck
+        return written
 
     def _base(self, name: str) -> str:
         """A file's text without the unsaved work."""

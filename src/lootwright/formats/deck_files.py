@@ -15,7 +15,7 @@ from lootwright.formats.loading import load_included
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.registry import GENRE_PREFIX, SYNTAXES, format_of
 from lootwright.formats.syntax import TextSource
-from lootwright.tables import Deck, fields
+from lootwright.tables import Deck, Entry, Table, fields
 from lootwright.tables.deck import Layer
 from lootwright.tables.origin import Invalid, Origin, deck_error
 
@@ -24,7 +24,26 @@ STARTER = _GENRES / "starter.yaml"
 
 
 def claims(path: str, document: object) -> bool:
-    return isinstance(document, dict) and any(key in document for key in DECK_KEYS if key != "$schema")
+    """A deck with mistakes is still a deck. A game's own data may have "tables" too, but is foreign throughout."""
+    if not isinstance(document, dict) or not any(key in document for key in DECK_KEYS if key != "$schema"):
+        return False
+    tables = document.get("tables", {})
+    if not isinstance(tables, dict):
+        return not (isinstance(tables, list) and tables and all(isinstance(each, dict) for each in tables))
+    if document.keys() <= DECK_KEYS.keys():
+        return not tables or not all(isinstance(each, list) and _has_foreign_keys(each) for each in tables.values())
+    return not tables or not all(map(is_foreign, tables.values()))
+
+
+def is_foreign(table: object) -> bool:
+    """Whether it has keys that no table of a deck has."""
+    return (
+        not isinstance(table, dict) or not table.keys() <= Table.KEYS.keys() or _has_foreign_keys(table.get("entries"))
+    )
+
+
+def _has_foreign_keys(entries: object) -> bool:
+    return isinstance(entries, list) and any(isinstance(it, dict) and it.keys() - Entry.KEYS.keys() for it in entries)
 
 
 def read(path: str, options: ReaderOptions) -> Deck:

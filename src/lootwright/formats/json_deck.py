@@ -1,6 +1,7 @@
 """JSON. Places in the text come from the YAML parser, which reads JSON too."""
 
 import json
+import re
 from typing import Any
 
 from lootwright.errors import DeckError, Place, Problem
@@ -56,8 +57,13 @@ class JsonSource(YamlSource):
 
 
 def _for_yaml(text: str) -> str:
-    """The same length, without the two things in JSON that the YAML parser refuses: tabs and surrogates."""
-    return text.replace("\t", " ").replace("\\ud", "\\u0").replace("\\uD", "\\u0")
+    """The same length, without what JSON may have and the YAML parser refuses: tabs, surrogates and some controls."""
+    return (
+        re.sub("[\x7f-\x9f\u2028\u2029\ufffe\uffff]", "x", text)
+        .replace("\t", " ")
+        .replace("\\ud", "\\u0")
+        .replace("\\uD", "\\u0")
+    )
 
 
 def write_json(document: Any) -> str:

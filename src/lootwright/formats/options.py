@@ -36,6 +36,7 @@ class ReaderOptions(NamedTuple):
     sheet: str | None = None
     query: str | None = None
     base: Sequence[str] = ()
+    out_of: float | None = None
 
 
 def reader_options(given: Mapping[str, Any]) -> ReaderOptions:
@@ -59,5 +60,7 @@ def reader_options(given: Mapping[str, Any]) -> ReaderOptions:
         ) from None
     if options.blank is not None and not (isinstance(options.blank, int | float) and 0 <= options.blank < 1e300):
         raise UsageError(f"blank cannot be {options.blank!r}", "Give a number from 0 up.")
+    if options.out_of is not None and not (isinstance(options.out_of, int | float) and 0 < options.out_of < 1e300):
+        raise UsageError(f"out_of cannot be {options.out_of!r}", "Give a number above 0, such as 10000.")
     packs = options.base if isinstance(options.base, list | tuple) else [options.base]
     return options._replace(columns=roles, base=tuple(map(file_name, packs)))

@@ -22,7 +22,8 @@ from lootwright.formats.options import ReaderOptions
 SYNTAXES = {".yaml": "yaml", ".yml": "yaml", ".json": "json", ".toml": "toml"}
 GENRE_PREFIX = "lootwright:"
 FOLDER = "/"
-_DECK_START = re.compile(rb"""(?m)^["']?(?:tables|include|inputs|expect)["']?[ \t]*:""")
+_DECK_KEY = re.compile(rb"(?m)^(?:tables|include|inputs|expect):")
+_OTHER_KEY = re.compile(rb"(?m)^(?!tables:|include:|inputs:|expect:)\w|^tables:\s*(?:[^\n:]+:\s*)?[-\[]")
 
 
 class Format(NamedTuple):
@@ -43,10 +44,11 @@ FORMATS = {
     "deck": Format("deck_files", (*SYNTAXES,), _ALL, "deck_writer", (*SYNTAXES,)),
     "text": Format(
         "sheets.text_files",
-        (".csv", ".tsv", ".tab", ".txt"),
+        (".csv", ".tsv", ".tab", ".txt", ".md", ".markdown"),
         _ROWS | {"separator", "encoding", "header"},
         "sheets.writer",
         (".csv", ".tsv"),
+        amender="sheets.amender",
     ),
     "workbook": Format(
         "sheets.workbooks", (".xlsx", ".xlsm", ".ods"), _ROWS | {"sheet", "header"}, "sheets.writer", (".xlsx",)
@@ -65,6 +67,8 @@ FORMATS = {
         amender="foundry.amender",
         translator="foundry.translator",
     ),
+    "plain data": Format("sheets.plain_data", _DOCUMENTS, _ROWS),
+    "notes": Format("sheets.notes", (FOLDER,), _ROWS | {"encoding"}),
 }
 SUFFIXES = list(dict.fromkeys(suffix for each in FORMATS.values() for suffix in each.suffixes if suffix != FOLDER))
 GAMES = [key for key, each in FORMATS.items() if each.translator]
@@ -100,7 +104,9 @@ def format_of(name: str) -> str:
         if key != "database" and module(FORMATS[key].reader).claims(name, document):  # that one needs an extra
             return key
     if suffix == FOLDER:
-        raise UsageError(f"{name}: holds no Minecraft loot tables and no Foundry roll tables", "Give one of its files.")
+        raise UsageError(
+            f"{name}: holds no Minecraft loot tables, Foundry roll tables or Markdown notes", "Give one of its files."
+        )
     return sharing[0]
 
 
@@ -114,7 +120,7 @@ def _document(name: str) -> object:
     """None if it does not parse: its reader will say what is wrong."""
     try:
         data = read_bytes(name)
-        if _DECK_START.search(data):  # a YAML deck is not parsed twice
+        if _DECK_KEY.search(data) and not _OTHER_KEY.search(data):  # so a YAML deck is not parsed twice
             return {"tables": {}}
         return module("bundles").parse_document(data, name)
     except LootwrightError:

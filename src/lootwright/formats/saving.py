@@ -25,8 +25,12 @@ def save(deck: Deck, path: FilePath, *, force: bool = False) -> None:
         fix = f"Give a database URL, or one of: {' '.join(writers)}"
         raise UsageError(f"{shown_name(name)}: not a kind of file that lootwright writes", fix)
     module(writer).write(deck, name, force)
+    warn_of_unreadable(deck)
+
+
+def warn_of_unreadable(deck: Deck) -> None:
     if deck.unreadable:
-        warnings.warn(f"left out, since they could not be read: {', '.join(deck.unreadable):.500}", stacklevel=2)
+        warnings.warn(f"left out, since they could not be read: {', '.join(deck.unreadable):.500}", stacklevel=3)
 
 
 def loss_in(data: bytes, suffix: str, deck: Deck, inputs: bool = True) -> str | None:

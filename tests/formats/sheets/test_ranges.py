@@ -77,7 +77,7 @@ def test_dice_that_are_in_doubt_are_asked_for(sheet, shares, text, message, die,
         ("d6,Item / 5-1,Dust / 6,Gem", '"5-1", which is not a range'),
         ("d6,Item / 1-6,Dust / ,Gem", "row 3 has no range"),
         ("d100,Item / 1-50,Dust", "no row has 51-100"),
-        ("1-999999999,Dust / 1,Gem", "at most a million totals"),
+        ("1-999999999,Dust / 1,Gem", "rows 1 and 2 both have 1"),
     ],
 )
 def test_a_bad_range_is_named(sheet, text, message):

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.errors import Place, Problem, UsageError, did_you_mean, printable
-from lootwright.files import read_bytes
+from lootwright.files import decode_sheet, read_bytes
 from lootwright.formats.registry import FORMATS
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.grid import Row
 from lootwright.formats.sheets.headings import meaning, words
-from lootwright.formats.sheets.text_files import decode_sheet, stream_rows
+from lootwright.formats.sheets.text_files import stream_rows
 
 ROLES = ("item", "quantity", "roll", "dealer", "table", "time", "slot", "refill", "ignore")
 _NUMBERED = r"(?: ?(?:id|no|nr|num|number|index|#))?"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import isclose
 from typing import Any, NamedTuple
 
@@ -31,7 +32,7 @@ class Tuning(NamedTuple):
 
     The `measure` then goes from `before` to `after`. `deck` has the new value, and `origin` is where it belongs.
     `also_moves` are the other tables whose odds it moves: those that have the entry, and those that roll them.
-    All the other weights of the table are multiplied by `scale`.
+    The table's other weights are multiplied by `scale`. `untuned` is the deck as it was.
     """
 
     table: str
@@ -139,12 +140,7 @@ def tune(
         deck if isinstance(subject, Compound) else _part_under(deck, list(mix))
     )  # an event may name what never drops here
 
-    def measured(candidate: Deck) -> float:
-        found = figure(candidate, candidate.odds(mix, rolls=rolls, inputs=inputs), subject, measure)
-        if isinstance(found, Estimate):
-            cause = f"the {MEASURE_WORDS[measure]} of {subject} can only be estimated here, so it cannot be tuned"
-            raise UsageError(cause, "Tune it in a smaller table, or for fewer rolls.")
-        return found
+    measured = partial(_measured, mix, rolls, inputs, subject, measure)
 
     def trial(text: str) -> float | None:
         try:
@@ -163,6 +159,16 @@ def tune(
     after = measured(tuned)
     edit = knob.table, knob.position, name, knob.key, old, new
     return Tuning(*edit, measure, before, after, tuned, origin, others, 1, deck, measured)
+
+
+def _measured(
+    mix: Rolled, rolls: int, inputs: Mapping[str, Any] | None, subject: Subject | Compound, measure: str, deck: Deck
+) -> float:
+    found = figure(deck, deck.odds(mix, rolls=rolls, inputs=inputs), subject, measure)
+    if isinstance(found, Estimate):
+        cause = f"the {MEASURE_WORDS[measure]} of {subject} can only be estimated here, so it cannot be tuned"
+        raise UsageError(cause, "Tune it in a smaller table, or for fewer rolls.")
+    return found
 
 
 def _is_whole_weight(entry: Entry) -> bool:

@@ -4,9 +4,14 @@ import os
 
 from nicegui import ui
 
-from lootwright.designer.page.dialogs import ask_text, choose_file, confirm
-from lootwright.designer.page.tab import Tab
+from lootwright.balance.amending import NotWhole
+from lootwright.designer.page.dialogs import ask, ask_text, choose_file, confirm
+from lootwright.designer.page.tab import Tab, in_words
 from lootwright.designer.page.widgets import box, button, icon_button, named_tabs, text
+from lootwright.errors import LootwrightError
+from lootwright.formats.harvest import some_of
+
+_WAYS_TO_WHOLE = {"scale": "Multiply all of the table's weights", "nearest": "Round each to the nearest"}
 
 
 class Header:
@@ -35,7 +40,8 @@ class Header:
         unsaved = workspace.unsaved
         self.screens.value = self.tab.view.screen
         self.file.text = os.path.basename(workspace.name)
-        self.state.text = "Unsaved" if unsaved else "Saved" if os.path.exists(workspace.name) else "New"
+        is_on_disk = workspace.is_written_back or os.path.exists(workspace.name)
+        self.state.text = "Unsaved" if unsaved else "Saved" if is_on_disk else "New"
         if self.state.text == "Saved" and workspace.reading.deck is None:
             self.state.text = "Saved, but does not load"
         self.state.classes(replace="state" if self.state.text in ("Saved", "New") else "state unsaved")
@@ -81,6 +87,26 @@ async def save_as(tab: Tab) -> None:
     hint = f"A new .yaml, .json or .toml file in {workspace.folder}. No other file is changed."
     hint += " Comments are kept only in the same syntax."
     await ask_text("Save as a new deck", "File name", "Save", save, value=os.path.basename(workspace.name), hint=hint)
+
+
+async def write_back(tab: Tab) -> None:
+    workspace = tab.workspace
+
+    async def write(whole: str | None) -> bool:
+        try:
+            files, notes = await tab.desk.change(tab, lambda: workspace.write_back(whole))
+        except NotWhole as error:
+            async with ask("Whole numbers", in_words(error), "Write back", lambda: write(way.value)):
+                way = ui.radio(_WAYS_TO_WHOLE, value="scale")
+        except LootwrightError as error:
+            tab.complain(error)
+            return False
+        else:
+            wrote = f"Wrote {some_of(map(workspace.shown, files))}." if files else "Nothing has changed."
+            tab.tell(" ".join([wrote, *notes]))
+        return True
+
+    await write(None)
 
 
 async def _may_save(tab: Tab) -> bool:

@@ -2,7 +2,7 @@
 
 from nicegui import ui
 
-from lootwright.designer.page.header import save_as
+from lootwright.designer.page.header import save_as, write_back
 from lootwright.designer.page.source import Source
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, button, text
@@ -43,9 +43,13 @@ class Banners:
             if workspace.imported_from:
                 with box("banner"):
                     ui.icon("input", size="20px")
-                    words = f"Read from {workspace.shown(workspace.imported_from)}, which stays as it is."
+                    words = f"Read from {workspace.shown(workspace.imported_from)}."
                     left_out = f" Left out, since they could not be read: {', '.join(workspace.left_out):.300}"
-                    text(f"{words} Save makes a deck of it.{left_out if workspace.left_out else ''}")
+                    text(f"{words} Save makes a new deck of it.{left_out if workspace.left_out else ''}")
+                    if workspace.imported:
+                        ui.space()
+                        back = button("Write back", "reply", lambda: write_back(self.tab))
+                        back.props["title"] = "Put new weights, chances and quantities in that file itself"
 
     async def _settle(self, name: str, keep_mine: bool) -> None:
         clashes: list[int] = []

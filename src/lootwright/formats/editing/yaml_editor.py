@@ -82,6 +82,19 @@ class YamlEditor(Editor):
     def replace_all(self, values: Mapping[Path, Any]) -> str:
         return self.spliced(*[self._replacement(path, value) for path, value in values.items()])
 
+    def set_all(self, values: Mapping[Path, Any]) -> str:
+        """As replace_all, but a key that its map lacks is added."""
+        splices: list[Splice] = []
+        lacking: dict[Path, dict[Any, Any]] = {}
+        for path, value in values.items():
+            if path and self.find(path[:-1]).member(path[-1]) is None:
+                lacking.setdefault(path[:-1], {})[path[-1]] = value
+            else:
+                splices.append(self._replacement(path, value))
+        for parent, members in lacking.items():
+            splices += self._addition(parent, members)
+        return self.spliced(*splices)
+
     def _replacement(self, path: Path, value: Any) -> Splice:
         parent, node = self.find(path[:-1]), self.find(path)
         if self.text.startswith('"', node.start) and not node.members and self.inline(value).startswith("'"):
@@ -105,22 +118,25 @@ class YamlEditor(Editor):
             lines = [self._block_member((key,), value, "") + "\n" for key, value in members.items()]
             gap = "\n" if self.text and not self.text.endswith("\n") else ""
             return self.spliced((len(self.text), len(self.text), gap + "".join(lines)))
+        return self.spliced(*self._addition(parent, members))
+
+    def _addition(self, parent: Path, members: Mapping[Any, Any]) -> list[Splice]:
         node = self.find(parent)
         if not node.members:
             is_map = isinstance(node.event, yaml.MappingStartEvent)
-            return self.replace(parent, dict(members) if is_map else list(members.values()))
+            return [self._replacement(parent, dict(members) if is_map else list(members.values()))]
         last = node.members[-1]
         indent, rest = self._indent(last), LINE_REST.match(self.text, last.end)
         if node.is_block:
             is_spaced = len(node.members) > 1 and re.search(r"\n\s*\n", self.text[node.members[-2].end : last.head])
             gap, end = "\n\n" if is_spaced else "\n", self._line_end(last.end)
             lines = [gap + indent + self._block_member((*parent, key), it, indent) for key, it in members.items()]
-            return self.spliced((end, end, "".join(lines)))
+            return [(end, end, "".join(lines))]
         lines = [self._flow_member(key, value, last) for key, value in members.items()]
         if not self.starts_line(last.head) or rest is None:
-            return self.spliced((last.end, last.end, ", " + ", ".join(lines)))
+            return [(last.end, last.end, ", " + ", ".join(lines))]
         written = ",".join(f"\n{indent}{line}" for line in lines) + ("," if rest["comma"] else "")
-        return self.spliced((last.end, last.end, "" if rest["comma"] else ","), (rest.end(), rest.end(), written))
+        return [(last.end, last.end, "" if rest["comma"] else ","), (rest.end(), rest.end(), written)]
 
     def remove(self, path: Path) -> str:
         parent, node = self.find(path[:-1]), self.find(path)

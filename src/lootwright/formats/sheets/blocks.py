@@ -1,16 +1,16 @@
 """Finds the tables on a sheet: one, or several under titles or side by side."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import cells
-from lootwright.formats.sheets.grid import Row, Sheet
+from lootwright.formats.sheets.grid import Budget, Row, Sheet
 from lootwright.formats.sheets.headings import ODDS, die_in, meaning, words
-from lootwright.formats.sheets.markdown import markdown_tables
 from lootwright.formats.sheets.numbered_lines import are_numbered, split_lines
+from lootwright.formats.sheets.wide import slots_in, unfolded
 
 _PREAMBLE = 12  # rows that may stand above a header
 _RULE = re.compile(r"[-=_*:+ ]{3,}|```\w*")
@@ -43,7 +43,7 @@ class Block:
 
     @property
     def captions(self) -> list[str]:
-        return [self.title, *reversed(self.lines_above), self.sheet.name]
+        return [self.title, *reversed(self.lines_above), *self.sheet.captions, self.sheet.name]
 
     @property
     def lead(self) -> dict[str, dict[str, str]]:
@@ -60,8 +60,8 @@ class Block:
 
 
 def find_blocks(sheet: Sheet, options: ReaderOptions) -> list[Block]:
-    if sheet.has_header:  # a query's rows have no titles
-        return [Block(sheet, [], sheet.rows[0], sheet.rows[1:])] if len(sheet.rows) > 1 else []
+    if sheet.has_header and options.header is not False:  # its format marks the header, and it has no titles
+        return _laid_apart(Block(sheet, [], sheet.rows[0], sheet.rows[1:]), options) if len(sheet.rows) > 1 else []
     rows, has_header = _content(sheet.rows), options.header
     if not rows:
         return []
@@ -71,31 +71,30 @@ def find_blocks(sheet: Sheet, options: ReaderOptions) -> list[Block]:
         has_header = is_named or options.columns.get("*") == "item" or None
     if top is None and are_numbered(rows):
         rows = split_lines(rows)
-    stacked: Iterable[Block]
-    if sheet.separator == "|" and has_header is not False and (tables := markdown_tables(sheet.rows)):
-        stacked = [Block(sheet, above, table[0], table[1:]) for above, table in tables]
-    else:
-        stacked = _lists(sheet, rows, has_header) if _is_one_column(rows) else _stacked(sheet, rows, has_header)
-    return [part for block in stacked if block.rows for part in _side_by_side(_without_subheads(block))]
+    stacked = _lists(sheet, rows, has_header) if _is_one_column(rows) else _stacked(sheet, rows, has_header)
+    return [part for block in stacked if block.rows for part in _laid_apart(_without_subheads(block), options)]
 
 
 def is_prose(sheet: Sheet) -> bool:
-    """A list in which a few lines happen to have commas, or numbered lines of which any may."""
+    """A list in which lines happen to have commas, or numbered lines of which any may."""
     if sheet.separator not in (",", ";"):
         return False
     rows = _content(sheet.rows)
     wide = [row for row in rows if len(row.cells) > 1]
     has_columns = any(cells.is_numeric(cell) and cell[0] != "+" for row in wide for cell in row.filled)
+    is_ragged = len({len(row.cells) for row in rows}) > 2
     if has_columns or not any(row.cells[0] for row in wide) or any(map(is_header, wide)):
         return False
-    return (sheet.separator == "," and len(wide) * 2 <= len(rows)) or are_numbered(rows)
+    return (sheet.separator == "," and (is_ragged or len(wide) * 2 <= len(rows))) or are_numbered(rows)
 
 
 def is_header(row: Row) -> bool:
     # "Gold, 2d6" is a row: dice with a count head only the first column.
     said = [cell for index, cell in enumerate(row.filled) if not (index and cell[0].isdigit())]
     meant = [each for cell in said if (each := meaning(cell)) not in ("", "unclear")]
-    return (len(meant) > 1 or any(each in ODDS for each in meant)) and not _has_numbers(row)
+    return (len(meant) > 1 or any(each in ODDS for each in meant) or bool(slots_in(row.cells))) and not _has_numbers(
+        row
+    )
 
 
 def _content(rows: list[Row]) -> list[Row]:
@@ -247,6 +246,17 @@ def _continues(block: Block, rows: list[Row], index: int) -> bool:
     return _has_role(block.header, "table") or not _follows_gap(rows, index)
 
 
+def _laid_apart(block: Block, options: ReaderOptions) -> list[Block]:
+    """A column that the user names is taken as it stands."""
+    is_named = block.header and not set(_headings(block.header)).isdisjoint(map(words, options.columns))
+    long = block.header and unfolded(block.header, block.rows, block.columns)
+    if not (block.header and long and long.rows) or (is_named and not slots_in(block.header.cells)):
+        return _side_by_side(block)
+    Budget(block.sheet.label).spend(len(long.rows) * len(long.headings))
+    sheet = block.sheet._replace(roles={long.headings[0]: "table"})
+    return [Block(sheet, block.above, Row(block.header.number, long.headings), long.rows)]
+
+
 def _side_by_side(block: Block) -> list[Block]:
     columns = block.columns
     first = words(block.heading(columns[0]))
@@ -262,8 +272,8 @@ def _side_by_side(block: Block) -> list[Block]:
     for part in parts[1:]:
         last = joined[-1]
         if not part.title and _low(part.rows[0], part.start) > _low(last.rows[-1], last.start) > 0:
-            pad = [""] * last.start  # one long table, printed in two halves
-            last.rows += [Row(row.number, [*pad, *row.cells[part.start : part.stop]]) for row in part.rows]
+            places = [*range(last.start), *part.columns]  # one long table, printed in two halves
+            last.rows += [row.rearranged(places) for row in part.rows]
         else:
             joined.append(part)
     return joined

@@ -30,7 +30,6 @@ class Columns:
         self.all: list[Column] = []
         self.matched: set[str] = set()  # keys of `options.columns`
         self.is_guessed = False  # a role rests on the look of the cells, or on a default
-        self.links_by_name = True
         names: set[str] = set()
         for index in block.columns:
             name = block.heading(index) or letter(index)
@@ -46,8 +45,11 @@ class Columns:
         for column in self.all:
             if not column.is_given:
                 column.role = meaning(self.block.heading(column.index))
+                if role := self.block.sheet.roles.get(column.name):
+                    self._guess(column, role)
         self._check_meanings()
         self._find_odds()
+        self._find_lists()
         self._find_item()
         self._find_tables()
         self._ask_about_the_rest()
@@ -163,6 +165,10 @@ class Columns:
         shares = [each for each in numeric if (is_foreign or each.role == "unclear") and not _is_flag(each)]
         if len(shares := [each for each in shares if shapes.add_up([self._values(each)])]) == 1:
             self._guess(shares[0], "weight")
+        elif (
+            not self.having(*ODDS) and len(chances := [each for each in numeric if _are_chances(each, is_foreign)]) == 1
+        ):
+            self._guess(chances[0], "chance")
 
     def _is_die(self, column: Column, is_only_number: bool, is_foreign: bool) -> bool:
         has_spans = any(map(cells.is_span, column.cells))
@@ -174,12 +180,34 @@ class Columns:
         is_told = self.options.die or self.options.gaps or self.options.overlaps
         return shapes.are_ranges(column.cells) or (has_spans and bool(is_told))
 
+    def _find_lists(self) -> None:
+        """Columns of text that end at different rows are a list each. Notes beside items are never the longer."""
+        lengths = [len(column.cells) for column in self.all]
+        if self.having(*ODDS, "table") or any(each.is_given or each.is_numeric for each in self.all):
+            return
+        are_unbroken = all(row.cell(it.index) for it in self.all for row in self.block.rows[: len(it.cells)])
+        if self.block.header and are_unbroken and min(lengths) > 1 and lengths[0] < max(lengths):
+            for column in self.all:
+                self._guess(column, "item")
+                column.is_given = True
+
     def _find_item(self) -> None:
+        if (table := self.one("table")) and not table.is_given and self._rolls_tables(table):
+            table.role = "subtable"
         chosen = [column for column in self.having("item") if column.is_given] or self._likely_item()
         for column in self.having("item"):
             column.role = ""
         for column in chosen:
             column.role = "item"
+
+    def _rolls_tables(self, column: Column) -> bool:
+        """Whether each row has either a name in it, or an item."""
+        named = self.having(*_NAMING) or [each for each in self.having("", "id", "type") if not each.is_numeric]
+        has_item = [not all(cells.is_blank(row.cell(each.index)) for each in named) for row in self._entries]
+        has_table = [not cells.is_blank(row.cell(column.index)) for row in self._entries]
+        may_be_ids = not named and self.having("", "id")  # of items
+        is_possible = any(has_table) and bool(self.having(*ODDS)) and not may_be_ids
+        return is_possible and all(item != table for item, table in zip(has_item, has_table, strict=True))
 
     def _likely_item(self) -> list[Column]:
         """None of them, if each row of a die table is one result that is made of all its cells."""
@@ -240,8 +268,7 @@ class Columns:
         others = [each for each in others if not (each.role == "item id" and each.says_item)]
         owners = [each for each in others if each.role in ("owner", "place")]
         leading = [each for each in others if each.index < item.index and each.role != "id"]
-        is_headed = bool(self.one("table"))
-        if not is_headed and self.having("weight", *CHANCES) and len(owners) == 1 and leading == owners:
+        if not self.one("table") and self.having("weight", *CHANCES) and len(owners) == 1 and leading == owners:
             owners[0].role = "table"
         is_settled = bool(self.one("table"))
         for column in [each for each in others if each.role != "table"][:_MOST_DIVIDERS]:
@@ -253,9 +280,6 @@ class Columns:
                 raise column.doubt(cause, table="each value is a table", data="they are all one table")
             else:
                 self.is_guessed |= division.is_possible and (division.repeats or not is_settled)
-        for column in () if is_headed else self.having("table"):
-            # A stone that drops stone shows that owners and items are named apart.
-            self.links_by_name &= all(row.cell(column.index) != row.cell(item.index) for row in self._entries)
 
     def _division(self, column: Column, item: Column) -> Division:
         drop = [item, *self.having("quantity", "min", "max")]
@@ -265,7 +289,8 @@ class Columns:
         numeric = [each for each in self.having("", "unclear") if each.is_numeric or _hints_at_odds(each)]
         if numeric and not self.having(*ODDS) and not self.options.even:
             names = ", ".join(f'"{each.name}"' for each in numeric[:8])
-            fix = f"If all rows are equally likely, use --even. Or use --column NAME=weight, with one of {names}."
+            fix = "If all rows are equally likely, use --even."
+            fix += f" Or use --column NAME=weight or NAME=chance, with one of {names}."
             if ranged := [each for each in numeric[:8] if shapes.are_ranges(each.cells)]:
                 fix += f" For the ranges of a die, use {' '.join(each.option('range') for each in ranged)}."
             raise Unreadable("no column is headed as weights, chances or a die", fix)
@@ -291,6 +316,15 @@ class Columns:
 def _hints_at_odds(column: Column) -> bool:
     has_shares = any(cells.is_amount(cell) and re.search("[%/]", cell) for cell in column.cells[:1000])
     return has_shares or (words(column.name) == "rarity" and len(set(column.cells)) > 1)
+
+
+def _are_chances(column: Column, is_foreign: bool) -> bool:
+    """Percentages; or, where no heading is understood, decimals up to 1."""
+    amounts = [cells.any_amount(cell) for cell in column.cells]
+    if not all(each and 0 <= each.value <= 1 for each in amounts):
+        return False
+    is_decimal = any(each and each.value % 1 for each in amounts)
+    return all(cell.endswith("%") for cell in column.cells) or (is_foreign and is_decimal)
 
 
 def _is_flag(column: Column) -> bool:

@@ -19,13 +19,15 @@ from lootwright.tables import Entry
 
 DATA_PREFIX = "data."  # of a heading whose cells are JSON, or else text
 _NOTHING = re.compile(r"(?i)\(?(?:nothing|no ?drop|no loot)\)?\.?")
-_INSTRUCTION = re.compile(r"(?i)`dice:|re-?roll\b|roll (?:on|again|once|twice|thrice|\S+ times)\b")
+_INSTRUCTION = re.compile(
+    r"(?i).{0,200}\bdice\S{0,4}: ?\w*\[\[|re-?roll\b|roll (?:on|again|once|twice|thrice|\S+ times)\b"
+)
 _NOT_A_NUMBER = re.compile(r"^[-+]?0[0-9]|^\+|[/%a-df-z]|[0-9]{16}")  # such as a code, 007, or a bonus, +1
 
 
 class RowReader:
     def __init__(self, columns: Columns, links: Links) -> None:
-        self.links, self.links_by_name = links, columns.links_by_name
+        self.links = links
         self.options, self.sheet = columns.options, columns.block.sheet
         self.roles = {column.role: column for column in columns.all}
         self.marks = {each.index: self._count_mark(each) for each in columns.having("quantity", "min", "max", "picks")}
@@ -33,7 +35,7 @@ class RowReader:
         self.lead = columns.block.lead
         keep = columns.one("keep")
         self.keep = keep and Shares(keep, [columns.block.rows], self.sheet, self.options)
-        self.linked: dict[str, None] = {}  # the tables that cells were taken to name
+        self.linked: dict[str, bool] = {}  # the tables that cells roll, and whether any was only named
         self.counted: dict[str, None] = {}  # the cells that were taken for a count and a name
         self._counts_in_names = self.options.links and not columns.having("quantity", "min", "max", "type")
         self.unfollowed: dict[int, str] = {}  # by row: cells that say to roll, but were kept as items
@@ -99,8 +101,8 @@ class RowReader:
             return text
         if cells.is_blank(text) or _NOTHING.fullmatch(text):
             return None
-        if self.options.links and (link := self.links.find(text, table, self.links_by_name)):
-            self.linked[link.table] = None
+        if self.options.links and (link := self.links.find(text, table)):
+            self.linked[link.table] = self.linked.get(link.table, False) or link.is_by_name
             return link
         if self.options.links and _INSTRUCTION.match(text):
             self.unfollowed[row.number] = text

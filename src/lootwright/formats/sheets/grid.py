@@ -1,7 +1,7 @@
 """A sheet as rows of text, whatever file it came from."""
 
 import unicodedata
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -20,9 +20,16 @@ class Number(str):
 class Row(NamedTuple):
     number: int
     cells: Sequence[str]
+    places: Sequence[int] = ()  # where each cell is in the file's row, if they have been rearranged
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
+
+    def rearranged(self, places: Sequence[int]) -> "Row":
+        return Row(self.number, [self.cell(index) for index in places], places)
+
+    def with_cell(self, index: int, text: str) -> "Row":
+        return self._replace(cells=[*self.cells[:index], text, *self.cells[index + 1 :]])
 
     @property
     def filled(self) -> list[str]:
@@ -37,6 +44,9 @@ class Sheet(NamedTuple):
     has_header: bool | None = None
     merged: Container[tuple[int, int]] = ()  # the row's number and column's index of each copy of a merged cell
     remarks: Sequence[str] = ()  # about its file
+    captions: Sequence[str] = ()  # what stands above it, outside its rows: first its title
+    is_markdown: bool = False
+    roles: Mapping[str, str] = {}  # by heading, as evidence from outside the sheet suggests
 
     def place(self, row: Row) -> Place:
         return Place(self.label, row.number, 0, " | ".join(row.cells[:40]).strip(" |"))

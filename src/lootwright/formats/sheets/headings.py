@@ -12,9 +12,11 @@ TOTAL = re.compile(
     r"|итого|всего|合計|合计|总计|總計|합계)"
     r"(?: (?:of )?(?:drop )?(?:weights?|chances?|probability|odds|rates?|percent|%))?(?: ?\(.*\))? ?[:=]?"
 )
-_OF = r"(?:(?:drop|spawn|loot|pull|roll|base|relative|item|entry) ?)?"
+NO_DROP = re.compile(r"\b(?:no ?drop|no loot|nothing|empty|none)\b")
+_OF = r"(?:(?:drop|spawn|loot|pull|roll|base|relative|item|entry) ?){0,2}"
 _COUNT = r"(?:quantity|qty|count|amount|amt)"
 _THING = r"(?:items?|entry|results?|outcomes?|drops?|loot|rewards?|prizes?|treasures?|objects?|cards?)"
+_OWNER = r"(?:monster|enemy|mob|creature|npc|boss|encounter|chest|container|source|banner)"
 _MEANINGS = [
     (role, re.compile(pattern))
     for role, pattern in (
@@ -25,17 +27,17 @@ _MEANINGS = [
         ("separate", r"separate chance|independent chance"),
         ("chance", rf"{_OF}(?:chances?|probability|probabilities|prob|odds|rates?|likelihood)(?: to (?:drop|spawn))?"),
         ("quantity", rf"{_OF}(?:{_COUNT}|quantities)|(?:number|num|no|#) (?:appearing|encountered)|how many"),
-        ("min", rf"min(?:imum)?(?: ?{_COUNT})?|{_COUNT} ?min(?:imum)?"),
-        ("max", rf"max(?:imum)?(?: ?{_COUNT})?|{_COUNT} ?max(?:imum)?"),
+        ("min", rf"min(?:imum)?|(?:drop )?(?:item )?(?:min(?:imum)? ?(?:{_COUNT}|num)|{_COUNT} ?min(?:imum)?)"),
+        ("max", rf"max(?:imum)?|(?:drop )?(?:item )?(?:max(?:imum)? ?(?:{_COUNT}|num)|{_COUNT} ?max(?:imum)?)"),
         ("subtable", r"(?:sub|nested|child|linked|ref|next) ?table(?: id| name)?|table ref(?:erence)?|roll on"),
         ("table", r"(?:(?:loot|drop|spawn|parent) ?)?(?:table|pool)(?: ?id| ?name)?"),
         ("picks", r"picks|rolls|draws"),
         ("tags", r"tags?"),
         ("type", r"(?:(?:entry|drop|result) )?(?:type|kind)"),
-        ("item", rf"(?:magic )?{_THING}(?: ?name)?|names?"),
-        ("item id", rf"{_THING} ?id"),
-        ("owner", r"(?:monster|enemy|mob|creature|npc|boss|encounter|chest|container|source|banner)s?(?: name| id)?"),
-        ("place", r"(?:zone|biome|area|location|region)(?: name| id)?"),
+        ("item", rf"(?:magic |drop )?{_THING}(?: ?name)?|names?"),
+        ("item id", rf"(?:drop )?{_THING} ?id"),
+        ("owner", rf"{_OWNER}s?(?: name|(?: template| type)? id)?"),
+        ("place", r"(?:zone|biome|area|location|region|dungeon|stage|(?:drop |loot )?group)(?: name| id)?"),
         ("text", r"description|text"),
         ("id", r"(?:row |u|uu|gu)?id|no|nr|index|row|number|#"),
     )

@@ -49,7 +49,11 @@ class Division:
     @property
     def is_likely(self) -> bool:
         """Weights need more evidence than chances, since dividing the rows changes what each weight is worth."""
-        if not (self.matters and self._leads and self._outer[0][0].cell(self.column.index)):
+        if not (self.matters and self._outer[0][0].cell(self.column.index)):
+            return False
+        if self._is_owner and self._drops_recur and self._odds_role in ("weight", *CHANCES):
+            return True
+        if not self._leads:
             return False
         is_foreign_key = self.repeats and self.column.is_id
         if self._odds_role in CHANCES:

@@ -23,11 +23,17 @@ def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> D
 
 
 def gather(
-    name: str, sheets: Sequence[Sheet], options: ReaderOptions, others: Iterable[str] = (), apart: bool = False
+    name: str,
+    sheets: Sequence[Sheet],
+    options: ReaderOptions,
+    others: Iterable[str] = (),
+    apart: bool = False,
+    parts: dict[str, tuple[BlockReader, Part]] | None = None,
 ) -> Harvest:
     """Every table is named before any is read, so that a row may refer to a later one, or to one of the `others`.
 
     With `apart`, chances never share a pick: the rows are not all that their table will have.
+    `parts` gets the rows of each table, and their reader.
     """
     harvest, links, names = Harvest(name), Links(), Names()
     for other in others:
@@ -49,21 +55,27 @@ def gather(
             links.add(title := names.fresh(title), block.title)
             harvest.refuse(title, Problem(error.cause, error.fix, error.place or _top(block)))
             continue
-        parts = []
+        own = []
         for part in reader.parts():
             if (entries := entries + len(part.rows)) > limits.SHEET_ENTRIES:
                 raise UsageError(f"{name}: has more than the limit of {limits.SHEET_ENTRIES:,} entries", "Split it.")
             stands_alone = len(every) == 1 or columns.one("table")
             table = names.fresh(" ".join(part.labels if part.labels and stands_alone else (title, *part.labels)))
-            links.add(table, "" if part.labels else block.title)
-            parts.append((table, part))
-        planned.append((title, reader, parts))
+            links.add(table, *(() if part.labels else (block.title, *block.sheet.captions[:1])))
+            own.append((table, part))
+        planned.append((title, reader, own))
+    if any(_gives_own_name(table, reader, part) for _, reader, own in planned for table, part in own):
+        links.by_name = False
     readers = []
-    for title, reader, parts in planned:
-        for table, part in parts:
+    for title, reader, own in planned:
+        for table, part in own:
+            if parts is not None:
+                parts[table] = reader, part
+            if part.odds and part.odds.role in ("range", "from"):
+                harvest.whole_weights.add(table)
             with harvest.reading(table, _top(reader.columns.block)):
                 reader.add(table, part, harvest.tables)
-        if any(table in harvest.tables for table, _ in parts):
+        if any(table in harvest.tables for table, _ in own):
             harvest.notes += _notes(title, reader)
             readers.append(reader)
     harvest.remarks = [*(each for sheet in sheets for each in sheet.remarks), *_remarks(readers)]
@@ -75,6 +87,14 @@ def _check_named_columns(name: str, every: list[Columns], options: ReaderOptions
         if not any(key in columns.matched for columns in every):
             known = [column.name for columns in every for column in columns.all]
             raise UsageError(f'{name}: there is no column "{key}"', did_you_mean(key, known, "columns"))
+
+
+def _gives_own_name(table: str, reader: BlockReader, part: Part) -> bool:
+    """A stone that drops stone shows that tables and items are named apart, unless a heading says they are tables."""
+    by_owner = any(meaning(each.name) != "table" for each in reader.columns.having("table"))
+    names = {each.casefold() for each in (table, *part.labels)}
+    items = (row.cell(part.item.index).casefold() for row in part.rows) if part.item else ()
+    return (by_owner or bool(reader.sheet.captions)) and not names.isdisjoint(items)
 
 
 def _subject(block: Block) -> str:
@@ -90,7 +110,10 @@ def _remarks(readers: list[BlockReader]) -> Iterator[str]:
     guessed = [each for each in readers if each.columns.is_guessed]
     if guessed:
         yield f"Read {some_of((phrase for each in guessed for phrase in _reading(each)), 10)} (--column NAME=ROLE)."
-    if linked := [table for each in guessed for table in each.row_reader.linked]:
+    if mixed := [f'"{name}"' for each in readers for name in each.mixed]:
+        yield f"Where {some_of(mixed, 2)} adds up to 100%, took it for one pick (--column NAME=separate)."
+    loose = [each for each in readers if each.columns.is_guessed or each.sheet.captions]
+    if linked := [table for each in loose for table, by_name in each.row_reader.linked.items() if by_name]:
         yield f"Took {some_of(linked)} for tables to roll (--no-links)."
     if counted := [f'"{cell}"' for each in readers for cell in each.row_reader.counted]:
         yield f"Took the dice in {some_of(counted, 1)} for the quantity (--no-links)."

@@ -12,6 +12,7 @@ from lootwright.formats.sheets.column import Column
 from lootwright.formats.sheets.grid import Row, Sheet
 
 _WHOLE, _PERCENT = Fraction(1), Fraction(1, 100)
+_SCALES = _PERCENT, Fraction(1, 1000), Fraction(1, 10_000), Fraction(1, 1_000_000)
 _MOST_ROUNDING = 0.01
 _IN_WORDS = {"always": 1, "guaranteed": 1, "never": 0}
 
@@ -30,14 +31,14 @@ class Shares:
         self.amounts = {cell: self._amount(cell) for cell in column.cells}
         found = [[each for row in rows if (each := self.amounts.get(row.cell(column.index)))] for rows in groups]
         self.scale = self._scale([amounts for amounts in found if amounts])
-        all_fill = all(self._fill(amounts, self.scale) for amounts in found if amounts)
+        self._all_fill = all(self._fill(amounts, self.scale) for amounts in found if amounts)
         self._row_count = sum(map(len, groups))
         # A table's chances share one pick if they add up to 100%. Otherwise they are tried one by one.
         self._separate = {
             row.number
             for rows, amounts in zip(groups, found, strict=True)
             if column.role != "weight"
-            and (apart or column.role in ("separate", "keep") or not self._is_one_pick(amounts, all_fill))
+            and (apart or column.role in ("separate", "keep") or not self._is_one_pick(amounts))
             for row in rows
         }
         self._is_rescaled = column.role != "weight" and any(
@@ -78,14 +79,21 @@ class Shares:
     def reading(self) -> str:
         if self.column.role == "weight":
             return "weight"
-        units = "in percent" if self.scale != 1 else "as written"
+        units = {_WHOLE: "as written", _PERCENT: "in percent"}.get(self.scale, f"out of {1 / self.scale}")
         units += ", but scaled to 100% where rounding misses it" * self._is_rescaled
-        if 0 < len(self._separate) < self._row_count:
+        if self.is_mixed:
             return f"chance {units}, one row to a roll where a table adds up to 100%, else each row tried on its own"
         return f"chance {units}, " + ("each row tried on its own" if self._separate else "one row to a roll")
 
-    def _is_one_pick(self, amounts: list[Amount], all_fill: bool) -> bool:
-        return all_fill or (len(amounts) > 1 and self._fill(amounts, self.scale))
+    @property
+    def is_mixed(self) -> bool:
+        """Whether some of its tables share a pick, and others do not."""
+        return self.column.role != "weight" and 0 < len(self._separate) < self._row_count
+
+    def _is_one_pick(self, amounts: list[Amount]) -> bool:
+        """Among tables that do not add up, one that comes to 99% is not rounded."""
+        is_near = abs(self._total(amounts, self.scale) - 1) <= _MOST_ROUNDING / 2
+        return self._all_fill or (len(amounts) > 1 and is_near and self._fill(amounts, self.scale))
 
     def _amount(self, cell: str) -> Amount | None:
         if self.column.role != "weight" and (said := cells.plain(cell)) in _IN_WORDS:
@@ -101,12 +109,20 @@ class Shares:
             raise Unreadable(f'column "{column.name}" mixes percentages and plain numbers', "Write them all alike.")
         if not bare or column.role in ("weight", "fraction"):
             return _WHOLE
-        if (column.role == "percent" and column.is_given) or all(self._fill(each, _PERCENT) for each in groups):
+        if self.options.out_of:
+            return 1 / Fraction(str(self.options.out_of))
+        if column.role == "percent" and column.is_given:
             return _PERCENT
+        for unit in _SCALES:
+            if all(self._fill(each, unit) for each in groups):
+                return unit
         if max(bare) > 1:
             if column.role != "chance":
                 return _PERCENT
             other = f"{column.option('weight')} for weights"
+            if max(bare) > 100:
+                cause = f'column "{column.name}" has {cells.written(max(bare))}, which is more than 100%'
+                raise Unreadable(cause, f"Say what its chances are out of, as in --out-of 10000, or use {other}.")
         else:
             if scale := self._small_scale(groups, min(bare), has_signs):
                 return scale
@@ -132,7 +148,7 @@ class Shares:
     @staticmethod
     def _total(amounts: list[Amount], scale: Fraction) -> float:
         return fsum(
-            float(min(each.value, Fraction(1000))) * (1.0 if each.is_share else float(scale)) for each in amounts
+            float(min(each.value, Fraction(10**12))) * (1.0 if each.is_share else float(scale)) for each in amounts
         )
 
 

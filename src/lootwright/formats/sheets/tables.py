@@ -42,6 +42,7 @@ class BlockReader:
         self._shares: dict[int, Shares] = {}
         self.beside: Column | None = None  # chances, for the rows that have no weight
         self.odds = self._odds_columns()
+        self._doubts: dict[int, Unreadable] = {}  # about a whole column, which each of its tables would raise anew
 
     @cached_property
     def row_reader(self) -> RowReader:
@@ -148,15 +149,35 @@ class BlockReader:
                 )
         return kinds[0]
 
-    def _by_share(self, name: str, row: Row, column: Column, item: Column | None) -> Entry:
-        if self.beside and not cells.is_blank(row.cell(self.beside.index)):
-            column = self.beside
+    def odds_column(self, row: Row, main: Column) -> Column:
+        return self.beside if self.beside and not cells.is_blank(row.cell(self.beside.index)) else main
+
+    def shares_of(self, column: Column) -> Shares:
+        if column.index in self._doubts:
+            raise self._doubts[column.index].with_traceback(None)
         if column.index not in self._shares:
-            shares = self._shares[column.index] = Shares(
-                column, list(self.groups.values()), self.sheet, self.options, self.apart or column is self.beside
-            )
+            apart = self.apart or column is self.beside
+            try:
+                shares = Shares(column, list(self.groups.values()), self.sheet, self.options, apart)
+            except Unreadable as doubt:
+                self._doubts[column.index] = doubt
+                raise
+            self._shares[column.index] = shares
             self.readings[column.name] = shares.reading
-        shares = self._shares[column.index]
+        return self._shares[column.index]
+
+    @property
+    def mixed(self) -> list[str]:
+        """The columns whose chances share a pick in some tables only."""
+        return [each.column.name for each in self._shares.values() if each.is_mixed]
+
+    def range_text(self, row: Row, column: Column) -> str:
+        text, end = row.cell(column.index), self.columns.one("to")
+        return f"{text}-{row.cell(end.index)}" if end and row.cell(end.index) else text
+
+    def _by_share(self, name: str, row: Row, column: Column, item: Column | None) -> Entry:
+        column = self.odds_column(row, column)
+        shares = self.shares_of(column)
         value = shares.value(row)
         if not shares.is_separate(row):
             return self.row_reader.entry(
@@ -168,7 +189,6 @@ class BlockReader:
     def _by_range(self, name: str, part: Part, column: Column, helpers: dict[str, Table]) -> list[Entry]:
         written: list[tuple[Row, str]] = []
         inner: dict[int, list[tuple[Row, str]]] = {}  # the indented rows under "Figurine (roll d8)"
-        end = self.columns.one("to")
         for row in part.rows:
             text = row.cell(column.index)
             line = numbered_line(row.cell(part.item.index)) if part.item and written and not text else None
@@ -176,7 +196,7 @@ class BlockReader:
                 result = [line[1] if index == part.item.index else cell for index, cell in enumerate(row.cells)]
                 inner.setdefault(len(written) - 1, []).append((Row(row.number, result), line[0]))
             elif not cells.is_blank(text) or (not text and len(self.odds) == 1 and self.options.blank != 0):
-                written.append((row, f"{text}-{row.cell(end.index)}" if end and row.cell(end.index) else text))
+                written.append((row, self.range_text(row, column)))
         if not written:
             raise Unreadable(f'column "{column.name}" has no ranges', "Fill it in.")
         given = [self.row_reader.entry(row, part.item, name) for row, _ in written]

@@ -1,4 +1,4 @@
-"""CSV, TSV and plain lists."""
+"""CSV, TSV, plain lists and a Markdown note."""
 
 import csv
 import io
@@ -6,42 +6,34 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lootwright.errors import DeckError, Place, Problem, UsageError
-from lootwright.files import read_bytes
+from lootwright.errors import DeckError, Place, Problem
+from lootwright.files import decode_sheet, read_bytes
 from lootwright.formats.options import ReaderOptions
+from lootwright.formats.sheets import notes
 from lootwright.formats.sheets.blocks import is_header, is_prose
 from lootwright.formats.sheets.grid import Budget, Row, Sheet, rows_of
+from lootwright.formats.sheets.markdown import DELIMITER_ROW
 from lootwright.formats.sheets.reader import read_sheets
 from lootwright.tables import Deck
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "none": ""}
-# Unicode, and what Windows saves in its several languages.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]
 _SAMPLE = 16_000  # characters that the separator is judged by
 _END = "\ue000"
 
 
 def read(path: str, options: ReaderOptions) -> Deck:
     text, encoding = decode_sheet(read_bytes(path), path, options.encoding)
-    sheet = text_sheet(text, path, options)
+    first, *rest = text_sheets(text, path, options)
     if not (options.encoding or encoding.startswith("utf") or text.isascii()):
-        sheet = sheet._replace(remarks=[f"Took its encoding for {encoding} (--encoding).", *sheet.remarks])
-    return read_sheets(path, [sheet], options)
+        first = first._replace(remarks=[f"Took its encoding for {encoding} (--encoding).", *first.remarks])
+    return read_sheets(path, [first, *rest], options)
 
 
-def decode_sheet(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and the encoding that it was read in."""
-    import chardet
-
-    encoding = (
-        encoding
-        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-    )
-    try:
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff"), encoding or "utf-8"
-    except UnicodeError:
-        fix = "Save it as UTF-8, or name its encoding with --encoding."
-        raise UsageError(f"{name}: not a text file, or not in the encoding {encoding or 'utf-8'}", fix) from None
+def text_sheets(text: str, path: str, options: ReaderOptions) -> list[Sheet]:
+    """Markdown is known by its suffix, or by a table's row of dashes."""
+    is_markdown = path.lower().endswith(notes.SUFFIXES) or DELIMITER_ROW.search(text[:_SAMPLE])
+    found = notes.note_sheets(text, path, options) if is_markdown and not options.separator else []
+    return found or [text_sheet(text, path, options)]
 
 
 def text_sheet(text: str, path: str, options: ReaderOptions) -> Sheet:
