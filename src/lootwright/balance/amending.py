@@ -57,6 +57,11 @@ def can_write_back(deck: Deck) -> bool:
     return isinstance(source, Harvest) and bool(FORMATS[format_of(source.location)].amender)
 
 
+def has_whole_weights(deck: Deck, table: str) -> bool:
+    """Whether the file that it was read from can hold no others."""
+    return any(isinstance(each, Harvest) and table in each.whole_weights for each in deck.sources)
+
+
 def source_of(deck: Deck, table: str) -> Harvest:
     for source in reversed(deck.sources):
         if isinstance(source, Harvest) and table in source.tables:
@@ -117,6 +122,17 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
         rewrite: Rewrite = module(amender).amend(path, reader_options(source.options), amendments)
     except UsageError as error:
         raise UsageError(f"{source.name}: {error.cause.removeprefix(f'{path}: ')}", error.fix) from None
+    for each in rewrite.implied:
+        entries = list(amended[each.table].entries)
+        entries[each.position] = entries[each.position].replace(**{each.key: each.value})
+        amended[each.table] = amended[each.table].replace(entries=entries)
+    if rewrite.path != path and os.path.exists(rewrite.path):  # a pack of overrides, with those of earlier edits
+        earlier = load(rewrite.path, **rewrite.options).tables
+        owners = set(map(_owner, tables))
+        amended = {
+            name: each for name, each in amended.items() if _owner(name) in owners or _owner(name) not in earlier
+        }
+        amended |= {name: each for name, each in earlier.items() if _owner(name) not in owners}
     wanted = Deck(amended, now.inputs, unreadable=now.unreadable)
     return rewrite._replace(notes=[*rewrite.notes, *_side_effects(source.name, rewrite, wanted, list(tables))])
 

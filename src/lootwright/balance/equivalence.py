@@ -1,13 +1,14 @@
 """Whether two decks of different make have the same exact odds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import chain, islice
 from math import isclose
-from typing import Any
 
 from lootwright.balance.probes import other_inputs
 from lootwright.errors import RollError
 from lootwright.estimate import Estimate
+from lootwright.odds import Odds
 from lootwright.tables import Deck
 from lootwright.wording import percent
 
@@ -37,28 +38,45 @@ def odds_difference(
     formulas = [formula for name in deck.tables_under(table) for _, formula in deck.tables[name].all_formulas()]
     defaults = {name: deck.inputs[name] for name in inputs}
     for given in chain([{}], islice(other_inputs(formulas, defaults), _PROBES)):
-        theirs = {inputs[name]: value for name, value in (defaults | given).items() if inputs[name] in other.inputs}
-        for rolls in (1, _LATER_ROLLS):
-            try:
-                odds = deck.odds(table, rolls=rolls, inputs=given)
-                wanted = dict(_figures(odds, items))
-            except RollError:
-                if not given:
-                    raise
-                break  # the deck is not meant for these inputs
-            found = dict(_figures(other.odds(twin, rolls=rolls, inputs=theirs), {}))
-            for figure in wanted | found:
-                old, new = wanted.get(figure, 0), found.get(figure, 0)
-                if not isclose(old, new, rel_tol=_TOLERANCE, abs_tol=1e-13):
-                    where = "".join(f" with {name}={value}" for name, value in given.items())
-                    values = [f"{each:.9g}" if figure.startswith("mean") else percent(each) for each in (old, new)]
-                    return f'in table "{table}"{where}, the {figure} would be {values[1]}, not {values[0]}'
-            if not odds.changes_over_time:
-                break
+        theirs = {
+            inputs[name]: int(value) if _is_level(value, other.inputs[inputs[name]]) else value
+            for name, value in (defaults | given).items()
+            if inputs[name] in other.inputs
+        }
+        try:
+            found = _difference(
+                partial(deck.odds, table, inputs=given), partial(other.odds, twin, inputs=theirs), items
+            )
+        except (RollError, Inexact):
+            if not given:
+                raise
+            continue  # the deck is not meant for these inputs
+        if found:
+            where = "".join(f" with {name}={value}" for name, value in given.items())
+            return f'in table "{table}"{where}, the {found}'
     return None
 
 
-def _figures(odds: Any, names: Mapping[str, str]) -> Iterator[tuple[str, float]]:
+def _is_level(value: object, default: object) -> bool:
+    """Whether a switch of ours is a number there, as an enchantment is."""
+    return isinstance(value, bool) and not isinstance(default, bool)
+
+
+def _difference(ask: Callable[..., Odds], ask_twin: Callable[..., Odds], items: Mapping[str, str]) -> str | None:
+    for rolls in (1, _LATER_ROLLS):
+        odds, twin = ask(rolls=rolls), ask_twin(rolls=rolls)
+        wanted, found = dict(_figures(odds, items)), dict(_figures(twin, {}))
+        for figure in wanted | found:
+            old, new = wanted.get(figure, 0), found.get(figure, 0)
+            if not isclose(old, new, rel_tol=_TOLERANCE, abs_tol=1e-13):
+                values = [f"{each:.9g}" if figure.startswith("mean") else percent(each) for each in (old, new)]
+                return f"{figure} would be {values[1]}, not {values[0]}"
+        if not (odds.changes_over_time or twin.changes_over_time):
+            break
+    return None
+
+
+def _figures(odds: Odds, names: Mapping[str, str]) -> Iterator[tuple[str, float]]:
     figures = [("chance of nothing", odds.empty)]
     for item, amount in odds.items():
         name = f'"{names.get(item, item)}"'

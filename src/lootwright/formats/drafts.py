@@ -23,12 +23,16 @@ class Amendment(NamedTuple):
 
 
 class Rewrite(NamedTuple):
-    """Amended files, whole, by their paths. Loading `path` with `options` then gives the amended deck."""
+    """Amended files, whole, by their paths. Loading `path` with `options` then gives the amended deck.
+
+    `implied` are the changes that come with those that were asked for, where several entries are one in the file.
+    """
 
     files: Mapping[str, bytes]
     path: str
     options: Mapping[str, Any]
     notes: Sequence[str] = ()
+    implied: Sequence[Amendment] = ()
 
 
 class Translation(NamedTuple):

@@ -68,13 +68,9 @@ class TextSource(Source):
 
     def shallow(self, document: Any) -> Any:
         """The document, if it is within the limit on nesting."""
-        level = [document]
-        for _ in range(limits.DATA_NESTING + 1):
-            level = [each for each in level if isinstance(each, dict | list)]
-            if not level:
-                return document
-            level = [inner for each in level for inner in (each.values() if isinstance(each, dict) else each)]
-        raise self.too_deep()
+        if not is_shallow(document):
+            raise self.too_deep()
+        return document
 
     def _start(self, problem: Problem, spans: dict[Path, Span]) -> int | None:
         if problem.place.line:
@@ -90,3 +86,13 @@ class TextSource(Source):
             return start + max(0, value.find(problem.place.text)) + problem.offset * (problem.place.text in value)
         spreads = "\n" in value.strip() or "\n" in self.text[max(key, start - 200) : start]
         return key if key >= 0 and (problem.offset == AT_KEY or spreads) else start
+
+
+def is_shallow(document: Any) -> bool:
+    level = [document]
+    for _ in range(limits.DATA_NESTING + 1):
+        level = [each for each in level if isinstance(each, dict | list)]
+        if not level:
+            return True
+        level = [inner for each in level for inner in (each.values() if isinstance(each, dict) else each)]
+    return False

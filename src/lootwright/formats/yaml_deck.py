@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from lootwright import limits
-from lootwright.errors import Problem
+from lootwright.errors import DeckError, Problem
 from lootwright.formats.document import JSON_LITERAL, Literal
 from lootwright.formats.syntax import Span, TextSource
 from lootwright.tables.origin import Finding, Path
@@ -17,6 +17,7 @@ from lootwright.tables.origin import Finding, Path
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _DUMPER: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _EMPTY: Any = object()
+_FILL_KEY, _FILL_DASH = 'Give it one, or write "" for empty text.', "Write something after the dash, or remove it."
 
 
 class YamlSource(TextSource):
@@ -33,6 +34,13 @@ class YamlSource(TextSource):
                 documents.append(self._value(event, 0))
         del self._events, self._anchors
         return documents[0] if documents and documents[0] is not _EMPTY else {}
+
+    def parse_data(self) -> Any:
+        """Another program's YAML, where a value may be empty. One that a comma or colon has cut is still a mistake."""
+        document = self.parse()
+        if faults := [each.problem for each in self.findings if each.problem.fix not in (_FILL_KEY, _FILL_DASH)]:
+            raise DeckError(faults)
+        return document
 
     def spans(self, paths: set[Path]) -> dict[Path, Span]:
         found: dict[Path, Span] = {}
@@ -132,7 +140,7 @@ class YamlSource(TextSource):
             if type(event) is yaml.SequenceEndEvent:
                 break
             if (value := self._value(event, depth)) is _EMPTY:
-                self._report("an empty value", "Write something after the dash, or remove it.", event)
+                self._report("an empty value", _FILL_DASH, event)
             else:
                 values.append(value)
         return values
@@ -171,7 +179,7 @@ class YamlSource(TextSource):
         if re.search(r"\btext: *\{ *$", self.text[max(0, _start(event) - 20) : _start(event)]):
             return "To YAML, a brace at the start opens a map: put the whole text in quotes."
         if not self._follows_comma(event):
-            return 'Give it one, or write "" for empty text.'
+            return _FILL_KEY
         if key.rstrip("%").isdigit():
             return "YAML ends a value at a comma: write numbers as 1000 or 0.5, and put text in quotes."
         return 'YAML ends a value at a comma: put the whole value in quotes, as in "max(1, level)".'

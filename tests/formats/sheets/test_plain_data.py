@@ -71,6 +71,23 @@ def test_a_null_item_is_no_drop_and_a_table_key_rolls(data):
     assert chances(deck, "imp") == {"opal": 0.5}
 
 
+def test_two_numbers_under_items_are_no_range(data):
+    assert chances(data("[{weight: 1, items: [7, 9]}, {weight: 1, items: [3]}]")) == {"7": 0.25, "9": 0.25, "3": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{gold: 1,000, gem: 5}", "has no value"),
+        ("gold: 1\ngold: 2", "twice"),
+        ("[" * 200 + '"a"' + "]" * 200, "nested"),
+    ],
+)
+def test_yaml_that_would_be_misread_is_refused(data, text, cause):
+    with pytest.raises(lw.DeckError, match=cause):
+        data(text)
+
+
 def test_what_always_drops_shares_no_pick(data):
     assert chances(data("imp: {guaranteed: [ash, horn]}")) == {"ash": 1, "horn": 1}
 

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from math import isclose
+from math import floor, isclose
 from typing import Any, NamedTuple
 
-from lootwright.balance.amending import Written, has_fractions, made_whole, write_back
+from lootwright.balance.amending import Written, has_fractions, has_whole_weights, made_whole, write_back
 from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Compound, Subject, figure, shown, subject_of
 from lootwright.balance.tuning.knobs import Knob, find_knob
 from lootwright.balance.tuning.search import solve
@@ -60,8 +60,7 @@ class Tuning(NamedTuple):
     @property
     def needs_whole(self) -> bool:
         """Whether the new weight has a fraction, where its file holds only whole numbers."""
-        sources = (each for each in self.untuned.sources if isinstance(each, Harvest))
-        return any(self.table in each.whole_weights for each in sources) and has_fractions(self.deck.tables[self.table])
+        return has_whole_weights(self.untuned, self.table) and has_fractions(self.deck.tables[self.table])
 
     def made_whole(self, way: str) -> "Tuning":
         """With the "nearest" whole weight, or with the table's weights multiplied to "scale"."""
@@ -151,7 +150,8 @@ def tune(
     before = measured(deck)
     old = new = getattr(knob.entry, knob.key).text
     if not isclose(before, target, rel_tol=EXACTNESS):
-        new = _answer(knob, trial, subject, measure, target, digits)
+        is_whole = knob.key == "weight" and not knob.is_plain and has_whole_weights(deck, knob.table)
+        new = _answer(knob, trial, subject, measure, target, digits, is_whole)
     tuned = knob.turned(deck, new)
     origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
     name = knob.entry.id or knob.entry.name
@@ -213,7 +213,9 @@ def _answer(
     measure: str,
     target: float,
     digits: int | None,
+    is_whole: bool,
 ) -> str:
+    """With `is_whole`, the number is one that a file holds whole inside a formula, and the nearest will do."""
     if measure != "mean" and target == 1 and knob.key == "weight" and isinstance(subject, Subject):
         raise UsageError(f"no weight makes {subject} certain", 'Write "chance: 100%" or "always: true" in its place.')
     if target == 0 and knob.is_plain and knob.before:  # 1/N never gets there
@@ -231,6 +233,9 @@ def _answer(
         if not knob.is_plain:
             other = f'Only the N in "{knob.before}N{knob.after}" was varied: choose another with --number, or --entry.'
         raise UsageError(f"no value for {knob} {wanted}", f"{fix} {other}")
+    if is_whole:
+        texts = [knob.text(each) for each in (floor(root) - 1, floor(root), floor(root) + 1) if each >= 0]
+        return min(texts, key=lambda text: abs((trial(text) or 0) - target))
     for length in range(1, 18):
         value = trial(knob.text(root, length))
         if value is not None and isclose(value, target, rel_tol=_TOLERANCE, abs_tol=0):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
 
 from lootwright.errors import UsageError
@@ -68,10 +69,15 @@ class _TableAmender:
         """Rows with no odds, or with ranges, are one entry where they give the same."""
         if self.part.odds and not self.is_by_range:
             return [self.part.rows[amendment.position]]
-        wanted = repr(self.table.entries[amendment.position].replace(weight=None))
-        read = self.reader.row_reader.entry
-        if not (rows := [row for row in self._used if repr(read(row, self.part.item, self.name)) == wanted]):
+        if not (rows := self._rows_giving.get(repr(self.table.entries[amendment.position].replace(weight=None)))):
             raise amendment.refused("it stands for a gap, for several rows, or for rows within a row")
+        return rows
+
+    @cached_property
+    def _rows_giving(self) -> dict[str, list[Row]]:
+        rows: dict[str, list[Row]] = {}
+        for row in self._used:
+            rows.setdefault(repr(self.reader.row_reader.entry(row, self.part.item, self.name)), []).append(row)
         return rows
 
     @property

@@ -13,8 +13,8 @@ VALUE = "value"  # that of a map's numbers, where nothing tells what they are
 GUESSED_WEIGHT = "weight?"  # where only their look does
 _ENDS = (("min", "max"), ("low", "high"), ("from", "to"), ("start", "end"), ("minimum", "maximum"))
 _FIELDS = (*ODDS, "to", "quantity", "min", "max", "picks")
-_WHOLE = re.compile("[0-9]{1,18}")
-_DROPS = re.compile(r"\b(?:drops?|loot|rewards?)\b")
+_WHOLE = re.compile(r"([0-9]{1,18})(?:\.0)?")
+DROPS = re.compile(r"\b(?:drops?|loot|rewards?)\b")
 
 
 def records_of(value: Any, keys: list[str]) -> list[Record] | None:
@@ -84,11 +84,11 @@ def _span(value: Any) -> str | None:
     """[1, 3] or {min: 1, max: 3}, as a sheet has it."""
     if isinstance(value, dict) and len(value) == 2:
         named = {key.lower(): each for key, each in value.items()}
-        ends = next(([named[low], named[high]] for low, high in _ENDS if named.keys() == {low, high}), [])
-        value = [int(each) if isinstance(each, str) and _WHOLE.fullmatch(each) else each for each in ends]
-    if isinstance(value, list) and len(value) == 2 and all(type(each) is int for each in value):
-        return str(value[0]) if value[0] == value[1] else f"{value[0]}-{value[1]}"
-    return None
+        value = next(([named[low], named[high]] for low, high in _ENDS if named.keys() == {low, high}), None)
+    if not isinstance(value, list) or len(value) != 2 or any(isinstance(each, dict | list) for each in value):
+        return None
+    low, high = (_WHOLE.fullmatch(str(each)) for each in value)
+    return (low[1] if low[1] == high[1] else f"{low[1]}-{high[1]}") if low and high else None
 
 
 def _zipped(value: Record) -> list[Record] | None:
@@ -132,7 +132,7 @@ def _numbers_heading(numbers: list[str], keys: list[str]) -> str:
     if len(numbers) > 1 and shapes.add_up([numbers]):
         return "weight"
     amounts = [amount.value for each in numbers if (amount := cells.any_amount(each))]
-    are_drops = any(_DROPS.search(words(key)) for key in keys[1:][-1:])
+    are_drops = any(DROPS.search(words(key)) for key in keys[1:][-1:])
     if max(amounts, default=2) <= 1 and any(0 < each < 1 for each in amounts):
         return "chance" if are_drops else VALUE
     return VALUE if are_drops and max(amounts, default=0) <= 100 else GUESSED_WEIGHT

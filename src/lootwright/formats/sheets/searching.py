@@ -1,0 +1,182 @@
+"""Finds the tables in a JSON or YAML document, however deep they lie, and what the keys beside each say about it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from lootwright.formats.sheets import shapes
+from lootwright.formats.sheets.headings import CHANCES, NO_DROP, ODDS, dice_in, meaning, words
+from lootwright.formats.sheets.records import DROPS, GUESSED_WEIGHT, KEY, VALUE, Record, is_cell, odds_key, records_of
+from lootwright.tables import Entry, Table
+
+# A deck's rules, but for those that a sheet has too, or whose names are common for data.
+DECK_RULES = {*Entry.KEYS, *Table.KEYS} - {"item", "table", "weight", "chance", "quantity", "tags", "id", "entries"}
+DECK_RULES -= {"picks", "cost", "data", "text", "values"}
+_LISTS = r"entries|items|results|outcomes|rows|options|choices|contents|prizes|cards|tables?|pools?|list"
+_HOLDS_ROWS = re.compile(
+    r"(?:(?:possible|loot|drop|roll|random|item|weighted) )*"
+    rf"(?:({_LISTS})|values|data|weights|chances|rates|probabilities|odds|drops|loot|rewards)"
+)
+_PICKS = re.compile(r"picks|rolls|draws|(?:num|number of) (?:rolls|picks|draws)|roll count")
+_ALWAYS = re.compile(r"\b(?:always|guaranteed|fixed)\b")
+_BEARS_ON_ODDS = re.compile(
+    r"pity|roll|pick|draw|pull|count|size|cards|unique|replace|condition|dic?e\b|formula"
+    r"|^(?:min|max|num)\b(?! (?:stack|level|hp))"
+)
+_TITLES = ("table", "item", "owner", "place", "id")
+_MOST_SETTINGS = 50  # beside one table
+
+
+@dataclass(eq=False)
+class Found:
+    names: list[str]  # of what it lies in, outermost first
+    rows: list[Record]  # under "subtable", a row has another Found
+    is_sure: bool  # that it is a random table, and not a list of something else
+    is_part: bool = False  # of the table of the same names, which rolls it with a chance
+    dice: list[str] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)  # keys that may bear on its odds
+
+
+def holds_rows(key: str) -> bool:
+    """Whether it only says that a table is under it, and so is no part of that table's name."""
+    return _HOLDS_ROWS.fullmatch(words(key)) is not None
+
+
+def tables_in(value: Any, names: list[str], keys: list[str], settings: Record) -> list[Found]:
+    """The outermost comes first. `keys` are as for records_of, and `settings` stand beside the value."""
+    if not _is_nested(keys[-1], value):
+        return []
+    records = records_of(value, keys)
+    if records and (odds := odds_key(records)) and not _are_owners(records, odds):
+        return _with_odds(records, odds, names, keys, settings)
+    if records and isinstance(value, list) and isinstance(value[0], list):  # rows with no headings
+        return [_table(records, names, settings, holds_rows(keys[-1]))]
+    inner = list(_in_list(value, names, keys) if isinstance(value, list) else _in_map(value, names, keys))
+    if any(each.is_sure for each in inner) or not records or (inner and not _is_listing(records[0])):
+        return inner
+    said = words(keys[-1]) if keys[1:] else ""
+    if _ALWAYS.search(said):
+        records = [{**record, "separate chance": "100%"} for record in records]
+    is_sure = _ALWAYS.search(said) or DROPS.search(said) or dice_in(keys[-1]) or _dice(settings)
+    return [_table(records, names, settings, bool(is_sure))]
+
+
+def _in_list(members: list[Any], names: list[str], keys: list[str]) -> Iterator[Found]:
+    for number, member in enumerate(members, 1):
+        title = _title(member) if isinstance(member, dict) else ""
+        needs_none = len(members) == 1 or (isinstance(member, dict) and len(member) == 1)
+        yield from tables_in(member, names if needs_none and not title else [*names, title or str(number)], keys, {})
+
+
+def _in_map(members: Record, names: list[str], keys: list[str]) -> list[Found]:
+    """A chance beside a lone table is the chance that it is rolled at all."""
+    nested, settings = [key for key, each in members.items() if _is_nested(key, each)], _settings(members)
+    found = []
+    for key in nested:
+        own = names if len(nested) == 1 and holds_rows(key) else [*names, key]
+        found += tables_in(members[key], own, [*keys, key], settings)
+    gate = next((key for key in settings if meaning(key) in CHANCES and odds_key([{key: settings[key]}])), None)
+    if gate is None or len(_outermost(found)) != 1:
+        return found
+    found[0].is_part, found[0].left_out = True, [key for key in found[0].left_out if key != gate]
+    return [Found(found[0].names, [{"subtable": found[0], gate: settings[gate]}], True), *found]
+
+
+def _with_odds(records: list[Record], odds: str, names: list[str], keys: list[str], settings: Record) -> list[Found]:
+    """A row that holds a table rolls it, as a tier of rarity does. A monster's drops are a table of their own."""
+    rows, inner = [], []
+    are_apart = meaning(odds) in CHANCES and not shapes.add_up([[str(record.get(odds, "")) for record in records]])
+    for number, record in enumerate(records, 1):
+        rows.append(row := dict(record))
+        if not (nested := [key for key, value in record.items() if _is_nested(key, value)]):
+            continue
+        own = [*names, _title(record) or str(record.get("roll", number))]
+        about = {key: value for key, value in _settings(record).items() if key != odds and meaning(key) != "quantity"}
+        for key in nested:
+            found = tables_in(record[key], [*own, key], [keys[0], key], about)
+            if not found or not (holds_rows(key) or key == "result" or found[0].is_sure):
+                continue
+            inner += found
+            del row[key]
+            if "subtable" in row or len(_outermost(found)) > 1 or (DROPS.search(words(key)) and _title(record)):
+                continue
+            for picks in (key for key in about if _PICKS.fullmatch(words(key))):
+                del row[picks]
+            row["subtable"] = found[0]
+            found[0].names, found[0].is_sure, found[0].is_part = own, True, are_apart
+            if are_apart:  # it may be asked about alone, and then has its chance
+                inner.append(Found(own, [{"subtable": found[0], odds: record.get(odds)}], True))
+    is_told = any(meaning(word) in ODDS or DROPS.search(word) for key in keys[1:] for word in words(key).split())
+    return [_table(rows, names, settings, is_told or odds not in (GUESSED_WEIGHT, VALUE)), *inner]
+
+
+def _table(records: list[Record], names: list[str], settings: Record, is_sure: bool) -> Found:
+    table, odds = Found(names, records, is_sure, dice=_dice(settings)), odds_key(records) or ""
+    for key, value in settings.items():
+        if _dice({key: value}):
+            continue
+        if _PICKS.fullmatch(words(key)):
+            table.rows = [{**record, "picks": value} for record in table.rows]
+        elif NO_DROP.search(words(key)) and meaning(key) == meaning(odds) == "weight":
+            naming = next((each for each in records[0] if meaning(each) in ("item", "item id")), next(iter(records[0])))
+            table.rows = [*table.rows, {naming: "nothing", odds: value}]
+        else:
+            table.left_out.append(key)
+    table.left_out += dict.fromkeys(key for record in records for key in record if key in DECK_RULES)
+    return table
+
+
+def _is_nested(key: str, value: Any) -> bool:
+    """Two numbers are a range, unless the key says that they are items."""
+    if not is_cell(value):
+        return True
+    holder = _HOLDS_ROWS.fullmatch(words(key)) if isinstance(value, list) else None
+    return bool(holder and holder[1])
+
+
+def _settings(members: Record) -> Record:
+    """Those of a map's plain values that may bear on the odds of a table in it."""
+    plain = (key for key, value in members.items() if not _is_nested(key, value) and value not in (None, ""))
+    return {key: members[key] for key in islice(filter(_may_bear_on_odds, plain), _MOST_SETTINGS)}
+
+
+def _may_bear_on_odds(key: str) -> bool:
+    return meaning(key) in (*ODDS, "unclear") or key in DECK_RULES or _BEARS_ON_ODDS.search(words(key)) is not None
+
+
+def _are_owners(records: list[Record], odds: str) -> bool:
+    """A monster's "drop chance", or a table's "die", is about the rows beside it, and not about that record."""
+    is_drop_chance = meaning(odds) != "weight" and DROPS.search(words(odds))
+    is_about_rows = is_drop_chance or _dice({odds: records[0].get(odds)})
+    return bool(is_about_rows) and all(_title(record) and _has_rows(record) for record in records)
+
+
+def _is_listing(record: Record) -> bool:
+    """Whether it is a thing with a name, whose lists are about it, as against an owner of tables."""
+    return not _has_rows(record) and any(is_cell(value) for key, value in record.items() if key not in (KEY, "name"))
+
+
+def _has_rows(record: Record) -> bool:
+    return any(_is_nested(key, value) and holds_rows(key) for key, value in record.items())
+
+
+def _outermost(tables: list[Found]) -> list[Found]:
+    rolled = {id(row["subtable"]) for each in tables for row in each.rows if "subtable" in row}
+    return [each for each in tables if id(each) not in rolled]
+
+
+def _dice(settings: Record) -> list[str]:
+    said = {key: value for key, value in settings.items() if re.search(r"dic?e|roll(?!s)|formula", key.lower())}
+    texts = (f"d{value}" if key.lower() == "die" and type(value) is int else value for key, value in said.items())
+    return [text for text in texts if isinstance(text, str) and dice_in(text)]
+
+
+def _title(record: Record) -> str:
+    texts = {key: str(value) for key, value in record.items() if type(value) in (str, int) and value != ""}
+    ranked = [key for role in _TITLES for key in texts if meaning(key) == role]
+    ids = [key for key in texts if key.lower().endswith("id")]
+    loose = [key for key in texts if isinstance(record[key], str) and len(texts[key]) < 60 and not meaning(key)]
+    return next((texts[key] for key in [KEY, *ranked, *ids, *loose] if key in texts), "")
