@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -10,10 +11,11 @@ from contextlib import suppress
 from typing import Any
 
 from lootwright import limits
-from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.errors import DeckError, LootwrightError, Place, Problem, UsageError
 from lootwright.files import decode, read_bytes
 from lootwright.formats.document import JSON_LITERAL, Literal
 
+_ASIDE = re.compile(r"/\.|/node_modules/")  # hidden files, such as those that macOS adds to a zip, and others' code
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 
 
@@ -27,7 +29,7 @@ class Bundle:
     def names(self, suffixes: tuple[str, ...] = (".json",)) -> list[str]:
         found, seen = [], 0
         for folder, inner, files in os.walk(self.path):
-            inner[:] = [each for each in inner if not each.startswith(".")]
+            inner[:] = [each for each in inner if not _ASIDE.search(f"/{each}/")]
             seen += len(files) + 1
             _check_count(self.path, seen)
             relative = os.path.relpath(folder, self.path).replace(os.sep, "/")
@@ -42,16 +44,21 @@ class Bundle:
         return os.path.join(self.path, name)
 
     def document(self, name: str) -> Any:
-        data = self.read(name)
+        return parse_document(self.counted(self.read(name)), self.label(name))
+
+    def counted(self, data: bytes) -> bytes:
+        """For all that is parsed, which has a limit."""
         self.unpacked += len(data)
         check_size(self.path, self.unpacked)
-        return parse_document(data, self.label(name))
+        return data
 
-    def holds(self, names: Iterable[str], is_wanted: Callable[[Any], bool]) -> Iterator[str]:
-        """Those of the files that parse to such a document."""
+    def holds(
+        self, names: Iterable[str], is_wanted: Callable[[Any], bool], clue: re.Pattern[bytes] | None = None
+    ) -> Iterator[str]:
+        """Those of the files that parse to such a document. Only those with the clue are parsed."""
         for name in names:
-            with suppress(DeckError):
-                if is_wanted(self.document(name)):
+            with suppress(LootwrightError):
+                if (clue is None or has_clue(self.read(name), clue)) and is_wanted(self.document(name)):
                     yield name
 
     def read(self, name: str) -> bytes:
@@ -76,6 +83,11 @@ class ZipBundle(Bundle):
                 f"{self.label(name)}: larger than the limit of {limits.FILE_BYTES // 2**20} MB", "Split it."
             )
         return unzip(self.archive, self.members[name], self.path)
+
+
+def has_clue(data: bytes, clue: re.Pattern[bytes]) -> bool:
+    """A search for ASCII that is far quicker than parsing. Without its zeros, UTF-16 matches too."""
+    return clue.search(data.replace(b"\0", b"")) is not None
 
 
 def open_zip(data: bytes, name: str) -> zipfile.ZipFile:
@@ -132,8 +144,7 @@ def parse_json(data: bytes, name: str) -> Any:
 
 
 def _ending_in(suffixes: tuple[str, ...], names: Iterable[str]) -> list[str]:
-    """Without the hidden copies that macOS adds to a zip."""
-    return sorted(each for each in names if each.lower().endswith(suffixes) and "/." not in f"/{each}")
+    return sorted(each for each in names if each.lower().endswith(suffixes) and not _ASIDE.search(f"/{each}"))
 
 
 def _check_count(name: str, files: int) -> None:

@@ -151,3 +151,35 @@ def test_a_table_that_rolls_itself_twice_need_not_be_named(world):
     again = text("T", 4, type=1, collection="RollTable")
     deck = world("1d4", text("a", 1, 3), again, again)
     assert deck.odds(deck.table_name())["a"].mean == pytest.approx(1.5)
+
+
+@pytest.mark.parametrize(
+    ("written", "item", "mean"),
+    [
+        ("@UUID[Compendium.my.gear.Item.a1]{Rope}", "Rope", 1),
+        ("@Compendium[my.gear.St. Elmo's fire]", "St. Elmo's fire", 1),
+        ("@Item[Rope] or @UUID[Item.gone]", "Rope or gone", 1),
+        ("Fall &amp;Reference[condition=prone apply=false]", "Fall prone", 1),
+        ("&Reference[prone]{Knocked down}", "Knocked down", 1),
+        ("Take [[/damage 2d6[fire]]]{a burn}", "Take a burn", 1),
+        ("@Damage[(2d6)[fire]]{Flames}", "Flames", 1),
+        ("<p>[[2d4]] @UUID[Actor.a1]{rats}</p>", "rats", 5),
+        ("[[/r 2d4]]{2d4} rats", "rats", 5),
+        ("[[/r 2d4]]{2d4 rats}", "rats", 5),
+        ("[[/r 2d4]]{Some} rats", "Some rats", 1),
+        ("[[2d4]] x 10 gp", "gp", 50),
+        ("[[3]] rats", "rats", 3),
+        ("[[1d4]] days of rain", "[[1d4]] days of rain", 1),
+        ("Potion (large)<p>× [[1d4 + 1]]</p>", "Potion (large)", 3.5),
+        (7, "7", 1),
+    ],
+)
+def test_links_and_labels_read_as_a_player_sees_them(world, written, item, mean):
+    odds = world("1", text(written, 1)).odds("T")
+    assert {name: odds[name].mean for name in odds} == {item: pytest.approx(mean)}
+
+
+def test_a_helper_takes_no_table_s_name(world):
+    other = {"name": "T#1", "formula": "1", "results": [text("x", 1)]}
+    deck = world("1", text("a", 1), text("b", 1), others=[other])
+    assert (chances(deck), list(deck.odds("T#1"))) == ({"a": 1, "b": 1}, ["x"])
