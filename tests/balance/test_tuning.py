@@ -153,7 +153,7 @@ def test_write_leaves_alone_a_changed_file_and_other_formats(write):
         tuning.write()
     assert path.read_bytes() == b"# new\n" + GAME.encode()
     with pytest.raises(UsageError, match="by hand"):
-        lw.tune(lw.load(write("item,weight\na,1\nb,9\n", "t.csv")), None, "a", chance="25%").write()
+        lw.tune(lw.load(write('{"a": 1, "b": 9}', "t.json")), None, "a", chance="25%").write()
 
 
 ALIASED = """tables:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from lootwright.formats.sheets.grid import Number
@@ -77,6 +78,7 @@ def any_amount(cell: str) -> Amount | None:
     return amount(cell, ".") or amount(cell, ",")
 
 
+@lru_cache(maxsize=4096, typed=True)
 def amount(cell: str, mark: str) -> Amount | None:
     """A number, 25%, 1/128 or 1 in 128."""
     if cell.isascii() and cell.isdigit() and len(cell) < 40:

@@ -94,6 +94,7 @@ def alters_dice(text: str) -> bool:
     return _ALTERED.search(plain(text[:200])) is not None
 
 
+@lru_cache(maxsize=4096)
 def words(heading: str) -> str:
     """Lower case, with spaces between words however they were joined."""
     return " ".join(re.findall(r"[^\W_]+|[%#]", plain(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", heading))))
