@@ -41,10 +41,9 @@ class Node:
         return isinstance(self.event, yaml.AliasEvent)
 
     def member(self, key: str | int) -> "Node | None":
-        named = (
-            (getattr(each.key.event, "value", None) if each.key else at, each) for at, each in enumerate(self.members)
-        )
-        return next((each for name, each in named if name == key), None)
+        if isinstance(key, int):
+            return self.members[key] if 0 <= key < len(self.members) and not self.members[key].key else None
+        return next((each for each in self.members if each.key and getattr(each.key.event, "value", None) == key), None)
 
     def walk(self) -> Iterator["Node"]:
         if self.key:
