@@ -2,6 +2,7 @@
 
 import random
 import warnings
+from itertools import accumulate
 
 import Fortuna
 import numpy
@@ -20,12 +21,11 @@ def samplers():
     weights = {size: numpy.random.default_rng(size).uniform(0.001, 0.999, size) for size in (16, 1_000, 1_000_000)}
     for size in (16, 1_000):
         names = {"ours": lw.AliasTable(weights[size], 1), "peer": vose.Sampler(weights[size])}
-        compare(f"one draw, {size:,} weights", ("ours.draw()", names), {"vose": ("peer.sample()", names)}, 1.5)
+        compare(f"one draw, {size:,} weights", ("ours.draw()", names), {"vose": ("peer.sample()", names)}, 1.8)
     for size, each in weights.items():
         names = {"ours": lw.AliasTable(each, 1), "vose": vose.Sampler(each), "urn": DiscreteAliasUrn(each)}
         peers = {"vose": ("vose.sample(k=100_000)", names), "SciPy": ("urn.rvs(100_000)", names)}
-        target = 2 if size > 1_000 else 3
-        compare(f"batch draws, {size:,} weights, each", ("ours.draws(100_000)", names), peers, target, 100_000)
+        compare(f"batch draws, {size:,} weights, each", ("ours.draws(100_000)", names), peers, 5, 100_000)
     for size in (1_000, 1_000_000):
         names = {"lw": lw, "vose": vose, "Urn": DiscreteAliasUrn, "weights": weights[size]}
         peers = {"vose": ("vose.Sampler(weights)", names), "SciPy": ("Urn(weights)", names)}
@@ -76,7 +76,7 @@ def rolls():
         "Fortuna": ("[item for _ in range(3) if (item := fortuna())]", names),
         "random.choices": ("[choices(*pool)[0] for pool in choices(lists, (40, 20, 20, 20), k=3) if pool]", names),
     }
-    compare("`dealer.roll`, 3 picks over nothing and three tables of 20", ("dealer.roll('top')", names), peers, 10)
+    compare("`dealer.roll`, 3 picks over nothing and three tables of 20", ("dealer.roll('top')", names), peers, 12)
     formulas, fixed = best_times(("dealer.roll('scaled', level=1)", names), ("dealer.roll('top')", names))
     ratio = formulas / fixed
     report("the same, with formulas for weights", formulas, "", f"{ratio:.1f}× the fixed", "at most 3×", ratio <= 3)
@@ -126,7 +126,7 @@ def state():
     names = {"dealer": deck.dealer(1), "plain": PlainBanner(), "tuned": TunedBanner()}
     ours = ("dealer.roll('pull')", names)
     compare("a pity pull", ours, {"Python with random.choices": ("plain.pull()", names)}, 5)
-    compare("a pity pull", ours, {"Python with random.random": ("tuned.pull()", names)}, 5)
+    compare("a pity pull", ours, {"Python with random.random": ("tuned.pull()", names)}, 2)
 
     for size in (10, 1_000, 100_000):
         stock = [1 + card % 3 for card in range(size)]
@@ -139,9 +139,62 @@ def state():
     (seconds,) = best_times(("deck.dealer(42)", names))
     report("a new dealer, for that deck", seconds, target="2 µs", met=seconds < 2e-6)
 
+    small, large = best_times(_alternating_drain(1_000), _alternating_drain(10_000))
+    name = "a pool of 10,000, drained while an input alternates"
+    report(name, large, "", f"{large / small:.1f}× a tenth of it", "at most 13×", large <= 13 * small)
+
+
+def _alternating_drain(size):
+    cards = [Entry(f"card {card}", weight=f"{1 + card % 5} + level", stock=1) for card in range(size)]
+    deck = lw.Deck({"pool": Table(cards)}, {"level": 1})
+
+    def drain():
+        dealer = deck.dealer(1)
+        for draw in range(size):
+            dealer.roll("pool", level=draw % 2)
+
+    return drain
+
+
+def constraints():
+    """Beside the loop that a game would write: draw, and draw again until the result is allowed."""
+    items, weights = [f"item {n}" for n in range(40)], [1 + n % 7 for n in range(40)]
+    totals = list(accumulate(weights))
+
+    def distinct():
+        chosen = []
+        while len(chosen) < 4:
+            if (item := random.choices(items, cum_weights=totals)[0]) not in chosen:
+                chosen.append(item)
+        return chosen
+
+    deck = lw.Deck({"top": Table(dict(zip(items, weights, strict=True)), picks=4, distinct=True)})
+    compare("4 `distinct` picks of 40", ("dealer.roll()", {"dealer": deck.dealer(1)}), {"a retry loop": distinct}, 2)
+
+    bodies, weapons, hats = ([f"{kind} {n}" for n in range(8)] for kind in ("body", "weapon", "hat"))
+    allowed = {body: weapons[n : n + 4] for n, body in enumerate(bodies) if n % 2}
+    totals_of_8 = totals[:8]
+
+    def card():
+        body = random.choices(bodies, cum_weights=totals_of_8)[0]
+        while (weapon := random.choices(weapons, cum_weights=totals_of_8)[0]) not in allowed.get(body, weapons):
+            pass
+        return {"body": body, "weapon": weapon, "hat": random.choices(hats, cum_weights=totals_of_8)[0]}
+
+    def table(names):
+        limits = [{"weapon": allowed[name]} if name in allowed else None for name in names]
+        return [Entry(name, weight, limits=own) for name, weight, own in zip(names, weights, limits, strict=False)]
+
+    slots = {"body": table(bodies), "weapon": table(weapons), "hat": table(hats)}
+    deck = lw.Deck({"enemy": Table(slots={name: name for name in slots}), **slots})
+    compare(
+        "a card of three slots, with limits", ("dealer.roll()", {"dealer": deck.dealer(1)}), {"a retry loop": card}, 2
+    )
+
 
 if __name__ == "__main__":
     heading()
     samplers()
     rolls()
     state()
+    constraints()

@@ -238,3 +238,16 @@ def test_threads_wait_for_a_roll_that_is_in_the_games_code():
     with ThreadPoolExecutor(6) as threads:
         drawn = list(threads.map(dealer.pick, ["slow", "pool"] * 200))
     assert (sorted(drawn), set(most)) == (list(range(400)), {1})
+
+
+def test_a_pool_drained_under_several_inputs_deals_as_a_fresh_dealer_would():
+    cards = [lw.Entry(f"card {n}", weight=f"left * ({n % 5} + level)", stock=1 + n % 3) for n in range(40)]
+    deck = lw.Deck({"pool": lw.Table(cards, refill="empty")}, {"level": 1})
+    dealer = deck.dealer(3)
+    for draw in range(400):
+        level = 1 + (draw % 3 if draw < 200 else draw // 70)
+        fresh = deck.dealer(saved=dealer.save())
+        drops = dealer.roll("pool", level=level)
+        assert drops == fresh.roll("pool", level=level)
+        if draw % 17 == 0 and dealer.left("pool")[drops[0].name] == 0:
+            dealer.put_back("pool", drops[0])

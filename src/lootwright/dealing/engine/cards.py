@@ -1,7 +1,7 @@
 """The slots of a card that is being filled, and what of the earlier parts can matter to the later ones."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.dealing.engine.handing import hands_of
@@ -24,8 +24,6 @@ class Reach(NamedTuple):
 class Seat:
     """One slot of a card that is being filled. Its guard leads on to the next slot, or to the outer card's."""
 
-    __slots__ = ("card", "fitting", "guard", "inputs", "reach", "slot", "table")
-
     def __init__(self, card: CompiledTable, index: int, inputs: Scope, inside: Guard, ahead: "Seat | None") -> None:
         self.card = card
         self.slot: str = card.slots[index][0]
@@ -35,9 +33,9 @@ class Seat:
             inside, self.slot, ahead, hands_of(card, self.slot) if card.slot_inputs else ()
         )
         self.reach: Reach = reaches(card)[index]
-        # What has been taken when the rest was found to fit; None if that could change with the dealer.
+        # The keys of what had been taken when the rest was found to fit; None if that could change with the dealer.
         is_steady = not (card.reaches_state or card.calls_functions) and (ahead is None or ahead.fitting is not None)
-        self.fitting: set[Taken] | None = set() if is_steady else None
+        self.fitting: set[Any] | None = set() if is_steady else None
 
 
 def open_card(card: CompiledTable, inputs: Scope, guard: Guard | None, taken: Taken) -> tuple[Seat, Taken | Refusal]:
@@ -45,7 +43,7 @@ def open_card(card: CompiledTable, inputs: Scope, guard: Guard | None, taken: Ta
     assert card.card is not None
     guard = guard or guards.NO_GUARD
     recent = card.opened
-    if recent is not None and recent[0] is inputs and recent[1] is guard and recent[2] == taken:
+    if recent is not None and recent[0] is inputs and recent[1] is guard and _is_same(recent[2], taken):
         return recent[3], recent[4]
     check_nesting(card, len(guard.cards) + 1)
     slots = reaches(card)[0].slots
@@ -56,9 +54,16 @@ def open_card(card: CompiledTable, inputs: Scope, guard: Guard | None, taken: Ta
     seat = guard.ahead
     for index in range(len(card.slots) - 1, -1, -1):
         seat = Seat(card, index, inputs, inside, seat)
+    if isinstance(outcome, Taken) and card.distinct is None:
+        opened: Taken = outcome
+        opened.start_remembering()
     card.opened = (inputs, guard, taken, seat, outcome)
     assert seat is not None
     return seat, outcome
+
+
+def _is_same(one: Taken, other: Taken) -> bool:
+    return one is other or bool(one.key() == other.key())
 
 
 def check_nesting(card: CompiledTable, depth: int) -> None:

@@ -6,7 +6,7 @@ is () for nothing, (value,), or None if it depends on dice. What has been handed
 
 from typing import Any
 
-from lootwright.dealing.program.guards import Guard, Taken
+from lootwright.dealing.program.guards import Guard, Taken, in_slot
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.formulas import arithmetic
 from lootwright.tables.parts import Reading
@@ -14,7 +14,8 @@ from lootwright.tables.parts import Reading
 
 def handed_down(guard: Guard, entry: CompiledEntry, inputs: Scope) -> Guard:
     """Below an entry for a table, whose data reaches the part."""
-    return Guard(*guard[:9], tuple([(it, _given(entry, it.key, inputs, above)) for it, above in guard.hands]))
+    hands = tuple([(it, _given(entry, it.key, inputs, above)) for it, above in guard.hands])
+    return in_slot(guard, guard.slot, guard.ahead, hands)
 
 
 def with_part(guard: Guard, taken: Taken, entry: CompiledEntry, inputs: Scope) -> Taken:

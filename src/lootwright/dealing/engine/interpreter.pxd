@@ -2,6 +2,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 from lootwright.dealing.engine.liveness cimport Liveness
 from lootwright.dealing.state.dealer_state cimport DealerState, TableState
+from lootwright.dealing.engine.cards cimport Seat, open_card
+from lootwright.dealing.program.guards cimport Guard, Taken, admit_entry, close_distinct, open_distinct, through
 from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 from lootwright.dealing.program.placed_formula cimport PlacedFormula
 from lootwright.dealing.engine.picker cimport Picker
@@ -13,32 +15,35 @@ from lootwright.tables.drop cimport Drop
 cdef Py_ssize_t _NO_CAP, _SHALLOW, _DEEPEST, _MOST_DROPS, _MOST_STEPS, _MOST_PICKS
 cdef uint64_t _MOST_NUMBERS
 cdef bint IN_PYTHON
-cdef object _NOTHING_TAKEN, _ONE
+cdef object _ONE
+cdef Taken _NOTHING_TAKEN
+cdef Guard _NO_GUARD
 
 @cython.final
 cdef class Roll:
-    cdef object _dealer, _taken
+    cdef object _dealer
+    cdef Taken _taken
     cdef DealerState _state
     cdef Stream _stream
     cdef uint64_t _first_number
     cdef Py_ssize_t _steps, _drops, _depth, _cards
     cdef bint _explaining, _is_watched
 
-    cdef list _run(self, dealer, DealerState state, Stream stream, CompiledTable table, dict inputs, guard, bint explaining, list out)
-    cdef inline int _nested(self, CompiledTable table, dict inputs, guard, list out, Py_ssize_t cap) except -1
+    cdef list _run(self, dealer, DealerState state, Stream stream, CompiledTable table, dict inputs, Guard guard, bint explaining, list out)
+    cdef inline int _nested(self, CompiledTable table, dict inputs, Guard guard, list out, Py_ssize_t cap) except -1
     @cython.locals(table_state=TableState, start=Py_ssize_t, drop=Drop)
-    cdef int _table(self, CompiledTable table, dict inputs, guard, list out, Py_ssize_t cap) except -1
+    cdef int _table(self, CompiledTable table, dict inputs, Guard guard, list out, Py_ssize_t cap) except -1
     @cython.locals(weights=Weights, picker=Picker, race=Race, outer=Stream, entry=CompiledEntry, scope=dict, budget=int64_t, rate=double,
                    number=Py_ssize_t, index=Py_ssize_t, succeeds=bint)
-    cdef int _entries(self, CompiledTable table, TableState table_state, dict inputs, guard, list out, Py_ssize_t cap) except -1
+    cdef int _entries(self, CompiledTable table, TableState table_state, dict inputs, Guard guard, list out, Py_ssize_t cap) except -1
     cdef int64_t _picks(self, CompiledTable table, dict scope) except -1
     @cython.locals(start=Py_ssize_t)
-    cdef inline int _hit(self, CompiledEntry entry, Picker picker, Race race, dict inputs, dict scope, guard, list out, Py_ssize_t cap,
+    cdef inline int _hit(self, CompiledEntry entry, Picker picker, Race race, dict inputs, dict scope, Guard guard, list out, Py_ssize_t cap,
                   Py_ssize_t number, double rate) except -1
     @cython.locals(drop=Drop)
-    cdef inline int _give(self, CompiledEntry entry, dict inputs, dict scope, guard, list out, Py_ssize_t cap) except -1
+    cdef inline int _give(self, CompiledEntry entry, dict inputs, dict scope, Guard guard, list out, Py_ssize_t cap) except -1
     @cython.locals(start=Py_ssize_t, times=Py_ssize_t, index=Py_ssize_t, _=Py_ssize_t)
-    cdef int _roll_child(self, CompiledEntry entry, CompiledTable child, quantity, dict inputs, dict scope, guard, list out,
+    cdef int _roll_child(self, CompiledEntry entry, CompiledTable child, quantity, dict inputs, dict scope, Guard guard, list out,
                          Py_ssize_t cap) except -1
     @cython.locals(drop=Drop)
     cdef inline Drop _new_drop(self, CompiledEntry entry, quantity)
@@ -48,10 +53,10 @@ cdef class Roll:
     cdef int _pass_down(self, CompiledEntry entry, list out, Py_ssize_t start, dict scope) except -1
     @cython.locals(start=Py_ssize_t, below=CompiledEntry)
     cdef int _follow(self, CompiledEntry entry, dict inputs, dict scope, list out, Py_ssize_t cap) except -1
-    @cython.locals(drop=Drop, card=CompiledEntry, child=CompiledTable, parts=list, given=dict)
-    cdef int _card(self, CompiledTable table, dict inputs, dict scope, guard, list out) except -1
+    @cython.locals(drop=Drop, card=CompiledEntry, child=CompiledTable, parts=list, given=dict, seat=Seat, search=Liveness, filled=dict)
+    cdef int _card(self, CompiledTable table, dict inputs, dict scope, Guard guard, list out) except -1
     cdef int _switch(self, Stream stream) except -1
-    cdef int _read(self, CompiledTable card, str slot, list parts, dict scope, seat) except -1
+    cdef int _read(self, CompiledTable card, str slot, list parts, dict scope, Seat seat) except -1
     @cython.locals(values=dict, read=dict, part=Drop)
     cdef int _finish(self, Drop drop, CompiledEntry entry, dict scope) except -1
     cdef bint _take(self, outcome) except -1

@@ -4,12 +4,13 @@ from typing import Any
 
 from lootwright import limits
 from lootwright.dealing.engine import cards, handing
+from lootwright.dealing.engine.cards import Seat, open_card
 from lootwright.dealing.engine.depth import DEEPEST, SHALLOW, deep_stack, too_deep
 from lootwright.dealing.engine.liveness import Liveness
 from lootwright.dealing.engine.picker import Picker
 from lootwright.dealing.engine.race import Race
 from lootwright.dealing.program import guards
-from lootwright.dealing.program.guards import Guard
+from lootwright.dealing.program.guards import Guard, Taken, admit_entry, close_distinct, open_distinct, through
 from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import Weights
@@ -35,6 +36,7 @@ _MOST_STEPS = limits.STEPS
 _MOST_PICKS = limits.PICKS
 _MOST_NUMBERS = limits.RANDOM_NUMBERS
 _NOTHING_TAKEN = guards.NOTHING_TAKEN
+_NO_GUARD = guards.NO_GUARD
 
 
 @cython.no_gc
@@ -59,7 +61,7 @@ class Roll:
         self._is_watched: PythonOnly[bool] = explaining or state.hooks is not None
         self._stream = stream
         self._explaining: PythonOnly[bool] = explaining
-        self._taken: guards.Taken = _NOTHING_TAKEN
+        self._taken: Taken = _NOTHING_TAKEN
         self._first_number: int = stream._counter
         self._steps = self._drops = self._depth = self._cards = 0
         self._table(table, inputs, guard, out, _NO_CAP)
@@ -124,7 +126,7 @@ class Roll:
         budget = table.fixed_picks if table.fixed_picks >= 0 else self._picks(table, scope)
         weights = self._state.weights(table, table_state, scope, False)
         if table.distinct is not None:
-            guard, self._taken = guards.open_distinct(guard or guards.NO_GUARD, self._taken, table)
+            guard, self._taken = open_distinct(_NO_GUARD if guard is None else guard, self._taken, table)
         picker: Picker | None = None  # needed only if an entry that has a weight or chance may yet not be live
         if table.needs_checks or guard is not None or self._is_watched or self._state.is_overridden:
             picker = Picker.__new__(Picker)  # compiled, this costs a fraction of a call
@@ -177,7 +179,7 @@ class Roll:
         if table.is_stable and outer is not None:
             self._switch(outer)
         if table.distinct is not None and guard is not None:
-            self._taken = guards.close_distinct(guard, self._taken)
+            self._taken = close_distinct(guard, self._taken)
         return 0
 
     def _switch(self, stream: Stream) -> int:
@@ -237,7 +239,7 @@ class Roll:
         self._step(entry.owner)
         if entry.child is None and entry.serial < 0:  # `nothing` may still bring limits
             if guard is not None:
-                self._take(guards.admit_entry(guard, self._taken, entry))
+                self._take(admit_entry(guard, self._taken, entry))
             return 0
         quantity = entry.fixed_quantity if entry.quantity is None else entry.quantity.value(scope, self._stream)
         if quantity is not _ONE and quantity < 1:
@@ -250,7 +252,7 @@ class Roll:
         if entry.values or entry.text is not None:
             self._finish(drop, entry, scope)
         if guard is not None:
-            self._take(guards.admit_entry(guard, self._taken, entry))
+            self._take(admit_entry(guard, self._taken, entry))
         out.append(drop)
         return 0
 
@@ -271,9 +273,9 @@ class Roll:
         if entry.inputs:
             inputs = entry.child_inputs(inputs, scope)
         if guard is not None:
-            guard = guards.through(guard, entry)
+            guard = through(guard, entry)
         elif entry.needs_guard:
-            guard = guards.through(guards.NO_GUARD, entry)
+            guard = through(_NO_GUARD, entry)
         times: int = 1 if quantity is _ONE else min(quantity, _MOST_STEPS)
         for _ in range(times):
             if len(out) >= cap:
@@ -291,10 +293,10 @@ class Roll:
         quantity = card.fixed_quantity if card.quantity is None else card.quantity.value(scope, self._stream)
         if quantity is not _ONE and quantity < 1:
             return 0
-        seat: cards.Seat | None = None
+        seat: Seat | None = None
         if guard is not None or not table.is_surely_live or self._state.is_overridden:
-            seat, outcome = cards.open_card(table, inputs, guard, self._taken)
-            if isinstance(outcome, guards.Refusal):
+            seat, outcome = open_card(table, inputs, guard, self._taken)
+            if not isinstance(outcome, Taken):
                 return 0  # a filter, `distinct` or a limit rules out the card itself
             self._taken = outcome
         self._cards += 1
@@ -308,7 +310,8 @@ class Roll:
             parts: list[Drop] = []
             self._step(child)
             if seat is not None:
-                Liveness(self._state).must_fit(table, seat, self._taken)
+                search: Liveness = Liveness.__new__(Liveness)
+                search._start(self._state).must_fit(table, seat, self._taken)
             given = table.inputs_of(slot, inputs, scope) if table.slot_inputs and slot in table.slot_inputs else inputs
             self._nested(child, given, None if seat is None else seat.guard, parts, _NO_CAP)
             filled[slot] = parts
@@ -320,11 +323,11 @@ class Roll:
         if card.values or card.text is not None:
             self._finish(drop, card, scope)
         if guard is not None or self._taken is not _NOTHING_TAKEN:
-            self._taken = self._taken.within(guard or guards.NO_GUARD)
+            self._taken = self._taken.within(_NO_GUARD if guard is None else guard)
         out.append(drop)
         return 0
 
-    def _read(self, card: CompiledTable, slot: str, parts: list[Drop], scope: Scope, seat: cards.Seat | None) -> int:
+    def _read(self, card: CompiledTable, slot: str, parts: list[Drop], scope: Scope, seat: Seat | None) -> int:
         """Add to a card's scope what its formulas read of this slot."""
         try:
             for reading in card.readings:
@@ -372,10 +375,10 @@ class Roll:
                 if IN_PYTHON:
                     twin.path = (Step(table.name, drop.name, "kept"),) if self._explaining else ()
 
-    def _take(self, outcome: guards.Taken | guards.Refusal) -> bool:
-        if isinstance(outcome, guards.Taken):
+    def _take(self, outcome: Taken | guards.Refusal) -> bool:
+        if isinstance(outcome, Taken):
             self._taken = outcome
-        return isinstance(outcome, guards.Taken)
+        return isinstance(outcome, Taken)
 
     def _new_drop(self, entry: CompiledEntry, quantity: Any) -> Drop:
         self._drops += 1

@@ -7,12 +7,17 @@ from lootwright.dealing.engine import handing
 from lootwright.dealing.engine.cards import Seat, clash, open_card, outlook
 from lootwright.dealing.engine.depth import DEEPEST, SHALLOW, deep_stack, too_deep
 from lootwright.dealing.program import guards
-from lootwright.dealing.program.guards import Guard, Refusal, Taken
+from lootwright.dealing.program.guards import Guard, Refusal, Taken, admit_entry, through
 from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import value_key
 from lootwright.dealing.state.dealer_state import DealerState, TableState
 from lootwright.portable import IN_PYTHON
+
+try:
+    import cython
+except ImportError:
+    from lootwright import uncompiled as cython  # type: ignore[no-redef]
 
 Spent = tuple[
     CompiledEntry, ...
@@ -21,6 +26,8 @@ _SHALLOW = SHALLOW
 _DEEPEST = DEEPEST
 
 
+@cython.freelist(8)
+@cython.cclass
 class Liveness:
     """One search for a way to go on; make a new one for each question.
 
@@ -29,11 +36,15 @@ class Liveness:
     """
 
     def __init__(self, state: DealerState) -> None:
+        self._start(state)
+
+    def _start(self, state: DealerState) -> "Liveness":
         self._state = state
         self._tried: set[Hashable] | None = None
         self._depth = 0
         self.refusals: tuple[Refusal, ...] = ()  # the first few that limits caused
         self.blocked: tuple[int, Seat] | None = None  # the furthest slot that was reached
+        return self
 
     def entry(
         self, entry: CompiledEntry, inputs: Scope, scope: Scope | None, guard: Guard | None, taken: Taken, spent: Spent
@@ -44,9 +55,9 @@ class Liveness:
         if entry.child is None:
             if guard is not None and guard.hands:
                 taken = handing.with_part(guard, taken, entry, inputs)
-            return guard is None or self._then(guards.admit_entry(guard, taken, entry), guard, spent)
+            return guard is None or self._then(admit_entry(guard, taken, entry), guard, spent)
         if guard is not None or entry.needs_guard:
-            guard = guards.through(guard or guards.NO_GUARD, entry)
+            guard = through(guard or guards.NO_GUARD, entry)
             if not guard.exclude.isdisjoint(guard.tags):
                 return False
             if guard.hands:
@@ -54,8 +65,10 @@ class Liveness:
         if scope is None:
             return guard is None or self._then(taken, guard, spent)
         inputs = entry.child_inputs(inputs, scope)
-        if self._depth and not self._first_time(entry.child, (entry.child, _key(inputs), guard, taken, spent)):
-            return False
+        if self._depth:
+            key = (entry.child, _key(inputs), None if guard is None else guard.key(), taken.key(), spent)
+            if not self._first_time(entry.child, key):
+                return False
         return self.table(entry.child, inputs, guard, taken, spent)
 
     def table(self, table: CompiledTable, inputs: Scope, guard: Guard | None, taken: Taken, spent: Spent) -> bool:
@@ -104,20 +117,21 @@ class Liveness:
         if seat is None:
             return True
         fitting = None if self._state.is_overridden else seat.fitting
-        if fitting is not None and taken in fitting:
+        if fitting is not None and (taken.fits is seat or taken.key() in fitting):
+            taken.fits = seat
             return True
         if self.blocked is None or self._depth > self.blocked[0]:
             self.blocked = (self._depth, seat)
         relevant, spent = outlook(seat, taken, spent)
-        live = (fitting is not None and relevant in fitting) or self._slot(seat, relevant, spent)
+        live = (fitting is not None and relevant.key() in fitting) or self._slot(seat, relevant, spent)
         if live and fitting is not None and len(fitting) < 2000:
-            fitting.add(relevant)
+            fitting.add(relevant.key())
             if len(fitting) < 1000:  # which leaves room for those that many ways come to
-                fitting.add(taken)
+                fitting.add(taken.key())
         return live
 
     def _slot(self, seat: Seat, taken: Taken, spent: Spent) -> bool:
-        if not self._first_time(seat.card, (seat, taken, spent)):
+        if not self._first_time(seat.card, (seat, taken.key(), spent)):
             return False
         inputs: Scope | None = seat.inputs
         if seat.card.slot_inputs and seat.slot in seat.card.slot_inputs:

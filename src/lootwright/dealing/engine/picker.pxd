@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t
 from lootwright.dealing.engine.liveness cimport Liveness
 from lootwright.dealing.state.dealer_state cimport DealerState, TableState
+from lootwright.dealing.program.guards cimport Guard, Taken
 from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 from lootwright.dealing.program.weights cimport Weights
 from lootwright.sampling.sampler cimport Sampler
@@ -20,12 +21,12 @@ cdef class Picker:
     cdef TableState table_state
     cdef Weights weights
     cdef dict inputs, scope
-    cdef object guard
+    cdef Guard guard
     cdef list _misses
     cdef tuple _counted
     cdef _Notes _notes
 
-    cdef int _start(self, DealerState state, TableState table_state, Weights weights, dict inputs, dict scope, guard) except -1
+    cdef int _start(self, DealerState state, TableState table_state, Weights weights, dict inputs, dict scope, Guard guard) except -1
     cdef inline int64_t left(self, CompiledEntry entry) except? -1
     cdef inline int64_t misses(self, CompiledEntry entry) except? -1
     @cython.locals(left=int64_t)
@@ -35,13 +36,13 @@ cdef class Picker:
     @cython.locals(waits=dict)
     cdef int count_waits(self) except -1
     cdef dict scope_of(self, CompiledEntry entry)
-    @cython.locals(live=bint, follows_inputs=bint)
-    cdef bint can_give(self, CompiledEntry entry, taken) except -1
+    @cython.locals(live=bint, search=Liveness, follows_inputs=bint)
+    cdef bint can_give(self, CompiledEntry entry, Taken taken) except -1
     cdef inline bint is_used(self, CompiledEntry entry) except -1
     cdef int note_hit(self, CompiledEntry entry, bint is_picked) except -1
     @cython.locals(entry=CompiledEntry, pool=SumTree, thinned=SumTree, steady=Sampler, retries=Py_ssize_t, index=Py_ssize_t,
                    steady_total=double, pooled=double, loose=double, target=double, refused=dict)
-    cdef CompiledEntry pick(self, int64_t budget, taken, Stream stream)
+    cdef CompiledEntry pick(self, int64_t budget, Taken taken, Stream stream)
     @cython.locals(entry=CompiledEntry, total=double, weight=double)
     cdef double _loose_total(self, int64_t budget, dict refused) except -1
     @cython.locals(entry=CompiledEntry, total=double, weight=double)

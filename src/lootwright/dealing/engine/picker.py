@@ -88,7 +88,8 @@ class Picker:
         follows_inputs = is_plain and entry.follows_inputs
         if follows_inputs and entry.live_with is self.inputs:
             return True
-        live = Liveness(self.state).entry(entry, self.inputs, self.scope_of(entry), self.guard, taken, ())
+        search: Liveness = Liveness.__new__(Liveness)  # compiled, this costs a fraction of a call
+        live = search._start(self.state).entry(entry, self.inputs, self.scope_of(entry), self.guard, taken, ())
         if live and follows_inputs:
             entry.live_with = self.inputs
         return live

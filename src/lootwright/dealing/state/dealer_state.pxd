@@ -16,11 +16,16 @@ cdef class TableState:
     cdef public Py_ssize_t spent, witness
     cdef SumTree _pool
     cdef Weights _pool_weights, _own_weights
+    cdef dict _idle
+    cdef list _moved
 
     @cython.locals(hits=int64_t)
     cpdef int64_t left(self, CompiledEntry entry) except? -1
-    @cython.locals(entry=CompiledEntry)
     cdef SumTree pool(self, Weights weights)
+    @cython.locals(entry=CompiledEntry, pool=SumTree, idle=tuple)
+    cdef SumTree _switch_pool(self, Weights weights)
+    @cython.locals(entry=CompiledEntry)
+    cdef list _shelved(self, Weights weights)
     cdef int reshelve(self, CompiledEntry entry, int64_t left) except -1
     @cython.locals(entry=CompiledEntry)
     cpdef int reshelve_all(self, indexes) except -1

@@ -17,6 +17,9 @@ except ImportError:
     from lootwright import uncompiled as cython  # type: ignore[no-redef]
 
 Journal = Any  # the last change (owner, field, value), and the journal before it
+_WORTH_KEEPING = 16  # entries: a smaller pool is as quickly made anew
+_IDLE_POOLS = 64
+_IDLE_ENTRIES = 2_000_000  # in all of one table's idle pools
 
 
 class TableState:
@@ -34,6 +37,8 @@ class TableState:
         self.witness = 0  # where a live entry was last found
         self._pool: SumTree | None = None
         self._pool_weights: Weights | None = None
+        self._idle: dict[Weights, tuple[SumTree, int]] | None = None  # each with how much of `_moved` it has seen
+        self._moved: list[CompiledEntry] = []  # those whose stock has changed, while a pool is idle
         self._own_weights: Weights | None = None
 
     def left(self, entry: CompiledEntry) -> int:
@@ -46,13 +51,36 @@ class TableState:
     def pool(self, weights: Weights) -> SumTree:
         """The weights of the stocked entries, by shelf."""
         if self._pool is None or self._pool_weights is not weights:
-            shelved = [weights.pool_weight(entry, self.left(entry)) for entry in self.table.stocked]
-            self._pool, self._pool_weights = SumTree(shelved, UNUSED_STREAM), weights
+            return self._switch_pool(weights)
         return self._pool
+
+    def _switch_pool(self, weights: Weights) -> SumTree:
+        """The pools of other inputs wait, and catch up with what was drawn meanwhile."""
+        size = len(self.table.stocked)
+        if self._pool is not None and self._pool_weights is not None and size >= _WORTH_KEEPING:
+            if self._idle is None or len(self._idle) > min(_IDLE_POOLS, _IDLE_ENTRIES // size):
+                self._idle, self._moved = {}, []
+            self._idle[self._pool_weights] = (self._pool, len(self._moved))
+        idle = None if self._idle is None else self._idle.pop(weights, None)
+        if idle is None:
+            pool = SumTree(self._shelved(weights), UNUSED_STREAM)
+        else:
+            pool = idle[0]
+            for entry in self._moved[idle[1] :]:
+                pool._set(entry.shelf, weights.pool_weight(entry, self.left(entry)))
+        self._pool, self._pool_weights = pool, weights
+        return pool
+
+    def _shelved(self, weights: Weights) -> list[float]:
+        return [weights.pool_weight(entry, self.left(entry)) for entry in self.table.stocked]
 
     def reshelve(self, entry: CompiledEntry, left: int) -> int:
         if self._pool is not None and self._pool_weights is not None:
             self._pool._set(entry.shelf, self._pool_weights.pool_weight(entry, left))
+        if self._idle is not None:
+            self._moved.append(entry)
+            if len(self._moved) > len(self.table.stocked):  # catching up would cost more than starting anew
+                self._idle = None
         return 0
 
     def reshelve_all(self, indexes: dict[int, int]) -> int:
@@ -232,7 +260,7 @@ class DealerState:
     def abandon(self, mark: Journal) -> int:
         """Undo a call that failed, perhaps in the middle of a pick that had set entries aside."""
         for table_state in self.tables.values():
-            table_state._pool = None
+            table_state._pool = table_state._idle = None
         return self.undo(mark)
 
 

@@ -227,7 +227,9 @@ class Builder:
 
         def closed(end: State) -> State:
             rest = None if room is None else room - (state.room - end.room)  # type: ignore[operator]
-            return State(end.snapshots, end.taken._replace(seen=end.taken.seen[:seen]), rest, end.log)
+            return State(
+                end.snapshots, end.taken.changed(end.taken.seen[:seen], end.taken.parts, end.taken.bans), rest, end.log
+            )
 
         return changed(ends, closed) if table.max_drops or table.distinct is not None else ends
 
