@@ -125,6 +125,7 @@ def test_a_count(table, old, quantity, new):
         ({}, "T", {"quantity": "binomial(3, 0.5)"}, "Foundry cannot roll"),
         ({"type": 1, "collection": "Item", "resultId": "x"}, "T", {"quantity": 2}, "a link to a document has no count"),
         ({"range": [1, 2]}, "T#1", {"chance": "50%"}, "no chance of its own"),
+        ({"range": [1, 2]}, "T", {"quantity": 2}, 'also entry 1 of "T#1"'),
         ({"drawn": True}, "T", {"weight": 2}, "marked as drawn"),
     ],
 )

@@ -179,6 +179,10 @@ def test_links_and_labels_read_as_a_player_sees_them(world, written, item, mean)
     assert {name: odds[name].mean for name in odds} == {item: pytest.approx(mean)}
 
 
+def test_a_count_of_no_name_is_nothing(world):
+    assert chances(world("1d2", text("<p>× 2</p>", 1), text("<i></i><p>× 2</p>", 1), text("a", 2))) == {"a": 0.5}
+
+
 def test_a_helper_takes_no_table_s_name(world):
     other = {"name": "T#1", "formula": "1", "results": [text("x", 1)]}
     deck = world("1", text("a", 1), text("b", 1), others=[other])

@@ -1,5 +1,6 @@
 import json
 import shutil
+from importlib import import_module
 
 import pytest
 import yaml
@@ -7,6 +8,7 @@ import yaml
 import lootwright as lw
 from lootwright import extras
 from lootwright.balance.amending import write_back
+from lootwright.formats.foundry.packs import PLYVEL
 from tests.conftest import lacking
 
 
@@ -41,7 +43,7 @@ def contents(path):
 @pytest.fixture
 def leveldb(tmp_path):
     try:
-        import plyvel
+        plyvel = import_module(PLYVEL)
     except ImportError:
         lacking("the leveldb extra")
 

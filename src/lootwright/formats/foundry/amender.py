@@ -34,6 +34,7 @@ def amend(path: str, options: ReaderOptions, amendments: Sequence[Amendment]) ->
         if amendment.key == "weight":
             weighted[amendment.table].append(amendment)
         else:
+            _check_all_agree(source, amendment, amendments)
             changes.append(_recounted(table, indexes, amendment))
     notes = []
     for name, each in weighted.items():
@@ -44,7 +45,7 @@ def amend(path: str, options: ReaderOptions, amendments: Sequence[Amendment]) ->
         notes.append("Foundry reads the pack that is built from these sources, so build it again.")
     try:
         return Rewrite(_files(changes), path, {}, notes)
-    except (Unsuited, DeckError):
+    except (Unsuited, DeckError, UnicodeError):
         raise amendments[0].refused("its file is laid out in a way that cannot be edited safely") from None
 
 
@@ -58,11 +59,23 @@ def _results_of(source: RollTables, amendment: Amendment) -> tuple[Stored, tuple
         raise amendment.refused("it is in a LevelDB pack", fix)
     if amendment.position >= len(rows):
         raise amendment.refused("it stands for no result")
-    if amendment.key == "chance":
-        raise amendment.refused("a result has a range, and no chance of its own", f'Change a weight of "{owner}".')
+    if amendment.key == "chance" or (amendment.key == "weight" and amendment.table != owner):
+        why = f"a result has a range, and no {amendment.key} of its own"
+        raise amendment.refused(why, f'Change a weight of "{owner}".')
     if amendment.key == "quantity" and not source.tables[amendment.table].entries[amendment.position].is_item:
         raise amendment.refused("only an item has a count there")
     return table, rows[amendment.position]
+
+
+def _check_all_agree(source: RollTables, amendment: Amendment, amendments: Sequence[Amendment]) -> None:
+    """Where ranges overlap, one result is several entries."""
+    owner, rows = source.rows[amendment.table]
+    for name, (other_owner, others) in source.rows.items():
+        for position, together in enumerate(others if other_owner == owner else ()):
+            is_twin = together == rows[amendment.position] and source.tables[name].entries[position].is_item
+            if is_twin and amendment._replace(table=name, position=position) not in amendments:
+                why = f'its range overlaps another, so the same result is also entry {position + 1} of "{name}"'
+                raise amendment.refused(why, "Give both the same quantity, or change it in Foundry.")
 
 
 def _recounted(table: Stored, indexes: tuple[int, ...], amendment: Amendment) -> Change:

@@ -31,8 +31,7 @@ class Wording(NamedTuple):
 
 def wording(result: Mapping[str, Any], names: Mapping[str, str] = {}) -> Wording:
     """`names` are those of documents, by id, for the links that have no label."""
-    texts = {key: str(field(result, key, str | int | float, "")) for key in TEXT_KEYS}
-    count = None
+    texts, count = texts_of(result), None
     for key in TEXT_KEYS[1:]:
         if line := _COUNT_LINE.search(texts[key]):
             texts[key], count = texts[key][: line.start()], from_foundry(line[1] or line[2])
@@ -42,6 +41,11 @@ def wording(result: Mapping[str, Any], names: Mapping[str, str] = {}) -> Wording
         if counted := counted_item(die + plain(text if roll["label"] else roll["dice"] + text[roll.end() :], names)):
             return Wording(counted[1], re.sub("[x×]", "*", counted[0].removeprefix(die).replace(",", "")), texts)
     return Wording(plain(text, names), count, texts)
+
+
+def texts_of(result: Mapping[str, Any]) -> dict[str, str]:
+    """Foundry takes a number there for text."""
+    return {key: str(field(result, key, str | int | float, "")) for key in TEXT_KEYS}
 
 
 def plain(text: str, names: Mapping[str, str] = {}) -> str:

@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +15,7 @@ from lootwright.errors import UsageError
 from lootwright.extras import require
 from lootwright.formats.bundles import Bundle
 
+PLYVEL = "plyvel" if sys.version_info < (3, 12) else "plyvel_next"  # no one build of it serves both
 NEDB_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 LEVELDB_FILE = re.compile(r"(?:(.*)/)?(CURRENT|MANIFEST-\d+|\d+\.(?:ldb|sst|log))")
 
@@ -36,8 +39,7 @@ def nedb_documents(data: bytes) -> tuple[dict[int, Any], list[int]]:
 def leveldb_documents(bundle: Bundle, files: list[str], prefixes: tuple[str, ...]) -> Iterator[dict[str, Any]]:
     """Those whose keys start so, each with its `_key`. Opening a LevelDB writes to it, so a copy is opened."""
     require("leveldb")
-    import plyvel
-
+    plyvel = import_module(PLYVEL)
     with TemporaryDirectory() as copy:
         for name in files:
             data, base = bundle.read(name), name.rpartition("/")[2]

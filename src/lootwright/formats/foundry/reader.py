@@ -99,11 +99,11 @@ class RollTables(Harvest):
         if table := links.target(result, title, self.stored[name]):
             self.targets[name, index] = table
             return Entry(table=table, **keys)
-        title = title or (link.uuid if (link := link_of(result)) and result.get("documentUuid") else "")
+        title = title or (link.uuid if (link := link_of(result)) and link.identity else "")
         if not title or is_marked_nothing(result):
             return Entry(nothing=True, **keys)
         data = {key: each for key, each in result.items() if each and key not in _NOT_DATA and not key.startswith("_")}
-        shown = title if quantity is None else next(filter(None, map(plain, texts.values())))
+        shown = title if quantity is None else next(filter(None, map(plain, texts.values())), "")
         data |= {key: texts[key] for key in TEXT_KEYS[1:] if texts[key] not in ("", shown, title)}
         return Entry(title, quantity=quantity, data=data or None, **keys)
 

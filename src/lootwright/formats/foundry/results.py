@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from typing import Any
 
 from lootwright.formats.foundry.links import Link, link_of
-from lootwright.formats.foundry.markup import TEXT_KEYS, count_line, escaped, labelled, with_count, wording
+from lootwright.formats.foundry.markup import TEXT_KEYS, count_line, escaped, labelled, texts_of, with_count, wording
 from lootwright.tables import Entry
 
 FLAG = "lootwright"
@@ -19,7 +19,7 @@ _FORMATTING = re.compile(r"</?(?:p|br|hr|b|i|u|em|strong|sub|sup|ul|ol|li|h[1-6]
 
 def upgraded(result: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     """As Foundry migrates it. `names` are those of documents that may not go along."""
-    name, text, description = (labelled(str(result.get(key) or ""), names) for key in TEXT_KEYS)
+    name, text, description = (labelled(text, names) for text in texts_of(result).values())
     link = link_of(result)
     link = link if link and link.identity else None
     if not name and (link or description):

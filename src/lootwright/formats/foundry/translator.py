@@ -24,7 +24,7 @@ from lootwright.formats.foundry.layout import Draft, Outcomes, Result, check_lin
 from lootwright.formats.foundry.markup import TEXT_KEYS, wording
 from lootwright.formats.foundry.reader import RollTables, dice_and_ranges
 from lootwright.formats.foundry.storage import is_roll_table
-from lootwright.formats.harvest import Names, some_of
+from lootwright.formats.harvest import Names, Unreadable, some_of
 from lootwright.tables import Deck
 from lootwright.tables.graph import components, reachable
 from lootwright.writing import check_replaceable, write_atomically
@@ -110,7 +110,10 @@ class _Translator:
         drains = document.get("replacement") is False
         rows, links = [], {}
         for index, (result, (low, high)) in enumerate(zip(document["results"], ranges, strict=True)):
-            fields = results.upgraded(result, source.document_names)
+            try:
+                fields = results.upgraded(result, source.document_names)
+            except Unreadable as error:  # in a result that the dice do not reach, so that it was not read before
+                raise UsageError(f'table "{name}", result {index + 1}: {error.cause}', error.fix) from None
             if (target := source.targets.get((name, index), "")) in self.deck.tables:
                 links[index] = self._link(target, Blame(name, "table"))
                 fields |= {key: links[index].fields[key] for key in ("type", "documentUuid")}
