@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 from lootwright import limits
 from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft import numbers
-from lootwright.formats.minecraft.conditions import conditions_of, survival
+from lootwright.formats.minecraft.conditions import conditions_of, numbers_in, survival
 from lootwright.formats.minecraft.ids import full_id, listed, short_id
 from lootwright.formats.minecraft.logic import FALSE, Test, all_of, bounded, choose, plus, term
 from lootwright.formats.minecraft.world import World
 
 AIR = "minecraft:air"
 _RESTACKING = ("enchant_randomly", "enchant_with_levels")
-_ENCHANTING = (*_RESTACKING, "set_enchantments")
-_DETAILS = frozenset(
+ENCHANTING = (*_RESTACKING, "set_enchantments")
+DETAILS = frozenset(
     """copy_components copy_custom_data copy_name copy_nbt copy_state exploration_map fill_player_head modify_contents
     set_attributes set_banner_pattern set_book_cover set_components set_contents set_custom_data set_custom_model_data
     set_damage set_firework_explosion set_fireworks set_instrument set_loot_table set_lore set_name set_nbt
     set_ominous_bottle_amplifier set_potion set_random_dyes set_random_potion set_stew_effect set_writable_book_pages
     set_written_book_pages toggle_tooltips""".split()  # noqa: SIM905
-) | frozenset(_ENCHANTING)
+) | frozenset(ENCHANTING)
 # The base game's recipes for what its creatures drop, since a pack seldom has them.
 _SMELTED = {food: f"cooked_{food}" for food in ("beef", "chicken", "cod", "mutton", "porkchop", "rabbit", "salmon")}
 _SMELTED |= {"potato": "baked_potato", "pufferfish": "pufferfish", "tropical_fish": "tropical_fish"}
@@ -50,7 +50,7 @@ def _applied(found: list[Stack], functions: Any, world: World) -> list[Stack]:
     for function in listed(functions):
         if isinstance(function, list | str):
             world.pack.count_step()
-            inner = function if isinstance(function, list) else world.pack.referred("item_modifier", function)
+            inner = function if isinstance(function, list) else world.pack.referred(function, "item_modifier")
             found = _applied(found, inner, world)
         else:
             found = [after for before in found for after in _apply(before, function, world)]
@@ -63,10 +63,11 @@ def _applied(found: list[Stack], functions: Any, world: World) -> list[Stack]:
 def _apply(stack: Stack, function: Any, world: World) -> Iterator[Stack]:
     world.pack.count_step()
     kind = short_id(field(function, "function", str, None) or field(function, "type", str))
-    if kind in _DETAILS and _item(stack, kind, function, world) == stack.item:
+    if kind in DETAILS and _item(stack, kind, function, world) == stack.item:
         yield stack._replace(details=(*stack.details, function))
         return
-    test = conditions_of(function, world)
+    is_untested = kind == "sequence" and "function" in function  # it takes no conditions before 26.3
+    test = Test() if is_untested else conditions_of(function, world)
     if (count := _count(stack.quantity, kind, function, test, world)) is not None:
         yield stack._replace(quantity=bounded(count))
         return
@@ -74,7 +75,8 @@ def _apply(stack: Stack, function: Any, world: World) -> Iterator[Stack]:
         test = all_of([test, Test(world.input("structure_found", False))])
     passed = stack._replace(test=all_of([stack.test, test]))
     if kind in ("sequence", "reference"):
-        changed = _applied([passed], field(function, "functions" if kind == "sequence" else "name", list | str), world)
+        inner = field(function, "functions" if kind == "sequence" else "name", list | str | dict)
+        changed = _applied([passed], world.pack.each_of("item_modifier", inner), world)
     elif kind == "filtered":
         fits = Test(_fits(stack, field(function, "item_filter", dict), world))
         on_pass = function.get("on_pass", function.get("modifier"))
@@ -85,7 +87,7 @@ def _apply(stack: Stack, function: Any, world: World) -> Iterator[Stack]:
             for each in _applied([passed._replace(test=all_of([passed.test, branch]))], inner, world)
         ]
     else:
-        details = (*stack.details, function) if kind in _DETAILS else stack.details
+        details = (*stack.details, function) if kind in DETAILS else stack.details
         item = _item(stack, kind, function, world)
         changed = [passed._replace(item=item, quantity=_restacked(stack, kind, function), details=details)]
     if changed == [passed]:
@@ -105,12 +107,12 @@ def _count(old: str, kind: str, function: dict[str, Any], test: Test, world: Wor
 
     match kind:
         case "set_count":
-            new = numbers.whole(field(function, "count", object), world)
+            new = numbers_in(world).whole(field(function, "count", object))
             if field(function, "add", bool, False):
                 return adding(new)
         case "looting_enchant" | "enchanted_count_increase":
             level = world.level(field(function, "enchantment", str, "looting"))
-            extra = numbers.per_level(field(function, "count", object), level, world)
+            extra = numbers_in(world).per_level(field(function, "count", object), level)
             if (limit := field(function, "limit", int, 0)) <= 0:
                 return adding(extra)
             new = choose(f"{level} > 0", f"min({plus(floored, extra)}, {limit})", old)
@@ -121,7 +123,7 @@ def _count(old: str, kind: str, function: dict[str, Any], test: Test, world: Wor
             factor = f"max(1, 0..({level} + 1))"
             new = factor if old == "1" else f"{term(floored)} * {factor}"
         case "limit_count":
-            low, high = numbers.bounds(field(function, "limit", object), world)
+            low, high = numbers_in(world).bounds(field(function, "limit", object))
             new = floored if low is None else f"max({floored}, {low})"
             new = new if high is None else f"min({new}, {high})"
         case "explosion_decay":
@@ -150,11 +152,11 @@ def _restacked(stack: Stack, kind: str, function: dict[str, Any]) -> str:
 
 
 def _item(stack: Stack, kind: str, function: dict[str, Any], world: World) -> str:
-    if kind in _ENCHANTING and stack.item == "minecraft:book":
+    if kind in ENCHANTING and stack.item == "minecraft:book":
         return "minecraft:enchanted_book"
-    if kind == "exploration_map" and stack.item == "minecraft:map":
+    if kind == "exploration_map" and stack.item == "minecraft:map" and "function" in function:  # not since 26.3
         return "minecraft:filled_map"
-    if kind in _DETAILS or stack.item == AIR:
+    if kind in DETAILS or stack.item == AIR:
         return stack.item
     match kind:
         case "set_item":
@@ -162,9 +164,9 @@ def _item(stack: Stack, kind: str, function: dict[str, Any], world: World) -> st
         case "discard":
             return AIR
         case "furnace_smelt":
-            if made := world.pack.smelting.get(stack.item) or _SMELTED.get(short_id(stack.item)):
+            if made := world.pack.smelted(stack.item) or _SMELTED.get(short_id(stack.item)):
                 return full_id(made)
-            fix = "Add its smelting recipe to the pack, or remove the function."
+            fix = "Give the pack or the game's jar that has its smelting recipe, with --base."
             raise Unreadable(f'what "furnace_smelt" makes of {stack.item} is not known', fix)
     raise Unreadable(f'the function "{kind}" cannot be expressed', "Remove it, or use a function of the base game.")
 

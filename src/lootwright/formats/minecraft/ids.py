@@ -13,10 +13,15 @@ def short_id(name: str) -> str:
     return name.removeprefix("minecraft:")
 
 
+def owner(table: str) -> str:
+    """The loot table that a table of the deck is, or is a part of."""
+    return table.rpartition("#")[0] or table
+
+
 def listed(value: Any) -> list[Any]:
     """The game takes one value wherever it takes a list."""
     return [] if value is None else value if isinstance(value, list) else [value]
 
 
 def missing(kind: str, name: str) -> Unreadable:
-    return Unreadable(f'the {kind} "{name}" is not here', "Add its file to the pack, or give the pack that has it.")
+    return Unreadable(f'the {kind} "{name}" is not here', "Give the pack or the game's jar that has it, with --base.")

@@ -38,6 +38,7 @@ class Test(NamedTuple):
 def all_of(tests: Iterable[Test]) -> Test:
     tests = list(tests)
     chances = [each.chance for each in tests if not each.is_steady]
+    chances.sort(key=lambda each: "explosion_radius" in each)  # last, since tune varies a formula's first number
     product = chances[0] if len(chances) == 1 else " * ".join(map(term, chances))
     return Test(both(each.when for each in tests), bounded(product) or "1")
 

@@ -22,7 +22,7 @@ def overlays(bundle: Bundle, root: str) -> list[str]:
     meta = parse_json(data, bundle.label(name))
     try:
         entries = field(field(meta, "overlays", dict, {}), "entries", list, [])
-        _, newest = _span(field(meta, "pack", dict), "supported_formats", "pack_format")
+        newest = newest_supported(meta)
         folders = []
         for entry in entries:
             first, last = _span(entry, "formats")
@@ -33,6 +33,10 @@ def overlays(bundle: Bundle, root: str) -> list[str]:
     except Unreadable as error:
         raise DeckError([Problem(error.cause, error.fix, Place(bundle.label(name)))]) from None
     return folders[::-1]
+
+
+def newest_supported(meta: Any) -> Version:
+    return _span(field(meta, "pack", dict), "supported_formats", "pack_format")[1]
 
 
 def _span(holder: Any, *older_keys: str) -> tuple[Version, Version]:

@@ -6,20 +6,28 @@ from typing import Any, NamedTuple
 from lootwright.errors import did_you_mean
 from lootwright.formats.harvest import Unreadable, field, never_empty
 from lootwright.formats.minecraft import numbers
-from lootwright.formats.minecraft.conditions import conditions_of
+from lootwright.formats.minecraft.conditions import conditions_of, numbers_in
 from lootwright.formats.minecraft.functions import AIR, Stack, functions_of, stacks
-from lootwright.formats.minecraft.ids import full_id, short_id
+from lootwright.formats.minecraft.ids import full_id, listed, short_id
 from lootwright.formats.minecraft.logic import FALSE, TRUE, Test, all_of, both, choose, either, negated, plus, term
 from lootwright.formats.minecraft.world import World
 from lootwright.tables import Entry, Table
 
-Keys = dict[str, Any]  # of an Entry that is not yet made
+Keys = dict[str, Any]  # of an Entry that is not yet made, and "from" for its Provenance
+_PLAIN = {"when": TRUE, "quantity": "1", "weight": "1"}
 _COMPOSITES = ("alternatives", "group", "sequence")
 _SHARED_KEYS = ("conditions", "condition", "functions", "modifier", "name", "comment")
 LOAD_CONDITIONS = ("neoforge:conditions", "fabric:load_conditions")  # a table that fails them is not in the game
 _TABLE_KEYS = ("type", "pools", "random_sequence", "functions", "modifier", "comment", *LOAD_CONDITIONS)
 _POOL_KEYS = ("rolls", "bonus_rolls", "entries", *_SHARED_KEYS)
 _ENTRY_KEYS = ("type", "weight", "quality", "value", "children", "expand", "items", "entryName", *_SHARED_KEYS)
+
+
+class Provenance(NamedTuple):
+    """The JSON objects that an entry of the deck stands for: an entry, a whole pool, or a pool and its only entry."""
+
+    entry: dict[str, Any] | None = None
+    pool: dict[str, Any] | None = None
 
 
 class _Leaf(NamedTuple):
@@ -38,31 +46,35 @@ class TableReader:
         self.tables = tables
         self.helpers = 0
         self.references: list[str] = []  # to other files' tables
+        self.provenance: dict[Entry, Provenance] = {}
         self.opened = [name]  # the tables that are being read, for their functions' sake
 
     def read(self, document: Any) -> None:
         self.tables[self.name] = Table([Entry(nothing=True)])  # so that it comes before its helpers
-        self.tables[self.name] = self._table(document, [])
+        self.tables[self.name] = self._pools(document, [])
 
-    def _table(self, document: Any, outer: list[Any]) -> Table:
+    def _pools(self, document: Any, outer: list[Any]) -> Table:
         """`outer` are the functions of what holds this table: they act on each of its drops."""
         pools = field(document, "pools", list, [])
         _check_keys(document, _TABLE_KEYS, "table")
         found = [self._pool(pool, functions_of(document) + outer) for pool in pools]
         if len(found) == 1 and found[0][1:] == (Test(), "1"):
             return found[0][0]
-        return _table([each for pool in found for each in self._rolling(*pool)])
+        return self._table(
+            [each for pool, read in zip(pools, found, strict=True) for each in self._rolling(pool, *read)]
+        )
 
-    def _rolling(self, pool: Table, test: Test, times: str) -> Iterator[Keys]:
+    def _rolling(self, written: dict[str, Any], pool: Table, test: Test, times: str) -> Iterator[Keys]:
         """The entries that roll a pool. One that has a single thing to give needs no table."""
         first = pool.entries[0]
         is_single = len(pool.entries) == 1 and not pool.let and pool.picks.constant == 1 and "weight" not in first.given
         if is_single and times == "1":
             own = Test(first.when.text if first.when else TRUE, first.chance.text if first.chance else "1")
             if not first.nothing:
-                yield _tested({**first.given, "when": TRUE}, all_of([test, own]))
+                source = self.provenance[first]._replace(pool=written)
+                yield _tested({**first.given, "when": TRUE, "from": source}, all_of([test, own]))
         else:
-            yield _tested({"table": self._helper(pool), "quantity": times}, test)
+            yield _tested({"table": self._helper(pool), "quantity": times, "from": Provenance(pool=written)}, test)
 
     def _pool(self, pool: Any, outer: list[Any]) -> tuple[Table, Test, str]:
         """A table, the test for rolling it, and how many times it is then rolled."""
@@ -84,12 +96,12 @@ class TableReader:
         if len(weighted) == 1 and weighted[0]["weight"].isdigit():
             weighted[0]["weight"] = "1"
         if let:  # the game draws these afresh for each pick
-            return _table(weighted, let=let), test, rolls
-        return _table(weighted, picks=None if rolls == "1" else rolls), test, "1"
+            return self._table(weighted, let=let), test, rolls
+        return self._table(weighted, picks=None if rolls == "1" else rolls), test, "1"
 
     def _rolls(self, pool: dict[str, Any]) -> str:
-        rolls = numbers.whole(field(pool, "rolls", object), self.world)
-        if (bonus := numbers.real(pool.get("bonus_rolls", 0), self.world)) != "0":
+        rolls = numbers_in(self.world).whole(field(pool, "rolls", object))
+        if (bonus := numbers_in(self.world).real(pool.get("bonus_rolls", 0))) != "0":
             luck = self.world.input("luck", 0)
             rolls = plus(rolls, choose(f"{luck} != 0", f"floor({term(bonus)} * {luck})", "0"))
         return numbers.at_least_zero(rolls)
@@ -98,8 +110,9 @@ class TableReader:
         """A pool's only entry, if it is "the first of these that passes": the commonest shape, kept readable."""
         is_choice = _kind(entry) == "alternatives" and conditions_of(entry, self.world) == Test()
         children = field(entry, "children", list, []) if is_choice else [entry]
-        if not all(_kind(each) not in (*_COMPOSITES, "tag") and self._weight(each).isdigit() for each in children):
+        if not all(_is_one_leaf(each) and self._weight(each).isdigit() for each in children):
             return None
+        functions = [*listed(entry.get("modifier")), *functions] if is_choice else functions
         tests = [conditions_of(each, self.world) for each in children]
         if (len(tests) == 1 and tests[0].is_steady) or "0" in map(self._weight, children):
             return None
@@ -108,7 +121,7 @@ class TableReader:
             for child, test in zip(children, tests, strict=True)
             for keys in self._leaves(child, functions)[0].gives
         ]
-        return _table(found, mode="first" if len(found) > 1 else None)
+        return self._table(found, mode="first" if len(found) > 1 else None)
 
     def _expand(
         self, entry: Any, reached: str, functions: list[Any], leaves: list[tuple[_Leaf, str]], let: dict[str, str]
@@ -123,7 +136,7 @@ class TableReader:
         if kind not in _COMPOSITES:
             leaves += [(leaf, reached) for leaf in self._leaves(entry, functions)]
             return passed
-        results = []
+        results, functions = [], [*listed(entry.get("modifier")), *functions]  # a composite's "functions" are not read
         for child in field(entry, "children", list, []):
             results.append(self._expand(child, reached, functions, leaves, let))
             if kind != "group":
@@ -135,26 +148,30 @@ class TableReader:
     def _leaves(self, entry: dict[str, Any], outer: list[Any]) -> list[_Leaf]:
         self.world.pack.count_step()
         kind, weight, functions = _kind(entry), self._weight(entry), functions_of(entry) + outer
+        expands = kind in ("tag", "loot_table") and field(entry, "expand", bool, False)
         match kind:
             case "item":
-                gives = self._item(full_id(field(entry, "name", str)), functions)
+                members = [self._item(full_id(field(entry, "name", str)), functions)]
             case "dynamic":  # what a block holds is not in the pack
-                gives = self._item(f"dynamic:{short_id(field(entry, 'name', str))}", functions)
+                members = [self._item(f"dynamic:{short_id(field(entry, 'name', str))}", functions)]
             case "empty":
-                gives = [{"nothing": True}]
+                members = [[{"nothing": True}]]
             case "loot_table":
-                gives = [{"table": self._nested(entry.get("value") or field(entry, "name", str), functions)}]
+                value = field(entry, "name", str) if entry.get("value") is None else entry["value"]
+                tables = self.world.pack.each_of("loot_table", value)
+                members = [[{"table": self._nested(each, functions)}] for each in tables]
             case "tag":
                 items = self.world.pack.tags.members("item", entry.get("items") or "#" + field(entry, "name", str))
-                if field(entry, "expand", bool, False):
-                    if "modifier" in entry:
-                        raise Unreadable('a "modifier" on an expanded tag cannot be expressed', "Move it to the pool.")
-                    return [_Leaf(self._item(item, outer), weight) for item in items]  # the game skips its functions
-                every = [_tested(keys, Test()) for item in items for keys in self._item(item, functions)]
-                gives = [{"table": self._helper(never_empty(_table(every)))}]
+                if expands and "functions" in entry:  # the game skips these, but not the newer "modifier"
+                    functions = outer
+                members = [self._item(item, functions) for item in items]
             case _:
                 raise Unreadable(f'the entry type "{kind}" cannot be expressed', "Use a type of the base game.")
-        return [_Leaf(gives, weight)]
+        if not expands and (kind == "tag" or len(members) != 1):
+            every = [_tested(keys, Test()) for gives in members for keys in gives]
+            members = [[{"table": self._helper(never_empty(self._table(every)))}]]
+        source = Provenance(entry)
+        return [_Leaf([{**keys, "from": source} for keys in gives], weight) for gives in members]
 
     def _weight(self, entry: dict[str, Any]) -> str:
         weight, quality = int(field(entry, "weight", int | float, 1)), int(field(entry, "quality", int | float, 0))
@@ -167,13 +184,13 @@ class TableReader:
         if all(each.test.is_steady for each in found):
             return [{**_giving(each), "when": each.test.when} for each in found]
         shares = [{**_giving(each), "when": each.test.when, "weight": each.test.chance} for each in found]
-        return [{"table": self._helper(_table(shares))}]
+        return [{"table": self._helper(self._table(shares))}]
 
     def _nested(self, value: Any, functions: list[Any]) -> str:
         if not isinstance(value, str):
-            return self._helper(never_empty(self._table(value, functions)))
+            return self._helper(never_empty(self._pools(value, functions)))
         if full_id(value) == "minecraft:empty" and not self.world.pack.table_file("minecraft:empty"):  # built in
-            return self._helper(never_empty(_table([])))
+            return self._helper(never_empty(self._table([])))
         name = self.world.pack.table_name(value)
         if not functions:
             self.references.append(name)
@@ -181,9 +198,18 @@ class TableReader:
         if name in self.opened:
             raise reaches_itself()
         self.opened.append(name)
-        table = self._table(self.world.pack.document(self.world.pack.table_file(name) or ""), functions)
+        table = self._pools(self.world.pack.table(name), functions)
         self.opened.pop()
         return self._helper(never_empty(table))
+
+    def _table(self, entries: list[Keys], **rules: Any) -> Table:
+        made = []
+        for keys in entries:
+            if keys.get("when") != FALSE and keys.get("weight") != "0":
+                source = keys.pop("from", Provenance())
+                made.append(Entry(**{key: each for key, each in keys.items() if _PLAIN.get(key, ...) != each}))
+                self.provenance[made[-1]] = source
+        return Table(made, **rules) if made else Table([Entry(nothing=True)])
 
     def _helper(self, table: Table) -> str:
         self.helpers += 1
@@ -193,16 +219,6 @@ class TableReader:
 
 def reaches_itself() -> Unreadable:
     return Unreadable("it refers to itself, which the game does not allow", "Break the circle of references.")
-
-
-def _table(entries: list[Keys], **rules: Any) -> Table:
-    plain = {"when": TRUE, "quantity": "1", "weight": "1"}
-    made = [
-        Entry(**{key: value for key, value in keys.items() if key not in plain or value != plain[key]})
-        for keys in entries
-        if keys.get("when") != FALSE and keys.get("weight") != "0"
-    ]
-    return Table(made, **rules) if made else Table([Entry(nothing=True)])
 
 
 def _tested(keys: Keys, test: Test, certain: str | None = "100%") -> Keys:
@@ -228,9 +244,11 @@ def _kind(entry: Any) -> str:
     kind = short_id(field(entry, "type", str))
     if kind in (*_COMPOSITES, "item", "dynamic", "empty", "loot_table", "tag"):
         _check_keys(entry, _ENTRY_KEYS, "entry")
-    if kind in _COMPOSITES and "modifier" in entry:
-        raise Unreadable(f'a "modifier" on "{kind}" cannot be expressed', "Move it to the children.")
     return kind
+
+
+def _is_one_leaf(entry: Any) -> bool:
+    return _kind(entry) not in _COMPOSITES and not field(entry, "expand", bool, False)
 
 
 def _check_keys(holder: dict[str, Any], known: tuple[str, ...], what: str) -> None:

@@ -17,10 +17,10 @@ class _Members(NamedTuple):
 
 
 class Tags:
-    """`document` gives the file of a kind of tag and an id, or None."""
+    """`documents` gives the files for a kind of tag and an id, from the lowest pack up."""
 
-    def __init__(self, document: Callable[[str, str], Any]) -> None:
-        self._document = document
+    def __init__(self, documents: Callable[[str, str], list[Any]]) -> None:
+        self._documents = documents
         self._resolved: dict[tuple[str, str], _Members] = {}
         self.assumed: dict[str, None] = {}  # tags that were taken as whole, though the base game may have them too
 
@@ -31,7 +31,7 @@ class Tags:
             raise missing(f"{kind} tag", next(iter(found.absent)))
         for name, only_adds in found.shared.items():
             if only_adds:
-                fix = 'List all its members there, with "replace": true.'
+                fix = 'Give the pack that has the rest with --base, or list all its members, with "replace": true.'
                 raise Unreadable(f'the pack only adds to the {kind} tag "{name}", and the rest is not here', fix)
             self.assumed[name] = None
         return list(found.ids)
@@ -49,8 +49,8 @@ class Tags:
                 found.ids[full_id(name)] = None
                 continue
             tag = full_id(name[1:])
-            if (document := self._document(kind, tag)) is not None:
-                inner = self._resolve(kind, tag, document)
+            if documents := self._documents(kind, tag):
+                inner = self._resolve(kind, tag, documents)
                 found.ids.update(inner.ids)
                 found.absent.update(inner.absent)
                 found.shared.update(inner.shared)
@@ -58,22 +58,27 @@ class Tags:
                 found.absent[f"#{tag}"] = None
         return found
 
-    def _resolve(self, kind: str, tag: str, document: Any) -> _Members:
+    def _resolve(self, kind: str, tag: str, documents: list[Any]) -> _Members:
         if (kind, tag) not in self._resolved:
-            found = self._gather(kind, field(document, "values", list))
-            removed = self._gather(kind, field(document, "remove", list, []))  # Forge's and NeoForge's
-            found.absent.update(removed.absent)
-            found.shared.update(removed.shared)
+            replacing = [at for at, each in enumerate(documents) if field(each, "replace", bool, False)]
+            found = _Members({}, {}, {})
+            for document in documents[max(replacing, default=0) :]:
+                added = self._gather(kind, field(document, "values", list))
+                removed = self._gather(kind, field(document, "remove", list, []))  # Forge's and NeoForge's
+                found = _Members(
+                    {each: None for each in found.ids | added.ids if each not in removed.ids},
+                    found.absent | added.absent | removed.absent,
+                    found.shared | added.shared | removed.shared,
+                )
             is_shared = tag.startswith(_LOADERS) or (tag.startswith("minecraft:") and not self._has_base_game)
-            if is_shared and not field(document, "replace", bool, False):
+            if is_shared and not replacing:
                 is_all_modded = not any(each.startswith("minecraft:") for each in found.ids)
-                found.shared[f"#{tag}"] = "replace" in document or is_all_modded
-            self._resolved[kind, tag] = found._replace(
-                ids={each: None for each in found.ids if each not in removed.ids}
-            )
+                found.shared[f"#{tag}"] = "replace" in documents[0] or is_all_modded
+            self._resolved[kind, tag] = found
         return self._resolved[kind, tag]
 
     @cached_property
     def _has_base_game(self) -> bool:
         """No pack that lies over the game has a reason to say that oak planks are planks."""
-        return "minecraft:oak_planks" in field(self._document("item", "minecraft:planks") or {}, "values", list, [])
+        planks = self._documents("item", "minecraft:planks")
+        return any("minecraft:oak_planks" in field(each, "values", list, []) for each in planks)

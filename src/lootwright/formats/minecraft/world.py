@@ -42,6 +42,7 @@ class World:
         self.pack = pack
         self.inputs = inputs
         self.switches: dict[str, None] = {}  # the inputs that stand for tags that are not all here
+        self.mods_switches: dict[str, None] = {}  # those that stand for mods' conditions
         self._questions: dict[str, str] = {}
 
     def input(self, words: str, blank: Any) -> str:
@@ -96,7 +97,7 @@ class World:
         else:
             words = f"{subject or ('entity' if key == 'type' else '')}_{key.removeprefix('is_')}".lstrip("_")
         if key in ("nbt", "custom_data") or value == {}:
-            return self._question(words, value)
+            return self.question(words, value)
         return self._value(words, key, value)
 
     def _value(self, words: str, key: str, value: Any) -> str:
@@ -108,7 +109,7 @@ class World:
             return self.matches(words, value)
         if all(isinstance(each, str) and re.fullmatch(r"#?[\w.:/-]+", each) for each in listed(value)):
             return either([self._is(words, _TAG_KINDS.get(key, key), each) for each in listed(value)])
-        return self._question(words, value)
+        return self.question(words, value)
 
     def _is(self, words: str, kind: str, name: str) -> str:
         if not name.startswith("#"):
@@ -132,7 +133,7 @@ class World:
         bounds = {"min": 1, **bounds} if isinstance(bounds, dict) else bounds
         return either([within(level, bounds) for level in levels])
 
-    def _question(self, words: str, value: Any) -> str:
+    def question(self, words: str, value: Any) -> str:
         """One switch for a part of a predicate that is not a plain value."""
         asked = f"{words} {json.dumps(value, sort_keys=True)}"
         if asked not in self._questions:

@@ -1,65 +1,23 @@
 """Each construct, against odds worked out from the game's rules."""
 
-import json
-import shutil
-import zipfile
 from fractions import Fraction as F
 
 import pytest
 
 import lootwright as lw
-from lootwright import limits
-from lootwright.errors import UsageError
-
-
-def item(name, *functions, **keys):
-    return {"type": "item", "name": name, "functions": list(functions), **keys}
-
-
-def pool(*entries, rolls=1, **keys):
-    return {"rolls": rolls, "entries": list(entries), **keys}
-
-
-def table(*pools, **keys):
-    return {"pools": list(pools), **keys}
-
-
-def chance(value):
-    return {"condition": "minecraft:random_chance", "chance": value}
-
-
-def count(value, **keys):
-    return {"function": "minecraft:set_count", "count": value, **keys}
-
-
-def between(low, high):
-    return {"type": "minecraft:uniform", "min": low, "max": high}
-
-
-def nested(value, **keys):
-    return {"type": "loot_table", "value": value, **keys}
-
-
-BY_PLAYER = {"condition": "killed_by_player"}
-
-
-@pytest.fixture
-def pack(write, tmp_path):
-    """Loads a pack of these pools as the table "t", and other files by their paths."""
-
-    def load(*pools, files=None):
-        for path, document in {"loot_table/t": table(*pools), **(files or {})}.items():
-            write(json.dumps(document), f"pack/data/minecraft/{path}.json")
-        write("{}", "pack/pack.mcmeta")
-        return lw.load(tmp_path / "pack")
-
-    return load
-
-
-def means(deck, **inputs):
-    odds = deck.odds("t", **inputs)
-    found = {name.removeprefix("minecraft:"): odds[name].mean for name in odds}
-    return pytest.approx({name: mean for name, mean in found.items() if mean}, abs=1e-12)
+from tests.formats.minecraft.packs import (
+    BY_PLAYER,
+    between,
+    bonus,
+    chance,
+    count,
+    item,
+    looting,
+    means,
+    nested,
+    pool,
+    table,
+)
 
 
 def test_every_pool_is_rolled(pack):
@@ -148,14 +106,6 @@ def test_tags(pack):
     )
 
 
-def looting(value, **keys):
-    return {"function": "enchanted_count_increase", "enchantment": "minecraft:looting", "count": value, **keys}
-
-
-def bonus(formula, **parameters):
-    return {"function": "apply_bonus", "enchantment": "fortune", "formula": formula, "parameters": parameters}
-
-
 @pytest.mark.parametrize(
     ("functions", "inputs", "expected"),
     [
@@ -174,10 +124,11 @@ def bonus(formula, **parameters):
         ([count(4, conditions=[chance(0.25)])], {}, {1: F(3, 4), 4: F(1, 4)}),
         ([count({"type": "score", "target": "this", "score": "kills", "scale": 0.5})], {"score_kills": 5}, {3: 1}),
         (
-            [{"function": "sequence", "functions": [count(0)], "conditions": [chance(0.1)]}],
+            [{"type": "sequence", "functions": [count(0)], "condition": chance(0.1)}],
             {},
             {0: F(1, 10), 1: F(9, 10)},
         ),
+        ([{"function": "sequence", "functions": [count(2)], "conditions": [chance(0.1)]}], {}, {2: 1}),
     ],
 )
 def test_counts(pack, functions, inputs, expected):
@@ -282,9 +233,9 @@ def test_a_check_on_a_random_number(pack):
     ("faulty", "message"),
     [
         (pool(item("a", {"function": "mod:triple"})), 'the function "mod:triple"'),
-        (pool(item("a", conditions=[{"condition": "mod:moon"}])), 'the condition "mod:moon"'),
+        (pool(item("a", conditions=[{"condition": "mod:moon", "odds": "low"}])), 'the condition "mod:moon"'),
         (pool({"type": "slots"}), 'the entry type "slots"'),
-        (pool(item("a"), rolls={"type": "storage"}), 'the number provider "storage"'),
+        (pool(item("a"), rolls={"type": "mod:players"}), 'the number provider "mod:players"'),
         (pool(item("a", {"function": "furnace_smelt"})), "makes of minecraft:a is not known"),
         (pool(item("a", wieght=3)), 'Did you mean "weight"'),
         (pool(item("a", weight="3")), "\"weight\" cannot be '3'"),
@@ -307,88 +258,6 @@ def test_what_cannot_be_expressed_refuses_only_the_tables_it_affects(pack, fault
         with pytest.raises(lw.DeckError, match=r't\.json: table "minecraft:t"') as error:
             deck.dealer(1).roll(name)
         assert message in str(error.value)
-
-
-def test_one_file_finds_the_rest_of_its_pack(pack, tmp_path, write):
-    pack(pool(nested("inner")), files={"loot_table/inner": table(pool(item("a"))), "loot_table/other": table()})
-    deck = lw.load(tmp_path / "pack/data/minecraft/loot_table/t.json")
-    assert (list(deck.tables), deck.table_name()) == (["minecraft:t", "minecraft:inner"], "minecraft:t")
-    assert lw.load(write(json.dumps(table(pool(item("a")))), "loose.json")).dealer(1).pick("loose") == "minecraft:a"
-
-
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return path
-
-
-def test_a_zip_of_the_pack_s_folder(tmp_path):
-    files = {
-        "My Pack/data/my/loot_tables/a.json": json.dumps(table(pool(item("x")))),
-        "My Pack/data/my/loot_tables/broken.json": '{"pools": [,]}',
-        "__MACOSX/My Pack/data/my/loot_tables/._a.json": b"\0\5",
-    }
-    deck = lw.load(zipped(tmp_path / "pack.zip", files))
-    assert list(deck.tables) == ["my:a"]
-    assert "broken.json:1:12" in str(deck.unreadable["my:broken"])
-
-
-def test_limits(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 2**20)
-    with pytest.raises(UsageError, match="unpacks to more than the limit of 1 MB"):
-        lw.load(zipped(tmp_path / "big.zip", {"data/a/loot_table/a.json": " " * 2**21}))
-    monkeypatch.setattr(limits, "PACK_STEPS", 1_000)
-    doubling = {f"predicate/p{n}": [f"p{n + 1}"] * 2 for n in range(40)} | {"predicate/p40": []}
-    with pytest.raises(UsageError, match="expands to more than the limit of 1,000"):
-        pack(pool(item("a"), condition="p0"), files=doubling)
-
-
-def overlaid(write, supported, *entries, base=True):
-    """Each layer has its own "t", and its own "inner", to which the base's "outer" refers."""
-    for layer in ["base"] * base + ["old", "new"]:
-        for name in ("t", "inner"):
-            folder = "" if layer == "base" else layer
-            write(json.dumps(table(pool(item(layer)))), f"pack/{folder}/data/minecraft/loot_table/{name}.json")
-    if base:
-        write(json.dumps(table(pool(nested("inner")))), "pack/data/minecraft/loot_table/outer.json")
-    listed = [{"directory": folder, **formats} for folder, formats in zip(("old", "new"), entries, strict=False)]
-    return write(json.dumps({"pack": supported, "overlays": {"entries": listed}}), "pack/pack.mcmeta").parent
-
-
-@pytest.mark.parametrize(
-    ("supported", "old", "new", "winner"),
-    [
-        ({"pack_format": 48}, {"formats": 41}, {"formats": [57, 61]}, "base"),
-        ({"pack_format": 41, "supported_formats": [41, 61]}, {"formats": 48}, {"formats": [57, 61]}, "new"),
-        ({"pack_format": 48}, {"formats": {"min_inclusive": 41, "max_inclusive": 48}}, {"formats": 57}, "old"),
-        ({"pack_format": 48}, {"formats": 48}, {"formats": [1, 99]}, "new"),
-        ({"min_format": 88, "max_format": [94, 1]}, {"min_format": 88, "max_format": 94}, {"min_format": [94, 2], "max_format": 99}, "old"),
-    ],
-)  # fmt: skip
-def test_overlays_hold_as_in_the_newest_supported_version(write, supported, old, new, winner):
-    folder = overlaid(write, supported, old, new)
-    archive = shutil.make_archive(folder, "zip", folder.parent, "pack")
-    file = folder / "data/minecraft/loot_table/outer.json"
-    for source, name in [(folder, "t"), (folder, "outer"), (archive, "t"), (file, "outer")]:
-        assert list(lw.load(source).odds(name)) == [f"minecraft:{winner}"]
-    assert list(lw.load(folder / "data").odds("outer")) == ["minecraft:base"]
-
-
-def test_a_pack_may_have_tables_only_in_its_overlays(write):
-    folder = overlaid(write, {"pack_format": 48}, {"formats": 48}, {"formats": 57}, base=False)
-    assert list(lw.load(folder).odds("t")) == ["minecraft:old"]
-
-
-@pytest.mark.parametrize("entry", [{}, {"formats": "48"}, {"formats": [1, 2, 3]}, {"formats": 48, "directory": "../x"}])
-def test_an_overlay_that_cannot_be_read_is_named(write, entry):
-    with pytest.raises(lw.LootwrightError, match=r"pack\.mcmeta"):
-        lw.load(overlaid(write, {"pack_format": 48}, entry))
-
-
-def test_the_newer_folder_wins_where_a_pack_has_both(pack):
-    deck = pack(pool(item("new")), files={"loot_tables/t": table(pool(item("old")))})
-    assert list(deck.odds("t")) == ["minecraft:new"]
 
 
 def test_a_sum_is_rounded_down(pack):
@@ -416,36 +285,3 @@ def test_each_holder_has_its_own_score(pack):
     deck = pack(pool(item("a", count(own), conditions=[test])), pool(item("b", count(fixed))))
     assert means(deck, score_xp=5) == {}
     assert means(deck, score_xp=5, score_xp_of_attacker=1, score_xp_of_bank=2) == {"a": 5, "b": 2}
-
-
-def test_a_tag_may_remove_members(pack):
-    files = {"tags/item/all": {"values": ["a", "b", "c"]}, "tags/item/few": {"values": ["#all"], "remove": ["b"]}}
-    assert means(pack(pool({"type": "tag", "name": "few", "expand": True}), files=files)) == {"a": 0.5, "c": 0.5}
-
-
-def test_a_pack_only_adds_to_the_base_game_s_tag(pack):
-    by_axe = pool(item("a"), conditions=[{"condition": "match_tool", "predicate": {"items": "#minecraft:axes"}}])
-    deck = pack(by_axe, files={"tags/item/axes": {"values": ["my:axe"]}})
-    assert means(deck, tool="my:axe") == {"a": 1}
-    assert means(deck, tool="iron_axe", tool_in_axes=True) == {"a": 1}
-    assert "tool_in_axes" in deck.source.remarks[0]
-    with pytest.raises(lw.DeckError, match='only adds to the item tag "#minecraft:axes"'):
-        pack(pool({"type": "tag", "name": "axes"}))
-    assert list(pack(by_axe, files={"tags/item/axes": {"replace": True, "values": ["my:axe"]}}).inputs) == ["tool"]
-    base = {"tags/item/axes": {"values": ["iron_axe"]}, "tags/item/planks": {"values": ["minecraft:oak_planks"]}}
-    assert list(pack(by_axe, files=base).inputs) == ["tool"]
-
-
-def test_the_empty_table_is_built_in(pack):
-    assert means(pack(pool(nested("minecraft:empty", weight=3), item("a")))) == {"a": 0.25}
-
-
-def test_what_a_mod_loader_adds_is_mentioned(pack, write):
-    write('{"entries": ["my:more"]}', "pack/data/neoforge/loot_modifiers/global_loot_modifiers.json")
-    modded = table(pool(item("a", entryName="first")), **{"fabric:load_conditions": []})
-    deck = pack(files={"loot_table/t": modded})
-    assert means(deck) == {"a": 1}
-    assert deck.source.remarks == [
-        "The pack has global loot modifiers, which are not in these odds.",
-        "Took the load conditions of minecraft:t to hold.",
-    ]

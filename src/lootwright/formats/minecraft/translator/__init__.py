@@ -1,0 +1,73 @@
+"""From a deck to a data pack with the same odds."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from lootwright.errors import UsageError
+from lootwright.formats.drafts import Translation
+from lootwright.formats.harvest import some_of
+from lootwright.formats.minecraft.ids import owner
+from lootwright.formats.minecraft.overlays import newest_supported
+from lootwright.formats.minecraft.packaging import FORMAT_OF_26_2, Era, as_json, zipped
+from lootwright.formats.minecraft.translator.conditions import Conditions
+from lootwright.formats.minecraft.translator.copies import Copies, copies_in
+from lootwright.formats.minecraft.translator.names import Ids, slug
+from lootwright.formats.minecraft.translator.output import is_zip, signed, write
+from lootwright.formats.minecraft.translator.pools import PoolWriter
+from lootwright.formats.registry import SUFFIXES
+from lootwright.tables import Deck
+from lootwright.tables.graph import components, is_cycle
+
+__all__ = ["translate", "write"]
+
+
+def translate(deck: Deck, path: str) -> Translation:
+    if Path(path).suffix.lower() in SUFFIXES and not is_zip(path) and not os.path.isdir(path):
+        raise UsageError(f"{path}: a data pack is a folder or a .zip", "Give one of those.")
+    copies = copies_in(deck)
+    others = [name for name in deck.tables if owner(name) not in copies.tables]
+    _check(deck, others, copies.era)
+    is_before_26_2 = copies.versions is not None and newest_supported(copies.versions)[0] < FORMAT_OF_26_2
+    conditions = Conditions(deck.inputs, "type" if is_before_26_2 else "entity_type")
+    tables = Ids(deck.tables, slug(Path(os.path.abspath(path)).stem) or "loot", "table")
+    writer = PoolWriter(deck, tables, Ids(deck.item_names, "minecraft", "item"), conditions)
+    names = {name: tables(name) for name in others if name not in writer.inline}
+    documents = {id: {"pools": writer.pools(name)} for name, id in names.items()} | writer.extra
+    files = dict(copies.files)
+    for id, document in documents.items():
+        files[copies.changed.get(id) or "data/{}/loot_table/{}.json".format(*id.split(":"))] = as_json(document)
+    versions, span = copies.versions or copies.era.versions, copies.era.value
+    if conditions.tests_types and not copies.versions:  # the key for an entity's type changed in 26.2
+        versions, span = {"pack": dict.fromkeys(("min_format", "max_format"), FORMAT_OF_26_2)}, "26.2"
+    data = zipped(signed(files, versions))
+    names |= {name: name for name in copies.tables}
+    inputs = {name: name for name in deck.inputs}
+    return Translation(data, ".zip", names, writer.items.given, inputs, [*_notes(writer, copies, span)])
+
+
+def _check(deck: Deck, tables: list[str], era: Era) -> None:
+    if tables and era is not Era.SINGULAR:
+        cause = f'table "{owner(tables[0])}" is new or changed, and would be written for Minecraft {Era.SINGULAR.value}'
+        raise UsageError(f"{cause}, but the others are for {era.value}", "Write changes back with tune --write.")
+    for group in components(tables, deck.children):
+        if is_cycle(group, deck.children):
+            cause = f'table "{group[0]}" does not fit Minecraft: it reaches itself, which the game does not allow'
+            raise UsageError(cause, "Break the circle.")
+
+
+def _notes(writer: PoolWriter, copies: Copies, span: str) -> Iterator[str]:
+    if copies.tables:
+        yield f"{len(copies.tables):,} unchanged tables are copies from their pack, and need what it needs."
+    versions = "the same versions as the pack that was read" if copies.versions else f"Minecraft Java Edition {span}"
+    yield f"The pack is for {versions}. Put it in a world's datapacks folder."
+    if renamed := [id for name, id in writer.tables.given.items() if name != id and name in writer.deck.tables]:
+        yield f"Tables got ids: {some_of(renamed)}. Try one with /loot give @s loot {renamed[0]}"
+    if changed := writer.items.changed:
+        yield f"Items got ids: {some_of(changed)}."
+    if items := writer.items.given.values():
+        yield f"The game must have each item, or it refuses the table: {some_of(items)}."
+    if inputs := sorted(writer.inputs & writer.deck.inputs.keys()):
+        yield f"The game supplies {some_of(inputs)}, whatever the deck's defaults."
+    if writer.left_out:
+        yield f"Left out, since they have no bearing on the odds: {', '.join(writer.left_out)}."
