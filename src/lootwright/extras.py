@@ -1,5 +1,6 @@
 """The parts of lootwright that stand on large libraries, and so are installed only on request."""
 
+import sys
 from importlib.util import find_spec
 
 from lootwright.errors import UsageError
@@ -7,7 +8,7 @@ from lootwright.errors import UsageError
 _EXTRAS = {  # for each, the module that shows it to be there, and what needs it
     "dask": ("distributed", "a scheduler"),
     "designer": ("nicegui", "the designer"),
-    "leveldb": ("plyvel", "a LevelDB pack"),
+    "leveldb": ("plyvel" if sys.version_info < (3, 12) else "plyvel_next", "a LevelDB pack"),
     "plot": ("matplotlib", "a chart"),
     "postgres": ("psycopg", "PostgreSQL"),
     "server": ("fastapi", "the server"),
