@@ -117,7 +117,7 @@ def parse_document(data: bytes, name: str) -> Any:
         return parse_json(data, name)
     from lootwright.formats.yaml_deck import YamlSource
 
-    return _typed(YamlSource(name, decode(data, name)).parse())
+    return _typed(YamlSource(name, decode(data, name)).parse_data())
 
 
 def _typed(value: Any) -> Any:
