@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from lootwright import limits
@@ -89,6 +90,7 @@ def bounded(formula: str) -> str:
     return formula
 
 
+@lru_cache(maxsize=1024)
 def _outside(formula: str) -> str:
     """What is not in brackets."""
     while (shorter := _BRACKETED.sub("", formula)) != formula:

@@ -143,6 +143,8 @@ def chance_that(condition: str) -> str:
 
 
 def constant(provider: Any) -> float | None:
+    if isinstance(provider, float) and abs(provider) < 2**63:  # nearly all are
+        return provider
     if _kind(provider) != "constant":
         return None
     value: float = field(provider if isinstance(provider, dict) else {"value": provider}, "value", int | float)

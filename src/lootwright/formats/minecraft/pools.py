@@ -101,7 +101,7 @@ class TableReader:
 
     def _rolls(self, pool: dict[str, Any]) -> str:
         rolls = numbers_in(self.world).whole(field(pool, "rolls", object))
-        if (bonus := numbers_in(self.world).real(pool.get("bonus_rolls", 0))) != "0":
+        if pool.get("bonus_rolls") and (bonus := numbers_in(self.world).real(pool["bonus_rolls"])) != "0":
             luck = self.world.input("luck", 0)
             rolls = plus(rolls, choose(f"{luck} != 0", f"floor({term(bonus)} * {luck})", "0"))
         return numbers.at_least_zero(rolls)
@@ -110,11 +110,13 @@ class TableReader:
         """A pool's only entry, if it is "the first of these that passes": the commonest shape, kept readable."""
         is_choice = _kind(entry) == "alternatives" and conditions_of(entry, self.world) == Test()
         children = field(entry, "children", list, []) if is_choice else [entry]
-        if not all(_is_one_leaf(each) and self._weight(each).isdigit() for each in children):
+        if not all(map(_is_one_leaf, children)):
             return None
         functions = [*listed(entry.get("modifier")), *functions] if is_choice else functions
         tests = [conditions_of(each, self.world) for each in children]
-        if (len(tests) == 1 and tests[0].is_steady) or "0" in map(self._weight, children):
+        if len(tests) == 1 and tests[0].is_steady:
+            return None
+        if not all(weight.isdigit() and weight != "0" for weight in map(self._weight, children)):
             return None
         found = [
             _tested(keys, test, certain=None)
@@ -248,7 +250,7 @@ def _kind(entry: Any) -> str:
 
 
 def _is_one_leaf(entry: Any) -> bool:
-    return _kind(entry) not in _COMPOSITES and not field(entry, "expand", bool, False)
+    return _kind(entry) not in _COMPOSITES and not entry.get("expand")
 
 
 def _check_keys(holder: dict[str, Any], known: tuple[str, ...], what: str) -> None:

@@ -4,7 +4,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+from lootwright import limits
 from lootwright.errors import DeckError, Place, Problem, UsageError
+from lootwright.files import read_bytes
 from lootwright.formats.bundles import Bundle
 from lootwright.formats.harvest import Harvest, never_empty, some_of
 from lootwright.formats.minecraft.layout import METADATA
@@ -18,6 +20,7 @@ from lootwright.tables.graph import components, is_cycle
 from lootwright.tables.origin import Source
 
 _IN_PACK = re.compile(r"/data/[^/]+/loot_tables?/")
+_IN_ZIP = re.compile(rb"data/[\w.-]+/loot_tables?/")
 _CLUE = re.compile(rb"pools|random_sequence|minecraft:")
 
 
@@ -27,6 +30,8 @@ def claims(path: str, document: object) -> bool:
         names = folder.names()
         is_pack = folder.has(METADATA) or any(claims(folder.label(name), None) for name in names)
         return is_pack or any(folder.holds(names, is_loot_table, clue=_CLUE))
+    if path.lower().endswith(".zip"):  # its members' names are in it as plain text
+        return _IN_ZIP.search(read_bytes(path, limits.ZIP_BYTES)) is not None
     return is_loot_table(document) or _IN_PACK.search(os.path.abspath(path).replace(os.sep, "/")) is not None
 
 

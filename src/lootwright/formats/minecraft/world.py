@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from lootwright.formats.harvest import Unreadable, field
@@ -47,9 +48,7 @@ class World:
 
     def input(self, words: str, blank: Any) -> str:
         """Declares an input of the type of `blank`, and gives its name."""
-        name = re.sub(r"[\W_]+", "_", short_id(words).lower(), flags=re.ASCII).strip("_")
-        if not is_name(name) or name in _RESERVED or name.startswith("passes_"):
-            name = f"world_{name}"
+        name = _as_name(words)
         if type(self.inputs.get(name, DEFAULTS.get(name, blank))) is not type(blank):
             name += {bool: "_flag", int: "_number", str: "_name"}[type(blank)]
         self.inputs.setdefault(name, DEFAULTS.get(name, blank))
@@ -155,6 +154,12 @@ def between(value: str, low: object, high: object) -> str:
     if high is None:
         return TRUE if low is None else f"{value} >= {low}"
     return f"{value} <= {high}" if low is None else f"{low} <= {value} <= {high}"
+
+
+@lru_cache(maxsize=1024)
+def _as_name(words: str) -> str:
+    name = re.sub(r"[\W_]+", "_", short_id(words).lower(), flags=re.ASCII).strip("_")
+    return name if is_name(name) and name not in _RESERVED and not name.startswith("passes_") else f"world_{name}"
 
 
 def _typed(value: Any) -> Any:
