@@ -33,6 +33,7 @@ def chances(deck, table=None):
         "tables:\n  loot:\n  - {item_id: coin, weight: 3}\n  - {item_id: gem, weight: 1}",
         "{version: 2, tables: [{id: loot, entries: [{item: coin, weight: 3}, {item: gem, weight: 1}]}]}",
         "[{tier: low, weight: 3, items: [coin]}, {tier: high, weight: 1, items: [gem]}]",
+        "{name: loot, results: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
         "{rates: {R: 0.75, SSR: 0.25}, pool: {R: [coin], SSR: [gem]}}",
         "{name: imp, stats: {hp: 5, speed: 2}, moves: [bite, flee], loot: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
     ],
@@ -41,6 +42,11 @@ def test_shapes_of_one_table(data, text):
     deck = data(text)
     assert chances(deck) == {"coin": 0.75, "gem": 0.25}
     assert deck.source.remarks[0].startswith("Read as plain data")
+
+
+def test_a_gachas_pools_are_not_minecrafts(data):
+    deck = data('{"pools": [{"id": "a", "entries": [{"item": "coin", "weight": 3}, {"item": "gem", "weight": 1}]}]}', "a.json")
+    assert {"coin": 0.75, "gem": 0.25} == chances(deck)
 
 
 def test_owners_name_their_tables(data):

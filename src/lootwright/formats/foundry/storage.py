@@ -19,6 +19,7 @@ _TEXTS = (".json", ".yaml", ".yml", ".db")
 _MANIFESTS = ("module.json", "system.json", "world.json")
 _HOLDERS = ("RollTable", "Adventure")  # the types of pack that have tables
 _RESULT_KEY = "!tables.results!"
+_RESULT_KEYS = frozenset({"_id", "text", "drawn", "documentUuid", "documentId", "resultId"})
 _CLUE = re.compile(rb"""results(?:["']?\s*:|!)""")
 _ID = re.compile(rb"""_id["']?\s*:\s*["']?(\w+)""")
 
@@ -63,8 +64,11 @@ def tables_in(document: Any, path: Path = ()) -> Iterator[tuple[Path, dict[str, 
 
 
 def is_roll_table(document: Any) -> bool:
-    has_results = isinstance(document, dict) and isinstance(document.get("results"), list)
-    return has_results and ("name" in document or "formula" in document)
+    """A game's own file may have a name and results too, but words them in its own way."""
+    if not isinstance(document, dict) or not isinstance(results := document.get("results"), list):
+        return False
+    is_worded_so = (isinstance(each, dict) and not _RESULT_KEYS.isdisjoint(each) for each in results)
+    return "formula" in document or ("name" in document and ("_id" in document or not results or any(is_worded_so)))
 
 
 class Storage:

@@ -40,7 +40,14 @@ def is_loot_table(document: object) -> bool:
     if not isinstance(document, dict):
         return False
     is_bare = str(document.get("type")).startswith("minecraft:") and len(document) == 1
-    return is_bare or "pools" in document or "random_sequence" in document
+    pools = document.get("pools")  # a gacha's own file has them too, but not with entries of a type
+    has_pools = isinstance(pools, list) and (not pools or any(map(_is_pool, pools)))
+    return is_bare or has_pools or "random_sequence" in document
+
+
+def _is_pool(pool: object) -> bool:
+    entries = pool.get("entries") if isinstance(pool, dict) else None
+    return isinstance(entries, list) and all(isinstance(each, dict) and "type" in each for each in entries[:1])
 
 
 def read(path: str, options: ReaderOptions) -> Deck:
