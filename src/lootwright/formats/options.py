@@ -12,7 +12,7 @@ ROLES = (
     *("quantity", "min", "max", "tags", "data", "ignore"),
 )
 CHOICES = {
-    "gaps": ("nothing", "reroll"),
+    "gaps": ("nothing", "reroll", "above", "below"),
     "overlaps": ("all",),
     "decimal": ("point", "comma"),
     "separator": ("comma", "semicolon", "tab", "pipe", "none"),

@@ -25,7 +25,7 @@ ROPE = {"Rope": Fraction(3, 4), "Ruby": Fraction(1, 4)}
         f"# Cellar (d4) /  / {TABLE} /  / - a note / - another",
         "# Cellar / - 1-3: Rope / - 4: Ruby",
         "1. Rope / 1. Rope /  / 1. Rope / 1. Ruby /    - worth a lot",
-        "1-3 Rope / 4 Ruby",
+        "**1-3.** Rope  / **4.** *Ruby*",
         TABLE.replace(" / ", "\r\n"),
     ],
 )

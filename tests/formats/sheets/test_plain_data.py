@@ -60,7 +60,7 @@ def test_owners_name_their_tables(data):
 @pytest.mark.parametrize(
     ("keys", "chance"),
     [
-        ("rolls: 2", 0.75),
+        ("rolls: 2", 0.75), ("drops: {min: 1, max: 2}", 0.625),
         ("drop_chance: 0.5", 0.25),
         ("chance: 0.5", 0.25),
         ("no_drop_weight: 2", 0.25),
@@ -108,6 +108,7 @@ def test_a_result_with_its_own_tables_name_is_no_link(data):
     [
         ("{coin: 30, gem: 2}", "Took the numbers of loot for weights"),
         ("pack: {size: 3, pity: 10, weights: {coin: 3, gem: 1}}", 'Left out "size", "pity"'),
+        ("{imp: {gives: ash, rate: 0.1}, elk: {gives: ash, rate: 0.2}}", 'Read "key" as item, "gives" as data'),
         ("{loot: [{item: coin, weight: 1}], colours: [red, blue]}", "Skipped colours"),
         ("[{item: coin, weight: 1, unique: true}]", 'Left out "unique"'),
     ],

@@ -172,3 +172,16 @@ def test_dice_that_are_in_doubt_are_not_guessed(sheet, shares, top):
     with pytest.raises(lw.DeckError, match="--die"):
         sheet(text)
     assert shares(sheet(text, die="2d20kh1"))["a"] == F(1, 4)
+
+
+@pytest.mark.parametrize(("totals", "gaps"), [((1, 61, 91), "above"), ((60, 90, 100), "below")])
+def test_rows_with_only_one_end(sheet, shares, totals, gaps):
+    text = "d100,Item / {},Rope / {},Lamp / {},Ruby".format(*totals)
+    with pytest.raises(lw.DeckError, match=f"--gaps {gaps}"):
+        sheet(text)
+    assert [float(each) for each in shares(sheet(text, gaps=gaps)).values()] == [0.6, 0.3, 0.1]
+
+
+def test_each_column_of_percentile_ranges_is_a_table(sheet, shares):
+    deck = sheet("Ape,01-40,— / Bat,41-00,01-10 / Cod,—,11-00")
+    assert [float(shares(deck, table)["Bat"]) for table in deck.tables] == [0.6, 0.1]

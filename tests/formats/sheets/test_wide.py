@@ -14,6 +14,9 @@ IMP = {"ash": Fraction(3, 4), "horn": Fraction(1, 4)}
         "名,道具1,概率1,道具2,概率2 / string,string,int,string,int / key,item1,item1chance,item2,item2chance / imp,ash,750,horn,250 / elk,hide,1000,null,null",
         "Id,DropChance1,DropItemID1,DropChance2,DropItemID2 / imp,7500,ash,2500,horn / elk,10000,hide,0,0",
         "table,ash,horn,hide / imp,75,25, / elk,,,100",
+        "table,price,ash,horn,hide,pity / imp,300,75,25,,90 / elk,10,,,100,0",
+        "Table,Text,Weight,Item,Food / imp,ash,3,X, / imp,horn,1,,X / elk,hide,1,,X",
+        "table_id,kind,ref,weight / imp,mat,ash,3 / imp,mat,horn,1 / elk,gear,hide,1",
         "commodity,group,freq / ash,imp,3 / horn,imp,1 / horn,elk,9",
     ],
 )

@@ -17,6 +17,7 @@ TABLE_TYPES = ("table", "subtable", "sub table", "loot table", "pool", "referenc
 NOTHING_TYPES = ("nothing", "empty", "none")
 _SINGLE = ("subtable", "type", "picks", "quantity", "min", "max", "keep", "from", "to", "tags")
 _SWITCHES = ("enabled", "disabled", "active", "is enabled", "is active")
+_SORTS = ("type", "kind", "category", "rarity", "tier")  # which say what sort of item it is, and not which
 _NUMBER = ("number", "no", "nr", "#")
 _DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[-+*x] ?[0-9][0-9,.d]*)*(?: \([0-9,. ]+\))?")
 _ABOUT_DROPS = re.compile(r"\b(?:min|max|num|count|cnt|qty|quantity|amount|amt|stack|group|pity)")
@@ -156,7 +157,10 @@ class Columns:
             self._guess(low, "from")
             return self._guess(high, "to")
         elif ranged := [each for each in numeric if self._is_die(each, len(numeric) == 1, is_foreign)]:
-            return self._guess(ranged[0], "range")
+            for each in ranged:
+                if each is ranged[0] or shapes.are_percentile(each.cells):
+                    self._guess(each, "range")
+            return None
         elif len(numeric) == 1 and len(self.all) == 2:
             if all(cell.endswith("%") for cell in numeric[0].cells):
                 return self._guess(numeric[0], "percent")
@@ -213,6 +217,9 @@ class Columns:
         """None of them, if each row of a die table is one result that is made of all its cells."""
         texts = [each for each in self.having("", "unclear", "id", *_NAMING) if each.cells and not each.is_numeric]
         named = sorted(self.having(*_NAMING), key=_item_rank)
+        if any(len(each.cells) * 10 > len(self.block.rows) * 9 for each in named if each.role != "place"):
+            named = [each for each in named if not _is_ticked(each, len(self.block.rows))]
+        texts.sort(key=lambda each: words(each.name) in _SORTS)
         if named and named[0].role in ("text", "place") and texts and texts[0].role == "":
             named = []
         if not (found := named or texts or self.having("", "id", "type", "tags")):
@@ -295,7 +302,9 @@ class Columns:
                 fix += f" For the ranges of a die, use {' '.join(each.option('range') for each in ranged)}."
             raise Unreadable("no column is headed as weights, chances or a die", fix)
         for column in self.having("unclear") if not self.options.even else ():
-            if column.is_numeric or (column.cells and re.search("guarantee|always", words(column.name))):
+            if column.cells and {*column.cells} <= {"1", "1.0", "100%"} and self.having(*ODDS):
+                self.is_guessed = True
+            elif column.is_numeric or (column.cells and re.search("guarantee|always", words(column.name))):
                 cause = f'column "{column.name}" may change the odds'
                 raise column.doubt(cause, data="it does not", chance="it holds each row's chance")
         for column in self.having(""):
@@ -325,6 +334,11 @@ def _are_chances(column: Column, is_foreign: bool) -> bool:
         return False
     is_decimal = any(each and each.value % 1 for each in amounts)
     return all(cell.endswith("%") for cell in column.cells) or (is_foreign and is_decimal)
+
+
+def _is_ticked(column: Column, rows: int) -> bool:
+    """As with an X on the rows that are of its kind."""
+    return len(column.cells) < rows and all(len(cell) == 1 for cell in column.cells)
 
 
 def _is_flag(column: Column) -> bool:

@@ -13,7 +13,7 @@ from lootwright.formats.sheets import shapes
 from lootwright.formats.sheets.grid import Budget, Sheet, rows_of
 from lootwright.formats.sheets.headings import meaning
 from lootwright.formats.sheets.reader import read_sheets
-from lootwright.formats.sheets.records import GUESSED_WEIGHT, flattened, odds_key
+from lootwright.formats.sheets.records import GUESSED_WEIGHT, KEY, flattened, odds_key
 from lootwright.formats.sheets.searching import DECK_RULES, Found, holds_rows, tables_in
 from lootwright.formats.syntax import is_shallow
 from lootwright.tables import Deck
@@ -53,7 +53,8 @@ def _find_odds_by_shape(tables: list[Found], options: ReaderOptions) -> None:
         columns = [[str(row.get(key, "")) for row in each.rows] for each in having if len(each.rows) > 1]
         whole = sum(shapes.add_up([each]) and len(set(each) - {"0"}) > 1 for each in columns)
         for table in having if whole * 2 >= len(columns) > 0 else ():
-            table.is_sure, table.roles = True, table.roles or {key: "weight"}
+            if "weight" not in table.roles.values():
+                table.is_sure, table.roles[key] = True, "weight"
 
 
 def _wanted(tables: list[Found]) -> dict[Found, None]:
@@ -88,4 +89,6 @@ def _sheet(table: Found, names: dict[Found, str], path: str, budget: Budget) -> 
     has_header = not all(map(str.isdigit, headings))
     lines = [headings] * has_header + [[row.get(key) for key in headings] for row in flat]
     rows, name = rows_of(enumerate(lines, 1 - has_header), path), names[table]
-    return Sheet(name, f"{path}[{name}]", rows, "", has_header or None, captions=[name, *table.dice], roles=table.roles)
+    is_named = any(meaning(key) in ("item", "item id") for key in headings)
+    roles = {**table.roles, KEY: "id" if is_named else "item"}
+    return Sheet(name, f"{path}[{name}]", rows, "", has_header or None, captions=[name, *table.dice], roles=roles)

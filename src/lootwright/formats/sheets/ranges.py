@@ -46,6 +46,8 @@ def range_weights(
     formula = _formula(dice)
     if re.fullmatch(r"1?d(?:10{1,3}|%)", dice) and min(spans)[0] == 0:
         formula += " - 1"  # read from 00 to 99
+    if options.gaps in ("above", "below"):
+        spans = _closed_up(spans, options.gaps)
     found = stretches(formula, spans)
     weights: dict[tuple[int, ...], int] = {}
     for index, stretch in enumerate(found):
@@ -53,6 +55,8 @@ def range_weights(
             near = next((each.rows[0] for each in [*found[index:], *found[index::-1]] if each.rows), 0)
             cause = f"no row has {_totals(stretch)} of {dice}, next to row {written[near][0].number}"
             fix = "Mend the ranges, or use --gaps nothing or --gaps reroll. If the dice are others, use --die."
+            if all(low == high for low, high in spans):
+                fix += " If each number is where its row starts, use --gaps above; where it ends, --gaps below."
             raise Unreadable(cause, fix, sheet.place(written[near][0]))
         if len(stretch.rows) > 1 and options.overlaps is None:
             first, second = (written[row][0] for row in stretch.rows[:2])
@@ -68,6 +72,15 @@ def range_weights(
             fix = f"Mend the range, or name the dice with --die. With --die {dice}, what they cannot roll is left out."
             raise Unreadable(f"row {row.number} has {text}, which is past what {dice} can roll", fix, sheet.place(row))
     return dice, weights
+
+
+def _closed_up(spans: list[tuple[float, float]], taker: str) -> list[tuple[float, float]]:
+    """Each gap goes to the row above it, or to the one below."""
+    if taker == "above":
+        starts = [low for low, _ in spans[1:]] + [cells.OPEN]
+        return [(low, max(high, start - 1)) for (low, high), start in zip(spans, starts, strict=True)]
+    ends = [-cells.OPEN] + [high for _, high in spans[:-1]]
+    return [(min(low, end + 1), high) for (low, high), end in zip(spans, ends, strict=True)]
 
 
 def _formula(dice: str) -> str:

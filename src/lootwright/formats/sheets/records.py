@@ -8,7 +8,7 @@ from lootwright.formats.sheets import cells, shapes
 from lootwright.formats.sheets.headings import NO_DROP, ODDS, meaning, words
 
 Record = dict[str, Any]
-KEY = "key"  # the heading of a map's keys, beside records that have a name of their own
+KEY = "key"  # the heading of a map's keys, beside the records that they hold
 VALUE = "value"  # that of a map's numbers, where nothing tells what they are
 GUESSED_WEIGHT = "weight?"  # where only their look does
 _ENDS = (("min", "max"), ("low", "high"), ("from", "to"), ("start", "end"), ("minimum", "maximum"))
@@ -111,8 +111,7 @@ def _of_pairs(pairs: list[tuple[str, Any]], keys: list[str]) -> list[Record] | N
     ):
         return [{"roll": key, **(value if isinstance(value, dict) else {"result": value})} for key, value in pairs]
     if all(isinstance(value, dict) and not is_cell(value) for value in values):
-        is_named = any(meaning(key) == "item" and isinstance(each, str) for key, each in values[0].items())
-        return [{KEY if is_named else "name": key, **value} for key, value in pairs]
+        return [{KEY: key, **value} for key, value in pairs]
     if not all(is_cell(value) and _is_numeric(_span(value) or value) for value in values):
         return None
     heading = _numbers_heading([str(_span(value) or value) for value in values], keys)

@@ -19,10 +19,10 @@ _HOLDS_ROWS = re.compile(
     r"(?:(?:possible|loot|drop|roll|random|item|weighted) )*"
     rf"(?:({_LISTS})|values|data|weights|chances|rates|probabilities|odds|drops|loot|rewards)"
 )
-_PICKS = re.compile(r"picks|rolls|draws|(?:num|number of) (?:rolls|picks|draws)|roll count")
+_PICKS = re.compile(r"(?:num |number of )?(?:picks|rolls|draws|drops)|(?:roll|drop) count")
 _ALWAYS = re.compile(r"\b(?:always|guaranteed|fixed)\b")
 _BEARS_ON_ODDS = re.compile(
-    r"pity|roll|pick|draw|pull|count|size|cards|unique|replace|condition|dic?e\b|formula"
+    r"pity|drop|roll|pick|draw|pull|count|size|cards|unique|replace|condition|dic?e\b|formula"
     r"|^(?:min|max|num)\b(?! (?:stack|level|hp))"
 )
 _TITLES = ("table", "item", "owner", "place", "id")
@@ -119,7 +119,8 @@ def _table(records: list[Record], names: list[str], settings: Record, is_sure: b
         if _dice({key: value}):
             continue
         if _PICKS.fullmatch(words(key)):
-            table.rows = [{**record, "picks": value} for record in table.rows]
+            table.rows = [{**record, key: value} for record in table.rows]
+            table.roles |= {} if meaning(key) == "picks" else {key: "picks"}
         elif NO_DROP.search(words(key)) and meaning(key) == meaning(odds) == "weight":
             naming = next((each for each in records[0] if meaning(each) in ("item", "item id")), next(iter(records[0])))
             table.rows = [*table.rows, {naming: "nothing", odds: value}]
@@ -156,7 +157,7 @@ def _are_owners(records: list[Record], odds: str) -> bool:
 
 def _is_listing(record: Record) -> bool:
     """Whether it is a thing with a name, whose lists are about it, as against an owner of tables."""
-    return not _has_rows(record) and any(is_cell(value) for key, value in record.items() if key not in (KEY, "name"))
+    return not _has_rows(record) and any(is_cell(value) for key, value in record.items() if key != KEY)
 
 
 def _has_rows(record: Record) -> bool:

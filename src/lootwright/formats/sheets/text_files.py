@@ -12,7 +12,7 @@ from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import notes
 from lootwright.formats.sheets.blocks import is_header, is_prose
 from lootwright.formats.sheets.grid import Budget, Row, Sheet, rows_of
-from lootwright.formats.sheets.markdown import DELIMITER_ROW
+from lootwright.formats.sheets.markdown import DELIMITER_ROW, plain_text
 from lootwright.formats.sheets.reader import read_sheets
 from lootwright.tables import Deck
 
@@ -33,6 +33,8 @@ def text_sheets(text: str, path: str, options: ReaderOptions) -> list[Sheet]:
     """Markdown is known by its suffix, or by a table's row of dashes."""
     is_markdown = path.lower().endswith(notes.SUFFIXES) or DELIMITER_ROW.search(text[:_SAMPLE])
     found = notes.note_sheets(text, path, options) if is_markdown and not options.separator else []
+    if path.lower().endswith(notes.SUFFIXES) and not found:
+        text = "\n".join(plain_text(line.rstrip()) for line in text.split("\n"))
     return found or [text_sheet(text, path, options)]
 
 

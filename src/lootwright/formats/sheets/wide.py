@@ -10,6 +10,7 @@ from lootwright.formats.sheets.headings import CHANCES, NO_DROP, meaning, words
 
 _NUMBERED = re.compile(r"(\D*?)[ _.\[]*([0-9]{1,3})[ _.\]]*(\D*)")
 _UNUSED = ("", "null", "none", "nil", "0", "-1")  # in the slots that a short table does not fill
+_MOST_SEARCHED = 30  # columns of numbers, of which only some may be shares
 _SHARES = ("weight", *CHANCES)
 
 
@@ -69,10 +70,20 @@ def _of_shares(header: Row, rows: list[Row], columns: list[int]) -> Unfolded | N
     if len(rows) < 2 or any(role in (*_SHARES, "range") for role in roles.values()):
         return None
     numeric = [index for index in others if all(cells.is_amount(row.cell(index) or "0") for row in rows[:50])]
-    shares, role = [index for index in numeric if not roles[index]], "weight"
-    if len(shares) < 2 or not shapes.add_up([row.cell(index) for index in shares] for row in rows):
+    shares, role = _adding_up([index for index in numeric if not roles[index]], rows), "weight"
+    if not shares:
         shares, role = [index for index in numeric if roles[index] == "unclear"], "separate chance"
         if len(shares) < 2 or numeric != others or roles[name] not in ("owner", "place", "table"):
             return None
     entries = [row.rearranged([name, name, at]).with_cell(1, header.cell(at)) for row in rows for at in shares]
     return Unfolded([header.cell(name) or "table", "item", role], [row for row in entries if row.cell(2)])
+
+
+def _adding_up(columns: list[int], rows: list[Row]) -> list[int]:
+    """The most neighbours among them that make the same whole in every row."""
+    for count in range(len(columns), 1, -1) if len(columns) <= _MOST_SEARCHED else [len(columns)]:
+        for start in range(len(columns) - count + 1):
+            run = columns[start : start + count]
+            if shapes.add_up([row.cell(index) for index in run] for row in rows):
+                return run
+    return []
