@@ -100,3 +100,8 @@ def test_a_link_among_words_is_told(sheet):
 )
 def test_files_that_once_went_wrong(shared, file, table, item, chance):
     assert lw.load(shared / "faults/sheets" / file).odds(table)[item].chance == pytest.approx(chance)
+
+
+def test_prose_is_no_table(sheet):
+    with pytest.raises(lw.UsageError, match="holds no table and no list"):
+        sheet("# Diary / It rained, and rained. / Then it stopped.", "a.md")

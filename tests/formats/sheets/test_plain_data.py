@@ -34,6 +34,8 @@ def chances(deck, table=None):
         "{version: 2, tables: [{id: loot, entries: [{item: coin, weight: 3}, {item: gem, weight: 1}]}]}",
         "[{tier: low, weight: 3, items: [coin]}, {tier: high, weight: 1, items: [gem]}]",
         "{name: loot, results: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
+        "{low: {chance: 0.75, variants: [coin]}, high: {chance: 0.25, variants: [gem]}}",
+        "{dropitems: [coin, gem], percents: [75, 25]}",
         "{rates: {R: 0.75, SSR: 0.25}, pool: {R: [coin], SSR: [gem]}}",
         "{name: imp, stats: {hp: 5, speed: 2}, moves: [bite, flee], loot: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
     ],
@@ -45,8 +47,14 @@ def test_shapes_of_one_table(data, text):
 
 
 def test_a_gachas_pools_are_not_minecrafts(data):
-    deck = data('{"pools": [{"id": "a", "entries": [{"item": "coin", "weight": 3}, {"item": "gem", "weight": 1}]}]}', "a.json")
-    assert {"coin": 0.75, "gem": 0.25} == chances(deck)
+    deck = data(
+        '{"pools": [{"id": "a", "entries": [{"item": "coin", "weight": 3}, {"item": "gem", "weight": 1}]}]}', "a.json"
+    )
+    assert chances(deck) == {"coin": 0.75, "gem": 0.25}
+
+
+def test_maps_of_numbers_are_a_table_each(data):
+    assert list(data("{imp: {ash: 3, horn: 1}, elk: {ash: 1, horn: 2}}").tables) == ["imp", "elk"]
 
 
 def test_owners_name_their_tables(data):
@@ -60,7 +68,8 @@ def test_owners_name_their_tables(data):
 @pytest.mark.parametrize(
     ("keys", "chance"),
     [
-        ("rolls: 2", 0.75), ("drops: {min: 1, max: 2}", 0.625),
+        ("rolls: 2", 0.75),
+        ("drops: {min: 1, max: 2}", 0.625),
         ("drop_chance: 0.5", 0.25),
         ("chance: 0.5", 0.25),
         ("no_drop_weight: 2", 0.25),
@@ -109,6 +118,7 @@ def test_a_result_with_its_own_tables_name_is_no_link(data):
         ("{coin: 30, gem: 2}", "Took the numbers of loot for weights"),
         ("pack: {size: 3, pity: 10, weights: {coin: 3, gem: 1}}", 'Left out "size", "pity"'),
         ("{imp: {gives: ash, rate: 0.1}, elk: {gives: ash, rate: 0.2}}", 'Read "key" as item, "gives" as data'),
+        ("imp: {drops: [ash, horn]}", "all rows as equally likely"),
         ("{loot: [{item: coin, weight: 1}], colours: [red, blue]}", "Skipped colours"),
         ("[{item: coin, weight: 1, unique: true}]", 'Left out "unique"'),
     ],

@@ -185,3 +185,7 @@ def test_rows_with_only_one_end(sheet, shares, totals, gaps):
 def test_each_column_of_percentile_ranges_is_a_table(sheet, shares):
     deck = sheet("Ape,01-40,— / Bat,41-00,01-10 / Cod,—,11-00")
     assert [float(shares(deck, table)["Bat"]) for table in deck.tables] == [0.6, 0.1]
+
+
+def test_halves_side_by_side_with_no_header(sheet, shares):
+    assert shares(sheet("1-2,a,7-8,d / 3-4,b,9-10,e / 5-6,c,11-12,f"))["f"] * 6 == 1

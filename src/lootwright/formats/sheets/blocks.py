@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from lootwright.formats.options import ReaderOptions
-from lootwright.formats.sheets import cells
+from lootwright.formats.sheets import cells, shapes
 from lootwright.formats.sheets.grid import Budget, Row, Sheet
 from lootwright.formats.sheets.headings import ODDS, die_in, meaning, words
 from lootwright.formats.sheets.numbered_lines import are_numbered, split_lines
@@ -261,7 +261,9 @@ def _side_by_side(block: Block) -> list[Block]:
     columns = block.columns
     first = words(block.heading(columns[0]))
     starts = [
-        after for before, after in pairwise(columns) if after > before + 1 or words(block.heading(after)) == first != ""
+        after
+        for before, after in pairwise(columns)
+        if after > before + 1 or words(block.heading(after)) == first != "" or _goes_on(block, columns[0], after)
     ]
     edges = list(pairwise([columns[0], *starts, columns[-1] + 1]))
     parts = [_part(block, start, stop) for start, stop in edges] if starts else []
@@ -277,6 +279,14 @@ def _side_by_side(block: Block) -> list[Block]:
         else:
             joined.append(part)
     return joined
+
+
+def _goes_on(block: Block, first: int, later: int) -> bool:
+    """Whether the ranges of a later column take up where those of the first end."""
+    end, start = cells.die_range(block.rows[-1].cell(first)), cells.die_range(block.rows[0].cell(later))
+    if not (end and start and later > first + 1 and start[0] == end[1] + 1 and len(block.rows) > 2):
+        return False
+    return shapes.follow_on([cell for index in (first, later) for row in block.rows if (cell := row.cell(index))])
 
 
 def _part(block: Block, start: int, stop: int) -> Block:

@@ -219,7 +219,7 @@ class Columns:
         named = sorted(self.having(*_NAMING), key=_item_rank)
         if any(len(each.cells) * 10 > len(self.block.rows) * 9 for each in named if each.role != "place"):
             named = [each for each in named if not _is_ticked(each, len(self.block.rows))]
-        texts.sort(key=lambda each: words(each.name) in _SORTS)
+        texts = sorted(texts, key=lambda each: words(each.name) in _SORTS and self._is_outdone(each, texts))
         if named and named[0].role in ("text", "place") and texts and texts[0].role == "":
             named = []
         if not (found := named or texts or self.having("", "id", "type", "tags")):
@@ -234,6 +234,11 @@ class Columns:
             return []
         self.is_guessed |= len(self.having("item")) > 1 or (found[0].role not in _NAMING[:2] and len(texts) > 1)
         return [self._owned_by(found[0]) or found[0]]
+
+    def _is_outdone(self, column: Column, others: list[Column]) -> bool:
+        """Whether the next column of text tells more rows apart."""
+        after = next((each for each in others if each.index == column.index + 1), None)
+        return after is not None and len(set(after.cells)) > len(set(column.cells))
 
     def _owned_by(self, first: Column) -> Column | None:
         """The column of items, if the one that seemed to hold them says whose they are: it repeats, and they differ."""

@@ -48,7 +48,7 @@ _ALTERED = re.compile(
     rf"(?<![a-z0-9])[0-9]{{0,3}}d[0-9]{{1,6}}(?:!|(?:k|d[hl]?|r|x|ro|min|max)[0-9]|\)? ?\+ ?(?!{_TERM})[a-z]"
     r"|.*\b(?:(?:dis)?adv(?:antage)?|lowest|highest|lower|higher|best|worst|exploding)\b)"
 )
-_PERCENT = re.compile(r"%|\b(?:in )?(?:percent(?:age)?|pct|perc)\b")
+_PERCENT = re.compile(r"%|\b(?:in )?(?:percent(?:age)?s?|pct|perc)\b")
 _WEIGHT_OF = re.compile(r"(?!.*\b(?:kg|lbs?|g|oz|pounds|carry|total|cumulative)\b)(?:.+ weights?|weights? .+)")
 _ABOUT_ODDS = re.compile(r"chance|probab|\bodds\b|\brate\b|\bfreq|guarantee|\balways\b|cumulative")
 _NEUTRAL = re.compile(r"\b(?:crit|critical|hit|block|dodge|parry|fire|attack|regen|proc)\b")

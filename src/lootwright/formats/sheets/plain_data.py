@@ -90,5 +90,8 @@ def _sheet(table: Found, names: dict[Found, str], path: str, budget: Budget) -> 
     lines = [headings] * has_header + [[row.get(key) for key in headings] for row in flat]
     rows, name = rows_of(enumerate(lines, 1 - has_header), path), names[table]
     is_named = any(meaning(key) in ("item", "item id") for key in headings)
+    is_named |= str(flat[0].get(KEY)).isdigit() and any(meaning(key) in ("owner", "text") for key in headings)
     roles = {**table.roles, KEY: "id" if is_named else "item"}
+    if "item" in headings and not odds_key(flat):  # so that it is told, where all are taken to be equally likely
+        roles["item"] = "item"
     return Sheet(name, f"{path}[{name}]", rows, "", has_header or None, captions=[name, *table.dice], roles=roles)

@@ -92,9 +92,10 @@ def _span(value: Any) -> str | None:
 
 
 def _zipped(value: Record) -> list[Record] | None:
-    """A list of odds, beside lists as long that hold the rest of each row."""
+    """A list of numbers, beside lists as long that hold the rest of each row."""
     lists = {key: each for key, each in value.items() if isinstance(each, list) and all(map(is_cell, each))}
-    odds = next((each for key, each in lists.items() if meaning(key) in ODDS and all(map(_is_numeric, each))), [])
+    numbers = {key: each for key, each in lists.items() if all(map(_is_numeric, each))}
+    odds = next((each for key, each in numbers.items() if meaning(key) in ODDS or not is_cell(each)), [])
     columns = {key: each for key, each in lists.items() if len(each) == len(odds)}
     if len(columns) < 2 or not any(isinstance(each, str) for column in columns.values() for each in column[:1]):
         return None

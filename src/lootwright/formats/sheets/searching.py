@@ -97,7 +97,8 @@ def _with_odds(records: list[Record], odds: str, names: list[str], keys: list[st
         about = {key: value for key, value in _settings(record).items() if key != odds and meaning(key) != "quantity"}
         for key in nested:
             found = tables_in(record[key], [*own, key], [keys[0], key], about)
-            if not found or not (holds_rows(key) or key == "result" or found[0].is_sure):
+            is_all_it_has = record.keys() <= {KEY, odds, key} and not meaning(key)
+            if not found or not (holds_rows(key) or key == "result" or is_all_it_has or found[0].is_sure):
                 continue
             inner += found
             del row[key]
@@ -156,8 +157,8 @@ def _are_owners(records: list[Record], odds: str) -> bool:
 
 
 def _is_listing(record: Record) -> bool:
-    """Whether it is a thing with a name, whose lists are about it, as against an owner of tables."""
-    return not _has_rows(record) and any(is_cell(value) for key, value in record.items() if key != KEY)
+    """Whether it is a thing with a name or the like, whose lists are about it, as against an owner of tables."""
+    return not _has_rows(record) and any(isinstance(value, str) for key, value in record.items() if key != KEY)
 
 
 def _has_rows(record: Record) -> bool:

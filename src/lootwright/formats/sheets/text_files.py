@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lootwright.errors import DeckError, Place, Problem
+from lootwright.errors import DeckError, Place, Problem, UsageError
 from lootwright.files import decode_sheet, read_bytes
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import notes
 from lootwright.formats.sheets.blocks import is_header, is_prose
 from lootwright.formats.sheets.grid import Budget, Row, Sheet, rows_of
 from lootwright.formats.sheets.markdown import DELIMITER_ROW, plain_text
+from lootwright.formats.sheets.numbered_lines import are_numbered
 from lootwright.formats.sheets.reader import read_sheets
 from lootwright.tables import Deck
 
@@ -33,9 +34,13 @@ def text_sheets(text: str, path: str, options: ReaderOptions) -> list[Sheet]:
     """Markdown is known by its suffix, or by a table's row of dashes."""
     is_markdown = path.lower().endswith(notes.SUFFIXES) or DELIMITER_ROW.search(text[:_SAMPLE])
     found = notes.note_sheets(text, path, options) if is_markdown and not options.separator else []
-    if path.lower().endswith(notes.SUFFIXES) and not found:
-        text = "\n".join(plain_text(line.rstrip()) for line in text.split("\n"))
-    return found or [text_sheet(text, path, options)]
+    if found or options.separator or not path.lower().endswith(notes.SUFFIXES):
+        return found or [text_sheet(text, path, options)]
+    lines = rows_of(enumerate(([plain_text(line.rstrip())] for line in text.splitlines()), 1), path)
+    if not are_numbered(lines):
+        fix = "Write a table with | between its cells. To read each line as an item, use --separator none."
+        raise UsageError(f"{path}: holds no table and no list", fix)
+    return [Sheet(Path(path).stem, path, lines)]
 
 
 def text_sheet(text: str, path: str, options: ReaderOptions) -> Sheet:
