@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from lootwright import limits
@@ -38,6 +39,7 @@ class Test(NamedTuple):
 def all_of(tests: Iterable[Test]) -> Test:
     tests = list(tests)
     chances = [each.chance for each in tests if not each.is_steady]
+    chances.sort(key=lambda each: "explosion_radius" in each)  # last, since tune varies a formula's first number
     product = chances[0] if len(chances) == 1 else " * ".join(map(term, chances))
     return Test(both(each.when for each in tests), bounded(product) or "1")
 
@@ -88,6 +90,7 @@ def bounded(formula: str) -> str:
     return formula
 
 
+@lru_cache(maxsize=1024)
 def _outside(formula: str) -> str:
     """What is not in brackets."""
     while (shorter := _BRACKETED.sub("", formula)) != formula:
