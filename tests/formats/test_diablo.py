@@ -46,11 +46,10 @@ def test_the_slots_end_at_the_first_empty_one(classes):
 @pytest.mark.parametrize(("players", "party"), [(0, 1), (9, 1), (2, 3), (3, 0), (2.5, 1)])
 def test_a_game_that_cannot_be_is_refused(classes, run, tmp_path, players, party):
     read = classes("Zombie,1,,100,gld,21", "Rune,1,,,r01,1", "Champ,-1,,,tsc,1")
-    lw.save(read, tmp_path / "deck.yaml")
-    for deck, name in product([read, lw.load(tmp_path / "deck.yaml")], read.tables):
-        with pytest.raises(lw.LootwrightError, match="1 <= party <= players <= 8"):
+    for deck, name in product([read, lw.Deck(include=[read])], read.tables):
+        with pytest.raises(lw.UsageError, match="A game has 1 to 8 players"):
             dict(deck.odds(name, players=players, party=party))
-        with pytest.raises(lw.LootwrightError, match="1 <= party <= players <= 8"):
+        with pytest.raises(lw.UsageError, match="A game has 1 to 8 players"):
             deck.dealer(1).roll(name, players=players, party=party)
     settings = "--set", f"players={players}", "--set", f"party={party}"
     result = run("roll", tmp_path / "TreasureClassEx.txt", "Rune", *settings)

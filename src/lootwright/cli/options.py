@@ -11,7 +11,7 @@ from lootwright import limits
 from lootwright.cli import output
 from lootwright.errors import UsageError, counted
 from lootwright.formats.addresses import shown_name
-from lootwright.formats.harvest import Harvest, some_of
+from lootwright.formats.harvest import some_of
 from lootwright.formats.loading import load
 from lootwright.formats.options import CHOICES, ROLES
 from lootwright.tables import Deck
@@ -181,8 +181,6 @@ def read_settings(deck: Deck, settings: tuple[str, ...]) -> dict[str, Any]:
         name, value = name.strip(), typed_input(deck.inputs, name.strip(), text)
         if inputs.setdefault(name, value) != value:
             raise UsageError(f"--set {name} was given more than once", "Keep one, or run the command once for each.")
-    if isinstance(deck.source, Harvest):
-        deck.source.check_inputs(inputs)
     return inputs
 
 

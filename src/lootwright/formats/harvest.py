@@ -55,9 +55,6 @@ class Harvest(Source):
     def refuse(self, table: str, problem: Problem) -> None:
         self.unreadable[table] = problem._replace(cause=f'table "{table}": {problem.cause}')
 
-    def check_inputs(self, given: Mapping[str, Any]) -> None:
-        """A format whose inputs have limits overrides this."""
-
     def deck(self) -> Deck:
         """Raises DeckError if not one table could be read."""
         while True:

@@ -1,8 +1,8 @@
 """Where each piece of a deck was written, so that a mistake can be shown there."""
 
 import os
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from lootwright.errors import DeckError, Place, Problem
 
@@ -17,6 +17,9 @@ class Source:
         self.location = name if "://" in name or not name else os.path.abspath(name)  # whatever folder comes later
         self.findings: list[Finding] = []
         self.remarks: list[str] = []  # the few words that every command prints, on what the reader had to guess
+
+    def check_inputs(self, inputs: Mapping[str, Any]) -> None:
+        """A format whose inputs have limits overrides this."""
 
     def places(self, problems: Sequence[Problem]) -> list[Place]:
         """Formats that know lines and columns override this."""

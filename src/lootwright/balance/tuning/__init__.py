@@ -155,7 +155,9 @@ def tune(
     tuned = knob.turned(deck, new)
     origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
     name = knob.entry.id or knob.entry.name
-    others = [each for each in knob.tables_moved(deck) if each.partition("#")[0] not in mix and each not in mix and new != old]
+    others = [
+        each for each in knob.tables_moved(deck) if each.partition("#")[0] not in mix and each not in mix and new != old
+    ]
     after = measured(tuned)
     edit = knob.table, knob.position, name, knob.key, old, new
     return Tuning(*edit, measure, before, after, tuned, origin, others, 1, deck, measured)

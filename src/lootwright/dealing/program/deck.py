@@ -58,12 +58,19 @@ class Program:
             given = {**(given.pop("inputs") or {}), **given}
         for value in given.values():
             if type(value) not in (int, str, bool, float):  # it could change, or not be hashable
-                return {**self.defaults, **checked_inputs(self.defaults, given)}
+                return self._checked(given)
         key = (*given.items(), *[type(value) for value in given.values()])
         inputs = self._known_inputs.get(key)
         if inputs is None:
-            inputs = _remember(self._known_inputs, key, {**self.defaults, **checked_inputs(self.defaults, given)})
+            inputs = _remember(self._known_inputs, key, self._checked(given))
         self._recent_inputs = (given, inputs)
+        return inputs
+
+    def _checked(self, given: Scope) -> Scope:
+        inputs = {**self.defaults, **checked_inputs(self.defaults, given)}
+        if IN_PYTHON:
+            for source in self.deck.sources:
+                source.check_inputs(inputs)
         return inputs
 
     def filter(self, only: Any, exclude: Any) -> Guard:

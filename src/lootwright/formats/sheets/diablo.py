@@ -15,13 +15,6 @@ from lootwright.tables import Deck, Entry, Table
 MOST_ITEMS = 6
 MOST_PLAYERS = 8
 _PLAYERS = f"clamp((players + party) // 2, 1, {MOST_PLAYERS})"  # another player counts half, and whole if in the party
-# A deck's inputs have no limits. So each class has an entry that never drops, and whose weight fails on a game that
-# cannot be, with its text as the message. Weights are remembered, so a roll is no slower for it.
-_GUARD = Entry(
-    nothing=True,
-    weight=f"0 if 1 <= party <= players <= {MOST_PLAYERS} and mod(players, 1) == mod(party, 1) == 0 "
-    f"else 'need whole 1 <= party <= players <= {MOST_PLAYERS}'",
-)
 _DETAILS = ("group", "level", "unique", "set", "rare", "magic", "noalwaysspawn")  # the last is only for Find Item
 _KNOWN = re.compile(
     r"treasure class|picks|nodrop|(item|prob)\d+|sumitems|totalprob|dropchance|term|eol|\*.*|"
@@ -56,8 +49,8 @@ class _Classes(Harvest):
         self.most: dict[str, int] = {}  # items that each class so far can give
         self.conditions: dict[str, str] = {}
 
-    def check_inputs(self, given: Mapping[str, Any]) -> None:
-        players, party = ({**self.inputs, **given}[name] for name in ("players", "party"))
+    def check_inputs(self, inputs: Mapping[str, Any]) -> None:
+        players, party = inputs["players"], inputs["party"]
         if players not in range(1, MOST_PLAYERS + 1) or party not in range(1, int(players) + 1):
             fix = f"A game has 1 to {MOST_PLAYERS} players, and the party is from 1 to all of them."
             raise UsageError(f"{self.name}: players cannot be {plain(players)} with a party of {plain(party)}", fix)
@@ -84,7 +77,7 @@ class _Classes(Harvest):
                 each.replace(when=condition + (f" and {each.when.text}" if each.when else "")) for each in entries
             ]
         cap = MOST_ITEMS if could_give > MOST_ITEMS else None
-        self.tables[title] = Table([*entries, _GUARD], picks=picks if picks > 1 else None, max_drops=cap)
+        self.tables[title] = Table(entries, picks=picks if picks > 1 else None, max_drops=cap)
         self.most[title], self.conditions[title], self.inputs = min(could_give, MOST_ITEMS), condition, inputs
 
     def _slots(self, title: str, cells: dict[str, str]) -> list[_Slot]:
