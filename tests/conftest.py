@@ -11,6 +11,7 @@ SHARED = Path(__file__).parent.parent.parent / "shared"
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=4_000)
 settings.load_profile("seeded")
 
 # A background job ignores Ctrl-C, and so would the commands that the tests start and interrupt.

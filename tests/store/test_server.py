@@ -7,6 +7,8 @@ from http.client import HTTPConnection
 from urllib.parse import quote
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import lootwright as lw
 from tests.store.proof import seed_of
@@ -187,3 +189,33 @@ def test_stopping_does_not_wait_for_odds(home, tmp_path):
         next(as_completed(slow))
         server.process.terminate()
         assert (server.process.communicate()[1], 429 in [each.result()[0] for each in slow]) == ("", True)
+
+
+WORDS = st.sampled_from(["pull", "hero", "day", "level", "queen", "", "\0", "\ud800", "../x", "1", "nan"]) | st.text(
+    max_size=4
+)
+VALUES = st.recursive(
+    WORDS | st.none() | st.booleans() | st.integers(-2, 12) | st.sampled_from([10**30, 0.5, float("inf")]),
+    lambda it: st.lists(it, max_size=2) | st.dictionaries(WORDS, it, max_size=2),
+    max_leaves=4,
+)
+BODIES = st.fixed_dictionaries(
+    {"table": st.just("hero") | VALUES}, optional=dict.fromkeys(["inputs", "key", "count", "only", "exclude"], VALUES)
+)
+PATHS = [
+    "POST /players/{}/rolls",
+    "POST /refills?{}",
+    "GET /players/a/rolls?most={}",
+    "GET /players/{}",
+    "GET /odds/daily?rolls={}",
+]
+
+
+@given(
+    st.sampled_from(PATHS),
+    WORDS,
+    BODIES | st.dictionaries(st.sampled_from(["event", "key"]), VALUES) | VALUES | st.binary(max_size=9),
+)
+def test_any_request_gets_an_answer_or_a_refusal(server, path, word, body):
+    status, answer = call(server, path.format(quote(word, safe="", errors="surrogatepass")), body)
+    assert status == 200 or (400 <= status < 500 and answer["error"])
