@@ -347,8 +347,9 @@ def _is_ticked(column: Column, rows: int) -> bool:
 
 
 def _is_flag(column: Column) -> bool:
-    """A lone 1 among zeros adds up to 1, and shows nothing by it."""
-    return sum(bool(cell.strip("0.,")) for cell in column.cells) < 2
+    """A lone 1 among zeros adds up to 1, and shows nothing by it. Nor do two halves."""
+    counted = [cell for cell in column.cells if cell.strip("0.,")]
+    return len(counted) < 3 and len(set(counted)) < 2
 
 
 def _may_count(column: Column) -> bool:
