@@ -21,6 +21,8 @@ _FILL_KEY, _FILL_DASH = 'Give it one, or write "" for empty text.', "Write somet
 
 
 class YamlSource(TextSource):
+    _has_tags = False  # another program's may, for its own classes
+
     def parse(self) -> Any:
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = self._repeated = self._deepest = self._open_anchors = 0
@@ -37,6 +39,7 @@ class YamlSource(TextSource):
 
     def parse_data(self) -> Any:
         """Another program's YAML, where a value may be empty. One that a comma or colon has cut is still a mistake."""
+        self._has_tags = True
         document = self.parse()
         if faults := [each.problem for each in self.findings if each.problem.fix not in (_FILL_KEY, _FILL_DASH)]:
             raise DeckError(faults)
@@ -99,7 +102,7 @@ class YamlSource(TextSource):
             return self.scalar(event)  # sizes matter only inside an anchor
         if kind is yaml.AliasEvent:
             return self._alias(event, depth)
-        if event.tag is not None:
+        if event.tag is not None and not self._has_tags:
             raise self.syntax_error("a deck has no YAML tags", "Put text that starts with ! in quotes.", _start(event))
         before, deepest = self._values, self._deepest
         self._values += 1

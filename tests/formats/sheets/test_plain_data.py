@@ -36,6 +36,7 @@ def chances(deck, table=None):
         "{name: loot, results: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
         "{low: {chance: 0.75, variants: [coin]}, high: {chance: 0.25, variants: [gem]}}",
         "{dropitems: [coin, gem], percents: [75, 25]}",
+        "!Loot\nitems: [!Drop {item: coin, weight: 3}, !Drop {item: gem, weight: 1}]",
         "{rates: {R: 0.75, SSR: 0.25}, pool: {R: [coin], SSR: [gem]}}",
         "{name: imp, stats: {hp: 5, speed: 2}, moves: [bite, flee], loot: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
     ],

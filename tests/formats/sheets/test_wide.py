@@ -74,3 +74,12 @@ def test_sentences_with_many_commas_are_a_list(sheet):
         "You gain 50,000 XP, and a hat / You sleep, for a day / You fall, and rise, and fall, again / Rain", "a.txt"
     )
     assert len(deck.odds()) == 4
+
+
+@pytest.mark.parametrize(
+    "text", ["ash: 3 / horn: 1", "# mine / ash!!3 / horn!!1", "ash - 75% / horn - 25%", "ash = 3 / horn = 1"]
+)
+def test_lines_that_end_with_a_number(sheet, shares, text):
+    assert shares(sheet(text, "a.txt")) == IMP
+    assert len(shares(sheet(text, "a.txt", separator="none"))) == 2
+    assert "ash" not in shares(sheet(text, "a.txt", separator="none"))

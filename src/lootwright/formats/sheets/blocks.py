@@ -9,7 +9,7 @@ from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import cells, shapes
 from lootwright.formats.sheets.grid import Budget, Row, Sheet
 from lootwright.formats.sheets.headings import ODDS, die_in, meaning, words
-from lootwright.formats.sheets.numbered_lines import are_numbered, split_lines
+from lootwright.formats.sheets.numbered_lines import are_numbered, split_amounts, split_lines
 from lootwright.formats.sheets.wide import slots_in, unfolded
 
 _PREAMBLE = 12  # rows that may stand above a header
@@ -71,6 +71,8 @@ def find_blocks(sheet: Sheet, options: ReaderOptions) -> list[Block]:
         has_header = is_named or options.columns.get("*") == "item" or None
     if top is None and are_numbered(rows):
         rows = split_lines(rows)
+    elif top is None and options.separator is None:
+        rows = split_amounts(rows)
     stacked = _lists(sheet, rows, has_header) if _is_one_column(rows) else _stacked(sheet, rows, has_header)
     return [part for block in stacked if block.rows for part in _laid_apart(_without_subheads(block), options)]
 
@@ -81,7 +83,8 @@ def is_prose(sheet: Sheet) -> bool:
         return False
     rows = _content(sheet.rows)
     wide = [row for row in rows if len(row.cells) > 1]
-    has_columns = any(cells.is_numeric(cell) and cell[0] != "+" for row in wide for cell in row.filled)
+    numbered = sum(any(cells.is_numeric(cell) and cell[0] != "+" for cell in row.filled) for row in wide)
+    has_columns = numbered * 20 > len(wide)
     is_ragged = len({len(row.cells) for row in rows}) > 2
     if has_columns or not any(row.cells[0] for row in wide) or any(map(is_header, wide)):
         return False

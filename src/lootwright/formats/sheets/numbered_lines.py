@@ -1,4 +1,4 @@
-"""Die tables that were pasted from a book, as lines such as "6–7 Onyx dog"."""
+"""Die tables that were pasted from a book, as lines such as "6–7 Onyx dog"; and lines such as "Rope: 3"."""
 
 import re
 from itertools import pairwise
@@ -8,6 +8,7 @@ from lootwright.formats.sheets.grid import Row
 from lootwright.formats.sheets.headings import die_in
 
 _NUMBERED_LINE = re.compile(r"([0-9]{1,9}(?: ?[-–—] ?[0-9]{1,9})?)[.:)]?\s+(\S.*)", re.DOTALL)
+_WITH_AMOUNT = re.compile(r"(.{0,200}?\S) ?([:=!~@]{1,2}|[-=]>| [-–—] ) ?([0-9][0-9.]{0,20} ?%?)")
 _STOPS = (".", "!", "?")
 _MOST_LINES = 20  # of one result
 
@@ -37,6 +38,15 @@ def split_lines(rows: list[Row]) -> list[Row]:
         else:
             joined.append(row)
     return [Row(row.number, _split(row.filled[0])) for row in joined]
+
+
+def split_amounts(rows: list[Row]) -> list[Row]:
+    """Each as a name and a number, if all but the titles end with a number after the same mark."""
+    matches = [_WITH_AMOUNT.fullmatch(row.filled[0]) for row in rows]
+    marks = [match[2] for match in matches if match]
+    if len(set(marks)) != 1 or len(marks) < max(2, len(rows) * 0.75):
+        return rows
+    return [Row(row.number, [match[1], match[3]]) if match else row for row, match in zip(rows, matches, strict=True)]
 
 
 def _goes_on(before: Row, row: Row, coming: list[Row]) -> bool:
