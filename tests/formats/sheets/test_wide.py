@@ -83,3 +83,20 @@ def test_lines_that_end_with_a_number(sheet, shares, text):
     assert shares(sheet(text, "a.txt")) == IMP
     assert len(shares(sheet(text, "a.txt", separator="none"))) == 2
     assert "ash" not in shares(sheet(text, "a.txt", separator="none"))
+
+
+def test_one_drop_for_each_of_many_owners(sheet):
+    text = "id,{},probability,item_id / 1,8,0.5,70 / 2,3,0.4,70 / 3,5,0.3,70 / 4,9,0.6,71"
+    assert sheet(text.format("drop_monster")).odds("3")["70"].chance == 0.4
+    with pytest.raises(lw.DeckError, match='"wer" may divide the rows'):
+        sheet(text.format("wer"))
+
+
+def test_a_list_of_percentages_is_not_even(sheet):
+    with pytest.raises(lw.DeckError, match="may be their chance"):
+        sheet("Box / 60% - tea / 40% - rice", "a.txt")
+
+
+def test_a_wrapped_line_may_start_with_a_number(sheet, shares):
+    deck = sheet("1-2 You sleep for / 24 hours at once. / 3 You wake. / 4 You eat.", "a.txt")
+    assert shares(deck)["You sleep for 24 hours at once."] == Fraction(1, 2)

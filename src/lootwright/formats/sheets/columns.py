@@ -21,6 +21,7 @@ _SORTS = ("type", "kind", "category", "rarity", "tier")  # which say what sort o
 _NUMBER = ("number", "no", "nr", "#")
 _DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[-+*x] ?[0-9][0-9,.d]*)*(?: \([0-9,. ]+\))?")
 _ABOUT_DROPS = re.compile(r"\b(?:min|max|num|count|cnt|qty|quantity|amount|amt|stack|group|pity)")
+_STARTS_WITH_SHARE = re.compile(r"[0-9.,]+ ?%")
 _MOST_DIVIDERS = 20  # each one is tried against every row
 _NAMING = ("item", "item id", "owner", "text", "place")  # the better a name for an item, the earlier
 
@@ -306,6 +307,10 @@ class Columns:
             if ranged := [each for each in numeric[:8] if shapes.are_ranges(each.cells)]:
                 fix += f" For the ranges of a die, use {' '.join(each.option('range') for each in ranged)}."
             raise Unreadable("no column is headed as weights, chances or a die", fix)
+        for column in self.having("item") if not (self.having(*ODDS) or self.options.even) else ():
+            if sum(_STARTS_WITH_SHARE.match(cell) is not None for cell in column.cells) * 3 > len(column.cells):
+                fix = "Put each in a column of its own. If all rows are equally likely, use --even."
+                raise Unreadable("many items start with a percentage, which may be their chance", fix)
         for column in self.having("unclear") if not self.options.even else ():
             if column.cells and {*column.cells} <= {"1", "1.0", "100%"} and self.having(*ODDS):
                 self.is_guessed = True

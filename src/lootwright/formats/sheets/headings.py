@@ -36,7 +36,7 @@ _MEANINGS = [
         ("type", r"(?:(?:entry|drop|result) )?(?:type|kind)"),
         ("item", rf"(?:magic |drop )?{_THING}(?: ?name)?|names?"),
         ("item id", rf"(?:drop )?{_THING} ?id"),
-        ("owner", rf"{_OWNER}s?(?: name|(?: template| type)? id)?"),
+        ("owner", rf"(?:drop |source )?{_OWNER}s?(?: name|(?: template| type)? id)?"),
         ("place", r"(?:zone|biome|area|location|region|dungeon|stage|(?:drop |loot )?group)(?: name| id)?"),
         ("text", r"description|text"),
         ("id", r"(?:row |u|uu|gu)?id|no|nr|index|row|number|#"),

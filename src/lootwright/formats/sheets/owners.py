@@ -30,6 +30,7 @@ class Division:
         drops = list(zip(*([row.cell(each.index) for row in rows] for each in drop), strict=True))
         # One table has no reason to list a drop twice.
         self._drops_recur = len(set(zip(inner, drops, strict=True))) > len(set(zip(outer, drops, strict=True)))
+        self._is_repetitive = len(set(zip(outer, drops, strict=True))) * 2 <= len(rows)
         is_item_key = (
             self.repeats
             and not self._drops_recur
@@ -70,7 +71,9 @@ class Division:
         if not self.matters:  # the rows of several owners may add up to 100% by luck
             return self._leads and self.repeats and (self.column.is_id or self._is_owner)
         if not self.repeats:  # an id of something other than the row or its item: each owner may have one drop
-            return self._leads and self.column.is_id and not self.column.role and self._odds_role in CHANCES
+            is_key = self.column.is_id and not self.column.role
+            is_key |= self._is_repetitive and self._drops_recur and self.column.role != "id"
+            return self._leads and is_key and self._odds_role in CHANCES
         return self._leads or self._is_owner or (self._odds_role in CHANCES and self._labels_repeats)
 
     @property
