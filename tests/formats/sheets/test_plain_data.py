@@ -37,6 +37,7 @@ def chances(deck, table=None):
         "{low: {chance: 0.75, variants: [coin]}, high: {chance: 0.25, variants: [gem]}}",
         "{dropitems: [coin, gem], percents: [75, 25]}",
         "!Loot\nitems: [!Drop {item: coin, weight: 3}, !Drop {item: gem, weight: 1}]",
+        "[{rarity: a, item: coin, weight: 2}, {rarity: a, item: coin, weight: 1}, {rarity: b, item: gem, weight: 1}]",
         "{rates: {R: 0.75, SSR: 0.25}, pool: {R: [coin], SSR: [gem]}}",
         "{name: imp, stats: {hp: 5, speed: 2}, moves: [bite, flee], loot: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
     ],

@@ -284,11 +284,12 @@ class Columns:
         if not self.one("table") and self.having("weight", *CHANCES) and len(owners) == 1 and leading == owners:
             owners[0].role = "table"
         is_settled = bool(self.one("table"))
+        is_titled = bool(self.block.sheet.captions)  # its file marks it as one table
         for column in [each for each in others if each.role != "table"][:_MOST_DIVIDERS]:
             division = self._division(column, item)
             if division.is_proven or (division.is_likely and not is_settled):
                 self._guess(column, "table")
-            elif division.is_doubtful and not is_settled:
+            elif division.is_doubtful and not is_settled and not (is_titled and words(column.name) in _SORTS):
                 cause = f'column "{column.name}" may divide the rows into tables'
                 raise column.doubt(cause, table="each value is a table", data="they are all one table")
             else:
