@@ -125,3 +125,13 @@ def test_a_table_is_scaled_only_on_request(write):
         lw.write_back(deck, edited(deck, "loot", 1, weight=1.5))
     lw.write_back(deck, edited(deck, "loot", 1, weight=1.5), whole="scale")
     assert path.read_text() == "d45,Find\n1-30,ash\n31-45,horn\n"
+
+
+@pytest.mark.parametrize("name", ["loot", "more"])
+def test_a_row_that_a_deck_extends_is_not_taken_for_one_of_its_own_entries(write, name):
+    sheet = write("Item,Weight\nash,3\nhorn,1\n", "loot.csv")
+    deck = write(f"include: [loot.csv]\ntables: {{{name}: {{extend: loot, entries: [gem]}}}}")
+    before = sheet.read_text(), deck.read_text()
+    with pytest.raises(lw.UsageError, match=f'table "{name}"'):
+        lw.tune(deck, name, "ash", chance="80%").write()
+    assert (sheet.read_text(), deck.read_text()) == before
