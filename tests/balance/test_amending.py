@@ -135,3 +135,12 @@ def test_a_row_that_a_deck_extends_is_not_taken_for_one_of_its_own_entries(write
     with pytest.raises(lw.UsageError, match=f'table "{name}"'):
         lw.tune(deck, name, "ash", chance="80%").write()
     assert (sheet.read_text(), deck.read_text()) == before
+
+
+@pytest.mark.parametrize("own", ["entries: {gem: 1, ash: 4}", "extend: loot, entries: [gem]"])
+@pytest.mark.parametrize("way", ["nearest", "scale"])
+def test_a_deck_file_needs_no_whole_weights(write, own, way):
+    write("d4,Find\n1-3,ash\n4,horn\n", "loot.csv")
+    deck = write(f"include: [loot.csv]\ntables: {{loot: {{{own}}}}}")
+    lw.tune(deck, "loot", "gem", chance="45%").made_whole(way).write()
+    assert lw.load(deck).odds("loot")["gem"].chance == pytest.approx(0.45)

@@ -15,6 +15,7 @@ from lootwright.formats.harvest import Harvest, some_of
 from lootwright.formats.loading import load
 from lootwright.formats.options import reader_options
 from lootwright.formats.registry import FORMATS, format_of, module
+from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, Table
 from lootwright.writing import write_all_atomically
 
@@ -58,7 +59,9 @@ def can_write_back(deck: Deck) -> bool:
 
 
 def has_whole_weights(deck: Deck, table: str) -> bool:
-    """Whether the file that it was read from can hold no others."""
+    """Whether the file that it was read from can hold no others. A deck file that replaces or extends it can."""
+    if isinstance(deck.tables[table].origin.source, TextSource):
+        return False
     return any(isinstance(each, Harvest) and table in each.whole_weights for each in deck.sources)
 
 

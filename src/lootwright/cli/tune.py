@@ -45,7 +45,7 @@ def command(
     if entry is not None and position is not None:
         raise UsageError("--entry and --position were both given", "Choose one.")
     tuning = tune(deck, entry=entry if position is None else position - 1, **options)
-    if whole and tuning.needs_whole:
+    if whole:
         tuning = tuning.made_whole(whole)
     if write and tuning.needs_whole:
         raise UsageError(f"the weight would be {tuning.new}, and the file holds whole numbers", _offers(tuning))

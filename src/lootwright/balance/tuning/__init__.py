@@ -63,7 +63,9 @@ class Tuning(NamedTuple):
         return has_whole_weights(self.untuned, self.table) and has_fractions(self.deck.tables[self.table])
 
     def made_whole(self, way: str) -> "Tuning":
-        """With the "nearest" whole weight, or with the table's weights multiplied to "scale"."""
+        """With the "nearest" whole weight, or with the table's weights multiplied to "scale"; if it needs that."""
+        if not self.needs_whole:
+            return self
         table = made_whole(self.deck.tables[self.table], way)
         pairs = zip(self.deck.tables[self.table].entries, table.entries, strict=True)
         scales = (new.weight.constant // old.weight.constant for old, new in pairs if _is_whole_weight(old))
