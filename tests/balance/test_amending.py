@@ -144,3 +144,14 @@ def test_a_deck_file_needs_no_whole_weights(write, own, way):
     deck = write(f"include: [loot.csv]\ntables: {{loot: {{{own}}}}}")
     lw.tune(deck, "loot", "gem", chance="45%").made_whole(way).write()
     assert lw.load(deck).odds("loot")["gem"].chance == pytest.approx(0.45)
+
+
+@pytest.mark.parametrize("other", ["Box", "Chest"])
+def test_a_name_with_a_number_sign_is_checked_like_any_other(write, other):
+    text = f"Table,Item,Chance\n{other},gem,100%\nChest#1,ash,{{}}%\nChest#1,horn,{{}}%\n"
+    path = write(text.format(75, 25), "loot.csv")
+    lw.tune(path, "Chest#1", "horn", chance="40%").write()
+    assert path.read_text() == text.format(60, 40)
+    deck = lw.load(path := write(text.format(50, 10), "loot.csv"))
+    with pytest.raises(lw.UsageError, match="would not read back as wanted"):
+        lw.write_back(deck, edited(deck, "Chest#1", 1, chance="50%"))

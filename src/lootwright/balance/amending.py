@@ -11,7 +11,7 @@ from lootwright.errors import LootwrightError, UsageError, did_you_mean
 from lootwright.files import as_if_written
 from lootwright.formats.comparing import keys_that_differ, same_table
 from lootwright.formats.drafts import AMENDABLE, Amendment, Rewrite
-from lootwright.formats.harvest import Harvest, some_of
+from lootwright.formats.harvest import Harvest, owner, some_of
 from lootwright.formats.loading import load
 from lootwright.formats.options import reader_options
 from lootwright.formats.registry import FORMATS, format_of, module
@@ -131,11 +131,9 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
         amended[each.table] = amended[each.table].replace(entries=entries)
     if rewrite.path != path and os.path.exists(rewrite.path):  # a pack of overrides, with those of earlier edits
         earlier = load(rewrite.path, **rewrite.options).tables
-        owners = set(map(_owner, tables))
-        amended = {
-            name: each for name, each in amended.items() if _owner(name) in owners or _owner(name) not in earlier
-        }
-        amended |= {name: each for name, each in earlier.items() if _owner(name) not in owners}
+        kept = earlier.keys() - set(map(owner, tables))
+        amended = {name: each for name, each in amended.items() if owner(name) not in kept}
+        amended |= {name: each for name, each in earlier.items() if owner(name) in kept}
     wanted = Deck(amended, now.inputs, unreadable=now.unreadable)
     return rewrite._replace(notes=[*rewrite.notes, *_side_effects(source.name, rewrite, wanted, list(tables))])
 
@@ -154,19 +152,19 @@ def _amendments(name: str, old: Table, new: Table) -> Iterator[Amendment]:
 
 def _side_effects(name: str, rewrite: Rewrite, wanted: Deck, amended: list[str]) -> Iterator[str]:
     """Refuses files that do not give the amended tables. Tells of other tables that share what was changed."""
-    owners = dict.fromkeys(map(_owner, amended))
+    owners = _owners(wanted, amended)
     try:
         with as_if_written(rewrite.files):
             again = load(rewrite.path, **rewrite.options)
-        differing = [each for each in wanted.tables if not same_table(wanted, again, each)]
-        for table in owners.keys() & map(_owner, differing):
+        differing = _owners(wanted, [each for each in wanted.tables if not same_table(wanted, again, each)])
+        for table in owners.keys() & differing:
             if found := odds_difference(wanted, table, again, table):
                 raise UsageError(found)
     except (LootwrightError, Inexact) as error:
         why = error.cause if isinstance(error, LootwrightError) else "its odds can only be estimated"
         raise UsageError(f"{name}: it would not read back as wanted: {why}", "Nothing was written.") from None
     moved = []
-    for table in dict.fromkeys(map(_owner, differing)):
+    for table in differing:
         with suppress(Inexact):
             if table in again.tables and table not in owners and odds_difference(wanted, table, again, table):
                 moved.append(table)
@@ -174,9 +172,12 @@ def _side_effects(name: str, rewrite: Rewrite, wanted: Deck, amended: list[str])
         yield f"These tables share what was changed, and move too: {some_of(moved)}."
 
 
-def _owner(table: str) -> str:
-    """Of a table that a reader added to express another."""
-    return table.rpartition("#")[0] or table
+def _owners(deck: Deck, tables: list[str]) -> dict[str, None]:
+    """A table of the file may have # in its own name, as "Chest #1" has. It is then under no owner."""
+    return dict.fromkeys(
+        owner(each) if owner(each) in deck.tables and each in deck.tables_under(owner(each)) else each
+        for each in tables
+    )
 
 
 def _not_amendable(what: str) -> UsageError:

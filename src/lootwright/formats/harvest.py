@@ -87,6 +87,11 @@ class Names:
         return name
 
 
+def owner(table: str) -> str:
+    """The table of the file that a table of the deck is, or that a reader added it to express."""
+    return table.rpartition("#")[0] or table
+
+
 def some_of(phrases: Iterable[object], most: int = 5) -> str:
     """A list that is short enough for a remark."""
     listed = list(dict.fromkeys(map(str, phrases)))

@@ -13,11 +13,6 @@ def short_id(name: str) -> str:
     return name.removeprefix("minecraft:")
 
 
-def owner(table: str) -> str:
-    """The loot table that a table of the deck is, or is a part of."""
-    return table.rpartition("#")[0] or table
-
-
 def listed(value: Any) -> list[Any]:
     """The game takes one value wherever it takes a list."""
     return [] if value is None else value if isinstance(value, list) else [value]

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from lootwright.formats.drafts import Amendment, Rewrite
-from lootwright.formats.harvest import Unreadable, some_of
+from lootwright.formats.harvest import Unreadable, owner, some_of
 from lootwright.formats.minecraft.amender.changes import Changes
 from lootwright.formats.minecraft.amender.overrides import override
 from lootwright.formats.minecraft.amender.text import Change, changed, paths_in
-from lootwright.formats.minecraft.ids import owner
 from lootwright.formats.minecraft.layout import File
 from lootwright.formats.minecraft.pack import Pack
 from lootwright.formats.minecraft.reader import Reading

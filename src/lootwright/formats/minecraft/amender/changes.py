@@ -9,9 +9,9 @@ from typing import Any
 
 from lootwright.errors import DeckError
 from lootwright.formats.drafts import Amendment
-from lootwright.formats.harvest import Unreadable
+from lootwright.formats.harvest import Unreadable, owner
 from lootwright.formats.minecraft.amender.text import KEPT, Change
-from lootwright.formats.minecraft.ids import listed, owner, short_id
+from lootwright.formats.minecraft.ids import listed, short_id
 from lootwright.formats.minecraft.packaging import Era, era_of
 from lootwright.formats.minecraft.pools import Provenance, TableReader
 from lootwright.formats.minecraft.reader import Reading

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from lootwright.errors import UsageError
 from lootwright.formats.drafts import Translation
-from lootwright.formats.harvest import some_of
-from lootwright.formats.minecraft.ids import owner
+from lootwright.formats.harvest import owner, some_of
 from lootwright.formats.minecraft.overlays import newest_supported
 from lootwright.formats.minecraft.packaging import FORMAT_OF_26_2, Era, as_json, zipped
 from lootwright.formats.minecraft.translator.conditions import Conditions

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from lootwright.formats.comparing import same_table
-from lootwright.formats.minecraft.ids import owner
+from lootwright.formats.harvest import owner
 from lootwright.formats.minecraft.layout import File
 from lootwright.formats.minecraft.pack import Pack
 from lootwright.formats.minecraft.packaging import Era, as_json, era_of, versions_of

@@ -9,8 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from lootwright.errors import UsageError
-from lootwright.formats.harvest import Unreadable
-from lootwright.formats.minecraft.ids import owner
+from lootwright.formats.harvest import Unreadable, owner
 from lootwright.formats.minecraft.logic import FALSE, TRUE, both, either
 from lootwright.formats.minecraft.translator import counts
 from lootwright.formats.minecraft.translator.conditions import NEVER, Conditions, all_of, inverted, tested, unfit
