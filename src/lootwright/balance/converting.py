@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from lootwright.balance.equivalence import Inexact, odds_difference
 from lootwright.errors import LootwrightError, UsageError, did_you_mean
 from lootwright.files import FilePath, file_name
+from lootwright.formats.addresses import is_connection, shown_name
 from lootwright.formats.drafts import Translation
 from lootwright.formats.loading import as_deck, load
 from lootwright.formats.registry import FORMATS, GAMES, module
@@ -22,6 +23,8 @@ def convert(deck: Deck | FilePath, path: FilePath, *, to: str, force: bool = Fal
     if to not in GAMES:
         raise UsageError(f'a deck cannot be converted to "{to}"', did_you_mean(to, GAMES, "games"))
     deck, name, writer = as_deck(deck), file_name(path), module(FORMATS[to].translator)
+    if name == "-" or is_connection(name):
+        raise UsageError(f"{shown_name(name)}: a game's tables are written to files", "Give a path.")
     translation: Translation = writer.translate(deck, name)
     if loss := _loss_in(translation, deck):
         raise UsageError(f"{name}: nothing was written, since {loss}", "Simplify that table, or leave it out.")

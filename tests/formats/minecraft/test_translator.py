@@ -263,3 +263,12 @@ def test_a_failed_swap_leaves_the_old_folder(out, monkeypatch):
 def test_a_pack_is_a_folder_or_a_zip(tmp_path):
     with pytest.raises(UsageError, match=r"a folder or a \.zip"):
         convert(lw.Deck({"t": ["a"]}), tmp_path / "out.json", to="minecraft")
+
+
+@pytest.mark.parametrize("name", ["-", ".", "postgresql://ann:secret@host/game"])
+def test_what_is_no_place_for_a_pack_is_refused(tmp_path, monkeypatch, name):
+    (here := tmp_path / "here").mkdir()
+    monkeypatch.chdir(here)
+    with pytest.raises(UsageError) as refusal:
+        convert(lw.Deck({"t": ["a"]}), name, to="minecraft")
+    assert ("secret" in str(refusal.value), list(here.iterdir())) == (False, [])

@@ -67,6 +67,8 @@ def _write_folder(files: Mapping[str, bytes], path: str, force: bool, inputs: It
 
 def _swap_in(files: Mapping[str, bytes], target: Path, path: str) -> None:
     """The new folder is made beside the old one, and takes its name only when it is whole."""
+    if Path.cwd().is_relative_to(target):  # the shell would be left in the old one, which is deleted
+        raise UsageError(f"{path}: a new folder would replace the one that you are in", "Run it from outside that.")
     if target.exists() and not all(os.access(each, os.W_OK) for each in (target, *target.rglob("*"))):
         raise UsageError(f"{path}: it is read-only, and was left alone", "Make it writable, or choose another name.")
     with tempfile.TemporaryDirectory(".tmp", f".{target.name[:100]}.", target.parent) as drafts:
