@@ -46,9 +46,9 @@ def stretches(dice: str, ranges: Sequence[tuple[float, float]]) -> list[Stretch]
     ]
 
 
-def laid_out(weights: Sequence[int], first: int = 1) -> list[tuple[int, int]]:
+def laid_out(weights: Sequence[int]) -> list[tuple[int, int]]:
     """Ranges that follow on, each as wide as its weight. That of a weight of 0 ends before it starts."""
-    return [(start, end - 1) for start, end in pairwise(accumulate(weights, initial=first))]
+    return [(start, end - 1) for start, end in pairwise(accumulate(weights, initial=1))]
 
 
 def counted_item(result: str) -> tuple[str, str] | None:

@@ -1,6 +1,8 @@
 """What a format hands over before anything is written, so that it can be read back first."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import gcd, lcm
 from typing import Any, NamedTuple
 
 from lootwright.errors import UsageError
@@ -47,3 +49,19 @@ class Translation(NamedTuple):
     items: Mapping[str, str] = {}
     inputs: Mapping[str, str] = {}
     notes: Sequence[str] = ()
+
+
+def misfit(game: str, table: str, position: int | None, gives: str, key: str, why: str, fix: str) -> UsageError:
+    """For a key of a table, or of the entry at that position, that a translator has no way to say."""
+    entry = "" if position is None else f', entry {position + 1} ("{gives}")'
+    return UsageError(f'table "{table}"{entry}: "{key}" does not fit {game}: {why}', fix)
+
+
+def as_whole_numbers(weights: Sequence[int | Fraction], most: int) -> list[int] | None:
+    """In the same proportions, and unchanged if they will do. None if they cannot be held to `most` in all."""
+    scale = lcm(*(each.denominator for each in weights))
+    whole = [int(each * scale) for each in weights]
+    if scale > 1 or sum(map(abs, whole)) > most:
+        common = gcd(*whole)
+        whole = [each // common for each in whole]
+    return whole if sum(map(abs, whole)) <= most else None

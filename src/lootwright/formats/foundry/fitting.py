@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from lootwright.errors import FormulaError, UsageError
+from lootwright.formats.drafts import misfit
 from lootwright.formulas import Formula
 from lootwright.formulas.outcomes import TooManyOutcomes, whole_outcomes
 from lootwright.tables import Deck, Entry, Table
@@ -25,8 +26,7 @@ class Blame(NamedTuple):
     gives: str = ""
 
     def misfit(self, why: str, fix: str = "Take it out, or leave that table out.") -> UsageError:
-        entry = "" if self.position is None else f', entry {self.position + 1} ("{self.gives}")'
-        return UsageError(f'table "{self.table}"{entry}: "{self.key}" does not fit Foundry: {why}', fix)
+        return misfit("Foundry", self.table, self.position, self.gives, self.key, why, fix)
 
 
 class Hit(NamedTuple):

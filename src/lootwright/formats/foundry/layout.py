@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from math import gcd, lcm
 from operator import or_
 from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.formats.die_tables import laid_out
+from lootwright.formats.drafts import as_whole_numbers
 from lootwright.formats.foundry.fitting import Blame, Number
 from lootwright.tables.graph import components, is_cycle
 
@@ -37,11 +37,7 @@ class Draft(NamedTuple):
 
 def on_one_die(outcomes: Outcomes, blame: Blame) -> tuple[str, list[tuple[Result, int, int]]]:
     """The formula, and each result's range. A result that neighbours share gets one range over them all."""
-    scale = lcm(*(weight.denominator for weight, _ in outcomes))
-    widths = [int(weight * scale) for weight, _ in outcomes]
-    if (scale > 1 or sum(widths) > limits.SIDES) and (common := gcd(*widths)):
-        widths = [width // common for width in widths]
-    if sum(widths) > limits.SIDES:
+    if (widths := as_whole_numbers([weight for weight, _ in outcomes], limits.SIDES)) is None:
         raise blame.misfit(f"exact odds would take a die of more than {limits.SIDES:,} sides", "Round the numbers.")
     ranges: list[tuple[Result, int, int]] = []
     before: dict[tuple[Result, int], int] = {}

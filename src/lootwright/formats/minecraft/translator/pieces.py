@@ -1,10 +1,10 @@
 """Putting pools and entries together, with no more nesting than they need."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from lootwright.formats.drafts import as_whole_numbers
 from lootwright.formats.minecraft.translator.conditions import condition, tested
 from lootwright.formats.minecraft.translator.counts import LARGEST_WEIGHT
 from lootwright.formats.minecraft.translator.shapes import Json, Unfit, decimal
@@ -36,9 +36,8 @@ def first_of(children: list[Json]) -> Json:
 
 def one_of(choices: list[tuple[Json, Chance]]) -> list[Json]:
     """The entries of a pool. Where whole weights would be too large, each is tried in turn."""
-    scale = math.lcm(*[Fraction(share).denominator for _, share in choices])
-    if scale <= LARGEST_WEIGHT:
-        return [entry | {"weight": int(share * scale)} for entry, share in choices]
+    if weights := as_whole_numbers([share for _, share in choices], LARGEST_WEIGHT):
+        return [entry | {"weight": weight} for (entry, _), weight in zip(choices, weights, strict=True)]
     children, left = [], Fraction(1)
     for entry, share in choices[:-1]:
         children.append(tested(entry, [condition("random_chance", chance=decimal(share / left))]))

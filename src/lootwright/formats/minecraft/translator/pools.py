@@ -1,6 +1,5 @@
 """The tables of a deck, as the pools of loot tables."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -9,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from lootwright.errors import UsageError
+from lootwright.formats.drafts import as_whole_numbers, misfit
 from lootwright.formats.harvest import Unreadable, owner
 from lootwright.formats.minecraft.logic import FALSE, TRUE, both, either
 from lootwright.formats.minecraft.translator import counts
@@ -144,21 +144,14 @@ class PoolWriter:
             yield test, *counts.weight_and_quality(node)
 
     def _scaled(self, name: str, weighted: list[tuple[Json, Fraction, int]]) -> list[Json]:
-        scale = Fraction(math.lcm(*[weight.denominator for _, weight, _ in weighted]))
-        total, has_luck = sum(abs(weight) for _, weight, _ in weighted), any(each[2] for each in weighted)
-        if total * scale > counts.LARGEST_WEIGHT and not has_luck:
-            scale /= math.gcd(*[int(weight * scale) for _, weight, _ in weighted])
-        if total * scale > counts.LARGEST_WEIGHT or (has_luck and scale != 1):
+        weights, has_luck = [weight for _, weight, _ in weighted], any(quality for *_, quality in weighted)
+        whole = as_whole_numbers(weights, counts.LARGEST_WEIGHT)
+        if whole is None or (has_luck and whole != weights):
             why = "beside one that reads luck, all must be whole" if has_luck else "as whole numbers they pass 2**31"
             raise UsageError(f'table "{name}": its weights do not fit Minecraft: {why}', "Round them.")
         return [
-            entry
-            | {
-                key: it
-                for key, it in (("weight", int(weight * scale)), ("quality", quality))
-                if it != (key == "weight")
-            }
-            for entry, weight, quality in weighted
+            entry | ({"weight": weight} if weight != 1 else {}) | ({"quality": quality} if quality else {})
+            for (entry, _, quality), weight in zip(weighted, whole, strict=True)
         ]
 
     def _given(self, name: str, position: int, let: Let) -> list[Json]:
@@ -267,9 +260,5 @@ class PoolWriter:
         try:
             yield
         except Unreadable as error:
-            entry = (
-                "" if position is None else f", entry {position + 1} ({self.deck.tables[name].entries[position].name})"
-            )
-            raise UsageError(
-                f'table "{name}"{entry}: "{key}" does not fit Minecraft: {error.cause}', error.fix
-            ) from None
+            gives = "" if position is None else self.deck.tables[name].entries[position].name
+            raise misfit("Minecraft", name, position, gives, key, error.cause, error.fix) from None
