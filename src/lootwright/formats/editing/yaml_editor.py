@@ -73,16 +73,10 @@ class YamlEditor(Editor):
         return write_yaml([value], flow=True).strip()[1:-1]
 
     def replace(self, path: Path, value: Any) -> str:
-        parent = self.find(path[:-1])
-        if path and parent.member(path[-1]) is None and parent.member("<<"):
-            return self.add(path[:-1], {path[-1]: value})  # a key of its own outranks a merged one
         return self.replace_all({path: value})
 
     def replace_all(self, values: Mapping[Path, Any]) -> str:
-        return self.spliced(*[self._replacement(path, value) for path, value in values.items()])
-
-    def set_all(self, values: Mapping[Path, Any]) -> str:
-        """As replace_all, but a key that its map lacks is added."""
+        """A key that its map lacks is added. So one that `<<` merged in is outranked."""
         splices: list[Splice] = []
         lacking: dict[Path, dict[Any, Any]] = {}
         for path, value in values.items():

@@ -158,4 +158,4 @@ def _edited(file: str, data: bytes, values: Mapping[Path, Any]) -> bytes:
     text = decode(data, file)
     is_yaml = file.lower().endswith((".yaml", ".yml"))
     editor = YamlEditor(YamlSource(file, text), None) if is_yaml else JsonEditor(JsonSource(file, text), None)
-    return encoded_like(editor.set_all(values), text, data)
+    return encoded_like(editor.replace_all(values), text, data)
