@@ -10,7 +10,7 @@ from lootwright.estimate import method_of
 from lootwright.formulas import plain
 from lootwright.odds import Amount, Odds, Wait
 from lootwright.odds.events import described
-from lootwright.odds.listing import Listing
+from lootwright.odds.listing import Listing, header_of
 from lootwright.wording import as_json, number, one_in, percent
 
 FEW_TAGS = 20
@@ -151,23 +151,21 @@ def _distribution_report(
     method = method_of(*shares.values())
     tails = list(accumulate(reversed(list(shares.values()))))[::-1]
     tails[0] = type(tails[0])(1) if method == "exact" else 1  # whatever the rounding, or the end that is left off
-    rows = [
-        [f"{size:,}", percent(chance), percent(tail)]
-        for (size, chance), tail in zip(shares.items(), tails, strict=True)
-    ]
-    width = 3 if method == "exact" else 2  # a sum of estimates would lack its interval
-    bars = [float(chance) for chance in shares.values()]
-    grid = Grid([heading, "chance", "at least"][:width], [row[:width] for row in rows], bars)
-    if heading == "total" and len(shares) > _MOST_TOTALS:
-        grid = _percentiles(shares)
     notes = [f"On average: {number(mean)}.", *_method_notes(odds, *shares.values())]
-    records = [{heading: size, **as_json({"chance": chance})} for size, chance in shares.items()]
     some = sum(chance for size, chance in shares.items() if size)
     last = max((at for at, tail in enumerate(tails) if tail > 1e-4 * some), default=0) + 1
-    chart = Chart("bars", list(shares)[:last], {"": bars[:last]}, heading, "chance")
-    if not grid.bars:
-        chart = Chart("lines", chart.x, {"": list(map(float, tails[:last]))}, heading, "chance of at least that")
+    if heading == "total" and len(shares) > _MOST_TOTALS:
+        grid = _percentiles(shares)
+        chart = Chart("lines", [*shares][:last], {"": [*map(float, tails[:last])]}, heading, "chance of at least that")
         notes.insert(0, f"There are {len(shares):,} different totals. --json and --csv list them all.")
+    else:
+        columns = {heading: [f"{size:,}" for size in shares], "chance": [*map(percent, shares.values())]}
+        if method == "exact":  # a sum of estimates would lack its interval
+            columns["at least"] = [*map(percent, tails)]
+        bars = [*map(float, shares.values())]
+        grid = Grid([*columns], [*zip(*columns.values(), strict=True)], bars)
+        chart = Chart("bars", [*shares][:last], {"": bars[:last]}, heading, "chance")
+    records = [{heading: size, **as_json({"chance": chance})} for size, chance in shares.items()]
     title = title_of(odds, f"{what} in {span_of(odds, view)}", view, method)
     json = {**header_of(odds, method), **facts, "distribution": records}
     return Report(title, [grid], notes, json, _marked(records, method), lambda: chart)
@@ -208,10 +206,6 @@ def _wait_report(odds: Odds, wait: Wait, key: str, what: str, view: View) -> Rep
     return Report(
         title_of(odds, what, view, wait.method), [grid], notes, json, _marked([json[key]], wait.method), chart
     )
-
-
-def header_of(odds: Odds, method: str) -> dict[str, Any]:
-    return {"method": method, "table": odds.table, "rolls": odds.rolls}
 
 
 def title_of(odds: Odds, what: str, view: View, method: str) -> str:

@@ -9,7 +9,6 @@ from lootwright.cli.odds_reports import (
     QUANTILES,
     View,
     groups_of,
-    header_of,
     span_of,
     title_of,
     wait_fields,
@@ -21,6 +20,7 @@ from lootwright.estimate import method_of
 from lootwright.formulas import plain
 from lootwright.odds import Odds, Wait
 from lootwright.odds.events import NeverGiven, described
+from lootwright.odds.listing import header_of
 from lootwright.odds.progress import each_done
 from lootwright.wording import as_json, number, percent
 

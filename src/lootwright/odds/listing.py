@@ -33,13 +33,16 @@ class Listing:
 
     def to_json(self, **facts: Any) -> dict[str, Any]:
         odds = self._odds
-        header = {"method": self.method, "table": odds.table, "rolls": odds.rolls}
         listed = {
             f"{kind}s": {str(it): as_json(each) for it, each in group.items()} for kind, group in self.fields.items()
         }
         return {
-            **header,
+            **header_of(odds, self.method),
             "changes_over_time": odds.changes_over_time,
             **as_json({"empty": odds.empty, **facts}),
             **listed,
         }
+
+
+def header_of(odds: Odds, method: str) -> dict[str, Any]:
+    return {"method": method, "table": odds.table, "rolls": odds.rolls}

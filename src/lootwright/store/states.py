@@ -88,8 +88,8 @@ class World:
         return rows == self._read
 
     def write(self) -> None:
-        self.hold(self._changed())
-        for name, text in self._changed().items():
+        self.hold(changed := self._changed())
+        for name, text in changed.items():
             self._connection.execute(_WRITE, {"row": name, "state": text})
 
     def _changed(self) -> dict[str, str]:
