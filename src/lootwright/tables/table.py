@@ -264,9 +264,8 @@ class Table(Frozen):
             yield from entry.formulas()
 
     def entry_origin(self, index: int) -> Origin:
-        """One with none of its own, such as a sheet's that `extend` brought in, is not in the table's file."""
         origin = self.entries[index].origin
-        return origin if origin.path else Origin(None, (*self.origin.path, "entries", index))
+        return origin if origin.path else self.origin.inside("entries", index)
 
     def replace(self, **changes: Any) -> "Table":
         """A copy with some keys changed. None takes a key away."""

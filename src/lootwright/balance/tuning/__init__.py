@@ -137,10 +137,8 @@ def tune(
     measure, target = _target({"chance": chance, "mean": mean, "until": until, "long_run": long_run}, rolls)
     digits = None if digits is None else whole_number("digits", digits, 1, 17)
     knob = find_knob(deck, list(mix), subject, entry, within, number)
-    part = (
-        deck if isinstance(subject, Compound) else _part_under(deck, list(mix))
-    )  # an event may name what never drops here
-
+    # An event may name what never drops here.
+    part = deck if isinstance(subject, Compound) else _part_under(deck, list(mix))
     measured = partial(_measured, mix, rolls, inputs, subject, measure)
 
     def trial(text: str) -> float | None:
@@ -156,6 +154,8 @@ def tune(
         new = _answer(knob, trial, subject, measure, target, digits, is_whole)
     tuned = knob.turned(deck, new)
     origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
+    if not knob.entry.origin.path:  # such as a sheet's row that `extend` brought in: the table's file does not have it
+        origin = origin._replace(source=None)
     name = knob.entry.id or knob.entry.name
     others = [
         each for each in knob.tables_moved(deck) if each.partition("#")[0] not in mix and each not in mix and new != old
