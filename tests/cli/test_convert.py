@@ -69,7 +69,7 @@ def test_a_cell_cannot_drive_the_terminal(run, write):
 
 
 def test_only_its_help_lists_the_reader_options(run):
-    assert "--gaps [nothing|reroll]" in run("convert", "--help").stdout
+    assert "--gaps [nothing|reroll|above|below]" in run("convert", "--help").stdout
     assert "--gaps" not in run("roll", "--help").stdout
 
 
