@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
 from math import isclose
+from typing import TYPE_CHECKING
 
 from lootwright.balance.probes import other_inputs
 from lootwright.errors import RollError
 from lootwright.estimate import Estimate
-from lootwright.odds import Odds
 from lootwright.tables import Deck
 from lootwright.wording import percent
+
+if TYPE_CHECKING:
+    from lootwright.odds import Odds
 
 _TOLERANCE = 1e-6  # relative: files hold decimals
 _PROBES = 12  # sets of inputs beside the defaults
@@ -62,7 +65,7 @@ def _is_level(value: object, default: object) -> bool:
     return isinstance(value, bool) and not isinstance(default, bool)
 
 
-def _difference(ask: Callable[..., Odds], ask_twin: Callable[..., Odds], items: Mapping[str, str]) -> str | None:
+def _difference(ask: Callable[..., "Odds"], ask_twin: Callable[..., "Odds"], items: Mapping[str, str]) -> str | None:
     for rolls in (1, _LATER_ROLLS):
         odds, twin = ask(rolls=rolls), ask_twin(rolls=rolls)
         wanted, found = dict(_figures(odds, items)), dict(_figures(twin, {}))
@@ -76,7 +79,7 @@ def _difference(ask: Callable[..., Odds], ask_twin: Callable[..., Odds], items: 
     return None
 
 
-def _figures(odds: Odds, names: Mapping[str, str]) -> Iterator[tuple[str, float]]:
+def _figures(odds: "Odds", names: Mapping[str, str]) -> Iterator[tuple[str, float]]:
     figures = [("chance of nothing", odds.empty)]
     for item, amount in odds.items():
         name = f'"{names.get(item, item)}"'
