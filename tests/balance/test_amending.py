@@ -125,3 +125,33 @@ def test_a_table_is_scaled_only_on_request(write):
         lw.write_back(deck, edited(deck, "loot", 1, weight=1.5))
     lw.write_back(deck, edited(deck, "loot", 1, weight=1.5), whole="scale")
     assert path.read_text() == "d45,Find\n1-30,ash\n31-45,horn\n"
+
+
+@pytest.mark.parametrize("name", ["loot", "more"])
+def test_a_row_that_a_deck_extends_is_not_taken_for_one_of_its_own_entries(write, name):
+    sheet = write("Item,Weight\nash,3\nhorn,1\n", "loot.csv")
+    deck = write(f"include: [loot.csv]\ntables: {{{name}: {{extend: loot, entries: [gem]}}}}")
+    before = sheet.read_text(), deck.read_text()
+    with pytest.raises(lw.UsageError, match=f'table "{name}"'):
+        lw.tune(deck, name, "ash", chance="80%").write()
+    assert (sheet.read_text(), deck.read_text()) == before
+
+
+@pytest.mark.parametrize("own", ["entries: {gem: 1, ash: 4}", "extend: loot, entries: [gem]"])
+@pytest.mark.parametrize("way", ["nearest", "scale"])
+def test_a_deck_file_needs_no_whole_weights(write, own, way):
+    write("d4,Find\n1-3,ash\n4,horn\n", "loot.csv")
+    deck = write(f"include: [loot.csv]\ntables: {{loot: {{{own}}}}}")
+    lw.tune(deck, "loot", "gem", chance="45%").made_whole(way).write()
+    assert lw.load(deck).odds("loot")["gem"].chance == pytest.approx(0.45)
+
+
+@pytest.mark.parametrize("other", ["Box", "Chest"])
+def test_a_name_with_a_number_sign_is_checked_like_any_other(write, other):
+    text = f"Table,Item,Chance\n{other},gem,100%\nChest#1,ash,{{}}%\nChest#1,horn,{{}}%\n"
+    path = write(text.format(75, 25), "loot.csv")
+    lw.tune(path, "Chest#1", "horn", chance="40%").write()
+    assert path.read_text() == text.format(60, 40)
+    deck = lw.load(path := write(text.format(50, 10), "loot.csv"))
+    with pytest.raises(lw.UsageError, match="would not read back as wanted"):
+        lw.write_back(deck, edited(deck, "Chest#1", 1, chance="50%"))
