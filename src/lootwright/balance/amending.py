@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from lootwright.balance.equivalence import Inexact, odds_difference
+from lootwright.balance.equivalence import Unprovable, odds_difference
 from lootwright.errors import LootwrightError, UsageError, did_you_mean
 from lootwright.files import as_if_written
 from lootwright.formats.comparing import keys_that_differ, same_table
@@ -160,12 +160,12 @@ def _side_effects(name: str, rewrite: Rewrite, wanted: Deck, amended: list[str])
         for table in owners.keys() & differing:
             if found := odds_difference(wanted, table, again, table):
                 raise UsageError(found)
-    except (LootwrightError, Inexact) as error:
+    except (LootwrightError, Unprovable) as error:
         why = error.cause if isinstance(error, LootwrightError) else "its odds can only be estimated"
         raise UsageError(f"{name}: it would not read back as wanted: {why}", "Nothing was written.") from None
     moved = []
     for table in differing:
-        with suppress(Inexact):
+        with suppress(Unprovable):
             if table in again.tables and table not in owners and odds_difference(wanted, table, again, table):
                 moved.append(table)
     if moved:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lootwright.balance.equivalence import Inexact, odds_difference
+from lootwright.balance.equivalence import Unprovable, odds_difference
 from lootwright.errors import LootwrightError, UsageError, did_you_mean
 from lootwright.files import FilePath, file_name
 from lootwright.formats.addresses import is_connection, shown_name
@@ -45,7 +45,7 @@ def _loss_in(translation: Translation, deck: Deck) -> str | None:
                     twin = translation.tables.get(table, table)
                     if found := odds_difference(deck, table, again, twin, translation.items, translation.inputs):
                         return found
-        except Inexact:
+        except Unprovable:
             return f'the odds of table "{table}" can only be estimated, so they cannot be compared'
         except LootwrightError as error:
             return f"it would not read back ({error.cause})"

@@ -20,7 +20,7 @@ _PROBES = 12  # sets of inputs beside the defaults
 _LATER_ROLLS = 3  # where one roll bears on the next
 
 
-class Inexact(Exception):
+class Unprovable(Exception):
     """The odds can only be estimated, which proves nothing."""
 
 
@@ -50,7 +50,7 @@ def odds_difference(
             found = _difference(
                 partial(deck.odds, table, inputs=given), partial(other.odds, twin, inputs=theirs), items
             )
-        except (RollError, Inexact):
+        except (RollError, Unprovable):
             if not given:
                 raise
             continue  # the deck is not meant for these inputs
@@ -87,5 +87,5 @@ def _figures(odds: "Odds", names: Mapping[str, str]) -> Iterator[tuple[str, floa
         figures += [(f"chance of {count} of {name}", each) for count, each in amount.distribution.items() if count]
     for figure, value in figures:
         if isinstance(value, Estimate):
-            raise Inexact
+            raise Unprovable
         yield figure, value

@@ -62,6 +62,7 @@ class Numbers:
     def scopes(self, table: CompiledTable, inputs: Scope) -> list[tuple[Scope, Number]]:
         """What a table's formulas can find in one roll: the inputs, and each way that its `let` can fall."""
         scopes: list[tuple[Scope, Any]] = [(inputs, 1)]
+        self._foresee_scopes(table, inputs)
         for name, placed in table.let:
             longer: list[tuple[Scope, Any]] = []
             for scope, chance in scopes:
@@ -72,6 +73,15 @@ class Numbers:
             scopes = longer
         self.budget.spend(len(scopes) * (1 + len(table.entries) // 8))
         return [(scope, self.of(chance)) for scope, chance in scopes]
+
+    def _foresee_scopes(self, table: CompiledTable, inputs: Scope) -> None:
+        """Those that read no other `let` multiply the ways, as the 80 coins of a modded chest do."""
+        ways = 1 + len(table.entries) // 8
+        for _, placed in table.let if len(table.let) > 2 else ():
+            if placed.formula.names.isdisjoint(table.source.let):
+                with self._listing(placed):
+                    ways *= len(outcomes.outcomes(_calculable(placed), inputs, self.budget.states_left))
+                self.budget.foresee(ways)
 
     def data_mean(self, entry: Any, key: str, scope: Scope, summand: PlacedFormula | None = None) -> Number:
         """The mean of a number in the data that an entry gives, or of one summand of it."""
