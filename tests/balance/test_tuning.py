@@ -202,3 +202,14 @@ tables:
     assert "It also moves the odds of: base, boss, camp." in run(*words, "--write").stdout
     assert {change.table for change in lw.diff(old, path).changes} == {"elite", *tuning.also_moves}
     assert not lw.diff(tuning.deck, path).differs
+
+
+def test_a_tag_that_fills_its_table_is_tuned_from_above():
+    def deck(quantity):
+        relics = [lw.Entry("idol", 3, tags=["relic"]), lw.Entry("mask", tags=["relic"], quantity=quantity)]
+        return lw.Deck({"chest": [lw.Entry("dust", 9), lw.Entry(table="relics")], "relics": relics})
+
+    tuning = lw.tune(deck(1), "chest", tag="relic", chance="25%")
+    assert (tuning.table, tuning.entry, tuning.new) == ("chest", "relics", "3")
+    with pytest.raises(UsageError, match="2 entries could be tuned"):  # their weights now move the mean
+        lw.tune(deck(5), "chest", tag="relic", mean=0.3)

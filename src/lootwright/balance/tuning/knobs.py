@@ -142,7 +142,7 @@ def _find_entry(
             raise UsageError(f'table "{tables[0]}" has no entry "{wanted}"', did_you_mean(wanted, known, "entries"))
     else:
         found = [key for key, each in entries.items() if _gives(each, subject)]
-        if within is not None or not any(_is_contested(deck, key[0], entries[key]) for key in found):
+        if within is not None or not any(_bears_on(deck, key[0], entries[key], subject) for key in found):
             found = _nearest_above(deck, tops, subject, entries) or found
     if not found:
         raise UsageError(f'no entry of table "{tables[0]}" leads to {subject}', "Name the table that drops it.")
@@ -168,6 +168,16 @@ def _is_contested(deck: Deck, table: str, entry: Entry) -> bool:
     return _is_tunable(deck, table, entry) and (entry.chance is not None or has_rival)
 
 
+def _bears_on(deck: Deck, table: str, entry: Entry, subject: Subject | Compound) -> bool:
+    """Where every pick gives the same amount of a tag, no weight there changes the odds of that tag."""
+    if entry.is_weighted and isinstance(subject, Subject) and subject.kind == "tag":
+        picked = [each for each in deck.tables[table].entries if each.is_weighted]
+        is_all_tagged = all(_gives(each, subject) and not each.tables and not each.nothing for each in picked)
+        if is_all_tagged and len({(each.quantity.text, each.cost) for each in picked}) == 1:
+            return False
+    return _is_contested(deck, table, entry)
+
+
 def _nearest_above(
     deck: Deck, tops: list[str], subject: Subject | Compound, entries: dict[tuple[str, int], Entry]
 ) -> list[tuple[str, int]]:
@@ -183,7 +193,7 @@ def _nearest_above(
             if _gives(each, subject):
                 level.append((name, each))
     while level:
-        useful = {each for name, each in level if each is not None and _is_contested(deck, name, each)}
+        useful = {each for name, each in level if each is not None and _bears_on(deck, name, each, subject)}
         if found := [key for key, each in entries.items() if each in useful]:
             return found
         level = [user for name, _ in level for user in users.pop(name, ())]
