@@ -224,7 +224,7 @@ def test_an_earlier_change_to_the_same_table_is_not_lost(jar, tmp_path):
     before = (tmp_path / "mod-tuned.zip").read_bytes()
     with pytest.raises(UsageError, match="holds an earlier change") as error:
         amend(jar, position=1, weight=2)
-    assert f"mod-tuned.zip --base {jar}" in error.value.fix
+    assert f"read from: {jar.with_name('mod-tuned.zip')} --base {jar}" in error.value.fix
     assert (tmp_path / "mod-tuned.zip").read_bytes() == before
 
 

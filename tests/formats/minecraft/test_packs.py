@@ -107,7 +107,7 @@ def test_a_pack_only_adds_to_the_base_game_s_tag(pack):
     deck = pack(by_axe, files={"tags/item/axes": {"values": ["my:axe"]}})
     assert means(deck, tool="my:axe") == {"a": 1}
     assert means(deck, tool="iron_axe", tool_in_axes=True) == {"a": 1}
-    assert "tool_in_axes" in deck.source.remarks[0]
+    assert deck.source.remarks[0].endswith("not fully in the pack. These are false unless set: tool_in_axes.")
     with pytest.raises(lw.DeckError, match='only adds to the item tag "#minecraft:axes"'):
         pack(pool({"type": "tag", "name": "axes"}))
     assert list(pack(by_axe, files={"tags/item/axes": {"replace": True, "values": ["my:axe"]}}).inputs) == ["tool"]

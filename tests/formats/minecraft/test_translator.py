@@ -149,6 +149,11 @@ def test_luck_is_a_quality(pools):
     assert (entry["weight"], entry["quality"]) == (3, -2)
 
 
+def test_the_notes_say_which_inputs_come_from_play(out):
+    deck = lw.Deck({"mob": [lw.Entry("bone", quantity="1 + looting")]}, inputs={"looting": 0})
+    assert "looting will come from play" in "\n".join(convert(deck, out, to="minecraft"))
+
+
 def test_names_become_ids(out):
     names = ["Gold Coin", "gold_coin", "Épée d'or", "меч", "щит", "mod:gem"]
     deck = lw.Deck({"../Boss Chest": [lw.Entry(name, tags="rare") for name in names]})

@@ -120,7 +120,7 @@ class Reading:
         if self.conditional:
             yield f"Took the load conditions of {some_of(self.conditional)} to hold."
         if world.switches:
-            yield f"Tags that are not all here are inputs, false unless set: {some_of(world.switches)}."
+            yield f"Some tables test tags not fully in the pack. These are false unless set: {some_of(world.switches)}."
         if world.mods_switches:
             yield f"Took mods' conditions for switches, false unless set: {some_of(world.mods_switches)}."
         if pack.tags.assumed:

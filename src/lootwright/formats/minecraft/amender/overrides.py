@@ -29,7 +29,7 @@ def override(pack: Pack, path: str, bases: Sequence[str], files: Mapping[File, b
             if earlier and _is_lost(pack.document(file), parse_json(earlier, target), parse_json(data, target)):
                 given = " ".join(f"--base {each}" for each in bases)
                 cause = f"{target} holds an earlier change to {top.path_of(file)}, which these odds leave out"
-                raise UsageError(cause, f"Nothing was written. Go on from there, by giving: {target} {given}")
+                raise UsageError(cause, f"Nothing was written. To keep that change, read from: {target} {given}")
         versions = versions_of(pack, era_of(pack, next(iter(files))))
         description = f"Tuned loot tables for {original.name}"
         members.setdefault(METADATA, metadata(versions, description, {"overrides": original.name}))

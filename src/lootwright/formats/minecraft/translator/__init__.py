@@ -68,6 +68,6 @@ def _notes(writer: PoolWriter, copies: Copies, span: str) -> Iterator[str]:
     if items := writer.items.given.values():
         yield f"The game must have each item, or it refuses the table: {some_of(items)}."
     if inputs := sorted(writer.inputs & writer.deck.inputs.keys()):
-        yield f"The game supplies {some_of(inputs)}, whatever the deck's defaults."
+        yield f"In the game, {some_of(inputs)} will come from play, and not from the deck's defaults."
     if writer.left_out:
         yield f"Left out, since they have no bearing on the odds: {', '.join(writer.left_out)}."
