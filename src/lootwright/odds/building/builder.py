@@ -15,11 +15,12 @@ from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.part_data import keys_read
 from lootwright.odds.building.slicing import Slice, TableGraph
-from lootwright.odds.building.snapshots import Snapshot, Snapshots, StateSpace, most_snapshots
+from lootwright.odds.building.snapshots import Kept, Snapshot, Snapshots, StateSpace, most_snapshots
 from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
 from lootwright.odds.building.table_roll import TableRoll
 from lootwright.odds.circuit import fixed_point
 from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Term
+from lootwright.tables.parts import data_of
 
 TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
 _DEEPEST = 300
@@ -89,6 +90,18 @@ class Builder:
         """Between rolls."""
         return prod([most_snapshots(table, self.needed.entries_of(table)) for table in self.graph.stateful])
 
+    @cached_property
+    def folds_logs(self) -> bool:
+        """Whether nothing looks at a slot's drops one by one, so that they may be added up as they come."""
+        handed = {key for it in self.graph.entries if it.child for key in (*data_of(it.source), *it.source.values)}
+        return not self.graph.has_once and "tags" not in self.keys_read and handed.isdisjoint(self.keys_read)
+
+    def joined(self, log: tuple[Kept, ...], more: tuple[Kept, ...]) -> tuple[Kept, ...]:
+        if len(log) == len(more) == 1 and self.folds_logs:
+            both = log[0].folded(more[0], "quantity" in self.keys_read)
+            return log + more if both is None else (both,)
+        return log + more
+
     def site(self, inputs: Scope, guard: Any, mark: Any) -> Site:
         key = tuple([value_key(value) for value in inputs.values()]), guard, mark
         return self._sites.get(key) or self._sites.setdefault(key, Site(inputs, guard, mark))
@@ -106,7 +119,7 @@ class Builder:
 
         def widened(end: State) -> State:
             merged = tuple([new or old for new, old in zip(end.snapshots, state.snapshots, strict=True)])
-            return State(merged, end.taken, end.room, (log + end.log) if log else end.log)  # type: ignore[operator]
+            return State(merged, end.taken, end.room, self.joined(log, end.log) if log and end.log else log or end.log)
 
         return ends if snapshots is state.snapshots and not log else {widened(end): node for end, node in ends.items()}
 

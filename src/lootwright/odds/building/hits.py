@@ -90,7 +90,8 @@ class Hits:
         for kept in drops:
             taken = state.taken if site.guard is None else guards.admit_kept(site.guard, state.taken, kept.drop())
             if state.room != 0 and isinstance(taken, guards.Taken):
-                state = _after_drop(state._replace(taken=self._symmetry.canonical(taken)), kept)
+                log = None if state.log is None else (*state.log, kept)
+                state = _after_drop(state._replace(taken=self._symmetry.canonical(taken)), log)
                 node = mix([(1, node, self._kept_node(kept, site.mark))])
         return {state: node}
 
@@ -126,7 +127,7 @@ class Hits:
             own = observable.settled(mark, data)
             leaf = observable.leaf(entry, observable.under(own, site.mark), self._numbers.fixed(quantity))
             kept = self._logged(Kept(entry, quantity, entry.tags, entry.limits, own, data, parts))
-            terms[_after_drop(state, kept)].append((chance * share, leaf, BLANK))
+            terms[_after_drop(state, self._builder.joined(state.log, (kept,)))].append((chance * share, leaf, BLANK))
         return mixed(terms)
 
     def _nested(self, entry: CompiledEntry, site: Site, scope: Scope, state: State, counts: Counts) -> Ends:
@@ -145,7 +146,7 @@ class Hits:
             inputs = entry.child_inputs(site.inputs, scope)
             site = self._builder.site(inputs, guard, self._observable.under(mark, site.mark))
         ends = repeated(state, partial(self._builder.table, entry.child, site), counts.every, self._builder.budget)
-        if state.log is None:
+        if state.log is None or self._builder.folds_logs:
             return ends
 
         datas = data_outcomes(entry, scope, self._builder.keys_read, self._numbers)
@@ -196,7 +197,5 @@ def _or_none(ends: Ends, counts: Counts, state: State) -> Ends:
     return mixed(terms)
 
 
-def _after_drop(state: State, kept: Any) -> State:
-    return State(
-        state.snapshots, state.taken, state.room and state.room - 1, None if state.log is None else (*state.log, kept)
-    )
+def _after_drop(state: State, log: tuple[Kept, ...] | None) -> State:
+    return State(state.snapshots, state.taken, state.room and state.room - 1, log)

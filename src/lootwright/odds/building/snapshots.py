@@ -1,10 +1,12 @@
 """A dealer's state as a value that never changes, so that many futures can be held side by side."""
 
+from fractions import Fraction
 from math import inf, prod
 from typing import Any, NamedTuple
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.dealing.rules import Supposition
+from lootwright.formulas import arithmetic
 from lootwright.odds.building.counters import ceiling
 from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
@@ -31,6 +33,18 @@ class Kept(NamedTuple):
         parts = None if self.parts is None else {slot: [part.drop() for part in each] for slot, each in self.parts}
         label = Label(self.entry.item, self.entry.source, self.tags, self.limits, self.entry.serial, parts)
         return labelled(label, self.quantity, dict(self.data))
+
+    def folded(self, later: "Kept", counts: bool) -> "Kept | None":
+        """One drop that a card reads as it would these two: numbers add up, and text is the first's."""
+        data = dict(self.data)
+        for key, value in later.data:
+            if key not in data:
+                data[key] = value
+            elif type(value) in (int, Fraction) and type(data[key]) in (int, Fraction):
+                data[key] = arithmetic.add(data[key], value)
+            elif not isinstance(data[key], str):
+                return None
+        return Kept(self.entry, self.quantity + later.quantity * counts, self.tags, (), None, frozenset(data.items()))
 
 
 class Snapshot(NamedTuple):
