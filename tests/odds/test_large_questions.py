@@ -215,3 +215,15 @@ def test_a_formula_that_no_roll_comes_to_fails_no_question_about_a_pool():
     top = [Entry(table="pool", chance="100%", quantity=5), Entry(table="pool", when="n > 0", quantity="6 / n")]
     odds = Deck({"top": Table(top, distinct=True), "pool": goods(14)}, {"n": 0}).odds("top")
     assert (odds.method, sum(each.chance for each in odds.values())) == ("exact", near(5))
+
+
+def test_a_price_that_rounds_the_sum_of_four_rolled_affixes():
+    """Their sums have 157 values, though the affixes can fall in 2.5 million ways."""
+    deck = Deck(
+        {
+            "ring": Table(slots={"mods": "mods"}, values={"price": "floor(mods.price / 4)"}),
+            "mods": Table([Entry("mod", values={"price": "1d40"})], picks=4),
+        }
+    )
+    price = deck.odds("ring", max_states=50_000).mean_of("price")
+    assert (type(price), price) == (float, pytest.approx(82 / 4 - 3 / 8))

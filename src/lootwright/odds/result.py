@@ -242,7 +242,7 @@ class Odds(_Amounts[Value]):
 
     def long_runs(self, *, tags: bool = False) -> dict[Any, Value]:
         """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
-        budget = Budget(self._question.max_states // SIDE_PART + 1)
+        budget = Budget(max(1, self._question.max_states // SIDE_PART))
         twins = {} if tags else stand_ins(self._question)
         rates: dict[Any, Number] = {} if tags else self._timeless_rates()
         lasting = {key_of(entry) for entry in self._question.graph.lasting if entry.serial >= 0}
