@@ -302,3 +302,20 @@ def test_copies_are_equal_and_apart():
         assert twin.hallways[0] in twin.rooms[twin.hallways[0].first].links
         twin.rooms[0].depth += 1
         assert twin.to_json() != dungeon.to_json()
+
+
+@pytest.mark.parametrize("size", [(9, 5), (17, 13), (40, 30)])
+def test_a_template_with_always_is_never_missing(size):
+    drawn = "\n".join(["." * size[0]] * size[1])
+    shapes = lw.Table([lw.Entry(drawn, always=True, stock=1), "rectangle", "round"])
+    for seed in range(200):
+        dungeon = lw.dig(seed, shapes=shapes, rooms=24, locks=1)
+        assert [(room.width, room.height) for room in dungeon.rooms if room.shape == "template"] == [size]
+        if seed < 10:
+            judge(dungeon.to_json(), size=(80, 50), rooms=24, locks=1)
+
+
+def test_a_named_shape_with_always_is_never_missing():
+    shapes = lw.Table([lw.Entry("pillared", always=True, stock=2), "rectangle"])
+    for seed in range(30):
+        assert [room.shape for room in lw.dig(seed, shapes=shapes, rooms=70).rooms].count("pillared") == 2

@@ -8,7 +8,7 @@ from lootwright.dungeon.capacity import lattice_for
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError, NoFit
 from lootwright.dungeon.plots import SMALLEST_ROOM
-from lootwright.dungeon.request import Request, by_name, count_rooms, read_size, shape_picker, whole
+from lootwright.dungeon.request import Request, by_name, count_rooms, read_shapes, read_size, whole
 from lootwright.dungeon.steps import STEPS, Step
 from lootwright.dungeon.steps.stocking import read_stocking
 from lootwright.errors import did_you_mean
@@ -56,8 +56,8 @@ def dig(
     size = read_size(size, SMALLEST_ROOM + 2)
     floors, locks, loops = whole("floors", floors, 1), whole("locks", locks), whole("loops", loops)
     rooms, rolled = count_rooms(size, floors, rooms, locks, loops, sides)
-    picker = shape_picker(shapes, size)
-    request = Request(rooms, floors, locks, loops, rolled, picker, *read_stocking(deck, inputs, pools))
+    picker, required = read_shapes(shapes, size)
+    request = Request(rooms, floors, locks, loops, rolled, picker, *read_stocking(deck, inputs, pools), 0, required)
     steps = _arrange(replace, after) if replace or after else STEPS
     if watch and not callable(watch):
         raise DungeonError(f"watch is a function of (name, dungeon), not this {type(watch).__name__}")

@@ -6,6 +6,7 @@ A plot holds its room and three more cells each way: two walls, and space for a 
 from array import array
 from math import isqrt
 
+from lootwright.dungeon.model import NoFit
 from lootwright.sampling.stream import Stream
 
 MARGIN = 3
@@ -13,10 +14,13 @@ SMALLEST_ROOM = 3
 SMALLEST_PLOT = SMALLEST_ROOM + MARGIN
 _MARGIN, _SMALLEST_PLOT = MARGIN, SMALLEST_PLOT
 _ZERO = array("q", [0])
+_NARROWEST_REST = 10  # of what is left beside a reserved plot, if there is a choice
+
+Box = tuple[int, int, int, int]  # x, y, width and height
 
 
 class Plot:
-    """What a room would like, and then what it gets. A `rigid` room cannot shrink or turn."""
+    """What a room would like, and then what it gets. A `rigid` room cannot shrink or turn; a `required` one must fit."""
 
     x: int
     y: int
@@ -25,7 +29,15 @@ class Plot:
     room_width: int
     room_height: int
     rigid: bool
+    required: bool
     shape: object
+
+
+def wish(shape: object, width: int, height: int, required: bool) -> Plot:
+    plot = Plot.__new__(Plot)
+    plot.shape, plot.room_width, plot.room_height = shape, width, height
+    plot.rigid = plot.required = required
+    return plot
 
 
 def most_plots(width: int, height: int) -> int:
@@ -57,6 +69,54 @@ def divide(plots: list[Plot], width: int, height: int, stream: Stream) -> None:
     _cut(plots, wishes, 0, len(plots), x, y, used_width, used_height, stream)
 
 
+def share_floor(plots: list[Plot], width: int, height: int, stream: Stream) -> None:
+    """Divides it. If that leaves a required room short, those rooms take their plots first, and the rest what is left."""
+    divide(plots, width, height, stream)
+    for plot in plots:
+        if plot.required and (plot.width < plot.room_width + _MARGIN or plot.height < plot.room_height + _MARGIN):
+            break
+    else:
+        return
+    boxes = reserve([plot for plot in plots if plot.required], width, height, stream, False)
+    shares: list[list[Plot]] = [[] for _ in boxes]
+    for plot in plots:
+        if not plot.required:
+            _roomiest(boxes, shares).append(plot)
+    for box, share in zip(boxes, shares, strict=True):
+        if share:
+            divide(share, box[2] - 1, box[3] - 1, stream)
+        for plot in share:
+            plot.x, plot.y = plot.x + box[0], plot.y + box[1]
+
+
+def reserve(plots: list[Plot], width: int, height: int, stream: Stream, at_the_end: bool) -> list[Box]:
+    """Gives each its full size, the largest first: anywhere, or at the far end. Returns the boxes that are left."""
+    boxes = [(0, 0, width + 1, height + 1)]
+    for plot in sorted(plots, key=_area, reverse=True):
+        across, down = plot.room_width + _MARGIN, plot.room_height + _MARGIN
+        fitting = [box for box in boxes if box[2] >= across and box[3] >= down]
+        if not fitting:
+            raise NoFit(f"there is no space for a required room of {plot.room_width}x{plot.room_height}")
+        x, y, box_width, box_height = box = min(fitting, key=_box_area) if at_the_end else stream.choice(fitting)
+        boxes.remove(box)
+        if not at_the_end:
+            left, top = stream.below(box_width - across + 1), stream.below(box_height - down + 1)
+        elif width >= height:
+            left, top = box_width - across, (box_height - down) // 2
+        else:
+            left, top = (box_width - across) // 2, box_height - down
+        left, right = _rests(left, box_width - across)
+        top, bottom = _rests(top, box_height - down)
+        plot.x, plot.y = x + left, y + top
+        plot.width, plot.height = box_width - left - right, box_height - top - bottom
+        column = (plot.x, plot.width) if box_width >= box_height else (x, box_width)
+        row = (y, box_height) if box_width >= box_height else (plot.y, plot.height)
+        rests = [(x, row[0], left, row[1]), (plot.x + plot.width, row[0], right, row[1])]
+        rests += [(column[0], y, column[1], top), (column[0], plot.y + plot.height, column[1], bottom)]
+        boxes += [box for box in rests if box[2] and box[3]]
+    return boxes
+
+
 def line_up(plots: list[Plot], width: int, height: int, columns: int, rows: int, side: int) -> None:
     """Equal plots in rows and columns, for rooms of about this side."""
     used_width = min(width + 1, columns * (side + 2 * _MARGIN))
@@ -66,6 +126,34 @@ def line_up(plots: list[Plot], width: int, height: int, columns: int, rows: int,
         plot.x = (width + 1 - used_width) // 2 + column * used_width // columns
         plot.y = (height + 1 - used_height) // 2 + row * used_height // rows
         plot.width, plot.height = used_width // columns, used_height // rows
+
+
+def _area(plot: Plot) -> int:
+    return plot.room_width * plot.room_height
+
+
+def _box_area(box: Box) -> int:
+    return box[2] * box[3]
+
+
+def _rests(before: int, slack: int) -> tuple[int, int]:
+    """What is left on each side of a plot, once it has moved so as to leave no strip too narrow to use."""
+    if slack < _SMALLEST_PLOT:
+        return 0, 0
+    if min(before, slack - before) < _NARROWEST_REST:
+        before = 0 if 2 * before < slack else slack
+    return before, slack - before
+
+
+def _roomiest(boxes: list[Box], shares: list[list[Plot]]) -> list[Plot]:
+    """The share of the box in which one more room would have the most space."""
+    spaces = [
+        _box_area(box) // (len(share) + 1) if len(share) < most_plots(box[2] - 1, box[3] - 1) else 0
+        for box, share in zip(boxes, shares, strict=True)
+    ]
+    if not any(spaces):
+        raise NoFit("the required rooms leave no space for the others")
+    return shares[spaces.index(max(spaces))]
 
 
 def _cut(

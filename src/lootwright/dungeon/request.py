@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cache, partial
 from math import floor, isqrt
 from numbers import Integral
 from operator import index as as_integer
@@ -41,6 +42,7 @@ class Request(NamedTuple):
     pools: Mapping[str, float]
     dealer: "Dealer | None" = None  # the game's own, if it was given in place of a deck
     lattice: int = 0  # columns, in the last attempt, when rooms stand in a lattice
+    required: tuple[Shape, ...] = ()  # the shapes that must not give way to a rectangle
 
     @property
     def rooms_per_floor(self) -> list[int]:
@@ -125,30 +127,38 @@ def _roll(sides: "Formula", stream: Stream) -> int:
     return int(min(max(floor(side), 1), limits.DUNGEON_SIDE))
 
 
-def shape_picker(shapes: Any, size: tuple[int, int]) -> ShapePicker:
-    """From weights by shape, or from a Table, whose stock can limit how often a shape comes."""
+def read_shapes(shapes: Any, size: tuple[int, int]) -> tuple[ShapePicker, tuple[Shape, ...]]:
+    """From weights by shape, or from a Table, whose stock can limit a shape. Also gives those that it has `always`."""
     if shapes is None:
-        return _USUAL_SHAPES
+        return _USUAL_SHAPES, ()
     if isinstance(shapes, str):
         shapes = [shapes]
     if isinstance(shapes, list | tuple):
-        return _by_weight([_read_shape(name, size) for name in shapes], [1] * len(shapes))
+        return _by_weight([_read_shape(name, size) for name in shapes], [1] * len(shapes)), ()
     if isinstance(shapes, Mapping):
-        return _by_weight([_read_shape(name, size) for name in shapes], list(shapes.values()))
+        return _by_weight([_read_shape(name, size) for name in shapes], list(shapes.values())), ()
     from lootwright.tables import Deck, Table
 
     if not isinstance(shapes, Table):
         raise DungeonError(f"shapes is a Table, or weights such as {SHAPES}, not this {type(shapes).__name__}")
     deck = Deck({"shapes": shapes})
+    read = cache(partial(_read_shape, size=size))
+    required = [
+        read(name)
+        for table in deck.tables.values()
+        for entry in table.entries
+        if entry.always
+        for name in ([entry.name] if entry.is_item else sorted(deck.items_under(entry.tables[0])))
+        for _ in range(min(entry.stock or 1, most_plots(*size)))
+    ]
 
     def pick(stream: Stream, count: int) -> list[Shape]:
         dealer = deck.dealer(seed=stream.bits())
         names = [dealer.pick("shapes") for _ in range(count)]
         stream.shuffle(names)  # or what has little stock would all be in the first corner
-        known = {name: _read_shape(name, size) for name in dict.fromkeys(names)}
-        return [known[name] for name in names]
+        return [read(name) for name in names]
 
-    return pick
+    return pick, tuple(required)
 
 
 def _by_weight(shapes: list[Shape], weights: list[float]) -> ShapePicker:

@@ -1,6 +1,6 @@
 cimport cython
 from lootwright.dungeon.layout cimport Layout
-from lootwright.dungeon.plots cimport Plot
+from lootwright.dungeon.plots cimport Plot, share_floor
 from lootwright.dungeon.shapes cimport Footprint
 from lootwright.sampling.stream cimport Stream
 
@@ -8,7 +8,7 @@ cdef int _MARGIN, _SMALLEST_ROOM, _SMALLEST_SHAPE
 
 @cython.locals(plots=list, share=list, plot=Plot)
 cpdef dig_rooms(Layout dungeon, request, Stream stream)
-@cython.locals(low=int, high=int, plots=list, plot=Plot, width=int, height=int)
+@cython.locals(low=int, high=int, plots=list, required=list, plot=Plot, width=int, height=int)
 cdef list _wishes(Layout dungeon, request, Stream stream)
 cdef int _bell(int low, int high, Stream stream) noexcept
 @cython.locals(free_width=int, free_height=int, footprint=Footprint, x=int, y=int)

@@ -1,7 +1,8 @@
 """Rooms: each rolls its sides and picks its shape, gets a plot, and shrinks if the plot is too small."""
 
 from lootwright.dungeon.layout import Layout
-from lootwright.dungeon.plots import MARGIN, SMALLEST_ROOM, Plot, divide, line_up
+from lootwright.dungeon.model import NoFit
+from lootwright.dungeon.plots import MARGIN, SMALLEST_ROOM, Plot, line_up, share_floor
 from lootwright.dungeon.request import Request
 from lootwright.dungeon.shapes import Footprint, cave, disc, pillared
 from lootwright.sampling.stream import Stream
@@ -22,7 +23,7 @@ def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
             side = sum([plot.room_width for plot in plots]) // len(plots)
             line_up(share, dungeon.width, dungeon.height, request.lattice, rows, side)
         else:
-            divide(share, dungeon.width, dungeon.height, stream)
+            share_floor(share, dungeon.width, dungeon.height, stream)
         for plot in share:
             _dig_room(dungeon, floor, plot, bool(request.lattice), stream)
 
@@ -30,10 +31,12 @@ def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
 def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
     low, high = request.sides if isinstance(request.sides, tuple) else (0, 0)
     plots = []
+    required = list(request.required)
     for shape in request.shapes(stream, request.rooms):
         plot = Plot.__new__(Plot)
         plot.shape = shape
-        plot.rigid = isinstance(shape, Footprint)
+        plot.required = len(required) > 0 and shape in required
+        plot.rigid = plot.required or isinstance(shape, Footprint)
         if isinstance(shape, Footprint):
             width, height = shape.width, shape.height
         elif high:
@@ -48,6 +51,10 @@ def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
             width, height = max(width | 1, _SMALLEST_SHAPE + 2), max(height | 1, _SMALLEST_SHAPE + 2)
         elif shape == "cave":  # it wears away at the rim
             width, height = width + 2, height + 2
+        if plot.required:
+            required.remove(shape)
+            if not isinstance(shape, Footprint):
+                width, height = max(width, _SMALLEST_SHAPE), max(height, _SMALLEST_SHAPE)
         plot.room_width = min(max(width, _SMALLEST_ROOM), dungeon.width - 2)
         plot.room_height = min(max(height, _SMALLEST_ROOM), dungeon.height - 2)
         plots.append(plot)
@@ -61,6 +68,8 @@ def _bell(low: int, high: int, stream: Stream) -> int:
 def _dig_room(dungeon: Layout, floor: int, plot: Plot, lattice: bool, stream: Stream) -> None:
     free_width, free_height = plot.width - _MARGIN, plot.height - _MARGIN
     footprint = _footprint(plot, free_width, free_height, lattice, stream)
+    if plot.required and footprint.shape == "rectangle" != plot.shape:
+        raise NoFit(f"there is no space for a required room of {plot.room_width}x{plot.room_height}")
     if lattice:  # then all the rooms of a row or a column face each other
         x, y = free_width // 2 - footprint.width // 2, free_height // 2 - footprint.height // 2
     else:
