@@ -64,7 +64,7 @@ def test_hallways_are_traced_if_a_file_has_none(dungeon):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "format 2, not 1"),
+        ('"format": 1', '"format": 3', "format 3, not 1 or 2"),
         ('"format": 1,', '"format": 1', r"map.json:3:2: not JSON"),
         ('"width": 48', '"width": 47', r"floors\[0\] has a row 0"),
         ('"height": 32', '"height": 33', "32 rows, not 33"),
@@ -109,7 +109,7 @@ def test_text_shows_everything_in_its_place(dungeon):
     for letter, lock, key in zip("AB", dungeon.locks, dungeon.keys, strict=True):
         glyphs |= {lock.cell: letter, key.cell: letter.lower()}
     assert all(rows[y][x] == glyph for (floor, x, y), glyph in glyphs.items() if floor == 0)
-    assert sorted(map(int, re.findall(r"\d+", "\n".join(rows[:32])))) == list(range(10))
+    assert sorted(map(int, re.findall(r"\d+", "\n".join(rows[:32])))) == sorted(dungeon.numbers[:10])
     assert "# hallway   + door" in rows[32]
     assert "\x1b" not in lines[0]
 
@@ -119,7 +119,7 @@ def test_a_players_version_is_the_same_whatever_is_hidden(dungeon, tmp_path):
     bare.locks, bare.keys, bare.goal = [], [], bare.start
     for room in bare.rooms:
         room.contents = []
-    for extension in (".txt", ".svg", ".png", ".tmx", ".dd2vtt"):
+    for extension in (".txt", ".svg", ".png", ".html", ".tmx", ".dd2vtt", ".foundry.json"):
         path = tmp_path / f"map{extension}"
         versions = [saved(each, path, player=True, scale=8).read_bytes() for each in (dungeon, bare)]
         assert versions[0] == versions[1]
@@ -130,7 +130,7 @@ def test_a_players_version_is_the_same_whatever_is_hidden(dungeon, tmp_path):
 def test_svg_has_each_rooms_number_and_users_text_stays_text(dungeon):
     root = ElementTree.fromstring(dungeon.to_svg())
     texts = [each.text for each in root.iter("{http://www.w3.org/2000/svg}text")]
-    assert set(texts) > {*map(str, range(20)), "A", "B", "boss", "stairs down"}
+    assert set(texts) > {*map(str, range(1, 21)), "A", "B", "boss", "stairs down"}
     assert '<b>"x"</b> &' in texts[0]
     assert {each.tag.partition("}")[2] for each in root.iter()} == {"svg", "rect", "path", "text"}
 
@@ -142,19 +142,22 @@ def test_png_shows_open_cells_light_and_walls_dark():
     for y, row in enumerate(dungeon.grid()):
         for x in range(1, 50):
             on_edge = image.getpixel((left + 20 * x, top + 20 * y + 10))
-            if abs(x - dungeon.start.x) + abs(y - dungeon.start.y) > 1 and "#" not in row[x - 1 : x + 1]:
+            if abs(x - dungeon.start.x) + abs(y - dungeon.start.y) > 2 and "#" not in row[x - 1 : x + 1]:
                 assert (on_edge < 100) == ((row[x - 1] == " ") != (row[x] == " ")), (x, y)
 
 
 def test_the_markdown_key(dungeon, tmp_path):
     text = saved(dungeon, tmp_path / "key.md").read_text()
+    numbers = dungeon.numbers
     sections = dict(re.findall(r"### Room (\d+)([^#]+)", text))
     for room in dungeon.rooms:
-        section = sections[str(room.id)]
-        assert sorted(map(int, re.findall(r"to room (\d+)", section))) == sorted(room.neighbours)
+        section = sections[str(numbers[room.id])]
+        assert list(map(int, re.findall(r"to room (\d+)", section))) == sorted(
+            numbers[each] for each in room.neighbours
+        )
         assert section.count("**Enemy:** orc") == sum(each.pool == "enemy" for each in room.contents)
-    assert "the red key (A)" in sections[str(dungeon.room_at(dungeon.keys[0].cell).id)]
-    assert text.count("**locked") == 4
+    assert "the red key (A)" in sections[str(numbers[dungeon.room_at(dungeon.keys[0].cell).id])]
+    assert text.count(" is locked, and needs the ") == 4
     assert "(hp: 7)" in text
     assert "treasure (base: sword, affix: keen)" in text
     assert r'\<b\>"x"\</b\> \& \[y\](z) \|\*?' in text
@@ -247,7 +250,7 @@ def test_every_format_can_show_every_step(tmp_path):
         files = {
             saved(stages[name], tmp_path / f"map{extension}").read_bytes() for name in ("rooms", "hallways", "stairs")
         }
-        assert len(files) == 3
+        assert len(files) == 3 - (extension == ".foundry.json")  # whose stairs are in the picture beside it
 
 
 @pytest.mark.parametrize(

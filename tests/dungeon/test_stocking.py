@@ -39,7 +39,8 @@ def test_the_genre_decks_stock_free_cells(genre):
 def test_the_deck_does_not_change_the_layout():
     def layout(deck):
         data = lw.dig(3, deck=deck, **REQUEST).to_json()
-        return data | {"rooms": [room | {"contents": []} for room in data["rooms"]]}
+        rooms = [room | {"contents": [], "text": ""} for room in data["rooms"]]
+        return data | {"name": "", "rooms": rooms, "hallways": [each | {"text": ""} for each in data["hallways"]]}
 
     assert layout(None) == layout(deck_of()) == layout("lootwright:fantasy")
 

@@ -9,37 +9,46 @@ import click
 
 from lootwright.cli import output
 from lootwright.cli.options import read_pairs, read_settings, seed_option, set_option, with_format, with_loader
-from lootwright.dungeon import Dungeon, DungeonError, dig
+from lootwright.dungeon import STYLES, Dungeon, DungeonError, dig
 from lootwright.dungeon.exports import EXTENSIONS, check_save
 from lootwright.dungeon.exports.json_file import to_json_text
 from lootwright.dungeon.exports.text import styled_lines
-from lootwright.dungeon.request import SHAPES
+from lootwright.dungeon.request import SHAPE_NAMES
 from lootwright.errors import UsageError
 from lootwright.files import read_text
 from lootwright.tables import Deck
 from lootwright.writing import check_not_input
 
 _USUAL_DECK = "lootwright:fantasy"
+_OPTIONS = ", ".join(f"{name} ({style.name})" for style in STYLES.values() for name in style.options)
 
 
 @click.command("dungeon")
 @seed_option
+@click.option("--style", metavar="STYLE", help=f"{', '.join(STYLES)}.  [default: rooms]")
+@click.option("--option", "options", multiple=True, metavar="NAME=SHARE", help=f"Of the style: {_OPTIONS}.")
 @click.option("--size", metavar="WxH", help="Of each floor, in cells.  [default: 80x50]")
 @click.option("--rooms", type=int, help="Over all floors.  [default: follows the area]")
 @click.option("--floors", type=int, help="Joined by stairs.  [default: 1]")
-@click.option("--locks", type=int, help="Locked doors, each with its key.  [default: 0]")
+@click.option("--locks", type=int, help="Locked doors, each with its key.  [default: 0; in cycles, 1 a floor]")
 @click.option("--loops", type=int, help="Hallways that close a cycle.  [default: 0]")
+@click.option("--secrets", type=int, help="Secret doors, which are never needed to win.  [default: 0]")
 @click.option("--sides", metavar="DICE", help="The sides of rooms, such as 2d4+2.")
 @click.option(
     "--shape",
     "shapes",
     multiple=True,
     metavar="SHAPE[=WEIGHT]",
-    help=f"{', '.join(SHAPES)}, or a text file that draws a room with . and #. May be repeated.",
+    help=f"{', '.join(SHAPE_NAMES)}, or a text file that draws a room with . and #. May be repeated.",
 )
 @click.option("--deck", metavar="FILE", help=f"What stocks the rooms.  [default: {_USUAL_DECK}]")
 @click.option("--empty", is_flag=True, help="Leave the rooms unstocked.")
 @click.option("--pool", "pools", multiple=True, metavar="TABLE=CHANCE", help="In an ordinary room, as in trap=50%.")
+@click.option(
+    "--difficulty",
+    metavar="LOW..HIGH",
+    help="The deck's depth at the start and in the deepest room, or off.  [default: 0..12 with a built-in deck]",
+)
 @set_option
 @with_loader
 @click.option("--from", "saved", metavar="FILE", help="Load a saved dungeon and verify it, in place of digging.")
@@ -72,7 +81,8 @@ def command(
 
     def show(dungeon: Dungeon, step: str = "") -> None:
         for path in map(Path, paths):
-            named = path.with_stem(f"{path.stem}.{step}") if step else path
+            ending = path.name[-len(check_save(path, floor, player, True)) :]
+            named = path.with_name(f"{path.name.removesuffix(ending)}.{step}{ending}") if step else path
             dungeon.save(named, floor=floor, player=player, scale=scale, force=force)
         if form == "json":
             sys.stdout.write(to_json_text(dungeon))
@@ -102,13 +112,18 @@ def _arguments(
     settings: tuple[str, ...] = (),
     pools: tuple[str, ...] = (),
     shapes: tuple[str, ...] = (),
+    options: tuple[str, ...] = (),
     **plain: Any,
 ) -> dict[str, Any]:
+    if options:
+        plain["options"] = read_pairs("--option", options, "share", "dead_ends=20%")
     if shapes:
         plain["shapes"] = dict(map(_shape, shapes))
     if empty:
-        if deck or settings or pools:
-            raise UsageError("--empty leaves no use for --deck, --set or --pool", "Leave out one or the other.")
+        if deck or settings or pools or "difficulty" in plain:
+            raise UsageError(
+                "--empty leaves no use for --deck, --set, --pool or --difficulty", "Leave out one or the other."
+            )
         return plain
     loaded = load(_USUAL_DECK if deck is None else deck)
     chances = read_pairs("--pool", pools, "chance", "trap=50%")
@@ -117,7 +132,7 @@ def _arguments(
 
 def _shape(given: str) -> tuple[str, float]:
     name, weight = _weighted(given) if "=" in given else (given, 1)
-    is_file = name not in SHAPES and (Path(name).suffix != "" or Path(name).is_file())
+    is_file = name not in SHAPE_NAMES and (Path(name).suffix != "" or Path(name).is_file())
     return read_text(name) if is_file else name, weight
 
 

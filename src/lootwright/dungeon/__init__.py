@@ -6,9 +6,13 @@ from lootwright.dungeon.model import Cell, Content, DungeonError, Flight, Hallwa
 from lootwright.dungeon.request import Request
 from lootwright.dungeon.steps import STEPS
 from lootwright.dungeon.streaming import RoomStreamer
+from lootwright.dungeon.style import Style
+from lootwright.dungeon.styles import STYLES
+from lootwright.dungeon.vaults import Vault
 
 __all__ = [
     "STEPS",
+    "STYLES",
     "Cell",
     "Content",
     "Dungeon",
@@ -22,5 +26,7 @@ __all__ = [
     "Room",
     "RoomStreamer",
     "Stairs",
+    "Style",
+    "Vault",
     "dig",
 ]

@@ -1,13 +1,15 @@
 """All that can be asked of a dungeon: its grid, sight and paths."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from copy import copy
+from typing import TYPE_CHECKING, Any, Self
 
 from lootwright.dungeon import sight
 from lootwright.dungeon.layout import Layout, Place
-from lootwright.dungeon.model import DOOR, ROCK, Cell, DungeonError, Flight, Hallway, Key, OffMap, Room
+from lootwright.dungeon.model import DOOR, ROCK, TERRAIN, Cell, DungeonError, Flight, Hallway, Key, OffMap, Room
+from lootwright.dungeon.numbering import number_rooms
 from lootwright.dungeon.sight import Closed
-from lootwright.dungeon.walking import find_path
+from lootwright.dungeon.walking import Walker, find_path
 
 if TYPE_CHECKING:
     from numpy import bool_, int32, uint8
@@ -23,6 +25,11 @@ class DungeonMap(Layout):
     def dead_ends(self) -> list[Room]:
         """The rooms with one way in, other than the start's and the goal's."""
         return [room for room in self.rooms if room.role in ("dead_end", "vault")]
+
+    @property
+    def numbers(self) -> list[int]:
+        """By room id, the number that maps and keys give each room: from 1, in the order met."""
+        return number_rooms(self)
 
     @property
     def flights(self) -> list[Flight]:
@@ -42,6 +49,35 @@ class DungeonMap(Layout):
         best = min(range(1, len(cells) - 1), key=awkwardness)
         return Flight(cells[best], cells[best + 1], rise)
 
+    def terrain(self, floor: int = 0) -> dict[str, list[Cell]]:
+        """The cells of each kind that a floor has."""
+        first = self._floor_start(floor)
+        cells = sorted(index for index in self._terrain if first <= index < first + self.width * self.height)
+        found = {name: [self.cell(index) for index in cells if self._terrain[index] == name] for name in TERRAIN}
+        return {name: each for name, each in found.items() if each}
+
+    def without_secrets(self) -> Self:
+        """For drawing what players know: secret doors, and all that lies behind them, are rock. It shares `rooms`."""
+        if not self.secrets:
+            return self
+        walker, known = Walker(self), copy(self)
+        for door in self.secrets:
+            walker.bar(self.index(door))
+        open_room = next((room for room in self.rooms if room.role != "secret"), 0)
+        seen = set(walker.flood(self.index(self.start if self[self.start] != " " else self.room_cells(open_room)[0])))
+        hidden = {index for door in self.secrets for index in walker.neighbours(self.index(door))} - seen
+        hidden = {index for origin in hidden for index in walker.flood(origin)} | set(map(self.index, self.secrets))
+        for room in [self.rooms[number] for number in {self._ids[index] for index in hidden} if number >= 0]:
+            rows = range(room.y, room.y + room.height)
+            box = {self.index((room.floor, room.x + x, y)) for x in range(room.width) for y in rows}
+            hidden |= (box & self._terrain.keys()) - seen
+        for index in hidden:
+            known._bytes[index], known._ids[index] = ROCK, -1
+        known._terrain = {index: name for index, name in self._terrain.items() if index not in hidden}
+        known.hallways = [each for each in self.hallways if not seen.isdisjoint(each._path)]
+        known.secrets = []
+        return known
+
     def verify(self) -> None:
         """Prove from the grid that all of it can be reached, and no lock avoided; or raise a DungeonError."""
         from lootwright.dungeon.proof import find_faults
@@ -51,13 +87,16 @@ class DungeonMap(Layout):
             raise DungeonError("\n".join(faults[:_FAULTS_SHOWN] + more))
 
     def path(self, origin: Place, target: Place, *, keys: Iterable[str | Key] | None = None) -> list[Cell] | None:
-        """A shortest walk, with both ends; None if there is none. Given `keys`, other locks bar the way."""
+        """A shortest walk, with both ends; None if there is none. Given `keys`, other locks bar the way.
+
+        So do secret and barred doors then, until the game takes them out of `secrets` and `barred`.
+        """
         return find_path(self, origin, target, None if keys is None else _key_names(keys))
 
     def field_of_view(self, origin: Place, radius: int | None = None, *, closed: Closed = False) -> "NDArray[bool_]":
         """The cells of its floor that show from here, walls included, and are nearer than `radius`.
 
-        Doors are open, but for those in `closed`; True closes them all.
+        Doors are open, but for those in `closed`; True closes them all. One in `secrets` is always shut.
         """
         return sight.field_of_view(self, origin, radius, closed)
 
@@ -90,6 +129,9 @@ class DungeonMap(Layout):
     def transparent(self, floor: int = 0, *, closed: Closed = False) -> "NDArray[bool_]":
         """True wherever light passes: what tcod's `compute_fov` takes."""
         clear = self.walkable(floor)
+        for cells in self.terrain(floor).values():
+            for _, x, y in cells:
+                clear[y, x] = True
         doors = sight.read_closed(self, closed)
         if doors is True:
             clear &= self.cells(floor) != DOOR

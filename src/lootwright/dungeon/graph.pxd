@@ -12,8 +12,8 @@ cdef class Groups:
 @cython.final
 cdef class Tree:
     cdef int[::1] order, parents, depths
-    cdef int reached
-    cdef list entrances
+    cdef int reached, _hidden
+    cdef readonly list entrances
     cdef Groups _cycles
 
     @cython.locals(block=int[::1], count=int, position=int, room=int, other=int, link=Link, spare=list)

@@ -33,7 +33,7 @@ class Groups:
 
 
 class Tree:
-    """The shortest ways from one room to all that it reaches. `order` has the nearest first."""
+    """The shortest ways from one room, by no secret or barred door. `order` has the nearest first."""
 
     def __init__(self, layout: Layout, root: int) -> None:
         self._grow(layout, root)
@@ -47,6 +47,7 @@ class Tree:
         self.order[0] = layout._room(root).id
         self.depths[root] = 0
         self.reached = 1
+        self._hidden = len(layout.plan.hidden)
         spare = []
         position = 0
         while position < self.reached:
@@ -56,7 +57,9 @@ class Tree:
                 other = link.second if link.first == room else link.first
                 if not 0 <= other < count:
                     layout._room(other)  # which says what is wrong
-                if self.depths[other] < 0:
+                if link._shut:
+                    spare.append(link)
+                elif self.depths[other] < 0:
                     self.depths[other] = self.depths[room] + 1
                     self.parents[other] = room
                     self.entrances[other] = link
@@ -65,10 +68,11 @@ class Tree:
                 elif link is not self.entrances[room] and room < other:
                     spare.append(link)
         for link in spare:
-            self.close_cycle(link.first, link.second)
+            if self.depths[link.first] >= 0 and self.depths[link.second] >= 0:
+                self.close_cycle(link.first, link.second)
 
     def require_all(self) -> None:
-        if self.reached < len(self.entrances):
+        if self.reached + self._hidden < len(self.entrances):
             apart = min([room for room in range(len(self.entrances)) if self.depths[room] < 0])
             raise NoFit(f"no way leads from room {self.order[0]} to room {apart}", "Join every room and floor.")
 

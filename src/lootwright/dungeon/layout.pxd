@@ -1,5 +1,5 @@
 cimport cython
-from lootwright.dungeon.model cimport Hallway, Room, Stairs
+from lootwright.dungeon.model cimport Hallway, Plan, Room, Stairs
 from lootwright.dungeon.shapes cimport Footprint
 
 cdef unsigned char _ROCK, _FLOOR, _HALLWAY, _DOOR
@@ -7,7 +7,12 @@ cdef unsigned char _ROCK, _FLOOR, _HALLWAY, _DOOR
 cdef class Layout:
     cdef readonly object seed, _bytes, _ids
     cdef readonly int width, height, floors
-    cdef public list rooms, hallways, stairs, locks, keys, main_path
+    cdef public list rooms, hallways, stairs, locks, keys, main_path, secrets, barred
+    cdef public str style, name
+    cdef public bint rough
+    cdef public object entrance
+    cdef readonly Plan plan
+    cdef public dict _terrain
     cdef object _start, _goal
     cdef unsigned char[::1] _grid
     cdef int[::1] _owners
@@ -24,8 +29,14 @@ cdef class Layout:
     @cython.locals(index=int, first_door=int, last_door=int)
     cpdef Hallway _add_hallway(self, int first, int second, list path)
     cpdef Hallway _link(self, int first, int second, list path)
+    @cython.locals(index=int)
+    cpdef _remove_hallway(self, Hallway hallway)
+    @cython.locals(room=Room)
+    cpdef _fill(self, int index)
     @cython.locals(room=Room)
     cdef Room _room(self, int number)
     cdef bint _holds(self, Room room) noexcept
-    @cython.locals(y=int, first=int, index=int)
+    @cython.locals(x=int, y=int, row=int)
+    cpdef bint _is_solid(self, int index) noexcept
+    @cython.locals(y=int, first=int, index=int, has_terrain=bint)
     cdef bint _is_rock(self, int floor, int left, int top, int right, int bottom) noexcept

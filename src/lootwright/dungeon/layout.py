@@ -8,14 +8,16 @@ from typing import Any
 
 from lootwright import limits
 from lootwright.dungeon import model
-from lootwright.dungeon.model import Cell, DungeonError, Hallway, Key, Lock, Room, Stairs, cell_of
+from lootwright.dungeon.model import Cell, DungeonError, Hallway, Key, Lock, Plan, Room, Stairs, cell_of
 from lootwright.dungeon.shapes import Footprint, template
+from lootwright.errors import did_you_mean
 from lootwright.sampling.stream import Seed
 
 _ROCK, _FLOOR, _HALLWAY, _DOOR = model.ROCK, model.FLOOR, model.HALLWAY, model.DOOR
 _NO_ROOM = array("i", [-1])
 _CORNER = Cell(0, 0, 0)
-_STATE = "rooms", "hallways", "stairs", "locks", "keys", "start", "goal", "main_path"
+_STATE = "rooms", "hallways", "stairs", "locks", "keys", "start", "goal", "main_path", "secrets", "barred"
+_STATE_OF_STYLES = "style", "name", "rough", "entrance", "_terrain"
 
 Place = Sequence[int]
 
@@ -48,6 +50,15 @@ class Layout:
         self.keys: list[Key] = []
         self._start = self._goal = _CORNER  # rock, until a step has chosen them
         self.main_path: list[int] = []
+        self.secrets: list[Cell] = []
+        self.barred: list[Cell] = []  # doors that open only from their hallway
+        self.entrance: Cell | None = (
+            None  # on the rim, and rock in the grid. Without one, stairs lead down to the start
+        )
+        self.style, self.name = "rooms", ""
+        self.rough = False  # whether the hallways are natural passages
+        self.plan = Plan()
+        self._terrain: dict[int, str] = {}
         self._bytes = bytearray(b" ") * (width * height * floors)
         self._ids = _NO_ROOM * (width * height * floors)
         self._grid = self._bytes  # compiled, these two are C views of the two above
@@ -93,6 +104,21 @@ class Layout:
     def __getitem__(self, place: Place) -> str:
         """The character of a cell: a space for rock, `.` for room floor, `#` a hallway and `+` a door."""
         return chr(self._bytes[self.index(place)])
+
+    def terrain_at(self, place: Place) -> str | None:
+        """Such as "water" on a floor cell, or "chasm" on one that the grid has as rock."""
+        return self._terrain.get(self.index(place))
+
+    def set_terrain(self, place: Place, name: str) -> None:
+        """On an open cell. One that can then no longer be walked leaves the grid, and its room."""
+        index = self.index(place)
+        if name not in model.TERRAIN:
+            raise DungeonError(f'there is no terrain "{name}"', did_you_mean(name, model.TERRAIN, "kinds"))
+        if self._grid[index] == _ROCK:
+            raise DungeonError(f"{tuple(place)} is rock", "Put terrain on an open cell.")
+        self._terrain[index] = name
+        if not model.TERRAIN[name]:
+            self._fill(index)
 
     def room_at(self, place: Place) -> Room | None:
         owner = self._ids[self.index(place)]
@@ -211,6 +237,20 @@ class Layout:
         self._room(second).links.append(hallway)
         return hallway
 
+    def _remove_hallway(self, hallway: Hallway) -> None:
+        """It stays in `hallways`, which the caller mends once for all that it removes."""
+        for index in hallway._path:
+            self._grid[index] = _ROCK
+        self._room(hallway.first).links.remove(hallway)
+        self._room(hallway.second).links.remove(hallway)
+
+    def _fill(self, index: int) -> None:
+        if self._owners[index] >= 0:
+            room = self._room(self._owners[index])
+            room.size -= 1
+        self._grid[index] = _ROCK
+        self._owners[index] = -1
+
     def _room(self, number: int) -> Room:
         """Checked, since a user's step can change the list, and compiled code does not look at bounds."""
         room = self.rooms[number] if 0 <= number < len(self.rooms) else None
@@ -230,22 +270,31 @@ class Layout:
             and 0 < room.height <= self.height - room.y
         )
 
+    def _is_solid(self, index: int) -> bool:
+        """Whether a hallway could pass through this cell: it is rock, with rock all round."""
+        if not 0 <= index < len(self._grid):
+            return False
+        x, row = index % self.width, index // self.width
+        y = row % self.height
+        return self._is_rock(row // self.height, x - 1, y - 1, x + 1, y + 1)
+
     def _is_rock(self, floor: int, left: int, top: int, right: int, bottom: int) -> bool:
-        """Whether this box, both ends included, is inside the map and not dug."""
+        """Whether this box, both ends included, is inside the map and solid."""
         if left < 0 or top < 0 or right >= self.width or bottom >= self.height:
             return False
+        has_terrain = len(self._terrain) > 0
         for y in range(top, bottom + 1):
             first = (floor * self.height + y) * self.width
             for index in range(first + left, first + right + 1):
-                if self._grid[index] != _ROCK:
+                if self._grid[index] != _ROCK or (has_terrain and index in self._terrain):
                     return False
         return True
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = self._bytes, self._ids, [getattr(self, name) for name in _STATE]
+        state = self._bytes, self._ids, [getattr(self, name) for name in (*_STATE, *_STATE_OF_STYLES)]
         return type(self), (self.seed, self.width, self.height, self.floors), state
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._bytes[:], self._ids[:], values = state
-        for name, value in zip(_STATE, values, strict=True):
+        for name, value in zip((*_STATE, *_STATE_OF_STYLES), values, strict=False):
             setattr(self, name, value)

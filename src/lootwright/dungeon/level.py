@@ -41,6 +41,11 @@ class Dungeon(DungeonMap):
 
         return to_svg(self, floor, player, scale)
 
+    def to_html(self, *, floor: int | None = None, player: bool = False) -> str:
+        from lootwright.dungeon.exports.page import to_html
+
+        return to_html(self, floor, player)
+
     def to_png(self, *, floor: int | None = None, player: bool = False, scale: int | None = None) -> bytes:
         from lootwright.dungeon.exports.png import to_png
 
@@ -55,7 +60,7 @@ class Dungeon(DungeonMap):
         scale: int | None = None,
         force: bool = False,
     ) -> None:
-        """Write it, as the extension says: .json, .txt, .svg, .png, .md, .tmx or .dd2vtt.
+        """Write it, as the extension says: .json, .txt, .svg, .png, .md, .html, .tmx, .dd2vtt or .foundry.json.
 
         `floor` picks one floor, `player` leaves out what players should not know, and `scale` is pixels a cell.
         A file that holds something else is replaced only with `force`.

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from lootwright.tables import Drop
 
 ROCK, FLOOR, HALLWAY, DOOR = b" .#+"
+TERRAIN = {"water": True, "rubble": True, "chasm": False, "lava": False}  # whether it can be walked; none blocks sight
 _WITH_AXES = frozenset(["round", "pillared"])  # shapes whose doors look right only in the middle of a side
 
 
@@ -66,7 +67,7 @@ class Flight(NamedTuple):
 
 
 class Room:
-    """Its box holds all its floor cells, and no other room's. `size` is how many there are."""
+    """Its box holds all its floor cells, and `size` is how many there are. No route is found to a `sealed` room."""
 
     def __init__(self, id: int, floor: int, x: int, y: int, width: int, height: int, shape: str) -> None:
         self.id = id
@@ -81,6 +82,8 @@ class Room:
         self.elevation = 0
         self.depth = 0
         self.role = "side"
+        self.name = self.text = ""
+        self.sealed = False
         self.links: list[Link] = []
         self.contents: list[Content] = []
 
@@ -95,7 +98,7 @@ class Room:
 
     def __reduce__(self) -> tuple[Any, ...]:
         box = self.id, self.floor, self.x, self.y, self.width, self.height, self.shape
-        names = "size", "elevation", "depth", "role", "links", "contents"
+        names = "size", "elevation", "depth", "role", "name", "text", "sealed", "links", "contents"
         return Room, box, (None, {name: getattr(self, name) for name in names})
 
 
@@ -105,6 +108,7 @@ class Link:
     def __init__(self, first: int, second: int) -> None:
         self.first = first
         self.second = second
+        self._shut = False  # by a secret or a barred door, so that no way to the goal may need it
 
     def other(self, room: int) -> int:
         return self.second if room == self.first else self.first
@@ -114,26 +118,29 @@ class Link:
 
 
 class Hallway(Link):
-    """A passage one cell wide, with a door at each end."""
+    """A way from room to room. It is dug one cell wide with a door at each end, and a style may then open it up."""
 
     def __init__(self, first: int, second: int, path: list[int], width: int, height: int) -> None:
         self.first = first
         self.second = second
+        self._shut = False
+        self.text = ""
         self._path = path
         self._width = width
         self._height = height
 
     @property
     def cells(self) -> list[Cell]:
-        """From the first room's door to the second's."""
+        """A walk along it, from the first room's wall to the second's."""
         return [cell_of(index, self._width, self._height) for index in self._path]
 
     def door(self, room: int) -> Cell:
-        """The door in the wall of this room."""
+        """Its cell in the wall of this room: a door, unless the style took that away."""
         return cell_of(self._path[0 if room == self.first else len(self._path) - 1], self._width, self._height)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Hallway, (self.first, self.second, self._path, self._width, self._height)
+        state = None, {"text": self.text, "_shut": self._shut}
+        return Hallway, (self.first, self.second, self._path, self._width, self._height), state
 
 
 class Stairs(Link):
@@ -142,11 +149,24 @@ class Stairs(Link):
     def __init__(self, first: int, second: int, top: Cell, bottom: Cell) -> None:
         self.first = first
         self.second = second
+        self._shut = False
         self.top = top
         self.bottom = bottom
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Stairs, (self.first, self.second, self.top, self.bottom)
+
+
+class Plan:
+    """What the earlier steps ask of the later ones. Rooms are given by id, and -1 leaves the choice open."""
+
+    def __init__(self) -> None:
+        self.start = self.goal = -1
+        self.keys: dict[int, int] = {}  # a room to lock, and the room for its key
+        self.kept: set[int] = set()  # rooms that are not to be secret, nor the hallways between them
+        self.hidden: list[Link] = []  # the way into each secret room, the innermost first
+        self.doors: dict[int, list[tuple[int, int]]] = {}  # of each vault: their indexes, and the step outward
+        self.markers: dict[int, list[tuple[Cell, str]]] = {}  # of each vault: the tables to roll, and where
 
 
 def cell_of(index: int, width: int, height: int) -> Cell:

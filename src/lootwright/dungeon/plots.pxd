@@ -8,9 +8,9 @@ cdef int _MARGIN, _SMALLEST_PLOT
 @cython.final
 @cython.no_gc
 cdef class Plot:
-    cdef int x, y, width, height, room_width, room_height
+    cdef readonly int x, y, width, height, room_width, room_height
     cdef bint rigid, required
-    cdef object shape
+    cdef readonly object shape
 
 @cython.locals(plot=Plot)
 cpdef Plot wish(shape, int width, int height, bint required)

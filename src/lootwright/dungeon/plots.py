@@ -20,7 +20,7 @@ Box = tuple[int, int, int, int]  # x, y, width and height
 
 
 class Plot:
-    """What a room would like, and then what it gets. A `rigid` room cannot shrink or turn; a `required` one must fit."""
+    """What a room would like, and then what it gets. A `rigid` one cannot shrink or turn; a `required` one must fit."""
 
     x: int
     y: int
@@ -70,7 +70,7 @@ def divide(plots: list[Plot], width: int, height: int, stream: Stream) -> None:
 
 
 def share_floor(plots: list[Plot], width: int, height: int, stream: Stream) -> None:
-    """Divides it. If that leaves a required room short, those rooms take their plots first, and the rest what is left."""
+    """Divides it. If that leaves a required room short, such rooms take their plots before the rest."""
     divide(plots, width, height, stream)
     for plot in plots:
         if plot.required and (plot.width < plot.room_width + _MARGIN or plot.height < plot.room_height + _MARGIN):

@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache, partial
 from math import floor, isqrt
-from numbers import Integral
-from operator import index as as_integer
+from numbers import Integral, Real
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright import limits
 from lootwright.dungeon.capacity import check_fit, rooms_for, share_out
-from lootwright.dungeon.layout import check_size
 from lootwright.dungeon.model import DungeonError
 from lootwright.dungeon.plots import MARGIN, SMALLEST_PLOT, SMALLEST_ROOM, most_plots
 from lootwright.dungeon.shapes import Footprint, template
-from lootwright.errors import did_you_mean, whole_number
+from lootwright.dungeon.style import Style, by_name
+from lootwright.errors import FormulaError, counted, did_you_mean, whole_number
 from lootwright.sampling import AliasTable, Seed, Stream, seed_text
 
 if TYPE_CHECKING:
     from lootwright.dealing import Dealer
+    from lootwright.dungeon.vaults import Vault
     from lootwright.formulas import Formula
     from lootwright.tables import Deck
 
@@ -26,23 +28,37 @@ Shape = str | Footprint
 ShapePicker = Callable[[Stream, int], list[Shape]]
 
 SHAPES = {"rectangle": 12, "round": 3, "cave": 3, "pillared": 2}
+SHAPE_NAMES = *SHAPES, "cavern"
 _USUAL_SIDE = 8
 _LARGEST_USUAL_SIDE = 15
 
 
+class Stocking(NamedTuple):
+    deck: "Deck | None" = None
+    inputs: Mapping[str, Any] = MappingProxyType({})
+    pools: Mapping[str, float] = MappingProxyType({})
+    dealer: "Dealer | None" = None  # the game's own, if it was given in place of a deck
+    difficulty: tuple[int, int] | None = None
+
+
 class Request(NamedTuple):
+    style: Style
+    options: Mapping[str, Any]
     rooms: int
     floors: int
     locks: int
     loops: int
+    secrets: int
     sides: "tuple[int, int] | Formula"
     shapes: ShapePicker
+    required: tuple[Shape, ...]  # the shapes that must not give way to a rectangle
+    vaults: tuple["Vault", ...]
     deck: "Deck | None"
     inputs: Mapping[str, Any]
     pools: Mapping[str, float]
-    dealer: "Dealer | None" = None  # the game's own, if it was given in place of a deck
+    dealer: "Dealer | None"
+    difficulty: tuple[int, int] | None
     lattice: int = 0  # columns, in the last attempt, when rooms stand in a lattice
-    required: tuple[Shape, ...] = ()  # the shapes that must not give way to a rectangle
 
     @property
     def rooms_per_floor(self) -> list[int]:
@@ -57,10 +73,30 @@ def whole(name: str, value: Any, least: int = 0) -> int:
     return whole_number(name, value, least, None, DungeonError)
 
 
-def by_name(name: str, value: Any, example: str) -> Mapping[str, Any]:
-    if value is not None and not isinstance(value, Mapping):
-        raise DungeonError(f"{name} is a dict, such as {example}, not this {type(value).__name__}")
-    return value or {}
+def read_chance(what: str, given: Any) -> float:
+    """A number from 0 to 1, or that in text, as a deck would have it."""
+    chance = given
+    if isinstance(given, str):
+        from lootwright.formulas import as_formula
+
+        with suppress(FormulaError):
+            chance = as_formula(given).constant
+    if isinstance(chance, bool) or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
+        raise DungeonError(f"{what} is {given!r:.40}", "Give a number from 0 to 1, as in 0.25, 25% or 1/4.")
+    return float(chance)
+
+
+def read_options(style: Style, given: Any) -> Mapping[str, Any]:
+    """An option whose default is a float is a share, from 0 to 1."""
+    if given is None:
+        return style.options
+    options = dict(style.options)
+    for name, value in by_name("options", given, '{"dead_ends": 0.2}').items():
+        if name not in options:
+            fix = did_you_mean(name, options, "options") if options else "It has none."
+            raise DungeonError(f'the style {style.name} has no option "{name}"', fix)
+        options[name] = read_chance(f"the option {name}", value) if isinstance(options[name], float) else value
+    return options
 
 
 def json_seed(seed: Seed) -> Seed:
@@ -79,27 +115,47 @@ def read_size(size: Any, least: int) -> tuple[int, int]:
 
 
 def count_rooms(
-    size: tuple[int, int], floors: int, rooms: int | None, locks: int, loops: int, sides: Any
+    style: Style,
+    size: tuple[int, int],
+    floors: int,
+    rooms: int | None,
+    locks: int,
+    loops: int,
+    secrets: int,
+    sides: Any,
+    vaults: int,
 ) -> tuple[int, "tuple[int, int] | Formula"]:
     """The number of rooms and their sides. Each follows the other, if only one is given."""
     width, height = size
-    check_size(width, height, floors)
-    usual = _USUAL_SIDE
+    usual, fewest = _USUAL_SIDE, style.fewest_rooms
     if sides is not None:
         sides, usual = _read_sides(sides)
+    if not fewest:
+        locks = loops = secrets = 0
+    bridges = locks + secrets  # each needs a hallway that is on no loop
     if rooms is None:
-        pitch = max(usual + MARGIN + 2, SMALLEST_PLOT)
-        fill = max(width + 1, pitch) * max(height + 1, pitch) // (pitch * pitch)
-        rooms = floors * min(fill, most_plots(width, height))
-        if locks or loops:
-            rooms = rooms_for(width, height, floors, rooms, locks, loops) or rooms
-    check_fit(width, height, floors, whole("rooms", rooms, 1), locks, loops)
+        pitch = max(usual + MARGIN + 2 + style.spacing, SMALLEST_PLOT)
+        least = pitch if fewest else 0
+        fill = max(width + 1, least) * max(height + 1, least) // (pitch * pitch)
+        needed = fewest * floors + (bridges + 2 * (loops + vaults) if fewest > 1 else 0)
+        rooms = min(max(floors * fill, needed, vaults + (fewest if vaults else 0)), floors * most_plots(width, height))
+        if bridges or loops:
+            rooms = rooms_for(width, height, floors, rooms, bridges, loops) or rooms
+    rooms = whole("rooms", rooms, min(fewest, 1))
+    if fewest > 1 and rooms < fewest * floors:
+        raise DungeonError(
+            f"the style {style.name} needs {fewest} rooms on each floor",
+            f"Ask for at least {fewest * floors} rooms, on a map with space for them, such as 40x25.",
+        )
+    check_fit(width, height, floors, rooms if fewest else max(rooms, floors), locks, loops)
+    if rooms < vaults:
+        raise DungeonError(f"{counted(vaults, 'vault')} must be among {counted(rooms, 'room')}", "Ask for more rooms.")
     if sides is None:
-        each = width * height * floors * 7 // (8 * rooms)
+        each = width * height * floors * 7 // (8 * max(rooms, 1))
         side = max(isqrt(each), each // min(width, height))
-        usual = min(max(side - MARGIN, SMALLEST_ROOM + 1), _LARGEST_USUAL_SIDE)
+        usual = min(max(side - MARGIN - style.spacing, SMALLEST_ROOM + 1), _LARGEST_USUAL_SIDE)
         sides = max(usual // 4, 2), 2 * usual - max(usual // 4, 2)
-    return as_integer(rooms), sides
+    return rooms, sides
 
 
 def _read_sides(sides: Any) -> tuple["tuple[int, int] | Formula", int]:
@@ -134,9 +190,9 @@ def read_shapes(shapes: Any, size: tuple[int, int]) -> tuple[ShapePicker, tuple[
     if isinstance(shapes, str):
         shapes = [shapes]
     if isinstance(shapes, list | tuple):
-        return _by_weight([_read_shape(name, size) for name in shapes], [1] * len(shapes)), ()
+        return _ByWeight(tuple(_read_shape(name, size) for name in shapes), (1,) * len(shapes)), ()
     if isinstance(shapes, Mapping):
-        return _by_weight([_read_shape(name, size) for name in shapes], list(shapes.values())), ()
+        return _ByWeight(tuple(_read_shape(name, size) for name in shapes), tuple(shapes.values())), ()
     from lootwright.tables import Deck, Table
 
     if not isinstance(shapes, Table):
@@ -161,19 +217,20 @@ def read_shapes(shapes: Any, size: tuple[int, int]) -> tuple[ShapePicker, tuple[
     return pick, tuple(required)
 
 
-def _by_weight(shapes: list[Shape], weights: list[float]) -> ShapePicker:
-    def pick(stream: Stream, count: int) -> list[Shape]:
-        draw = AliasTable(weights, stream).draw
-        return [shapes[draw()] for _ in range(count)]
+class _ByWeight(NamedTuple):
+    shapes: tuple[Shape, ...]
+    weights: tuple[float, ...]
 
-    return pick
+    def __call__(self, stream: Stream, rooms: int) -> list[Shape]:
+        shapes, draw = self.shapes, AliasTable(self.weights, stream).draw
+        return [shapes[draw()] for _ in range(rooms)]
 
 
 def _read_shape(name: Any, size: tuple[int, int]) -> Shape:
-    if isinstance(name, str) and name in SHAPES:
+    if isinstance(name, str) and name in SHAPE_NAMES:
         return str(name)
     if not isinstance(name, str) or "." not in name:
-        raise DungeonError(f'there is no shape "{name}"', did_you_mean(name, SHAPES, "shapes"))
+        raise DungeonError(f'there is no shape "{name}"', did_you_mean(name, SHAPE_NAMES, "shapes"))
     footprint = template(name)
     width, height = footprint.width + 2, footprint.height + 2
     if width > size[0] or height > size[1]:
@@ -181,4 +238,4 @@ def _read_shape(name: Any, size: tuple[int, int]) -> Shape:
     return footprint
 
 
-_USUAL_SHAPES = _by_weight(list(SHAPES), list(SHAPES.values()))
+_USUAL_SHAPES = _ByWeight(tuple(SHAPES), tuple(SHAPES.values()))

@@ -4,7 +4,8 @@ from lootwright.dungeon.model cimport Room
 from lootwright.sampling.stream cimport Stream
 
 cdef unsigned char _ROCK, _FLOOR, _DOOR
-cdef int _CORNER, _CHANCE
+cdef int _CORNER, _CHANCE, _NARROW, _GAP
+cdef dict _GAP_COSTS
 
 @cython.final
 cdef class Route:
@@ -12,18 +13,23 @@ cdef class Route:
 
 @cython.locals(routes=list, number=int, room=Room, route=Route)
 cpdef list find_routes(Layout layout, Stream stream, bint lattice)
-@cython.locals(first_step=int, last_step=int, step=int, index=int, floor=int, x=int, y=int, path=list)
+@cython.locals(walls=dict, count=cython.longlong, width=int, index=int, here=int, there=int, way=int, step=int,
+               routes=list, cells=list, door=int, first=Room, second=Room, spread=int, cost=int)
+cpdef list find_gaps(Layout layout, Stream stream, bint lattice)
+@cython.locals(side=int)
+cdef bint _is_gap(Layout layout, int index, int step) noexcept
+@cython.locals(first_step=int, last_step=int, step=int, index=int, path=list)
 cpdef bint dig_route(Layout layout, Route route) except -1
 @cython.locals(size=int)
 cdef int _step(Layout layout, int start, int end) noexcept
 @cython.locals(side=int, way=int, corner=int, along=int)
-cdef bint _is_clear(Layout layout, int door, int step, int inward) noexcept
+cpdef bint is_clear(Layout layout, int door, int step, int inward) noexcept
 @cython.locals(route=Route)
 cdef Route _route(int first, int second, int start, int bend, int end, int cost)
 @cython.locals(corner=int, length=int, index=int, _=int)
-cdef int _door(Layout layout, Room room, int lane, int step) noexcept
+cpdef int door_in(Layout layout, Room room, int lane, int step) noexcept
 @cython.locals(x=int, y=int, side=int, most=int, length=int)
-cdef int _reach(Layout layout, int door, int step) noexcept
+cpdef int reach_from(Layout layout, int door, int step) noexcept
 @cython.locals(step=int, side=int, lanes=int, best=Route, best_score=int, lane=int, door=int, length=int,
                landing=int, other=Room, line=int, here=int, there=int, cost=int, score=int)
 cdef _add_straight(Layout layout, Room room, bint east, bint lattice, list routes)

@@ -19,6 +19,9 @@ _COST = attrgetter("cost")
 # Costs, against 3 for a cell of a straight hallway.
 _CORNER = 16  # of a door in a room's corner
 _CHANCE = 14  # the most that is added at random
+_NARROW = 6  # of a gap in a wall that is shared for only a cell or two
+_GAP = 20  # what each of its rooms adds to the spread of a gap's random cost, unless its shape has a figure of its own
+_GAP_COSTS = {"corridor": 0, "nave": 0, "maze": 27}
 
 
 class Route:
@@ -47,24 +50,56 @@ def find_routes(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
     return routes
 
 
+def find_gaps(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
+    """Routes of one cell, through the middle of each wall that two rooms share. Those of corridors come first."""
+    walls: dict[int, list[int]] = {}
+    count, width = len(layout.rooms), layout.width
+    for index in range(width, len(layout._grid) - 2 * width):
+        here = layout._owners[index]
+        if here < 0:
+            continue
+        for way in range(2):
+            step = width if way else 1
+            there = layout._owners[index + 2 * step]
+            if there != here and there >= 0 and _is_gap(layout, index + step, step):
+                pair = min(here, there) * count + max(here, there)
+                if pair in walls:
+                    walls[pair].append(index + step)
+                else:
+                    walls[pair] = [index + step]
+    routes = []
+    for pair, cells in walls.items():
+        door = cells[len(cells) // 2]
+        first, second = layout._room(pair // count), layout._room(pair % count)
+        spread = _GAP_COSTS.get(first.shape, _GAP) + _GAP_COSTS.get(second.shape, _GAP)
+        cost = stream._below(spread * spread + 1) // 64
+        cost += (spread > 0) + (_NARROW if len(cells) < 3 else 0)
+        routes.append(_route(first.id, second.id, door, door, door, cost))
+    routes.sort(key=_COST)
+    return routes
+
+
 def dig_route(layout: Layout, route: Route) -> bool:
-    """Make it a hallway, unless it would now touch another, even at a corner."""
+    """Make it a hallway, unless it would now touch another, even at a corner, or one of its rooms is sealed."""
+    if layout._room(route.first).sealed or layout._room(route.second).sealed:
+        return False
+    if route.start == route.end:
+        step = 1 if layout._owners[route.start + 1] >= 0 else layout.width
+        if not (_is_gap(layout, route.start, step) and is_clear(layout, route.start, step, step)):
+            return False
+        layout._add_hallway(route.first, route.second, [route.start])
+        return True
     first_step = _step(layout, route.start, route.bend)
     last_step = first_step if route.bend == route.end else _step(layout, route.bend, route.end)
     if not (
-        _is_clear(layout, route.start, first_step, -first_step) and _is_clear(layout, route.end, last_step, last_step)
+        is_clear(layout, route.start, first_step, -first_step) and is_clear(layout, route.end, last_step, last_step)
     ):
         return False
     path = [route.start]
     index = route.start + first_step
     step = first_step
     while index != route.end:
-        floor, x, y = (
-            index // (layout.width * layout.height),
-            index % layout.width,
-            index // layout.width % layout.height,
-        )
-        if not layout._is_rock(floor, x - 1, y - 1, x + 1, y + 1):
+        if not layout._is_solid(index):
             return False
         path.append(index)
         if index == route.bend:
@@ -80,7 +115,13 @@ def _step(layout: Layout, start: int, end: int) -> int:
     return size if end > start else -size
 
 
-def _is_clear(layout: Layout, door: int, step: int, inward: int) -> bool:
+def _is_gap(layout: Layout, index: int, step: int) -> bool:
+    """Whether this cell is rock, with rock on both sides of one who passes it by `step`."""
+    side = layout.width if step == 1 else 1
+    return layout._grid[index] == layout._grid[index - side] == layout._grid[index + side] == _ROCK
+
+
+def is_clear(layout: Layout, door: int, step: int, inward: int) -> bool:
     """Whether no other door or hallway is at the corners of this door, on its room's side, or next along its wall."""
     side = layout.width if abs(step) == 1 else 1
     for way in range(-1, 2, 2):
@@ -97,7 +138,7 @@ def _route(first: int, second: int, start: int, bend: int, end: int, cost: int) 
     return route
 
 
-def _door(layout: Layout, room: Room, lane: int, step: int) -> int:
+def door_in(layout: Layout, room: Room, lane: int, step: int) -> int:
     """The cell just past the room's last floor cell in a row or column of its box, going by `step`; or 0."""
     corner = (room.floor * layout.height + room.y) * layout.width + room.x
     if abs(step) == 1:
@@ -113,7 +154,7 @@ def _door(layout: Layout, room: Room, lane: int, step: int) -> int:
     return 0
 
 
-def _reach(layout: Layout, door: int, step: int) -> int:
+def reach_from(layout: Layout, door: int, step: int) -> int:
     """How many cells from this door onward are rock, with rock on both sides, short of the map's rim."""
     x, y = door % layout.width, door // layout.width % layout.height
     if not (0 < x < layout.width - 1 and 0 < y < layout.height - 1):
@@ -139,8 +180,8 @@ def _add_straight(layout: Layout, room: Room, east: bool, lattice: bool, routes:
     best = None
     best_score = 0
     for lane in range(lanes):
-        door = 0 if lattice and lane != lanes // 2 else _door(layout, room, lane, step)
-        length = _reach(layout, door, step) if door else 0
+        door = 0 if lattice and lane != lanes // 2 else door_in(layout, room, lane, step)
+        length = reach_from(layout, door, step) if door else 0
         landing = door + length * step
         if length < 3 or layout._owners[landing] < 0:
             continue
@@ -177,8 +218,8 @@ def _add_bent(layout: Layout, routes: list[Route]) -> None:
     for room in layout.rooms:
         for way in range(2):
             step = layout.width if way else -layout.width
-            door = _door(layout, room, room.width // 2, step)
-            for distance in range(2, _reach(layout, door, step) - 1):
+            door = door_in(layout, room, room.width // 2, step)
+            for distance in range(2, reach_from(layout, door, step) - 1):
                 bend = door + distance * step
                 if uprights[bend] and abs(uprights[bend] - bend) < distance * layout.width:
                     break
@@ -186,8 +227,8 @@ def _add_bent(layout: Layout, routes: list[Route]) -> None:
     for room in layout.rooms:
         for way in range(2):
             step = 1 if way else -1
-            door = _door(layout, room, room.height // 2, step)
-            for distance in range(2, _reach(layout, door, step) - 1):
+            door = door_in(layout, room, room.height // 2, step)
+            for distance in range(2, reach_from(layout, door, step) - 1):
                 bend = door + distance * step
                 end = uprights[bend]
                 if end:

@@ -44,7 +44,6 @@ def cave(width: int, height: int, stream: Stream) -> Footprint:
     """Noise that thins toward the rim, smoothed by a majority rule. Only what joins the middle is kept."""
     span = width + 2  # a border of rock saves all tests of bounds
     cells = bytearray(span * (height + 2))
-    grown = bytearray(span * (height + 2))
     middle = (height // 2 + 1) * span + width // 2 + 1
     for y in range(height):
         down = (2 * y + 1 - height) / height
@@ -53,18 +52,37 @@ def cave(width: int, height: int, stream: Stream) -> Footprint:
             # Not in one line: Cython evaluates what is stored in a bytearray more than once.
             is_floor = stream.random() < 0.84 - 0.26 * (across * across + down * down)
             cells[(y + 1) * span + x + 1] = is_floor
-    for _ in range(2):
-        for y in range(1, height + 1):
-            for index in range(y * span + 1, y * span + width + 1):
-                around = cells[index - span - 1] + cells[index - span] + cells[index - span + 1]
-                around += cells[index - 1] + cells[index] + cells[index + 1]
-                around += cells[index + span - 1] + cells[index + span] + cells[index + span + 1]
-                grown[index] = around // 5
-        cells, grown = grown, cells
-    for y in range(-1, 2):
-        for x in range(-1, 2):
-            cells[middle + y * span + x] = 1
-    return _piece("cave", cells, span, middle)
+    return _worn("cave", cells, span, middle)
+
+
+def cavern(width: int, height: int, lobed: bool, stream: Stream) -> Footprint:
+    """A cave of several lobes, which overlap near the middle of the box. A large one may keep columns of rock."""
+    if not lobed:
+        return Footprint("cavern", width, height, None)
+    span = width + 2
+    cells = bytearray(span * (height + 2))
+    for lobe in range(3 + (width + height) // 5):
+        across, down = between(stream, 2, max(2, width * 3 // 8)), between(stream, 2, max(2, height * 3 // 8))
+        middle_x = between(stream, across - 1, width - across) if lobe else width // 2
+        middle_y = between(stream, down - 1, height - down) if lobe else height // 2
+        for y in range(max(middle_y - down, 0), min(middle_y + down + 1, height)):
+            for x in range(max(middle_x - across, 0), min(middle_x + across + 1, width)):
+                right, below = (x - middle_x) / across, (y - middle_y) / down
+                if stream.random() < 1.9 - 1.25 * (right * right + below * below):
+                    cells[(y + 1) * span + x + 1] = 1
+    for _ in range(width * height // 90):
+        column = between(stream, 2, height - 2) * span
+        column += between(stream, 2, width - 2)
+        for y in range(3):
+            for x in range(3):
+                cells[column + y * span + x] = 0
+    return _worn("cavern", cells, span, (height // 2 + 1) * span + width // 2 + 1)
+
+
+def between(stream: Stream, low: int, high: int) -> int:
+    """Both ends included: `stream.integer`, for compiled loops."""
+    drawn = stream._below(high - low + 1)
+    return low + drawn
 
 
 def template(text: str) -> Footprint:
@@ -85,6 +103,22 @@ def template(text: str) -> Footprint:
     if 1 in cells:
         raise DungeonError("a room template's floor is in several pieces", "Join them side by side with '.'.")
     return footprint
+
+
+def _worn(shape: str, cells: bytearray, span: int, middle: int) -> Footprint:
+    grown = bytearray(len(cells))
+    for _ in range(2):
+        for y in range(1, len(cells) // span - 1):
+            for index in range(y * span + 1, (y + 1) * span - 1):
+                around = cells[index - span - 1] + cells[index - span] + cells[index - span + 1]
+                around += cells[index - 1] + cells[index] + cells[index + 1]
+                around += cells[index + span - 1] + cells[index + span] + cells[index + span + 1]
+                grown[index] = around // 5
+        cells, grown = grown, cells
+    for y in range(-1, 2):
+        for x in range(-1, 2):
+            cells[middle + y * span + x] = 1
+    return _piece(shape, cells, span, middle)
 
 
 def _piece(shape: str, cells: bytearray, span: int, origin: int) -> Footprint:

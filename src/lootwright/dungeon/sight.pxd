@@ -8,7 +8,7 @@ cdef int _FARTHEST
 cdef class _Sweep:
     cdef Layout layout
     cdef int origin, radius, ahead, side, last_row, first_column, last_column
-    cdef bint all_closed
+    cdef bint all_closed, has_terrain
     cdef set closed
 
     cdef aim(self, Layout layout, origin, radius, closed)

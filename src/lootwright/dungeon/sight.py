@@ -23,12 +23,12 @@ Closed = bool | Iterable[Place]
 
 
 def read_closed(layout: Layout, closed: object) -> bool | set[int]:
-    """All doors, none, or the indexes of some."""
+    """All doors, none, or the indexes of some. A secret door is always among them."""
     if isinstance(closed, Iterable):
-        return {layout.index(door) for door in closed}
+        return {layout.index(door) for door in (*closed, *layout.secrets)}
     if closed is not None and closed not in (False, True):
         raise DungeonError(f"closed is True, False or a list of cells, not {closed!r}")
-    return bool(closed)
+    return read_closed(layout, ()) if layout.secrets and not closed else bool(closed)
 
 
 class _Sweep:
@@ -38,9 +38,10 @@ class _Sweep:
         self.layout = layout
         self.origin = layout.index(origin)
         self.radius = _FARTHEST if radius is None or radius > _FARTHEST else radius
-        doors = closed if isinstance(closed, bool) else read_closed(layout, closed)
+        doors = closed if isinstance(closed, bool) and not layout.secrets else read_closed(layout, closed)
         self.all_closed = doors is True
         self.closed = None if isinstance(doors, bool) else doors
+        self.has_terrain = len(layout._terrain) > 0
 
     def face(self, quarter: int) -> None:
         """East, west, south or north."""
@@ -165,7 +166,7 @@ def _blocks(sweep: _Sweep, index: int) -> bool:
     cell = sweep.layout._grid[index]
     if cell == _DOOR:
         return sweep.all_closed or (sweep.closed is not None and index in sweep.closed)
-    return cell == _ROCK
+    return cell == _ROCK and not (sweep.has_terrain and index in sweep.layout._terrain)
 
 
 @cache

@@ -1,9 +1,11 @@
 """Tells a game which rooms to have in memory as the player moves."""
 
+from copy import copy
 from typing import NamedTuple
 
 from lootwright.dungeon.layout import Place
 from lootwright.dungeon.level import Dungeon
+from lootwright.dungeon.proof import trace_passages
 from lootwright.dungeon.request import whole
 
 
@@ -18,17 +20,19 @@ class RoomStreamer:
     """Keeps loaded every room in sight, and those within `ahead` links of the player, who may see them next.
 
     A room stays for `linger` more moves, so that pacing in a doorway does not load it again and again.
-    Doors count as open, so opening one never shows a missing room.
+    Doors count as open, secret ones too, so opening one never shows a missing room.
     """
 
     def __init__(self, dungeon: Dungeon, *, radius: int | None = None, ahead: int = 1, linger: int = 8) -> None:
         self.dungeon = dungeon
+        self._opened = copy(dungeon) if dungeon.secrets else dungeon
+        self._opened.secrets = []
         self.radius = radius
         self.ahead = whole("ahead", ahead)
         self.linger = whole("linger", linger)
         self._moves = 0
         self._last_needed: dict[int, int] = {}
-        self._hallways = {cell: hallway for hallway in dungeon.hallways for cell in hallway.cells}
+        self._beside = {index: rooms for cells, rooms in trace_passages(dungeon) for index in cells}
 
     @property
     def loaded(self) -> set[int]:
@@ -36,7 +40,7 @@ class RoomStreamer:
 
     def move(self, place: Place) -> Change:
         """The player is now here, whether by a step or a jump."""
-        needed = self.dungeon.visible_rooms(place, self.radius) | self._near(place)
+        needed = self._opened.visible_rooms(place, self.radius) | self._near(place)
         self._moves += 1
         load = sorted(needed - self._last_needed.keys())
         self._last_needed.update(dict.fromkeys(needed, self._moves))
@@ -49,8 +53,8 @@ class RoomStreamer:
         dungeon = self.dungeon
         if room := dungeon.room_at(place):
             near, links = {room.id}, self.ahead
-        elif hallway := self._hallways.get(dungeon.cell(dungeon.index(place))):
-            near, links = {hallway.first, hallway.second}, self.ahead - 1
+        elif ends := self._beside.get(dungeon.index(place)):
+            near, links = set(ends), self.ahead - 1
         else:
             return set()
         edge = near

@@ -65,6 +65,8 @@ def find_path(layout: Layout, origin: Place, target: Place, keys: Collection[str
     for lock in layout.locks:
         if keys is not None and lock.key not in keys:
             walker.bar(layout.index(lock.cell))
+    for door in () if keys is None else layout.secrets + layout.barred:
+        walker.bar(layout.index(door))
     if index not in walker.flood(first, index):
         return None
     path = [layout.cell(index)]

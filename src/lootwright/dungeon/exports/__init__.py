@@ -8,26 +8,27 @@ from lootwright.dungeon.model import DungeonError
 from lootwright.files import FilePath
 from lootwright.writing import check_replaceable, write_atomically
 
-EXTENSIONS = ".json", ".txt", ".svg", ".png", ".md", ".tmx", ".dd2vtt", ".uvtt"
+EXTENSIONS = ".json", ".txt", ".svg", ".png", ".md", ".html", ".tmx", ".dd2vtt", ".uvtt", ".foundry.json"
+_PICTURES_BESIDE = {".tmx": ".tiles.png", ".foundry.json": ".png"}
 
 
 def check_save(path: FilePath, floor: int | None, player: bool, force: bool) -> str:
     """Gives the extension, if its format can show what is asked, and nothing would be lost."""
-    extension = Path(path).suffix.lower()
+    extension = ".foundry.json" if Path(path).name.lower().endswith(".foundry.json") else Path(path).suffix.lower()
     if extension not in EXTENSIONS:
         raise DungeonError(f"{path}: its extension names no format", f"Use one of {', '.join(EXTENSIONS)}.")
     if player and extension in (".json", ".md"):
         raise DungeonError(f"{path}: this format has no player's version", "Use a picture, such as .png.")
     if floor is not None and extension == ".json":
         raise DungeonError(f"{path}: a dungeon file holds every floor", "Do not pick one.")
-    for each in () if force else [path, _tile_set(path)] if extension == ".tmx" else [path]:
+    for each in () if force else [path, _picture(path, extension)] if extension in _PICTURES_BESIDE else [path]:
         check_replaceable(each, "a dungeon as lootwright wrote it", is_export)
     return extension
 
 
 def save(dungeon: DungeonMap, path: FilePath, floor: int | None, player: bool, scale: int | None, force: bool) -> None:
     content: str | bytes
-    match check_save(path, floor, player, force):
+    match extension := check_save(path, floor, player, force):
         case ".json":
             from lootwright.dungeon.exports.json_file import to_json_text
 
@@ -48,10 +49,20 @@ def save(dungeon: DungeonMap, path: FilePath, floor: int | None, player: bool, s
             from lootwright.dungeon.exports.markdown import to_markdown
 
             content = to_markdown(dungeon, floor)
+        case ".html":
+            from lootwright.dungeon.exports.page import to_html
+
+            content = to_html(dungeon, floor, player)
+        case ".foundry.json":
+            from lootwright.dungeon.exports.foundry import to_foundry
+
+            picture = _picture(path, extension)
+            content, image = to_foundry(dungeon, floor, player, scale, picture.name)
+            write_atomically(picture, image)
         case ".tmx":
             from lootwright.dungeon.exports.tmx import to_tmx
 
-            tile_set = _tile_set(path)
+            tile_set = _picture(path, extension)
             content, image = to_tmx(dungeon, floor, player, scale, tile_set.name)
             write_atomically(tile_set, image)
         case _:
@@ -61,5 +72,5 @@ def save(dungeon: DungeonMap, path: FilePath, floor: int | None, player: bool, s
     write_atomically(path, content)
 
 
-def _tile_set(path: FilePath) -> Path:
-    return Path(path).with_suffix(".tiles.png")
+def _picture(path: FilePath, extension: str) -> Path:
+    return Path(path).with_suffix(_PICTURES_BESIDE[extension])

@@ -1,40 +1,77 @@
 """Lays a dungeon out on a sheet, in the manner of a printed adventure's map."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import pairwise
 from math import cos, hypot, pi, sin
 
 from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.exports.marks import KINDS, Mark, find_flights, find_marks, pick_floors, room_labels, title
-from lootwright.dungeon.exports.outline import Point, outlines
-from lootwright.dungeon.exports.sheet import INK, PAPER, Sheet
-from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_steps
-from lootwright.dungeon.model import Cell
+from lootwright.dungeon.exports.marks import (
+    GROUNDS,
+    INWARD,
+    KINDS,
+    SCALE,
+    Mark,
+    entrance_side,
+    find_flights,
+    find_marks,
+    pick_floors,
+    room_labels,
+    title,
+)
+from lootwright.dungeon.exports.outline import Point, open_grid, outlines, patches
+from lootwright.dungeon.exports.sheet import INK, PAPER, Sheet, box
+from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_stairwell, draw_steps
+from lootwright.dungeon.model import TERRAIN, Cell
 from lootwright.sampling import Stream
 
 _MARGIN, _HEADING, _LEGEND_ROW = 1.5, 2.0, 1.8
+_ROCK_TINT = "#ebe6dc"
+_SHORES = {"water": "#5b9bc4", "rubble": "#a39a8a", "lava": "#b23a16"}
 _NARROWEST = 24  # cells, so that the heading fits
 _LARGEST_HATCHED = 50_000  # cells; on a larger map the strokes would be too fine to see
 
 
-def draw_page(dungeon: DungeonMap, floor: int | None, player: bool) -> Sheet:
+def draw_page(
+    dungeon: DungeonMap, floor: int | None, player: bool, can_print: Callable[[str], bool] = lambda text: True
+) -> Sheet:
     """The floors one under another, each with a heading, and then a legend."""
+    dungeon = dungeon.without_secrets() if player else dungeon
+    titles = title(dungeon, player), title(dungeon, True), title(dungeon, player, named=False)
+    name = next(filter(can_print, titles), "Dungeon")[:80]
     floors, marks = pick_floors(dungeon, floor), find_marks(dungeon, player)
     width = max(dungeon.width, _NARROWEST)
     sheet = Sheet(width + 2 * _MARGIN, 0)
     top = _MARGIN / 2
     for number in floors:
         sheet.origin = _MARGIN, top
-        heading = title(dungeon, player)[:60] + (f", floor {number}" if dungeon.floors > 1 else "")
+        heading = name + (f", floor {number}" if dungeon.floors > 1 else "")
         sheet.write(0.3, _HEADING / 2, heading, min(1.3, 1.7 * width / len(heading)), centred=False)
         sheet.origin = floor_origin(dungeon, top)
-        draw_floor(sheet, dungeon, number, marks[number], labelled=not player)
+        draw_floor(sheet, dungeon, number, marks[number])
+        for cell, text in () if player else room_labels(dungeon, number, _taken(dungeon, marks[number]), 0.76):
+            x, y, half = cell.x + round(len(text) * 0.76) / 2, cell.y + 0.5, 0.33 * len(text) + 0.1
+            if (room := dungeon.room_at(cell)) and room.shape == "maze":  # whose walls would run through it
+                sheet.draw([box(x - half, y - 0.6, x + half, y + 0.6)], PAPER, INK, 0.05)
+            sheet.write(x, y, text, 1.15)
         top += _HEADING + dungeon.height + 1
     sheet.origin = _MARGIN, top
     kinds = {mark.kind for number in floors for mark in marks[number]}
-    has_steps = any(any(find_flights(dungeon, number)) for number in floors)
-    sheet.height = top + _draw_legend(sheet, kinds, has_steps, width) + _MARGIN / 2
+    kinds.update(ground for number in floors for ground in dungeon.terrain(number))
+    kinds.update("door" for number in floors if any(find_doors(dungeon, number)))
+    kinds.update("steps down" for number in floors if any(find_flights(dungeon, number)))
+    sheet.height = top + _draw_legend(sheet, kinds, width) + _MARGIN / 2
+    return sheet
+
+
+def draw_table(dungeon: DungeonMap, floors: range) -> Sheet:
+    """The picture for a virtual tabletop: the floors one under another, with nothing marked but stairs."""
+    sheet = Sheet(dungeon.width, dungeon.height * len(floors))
+    marks = find_marks(dungeon, player=True)
+    for place, number in enumerate(floors):
+        sheet.origin = 0, place * dungeon.height
+        stairs = [mark for mark in marks[number] if mark.kind in ("up", "down")]
+        draw_floor(sheet, dungeon, number, stairs, dungeon.secrets)
     return sheet
 
 
@@ -43,23 +80,32 @@ def floor_origin(dungeon: DungeonMap, top: float = _MARGIN / 2) -> Point:
     return _MARGIN + max(0, _NARROWEST - dungeon.width) / 2, top + _HEADING
 
 
-def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark], labelled: bool) -> None:
-    walls = outlines(dungeon, floor)
-    sheet.draw(walls, "", "#ebe6dc", 1.3)
+def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark], solid: Collection[Cell] = ()) -> None:
+    """The cells of `solid` are drawn as rock."""
+    walls = outlines(dungeon, floor, solid)
+    if any(room.shape == "maze" for room in dungeon.rooms):  # or a pocket of rock would look like a room
+        sheet.draw([box(0, 0, dungeon.width, dungeon.height)], _ROCK_TINT)
+    sheet.draw(walls, "", _ROCK_TINT, 1.3)
     if dungeon.width * dungeon.height * dungeon.floors <= _LARGEST_HATCHED:
         sheet.draw(list(_hatching(walls, Stream(dungeon.seed, "hatching", floor))), "", "#8f877a", 0.05)
     sheet.draw(walls, PAPER)
-    sheet.draw(list(_grid_lines(dungeon.grid(floor))), "", "#ccc7bc", 0.045)
+    terrain = dungeon.terrain(floor)
+    for name in sorted(terrain, key=TERRAIN.__getitem__, reverse=True):
+        sheet.draw(patches(dungeon, terrain[name]), GROUNDS[name].colour, _SHORES.get(name, INK), 0.08)
+    seen, walked = open_grid(dungeon, floor, solid), dungeon.grid(floor)
+    squares = ["".join(map(min, *rows)) for rows in zip(seen, walked, strict=True)] if seen != walked else seen
+    sheet.draw(list(_grid_lines(squares)), "", "#ccc7bc", 0.045)
     sheet.draw(walls, "", INK, 0.2)
-    draw_doors(sheet, [door_lines(*door) for door in find_doors(dungeon, floor)])
+    if dungeon.entrance and dungeon.entrance.floor == floor:
+        _open_entrance(sheet, dungeon, dungeon.entrance)
+    secrets = {(x + 0.5, y + 0.5) for level, x, y in dungeon.secrets if level == floor}
+    draw_doors(sheet, [door_lines(*door) for door in find_doors(dungeon, floor) if door[:2] not in secrets])
     for flight in find_flights(dungeon, floor):
         draw_steps(sheet, flight.cell.x + 0.5, flight.cell.y + 0.5, *flight.downhill)
     for mark in reversed(marks):  # so that contents do not cover keys or stairs
+        if mark.kind == "start" and not dungeon.entrance:
+            draw_stairwell(sheet, mark.cell.x + 0.5, mark.cell.y + 0.5)
         draw_mark(sheet, mark, mark.cell.x + 0.5, mark.cell.y + 0.5)
-    if labelled:
-        taken = {mark.cell for mark in marks}
-        for cell, text in room_labels(dungeon, floor, taken, 0.76):
-            sheet.write(cell.x + round(len(text) * 0.76) / 2, cell.y + 0.5, text, 1.15)
 
 
 def find_doors(dungeon: DungeonMap, floor: int) -> Iterator[tuple[float, float, bool]]:
@@ -69,11 +115,28 @@ def find_doors(dungeon: DungeonMap, floor: int) -> Iterator[tuple[float, float, 
             yield door.start() + 0.5, y + 0.5, row[door.end() : door.end() + 1].strip() != ""
 
 
+def _taken(dungeon: DungeonMap, marks: list[Mark]) -> set[Cell]:
+    """Where a room's number would be covered."""
+    taken = {mark.cell for mark in marks}
+    if not dungeon.entrance:
+        level, x, y = dungeon.start
+        taken.update(Cell(level, x + dx, y + dy) for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)))
+    return taken
+
+
+def _open_entrance(sheet: Sheet, dungeon: DungeonMap, entrance: Cell) -> None:
+    """Rubs out the wall across its outer end."""
+    dx, dy = INWARD[entrance_side(dungeon)]
+    x, y = entrance.x + 0.5 - dx * 0.85, entrance.y + 0.5 - dy * 0.85
+    across, down = 0.4 + 0.1 * abs(dx), 0.4 + 0.1 * abs(dy)
+    sheet.draw([box(x - across, y - down, x + across, y + down)], PAPER)
+
+
 def _grid_lines(grid: list[str]) -> Iterator[list[Point]]:
-    """Round every open cell. Those along a straight wall are then drawn over."""
+    """Between open cells."""
     for turned, rows in ((False, grid), (True, ["".join(column) for column in zip(*grid, strict=True)])):
         for level, (above, below) in enumerate(pairwise(rows), 1):
-            for run in re.finditer("[^ ]+", "".join(map(max, above, below))):
+            for run in re.finditer("[^ ]+", "".join(map(min, above, below))):
                 yield [(level, end) if turned else (end, level) for end in run.span()]
 
 
@@ -98,10 +161,10 @@ def _hatching(walls: list[list[Point]], stream: Stream) -> Iterator[list[Point]]
             ahead -= length
 
 
-def _draw_legend(sheet: Sheet, kinds: set[str], has_steps: bool, width: float) -> float:
+def _draw_legend(sheet: Sheet, kinds: set[str], width: float) -> float:
     """Gives its height."""
     x, y = 0.0, _LEGEND_ROW / 2
-    for name in ["door", *["steps down"] * has_steps, *[name for name in KINDS if name in kinds]]:
+    for name in [*[name for name in ("door", "steps down", *KINDS, *GROUNDS) if name in kinds], SCALE]:
         text = KINDS[name].legend if name in KINDS else name
         length = 3 + 0.45 * len(text)
         if x + length > width + 1:
@@ -110,8 +173,11 @@ def _draw_legend(sheet: Sheet, kinds: set[str], has_steps: bool, width: float) -
             draw_doors(sheet, [door_lines(x + 0.8, y, True)])
         elif name in KINDS:
             draw_mark(sheet, Mark(name, Cell(0, 0, 0), KINDS[name].colour, "A"), x + 0.8, y)
-        else:
+        elif name == "steps down":
             draw_steps(sheet, x + 0.8, y, 1, 0)
+        else:
+            fill = GROUNDS[name].colour if name in GROUNDS else PAPER
+            sheet.draw([box(x + 0.3, y - 0.5, x + 1.3, y + 0.5)], fill, _SHORES.get(name, INK))
         sheet.write(x + 1.9, y, text, 0.9, centred=False)
         x += length
     return y + _LEGEND_ROW / 2

@@ -1,13 +1,17 @@
-"""Dungeon files. Only the keys of format 1 that the first release needed are required, for ever."""
+"""Dungeon files. Only the keys of format 1 that the first release needed are required, for ever.
+
+A dungeon that format 1 can hold is written in it, so that the programs which read only that keep working.
+"""
 
 import json
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from lootwright import limits
 from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.recognition import FORMAT
-from lootwright.dungeon.model import FLOOR, Cell, Content, DungeonError, Hallway, Key, Lock, Room
+from lootwright.dungeon.model import FLOOR, ROCK, TERRAIN, Cell, Content, DungeonError, Hallway, Key, Lock, Room
 from lootwright.dungeon.proof import trace_passages
 from lootwright.dungeon.request import json_seed
 from lootwright.dungeon.shapes import Footprint
@@ -18,18 +22,23 @@ if TYPE_CHECKING:
 
 _Map = TypeVar("_Map", bound=DungeonMap)
 _BOX = "floor", "x", "y", "width", "height"
-_KINDS = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+_KINDS = {int: "a whole number", str: "text", list: "a list", dict: "an object", bool: "true or false"}
+_IS_FLOOR = bytes([code == FLOOR for code in range(256)])
 _REQUIRED: Any = object()
 
 
 def to_json(dungeon: DungeonMap) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
+    is_plain = dungeon.style == "rooms" and all(room.shape != "vault" for room in dungeon.rooms)
+    has_more = dungeon.secrets or dungeon.barred or dungeon._terrain or dungeon.entrance or dungeon.rough
+    is_first = is_plain and not has_more
+    data = {
+        "format": 1 if is_first else FORMAT,
         "seed": json_seed(dungeon.seed),
+        **_words(name=dungeon.name),
         "width": dungeon.width,
         "height": dungeon.height,
         "floors": [{"grid": dungeon.grid(floor)} for floor in range(dungeon.floors)],
-        "rooms": [_room(room) for room in dungeon.rooms],
+        "rooms": [_room(dungeon, room, is_first) for room in dungeon.rooms],
         "hallways": [_hallway(dungeon, hallway) for hallway in dungeon.hallways],
         "start": dungeon.start._asdict(),
         "goal": dungeon.goal._asdict(),
@@ -38,6 +47,18 @@ def to_json(dungeon: DungeonMap) -> dict[str, Any]:
         "keys": [{**key.cell._asdict(), "key": key.name} for key in dungeon.keys],
         "stairs": [{"from": stairs.top._asdict(), "to": stairs.bottom._asdict()} for stairs in dungeon.stairs],
     }
+    if is_first:
+        return data
+    return data | {
+        "floors": [
+            {"grid": dungeon.grid(floor), "terrain": _terrain(dungeon, floor)} for floor in range(dungeon.floors)
+        ],
+        "style": dungeon.style,
+        "rough": dungeon.rough,
+        "entrance": dungeon.entrance and dungeon.entrance._asdict(),
+        "secrets": [cell._asdict() for cell in dungeon.secrets],
+        "barred": [cell._asdict() for cell in dungeon.barred],
+    }
 
 
 def to_json_text(dungeon: DungeonMap) -> str:
@@ -45,7 +66,7 @@ def to_json_text(dungeon: DungeonMap) -> str:
     parts = []
     for name, value in to_json(dungeon).items():
         if name == "floors":
-            text = json.dumps(value, indent=1).replace("\n", "\n ")
+            text = "[\n" + ",\n".join(map(_floor_text, value)) + "\n ]"
         elif value and isinstance(value, list) and isinstance(value[0], dict):
             text = "[\n  " + ",\n  ".join(json.dumps(each, default=str) for each in value) + "\n ]"
         else:
@@ -69,8 +90,8 @@ def read_json(path: FilePath, kind: type[_Map]) -> _Map:
 
 def from_json(data: Any, kind: type[_Map]) -> _Map:
     top = _Fields(data, "")
-    if top.get("format", int) != FORMAT:
-        raise DungeonError(f"this dungeon file has format {data['format']}, not {FORMAT}", "Upgrade lootwright.")
+    if not 1 <= top.get("format", int) <= FORMAT:
+        raise DungeonError(f"this dungeon file has format {data['format']}, not 1 or {FORMAT}", "Upgrade lootwright.")
     seed = top.get("seed", str if isinstance(data.get("seed"), str) else int)
     floors = list(top.each("floors"))
     dungeon = kind(seed, top.get("width", int), top.get("height", int), len(floors))
@@ -84,6 +105,13 @@ def from_json(data: Any, kind: type[_Map]) -> _Map:
     dungeon.keys = [Key(key.cell(dungeon), key.get("key", str)) for key in top.each("keys")]
     for stairs in top.each("stairs"):
         dungeon._add_stairs(*sorted(stairs.inner(end).cell(dungeon) for end in ("from", "to")))
+    dungeon.name, dungeon.style = top.get("name", str, ""), top.get("style", str, "rooms")
+    dungeon.rough = top.get("rough", bool, False)
+    dungeon.entrance = None if data.get("entrance") is None else top.inner("entrance").cell(dungeon)
+    dungeon.secrets = [door.cell(dungeon) for door in top.each("secrets", [])]
+    dungeon.barred = [door.cell(dungeon) for door in top.each("barred", [])]
+    for number, floor in enumerate(floors):
+        _read_terrain(dungeon, number, floor)
     return dungeon
 
 
@@ -127,6 +155,13 @@ class _Fields:
     def cell(self, dungeon: DungeonMap) -> Cell:
         return dungeon.cell(self.index(dungeon, [self.get(key, int) for key in Cell._fields]))
 
+    def rows(self, key: str, *parts: str) -> list[list[int]]:
+        """A list of lists of so many whole numbers."""
+        rows: list[list[int]] = self.get(key, list)
+        if not all(type(row) is list and [type(each) for each in row] == [int] * len(parts) for row in rows):
+            self.fail(f'needs "{key}" that are each [{", ".join(parts)}]')
+        return rows
+
     def room_ids(self, key: str, dungeon: DungeonMap) -> list[int]:
         ids: list[int] = self.get(key, list, [])
         if not all(type(each) is int and 0 <= each < len(dungeon.rooms) for each in ids):
@@ -134,10 +169,43 @@ class _Fields:
         return list(ids)
 
 
-def _room(room: Room) -> dict[str, Any]:
+def _words(**texts: str) -> dict[str, str]:
+    return {key: text for key, text in texts.items() if text}
+
+
+def _floor_text(floor: dict[str, Any]) -> str:
+    terrain = f',\n   "terrain": {json.dumps(floor["terrain"])}' if "terrain" in floor else ""
+    return '  {\n   "grid": [\n    ' + ",\n    ".join(map(json.dumps, floor["grid"])) + f"\n   ]{terrain}\n  }}"
+
+
+def _terrain(dungeon: DungeonMap, floor: int) -> dict[str, list[list[int]]]:
+    return {name: [[x, y] for _, x, y in cells] for name, cells in dungeon.terrain(floor).items()}
+
+
+def _runs(dungeon: DungeonMap, room: Room) -> dict[str, list[list[int]]]:
+    """Its floor as [x, y, length], if its box holds some of another room's."""
+    corner = dungeon.index((room.floor, room.x, room.y))
+    rows = [
+        dungeon._ids[first : first + room.width]
+        for first in range(corner, corner + room.height * dungeon.width, dungeon.width)
+    ]
+    if all(row.count(room.id) + row.count(-1) == room.width for row in rows):
+        return {}
+    runs = []
+    for y, row in enumerate(rows, room.y):
+        x = room.x
+        for owner, run in groupby(row):
+            length = len(list(run))
+            runs += [[x, y, length]] if owner == room.id else []
+            x += length
+    return {"runs": runs}
+
+
+def _room(dungeon: DungeonMap, room: Room, is_first: bool) -> dict[str, Any]:
     fields = {name: getattr(room, name) for name in ("id", *_BOX, "shape", "elevation", "depth", "role")}
     contents = [{"pool": pool, **cell._asdict(), **drop.to_json()} for cell, pool, drop in room.contents]
-    return {**fields, "contents": contents}
+    runs = {} if is_first else _runs(dungeon, room)
+    return {**fields, **_words(name=room.name, text=room.text), "contents": contents, **runs}
 
 
 def _hallway(dungeon: DungeonMap, hallway: Hallway) -> dict[str, Any]:
@@ -147,6 +215,7 @@ def _hallway(dungeon: DungeonMap, hallway: Hallway) -> dict[str, Any]:
         "rooms": [hallway.first, hallway.second],
         "cells": [[cell.x, cell.y] for cell in cells],
         "flight": flight and {"x": flight.cell.x, "y": flight.cell.y, "rise": flight.rise},
+        **_words(text=hallway.text),
     }
 
 
@@ -162,7 +231,7 @@ def _read_grid(floor: _Fields, width: int, height: int) -> bytes:
 
 def _read_rooms(dungeon: DungeonMap, top: _Fields, grid: bytes) -> None:
     unclaimed = grid.count(FLOOR)
-    budget = 4 * len(grid)  # boxes hardly overlap, so more area than this is a mistake
+    budget = 40 * len(grid)  # boxes overlap only in a maze, and not this much
     for number, fields in enumerate(top.each("rooms")):
         floor, x, y, width, height = (fields.get(key, int) for key in _BOX)
         corner = fields.index(dungeon, (floor, x, y))
@@ -170,18 +239,45 @@ def _read_rooms(dungeon: DungeonMap, top: _Fields, grid: bytes) -> None:
         if fields.get("id", int) != number or min(width, height) < 1:
             fields.fail(f'needs the "id" {number}, and a width and height from 1 up')
         box = b"".join(grid[start : start + width] for start in range(corner, last + 1, dungeon.width))
-        mask = bytes([cell == FLOOR for cell in box])
+        mask = (_read_runs(fields, box) if "runs" in fields.data else box).translate(_IS_FLOOR)
         room = dungeon._add_room(floor, x, y, Footprint(fields.get("shape", str, "rectangle"), width, height, mask))
         unclaimed, budget = unclaimed - room.size, budget - len(box)
         if unclaimed < 0 or budget < 0:
             fields.fail("overlaps another room")
         room.elevation, room.depth = fields.small("elevation", 0), fields.small("depth", 0)
         room.role = fields.get("role", str, room.role)
+        room.name, room.text = fields.get("name", str, ""), fields.get("text", str, "")
         room.contents = [
             Content(each.cell(dungeon), each.get("pool", str), _read_drop(each)) for each in fields.each("contents", [])
         ]
     if dungeon._bytes.count(FLOOR) != grid.count(FLOOR):
         top.fail("has floor cells that are in no room's box")
+
+
+def _read_runs(room: _Fields, box: bytes) -> bytes:
+    """The room's box, with nothing outside its runs."""
+    left, top, width, height = (room.data[key] for key in _BOX[1:])
+    own = bytearray(len(box))
+    for x, y, length in room.rows("runs", "x", "y", "length"):
+        if not (0 <= y - top < height and 0 <= x - left < x - left + length <= width):
+            room.fail("has a run outside its box")
+        first = (y - top) * width + x - left
+        own[first : first + length] = box[first : first + length]
+    return bytes(own)
+
+
+def _read_terrain(dungeon: DungeonMap, number: int, floor: _Fields) -> None:
+    terrain = _Fields(floor.get("terrain", dict, {}), f"{floor.where}.terrain")
+    for name in terrain.data:
+        if name not in TERRAIN:
+            terrain.fail(f'has "{name}", which is none of {", ".join(TERRAIN)}')
+        for x, y in terrain.rows(name, "x", "y"):
+            index = terrain.index(dungeon, (number, x, y))
+            if (dungeon._bytes[index] != ROCK) != TERRAIN[name]:
+                terrain.fail(
+                    f"has {name} at ({x}, {y}), where the grid needs {'floor' if TERRAIN[name] else 'a space'}"
+                )
+            dungeon._terrain[index] = name
 
 
 def _read_drop(fields: _Fields) -> "Drop":
@@ -204,4 +300,5 @@ def _read_hallways(dungeon: DungeonMap, top: _Fields) -> None:
         floor, rooms, cells = fields.get("floor", int), fields.room_ids("rooms", dungeon), fields.get("cells", list)
         if len(rooms) != 2 or not cells or not all(type(cell) is list and len(cell) == 2 for cell in cells):
             fields.fail('needs two "rooms", and "cells" that are each [x, y]')
-        dungeon._link(rooms[0], rooms[1], [fields.index(dungeon, (floor, *cell)) for cell in cells])
+        hallway = dungeon._link(rooms[0], rooms[1], [fields.index(dungeon, (floor, *cell)) for cell in cells])
+        hallway.text = fields.get("text", str, "")

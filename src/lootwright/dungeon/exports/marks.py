@@ -28,7 +28,18 @@ KINDS = {
     "trap": MarkStyle("trap", "^", "#e07b1a"),
     "treasure": MarkStyle("treasure", "$", "#d9a521"),
     "other": MarkStyle("other", "?", "#5b8fa8"),
+    "secret": MarkStyle("secret door", "%", "#7a3fa0"),
+    "barred": MarkStyle("barred door", "|", "#8a5a2b"),
+    "entrance": MarkStyle("entrance", "_", "#2e8b57"),
 }
+GROUNDS = {  # the kinds of terrain
+    "water": MarkStyle("water", "~", "#b9dcf0"),
+    "rubble": MarkStyle("rubble", ",", "#d6cfc2"),
+    "chasm": MarkStyle("chasm", ":", "#4a4540"),
+    "lava": MarkStyle("lava", ";", "#f08a4b"),
+}
+SCALE = "1 square = 5 ft (1.5 m)"
+INWARD = {"north": (0, 1), "south": (0, -1), "west": (1, 0), "east": (-1, 0)}  # from that wall
 _KEY_COLOURS = {
     "red": "#d03b3b",
     "blue": "#2f6fd6",
@@ -56,8 +67,14 @@ def find_marks(dungeon: DungeonMap, player: bool) -> list[list[Mark]]:
     marks = [_plain("start", dungeon.start)]
     for stairs in dungeon.stairs:
         marks += _plain("down", stairs.top), _plain("up", stairs.bottom)
+    if dungeon.entrance:
+        marks.append(_plain("entrance", dungeon.entrance)._replace(name=entrance_side(dungeon)))
     if not player:
         marks.append(_plain("goal", dungeon.goal))
+        for kind, doors in ("secret", dungeon.secrets), ("barred", dungeon.barred):
+            marks += [
+                _plain(kind, door)._replace(name="upright" if is_upright(dungeon, door) else "across") for door in doors
+            ]
         letters = key_letters(dungeon)
         for kind, things in (("lock", dungeon.locks), ("key", dungeon.keys)):
             for cell, name in things:
@@ -69,14 +86,24 @@ def find_marks(dungeon: DungeonMap, player: bool) -> list[list[Mark]]:
                 marks.append(mark._replace(name=drop.text, quantity=drop.quantity))
     floors: list[list[Mark]] = [[] for _ in range(dungeon.floors)]
     for mark in marks:
-        if dungeon[mark.cell] != " ":  # as the start and the goal are, before their step
+        if dungeon[mark.cell] != " " or mark.kind == "entrance":  # the start and the goal are rock, before their step
             floors[mark.cell.floor].append(mark)
     return floors
 
 
 def find_flights(dungeon: DungeonMap, floor: int) -> Iterator[Flight]:
     hallways = (hallway for hallway in dungeon.hallways if dungeon.rooms[hallway.first].floor == floor)
-    return filter(None, map(dungeon.flight, hallways))
+    return (flight for flight in map(dungeon.flight, hallways) if flight and dungeon[flight.cell] != " ")
+
+
+def is_upright(dungeon: DungeonMap, door: Cell) -> bool:
+    """Whether it is passed from west to east."""
+    return door.x + 1 < dungeon.width and dungeon[door.floor, door.x + 1, door.y] != " "
+
+
+def entrance_side(dungeon: DungeonMap) -> str:
+    _, x, y = dungeon.entrance or dungeon.start
+    return "west" if x == 0 else "east" if x == dungeon.width - 1 else "north" if y == 0 else "south"
 
 
 def key_letters(dungeon: DungeonMap) -> dict[str, str]:
@@ -87,11 +114,11 @@ def key_letters(dungeon: DungeonMap) -> dict[str, str]:
 def room_labels(dungeon: DungeonMap, floor: int, taken: set[Cell], cells_per_digit: float) -> list[tuple[Cell, str]]:
     """Each room's number, and the cell where it begins."""
     labels = []
-    for room in dungeon.rooms:
+    for room, number in zip(dungeon.rooms, dungeon.numbers, strict=True):
         if room.floor == floor:
-            text = str(room.id)
+            text = str(number)
             free = {cell[1:] for cell in dungeon.room_cells(room) if cell not in taken}
-            if place := _clearest(room, free, max(1, round(len(text) * cells_per_digit))):
+            if place := _clearest(room, free, max(1, round(len(text) * cells_per_digit))) or _clearest(room, free, 1):
                 labels.append((Cell(floor, *place), text))
     return labels
 
@@ -119,9 +146,10 @@ def pick_floors(dungeon: DungeonMap, floor: int | None) -> range:
     return range(floor, floor + 1)
 
 
-def title(dungeon: DungeonMap, player: bool = False) -> str:
+def title(dungeon: DungeonMap, player: bool = False, named: bool = True) -> str:
     """Players are not told the seed, from which they could make the whole map."""
-    return "Dungeon" if player else f"Dungeon, seed {printable(str(dungeon.seed))}"
+    name = printable(dungeon.name) if named and dungeon.name else "Dungeon"
+    return name if player else f"{name}, seed {printable(str(dungeon.seed))}"
 
 
 def _plain(kind: str, cell: Cell) -> Mark:

@@ -1,24 +1,65 @@
 """The walls of a floor as closed lines, measured in cells. Round rooms come out round, and caves rough."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from math import hypot
 
 from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.model import Room
+from lootwright.dungeon.model import Cell, Room
 from lootwright.sampling import Stream
 
 Point = tuple[float, float]
 _Edge = tuple[int, int, int, int]  # a corner of the grid, and a heading that has the open cell on its right
 
-_ROUGHNESS = 0.13
+_ROUGHNESS = 0.09
+_NATURAL = "cave", "cavern"
 
 
-def outlines(dungeon: DungeonMap, floor: int) -> list[list[Point]]:
+def open_grid(dungeon: DungeonMap, floor: int, solid: Collection[Cell] = ()) -> list[str]:
+    """The grid as it is seen: chasms and the entrance are open, and `solid` is not."""
+    rows = [list(row) for row in dungeon.grid(floor)]
+    for cells in dungeon.terrain(floor).values():
+        for _, x, y in cells:
+            rows[y][x] = rows[y][x].strip() or "~"
+    for glyph, doors in ("_", [dungeon.entrance] if dungeon.entrance else []), (" ", solid):
+        for door in doors:
+            if door.floor == floor:
+                rows[door.y][door.x] = glyph
+    return ["".join(row) for row in rows]
+
+
+def outlines(dungeon: DungeonMap, floor: int, solid: Collection[Cell] = ()) -> list[list[Point]]:
     """Each ends where it began, with the open side on its right."""
     stream = Stream(dungeon.seed, "outline", floor)
-    edges = dict.fromkeys(_edges(dungeon.grid(floor)))
-    rings = []
+    grid = open_grid(dungeon, floor, solid)
+
+    def manner(x: int, y: int) -> Room | bool:
+        """Of the wall of an open cell: the round room that it follows, or else whether it is rough."""
+        room = dungeon.room_at((floor, x, y))
+        if room is None:
+            return dungeon.rough and grid[y][x] in "#~"
+        return room if room.shape == "round" else room.shape in _NATURAL
+
+    return [_shape(ring, [manner(*_cell(edge)) for edge in ring], stream) for ring in _rings(grid)]
+
+
+def patches(dungeon: DungeonMap, cells: list[Cell]) -> list[list[Point]]:
+    """The outlines of some terrain: rough, but straight where it meets a built wall."""
+    floor, stream = cells[0].floor, Stream(dungeon.seed, "terrain")
+    rows = [[" "] * dungeon.width for _ in range(dungeon.height)]
+    for _, x, y in cells:
+        rows[y][x] = "~"
+    built = [room for room in dungeon.rooms if room.floor == floor and room.shape not in _NATURAL]
+
+    def is_rough(edge: _Edge) -> bool:
+        x, y = _cell(edge)
+        return not any(0 <= x - room.x < room.width and 0 <= y - room.y < room.height for room in built)
+
+    return [_shape(ring, [is_rough(ring[0])] * len(ring), stream) for ring in _rings(["".join(row) for row in rows])]
+
+
+def _rings(grid: list[str]) -> Iterator[list[_Edge]]:
+    edges = dict.fromkeys(_edges(grid))
     for edge in list(edges):
         ring = []
         while edge in edges:
@@ -28,8 +69,7 @@ def outlines(dungeon: DungeonMap, floor: int) -> list[list[Point]]:
             turns = (x + dx, y + dy, -dy, dx), (x + dx, y + dy, dx, dy), (x + dx, y + dy, dy, -dx)
             edge = next((turn for turn in turns if turn in edges or turn == ring[0]), edge)
         if ring:
-            rings.append(_shape(dungeon, floor, ring, stream))
-    return rings
+            yield ring
 
 
 def _edges(grid: list[str]) -> Iterator[_Edge]:
@@ -45,22 +85,34 @@ def _edges(grid: list[str]) -> Iterator[_Edge]:
                     yield x + 1, y + 1, -1, 0
 
 
-def _shape(dungeon: DungeonMap, floor: int, ring: list[_Edge], stream: Stream) -> list[Point]:
-    rooms = [dungeon.room_at((floor, x + (dx - dy - 1) // 2, y + (dx + dy - 1) // 2)) for x, y, dx, dy in ring]
-    curved = [room if room and room.shape in ("round", "cave") else None for room in rooms]
+def _cell(edge: _Edge) -> tuple[int, int]:
+    x, y, dx, dy = edge
+    return x + (dx - dy - 1) // 2, y + (dx + dy - 1) // 2
+
+
+def _shape(ring: list[_Edge], manners: "list[Room | bool]", stream: Stream) -> list[Point]:
     points: list[Point] = []
     for number, (x, y, dx, dy) in enumerate(ring):
-        room, before = curved[number], curved[number - 1]
+        manner, before = manners[number], manners[number - 1]
         bends = ring[number - 1][2:] != (dx, dy)
-        if not (room and before) and (room or before or bends):
+        if not (manner and before) and (manner or before or bends):
             points.append((x, y))
-        if room and room.shape == "round":
-            points += [_on_circle(room, x + dx * part, y + dy * part) for part in (0.35, 0.65)]
-        elif room:
-            for part in (0.3, 0.7):
-                bulge = stream.uniform(-_ROUGHNESS, _ROUGHNESS)
-                points.append((x + dx * part + dy * bulge, y + dy * part - dx * bulge))
+        if isinstance(manner, Room):
+            points += [_on_circle(manner, x + dx * part, y + dy * part) for part in (0.35, 0.65)]
+        elif manner:
+            points += _worn(ring[number - 1], ring[number], ring[(number + 1) % len(ring)], stream)
     return [*points, points[0]]
+
+
+def _worn(before: _Edge, edge: _Edge, after: _Edge, stream: Stream) -> Iterator[Point]:
+    """Two points of the curve that the middles of three edges steer, so that steps in the grid become a slope."""
+    middles = [(x + dx / 2, y + dy / 2) for x, y, dx, dy in (before, edge, after)]
+    for weights in (0.281, 0.688, 0.031), (0.031, 0.688, 0.281):
+        bulge = stream.uniform(-_ROUGHNESS, _ROUGHNESS)
+        x, y = (
+            sum([weight * middle[axis] for weight, middle in zip(weights, middles, strict=True)]) for axis in (0, 1)
+        )
+        yield x + edge[3] * (bulge + 0.08), y - edge[2] * (bulge + 0.08)
 
 
 def _on_circle(room: Room, x: float, y: float) -> Point:

@@ -1,16 +1,16 @@
 """A sheet as PNG. Pillow draws hard edges, so the picture is drawn larger and then reduced."""
 
-from functools import cache
 from io import BytesIO
 from math import isqrt
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 from PIL.PngImagePlugin import PngInfo
 
 from lootwright import limits
 from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_page
+from lootwright.dungeon.exports.fonts import can_print, font_for
 from lootwright.dungeon.exports.marks import pick_floors
 from lootwright.dungeon.exports.outline import Point
 from lootwright.dungeon.exports.recognition import PNG_SOFTWARE
@@ -27,7 +27,7 @@ def to_png(dungeon: DungeonMap, floor: int | None, player: bool, scale: int | No
     floors = len(pick_floors(dungeon, floor))
     page = (max(dungeon.width, 24) + 3) * (floors * (dungeon.height + 3) + 10)  # at most, in cells
     scale = pick_scale(page, scale, _SCALE)
-    return encode(paint(draw_page(dungeon, floor, player), scale))
+    return encode(paint(draw_page(dungeon, floor, player, can_print), scale))
 
 
 def pick_scale(cells: int, asked: int | None, usual: int) -> int:
@@ -99,9 +99,4 @@ def _paint_label(pen: ImageDraw.ImageDraw, label: Label, scale: int) -> None:
         point = label.x * scale, label.baseline * scale
         weight = size // 40 if label.centred else 0
         anchor = "ms" if label.centred else "ls"
-        pen.text(point, label.text, label.colour, _font(size), anchor, stroke_width=weight)
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+        pen.text(point, label.text, label.colour, font_for(label.text, size), anchor, stroke_width=weight)

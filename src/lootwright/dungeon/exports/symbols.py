@@ -1,6 +1,6 @@
 """The symbols of a map, each about a cell wide, around (x, y). They differ in outline, to print without colour."""
 
-from lootwright.dungeon.exports.marks import Mark
+from lootwright.dungeon.exports.marks import INWARD, Mark
 from lootwright.dungeon.exports.outline import Point
 from lootwright.dungeon.exports.sheet import INK, PAPER, Sheet, box, circle, star
 
@@ -40,8 +40,32 @@ def draw_mark(sheet: Sheet, mark: Mark, x: float, y: float) -> None:
         case "treasure":
             sheet.draw([box(x - 0.38, y - 0.28, x + 0.38, y + 0.28)], colour, INK)
             sheet.draw([[(x - 0.38, y - 0.05), (x + 0.38, y - 0.05)], [(x, y - 0.1), (x, y + 0.08)]], "", INK)
+        case "secret":
+            across, down = (0, 0.55) if mark.name == "upright" else (0.55, 0)
+            sheet.draw([[(x - across, y - down), (x + across, y + down)]], "", INK, 0.2)
+            sheet.draw([circle(x, y, 0.42)], PAPER, colour, 0.09)
+            sheet.write(x, y, "S", 0.75, colour)
+        case "barred":
+            across, down = (0.17, 0.72) if mark.name == "upright" else (0.72, 0.17)
+            sheet.draw([box(x - across, y - down, x + across, y + down)], colour, INK, 0.09)
+            sheet.draw(
+                [[(x - 0.3, y - 0.3), (x + 0.3, y + 0.3)], [(x - 0.3, y + 0.3), (x + 0.3, y - 0.3)]], "", INK, 0.12
+            )
+        case "entrance":
+            dx, dy = INWARD.get(mark.name, (1, 0))
+            for back in 0.1, 0.5:
+                corners = (-back, -0.27), (0.3 - back, 0), (-back, 0.27)
+                sheet.draw(
+                    [[(x + dx * on - dy * off, y + dy * on + dx * off) for on, off in corners]], "", colour, 0.14
+                )
         case _:
             sheet.draw([star(x, y, [0.42] * 4)], colour, INK)
+
+
+def draw_stairwell(sheet: Sheet, x: float, y: float) -> None:
+    """Winding stairs from outside, round the start."""
+    sheet.draw([circle(x, y, 1.1)], "#d9ebf6", INK, 0.09)
+    sheet.draw([[(x, y), corner] for corner in star(x, y, [1.08] * 10)], "", INK)
 
 
 def door_lines(x: float, y: float, upright: bool) -> list[Point]:

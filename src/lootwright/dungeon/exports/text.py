@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.exports.marks import KINDS, find_flights, find_marks, pick_floors, room_labels, title
+from lootwright.dungeon.exports.marks import GROUNDS, KINDS, find_flights, find_marks, pick_floors, room_labels, title
 
 Piece = tuple[str, str]  # text, and its style: "bold", a colour such as "#a08055", both or neither
 
@@ -18,12 +18,16 @@ def to_text(dungeon: DungeonMap, floor: int | None, player: bool) -> str:
 
 
 def styled_lines(dungeon: DungeonMap, floor: int | None, player: bool) -> Iterator[list[Piece]]:
+    dungeon = dungeon.without_secrets() if player else dungeon
     marks = find_marks(dungeon, player)
     legend = {name: (glyph, style) for glyph, (name, style) in _GROUND.items()}
     kinds: set[str] = set()
-    yield [(title(dungeon, player), "bold")]
+    yield [(title(dungeon, player, named=False), "bold")]
     for number in pick_floors(dungeon, floor):
         over: dict[tuple[int, int], Piece] = {}
+        for name, cells in dungeon.terrain(number).items():
+            legend[name] = GROUNDS[name].glyph, GROUNDS[name].colour
+            over.update({cell[1:]: legend[name] for cell in cells})
         for flight in find_flights(dungeon, number):
             over[flight.cell[1:]] = legend["steps"] = _STEPS
         for mark in marks[number]:
@@ -35,11 +39,12 @@ def styled_lines(dungeon: DungeonMap, floor: int | None, player: bool) -> Iterat
             yield []
             yield [(f"Floor {number}", "bold")]
         for y, row in enumerate(dungeon.grid(number)):
-            cells = [
-                over.get((x, y)) or (glyph, _GROUND[glyph][1] if glyph != " " else "")
-                for x, glyph in enumerate(row.rstrip())
+            pieces = [
+                over.get((x, y)) or (glyph, _GROUND[glyph][1] if glyph != " " else "") for x, glyph in enumerate(row)
             ]
-            runs = groupby(cells, key=lambda piece: piece[1])
+            while pieces and pieces[-1][0] == " ":
+                pieces.pop()
+            runs = groupby(pieces, key=lambda piece: piece[1])
             yield [("".join(text for text, _ in run), style) for style, run in runs]
     if not player:
         legend["room number"] = "0-9", "bold"

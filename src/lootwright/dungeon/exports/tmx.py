@@ -11,16 +11,16 @@ from PIL import Image
 
 from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import find_doors
-from lootwright.dungeon.exports.marks import KINDS, Mark, find_flights, find_marks, pick_floors
+from lootwright.dungeon.exports.marks import GROUNDS, KINDS, Mark, find_flights, find_marks, pick_floors
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
 from lootwright.dungeon.exports.sheet import PAPER, Sheet, box
 from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_steps
-from lootwright.dungeon.model import FLOOR, HALLWAY, Cell
+from lootwright.dungeon.model import FLOOR, HALLWAY, TERRAIN, Cell
 from lootwright.errors import printable
 
 _DOWNHILL = {"steps east": (1, 0), "steps west": (-1, 0), "steps south": (0, 1), "steps north": (0, -1)}
 _GROUND = {"rock": "#26221e", "wall": "#6f675c", "floor": PAPER, "hallway": "#e4ded2"}
-TILES = [*_GROUND, "door across", "door upright", *_DOWNHILL, *KINDS]
+TILES = [*_GROUND, "door across", "door upright", *_DOWNHILL, *KINDS, *GROUNDS]
 _GID = {name: number for number, name in enumerate(TILES, 1)}
 _SCALE = 32
 _SYMBOL_CELLS = 1.5  # the widest symbol, which must fit in a tile
@@ -31,6 +31,7 @@ _Object = tuple[dict[str, object], dict[str, object]]  # attributes and properti
 def to_tmx(dungeon: DungeonMap, floor: int | None, player: bool, scale: int | None, image: str) -> tuple[str, bytes]:
     """The map, and the picture of its tile set, which the map knows by the name `image`."""
     scale = pick_scale(len(TILES) * 16, scale, _SCALE)
+    dungeon = dungeon.without_secrets() if player else dungeon
     floors, marks = pick_floors(dungeon, floor), find_marks(dungeon, player)
     size = {"width": dungeon.width, "height": dungeon.height}
     tile = {"tilewidth": scale, "tileheight": scale}
@@ -39,7 +40,7 @@ def to_tmx(dungeon: DungeonMap, floor: int | None, player: bool, scale: int | No
     tile_set = _add(root, "tileset", firstgid=1, name="dungeon", **tile, tilecount=len(TILES), columns=len(TILES))
     _add(tile_set, "image", source=image, width=scale * len(TILES), height=scale)
     for number, name in enumerate(TILES):
-        solid = name in ("rock", "wall")
+        solid = name in ("rock", "wall") or not TERRAIN.get(name, True)
         _add_properties(_add(tile_set, "tile", id=number, type=name), {"walkable": not solid})
 
     objects = 0
@@ -59,9 +60,12 @@ def to_tmx(dungeon: DungeonMap, floor: int | None, player: bool, scale: int | No
 
 def _ground(dungeon: DungeonMap, floor: int) -> list[list[int]]:
     cells = dungeon.cells(floor)
-    walls = sliding_window_view(numpy.pad(dungeon.walkable(floor), 1), (3, 3)).any(axis=(2, 3))
+    walls = sliding_window_view(numpy.pad(dungeon.transparent(floor), 1), (3, 3)).any(axis=(2, 3))
     choices = [_GID["floor"], _GID["hallway"], _GID["wall"]]
     tiles = numpy.select([cells == FLOOR, cells == HALLWAY, walls], choices, _GID["rock"])
+    for name, places in dungeon.terrain(floor).items():
+        for cell in places:
+            tiles[cell.y, cell.x] = _GID[name]
     for x, y, upright in find_doors(dungeon, floor):
         tiles[int(y), int(x)] = _GID["door upright" if upright else "door across"]
     names = {way: name for name, way in _DOWNHILL.items()}
@@ -74,11 +78,11 @@ def _ground(dungeon: DungeonMap, floor: int) -> list[list[int]]:
 
 def _objects(dungeon: DungeonMap, floor: int, marks: list[Mark], player: bool, scale: int) -> Iterator[_Object]:
     stocked: dict[tuple[Cell, str], deque[dict[str, object]]] = defaultdict(deque)
-    for room in () if player else dungeon.rooms:
+    for room, number in () if player else zip(dungeon.rooms, dungeon.numbers, strict=True):
         if room.floor == floor:
             outline = {name: scale * getattr(room, name) for name in ("x", "y", "width", "height")}
             facts = {name: getattr(room, name) for name in ("shape", "depth", "elevation", "role")}
-            yield {"name": room.id, "type": "room", **outline}, facts
+            yield {"name": room.id, "type": "room", **outline}, facts | {"number": number}
             for cell, pool, drop in room.contents:
                 whole_drop = json.dumps(drop.to_json(), default=str)
                 stocked[cell, drop.name].append({"pool": pool, "quantity": drop.quantity, "drop": whole_drop})
@@ -103,7 +107,7 @@ def _tile(name: str) -> Sheet:
         draw_mark(sheet, Mark(name, Cell(0, 0, 0), KINDS[name].colour, ""), middle, middle)
         return sheet
     sheet = Sheet(1, 1)
-    sheet.draw([box(-1, -1, 2, 2)], _GROUND.get(name, _GROUND["hallway"]))
+    sheet.draw([box(-1, -1, 2, 2)], GROUNDS[name].colour if name in GROUNDS else _GROUND.get(name, _GROUND["hallway"]))
     if name == "floor":
         sheet.draw([box(0, 0, 1, 1)], "", "#ccc7bc", 0.06)
     elif name.startswith("door"):

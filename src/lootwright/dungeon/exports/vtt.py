@@ -5,26 +5,22 @@ from base64 import b64encode
 from math import pi
 
 from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.exports.drawing import draw_floor, find_doors
-from lootwright.dungeon.exports.marks import find_marks, pick_floors
+from lootwright.dungeon.exports.drawing import draw_table, find_doors
+from lootwright.dungeon.exports.marks import pick_floors
 from lootwright.dungeon.exports.outline import outlines
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
-from lootwright.dungeon.exports.sheet import Sheet
 
 _SCALE = 50
 
 
 def to_vtt(dungeon: DungeonMap, floor: int | None, scale: int | None) -> str:
     """The floors lie one under another. Players see the picture, so it is always their version."""
-    floors, marks = pick_floors(dungeon, floor), find_marks(dungeon, player=True)
+    dungeon, floors = dungeon.without_secrets(), pick_floors(dungeon, floor)
     width, height = dungeon.width, dungeon.height * len(floors)
     scale = pick_scale(width * height, scale, _SCALE)
-    sheet = Sheet(width, height)
     walls, portals = [], []
     for place, number in enumerate(floors):
         top = place * dungeon.height
-        sheet.origin = 0, top
-        draw_floor(sheet, dungeon, number, marks[number], labelled=False)
         walls += [[_point(x, top + y) for x, y in wall] for wall in outlines(dungeon, number)]
         portals += [_portal(x, top + y, upright) for x, y, upright in find_doors(dungeon, number)]
     return json.dumps(
@@ -36,7 +32,7 @@ def to_vtt(dungeon: DungeonMap, floor: int | None, scale: int | None) -> str:
             "portals": portals,
             "lights": [],
             "environment": {"baked_lighting": False, "ambient_light": "ffffffff"},
-            "image": b64encode(encode(paint(sheet, scale))).decode(),
+            "image": b64encode(encode(paint(draw_table(dungeon, floors), scale))).decode(),
         }
     )
 

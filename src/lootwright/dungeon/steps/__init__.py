@@ -1,8 +1,7 @@
-"""The steps that make a dungeon, in order. Each takes the dungeon, the request and a stream of its own."""
+"""The steps that styles share, and those of `rooms` in order. Each takes the dungeon, the request and a stream."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from lootwright.dungeon.steps.depth import measure_depth
 from lootwright.dungeon.steps.elevation import raise_rooms
@@ -12,13 +11,7 @@ from lootwright.dungeon.steps.loops import dig_loops
 from lootwright.dungeon.steps.rooms import dig_rooms
 from lootwright.dungeon.steps.stairs import dig_stairs
 from lootwright.dungeon.steps.stocking import stock_rooms
-
-if TYPE_CHECKING:
-    from lootwright.dungeon.level import Dungeon
-    from lootwright.dungeon.request import Request
-    from lootwright.sampling import Stream
-
-Step = Callable[["Dungeon", "Request", "Stream"], object]
+from lootwright.dungeon.style import Step
 
 STEPS: Mapping[str, Step] = MappingProxyType(
     {

@@ -7,21 +7,23 @@ from lootwright.sampling.stream import Stream
 
 
 def measure_depth(dungeon: Layout, request: Request, stream: Stream) -> None:
-    # The room farthest from any room is one end of a longest way, or near it where there are loops.
-    tree = Tree(dungeon, 0)
-    tree.require_all()
-    tree = Tree(dungeon, _goal(dungeon, tree, request.locks > 0))
-    start = tree.order[0]
-    for position in range(tree.reached):
-        if dungeon._room(tree.order[position]).floor == 0:
-            start = tree.order[position]
+    start = dungeon.plan.start
+    if start < 0:
+        start = starts(dungeon, request)[0]
     tree = Tree(dungeon, start)
+    tree.require_all()
     goal = _goal(dungeon, tree, request.locks > 0)
 
-    for number in range(tree.reached):
-        room = dungeon._room(number)
-        room.depth = tree.depths[number]
+    for position in range(tree.reached):
+        room = dungeon._room(tree.order[position])
+        room.depth = tree.depths[room.id]
         room.role = "dead_end" if len(room.links) == 1 else "side"
+    for link in reversed(dungeon.plan.hidden):
+        outer, room = dungeon._room(link.first), dungeon._room(link.second)
+        if tree.depths[room.id] >= 0:
+            outer, room = room, outer
+        room.depth = tree.depths[room.id] = outer.depth + 1
+        room.role = "secret"
     dungeon.main_path = []
     number = goal
     while number >= 0:
@@ -33,20 +35,48 @@ def measure_depth(dungeon: Layout, request: Request, stream: Stream) -> None:
     dungeon._room(start).role = "start"
 
     occupied = dungeon.occupied()
-    dungeon.start = dungeon.middle(dungeon._room(start), occupied)
+    if dungeon.entrance is None:
+        dungeon.start = dungeon.middle(dungeon._room(start), occupied)
     occupied.add(dungeon.start)
     dungeon.goal = dungeon.middle(dungeon._room(goal), occupied)
 
 
+def starts(dungeon: Layout, request: Request) -> list[int]:
+    """The rooms of floor 0, the best start first. A vault makes the worst, since a start is empty."""
+    # The room farthest from any room is one end of a longest way, or near it where there are loops.
+    tree = Tree(dungeon, _first_open_room(dungeon))
+    tree.require_all()
+    tree = Tree(dungeon, _goal(dungeon, tree, request.locks > 0))
+    plain: list[int] = []
+    vaults: list[int] = []
+    for position in range(tree.reached - 1, -1, -1):
+        room = dungeon._room(tree.order[position])
+        if room.floor == 0:
+            (vaults if room.shape == "vault" else plain).append(room.id)
+    return plain + vaults or [tree.order[0]]
+
+
+def _first_open_room(dungeon: Layout) -> int:
+    """The first that is not secret."""
+    number = 0
+    while dungeon._room(number).role == "secret":
+        number += 1
+    return number
+
+
 def _goal(dungeon: Layout, tree: Tree, behind_a_lock: bool) -> int:
-    """The deepest room of the lowest floor, and the largest of equals; if asked, of those that can be shut off."""
-    can_shut = bytearray(tree.reached)
+    """The planned room; or the deepest of the lowest floor, the largest of equals. If asked, it can be shut off."""
+    can_shut = bytearray(len(dungeon.rooms))
     best = dungeon._room(tree.order[0])
     for position in range(1, tree.reached):
         room = dungeon._room(tree.order[position])
         can_shut[room.id] = not behind_a_lock or can_shut[tree.parents[room.id]] or tree.can_lock(room.id)
         is_deeper = tree.depths[room.id] > tree.depths[best.id]
         is_better = room.floor > best.floor or (room.floor == best.floor and (is_deeper or room.size > best.size))
+        if room.shape == "maze" and best.shape != "maze" and room.floor == best.floor and best.id != tree.order[0]:
+            continue  # a corridor is a poor place for a boss
+        if can_shut[room.id] and room.id == dungeon.plan.goal:
+            return room.id
         if can_shut[room.id] and is_better:
             best = room
     return best.id

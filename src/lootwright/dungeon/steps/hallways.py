@@ -4,7 +4,7 @@ from lootwright.dungeon.graph import Groups
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit
 from lootwright.dungeon.request import Request
-from lootwright.dungeon.routes import dig_route, find_routes
+from lootwright.dungeon.routes import dig_route
 from lootwright.sampling.stream import Stream
 
 
@@ -13,13 +13,11 @@ def dig_hallways(dungeon: Layout, request: Request, stream: Stream) -> None:
     missing = len(dungeon.rooms) - dungeon.floors
     for hallway in dungeon.hallways:
         missing -= joined.join(dungeon._room(hallway.first).id, dungeon._room(hallway.second).id)
-    for route in find_routes(dungeon, stream, bool(request.lattice)):
+    for route in request.style.routes(dungeon, stream, bool(request.lattice)):
         if not missing:
             break
         if joined.leader(route.first) != joined.leader(route.second) and dig_route(dungeon, route):
             joined.join(route.first, route.second)
             missing -= 1
     if missing > 0:
-        raise NoFit(
-            "some rooms cannot be joined by a hallway with at most one bend", "Leave three cells of rock between rooms."
-        )
+        raise NoFit("some rooms cannot be joined by a hallway", "Leave three cells of rock between rooms.")

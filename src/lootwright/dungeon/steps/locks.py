@@ -30,7 +30,7 @@ def place_locks(dungeon: Layout, request: Request, stream: Stream) -> None:
 
     # A zone is what one lock opens. The first is open from the start.
     zones: list[list[Room]] = [[start]]
-    zone_of = _ZERO * tree.reached
+    zone_of = _ZERO * len(dungeon.rooms)
     for position in range(1, tree.reached):
         number = tree.order[position]
         zone_of[number] = len(zones) if locked[number] else zone_of[tree.parents[number]]
@@ -44,10 +44,15 @@ def place_locks(dungeon: Layout, request: Request, stream: Stream) -> None:
     for number in range(request.locks):
         for room in zones[number]:
             hiding_places[_RANKS.get(room.role, 2)].append(room)
-        room = next(filter(None, hiding_places)).pop()
+        planned = dungeon.plan.keys.get(zones[number + 1][0].id, -1)
+        if planned >= 0 and tree.depths[dungeon._room(planned).id] >= 0 and zone_of[planned] <= number:
+            room = dungeon._room(planned)
+        else:
+            room = next(filter(None, hiding_places)).pop()
         lap, colour = divmod(number, len(KEY_NAMES))
         name = f"{KEY_NAMES[colour]} {lap + 1}" if lap else KEY_NAMES[colour]
         dungeon.keys.append(Key(dungeon.middle(room, occupied), name))
+        occupied.add(dungeon.keys[number].cell)
         room = zones[number + 1][0]
         entrance = tree.entrances[room.id]
         assert isinstance(entrance, Hallway)
@@ -57,8 +62,8 @@ def place_locks(dungeon: Layout, request: Request, stream: Stream) -> None:
 
 
 def _choose(dungeon: Layout, tree: Tree, goal: int, count: int, stream: Stream) -> bytearray:
-    """Flags the rooms whose entrance is locked: two in three on the way to the goal, if there is space."""
-    ends_behind = _ZERO * tree.reached
+    """Flags the rooms whose entrance is locked: those planned, and up to two in three on the way to the goal."""
+    ends_behind = _ZERO * len(dungeon.rooms)
     for position in range(tree.reached - 1, 0, -1):
         number = tree.order[position]
         ends_behind[number] += len(dungeon._room(number).links) == 1
@@ -72,19 +77,25 @@ def _choose(dungeon: Layout, tree: Tree, goal: int, count: int, stream: Stream) 
         number = tree.parents[number]
 
     # The door nearest to the goal comes first. The others share out the dead ends, where keys will lie.
-    locked = bytearray(tree.reached)
+    locked = bytearray(len(dungeon.rooms))
     ends = ends_behind[tree.order[0]]
     wanted = count - count // 3
     missing = count
+    for number in dungeon.plan.keys:
+        if missing and tree.can_lock(dungeon._room(number).id):
+            locked[number] = True
+            missing -= 1
     for number in on_the_way:
         placed = count - missing
+        if locked[number]:
+            continue
         if not placed or (placed < wanted and ends > ends_behind[number] > placed * ends // wanted):
             locked[number] = True
             missing -= 1
 
     vaults: list[int] = []
     others: list[int] = []
-    for number in range(tree.reached):
+    for number in range(len(dungeon.rooms)):
         if missing and tree.can_lock(number) and not locked[number]:
             (vaults if len(dungeon._room(number).links) == 1 else others).append(number)
     if len(vaults) + len(others) < missing:

@@ -1,10 +1,10 @@
-"""Loops: more hallways, each of which closes one cycle, and which leave a bridge for every lock."""
+"""Loops: more hallways, each of which closes one cycle, and which leave a bridge for every lock and secret."""
 
 from lootwright.dungeon.graph import Tree
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit
 from lootwright.dungeon.request import Request
-from lootwright.dungeon.routes import dig_route, find_routes
+from lootwright.dungeon.routes import dig_route
 from lootwright.sampling.stream import Stream
 
 # Each round asks less of a loop than the last: the fewest and most bridges that it leads round, the most that
@@ -27,8 +27,8 @@ def dig_loops(dungeon: Layout, request: Request, stream: Stream) -> None:
         return
     tree = Tree(dungeon, 0)
     tree.require_all()
-    spare = sum([tree.can_lock(room) for room in range(len(dungeon.rooms))]) - request.locks
-    routes = find_routes(dungeon, stream, bool(request.lattice))
+    spare = sum([tree.can_lock(room) for room in range(len(dungeon.rooms))]) - request.locks - request.secrets
+    routes = request.style.routes(dungeon, stream, bool(request.lattice))
     for fewest, most, dearest, opens_dead_ends in ((0, spare, _ANY, True),) if request.lattice else _ROUNDS:
         for route in routes:
             if route.cost > dearest:

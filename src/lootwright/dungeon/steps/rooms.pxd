@@ -8,6 +8,8 @@ cdef int _MARGIN, _SMALLEST_ROOM, _SMALLEST_SHAPE
 
 @cython.locals(plots=list, share=list, plot=Plot)
 cpdef dig_rooms(Layout dungeon, request, Stream stream)
+@cython.locals(plot=Plot)
+cdef list _with_vaults(list plots, list vaults, bint lattice, Stream stream)
 @cython.locals(low=int, high=int, plots=list, required=list, plot=Plot, width=int, height=int)
 cdef list _wishes(Layout dungeon, request, Stream stream)
 cdef int _bell(int low, int high, Stream stream) noexcept

@@ -4,7 +4,8 @@ from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit
 from lootwright.dungeon.plots import MARGIN, SMALLEST_ROOM, Plot, line_up, share_floor
 from lootwright.dungeon.request import Request
-from lootwright.dungeon.shapes import Footprint, cave, disc, pillared
+from lootwright.dungeon.shapes import Footprint, cave, cavern, disc, pillared
+from lootwright.dungeon.steps.vaults import Turned, dig_vault, vault_plots
 from lootwright.sampling.stream import Stream
 
 _MARGIN, _SMALLEST_ROOM = MARGIN, SMALLEST_ROOM
@@ -14,10 +15,13 @@ _SMALLEST_SHAPE = 5  # a room any narrower is a plain rectangle
 def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
     plots = _wishes(dungeon, request, stream)
     counts = request.rooms_per_floor
+    vaults = vault_plots(dungeon, request, stream) if request.vaults else None
     first = 0
     for floor, count in enumerate(counts):
         share = plots[first : first + count]
         first += count
+        if vaults and vaults[floor]:
+            share = _with_vaults(share, vaults[floor], bool(request.lattice), stream)
         if request.lattice:
             rows = -(-counts[0] // request.lattice)
             side = sum([plot.room_width for plot in plots]) // len(plots)
@@ -25,7 +29,20 @@ def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
         else:
             share_floor(share, dungeon.width, dungeon.height, stream)
         for plot in share:
-            _dig_room(dungeon, floor, plot, bool(request.lattice), stream)
+            if vaults and isinstance(plot.shape, Turned):
+                dig_vault(dungeon, floor, plot)
+            else:
+                _dig_room(dungeon, floor, plot, bool(request.lattice), stream)
+
+
+def _with_vaults(plots: list[Plot], vaults: list[Plot], lattice: bool, stream: Stream) -> list[Plot]:
+    """They take the places of rooms that are not required."""
+    spare = [plot for plot in plots if not plot.required]
+    if lattice or len(spare) < len(vaults):
+        raise NoFit("there is no space for the vaults")
+    plots = [plot for plot in plots if plot.required] + vaults + spare[len(vaults) :]
+    stream.shuffle(plots)
+    return plots
 
 
 def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
@@ -51,6 +68,8 @@ def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
             width, height = max(width | 1, _SMALLEST_SHAPE + 2), max(height | 1, _SMALLEST_SHAPE + 2)
         elif shape == "cave":  # it wears away at the rim
             width, height = width + 2, height + 2
+        elif shape == "cavern":
+            width, height = width + 4, height + 4
         if plot.required:
             required.remove(shape)
             if not isinstance(shape, Footprint):
@@ -85,6 +104,10 @@ def _footprint(plot: Plot, free_width: int, free_height: int, lattice: bool, str
     elif (width > free_width or height > free_height) and (width > height) != (free_width > free_height):
         width, height = height, width
     width, height = min(width, free_width), min(height, free_height)
+    if plot.shape == "cavern":
+        if not (lattice or plot.required or stream._below(4) == 0):  # most leave space for passages to wind
+            width, height = max(min(width, 6), width * 3 // 4), max(min(height, 6), height * 3 // 4)
+        return cavern(width, height, not lattice and min(width, height) >= _SMALLEST_SHAPE, stream)
     if min(width, height) >= _SMALLEST_SHAPE and plot.shape != "rectangle":
         if plot.shape == "round":
             return disc(min(width, height) - 1 | 1)  # an odd width has a middle cell for each door

@@ -19,7 +19,7 @@ def dig_stairs(dungeon: Layout, request: Request, stream: Stream) -> None:
         for attempt in range(2 * tree.reached):
             room = dungeon._room(tree.order[tree.reached - 1 - attempt % tree.reached])
             if room.floor == floor:
-                top = _spot(dungeon, room, landing, attempt < tree.reached, stream)
+                top = find_spot(dungeon, room, landing, attempt < tree.reached, stream)
                 if top >= 0:
                     break
         if top < 0:
@@ -28,7 +28,7 @@ def dig_stairs(dungeon: Layout, request: Request, stream: Stream) -> None:
         landing = top + dungeon.width * dungeon.height
 
 
-def _spot(dungeon: Layout, room: Room, taken: int, in_the_open: bool, stream: Stream) -> int:
+def find_spot(dungeon: Layout, room: Room, taken: int, in_the_open: bool, stream: Stream) -> int:
     """A cell of this room with a room below it, or -1. In the open, it has floor all round it on both."""
     area = dungeon.width * dungeon.height
     found = -1

@@ -2,37 +2,38 @@
 
 from collections import deque
 from collections.abc import Mapping
-from contextlib import suppress
+from functools import cache
 from itertools import cycle
-from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import Cell, Content, DungeonError, Hallway, Room
-from lootwright.dungeon.request import Request, by_name
-from lootwright.errors import FormulaError, did_you_mean
-from lootwright.sampling import Stream
+from lootwright.dungeon.request import Request, Stocking, read_chance, whole
+from lootwright.dungeon.steps.prose import describe
+from lootwright.dungeon.style import by_name
+from lootwright.dungeon.vaults import VAULT_TABLE, Vault, from_drops, has_vaults
+from lootwright.errors import did_you_mean
+from lootwright.sampling import Seed, Stream
 
 if TYPE_CHECKING:
-    from lootwright.dealing import Dealer
     from lootwright.tables import Deck, Drop
 
 Surplus = dict[int, list[tuple[str, "Drop"]]]  # by the id of a full room, the pools and drops that were meant for it
 
 POOLS = {"boss": 0.0, "treasure": 0.2, "enemy": 0.55, "trap": 0.2}  # the chance in an ordinary room
-_CERTAIN = {"goal": ("boss", "treasure"), "vault": ("treasure",), "dead_end": ("treasure",)}
+_CERTAIN = {"goal": ("boss", "treasure"), "vault": ("treasure",), "dead_end": ("treasure",), "secret": ("treasure",)}
+_BUILT_IN_DIFFICULTY = 0, 12  # the depths that the built-in decks are written for
+_UNSTOCKED = Stocking()
 ROOM_INPUTS = "depth", "floor", "size", "role"
 
 
-def read_stocking(
-    deck: Any, inputs: Mapping[str, Any] | None, pools: Mapping[str, float | str] | None
-) -> tuple["Deck | None", Mapping[str, Any], Mapping[str, float], "Dealer | None"]:
+def read_stocking(deck: Any, inputs: Any, pools: Any, difficulty: Any) -> Stocking:
     """The deck, its inputs, the pools that it has and the game's dealer, checked before any digging."""
     if deck is None:
-        if inputs or pools:
-            raise DungeonError("inputs and pools need a deck", "Give one, such as lootwright:fantasy.")
-        return None, {}, {}, None
+        if inputs or pools or difficulty:
+            raise DungeonError("inputs, pools and difficulty need a deck", "Give one, such as lootwright:fantasy.")
+        return _UNSTOCKED
     from lootwright.dealing import Dealer
     from lootwright.formats import load
     from lootwright.tables import Deck
@@ -52,13 +53,23 @@ def read_stocking(
     for name in pools:
         if name not in deck.tables:
             raise DungeonError(f'the deck has no table "{name}"', did_you_mean(name, deck.tables, "tables"))
-    found = {name: _chance(name, chance) for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
-    if not found:
+    given = {name: chance for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
+    found = {name: read_chance(f'the chance of pool "{name}"', chance) for name, chance in given.items()}
+    if not found and not has_vaults(deck):
         raise DungeonError(
             "the deck has no table to stock rooms from",
             f"Name one of its tables {', '.join(POOLS)}; or include lootwright:fantasy, which has them all.",
         )
-    return deck, inputs, found, dealer
+    return Stocking(deck, inputs, found, dealer, _read_difficulty(difficulty, deck, inputs))
+
+
+def roll_vaults(stocking: Stocking, seed: Seed) -> list[tuple[Vault, bool]]:
+    """One roll of the deck's table of vaults, and whether each is required."""
+    if stocking.deck is None or not has_vaults(stocking.deck):
+        return []
+    bits = Stream(seed, "dungeon vaults").bits()
+    dealer = stocking.deck.dealer(seed=bits) if stocking.dealer is None else stocking.dealer.fork(bits)
+    return from_drops(dealer.roll(VAULT_TABLE, **stocking.inputs))
 
 
 def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
@@ -72,27 +83,38 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
     goal = dungeon.room_at(dungeon.goal)
     floor = -1
     rooms = sorted(dungeon.rooms, key=lambda room: (room.floor, room.depth))
+    deepest = max([room.depth for room in rooms], default=0)
     surplus: Surplus = {}
+    every_input: dict[int, dict[str, Any]] = {}
     for room in rooms:
         for event in ("room", "floor") if room.floor != floor else ("room",):
             if event in deck.events:
                 dealer.refill(event)
         floor = room.floor
-        inputs = {name: getattr(room, name) for name in ROOM_INPUTS if name in deck.inputs} | dict(request.inputs)
+        inputs = every_input[room.id] = _inputs(room, deepest, deck, request)
         role = "goal" if room is goal else room.role  # a lone room is the start too
         pools = [
             pool
             for pool, chance in request.pools.items()
             if chances[pool].coin(chance) or pool in _CERTAIN.get(role, ())
         ]
-        if not pools or role == "start":
+        markers = dungeon.plan.markers.get(room.id, [])
+        if role == "start":
+            pools = []
+        elif markers:  # they are its stock, but a goal keeps its boss
+            pools = [pool for pool in pools if pool == "boss" and role == "goal" and pool not in dict(markers).values()]
+        if not pools and not markers:
             continue
         free = _free_cells(dungeon, room, occupied, stream)
-        for pool in pools:
+        free = [cell for cell in free if cell not in dict(markers)] if markers else free
+        for marked, pool in [*markers, *[(None, pool) for pool in pools]]:
             if pool == "boss":
                 free.sort(key=lambda cell: -abs(cell.x - dungeon.goal.x) - abs(cell.y - dungeon.goal.y))
             for drop in dealer.roll(pool, **inputs):
-                if free:
+                if marked and marked not in occupied:
+                    room.contents.append(Content(marked, pool, drop))
+                    marked = None
+                elif free:
                     room.contents.append(Content(free.pop(), pool, drop))
                 else:
                     surplus.setdefault(room.id, []).append((pool, drop))
@@ -100,6 +122,39 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
                 stream.shuffle(free)
     if surplus:
         _find_room(dungeon, [room for room in rooms if room.role != "start" or room is goal], surplus, stream)
+    describe(dungeon, deck, request.inputs, every_input, stream.fork("prose"))
+
+
+def _inputs(room: Room, deepest: int, deck: "Deck", request: Request) -> dict[str, Any]:
+    inputs = {name: getattr(room, name) for name in ROOM_INPUTS if name in deck.inputs}
+    if request.difficulty:
+        low, high = request.difficulty
+        inputs["depth"] = low + (2 * (high - low) * room.depth + deepest) // (2 * deepest) if deepest else low
+    return inputs | dict(request.inputs)
+
+
+@cache
+def _built_in_names() -> list[str]:
+    from lootwright.formats.deck_files import built_in_decks
+
+    return built_in_decks()
+
+
+def _read_difficulty(given: Any, deck: "Deck", inputs: Mapping[str, Any]) -> tuple[int, int] | None:
+    if given is None:
+        is_built_in = not {source.name for source in deck.sources}.isdisjoint(_built_in_names())
+        return _BUILT_IN_DIFFICULTY if is_built_in and "depth" in deck.inputs else None
+    if isinstance(given, str) and given == "off":
+        return None
+    try:
+        low, high = map(int, given.split("..")) if isinstance(given, str) else given
+    except (TypeError, ValueError):
+        raise DungeonError(f"{given!r:.40} is not a difficulty", "Give a range, such as 0..12, or off.") from None
+    if "depth" not in deck.inputs:
+        raise DungeonError('difficulty sets the input "depth", and the deck has none', "Declare it, and read it.")
+    if "depth" in inputs:
+        raise DungeonError('difficulty sets the input "depth", which is given too', "Leave out one or the other.")
+    return whole("the difficulty at the start", low), whole("the difficulty in the deepest room", high)
 
 
 def _find_room(dungeon: Layout, rooms: list[Room], surplus: Surplus, stream: Stream) -> None:
@@ -118,19 +173,6 @@ def _find_room(dungeon: Layout, rooms: list[Room], surplus: Surplus, stream: Str
     goal = [(room, dungeon.goal) for room in rooms if room is dungeon.room_at(dungeon.goal)]
     for (room, cell), (pool, drop) in zip(cycle(piles or goal), waiting):
         room.contents.append(Content(cell, pool, drop))
-
-
-def _chance(pool: str, given: Any) -> float:
-    chance = given
-    if isinstance(given, str):
-        from lootwright.formulas import as_formula
-
-        with suppress(FormulaError):
-            chance = as_formula(given).constant
-    if isinstance(chance, bool) or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
-        fix = "Give a number from 0 to 1, as in 0.25, 25% or 1/4."
-        raise DungeonError(f'the chance of pool "{pool}" is {given!r:.40}', fix)
-    return float(chance)
 
 
 def _free_cells(dungeon: Layout, room: Room, occupied: set[Cell], stream: Stream) -> list[Cell]:
