@@ -28,6 +28,18 @@ def test_json_is_what_python_gives(run):
     judge(data, **request)
 
 
+def test_a_style_with_its_options_secrets_and_difficulty(run):
+    words = "--seed 7 --style maze --option dead_ends=20% --rooms 0 --secrets 2 --difficulty 2..5 --json"
+    request = {"options": {"dead_ends": 0.2}, "rooms": 0, "secrets": 2, "difficulty": (2, 5)}
+    expected = lw.dig(7, style="maze", deck="lootwright:fantasy", **request).to_json()
+    assert json.loads(run("dungeon", *words.split()).stdout) == expected
+
+
+def test_the_steps_of_a_foundry_scene_are_scenes(run, tmp_path):
+    run("dungeon", "--size", "20x12", "--scale", 2, "--steps", "-o", tmp_path / "map.foundry.json")
+    assert "walls" in json.loads((tmp_path / "map.1-rooms.foundry.json").read_text())
+
+
 def test_shapes_sides_pools_and_inputs(run, write):
     deck = write("inputs: {level: 1}\ntables: {altar: {entries: [{item: altar, quantity: level}]}}")
     cross = write("#.#\r\n...\r\n#.#\r\n", "cross.txt")
@@ -92,6 +104,9 @@ def test_a_terminal_gets_the_same_map_in_colour(run):
         ("--size big", "such as 80x50"),
         ("--rooms 0", "from 1 up"),
         ("--floors 0", "from 1 up"),
+        ("--style cave", 'Did you mean "caves"'),
+        ("--style maze --option dead_ends", "dead_ends=20%"),
+        ("--empty --difficulty 0..3", "no use for"),
         ("--shape cav", 'Did you mean "cave"'),
         ("--shape cave=lots", "has no number"),
         ("--shape cave=-1", "weight"),

@@ -1,4 +1,4 @@
-"""A plain judge of a saved dungeon of any style, and the requests to try it on. It shares no code with the package.
+"""A plain judge of a saved dungeon of any style, and the requests to try it on. `judge` reads only the file.
 
 For the long run: python -m tests.dungeon.any_style STYLE SEEDS
 """
@@ -111,7 +111,9 @@ def _judge_graph(world):
     assert room_of.keys() == {cell for cell, glyph in world.cells.items() if glyph == "."}
     world.room_of = room_of
     joined = Counter(tuple(sorted(set(ends))) for _, ends in world.hallways() if len(set(ends)) != 1)
-    assert joined == Counter(tuple(sorted(hallway["rooms"])) for hallway in data["hallways"])
+    assert joined == Counter(tuple(sorted(hallway["rooms"])) for hallway in data["hallways"]), (
+        "the grid and the graph differ"
+    )
     things = [data["start"], data["goal"], *data["keys"], *[end for each in data["stairs"] for end in each.values()]]
     assert len({place(thing) for thing in things} & room_of.keys()) == len(things), "two things on one cell"
 

@@ -145,3 +145,43 @@ def test_a_pools_chance_may_be_written_as_in_a_deck():
     for bad in ("often", "1d2", "50", "1/0", "true", ""):
         with pytest.raises(lw.LootwrightError, match="from 0 to 1"):
             dug(bad)
+
+
+def depths_given(**request):
+    deck = deck_of(enemy=[lw.Entry("orc", values={"depth": "depth"})])
+    dungeon = lw.dig(1, floors=10, size=(40, 30), deck=deck, pools={"enemy": 1}, **request)
+    return sorted((room.depth, drop.data["depth"]) for room, drop in contents(dungeon, "enemy"))
+
+
+def test_difficulty_scales_depth_from_the_start_to_the_deepest_room():
+    assert all(depth == given for depth, given in depths_given())
+    scaled = depths_given(difficulty=(3, 9))
+    assert scaled == depths_given(difficulty="3..9")
+    assert all(abs(given - 3 - 6 * depth / scaled[-1][0]) <= 0.5 for depth, given in scaled)
+    assert (scaled[0][1], scaled[-1][1]) == (3, 9)
+
+
+def test_the_built_in_decks_keep_their_horrors_for_the_lower_floors():
+    def first_floor_of_a_horror(deck, **request):
+        dungeons = [lw.dig(seed, floors=10, deck=deck, **request) for seed in range(3)]
+        horrors = {entry.name for entry in deck.tables["horrors"].entries}
+        return min(room.floor for each in dungeons for room, drop in contents(each, "enemy") if drop.name in horrors)
+
+    fantasy = lw.load("lootwright:fantasy")
+    assert first_floor_of_a_horror(fantasy) == first_floor_of_a_horror(lw.Deck(include=[fantasy])) >= 5
+    assert first_floor_of_a_horror(fantasy, difficulty="off") <= 1
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        ({"difficulty": (0, 5)}, "need a deck"),
+        ({"difficulty": "hard", "deck": deck_of()}, "such as 0..12"),
+        ({"difficulty": (0, 2.5), "deck": deck_of()}, "whole number"),
+        ({"difficulty": (0, 5), "deck": lw.Deck({"enemy": ["orc"]})}, "the deck has none"),
+        ({"difficulty": (0, 5), "deck": deck_of(), "inputs": {"depth": 2}}, "given too"),
+    ],
+)
+def test_bad_difficulty(request_, message):
+    with pytest.raises(DungeonError, match=message):
+        lw.dig(1, **request_)

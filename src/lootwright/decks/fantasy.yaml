@@ -167,86 +167,86 @@ tables:
     entries: [the Ashen Queen, the Nine Debtors, the Drowned Bell, the Last Mason, Old Hunger, the Blind Astronomer,
               the Salt Bishop, the Unlit Lamp, Broken Oaths, the Moth Prince, the Quiet Choir, Winter's Heir]
 
-  room look: {slots: {sight: room sights, air: place airs}, text: "{capital(sight)}. {capital(air)}."}
-  cave look: {slots: {sight: cave sights, air: place airs}, text: "{capital(sight)}. {capital(air)}."}
-  corridor look: {slots: {sight: passage sights, air: place airs}, text: "{capital(sight)}. {capital(air)}."}
-  maze look: {slots: {sight: passage sights, air: place airs}, text: "{capital(sight)}. {capital(air)}."}
+  room look: {entries: [{table: room sights, always: true}, {table: place airs, always: true}]}
+  cave look: {entries: [{table: cave sights, always: true}, {table: place airs, always: true}]}
+  corridor look: {entries: [{table: passage sights, always: true}, {table: place airs, always: true}]}
+  maze look: {entries: [{table: passage sights, always: true}, {table: place airs, always: true}]}
   room sights:
     cooldown: 22
     entries:
-      - a dry fountain stands in the middle, its basin full of teeth
-      - rotted banners hang from the vault
-      - a statue lies on its face, one hand still on the plinth
-      - someone has left a campfire, and it is still warm
-      - shelves of numbered skulls line the walls
-      - chains hang from the ceiling, and sway with no wind
-      - a long table is laid for a feast, under thick dust
-      - an unfinished chalk map covers one wall
-      - bunks are stacked three high, each with a name cut into it
-      - an anvil has been split clean in two
-      - wax from a thousand candles has run across an altar
-      - burst barrels have stained the flagstones purple
-      - a mosaic shows a king whose face has been prised out
-      - the books here have swollen and burst their shelves
-      - iron cages stand open, their bars bent outward
-      - a well drops into darkness, its rope cut short
-      - stone coffins stand on end, like sentries
-      - a bronze bell lies on its side, stuffed with rags
-      - roots have come through the ceiling and gripped a chair
-      - racks that held spears now hold only cobwebs
-      - a cold oven fills one corner, large enough to stand in
-      - every mirror on the walls has been turned round
-      - masons' tools lie where they were dropped
-      - a loom holds half a shroud
-      - painted stars cover the ceiling, and one is missing
-      - the room is bare, and has been swept very lately
+      - A dry fountain stands in the middle, its basin full of teeth.
+      - Rotted banners hang from the vault.
+      - A statue lies on its face, one hand still on the plinth.
+      - Someone has left a campfire, and it is still warm.
+      - Shelves of numbered skulls line the walls.
+      - Chains hang from the ceiling, and sway with no wind.
+      - A long table is laid for a feast, under thick dust.
+      - An unfinished chalk map covers one wall.
+      - Bunks are stacked three high, each with a name cut into it.
+      - An anvil has been split clean in two.
+      - Wax from a thousand candles has run across an altar.
+      - Burst barrels have stained the flagstones purple.
+      - A mosaic shows a king whose face has been prised out.
+      - The books here have swollen and burst their shelves.
+      - Iron cages stand open, their bars bent outward.
+      - A well drops into darkness, its rope cut short.
+      - Stone coffins stand on end, like sentries.
+      - A bronze bell lies on its side, stuffed with rags.
+      - Roots have come through the ceiling and gripped a chair.
+      - Racks that held spears now hold only cobwebs.
+      - A cold oven fills one corner, large enough to stand in.
+      - Every mirror on the walls has been turned round.
+      - Masons' tools lie where they were dropped.
+      - A loom holds half a shroud.
+      - Painted stars cover the ceiling, and one is missing.
+      - The room is bare, and has been swept very lately.
   cave sights:
     cooldown: 13
     entries:
-      - stalactites hang low enough to comb your hair
-      - pale mushrooms glow along the foot of the walls
-      - handprints in red ochre climb out of reach
-      - the floor crunches with the bones of bats
-      - a curtain of flowstone shines like wet wax
-      - seams of quartz throw back the light
-      - a miner's cart has rusted to the spot
-      - white roots dangle from cracks in the roof
-      - the shell of some great sea beast juts from the rock
-      - a ring of blackened stones marks an old camp
-      - the mud holds one set of tracks, going in
-      - blind crickets cover the walls
-      - cairns of flat stones stand about, knee high
-      - the roof is lost in the dark
-      - old webs hang in grey sheets
-      - a fallen slab leans on the wall like a tent
+      - Stalactites hang low enough to comb your hair.
+      - Pale mushrooms glow along the foot of the walls.
+      - Handprints in red ochre climb out of reach.
+      - The floor crunches with the bones of bats.
+      - A curtain of flowstone shines like wet wax.
+      - Seams of quartz throw back the light.
+      - A miner's cart has rusted to the spot.
+      - White roots dangle from cracks in the roof.
+      - The shell of some great sea beast juts from the rock.
+      - A ring of blackened stones marks an old camp.
+      - The mud holds one set of tracks, going in.
+      - Blind crickets cover the walls.
+      - Cairns of flat stones stand about, knee high.
+      - The roof is lost in the dark.
+      - Old webs hang in grey sheets.
+      - A fallen slab leans on the wall like a tent.
   passage sights:
     cooldown: 7
     entries:
-      - empty sconces line the walls
-      - a groove is worn down the middle of the floor
-      - chalk arrows on the walls point both ways
-      - a frieze of mourners walks beside you
-      - niches hold urns, most of them broken
-      - a red thread runs along the floor, and ends
-      - the ceiling sags on wooden props
-      - tally marks cover the stone at shoulder height
-      - faces carved in the cornice look down
-      - soot lies thick on the vault
+      - Empty sconces line the walls.
+      - A groove is worn down the middle of the floor.
+      - Chalk arrows on the walls point both ways.
+      - A frieze of mourners walks beside you.
+      - Niches hold urns, most of them broken.
+      - A red thread runs along the floor, and ends.
+      - The ceiling sags on wooden props.
+      - Tally marks cover the stone at shoulder height.
+      - Faces carved in the cornice look down.
+      - Soot lies thick on the vault.
   place airs:
     cooldown: 9
     entries:
-      - the air smells of wet ash
-      - water drips somewhere, slow as a pulse
-      - it is cold enough to show your breath
-      - a draught tugs at the torches
-      - every sound comes back twice
-      - it stinks of animals
-      - the quiet presses on your ears
-      - something scratches, far off
-      - the air is warm and stale
-      - there is a faint scent of incense
-      - grit sifts down from above
-      - flies drone in the dark
+      - The air smells of wet ash.
+      - Water drips somewhere, slow as a pulse.
+      - It is cold enough to show your breath.
+      - A draught tugs at the torches.
+      - Every sound comes back twice.
+      - It stinks of animals.
+      - The quiet presses on your ears.
+      - Something scratches, far off.
+      - The air is warm and stale.
+      - There is a faint scent of incense.
+      - Grit sifts down from above.
+      - Flies drone in the dark.
   door look:
     entries: [an oak door, an iron-bound door, a door swollen with damp, a door of green bronze, a worm-eaten door,
               a stone door on a pivot, a door scored by claws, a rusty iron door, a door with peeling red paint]

@@ -161,62 +161,62 @@ tables:
   wild places: {entries: [Mine, Dig, Bore, Claim]}
   place owners: {entries: [Perihelion, Cold Harbour, Far Meridian, Lantern, Tantalus, Long Patience, Umbra, Last Light]}
 
-  room look: {slots: {sight: room sights, air: place airs}, text: "{capital(sight)}. {capital(air)}."}
-  cave look: {slots: {sight: cave sights, air: place airs}, text: "{capital(sight)}. {capital(air)}."}
-  corridor look: {slots: {sight: passage sights, air: place airs}, text: "{capital(sight)}. {capital(air)}."}
-  maze look: {slots: {sight: passage sights, air: place airs}, text: "{capital(sight)}. {capital(air)}."}
+  room look: {entries: [{table: room sights, always: true}, {table: place airs, always: true}]}
+  cave look: {entries: [{table: cave sights, always: true}, {table: place airs, always: true}]}
+  corridor look: {entries: [{table: passage sights, always: true}, {table: place airs, always: true}]}
+  maze look: {entries: [{table: passage sights, always: true}, {table: place airs, always: true}]}
   room sights:
     cooldown: 13
     entries:
-      - a crack runs across the viewport, taped at both ends
-      - the sleep pods are all open
-      - a water farm has outgrown its tanks
-      - beads of coolant drift at head height
-      - a safety film loops on every screen
-      - a barricade of lockers faces inward
-      - the suit rack holds one spacesuit too few
-      - a terminal is still logged in
-      - trays of food are stuck to the mess tables
-      - cargo nets bulge with unmarked crates
-      - a surgical arm repeats one small movement
-      - the server racks have been stripped of their drives
-      - children's drawings are taped to a bulkhead
-      - a dismantled drone is laid out in neat rows
-      - specimen jars stand in order of size, and the largest is empty
-      - a star chart turns slowly above its table
+      - A crack runs across the viewport, taped at both ends.
+      - The sleep pods are all open.
+      - A water farm has outgrown its tanks.
+      - Beads of coolant drift at head height.
+      - A safety film loops on every screen.
+      - A barricade of lockers faces inward.
+      - The suit rack holds one spacesuit too few.
+      - A terminal is still logged in.
+      - Trays of food are stuck to the mess tables.
+      - Cargo nets bulge with unmarked crates.
+      - A surgical arm repeats one small movement.
+      - The server racks have been stripped of their drives.
+      - Children's drawings are taped to a bulkhead.
+      - A dismantled drone is laid out in neat rows.
+      - Specimen jars stand in order of size, and the largest is empty.
+      - A star chart turns slowly above its table.
   cave sights:
     cooldown: 6
     entries:
-      - the bore marks on the walls stop short, and something else begins
-      - work lamps hang from a sagging cable
-      - veins of blue ice run through the rock
-      - a drill rig stands buried to its axles
-      - survey flags mark out a perfect circle
-      - sealing foam bulges from every crack
-      - a ribbed resin coats the roof
-      - ore skips lie on their sides
+      - The bore marks on the walls stop short, and something else begins.
+      - Work lamps hang from a sagging cable.
+      - Veins of blue ice run through the rock.
+      - A drill rig stands buried to its axles.
+      - Survey flags mark out a perfect circle.
+      - Sealing foam bulges from every crack.
+      - A ribbed resin coats the roof.
+      - Ore skips lie on their sides.
   passage sights:
     cooldown: 5
     entries:
-      - strips of emergency light pulse along the deck
-      - pipes crowd the ceiling
-      - the wall panels have been pulled off
-      - a yellow guide line runs ahead, and is scratched out
-      - the handrail is bent in several places
-      - a camera turns to follow you
-      - frost furs the vents
+      - Strips of emergency light pulse along the deck.
+      - Pipes crowd the ceiling.
+      - The wall panels have been pulled off.
+      - A yellow guide line runs ahead, and is scratched out.
+      - The handrail is bent in several places.
+      - A camera turns to follow you.
+      - Frost furs the vents.
   place airs:
     cooldown: 7
     entries:
-      - the air smells of hot wiring
-      - a fan ticks behind its grille
-      - the lights flicker
-      - the gravity is a little too low
-      - a calm voice counts down, and starts again
-      - the hull creaks
-      - it is bitterly cold
-      - a hum sets your teeth on edge
-      - static hisses in your earpiece
+      - The air smells of hot wiring.
+      - A fan ticks behind its grille.
+      - The lights flicker.
+      - The gravity is a little too low.
+      - A calm voice counts down, and starts again.
+      - The hull creaks.
+      - It is bitterly cold.
+      - A hum sets your teeth on edge.
+      - Static hisses in your earpiece.
   door look:
     entries: [a sliding hatch, a blast door, an iris door, a dented pressure door, a hatch with a hand wheel,
               a door marked with hazard stripes]

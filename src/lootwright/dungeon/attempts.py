@@ -12,6 +12,7 @@ from lootwright.dungeon.capacity import lattice_for
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError, NoFit
 from lootwright.dungeon.request import Request, Stocking
+from lootwright.dungeon.steps import STEPS
 from lootwright.dungeon.style import Step
 from lootwright.dungeon.styles import ROOMS
 from lootwright.dungeon.vaults import Vault
@@ -71,11 +72,24 @@ def run(
     request, streams, number, _ = attempt
     dungeon = Dungeon(seed, *size, request.floors)
     dungeon.style = request.style.name
+    idle = _idle_steps(request)
     for name, step in steps.items():
-        step(dungeon, request, Stream(seed if name == "stocking" else streams, f"dungeon {number} {name}"))
+        if step not in idle:
+            step(dungeon, request, Stream(seed if name == "stocking" else streams, f"dungeon {number} {name}"))
         if note:
             note(name, dungeon)
     return dungeon
+
+
+def _idle_steps(request: Request) -> list[Step]:
+    """Those with nothing to do. Seeding their streams would take a tenth of a small dungeon's time."""
+    asked = (
+        ("stairs", request.floors > 1),
+        ("loops", request.loops),
+        ("locks", request.locks),
+        ("stocking", request.deck),
+    )
+    return [STEPS[name] for name, is_asked in asked if not is_asked]
 
 
 @lru_cache(maxsize=32)

@@ -74,11 +74,10 @@ def dig(
         raise DungeonError(f"watch is a function of (name, dungeon), not this {type(watch).__name__}")
     stocking = read_stocking(deck, inputs, pools, difficulty)
     required, optional = _pick_vaults(vaults, stocking, seed, size) if vaults is not None or deck else ((), ())
-    counts = floors, locks, loops, secrets
     rooms, sides = count_rooms(style, size, floors, rooms, locks, loops, secrets, sides, len(required))
     picker, always = read_shapes(shapes, size)
-    shaping = sides, picker, always, required
-    request = Request(style, read_options(style, options), rooms, *counts, *shaping, *stocking)
+    options = read_options(style, options)
+    request = Request(style, options, rooms, floors, locks, loops, secrets, sides, picker, always, required, *stocking)
 
     steps = _with_features(style.steps, bool(required or optional), bool(secrets))
     last_resort = None

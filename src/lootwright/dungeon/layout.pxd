@@ -24,18 +24,23 @@ cdef class Layout:
     @cython.locals(corner=int, best=int, nearest=int, x=int, y=int, index=int, across=int, down=int,
                    distance=int, passed=list)
     cpdef middle(self, Room room, occupied)
+    @cython.locals(found=list, y=int, first=int, index=int)
+    cpdef list _indexes(self, Room room, set but)
     @cython.locals(number=int, width=int, mask=bytes, room=Room, size=int, row=int, column=int, first=int)
     cpdef Room _add_room(self, int floor, int x, int y, Footprint footprint)
     @cython.locals(index=int, first_door=int, last_door=int)
     cpdef Hallway _add_hallway(self, int first, int second, list path)
+    @cython.locals(hallway=Hallway)
     cpdef Hallway _link(self, int first, int second, list path)
     @cython.locals(index=int)
     cpdef _remove_hallway(self, Hallway hallway)
     @cython.locals(room=Room)
     cpdef _fill(self, int index)
     @cython.locals(room=Room)
+    @cython.final
     cdef Room _room(self, int number)
-    cdef bint _holds(self, Room room) noexcept
+    @cython.final
+    cdef inline bint _holds(self, Room room) noexcept
     @cython.locals(x=int, y=int, row=int)
     cpdef bint _is_solid(self, int index) noexcept
     @cython.locals(y=int, first=int, index=int, has_terrain=bint)

@@ -130,10 +130,7 @@ class Layout:
             if not (hasattr(room, "__index__") and 0 <= room < len(self.rooms)):
                 raise DungeonError(f"there is no room {room!r}", f"Give a Room, or an id below {len(self.rooms)}.")
             room = self.rooms[room]
-        corner = self.index((room.floor, room.x, room.y))
-        rows = range(corner, corner + room.height * self.width, self.width)
-        box = [index for row in rows for index in range(row, row + room.width)]
-        return [self.cell(index) for index in box if self._ids[index] == room.id]
+        return [self.cell(index) for index in self._indexes(room, set())]
 
     def occupied(self) -> set[Cell]:
         """The cells of the start, the goal, stairs, keys and contents."""
@@ -149,7 +146,10 @@ class Layout:
     def middle(self, room: Room, occupied: set[Cell]) -> Cell:
         """The floor cell nearest to the middle of a room, other than those given."""
         room = self._room(room.id)
-        corner = self.index((room.floor, room.x, room.y))
+        corner = (room.floor * self.height + room.y) * self.width + room.x
+        index = corner + room.height // 2 * self.width + room.width // 2
+        if self._owners[index] == room.id and (cell := self.cell(index)) not in occupied:
+            return cell
         passed: list[int] = []
         while True:
             best = nearest = -1
@@ -208,9 +208,20 @@ class Layout:
         below.links.append(stairs)
         return stairs
 
+    def _indexes(self, room: Room, but: set[int]) -> list[int]:
+        """Of a room's floor cells, row by row."""
+        found = []
+        for y in range(room.y, room.y + room.height if self._holds(room) else 0):
+            first = (room.floor * self.height + y) * self.width + room.x
+            for index in range(first, first + room.width):
+                if self._owners[index] == room.id and index not in but:
+                    found.append(index)
+        return found
+
     def _add_room(self, floor: int, x: int, y: int, footprint: Footprint) -> Room:
         number, width, mask = len(self.rooms), footprint.width, footprint.mask
-        room = Room(number, floor, x, y, width, footprint.height, footprint.shape)
+        room = Room.__new__(Room)
+        room._place(number, floor, x, y, width, footprint.height, footprint.shape)
         size = 0
         for row in range(footprint.height):
             first = (floor * self.height + y + row) * self.width + x
@@ -231,7 +242,8 @@ class Layout:
         return self._link(first, second, path)
 
     def _link(self, first: int, second: int, path: list[int]) -> Hallway:
-        hallway = Hallway(first, second, path, self.width, self.height)
+        hallway = Hallway.__new__(Hallway)
+        hallway._lay(first, second, path, self.width, self.height)
         self.hallways.append(hallway)
         self._room(first).links.append(hallway)
         self._room(second).links.append(hallway)

@@ -11,6 +11,7 @@ cdef class Room:
     cdef public bint sealed
     cdef public str role, name, text
     cdef public list links, contents
+    cdef _place(self, int id, int floor, int x, int y, int width, int height, str shape)
 
 cdef class Link:
     cdef readonly int first, second
@@ -22,6 +23,7 @@ cdef class Hallway(Link):
     cdef readonly list _path
     cdef public str text
     cdef int _width, _height
+    cdef _lay(self, int first, int second, list path, int width, int height)
 
 @cython.final
 cdef class Stairs(Link):

@@ -70,6 +70,10 @@ class Room:
     """Its box holds all its floor cells, and `size` is how many there are. No route is found to a `sealed` room."""
 
     def __init__(self, id: int, floor: int, x: int, y: int, width: int, height: int, shape: str) -> None:
+        self._place(id, floor, x, y, width, height, shape)
+
+    def _place(self, id: int, floor: int, x: int, y: int, width: int, height: int, shape: str) -> None:
+        """Compiled callers use this on a new object, which spares them boxing the numbers."""
         self.id = id
         self.floor = floor
         self.x = x
@@ -121,6 +125,9 @@ class Hallway(Link):
     """A way from room to room. It is dug one cell wide with a door at each end, and a style may then open it up."""
 
     def __init__(self, first: int, second: int, path: list[int], width: int, height: int) -> None:
+        self._lay(first, second, path, width, height)
+
+    def _lay(self, first: int, second: int, path: list[int], width: int, height: int) -> None:
         self.first = first
         self.second = second
         self._shut = False

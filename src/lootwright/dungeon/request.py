@@ -1,9 +1,9 @@
 """What was asked of `dig`, checked and with its defaults filled in. Every step can read it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from math import floor, isqrt
 from numbers import Integral, Real
 from types import MappingProxyType
@@ -190,9 +190,11 @@ def read_shapes(shapes: Any, size: tuple[int, int]) -> tuple[ShapePicker, tuple[
     if isinstance(shapes, str):
         shapes = [shapes]
     if isinstance(shapes, list | tuple):
-        return _ByWeight(tuple(_read_shape(name, size) for name in shapes), (1,) * len(shapes)), ()
+        return _by_weight(tuple(_read_shape(name, size) for name in shapes), *[1] * len(shapes)), ()
     if isinstance(shapes, Mapping):
-        return _ByWeight(tuple(_read_shape(name, size) for name in shapes), tuple(shapes.values())), ()
+        if not all(isinstance(weight, Hashable) for weight in shapes.values()):
+            raise DungeonError(f"each shape's weight is a number, as in {SHAPES}")
+        return _by_weight(tuple(_read_shape(name, size) for name in shapes), *shapes.values()), ()
     from lootwright.tables import Deck, Table
 
     if not isinstance(shapes, Table):
@@ -217,13 +219,15 @@ def read_shapes(shapes: Any, size: tuple[int, int]) -> tuple[ShapePicker, tuple[
     return pick, tuple(required)
 
 
-class _ByWeight(NamedTuple):
-    shapes: tuple[Shape, ...]
-    weights: tuple[float, ...]
+@lru_cache(maxsize=16, typed=True)
+def _by_weight(shapes: tuple[Shape, ...], *weights: float) -> ShapePicker:
+    """The same shapes give the same function, so that a request can be known again."""
 
-    def __call__(self, stream: Stream, rooms: int) -> list[Shape]:
-        shapes, draw = self.shapes, AliasTable(self.weights, stream).draw
-        return [shapes[draw()] for _ in range(rooms)]
+    def pick(stream: Stream, count: int) -> list[Shape]:
+        draw = AliasTable(weights, stream).draw
+        return [shapes[draw()] for _ in range(count)]
+
+    return pick
 
 
 def _read_shape(name: Any, size: tuple[int, int]) -> Shape:
@@ -238,4 +242,4 @@ def _read_shape(name: Any, size: tuple[int, int]) -> Shape:
     return footprint
 
 
-_USUAL_SHAPES = _ByWeight(tuple(SHAPES), tuple(SHAPES.values()))
+_USUAL_SHAPES = _by_weight(tuple(SHAPES), *SHAPES.values())

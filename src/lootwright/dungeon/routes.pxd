@@ -13,13 +13,16 @@ cdef class Route:
 
 @cython.locals(routes=list, number=int, room=Room, route=Route)
 cpdef list find_routes(Layout layout, Stream stream, bint lattice)
-@cython.locals(walls=dict, count=cython.longlong, width=int, index=int, here=int, there=int, way=int, step=int,
+@cython.locals(walls=dict, count=cython.longlong, pair=cython.longlong, latest=cython.longlong, owners=int[::1],
+               width=int, index=int, here=int, there=int, way=int, step=int,
                routes=list, cells=list, door=int, first=Room, second=Room, spread=int, cost=int)
 cpdef list find_gaps(Layout layout, Stream stream, bint lattice)
 @cython.locals(side=int)
 cdef bint _is_gap(Layout layout, int index, int step) noexcept
 @cython.locals(first_step=int, last_step=int, step=int, index=int, path=list)
 cpdef bint dig_route(Layout layout, Route route) except -1
+@cython.locals(dearest=int, route=Route, places=int[::1], cost=int, ordered=list)
+cdef list _cheapest_first(list routes)
 @cython.locals(size=int)
 cdef int _step(Layout layout, int start, int end) noexcept
 @cython.locals(side=int, way=int, corner=int, along=int)

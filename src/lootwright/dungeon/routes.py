@@ -5,7 +5,6 @@ It works from the grid alone, so it serves rooms of any shape, and those of a us
 """
 
 from array import array
-from operator import attrgetter
 
 from lootwright.dungeon import model
 from lootwright.dungeon.layout import Layout
@@ -13,8 +12,7 @@ from lootwright.dungeon.model import Room
 from lootwright.sampling.stream import Stream
 
 _ROCK, _FLOOR, _DOOR = model.ROCK, model.FLOOR, model.DOOR
-_NO_DOOR = array("i", [0])
-_COST = attrgetter("cost")
+_ZERO = array("i", [0])
 
 # Costs, against 3 for a cell of a straight hallway.
 _CORNER = 16  # of a door in a room's corner
@@ -46,27 +44,25 @@ def find_routes(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
         _add_bent(layout, routes)
     for route in routes:
         route.cost = max(route.first, route.second) if lattice else route.cost + stream._below(_CHANCE)
-    routes.sort(key=_COST)
-    return routes
+    return _cheapest_first(routes)
 
 
 def find_gaps(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
     """Routes of one cell, through the middle of each wall that two rooms share. Those of corridors come first."""
     walls: dict[int, list[int]] = {}
-    count, width = len(layout.rooms), layout.width
-    for index in range(width, len(layout._grid) - 2 * width):
-        here = layout._owners[index]
-        if here < 0:
-            continue
-        for way in range(2):
-            step = width if way else 1
-            there = layout._owners[index + 2 * step]
-            if there != here and there >= 0 and _is_gap(layout, index + step, step):
+    count, width, owners = len(layout.rooms), layout.width, layout._owners
+    for way in range(2):
+        step = width if way else 1
+        latest = -1
+        cells: list[int] = []
+        for index in range(width, len(layout._grid) - width):
+            here, there = owners[index - step], owners[index + step]
+            # One test, seldom true, since in a maze each of its parts could go either way.
+            if here | there | (here ^ there) - 1 >= 0 and _is_gap(layout, index, step):
                 pair = min(here, there) * count + max(here, there)
-                if pair in walls:
-                    walls[pair].append(index + step)
-                else:
-                    walls[pair] = [index + step]
+                if pair != latest:
+                    latest, cells = pair, walls.setdefault(pair, [])
+                cells.append(index)
     routes = []
     for pair, cells in walls.items():
         door = cells[len(cells) // 2]
@@ -75,8 +71,7 @@ def find_gaps(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
         cost = stream._below(spread * spread + 1) // 64
         cost += (spread > 0) + (_NARROW if len(cells) < 3 else 0)
         routes.append(_route(first.id, second.id, door, door, door, cost))
-    routes.sort(key=_COST)
-    return routes
+    return _cheapest_first(routes)
 
 
 def dig_route(layout: Layout, route: Route) -> bool:
@@ -108,6 +103,23 @@ def dig_route(layout: Layout, route: Route) -> bool:
     path.append(route.end)
     layout._add_hallway(route.first, route.second, path)
     return True
+
+
+def _cheapest_first(routes: list[Route]) -> list[Route]:
+    """A counting sort, which keeps the order of equals."""
+    dearest = 0
+    for route in routes:
+        dearest = max(dearest, route.cost)
+    places = _ZERO * (dearest + 2)
+    for route in routes:
+        places[route.cost + 1] += 1
+    for cost in range(dearest):
+        places[cost + 1] += places[cost]
+    ordered = list(routes)
+    for route in routes:
+        ordered[places[route.cost]] = route
+        places[route.cost] += 1
+    return ordered
 
 
 def _step(layout: Layout, start: int, end: int) -> int:
@@ -214,7 +226,7 @@ def _door_cost(layout: Layout, room: Room, inside: int, side: int, off_middle: i
 
 def _add_bent(layout: Layout, routes: list[Route]) -> None:
     """Lines go out from the middle of each wall. Where an upright one meets a level one, there is a route."""
-    uprights = _NO_DOOR * (layout.width * layout.height * layout.floors)  # the door of the line through a cell
+    uprights = _ZERO * (layout.width * layout.height * layout.floors)  # the door of the line through a cell
     for room in layout.rooms:
         for way in range(2):
             step = layout.width if way else -layout.width

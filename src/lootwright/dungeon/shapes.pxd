@@ -13,6 +13,7 @@ cpdef Footprint cave(int width, int height, Stream stream)
 @cython.locals(span=int, cells=bytearray, lobe=int, across=int, down=int, middle_x=int, middle_y=int, x=int, y=int,
                right=double, below=double, column=int, _=int)
 cpdef Footprint cavern(int width, int height, bint lobed, Stream stream)
+cpdef int bell(int low, int high, Stream stream) noexcept
 @cython.locals(drawn=int)
 cpdef int between(Stream stream, int low, int high) except? -1000000
 

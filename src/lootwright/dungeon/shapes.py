@@ -79,6 +79,11 @@ def cavern(width: int, height: int, lobed: bool, stream: Stream) -> Footprint:
     return _worn("cavern", cells, span, (height // 2 + 1) * span + width // 2 + 1)
 
 
+def bell(low: int, high: int, stream: Stream) -> int:
+    """`stream.bell`, for compiled loops."""
+    return low - 1 + (stream._dice(3, high - low + 1) + 1) // 3
+
+
 def between(stream: Stream, low: int, high: int) -> int:
     """Both ends included: `stream.integer`, for compiled loops."""
     drawn = stream._below(high - low + 1)

@@ -8,7 +8,7 @@ from lootwright.sampling.stream cimport Stream
                occupied=set)
 cpdef measure_depth(Layout dungeon, request, Stream stream)
 @cython.locals(tree=Tree, plain=list, vaults=list, position=int, room=Room)
-cpdef list starts(Layout dungeon, request)
+cpdef list starts(Layout dungeon, request, int enough)
 @cython.locals(number=int)
 cdef int _first_open_room(Layout dungeon) except -1
 @cython.locals(can_shut=bytearray, best=Room, room=Room, position=int, is_deeper=bint, is_better=bint)

@@ -9,7 +9,7 @@ from lootwright.sampling.stream import Stream
 def measure_depth(dungeon: Layout, request: Request, stream: Stream) -> None:
     start = dungeon.plan.start
     if start < 0:
-        start = starts(dungeon, request)[0]
+        start = starts(dungeon, request, 1)[0]
     tree = Tree(dungeon, start)
     tree.require_all()
     goal = _goal(dungeon, tree, request.locks > 0)
@@ -41,7 +41,7 @@ def measure_depth(dungeon: Layout, request: Request, stream: Stream) -> None:
     dungeon.goal = dungeon.middle(dungeon._room(goal), occupied)
 
 
-def starts(dungeon: Layout, request: Request) -> list[int]:
+def starts(dungeon: Layout, request: Request, enough: int) -> list[int]:
     """The rooms of floor 0, the best start first. A vault makes the worst, since a start is empty."""
     # The room farthest from any room is one end of a longest way, or near it where there are loops.
     tree = Tree(dungeon, _first_open_room(dungeon))
@@ -53,6 +53,8 @@ def starts(dungeon: Layout, request: Request) -> list[int]:
         room = dungeon._room(tree.order[position])
         if room.floor == 0:
             (vaults if room.shape == "vault" else plain).append(room.id)
+            if len(plain) == enough:
+                break
     return plain + vaults or [tree.order[0]]
 
 
@@ -73,7 +75,7 @@ def _goal(dungeon: Layout, tree: Tree, behind_a_lock: bool) -> int:
         can_shut[room.id] = not behind_a_lock or can_shut[tree.parents[room.id]] or tree.can_lock(room.id)
         is_deeper = tree.depths[room.id] > tree.depths[best.id]
         is_better = room.floor > best.floor or (room.floor == best.floor and (is_deeper or room.size > best.size))
-        if room.shape == "maze" and best.shape != "maze" and room.floor == best.floor and best.id != tree.order[0]:
+        if is_better and room.floor == best.floor and room.shape == "maze" != best.shape and best.id != tree.order[0]:
             continue  # a corridor is a poor place for a boss
         if can_shut[room.id] and room.id == dungeon.plan.goal:
             return room.id

@@ -1,7 +1,7 @@
 cimport cython
 from lootwright.dungeon.layout cimport Layout
 from lootwright.dungeon.plots cimport Plot, share_floor
-from lootwright.dungeon.shapes cimport Footprint
+from lootwright.dungeon.shapes cimport Footprint, bell, cave, cavern
 from lootwright.sampling.stream cimport Stream
 
 cdef int _MARGIN, _SMALLEST_ROOM, _SMALLEST_SHAPE
@@ -12,7 +12,6 @@ cpdef dig_rooms(Layout dungeon, request, Stream stream)
 cdef list _with_vaults(list plots, list vaults, bint lattice, Stream stream)
 @cython.locals(low=int, high=int, plots=list, required=list, plot=Plot, width=int, height=int)
 cdef list _wishes(Layout dungeon, request, Stream stream)
-cdef int _bell(int low, int high, Stream stream) noexcept
 @cython.locals(free_width=int, free_height=int, footprint=Footprint, x=int, y=int)
 cdef _dig_room(Layout dungeon, int floor, Plot plot, bint lattice, Stream stream)
 @cython.locals(width=int, height=int)

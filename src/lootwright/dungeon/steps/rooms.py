@@ -4,7 +4,7 @@ from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit
 from lootwright.dungeon.plots import MARGIN, SMALLEST_ROOM, Plot, line_up, share_floor
 from lootwright.dungeon.request import Request
-from lootwright.dungeon.shapes import Footprint, cave, cavern, disc, pillared
+from lootwright.dungeon.shapes import Footprint, bell, cave, cavern, disc, pillared
 from lootwright.dungeon.steps.vaults import Turned, dig_vault, vault_plots
 from lootwright.sampling.stream import Stream
 
@@ -57,7 +57,7 @@ def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
         if isinstance(shape, Footprint):
             width, height = shape.width, shape.height
         elif high:
-            width, height = _bell(low, high, stream), _bell(low, high, stream)
+            width, height = bell(low, high, stream), bell(low, high, stream)
         else:
             width, height = request.roll_side(stream), request.roll_side(stream)
         if shape == "rectangle":
@@ -80,10 +80,6 @@ def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
     return plots
 
 
-def _bell(low: int, high: int, stream: Stream) -> int:
-    return low - 1 + (stream._dice(3, high - low + 1) + 1) // 3
-
-
 def _dig_room(dungeon: Layout, floor: int, plot: Plot, lattice: bool, stream: Stream) -> None:
     free_width, free_height = plot.width - _MARGIN, plot.height - _MARGIN
     footprint = _footprint(plot, free_width, free_height, lattice, stream)
@@ -92,7 +88,7 @@ def _dig_room(dungeon: Layout, floor: int, plot: Plot, lattice: bool, stream: St
     if lattice:  # then all the rooms of a row or a column face each other
         x, y = free_width // 2 - footprint.width // 2, free_height // 2 - footprint.height // 2
     else:
-        x, y = _bell(0, free_width - footprint.width, stream), _bell(0, free_height - footprint.height, stream)
+        x, y = bell(0, free_width - footprint.width, stream), bell(0, free_height - footprint.height, stream)
     dungeon._add_room(floor, plot.x + 1 + x, plot.y + 1 + y, footprint)
 
 

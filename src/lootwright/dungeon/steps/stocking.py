@@ -8,7 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.layout import Layout
-from lootwright.dungeon.model import Cell, Content, DungeonError, Hallway, Room
+from lootwright.dungeon.model import Content, DungeonError, Hallway, Room
 from lootwright.dungeon.request import Request, Stocking, read_chance, whole
 from lootwright.dungeon.steps.prose import describe
 from lootwright.dungeon.style import by_name
@@ -77,7 +77,7 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
     if deck is None:
         return
     dealer = deck.dealer(seed=stream.bits()) if request.dealer is None else request.dealer.fork(stream.bits())
-    occupied = dungeon.occupied()
+    occupied = set(map(dungeon.index, dungeon.occupied()))
     # With streams of their own, a change to one pool does not move the others to different rooms.
     chances = {pool: stream.fork(f"pool {pool}") for pool in request.pools}
     goal = dungeon.room_at(dungeon.goal)
@@ -105,17 +105,17 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
             pools = [pool for pool in pools if pool == "boss" and role == "goal" and pool not in dict(markers).values()]
         if not pools and not markers:
             continue
-        free = _free_cells(dungeon, room, occupied, stream)
-        free = [cell for cell in free if cell not in dict(markers)] if markers else free
+        taken = occupied | {dungeon.index(cell) for cell, _ in markers} if markers else occupied
+        free = _free_cells(dungeon, room, taken, stream)
         for marked, pool in [*markers, *[(None, pool) for pool in pools]]:
             if pool == "boss":
-                free.sort(key=lambda cell: -abs(cell.x - dungeon.goal.x) - abs(cell.y - dungeon.goal.y))
+                free.sort(key=lambda index: -_from_goal(dungeon, index))
             for drop in dealer.roll(pool, **inputs):
-                if marked and marked not in occupied:
+                if marked and dungeon.index(marked) not in occupied:
                     room.contents.append(Content(marked, pool, drop))
                     marked = None
                 elif free:
-                    room.contents.append(Content(free.pop(), pool, drop))
+                    room.contents.append(Content(dungeon.cell(free.pop()), pool, drop))
                 else:
                     surplus.setdefault(room.id, []).append((pool, drop))
             if pool == "boss":
@@ -162,23 +162,31 @@ def _find_room(dungeon: Layout, rooms: list[Room], surplus: Surplus, stream: Str
 
     When no room has space, the rest are piled on the cells that have something.
     """
-    occupied = dungeon.occupied()
+    occupied = set(map(dungeon.index, dungeon.occupied()))
     waiting: deque[tuple[str, Drop]] = deque()
     for room in rooms + rooms[::-1]:
         waiting += surplus.pop(room.id, ())
-        for cell in _free_cells(dungeon, room, occupied, stream)[: len(waiting)] if waiting else ():
-            room.contents.append(Content(cell, *waiting.popleft()))
-            occupied.add(cell)
+        for index in _free_cells(dungeon, room, occupied, stream)[: len(waiting)] if waiting else ():
+            room.contents.append(Content(dungeon.cell(index), *waiting.popleft()))
+            occupied.add(index)
     piles = [(room, each.cell) for room in rooms for each in room.contents]
     goal = [(room, dungeon.goal) for room in rooms if room is dungeon.room_at(dungeon.goal)]
     for (room, cell), (pool, drop) in zip(cycle(piles or goal), waiting):
         room.contents.append(Content(cell, pool, drop))
 
 
-def _free_cells(dungeon: Layout, room: Room, occupied: set[Cell], stream: Stream) -> list[Cell]:
-    """In a random order. The cell inside each door stays clear."""
-    doors = [link.door(room.id) for link in room.links if isinstance(link, Hallway)]
-    ways_in = {(x + dx, y + dy) for _, x, y in doors for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))}
-    cells = [cell for cell in dungeon.room_cells(room) if cell not in occupied and cell[1:] not in ways_in]
+def _free_cells(dungeon: Layout, room: Room, occupied: set[int], stream: Stream) -> list[int]:
+    """Their indexes, in a random order. The cell inside each door stays clear."""
+    cells = dungeon._indexes(room, occupied)
+    for link in room.links:
+        if isinstance(link, Hallway):
+            door = link._path[0 if link.first == room.id else -1]
+            for way_in in door + 1, door - 1, door + dungeon.width, door - dungeon.width:
+                if 0 <= way_in < len(dungeon._ids) and dungeon._ids[way_in] == room.id and way_in in cells:
+                    cells.remove(way_in)
     stream.shuffle(cells)
     return cells
+
+
+def _from_goal(dungeon: Layout, index: int) -> int:
+    return abs(index % dungeon.width - dungeon.goal.x) + abs(index // dungeon.width % dungeon.height - dungeon.goal.y)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lootwright.dungeon.graph import Groups
 from lootwright.dungeon.layout import Layout
-from lootwright.dungeon.model import DOOR, Cell, Room
+from lootwright.dungeon.model import DOOR, Cell, DungeonError, Room
 from lootwright.dungeon.plots import Plot, wish
 from lootwright.dungeon.request import Request
 from lootwright.dungeon.routes import door_in, is_clear
@@ -64,6 +64,8 @@ def dig_vault(dungeon: Layout, floor: int, plot: Plot) -> Room:
 
 def join_vaults(dungeon: Layout, request: Request, stream: Stream) -> None:
     """Each drawn door leads to another room, if one can be reached. With none drawn, any wall will do."""
+    if len(dungeon.plan.doors) < len(request.vaults):
+        raise DungeonError('vaults are placed by the built-in step "rooms"', "Keep that step, or leave the vaults out.")
     joined = Groups(len(dungeon.rooms))
     for number, doors in dungeon.plan.doors.items():
         room = dungeon.rooms[number]

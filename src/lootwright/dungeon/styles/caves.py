@@ -105,8 +105,9 @@ def erode(dungeon: Layout, request: Request, stream: Stream) -> None:
     remove_doors(dungeon, _always)
     dungeon.rough = True
     erosion = _Erosion(dungeon, stream)
-    if way := entrance_way(dungeon):
-        erosion.widen(way, dungeon._ids[dungeon.index(dungeon.start)], -1)
+    if len(way := entrance_way(dungeon)) > 1:
+        inside = way.pop()
+        erosion.widen(way, dungeon._ids[inside], -1)
     for hallway in dungeon.hallways:
         path = hallway._path
         first = -1 if dungeon._bytes[path[0]] == _DOOR else hallway.first

@@ -1,7 +1,8 @@
 cimport cython
 from lootwright.dungeon.layout cimport Layout
 from lootwright.dungeon.model cimport Room
-from lootwright.dungeon.shapes cimport Footprint, between
+from lootwright.dungeon.plots cimport Plot, wish
+from lootwright.dungeon.shapes cimport Footprint, bell, between
 from lootwright.sampling.stream cimport Stream
 
 cdef unsigned char _ROCK, _FLOOR
@@ -35,13 +36,14 @@ cdef class _Carver:
     cdef inline int ways_from(self, int node) noexcept
     cdef inline int index_of(self, int column, int row) noexcept
 
+@cython.locals(plot=Plot)
 cpdef dig_rooms(Layout dungeon, request, Stream stream)
 @cython.locals(carver=_Carver)
 cpdef dig_corridors(Layout dungeon, request, Stream stream)
-@cython.locals(staying=double, width=int, grid=cython.uchar[::1], kept=set, ends=list, floor=int, y=int, index=int,
+@cython.locals(staying=double, width=int, grid=cython.uchar[::1], kept=bytearray, ends=list, floor=int, y=int, index=int,
                room=Room, step=int)
 cpdef prune(Layout dungeon, request, Stream stream)
-@cython.locals(first=int, last=int)
-cdef tuple _odd_span(int start, int length, int side, Stream stream)
-@cython.locals(east=int, west=int, south=int, north=int)
+@cython.locals(side=int, first=int, last=int)
+cdef tuple _odd_span(int start, int length, request, Stream stream)
+@cython.locals(east=int, west=int, south=int, north=int, is_end=int)
 cdef int _only_way(Layout dungeon, int index) noexcept

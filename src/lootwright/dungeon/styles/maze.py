@@ -13,7 +13,7 @@ from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit, Room
 from lootwright.dungeon.plots import MARGIN, share_floor, wish
 from lootwright.dungeon.request import Request
-from lootwright.dungeon.shapes import Footprint, between
+from lootwright.dungeon.shapes import Footprint, bell, between
 from lootwright.dungeon.steps.doors import remove_doors
 from lootwright.dungeon.steps.vaults import APRON, dig_vault, vault_plots
 from lootwright.sampling.stream import Stream
@@ -47,8 +47,8 @@ def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
             if plot.shape:
                 dig_vault(dungeon, floor, plot)
             else:
-                x, width = _odd_span(plot.x, plot.width, request.roll_side(stream), stream)
-                y, height = _odd_span(plot.y, plot.height, request.roll_side(stream), stream)
+                x, width = _odd_span(plot.x, plot.width, request, stream)
+                y, height = _odd_span(plot.y, plot.height, request, stream)
                 dungeon._add_room(floor, x, y, Footprint("rectangle", width, height, None))
 
 
@@ -67,16 +67,18 @@ def prune(dungeon: Layout, request: Request, stream: Stream) -> None:
     """Fills in the dead ends that are not to stay, back to where they branch off. Then opens the corridors' doors."""
     staying = request.options["dead_ends"]
     width, grid = dungeon.width, dungeon._grid
-    kept = {dungeon.index(cell) for cell in dungeon.occupied()}
+    kept = bytearray(len(grid))
+    for cell in dungeon.occupied():
+        kept[dungeon.index(cell)] = 1
     ends = []
     for floor in range(dungeon.floors if staying < 1 else 0):
         for y in range(floor * dungeon.height + 1, (floor + 1) * dungeon.height - 1, 2):
             for index in range(y * width + 1, (y + 1) * width - 1, 2):
-                if grid[index] == _FLOOR and _only_way(dungeon, index) and stream.random() >= staying:
+                if _only_way(dungeon, index) and stream.random() >= staying:
                     ends.append(index)
     for index in ends:
         room = dungeon._room(dungeon._owners[index])
-        while room.shape == "maze" and room.size > _FEWEST_CELLS and index not in kept:
+        while room.shape == "maze" and room.size > _FEWEST_CELLS and not kept[index]:
             step = _only_way(dungeon, index)
             if not step or dungeon._owners[index + step] != room.id:
                 break
@@ -203,8 +205,10 @@ class _Stretch:
     bottom: int
 
 
-def _odd_span(start: int, length: int, side: int, stream: Stream) -> tuple[int, int]:
+def _odd_span(start: int, length: int, request: Request, stream: Stream) -> tuple[int, int]:
     """Where a room's side begins in its plot, and how long it is: both odd."""
+    sides = request.sides
+    side = bell(sides[0], sides[1], stream) if isinstance(sides, tuple) else request.roll_side(stream)
     last = (start + length - MARGIN - 1) | 1
     first = min((start + 1) | 1, last - 2)
     side = min(max(side | 1, 3), last - first + 1)
@@ -212,10 +216,11 @@ def _odd_span(start: int, length: int, side: int, stream: Stream) -> tuple[int, 
 
 
 def _only_way(dungeon: Layout, index: int) -> int:
-    """The step to this cell's open neighbour, if it has just one; or 0."""
+    """The step from this floor cell to its open neighbour, if it has just one; or 0."""
     east, west = dungeon._grid[index + 1] != _ROCK, dungeon._grid[index - 1] != _ROCK
     south, north = dungeon._grid[index + dungeon.width] != _ROCK, dungeon._grid[index - dungeon.width] != _ROCK
-    return east - west + (south - north) * dungeon.width if east + west + south + north == 1 else 0
+    is_end = (east + west + south + north == 1) & (dungeon._grid[index] == _FLOOR)
+    return is_end * (east - west + (south - north) * dungeon.width)
 
 
 def _both_are_corridors(room: Room, beyond: Room) -> bool:
