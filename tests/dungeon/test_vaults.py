@@ -139,5 +139,5 @@ def test_bad_plans(plan, legend, message):
 
 def test_a_mistake_in_a_rare_vault_shows_on_every_seed(write):
     deck = write(DECK_FILE.replace("chance: 50%, data: {plan", "chance: 1/9999, data: {legand: {}, plan"))
-    with pytest.raises(DungeonError, match='vault "closet".*\nDid you mean "legend"'):
+    with pytest.raises(DungeonError, match=r'vault "closet".*\nDid you mean "legend"'):
         lw.dig(1, deck=deck)

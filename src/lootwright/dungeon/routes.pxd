@@ -13,7 +13,7 @@ cdef class Route:
 
 @cython.locals(routes=list, number=int, room=Room, route=Route)
 cpdef list find_routes(Layout layout, Stream stream, bint lattice)
-@cython.locals(walls=dict, count=cython.longlong, pair=cython.longlong, latest=cython.longlong, owners=int[::1],
+@cython.locals(walls=dict, count=cython.longlong, pair=cython.longlong, latest=int[::1], latest_walls=list, owners=int[::1],
                width=int, index=int, here=int, there=int, way=int, step=int,
                routes=list, cells=list, door=int, first=Room, second=Room, spread=int, cost=int)
 cpdef list find_gaps(Layout layout, Stream stream, bint lattice)

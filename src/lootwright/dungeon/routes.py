@@ -12,7 +12,7 @@ from lootwright.dungeon.model import Room
 from lootwright.sampling.stream import Stream
 
 _ROCK, _FLOOR, _DOOR = model.ROCK, model.FLOOR, model.DOOR
-_ZERO = array("i", [0])
+_ZERO, _UNSET = array("i", [0]), array("i", [-1])
 
 # Costs, against 3 for a cell of a straight hallway.
 _CORNER = 16  # of a door in a room's corner
@@ -51,17 +51,20 @@ def find_gaps(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
     """Routes of one cell, through the middle of each wall that two rooms share. Those of corridors come first."""
     walls: dict[int, list[int]] = {}
     count, width, owners = len(layout.rooms), layout.width, layout._owners
+    latest = _UNSET * count  # the room that each was last found beside, since a look in `walls` takes far longer
+    latest_walls: list[list[int]] = [[]] * count
     for way in range(2):
         step = width if way else 1
-        latest = -1
-        cells: list[int] = []
         for index in range(width, len(layout._grid) - width):
             here, there = owners[index - step], owners[index + step]
-            # One test, seldom true, since in a maze each of its parts could go either way.
+            # Whether they are two rooms, in one test that seldom holds: in a maze, its parts could each go either way.
             if here | there | (here ^ there) - 1 >= 0 and _is_gap(layout, index, step):
-                pair = min(here, there) * count + max(here, there)
-                if pair != latest:
-                    latest, cells = pair, walls.setdefault(pair, [])
+                here, there = min(here, there), max(here, there)
+                if there >= count:
+                    layout._room(there)  # which says what is wrong
+                if latest[here] != there:
+                    latest[here], latest_walls[here] = there, walls.setdefault(here * count + there, [])
+                cells = latest_walls[here]
                 cells.append(index)
     routes = []
     for pair, cells in walls.items():

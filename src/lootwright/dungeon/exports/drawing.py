@@ -46,7 +46,7 @@ def draw_page(
     for number in floors:
         sheet.origin = _MARGIN, top
         heading = name + (f", floor {number}" if dungeon.floors > 1 else "")
-        sheet.write(0.3, _HEADING / 2, heading, min(1.3, 1.7 * width / len(heading)), centred=False)
+        sheet.write(0.3, _HEADING / 4, heading, min(1.3, 1.7 * width / len(heading)), centred=False)
         sheet.origin = floor_origin(dungeon, top)
         draw_floor(sheet, dungeon, number, marks[number])
         for cell, text in () if player else room_labels(dungeon, number, _taken(dungeon, marks[number]), 0.76):
