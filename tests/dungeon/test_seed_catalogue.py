@@ -44,7 +44,12 @@ CATALOGUE = [
     (lw.dig, 18, {"style": "cycles", **FULL}, "d7b5f406f89e"),
     (lw.dig, 19, {"style": "cycles", "size": (130, 171), "locks": 9}, "79723d720c42"),
     (lw.dig, 20, {"style": "maze", "rooms": 0, "options": {"dead_ends": 0.2}}, "efe68ecaced4"),
-    (lw.dig, 21, {"shapes": lw.Table([lw.Entry(("." * 50 + "\n") * 30, always=True, stock=1), "round"])}, "af2a418738f6"),
+    (
+        lw.dig,
+        21,
+        {"shapes": lw.Table([lw.Entry(("." * 50 + "\n") * 30, always=True, stock=1), "round"])},
+        "af2a418738f6",
+    ),
     (lw.lay_tiles, 1, {}, "b28d7fa28676"),
     (lw.lay_tiles, 2, {"size": (30, 20), "segments": SCARCE}, "30dc6da324c0"),
     (lw.lay_tiles, 3, {"size": (12, 12), "segments": dict.fromkeys("┌┐└┘─│", 1)}, "caf3bc3a3930"),

@@ -141,3 +141,11 @@ def test_a_mistake_in_a_rare_vault_shows_on_every_seed(write):
     deck = write(DECK_FILE.replace("chance: 50%, data: {plan", "chance: 1/9999, data: {legand: {}, plan"))
     with pytest.raises(DungeonError, match=r'vault "closet".*\nDid you mean "legend"'):
         lw.dig(1, deck=deck)
+
+
+def test_what_an_always_entry_picks_from_another_table_is_required():
+    halls = [lw.Entry("hall", data={"plan": "." * 40})]
+    deck = lw.Deck({"vaults": [lw.Entry(table="halls", always=True)], "halls": halls})
+    assert the_vault(lw.dig(1, deck=deck)).name == "hall"
+    with pytest.raises(DungeonError, match="does not fit on the map"):
+        lw.dig(1, size=(30, 30), deck=deck)

@@ -8,6 +8,8 @@ cdef class Footprint:
     cdef readonly int width, height
     cdef readonly bytes mask
 
+@cython.locals(footprint=Footprint)
+cpdef Footprint rectangle(int width, int height)
 @cython.locals(span=int, middle=int, x=int, y=int, is_floor=int, down=double, across=double, cells=bytearray)
 cpdef Footprint cave(int width, int height, Stream stream)
 @cython.locals(span=int, cells=bytearray, lobe=int, across=int, down=int, middle_x=int, middle_y=int, x=int, y=int,

@@ -21,6 +21,12 @@ class Footprint:
         self.mask = mask
 
 
+def rectangle(width: int, height: int) -> Footprint:
+    footprint = Footprint.__new__(Footprint)
+    footprint.shape, footprint.width, footprint.height, footprint.mask = "rectangle", width, height, None
+    return footprint
+
+
 @lru_cache(maxsize=64)
 def disc(diameter: int) -> Footprint:
     offsets = range(1 - diameter, diameter, 2)

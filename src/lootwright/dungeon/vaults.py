@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from numbers import Real
-from textwrap import dedent
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from lootwright import limits
@@ -11,7 +10,7 @@ from lootwright.dungeon.shapes import template
 from lootwright.errors import did_you_mean
 
 if TYPE_CHECKING:
-    from lootwright.tables import Deck, Drop
+    from lootwright.tables import Deck, Drop, Entry
 
 VAULT_TABLE = "vaults"
 SIDES = (1, 0), (-1, 0), (0, 1), (0, -1)
@@ -58,6 +57,8 @@ class Vault:
         chance: float = 1,
         turn: bool = True,
     ) -> None:
+        from textwrap import dedent
+
         self.name, self.text, self.chance, self.turn = str(name), str(text), chance, turn
         if isinstance(chance, bool) or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
             self._fail(f"its chance is {chance!r:.40}", "Give a number from 0 to 1.")
@@ -154,23 +155,24 @@ def read_vaults(given: Any) -> list[Vault]:
 
 def has_vaults(deck: "Deck") -> bool:
     """Whether its table of that name draws any. Each is checked, so that no mistake waits for a rare seed."""
-    tables = deck.tables_under(VAULT_TABLE) if VAULT_TABLE in deck.tables else []
-    entries = [entry for name in tables for entry in deck.tables[name].entries]
-    drawn = [entry for entry in entries if isinstance(entry.data, Mapping) and "plan" in entry.data]
+    drawn = [entry for entry in _entries(deck) if isinstance(entry.data, Mapping) and "plan" in entry.data]
     for entry in drawn:
         check_tables(_from_data(entry.name, entry.data, ""), deck)
     return bool(drawn)
 
 
-def from_drops(drops: "list[Drop]") -> list[tuple[Vault, bool]]:
-    """The vaults of a roll of the deck's table, and whether each is required."""
+def from_drops(drops: "list[Drop]", deck: "Deck") -> list[tuple[Vault, bool]]:
+    """The vaults of a roll of the deck's table, and whether each is required, as is all that a certain entry gives."""
+    certain: set[str] = set()
+    for entry in _entries(deck):
+        if entry.always or (entry.chance is not None and entry.chance.constant == 1):
+            certain |= {entry.name} if entry.is_item else deck.items_under(entry.tables[0])
     found = []
     for drop in drops:
         if not (isinstance(drop.data, Mapping) and "plan" in drop.data):
             raise DungeonError(f'vault "{drop.name}" has no plan', "Draw it in the entry's data, under plan.")
         vault = _from_data(drop.name, drop.data, drop.text if drop.has_text else "")
-        is_certain = drop.entry.always or (drop.entry.chance is not None and drop.entry.chance.constant == 1)
-        found += [(vault, is_certain)] * min(drop.quantity, limits.VAULTS + 1)
+        found += [(vault, drop.name in certain)] * min(drop.quantity, limits.VAULTS + 1)
     return found
 
 
@@ -178,6 +180,11 @@ def check_tables(vault: Vault, deck: "Deck") -> None:
     for name in vault.tables:
         if name not in deck.tables:
             vault._fail(f'the deck has no table "{name}"', did_you_mean(name, deck.tables, "tables"))
+
+
+def _entries(deck: "Deck") -> "list[Entry]":
+    tables = deck.tables_under(VAULT_TABLE) if VAULT_TABLE in deck.tables else []
+    return [entry for name in tables for entry in deck.tables[name].entries]
 
 
 def _from_data(name: str, data: Mapping[str, Any], text: str) -> Vault:

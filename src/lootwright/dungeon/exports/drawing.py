@@ -94,7 +94,7 @@ def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark],
         sheet.draw(patches(dungeon, terrain[name]), GROUNDS[name].colour, _SHORES.get(name, INK), 0.08)
     seen, walked = open_grid(dungeon, floor, solid), dungeon.grid(floor)
     squares = ["".join(map(min, *rows)) for rows in zip(seen, walked, strict=True)] if seen != walked else seen
-    sheet.draw(list(_grid_lines(squares)), "", "#ccc7bc", 0.045)
+    sheet.draw(list(_grid_lines(squares, dungeon.rough)), "", "#ccc7bc", 0.045)
     sheet.draw(walls, "", INK, 0.2)
     if dungeon.entrance and dungeon.entrance.floor == floor:
         _open_entrance(sheet, dungeon, dungeon.entrance)
@@ -132,11 +132,11 @@ def _open_entrance(sheet: Sheet, dungeon: DungeonMap, entrance: Cell) -> None:
     sheet.draw([box(x - across, y - down, x + across, y + down)], PAPER)
 
 
-def _grid_lines(grid: list[str]) -> Iterator[list[Point]]:
-    """Between open cells."""
+def _grid_lines(grid: list[str], rough: bool) -> Iterator[list[Point]]:
+    """Round every open cell, to be drawn over by straight walls. Where walls are rough, only between open cells."""
     for turned, rows in ((False, grid), (True, ["".join(column) for column in zip(*grid, strict=True)])):
         for level, (above, below) in enumerate(pairwise(rows), 1):
-            for run in re.finditer("[^ ]+", "".join(map(min, above, below))):
+            for run in re.finditer("[^ ]+", "".join(map(min if rough else max, above, below))):
                 yield [(level, end) if turned else (end, level) for end in run.span()]
 
 

@@ -75,8 +75,8 @@ def _goal(dungeon: Layout, tree: Tree, behind_a_lock: bool) -> int:
         can_shut[room.id] = not behind_a_lock or can_shut[tree.parents[room.id]] or tree.can_lock(room.id)
         is_deeper = tree.depths[room.id] > tree.depths[best.id]
         is_better = room.floor > best.floor or (room.floor == best.floor and (is_deeper or room.size > best.size))
-        if is_better and room.floor == best.floor and room.shape == "maze" != best.shape and best.id != tree.order[0]:
-            continue  # a corridor is a poor place for a boss
+        if is_better and room.floor == best.floor and room.shape == "maze" != best.shape:
+            is_better = 2 * tree.depths[room.id] > 3 * tree.depths[best.id]  # a corridor is a poor place for a boss
         if can_shut[room.id] and room.id == dungeon.plan.goal:
             return room.id
         if can_shut[room.id] and is_better:

@@ -1,12 +1,12 @@
 cimport cython
 from lootwright.dungeon.layout cimport Layout
 from lootwright.dungeon.plots cimport Plot, share_floor
-from lootwright.dungeon.shapes cimport Footprint, bell, cave, cavern
+from lootwright.dungeon.shapes cimport Footprint, bell, cave, cavern, rectangle
 from lootwright.sampling.stream cimport Stream
 
 cdef int _MARGIN, _SMALLEST_ROOM, _SMALLEST_SHAPE
 
-@cython.locals(plots=list, share=list, plot=Plot)
+@cython.locals(plots=list, share=list, plot=Plot, lattice=bint, vaults=list)
 cpdef dig_rooms(Layout dungeon, request, Stream stream)
 @cython.locals(plot=Plot)
 cdef list _with_vaults(list plots, list vaults, bint lattice, Stream stream)

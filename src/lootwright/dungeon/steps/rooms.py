@@ -4,7 +4,7 @@ from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit
 from lootwright.dungeon.plots import MARGIN, SMALLEST_ROOM, Plot, line_up, share_floor
 from lootwright.dungeon.request import Request
-from lootwright.dungeon.shapes import Footprint, bell, cave, cavern, disc, pillared
+from lootwright.dungeon.shapes import Footprint, bell, cave, cavern, disc, pillared, rectangle
 from lootwright.dungeon.steps.vaults import Turned, dig_vault, vault_plots
 from lootwright.sampling.stream import Stream
 
@@ -14,15 +14,15 @@ _SMALLEST_SHAPE = 5  # a room any narrower is a plain rectangle
 
 def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
     plots = _wishes(dungeon, request, stream)
-    counts = request.rooms_per_floor
+    counts, lattice = request.rooms_per_floor, bool(request.lattice)
     vaults = vault_plots(dungeon, request, stream) if request.vaults else None
     first = 0
     for floor, count in enumerate(counts):
         share = plots[first : first + count]
         first += count
         if vaults and vaults[floor]:
-            share = _with_vaults(share, vaults[floor], bool(request.lattice), stream)
-        if request.lattice:
+            share = _with_vaults(share, vaults[floor], lattice, stream)
+        if lattice:
             rows = -(-counts[0] // request.lattice)
             side = sum([plot.room_width for plot in plots]) // len(plots)
             line_up(share, dungeon.width, dungeon.height, request.lattice, rows, side)
@@ -32,7 +32,7 @@ def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
             if vaults and isinstance(plot.shape, Turned):
                 dig_vault(dungeon, floor, plot)
             else:
-                _dig_room(dungeon, floor, plot, bool(request.lattice), stream)
+                _dig_room(dungeon, floor, plot, lattice, stream)
 
 
 def _with_vaults(plots: list[Plot], vaults: list[Plot], lattice: bool, stream: Stream) -> list[Plot]:
@@ -100,15 +100,17 @@ def _footprint(plot: Plot, free_width: int, free_height: int, lattice: bool, str
     elif (width > free_width or height > free_height) and (width > height) != (free_width > free_height):
         width, height = height, width
     width, height = min(width, free_width), min(height, free_height)
+    if plot.shape == "rectangle":
+        return rectangle(width, height)
     if plot.shape == "cavern":
         if not (lattice or plot.required or stream._below(4) == 0):  # most leave space for passages to wind
             width, height = max(min(width, 6), width * 3 // 4), max(min(height, 6), height * 3 // 4)
         return cavern(width, height, not lattice and min(width, height) >= _SMALLEST_SHAPE, stream)
-    if min(width, height) >= _SMALLEST_SHAPE and plot.shape != "rectangle":
+    if min(width, height) >= _SMALLEST_SHAPE:
         if plot.shape == "round":
             return disc(min(width, height) - 1 | 1)  # an odd width has a middle cell for each door
         if plot.shape == "cave" and not lattice:
             return cave(width, height, stream)
         if plot.shape == "pillared" and not lattice and min(width, height) >= _SMALLEST_SHAPE + 2:
             return pillared(width - 1 | 1, height - 1 | 1)
-    return Footprint("rectangle", width, height, None)
+    return rectangle(width, height)

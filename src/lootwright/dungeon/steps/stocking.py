@@ -69,7 +69,7 @@ def roll_vaults(stocking: Stocking, seed: Seed) -> list[tuple[Vault, bool]]:
         return []
     bits = Stream(seed, "dungeon vaults").bits()
     dealer = stocking.deck.dealer(seed=bits) if stocking.dealer is None else stocking.dealer.fork(bits)
-    return from_drops(dealer.roll(VAULT_TABLE, **stocking.inputs))
+    return from_drops(dealer.roll(VAULT_TABLE, **stocking.inputs), stocking.deck)
 
 
 def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:

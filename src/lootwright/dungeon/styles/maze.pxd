@@ -2,7 +2,7 @@ cimport cython
 from lootwright.dungeon.layout cimport Layout
 from lootwright.dungeon.model cimport Room
 from lootwright.dungeon.plots cimport Plot, wish
-from lootwright.dungeon.shapes cimport Footprint, bell, between
+from lootwright.dungeon.shapes cimport bell, between, rectangle
 from lootwright.sampling.stream cimport Stream
 
 cdef unsigned char _ROCK, _FLOOR

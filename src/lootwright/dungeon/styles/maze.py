@@ -13,7 +13,7 @@ from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import NoFit, Room
 from lootwright.dungeon.plots import MARGIN, share_floor, wish
 from lootwright.dungeon.request import Request
-from lootwright.dungeon.shapes import Footprint, bell, between
+from lootwright.dungeon.shapes import bell, between, rectangle
 from lootwright.dungeon.steps.doors import remove_doors
 from lootwright.dungeon.steps.vaults import APRON, dig_vault, vault_plots
 from lootwright.sampling.stream import Stream
@@ -49,7 +49,7 @@ def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
             else:
                 x, width = _odd_span(plot.x, plot.width, request, stream)
                 y, height = _odd_span(plot.y, plot.height, request, stream)
-                dungeon._add_room(floor, x, y, Footprint("rectangle", width, height, None))
+                dungeon._add_room(floor, x, y, rectangle(width, height))
 
 
 def dig_corridors(dungeon: Layout, request: Request, stream: Stream) -> None:
