@@ -155,3 +155,101 @@ tables:
       - {item: chains that sway with no wind, stock: 1}
       - {item: a feast under thick dust, stock: 1}
       - {item: an unfinished chalk map, stock: 1}
+
+  # The words of a dungeon's key. A style or a shape may have a table of its own.
+  dungeon name: {slots: {place: built places, owner: place owners}, text: "The {place} of {owner}"}
+  caves name: {slots: {place: wild places, owner: place owners}, text: "The {place} of {owner}"}
+  maze name: {slots: {place: winding places, owner: place owners}, text: "The {place} of {owner}"}
+  built places: {entries: [Crypt, Halls, Undercroft, Sunken Abbey, Keep, Tomb, Treasury, Gaol]}
+  wild places: {entries: [Caves, Hollows, Grottoes, Deeps, Warrens, Throat]}
+  winding places: {entries: [Labyrinth, Maze, Windings, Catacombs, Coils]}
+  place owners:
+    entries: [the Ashen Queen, the Nine Debtors, the Drowned Bell, the Last Mason, Old Hunger, the Blind Astronomer,
+              the Salt Bishop, the Unlit Lamp, Broken Oaths, the Moth Prince, the Quiet Choir, Winter's Heir]
+
+  room look: {entries: [{table: room sights, always: true}, {table: place airs, always: true}]}
+  cave look: {entries: [{table: cave sights, always: true}, {table: place airs, always: true}]}
+  corridor look: {entries: [{table: passage sights, always: true}, {table: place airs, always: true}]}
+  maze look: {entries: [{table: passage sights, always: true}, {table: place airs, always: true}]}
+  room sights:
+    cooldown: 22
+    entries:
+      - A dry fountain stands in the middle, its basin full of teeth.
+      - Rotted banners hang from the vault.
+      - A statue lies on its face, one hand still on the plinth.
+      - Someone has left a campfire, and it is still warm.
+      - Shelves of numbered skulls line the walls.
+      - Chains hang from the ceiling, and sway with no wind.
+      - A long table is laid for a feast, under thick dust.
+      - An unfinished chalk map covers one wall.
+      - Bunks are stacked three high, each with a name cut into it.
+      - An anvil has been split clean in two.
+      - Wax from a thousand candles has run across an altar.
+      - Burst barrels have stained the flagstones purple.
+      - A mosaic shows a king whose face has been prised out.
+      - The books here have swollen and burst their shelves.
+      - Iron cages stand open, their bars bent outward.
+      - A well drops into darkness, its rope cut short.
+      - Stone coffins stand on end, like sentries.
+      - A bronze bell lies on its side, stuffed with rags.
+      - Roots have come through the ceiling and gripped a chair.
+      - Racks that held spears now hold only cobwebs.
+      - A cold oven fills one corner, large enough to stand in.
+      - Every mirror on the walls has been turned round.
+      - Masons' tools lie where they were dropped.
+      - A loom holds half a shroud.
+      - Painted stars cover the ceiling, and one is missing.
+      - The room is bare, and has been swept very lately.
+  cave sights:
+    cooldown: 13
+    entries:
+      - Stalactites hang low enough to comb your hair.
+      - Pale mushrooms glow along the foot of the walls.
+      - Handprints in red ochre climb out of reach.
+      - The floor crunches with the bones of bats.
+      - A curtain of flowstone shines like wet wax.
+      - Seams of quartz throw back the light.
+      - A miner's cart has rusted to the spot.
+      - White roots dangle from cracks in the roof.
+      - The shell of some great sea beast juts from the rock.
+      - A ring of blackened stones marks an old camp.
+      - The mud holds one set of tracks, going in.
+      - Blind crickets cover the walls.
+      - Cairns of flat stones stand about, knee high.
+      - The roof is lost in the dark.
+      - Old webs hang in grey sheets.
+      - A fallen slab leans on the wall like a tent.
+  passage sights:
+    cooldown: 7
+    entries:
+      - Empty sconces line the walls.
+      - A groove is worn down the middle of the floor.
+      - Chalk arrows on the walls point both ways.
+      - A frieze of mourners walks beside you.
+      - Niches hold urns, most of them broken.
+      - A red thread runs along the floor, and ends.
+      - The ceiling sags on wooden props.
+      - Tally marks cover the stone at shoulder height.
+      - Faces carved in the cornice look down.
+      - Soot lies thick on the vault.
+  place airs:
+    cooldown: 9
+    entries:
+      - The air smells of wet ash.
+      - Water drips somewhere, slow as a pulse.
+      - It is cold enough to show your breath.
+      - A draught tugs at the torches.
+      - Every sound comes back twice.
+      - It stinks of animals.
+      - The quiet presses on your ears.
+      - Something scratches, far off.
+      - The air is warm and stale.
+      - There is a faint scent of incense.
+      - Grit sifts down from above.
+      - Flies drone in the dark.
+  door look:
+    entries: [an oak door, an iron-bound door, a door swollen with damp, a door of green bronze, a worm-eaten door,
+              a stone door on a pivot, a door scored by claws, a rusty iron door, a door with peeling red paint]
+  secret door look:
+    entries: [betrayed by a draught, opened by a loose stone, marked by scrapes on the floor, hollow to a knock,
+              opened by turning an iron ring, outlined by a line of ants]
