@@ -199,7 +199,7 @@ async def _refused(request: Request, error: Exception) -> JSONResponse:
         return refusal(400, f'"{name:.80}": {first["msg"]}', fix or "GET /openapi.json describes the requests.")
     assert isinstance(error, LootwrightError)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
-    return refusal(status, str(error), "") if isinstance(error, DeckError) else refusal(status, error.cause, error.fix)
+    return refusal(status, str(error) if isinstance(error, DeckError) else error.cause, error.fix)
 
 
 class Server(uvicorn.Server):
