@@ -68,7 +68,7 @@ class Designer:
 
     def choose(self, table):
         self.page.get_by_role("treeitem", name=table, exact=True).first.click()
-        expect(self.page.locator(".editor .heading .title")).to_have_text(table)
+        expect(self.page.locator(".editor:not(.deck) .heading .title")).to_have_attribute("title", table)
 
     def cell(self, row, column, grid="entries"):
         return self.page.locator(f'.{grid} .ag-row[row-index="{row}"] .ag-cell[col-id="{column}"]')

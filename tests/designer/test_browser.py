@@ -102,8 +102,11 @@ def test_rogue_is_edited_undone_reloaded_and_saved(visit, expect, write):
     app = visit(file)
     expect(app.odds("food")).to_have_text(f"{100 * (1 - (1 - 0.36 * 0.16) ** 9):.2f}%")
     app.page.get_by_placeholder("Find a table or item").fill("food")
-    expect(app.page.get_by_role("treeitem")).to_have_text([re.compile("thing"), re.compile("scroll")])
-    app.choose("thing")
+    expect(app.page.get_by_role("treeitem")).to_contain_text(["food", "scroll of food detection"])
+    app.click("food", "treeitem")
+    app.page.locator(".sources").get_by_text("thing").click()
+    app.select("Odds from", "level")
+    app.click("Odds", "tab")
 
     app.cell(2, "weight").dblclick()
     app.page.locator(".ag-cell-inline-editing input").fill("-3")
@@ -150,6 +153,9 @@ def test_changes_on_disk_and_in_another_tab_are_never_overwritten(visit, expect,
     assert file.read_text() == text
     app.click("Keep both changes")
     expect(app.odds("cap")).to_have_text("60%")
+    app.page.keyboard.press("Control+z")  # takes back my edit, and not theirs
+    expect(app.odds("cap")).to_have_text("66.67%")
+    app.click("Redo")
     app.save()
     assert file.read_text() == text.replace("axe: 1", "axe: 3")
 
@@ -255,7 +261,7 @@ def test_names_and_data_stay_text(visit, expect, write):
     expect(page.locator(".ag-dnd-ghost")).to_contain_text(name)
     page.mouse.up()
     app.odds(name).click()
-    expect(page.locator(".study .title")).to_have_text(name)
+    expect(app.field("Item, tag, number or event")).to_have_value(name)
     expect(page.locator(".routes")).to_contain_text(name)
     app.click("Try", "tab")
     app.click("Roll")

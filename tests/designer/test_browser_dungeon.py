@@ -28,6 +28,14 @@ def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
     room = max(upstairs, key=lambda room: len(room.contents))
     app.click(f"Room {room.id}")
     expect(app.page.locator(".room")).to_contain_text(str(room.contents[-1].drop))
+    [lock] = dungeon.locks
+    gated = next(each for each in dungeon.hallways if lock.cell in each.cells)
+    app.select("Floor shown", str(lock.cell.floor))
+    app.click(f"Room {gated.first}")
+    expect(app.page.locator(".ways")).to_contain_text(f"locked: needs the {lock.key} key")
+    app.select("Floor shown", "1")
+    app.click(f"Room {dungeon.stairs[0].second}")
+    expect(app.page.locator(".ways")).to_contain_text(f"Stairs up to room {dungeon.stairs[0].first}, on floor 0")
 
     def download(name):
         return app.download(name)[1]
@@ -63,6 +71,8 @@ def test_the_players_map_keeps_its_secrets_and_each_tab_its_own_dungeon(visit, e
     other.click("The players' map", "checkbox")
     other.field("Seed").fill("tomb")
     expect(other.page.locator(".map image")).to_have_attribute("href", re.compile("tomb"))
+    app.page.evaluate("new Promise((done) => socket.once('connect', done).io.engine.close())")
+    expect(app.page.get_by_role("checkbox", name="The players' map")).to_be_checked()
     app.reload()
     expect(app.page.locator(".map image")).to_have_attribute("href", picture)
     expect(app.page.locator(".map rect")).to_have_count(0)

@@ -72,7 +72,7 @@ def test_the_chart_the_tuner_and_the_totals_name_their_tables(visit, expect, wri
     expect(app.page.locator(".totals")).to_contain_text(f"In 100 rollsrolls with itquantitygrunt{grunts}{grunts}")
     expect(app.page.locator(".log")).to_contain_text("The last 20 of 100 rolls")
 
-    app.click("Item", "tab")
+    app.click("Study", "tab")
     app.type(0, "weight", "-1")
     expect(app.page.locator(".mistakes")).to_contain_text("negative")
     app.choose("camp")

@@ -138,3 +138,44 @@ def test_a_sheet_is_written_back(visit, expect, write):
     app.click("Write back")
     expect(app.page.get_by_role("alert").filter(has_text="cannot be written back")).to_be_visible()
     assert [each.name for each in path.parent.iterdir()] == ["chest.csv"]
+
+
+def test_pastes_deletions_and_save_as_leave_other_things_alone(visit, expect, write):
+    common = write(
+        shared := "[tables.gems.entries]\nruby = 1\n# dull\nopal = 1\n\n# The end\n[tables.dust]\nentries = ['ash']\n",
+        "common.toml",
+    )
+    file = write(
+        text := "include: [common.toml]\n"
+        + CHEST.replace("      bow", "      # long\n      bow")
+        + "  bag: {entries: [{table: gems}]}\n"
+    )
+    app = visit(file)
+    app.cell(0, "weight").click()
+    app.paste("\n\n7\n")
+    expect(app.cell(2, "weight")).to_have_text("7")
+    app.cell(1, "name").click()
+    app.paste("elf\nfly\n")
+    expect(app.names()).to_have_text(["axe", "elf", "fly"])
+    app.click("Delete entry")
+    expect(app.names()).to_have_text(["axe", "fly"])
+    app.choose("gems")
+    app.cell(1, "name").click()
+    app.click("Delete entry")
+    app.click("Rename the table")
+    app.answer("Name", "jewels", "Rename")
+    app.click("Save as")
+    app.answer("File name", "hard.yaml", "Save")
+    assert lw.load(hard := file.with_name("hard.yaml")).odds("bag")["ruby"].chance == 1
+    assert "# long" not in hard.read_text()
+    assert "# dull" not in (copy := file.with_name("common.hard.toml").read_text())
+    assert "# The end" in copy
+    app.click("Save as")
+    app.answer("File name", "flat.json", "Save")
+    app.type(0, "weight", "2")
+    app.save()
+    assert (file.read_text(), common.read_text(), file.with_name("common.hard.toml").read_text()) == (
+        text,
+        shared,
+        copy,
+    )

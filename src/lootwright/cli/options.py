@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import wraps
 from typing import Any
 
 import click
@@ -86,16 +86,25 @@ set_option = click.option(
 )
 
 
-def with_loader(command: Command) -> Command:
-    """Adds the reader options. The command gets `load`, which takes a file's name."""
+def with_reader_options(command: Command) -> Command:
+    """The command gets those that were given as `reader_options`."""
 
     @wraps(command)
     def run(**options: Any) -> Any:
         given = {name: value for name in READER_OPTIONS if (value := options.pop(name)) not in (None, ())}
-        explains = click.get_current_context().command.name in _EXPLAINING
-        return command(load=partial(_load, given, explains), **options)
+        return command(reader_options=given, **options)
 
     return _decorated(run, *READER_OPTIONS.values())
+
+
+def with_loader(command: Command) -> Command:
+    """Adds the reader options. The command gets `load`, which takes a file's name."""
+
+    @wraps(command)
+    def run(reader_options: dict[str, Any], **options: Any) -> Any:
+        return command(load=lambda file: note_reading(load(file, **reader_options), file), **options)
+
+    return with_reader_options(run)
 
 
 def with_deck(command: Command) -> Command:
@@ -199,8 +208,9 @@ def _read_mix(given: tuple[str, ...]) -> dict[str, int]:
     return mix
 
 
-def _load(options: dict[str, Any], explains: bool, file: str) -> Deck:
-    deck = load(file, **options)
+def note_reading(deck: Deck, file: str) -> Deck:
+    """Tells what the readers guessed, and what they could not read."""
+    explains = click.get_current_context().command.name in _EXPLAINING
     for source in deck.sources:
         if source.remarks:
             output.note(f"{source.name}: {' '.join(source.remarks)}")

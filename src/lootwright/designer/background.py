@@ -2,23 +2,23 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
 
-from lootwright.errors import DeckError, UsageError
-from lootwright.tables import Deck
-from lootwright.tables.graph import reachable
+from lootwright.errors import UsageError
 
 Result = TypeVar("Result")
-_PATIENCE = 0.4  # seconds that unwanted work may go on, since stopping it costs a new process
 
 
 class Lane:
-    """One calculation at a time. Asking for another gives up the last, whose caller is cancelled."""
+    """One calculation at a time. Asking for another gives up the last, whose caller is cancelled.
 
-    def __init__(self) -> None:
+    Unwanted work may go on for `patience` seconds, since stopping it costs a new process.
+    """
+
+    def __init__(self, patience: float = 0.4) -> None:
+        self._patience = patience
         self._work: asyncio.Future[Any] | None = None
         self._caller: asyncio.Task[Any] | None = None
 
@@ -27,7 +27,7 @@ class Lane:
         self._caller = me = asyncio.current_task()
         try:
             if self._work is not None and not self._work.done():
-                await asyncio.wait([self._work], timeout=_PATIENCE)
+                await asyncio.wait([self._work], timeout=self._patience)
                 self._work.cancel()
             self._work = work = asyncio.ensure_future(in_background(function, *arguments))
             work.add_done_callback(lambda _: work.cancelled() or work.exception())  # its caller may be gone
@@ -52,15 +52,3 @@ async def in_background(function: Callable[..., Result], *arguments: Any) -> Res
         return await to_process.run_sync(function, *arguments, cancellable=True, limiter=CapacityLimiter(1))
     except BrokenWorkerProcess:
         raise UsageError("the calculation was stopped, perhaps for lack of memory", "Ask for less at once.") from None
-
-
-@lru_cache(maxsize=8)
-def part_of(deck: Deck, table: str) -> Deck:
-    """Only what a table reaches, which is quick to send; or the whole deck, if the part cannot stand alone."""
-    names = reachable([table], deck.children)
-    if len(names) * 2 > len(deck.tables):
-        return deck
-    try:
-        return Deck({name: deck.tables[name] for name in names}, deck.inputs)
-    except DeckError:
-        return deck

@@ -39,11 +39,11 @@ def pair_entries(old: Sequence[Entry], new: Sequence[Entry]) -> list[Pair]:
     return [Pair(was.get(at), at not in was or old_keys[was[at]][1] != new_keys[at][1]) for at in range(len(new))]
 
 
-def item_changes(saved: Deck, deck: Deck, top: str) -> ItemChanges:
+def item_changes(saved: Deck, deck: Deck, *tops: str) -> ItemChanges:
     former: dict[str, str] = {}
     edited: set[str] = set()
     edited_tables: list[str] = []
-    for name in reachable([top], deck.children):
+    for name in reachable(tops, deck.children):
         if (old_name := former_table(saved, deck, name)) is None:
             continue
         old, table = saved.tables[old_name], deck.tables[name]

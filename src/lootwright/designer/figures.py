@@ -1,38 +1,17 @@
 """The library's odds, gathered as plain values that a worker process can send back."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lootwright import limits
 from lootwright.designer.comparison import ItemChanges, Pair, item_changes, pair_entries
-from lootwright.errors import DeckError, LootwrightError, RollError, UsageError
-from lootwright.odds import Estimate, Odds, Route, entry_odds, odds
-from lootwright.tables import Deck
+from lootwright.designer.question import Question, name_of
+from lootwright.errors import LootwrightError, UsageError
+from lootwright.odds import Odds, Route, entry_odds
 
 _FLOW_ITEMS, _FLOW_DEPTH, _FLOW_NAMED = 200, 6, 7
 _ROUTES = 12
-_QUICK_STATES = 20_000
-_BARS = 40
-_CURVE_POINTS = 60
-
-
-class Question(NamedTuple):
-    deck: Deck
-    table: str
-    inputs: Mapping[str, Any]
-    rolls: int = 1
-    max_states: int = limits.ODDS_STATES
-
-    @property
-    def quick(self) -> "Question":
-        """The same, but estimated if exact figures would keep the user waiting."""
-        return self._replace(max_states=_QUICK_STATES)
-
-    def odds(self) -> Odds:
-        return odds(self.deck, self.table, rolls=self.rolls, inputs=self.inputs, max_states=self.max_states)
 
 
 class Summary(NamedTuple):
@@ -68,28 +47,6 @@ class Flow(NamedTuple):
     items_left_out: int
 
 
-class ItemFigures(NamedTuple):
-    chance: float
-    mean: float
-    routes: list[tuple[str, float]]  # the last may stand for all that are not listed
-    why_no_routes: str
-    quantities: list[tuple[str, float]]
-
-
-class Waiting(NamedTuple):
-    mean: float
-    marks: dict[str, int | None]
-    curve: list[tuple[int, float]]
-    long_run: float | None
-
-
-def is_exact(answer: object) -> bool:
-    """Whether a larger budget could not improve on it."""
-    if isinstance(answer, ItemFigures) and answer.why_no_routes:
-        return False
-    return all(map(is_exact, answer)) if isinstance(answer, tuple | list) else not isinstance(answer, Estimate)
-
-
 def overview(
     top: Question,
     saved_top: Question | None,
@@ -107,9 +64,9 @@ def overview(
             found = found._replace(saved=found.now)
         elif saved_top:
             saved = (last and last.saved) or _summary(saved_top)
-            found = found._replace(saved=saved, items=item_changes(saved_top.deck, top.deck, top.table))
+            found = found._replace(saved=saved, items=item_changes(saved_top.deck, top.deck, *top.mix))
         if own and saved_own and saved_own != own:
-            pairs = pair_entries(*[it.deck.tables[it.table].entries for it in (saved_own, own)])
+            pairs = pair_entries(*[it.deck.tables[name_of(it.top)].entries for it in (saved_own, own)])
             found = found._replace(
                 saved_entries=(last and last.saved_entries) or _entry_chances(saved_own), pairs=pairs
             )
@@ -127,12 +84,12 @@ def flow(question: Question) -> Flow:
     if found.method != "exact":
         raise UsageError("there is no flow chart, since these odds are estimated", "Choose a table further down.")
     every = [name for name in found if not (name in tables and tables[name].slots)]
-    items, rest = every[:_FLOW_ITEMS], [FlowNode("table", question.table), FlowNode("rest", "other paths", 1)]
+    items, rest = every[:_FLOW_ITEMS], [FlowNode("table", found.table), FlowNode("rest", "other paths", 1)]
     named = set(items if len(items) <= 2 * _FLOW_NAMED else items[:_FLOW_NAMED])
     links: dict[tuple[FlowNode, FlowNode], float] = defaultdict(float)
     lesser: dict[FlowNode, set[str]] = defaultdict(set)
     for item in items:
-        for route, share in _routes(found, item):
+        for route, share in largest_routes(found, item):
             # Told apart by depth, a table that reaches itself makes no circle.
             steps = route.steps[:_FLOW_DEPTH] if route else ()
             nodes = [FlowNode("table", step.table, depth) for depth, step in enumerate(steps)] if route else [*rest]
@@ -148,42 +105,11 @@ def flow(question: Question) -> Flow:
     return Flow({link: width for link, width in links.items() if width}, more, chances, len(every) - len(items))
 
 
-def item_figures(question: Question, item: str) -> ItemFigures:
-    found = question.odds()
-    amount, routes, why = found[item], [], found.reason
-    try:
-        routes = [] if why else [(str(route or "all other paths"), share) for route, share in _routes(found, item)]
-    except UsageError:
-        why = "there are too many"
-    return ItemFigures(amount.chance, amount.mean, routes, why, _bars(amount.distribution))
+def long_runs(question: Question) -> list[tuple[str, float]]:
+    return list(question.odds().long_runs().items())
 
 
-def waiting(question: Question, item: str) -> Waiting:
-    found = question._replace(rolls=1).odds()
-    wait = found.until(item)
-    last = max(wait.p99 or 2 * (wait.p90 or wait.median or 50), 4)
-    rolls = sorted({round(last * point / _CURVE_POINTS) for point in range(_CURVE_POINTS + 1)})
-    marks = {"half": wait.median, "90%": wait.p90, "99%": wait.p99}
-    long_run = found.long_run(item) if found.changes_over_time else None
-    return Waiting(wait.mean, marks, [(count, wait.chance_by(count)) for count in rolls], long_run)
-
-
-def curve(question: Question, item: str, name: str, low: float, high: float) -> list[tuple[float, float, float]]:
-    """The item's chance and mean over a range of one input; at whole numbers, unless the range is small."""
-    values = [round(low + (high - low) * point / _CURVE_POINTS, 9) for point in range(_CURVE_POINTS + 1)]
-    if high - low > 1 and low == int(low):
-        values = sorted({round(value) for value in values})
-    points = []
-    for value in values:
-        with suppress(RollError, DeckError):  # such as a division by zero, at one end of the range
-            amount = question._replace(inputs={**question.inputs, name: value}).odds()[item]
-            points.append((value, amount.chance, amount.mean))
-            if amount.method != "exact":  # or every point would spend its whole budget, only to be estimated
-                question = question.quick
-    return points
-
-
-def _routes(found: Odds, item: str) -> list[tuple[Route | None, float]]:
+def largest_routes(found: Odds, item: str) -> list[tuple[Route | None, float]]:
     """The largest, each with its share; then None, with the share of all the others."""
     routes = found.paths(item, _ROUTES + 1)
     listed: list[tuple[Route | None, float]] = [(route, route.share) for route in routes[:_ROUTES]]
@@ -201,21 +127,5 @@ def _summary(question: Question) -> Summary:
 def _entry_chances(question: Question | None) -> list[float]:
     if question is None:
         return []
-    amounts = entry_odds(question.deck, question.table, question.inputs, max_states=question.max_states)
+    amounts = entry_odds(question.deck, name_of(question.top), question.inputs, max_states=question.max_states)
     return [amount.chance for amount in amounts]
-
-
-def _bars(distribution: dict[int, float]) -> list[tuple[str, float]]:
-    """Many quantities are put in ranges of one width. A tail too thin to see is left off."""
-    some = {quantity: chance for quantity, chance in distribution.items() if quantity}
-    least = max(some.values(), default=0) / 10_000
-    seen = [quantity for quantity, chance in some.items() if chance > least]
-    if len(seen) <= _BARS:
-        return [(str(quantity), some[quantity]) for quantity in seen]
-    low, high = min(seen), max(seen)
-    width = (high - low) // _BARS + 1
-    bars = dict.fromkeys(range(low, high + 1, width), 0.0)
-    for quantity, chance in some.items():
-        if (start := quantity - (quantity - low) % width) in bars:
-            bars[start] += chance
-    return [(f"{start}–{start + width - 1}", chance) for start, chance in bars.items()]

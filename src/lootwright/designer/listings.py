@@ -5,8 +5,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from lootwright.designer import renaming
 from lootwright.designer.cells import cell_text, cell_value, hints
-from lootwright.designer.reading import Change, Reading, file_of, told
-from lootwright.errors import UsageError
+from lootwright.designer.reading import Change, Reading, file_of, problems_at, told
+from lootwright.errors import Problem, UsageError
 from lootwright.formats.document import long_entries, written_table
 from lootwright.formats.editing import EditedFile
 from lootwright.formats.editing.text import value_at
@@ -46,10 +46,10 @@ class Listing:
     def cells(self, row: Row) -> dict[str, str]:
         return {key: cell_text(key, value) for key, value in row.values.items() if key in self.columns}
 
-    def mistakes(self, row: Row) -> dict[str, str]:
-        """By column. One that belongs to no column goes to the first."""
+    def mistakes(self, row: Row, problems: Iterable[Problem] | None = None) -> dict[str, str]:
+        """By column: the reading's own, or these. One that belongs to no column goes to the first."""
         found: dict[str, str] = {}
-        for problem in self.reading.problems_at(row.file, row.path):
+        for problem in problems_at(self.reading.problems if problems is None else problems, row.file, row.path):
             key = self._column_of(problem.path[len(row.path) :])
             found.setdefault(key if key in self.columns else self.first_column, told(problem))
         return found

@@ -1,11 +1,13 @@
 """What a set of texts amounts to: documents, and a deck or its mistakes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path as FilePath
 from typing import Any
 
+from lootwright.designer.advice import for_page
+from lootwright.designer.naming import namespace_of
 from lootwright.errors import DeckError, LootwrightError, Place, Problem, UsageError
 from lootwright.files import read_text
 from lootwright.formats.deck_files import STARTER, read_deck
@@ -101,8 +103,14 @@ class Reading:
         found = value_at(self.documents.get(file or ""), path, None)
         return found if isinstance(found, dict) else {}
 
-    def problems_at(self, file: str | None, path: Path) -> Iterator[Problem]:
-        return (each for each in self.problems if each.place.file == file and each.path[: len(path)] == path)
+    @cached_property
+    def namespaces(self) -> tuple[str, str]:
+        """What the page leaves off the names of tables, and of items."""
+        return namespace_of(self.homes), namespace_of(self.last_deck.item_names if self.last_deck else ())
+
+    def is_decimal(self, name: str) -> bool:
+        """Whether an input's default is written with a point, as 1.0 is."""
+        return any("." in str(self.map_at(file, ("inputs",)).get(name)) for file in self.documents)
 
 
 class NeedsConsent(UsageError):
@@ -123,6 +131,10 @@ class Change(dict[str, EditedFile]):
         return self[file]
 
 
+def problems_at(problems: Iterable[Problem], file: str | None, path: Path) -> Iterator[Problem]:
+    return (each for each in problems if each.place.file == file and each.path[: len(path)] == path)
+
+
 def file_of(origin: Origin) -> str | None:
     return origin.source.name if origin.source else None
 
@@ -131,4 +143,4 @@ def told(problem: Problem) -> str:
     """A mistake in words, for where its table is already plain."""
     prefix = f'table "{problem.path[1]}": ' if len(problem.path) > 1 else ""
     cause = problem.cause.removeprefix(prefix)
-    return f"{cause[:1].upper()}{cause[1:]}. {problem.fix}".strip()
+    return f"{cause[:1].upper()}{cause[1:]}. {for_page(problem.fix)}".strip()

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from lootwright.designer.cells import cell_text
-from lootwright.tables import Deck, Drop
-from lootwright.tables.drop import quantities_in
+from lootwright.designer.question import Question, name_of
+from lootwright.tables import Drop
+from lootwright.tables.drop import quantities_in, with_parts
 
+_SAMPLES = 3
 _ROLLS_SHOWN = 20
 _DROPS_SHOWN = 40  # of one roll
 
@@ -16,6 +18,7 @@ class Dropped(NamedTuple):
     text: str
     data: str
     why: list[str]
+    parts: tuple[str, ...] = ()  # of a card: each that has data
 
 
 class Rolled(NamedTuple):
@@ -47,21 +50,21 @@ class Trial(NamedTuple):
 
 
 def try_rolls(
-    deck: Deck,
-    table: str,
-    inputs: Mapping[str, Any],
+    question: Question,
     seed: str,
     saved: dict[str, Any] | None,
     log: Log,
     count: int,
     event: str | None = None,
 ) -> Trial:
+    deck = question.deck
     dealer = deck.dealer(seed) if saved is None else deck.dealer(saved=saved)
     if event is not None:
         dealer.refill(event)
     totals, recent = dict(log.totals), deque[list[Drop]](maxlen=_ROLLS_SHOWN)
     for _ in range(count):
-        recent.append(drops := dealer.explain(table, **inputs))
+        tables = (table for table, times in question.mix.items() for _ in range(times))
+        recent.append(drops := [drop for table in tables for drop in dealer.explain(table, **question.inputs)])
         for name, quantity in quantities_in(drops).items():
             rolls, total = totals.get(name, (0, 0))
             totals[name] = rolls + 1, total + quantity
@@ -74,8 +77,20 @@ def try_rolls(
     return Trial(dealer.save(), Log(log.rolls + count, last[-_ROLLS_SHOWN:], totals), counters)
 
 
+def sample(question: Question, seed: int) -> list[str]:
+    """A few rolls, in words. Each is a new dealer's, so that an edit of a text keeps its parts."""
+    dealers = (question.deck.dealer(f"{seed}/{at}") for at in range(_SAMPLES))
+    rolls = (dealer.roll(name_of(question.top), **question.inputs) for dealer in dealers)
+    return [f"{', '.join(map(str, drops[:_DROPS_SHOWN])) or 'nothing':.600}" for drops in rolls]
+
+
 def describe(drop: Drop) -> Dropped:
     why = [str(step) for step in drop.path]
     for slot, parts in drop.parts.items():
         why += [f"{slot} ← {part.path[-1]}" for part in parts if part.path]
-    return Dropped(str(drop), "" if drop.data == {} else cell_text("data", drop.data), why)
+    told = [f"{slot}: {part.name} ({_data(part)})" for slot, part in with_parts([drop]) if slot and part.data != {}]
+    return Dropped(str(drop), _data(drop), why, tuple(told))
+
+
+def _data(drop: Drop) -> str:
+    return "" if drop.data == {} else cell_text("data", drop.data)

@@ -1,10 +1,11 @@
 """A deck that is open for editing: its files, the unsaved work on them, and the steps back."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from lootwright.balance.amending import Written, can_write_back, write_back
 from lootwright.designer.copying import copies
@@ -19,6 +20,8 @@ from lootwright.formats.addresses import is_url, shown_name
 from lootwright.formats.comparing import first_difference
 from lootwright.formats.deck_writer import deck_text
 from lootwright.formats.harvest import Harvest
+from lootwright.formats.loading import load_included
+from lootwright.formats.options import reader_options
 from lootwright.formats.registry import GENRE_PREFIX, SYNTAXES
 from lootwright.tables import Deck
 
@@ -29,9 +32,10 @@ class Workspace:
     A file of another format becomes a new YAML deck, which has no file until it is saved.
     """
 
-    def __init__(self, source: str, load_source: Callable[[str], Deck] = load) -> None:
+    def __init__(self, source: str, options: Mapping[str, Any] = {}) -> None:
+        self.options = options  # for the readers of other formats
         self.imported_from: str | None = None
-        self.left_out: list[str] = []
+        self.original: Deck | None = None  # what its reader made of such a file
         self.imported: Deck | None = None  # if its own file can take new weights, chances and quantities
         self.is_written_back = False
         self.history = History()
@@ -47,8 +51,8 @@ class Workspace:
             file = DiskFile.read(self.name) if os.path.lexists(self.name) else empty
             self._texts[self.name] = file.text or empty.text
         else:
-            deck = load_source(source)
-            self.imported_from, self.left_out = shown_name(source), list(deck.unreadable)
+            deck = load(source, **options)
+            self.imported_from, self.original = shown_name(source), deck
             self.imported = deck if can_write_back(deck) else None
             self.name = _free_name(source)
             file = DiskFile(self.name)
@@ -78,6 +82,11 @@ class Workspace:
         """The work that is nowhere on disk. The deck's own file is "", since an import's name is not settled."""
         pairs = {"" if name == self.name else name: (self._base(name), self._texts[name]) for name in self.unsaved}
         return {name: (base, text) for name, (base, text) in pairs.items() if base != text}
+
+    @property
+    def as_read(self) -> Deck | None:
+        """The deck that has the readers' remarks, and the tables that they gave up on."""
+        return self.original if self.imported_from else self.reading.last_deck
 
     def shown(self, file: str) -> str:
         """A file's name, from the deck's folder."""
@@ -260,7 +269,7 @@ class Workspace:
 
     def _load_other(self, name: str) -> Deck:
         if name not in self._others:
-            self._others[name] = _stamp(name), load(name)
+            self._others[name] = _stamp(name), load_included(name, reader_options(self.options))
         return self._others[name][1]
 
 

@@ -20,6 +20,15 @@ Visits = dict[Node, Number]  # how often each node is reached, on average
 _ARRIVED = None
 
 
+class EntryStep(Step):
+    """A step that knows its entry's place in the table, which tells entries of one name apart."""
+
+    position: int
+
+    def __repr__(self) -> str:
+        return repr(Step(*self))
+
+
 def routes(question: Question, key: Hashable, most: int, fractions: bool) -> list[Route[Number]]:
     """A route's beginning carries at least as much as the route, so the best beginning is followed first."""
     budget = question.budget()
@@ -78,7 +87,7 @@ def _step(label: Any) -> Step:
         card, slot = label
         return Step(card.name, dict(card.slots)[slot].name, f"slot {slot}")
     source = label.source
-    if source.chance is not None:
-        return Step(label.owner.name, label.name, f"chance {source.chance.text}")
-    is_certain = source.always or label.owner.takes_first
-    return Step(label.owner.name, label.name, "always" if is_certain else f"weight {source.weight.text}")
+    how = "always" if source.always or label.owner.takes_first else f"weight {source.weight.text}"
+    step = EntryStep(label.owner.name, label.name, how if source.chance is None else f"chance {source.chance.text}")
+    step.position = label.index
+    return step

@@ -141,7 +141,7 @@ def _find_entry(
             known = [each.id or each.name for each in entries.values()]
             raise UsageError(f'table "{tables[0]}" has no entry "{wanted}"', did_you_mean(wanted, known, "entries"))
     else:
-        found = [key for key, each in entries.items() if _gives(each, subject)]
+        found = [key for key, each in entries.items() if gives(each, subject)]
         if within is not None or not any(_is_contested(deck, key[0], entries[key]) for key in found):
             found = _nearest_above(deck, tops, subject, entries) or found
     if not found:
@@ -154,9 +154,9 @@ def _find_entry(
     return found[0]
 
 
-def _gives(entry: Entry, subject: Subject | Compound) -> bool:
+def gives(entry: Entry, subject: Subject | Compound) -> bool:
     if isinstance(subject, Compound):
-        return any(_gives(entry, each) for each in subject.members)
+        return any(gives(entry, each) for each in subject.members)
     if subject.kind == "data":
         return has_own(entry, subject.name)
     return subject.name in entry.tags if subject.kind == "tag" else not entry.nothing and entry.name == subject.name
@@ -180,7 +180,7 @@ def _nearest_above(
         for each in deck.tables[name].entries:
             for child in each.tables:
                 users.setdefault(child, []).append((name, each))
-            if _gives(each, subject):
+            if gives(each, subject):
                 level.append((name, each))
     while level:
         useful = {each for name, each in level if each is not None and _is_contested(deck, name, each)}

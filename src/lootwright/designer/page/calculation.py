@@ -6,8 +6,8 @@ from typing import Any
 
 from nicegui import ui
 
-from lootwright.designer.figures import is_exact
 from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.question import is_exact
 from lootwright.errors import LootwrightError
 
 _DIM_AFTER = 0.3  # seconds; a quick answer comes with no flicker
@@ -27,13 +27,14 @@ class Calculation:
         self._subject: object = None
         self._dimming: asyncio.TimerHandle | None = None
 
-    def is_about(self, *subject: object) -> None:
-        """What the heading over the frames says."""
-        if subject != self._subject:
+    def is_about(self, *subject: object) -> bool:
+        """What the heading over the frames says. Gives whether that is new."""
+        if is_new := subject != self._subject:
             self._subject, self.asked = subject, None
             self.lane.disown()
             self.error.text = ""
             self._mark(add="blank")
+        return is_new
 
     async def update(
         self, show: Callable[[Any], object], work: Callable[..., object], *arguments: Any, roughly_first: bool = False

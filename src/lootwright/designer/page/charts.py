@@ -18,11 +18,12 @@ _TOOLTIP = {
 _LINES = {"lineStyle": {"color": "#8884"}}
 _PERCENT_AXIS = {
     "type": "value",
-    "splitNumber": 4,
+    "splitNumber": 5,
     ":max": "({ max }) => (max > 0.8 ? 1 : null)",
     "splitLine": _LINES,
     "axisLabel": {":formatter": "(value) => +(100 * value).toPrecision(3) + '%'"},
 }
+_NUMBER_AXIS = _PERCENT_AXIS | {":max": "() => null", "axisLabel": {":formatter": "(value) => value.toLocaleString()"}}
 
 
 def chart() -> ui.echart:
@@ -39,11 +40,12 @@ def bars(chances: list[tuple[str, float]]) -> dict[str, Any]:
     return _plot({"type": "category", "data": [label for label, _ in chances]}, series)
 
 
-def line(points: list[tuple[float, float, str]]) -> dict[str, Any]:
-    """Each point has a chance, and its tooltip."""
+def line(points: list[tuple[float, float, str]], are_chances: bool = True) -> dict[str, Any]:
+    """Each point has its tooltip."""
     data = [{"value": [float(x), float(chance)], "tip": tip} for x, chance, tip in points]
     series = {"type": "line", "data": data, "color": _TEAL, "showSymbol": False, "areaStyle": {"opacity": 0.12}}
-    return _plot({"type": "value", "min": "dataMin", "max": "dataMax", "splitLine": {"show": False}}, series)
+    plot = _plot({"type": "value", "min": "dataMin", "max": "dataMax", "splitLine": {"show": False}}, series)
+    return plot if are_chances else plot | {"yAxis": _NUMBER_AXIS}
 
 
 def _plot(across: dict[str, Any], series: dict[str, Any]) -> dict[str, Any]:

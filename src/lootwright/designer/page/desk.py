@@ -2,10 +2,10 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from lootwright.designer.drafts import Draft
 from lootwright.designer.page.view import View
@@ -48,9 +48,9 @@ class Desk:
         self._views[key] = deepcopy(self._views.get(last_key, self.last_view))
         return key, self._views[key]
 
-    def open(self, path: str) -> None:
+    def open(self, path: str, options: Mapping[str, Any]) -> None:
         """Another deck takes this one's place, and this one's unsaved work is dropped."""
-        workspace = Workspace(path)
+        workspace = Workspace(path, options)
         self._draft.keep({})
         self._take(workspace)
         self._views = {key: view.for_another_deck() for key, view in self._views.items()}

@@ -10,9 +10,10 @@ from lootwright import limits
 from lootwright.designer import maps
 from lootwright.designer.background import in_background
 from lootwright.designer.page.calculation import Calculation
-from lootwright.designer.page.inputs import InputControls, inputs_read
+from lootwright.designer.page.inputs import InputControls
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import MapWidget, box, button, icon_button, outlined, text
+from lootwright.designer.spans import inputs_read
 from lootwright.dungeon.steps.stocking import POOLS, ROOM_INPUTS
 from lootwright.errors import LootwrightError
 from lootwright.formats.deck_files import built_in_decks
@@ -139,11 +140,15 @@ class DungeonScreen:
                 text(f"Room {room.id}", "title")
                 text(room.role.replace("_", " "), "badge")
             text(room.facts, "muted")
+            with box("ways"):
+                for way in room.ways:
+                    text(way)
             for pool, dropped in room.contents:
                 with box("content"):
                     text(pool, "caption")
                     text(dropped.text, "name")
-                    text(dropped.data, "muted")
+                    for line in (dropped.data, *dropped.parts):
+                        text(line, "muted")
             if not room.contents:
                 text("It is empty.")
 
@@ -153,7 +158,7 @@ class DungeonScreen:
             return
         floor = None if self.controls["every floor"].value else self.controls["floor"].value or 0
         try:
-            name, data = await in_background(maps.export, request, extension, floor, self.is_for_players)
+            name, data, _ = await in_background(maps.export, request, extension, floor, self.is_for_players)
         except LootwrightError as error:
             self.tab.complain(error)
         else:

@@ -6,12 +6,13 @@ from lootwright.designer.cells import EXAMPLES, SWITCHES, cell_text, cell_value
 from lootwright.designer.listings import put, writable
 from lootwright.designer.page.tab import Edit, Tab
 from lootwright.designer.page.widgets import outlined
-from lootwright.designer.reading import Reading, told
+from lootwright.designer.reading import Reading, problems_at, told
 from lootwright.tables.origin import Path
 
 Target = tuple[str | None, Path]  # a file, and the key in it
 _CHOICES = {"mode": {"": "by weight", "first": "first"}, "on_repeat": {"": "pick another", "skip": "skip"}}
-_PLACEHOLDERS = {"picks": "1", "refill": "never", "max_drops": "no limit"}
+_CHOICES["scope"] = {"": "each dealer", "world": "the world"}
+_PLACEHOLDERS = {"picks": "1", "refill": "never", "max_drops": "no limit", "cooldown": "none"}
 _PLACEHOLDERS |= {key: f"e.g. {example}" for key, example in EXAMPLES.items()}
 
 
@@ -64,6 +65,8 @@ class Field:
             (target, since), self.typing = self.typing, None
             if (target, self.control.value) != (self.target, self.shown):
                 await self._commit(self.control.value or "", target, since)
+            else:
+                await self.tab.catch_up()  # the sample may be of what was typed and taken back
 
     async def _commit(self, text: str, target: Target | None = None, since: int | None = None) -> None:
         target = target or self.target
@@ -75,4 +78,4 @@ class Field:
 
 
 def _mistake(reading: Reading, target: Target) -> str:
-    return next(map(told, reading.problems_at(*target)), "")
+    return next(map(told, problems_at(reading.problems, *target)), "")

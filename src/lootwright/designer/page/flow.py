@@ -1,5 +1,7 @@
 """The flow chart, from the table whose odds are shown down to its items."""
 
+from collections.abc import Callable
+
 from nicegui.events import GenericEventArguments
 
 from lootwright.designer.figures import Flow, FlowNode, flow
@@ -22,6 +24,7 @@ class FlowChart:
             self.note = text("", "muted")
         self.calculation = Calculation(tab, error, self.widget, self.note)
         tab.follow(self._arrange)
+        tab.follow_later(self.refresh)
 
     async def refresh(self) -> None:
         if self.tab.view.flows:
@@ -31,18 +34,19 @@ class FlowChart:
         view = self.tab.view
         self.frame.set_visibility(bool(view.table))
         self.frame.classes(**{"remove" if view.flows else "add": "folded"})
-        self.caption.text = f"From {view.top} to its items"
+        self.caption.text = f"From {self.tab.short_top(view.top)} to its items"
         self.calculation.is_about(view.top)
 
     def _show(self, found: Flow) -> None:
         self.nodes = _in_order(found)
         self.note.text = f"The {found.items_left_out:,} rarest items are left out." if found.items_left_out else ""
         numbers = {node: number for number, node in enumerate(self.nodes)}
+        shorten: list[Callable[[str], str]] = [self.tab.short_top, self.tab.short_item]
         nodes = [
             {
                 "kind": node.kind,
                 "depth": node.depth,
-                "label": f"{found.more[node]} more" if node.kind == "more" else node.name,
+                "label": f"{found.more[node]} more" if node.kind == "more" else shorten[node.kind == "item"](node.name),
                 "figure": percent(found.chances[node.name]) if node.kind == "item" else "",
             }
             for node in self.nodes
@@ -53,7 +57,7 @@ class FlowChart:
     def _choose(self, event: GenericEventArguments) -> None:
         for kind, name, _ in self.nodes[event.args["index"] :][:1]:
             if kind == "item":
-                self.tab.look(item=name, panel="Item")
+                self.tab.study(name)
             elif name in self.tab.reading.homes:
                 self.tab.look(table=name)
 

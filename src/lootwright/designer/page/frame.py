@@ -9,10 +9,11 @@ from lootwright.designer.page.desk import Desk
 from lootwright.designer.page.dungeon import DungeonScreen
 from lootwright.designer.page.flow import FlowChart
 from lootwright.designer.page.header import Header
-from lootwright.designer.page.item import ItemPanel
-from lootwright.designer.page.notices import Banners, Mistakes
+from lootwright.designer.page.mistakes import Mistakes
+from lootwright.designer.page.notices import Banners
 from lootwright.designer.page.odds import OddsPanel
 from lootwright.designer.page.source import Source
+from lootwright.designer.page.study import StudyPanel
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.table_editor import DeckEditor, TableEditor
 from lootwright.designer.page.tree import Tree
@@ -36,16 +37,16 @@ def build_page(desk: Desk, last_key: str) -> None:
         Tree(tab)
         with box("middle"):
             editor = TableEditor(tab)
-            DeckEditor(tab)
-            flow = FlowChart(tab)
+            deck_editor = DeckEditor(tab)
+            FlowChart(tab)
         with box("right") as right:
             Controls(tab)
-            chooser = named_tabs(["Odds", "Item", "Try"], lambda name: tab.look(panel=name))
-            panels = {"Odds": OddsPanel(tab, editor.grid, flow).frame, "Item": ItemPanel(tab).frame}
+            chooser = named_tabs(["Odds", "Study", "Try"], lambda name: tab.look(panel=name))
+            panels = {"Odds": OddsPanel(tab, editor.grid).frame, "Study": StudyPanel(tab).frame}
             panels["Try"] = TryPanel(tab).frame
     source = Source(tab)
     screens = {"Tables": tables, "Source": source.frame, "Dungeon": DungeonScreen(tab).frame}
-    Mistakes(tab, source)
+    Mistakes(tab, source, [editor.grid, deck_editor.inputs, deck_editor.checks])
 
     def arrange() -> None:
         chooser.value = view.panel

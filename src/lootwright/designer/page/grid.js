@@ -6,6 +6,8 @@ ModuleRegistry.registerModules([AllCommunityModule]);
 
 const TYPING_PAUSE = 140;
 const SHADING_PAUSE = 100; // repainting two rows at the Enter that ends an edit would hold up its odds
+const PINNED_SHARE = 0.32; // of the grid's width, at most
+const SQUEEZED = { kind: 56, weight: 80, odds: 110 }; // in a narrow grid, so that the true chance is in sight
 const theme = themeQuartz.withParams({
   accentColor: "var(--accent)",
   backgroundColor: "var(--panel)",
@@ -45,8 +47,8 @@ export default {
       <div ref="grid" class="fill"></div>
       <div v-if="mistakeNow" class="cell-mistake" role="alert" :style="editing.below">{{ mistakeNow }}</div>
     </div>`,
-  props: ["subject", "columns", "rows", "blank", "odds", "mistake", "revision"],
-  data: () => ({ editing: null, typed: null, isExtending: false }),
+  props: ["subject", "columns", "rows", "blank", "odds", "mistake", "revision", "namespaces"],
+  data: () => ({ editing: null, typed: null, isExtending: false, room: 700 }),
   computed: {
     rowList() {
       return JSON.parse(this.rows ?? "[]");
@@ -95,6 +97,7 @@ export default {
       onCellEditingStopped: this.stopEditing,
       onCellFocused: this.selectFocused,
       onRowDragEnd: ({ node }) => this.move(node.data.index, node.rowIndex),
+      onGridSizeChanged: this.resize,
       onCellKeyDown: this.keyDown,
     });
     this.$refs.grid.addEventListener("input", this.type);
@@ -108,14 +111,21 @@ export default {
     send(event, details) {
       this.$emit(event, { subject: this.subject, since: Number(this.revision), ...details });
     },
+    resize({ clientWidth }) {
+      if (!clientWidth || Math.abs(clientWidth - this.room) < 30) return; // not for a scroll bar that comes or goes
+      this.room = clientWidth;
+      this.showColumns();
+    },
     showColumns() {
       const handle = { colId: "handle", rowDrag: ({ data }) => !data.locked && !data.isBlank, width: 30, pinned: "left" };
       const columns = [{ ...handle, minWidth: 30, resizable: false, suppressNavigable: true, cellClass: "handle" }];
       columns.push(...JSON.parse(this.columns ?? "[]").map(this.column));
       this.api.setGridOption("columnDefs", columns.map((each) => ({ sortable: false, ...each })));
     },
-    column({ key, title, hint, width, grows, options, isSwitch }) {
+    column({ key, title, hint, width, grows, options, isSwitch }, index) {
       const shared = { colId: key, headerName: title, headerTooltip: hint, minWidth: width, flex: grows ? 4 : 1 };
+      if (!index) Object.assign(shared, { pinned: "left", flex: 0, minWidth: 60, width: Math.min(width + 16, PINNED_SHARE * this.room) });
+      else if (this.room < 560 && key in SQUEEZED) shared.minWidth = Math.min(width, SQUEEZED[key]);
       if (key === "odds") {
         return { ...shared, valueGetter: ({ data }) => this.oddsList[data.index], cellRenderer: oddsCell, cellDataType: false };
       }
@@ -125,21 +135,28 @@ export default {
         editable: ({ data }) => !data.locked,
         valueGetter: ({ data }) => (isSwitch ? Boolean(data.cells[key]) : (data.cells[key] ?? "")),
         valueSetter: ({ data, newValue }) => this.commit(data, key, String(newValue || "")),
-        tooltipValueGetter: ({ data }) => data.mistakes[key] || data.note || data.cells[key],
+        tooltipValueGetter: ({ data }) => data.mistakes[key] || data.findings[key] || (!index && Object.values(data.findings)[0]) || data.note || data.cells[key],
         cellClassRules: {
           mistaken: ({ data }) => key in data.mistakes,
+          found: ({ data }) => key in data.findings,
+          flagged: ({ data }) => !index && Object.keys(data.findings).length > 0,
+          path: ({ data }) => !index && /^[\w:./#-]+\/[\w#]+$/.test(data.cells[key] ?? ""),
           "of-table": ({ data }) => key === "name" && data.cells.kind === "table",
           "of-nothing": ({ data }) => key === "name" && data.cells.kind === "nothing",
           unsaid: ({ data }) => !data.cells[key],
         },
-        valueFormatter: ({ data, value }) => value || (data.defaults[key] ?? ""),
+        valueFormatter: ({ data, value }) => (key === "name" && value ? this.short(value, data.cells.kind) : value) || (data.defaults[key] ?? ""),
         useValueFormatterForExport: false,
         ...(options && { cellEditor: "agSelectCellEditor", cellEditorParams: { values: options } }),
       };
     },
+    short(name, kind) {
+      const prefix = JSON.parse(this.namespaces)[kind === "table" ? 0 : 1];
+      return name.startsWith(prefix) ? name.slice(prefix.length) : name;
+    },
     showRows() {
       const prompt = JSON.parse(this.blank ?? "null");
-      const blank = () => ({ cells: {}, defaults: { [this.firstKey]: prompt }, mistakes: {}, isBlank: true });
+      const blank = () => ({ cells: {}, defaults: { [this.firstKey]: prompt }, mistakes: {}, findings: {}, isBlank: true });
       const last = Math.max(this.rowList.length, (this.editing?.index ?? -1) + 1); // Enter needs a row to go down to
       const rows = [...this.rowList, ...Array.from({ length: prompt ? last + 1 - this.rowList.length : 0 }, blank)].map((row, index) => {
         const [fresh, shown] = [{ ...row, cells: { ...row.cells }, index }, this.api.getRowNode(String(index))?.data];
@@ -164,7 +181,9 @@ export default {
       if (key === "table" || (key === "name" && (kind ?? data.cells.kind) === "table")) input?.setAttribute("list", "table-names");
       if (input && (input.value !== (data.cells[key] ?? "") || key in data.mistakes)) this.type({ target: input });
     },
-    stopEditing() {
+    stopEditing({ valueChanged }) {
+      clearTimeout(this.pause);
+      if (this.typed !== null && !valueChanged) this.$emit("cancel");
       if (!this.api.getEditingCells().length) this.editing = null;
     },
     type({ target }) {

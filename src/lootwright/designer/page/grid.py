@@ -13,14 +13,25 @@ from lootwright.designer.listings import KINDS, Entries, Listing
 from lootwright.designer.page.dialogs import ask_text
 from lootwright.designer.page.roles import ask_for_roles
 from lootwright.designer.page.tab import Edit, Tab
-from lootwright.designer.page.widgets import GridWidget, box, button
+from lootwright.designer.page.widgets import GridWidget, box, button, folding
 from lootwright.designer.pasting import paste, read_block
 from lootwright.designer.reading import Change, Reading
-from lootwright.errors import UsageError
+from lootwright.errors import Problem, UsageError
 
 _USUAL = ("name", "kind", "weight", "odds", "chance", "quantity")
-_WIDTHS = {"name": 150, "odds": 150, "when": 130, "tags": 100, "default": 120, "table": 120, "item": 120}
-_WIDTHS |= dict.fromkeys(("data", "values", "with", "limits"), 160)
+_WIDTHS = {
+    "name": 130,
+    "slot": 110,
+    "input": 130,
+    "kind": 62,
+    "odds": 132,
+    "when": 130,
+    "tags": 100,
+    "default": 120,
+    "table": 120,
+    "item": 120,
+}
+_WIDTHS |= dict.fromkeys(("data", "values", "with", "limits", "text", "event"), 160)
 _ODDS_HINT = "The chance that one roll of this table hits the entry, with every rule counted."
 
 
@@ -34,14 +45,19 @@ class Grid:
         self.listing: Listing | None = None
         self.wanted: set[str] = set()  # columns that no row uses yet
         self._buttons_for: object = None
+        self._findings: list[Problem] = []
         with box(f"listing {classes}"):
             self.buttons = box("buttons")
             self.widget = GridWidget()
         self.widget.on("edit", self._edit).on("typing", self._preview).on("move", self._move)
-        self.widget.on("remove", self._remove).on("rows", self._paste)
+        self.widget.on("remove", self._remove).on("rows", self._paste).on("cancel", tab.catch_up)
 
     def show(self, subject: str) -> None:
-        if subject == self.subject and self.listing and self.listing.reading is self.tab.reading:
+        checked, remarks = self.tab.findings
+        findings = [each.problem for each in remarks] if checked is self.tab.reading else []  # rows may have moved
+        is_same = self.listing and self.listing.reading is self.tab.reading and findings == self._findings
+        self._findings = findings
+        if subject == self.subject and is_same:
             self.widget.show(revision=self.tab.desk.revision)
             return
         if subject != self.subject:
@@ -52,13 +68,22 @@ class Grid:
         if isinstance(listing, Entries):
             used = {key for row in rows for key in (*row["cells"], *row["mistakes"])} | self.wanted
             keys = [*_USUAL, *[key for key in keys if key in used and key not in _USUAL]]
-        columns = [_column(key, listing.columns.get(key, _ODDS_HINT), rows) for key in keys]
+        columns = [
+            _column(key, listing.columns.get(key, _ODDS_HINT), rows, listing.reading.namespaces[1]) for key in keys
+        ]
         blank = listing.file and f"Add {'an' if listing.noun[0] in 'ei' else 'a'} {listing.noun}…"
+        self.widget.show(namespaces=self.tab.reading.namespaces)
         self.widget.show(subject=subject, columns=columns, rows=rows, blank=blank, revision=self.tab.desk.revision)
         if self._buttons_for != (kind := (type(listing), listing.file is None)):
             self._buttons_for = kind
             with self.buttons.clear():
                 self._build_buttons(listing)
+
+    def go_to(self, problem: Problem) -> None:
+        """To its cell, if it is in one of these rows."""
+        for index, row in enumerate(self.listing.rows if self.listing else ()):
+            for key in self.listing.mistakes(row, [problem]) if self.listing else ():
+                self.widget.run_method("focus", index, key)
 
     def _row(self, listing: Listing, index: int) -> dict[str, Any]:
         row = listing.rows[index]
@@ -70,6 +95,7 @@ class Grid:
             "cells": cells,
             "defaults": defaults,
             "mistakes": listing.mistakes(row),
+            "findings": listing.mistakes(row, self._findings),
             "locked": row.file is None,
             "note": row.base and f"From {self.tab.workspace.shown(row.base)}",
         }
@@ -84,15 +110,17 @@ class Grid:
             add = button(kind.capitalize(), "add", lambda kind=kind: self._add(kind))
             add.props["aria-label"] = f"Add {kind}" if kind != "table" else "Add table entry"
         if isinstance(listing, Entries):
-            button("Paste rows", "content_paste", self._ask_for_rows)
+            folding(button("Paste rows", "content_paste", self._ask_for_rows))
         ui.space()
         if isinstance(listing, Entries):
-            with button("Columns", "view_column", None), ui.menu().classes("column-menu"):
+            with folding(button("Columns", "view_column", None)), ui.menu().classes("column-menu"):
                 for key in (key for key in listing.columns if key not in _USUAL):
                     with ui.menu_item(on_click=lambda key=key: self._want(key)), ui.item_section():
                         ui.item_label(key)
                         ui.item_label(listing.columns[key]).props("caption")
-        button("Delete", "delete_outline", self._remove_selected).props["aria-label"] = f"Delete {listing.noun}"
+        folding(button("Delete", "delete_outline", self._remove_selected)).props["aria-label"] = (
+            f"Delete {listing.noun}"
+        )
 
     def _want(self, key: str) -> None:
         self.wanted.add(key)
@@ -201,14 +229,14 @@ def _key(event: Event) -> object:
     return event.sender.id, *[event.args[name] for name in ("subject", "index", "key", "text", "kind")]
 
 
-def _column(key: str, hint: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
-    longest = max((len(row["cells"].get(key, "")) for row in rows), default=0)
+def _column(key: str, hint: str, rows: list[dict[str, Any]], namespace: str) -> dict[str, Any]:
+    longest = max((len(row["cells"].get(key, "").removeprefix(namespace)) for row in rows), default=0)
     return {
         "key": key,
         "title": "true chance" if key == "odds" else key,
         "hint": hint,
         "width": max(_WIDTHS.get(key, 72), min(20 + 6.6 * longest, 240)),
-        "grows": key in ("name", "odds"),
+        "grows": key in ("odds", "text"),
         "options": KINDS if key == "kind" else None,
         "isSwitch": key in SWITCHES,
     }

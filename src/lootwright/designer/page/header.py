@@ -5,9 +5,12 @@ import os
 from nicegui import ui
 
 from lootwright.balance.amending import NotWhole
-from lootwright.designer.page.dialogs import ask, ask_text, choose_file, confirm
+from lootwright.designer.page.checker import Checker
+from lootwright.designer.page.dialogs import ask, ask_text, confirm
+from lootwright.designer.page.exporting import ask_to_export
+from lootwright.designer.page.opening import open_file
 from lootwright.designer.page.tab import Tab, in_words
-from lootwright.designer.page.widgets import box, button, icon_button, named_tabs, text
+from lootwright.designer.page.widgets import box, button, folding, icon_button, named_tabs, text
 from lootwright.errors import LootwrightError
 from lootwright.formats.harvest import some_of
 
@@ -24,11 +27,13 @@ class Header:
             ui.space()
             self.file = text("", "file")
             self.state = text("", "state").props("role=status")
+            Checker(tab)
             ui.space()
             self.undo = icon_button("Undo", "undo", self._undo)
             self.redo = icon_button("Redo", "redo", self._redo)
-            button("Open", "folder_open", self._open)
-            button("Save as", "save_as", lambda: save_as(tab))
+            folding(button("Open", "folder_open", lambda: open_file(tab)))
+            folding(button("Export", "download", lambda: ask_to_export(tab)))
+            folding(button("Save as", "save_as", lambda: save_as(tab)))
             self.save = button("Save", "save", None, main=True).on("click", js_handler="() => act('save')")
             icon_button("Light or dark", "contrast", None).on("click", js_handler="() => toggleDark()")
         for name, action in (("save", self._save), ("undo", self._undo), ("redo", self._redo)):
@@ -66,13 +71,6 @@ class Header:
             await save_as(self.tab)
         elif not workspace.unsaved or await _may_save(self.tab):
             await self.tab.do(workspace.save)
-
-    async def _open(self) -> None:
-        async with self.tab.desk.lock:
-            workspace, since = self.tab.workspace, self.tab.desk.revision
-        warning = f"The unsaved work in {', '.join(map(workspace.shown, workspace.unsaved))} would be lost."
-        if not workspace.unsaved or await confirm("Open another file?", warning, "Lose it"):
-            await choose_file(workspace.folder, lambda path: self.tab.do(lambda: self.tab.desk.open(path), since))
 
 
 async def save_as(tab: Tab) -> None:

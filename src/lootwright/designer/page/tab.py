@@ -3,22 +3,32 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from inspect import isawaitable
-from typing import Any
+from typing import Any, NamedTuple
 
 from nicegui import background_tasks, ui
 
-from lootwright.designer.background import Lane, part_of
-from lootwright.designer.figures import Question
+from lootwright.balance.checking.remarks import Remark
+from lootwright.designer.advice import for_page
+from lootwright.designer.background import Lane
 from lootwright.designer.page.desk import Desk
 from lootwright.designer.page.dialogs import confirm
 from lootwright.designer.page.view import View
+from lootwright.designer.question import Question, Top, mix_of, name_of, part_of, renamed
 from lootwright.designer.reading import Change, NeedsConsent, Reading
-from lootwright.errors import LootwrightError, UsageError
+from lootwright.designer.study import Topic
+from lootwright.errors import LootwrightError, Problem, UsageError
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
 from lootwright.tables.inputs import checked_inputs
 
 Edit = Callable[[Change], object]
+
+
+class Findings(NamedTuple):
+    """Of `check`, and the reading that they are about."""
+
+    reading: Reading | None
+    remarks: list[Remark]
 
 
 class Tab:
@@ -29,7 +39,10 @@ class Tab:
         self.view = view
         self.workspace = desk.workspace
         self.client = ui.context.client
+        self.findings = Findings(None, [])
+        self.on_preview: Callable[[Reading], Awaitable[None]] | None = None
         self._parts: list[Callable[[], Awaitable[None] | None]] = []
+        self._later_parts: list[Callable[[], Awaitable[None]]] = []
         self._lanes: list[Lane] = []
         self._previewed: tuple[object, Change] | None = None
         self._previews = 0
@@ -44,14 +57,32 @@ class Tab:
         """Calls it whenever the deck or the view may have changed."""
         self._parts.append(part)
 
-    def lane(self) -> Lane:
-        self._lanes.append(Lane())
+    def follow_later(self, part: Callable[[], Awaitable[None]]) -> None:
+        """The same, but in turn and once the odds are shown, so as not to compete with them."""
+        self._later_parts.append(part)
+
+    async def catch_up(self) -> None:
+        for part in self._later_parts:
+            await part()
+
+    def lane(self, **settings: float) -> Lane:
+        self._lanes.append(Lane(**settings))
         return self._lanes[-1]
 
     def look(self, **changes: Any) -> None:
         vars(self.view).update(changes)
         self.desk.last_view = self.view
         self.refresh()
+
+    def study(self, item: str) -> None:
+        self.look(topic=Topic("item", item), panel="Study", shows_tree=False)
+
+    def short_top(self, top: Top | None) -> str:
+        prefix = self.reading.namespaces[0]
+        return name_of(top and renamed(top, {name: name.removeprefix(prefix) for name in mix_of(top)}))
+
+    def short_item(self, name: str) -> str:
+        return name.removeprefix(self.reading.namespaces[1])
 
     def refresh(self) -> None:
         if self.workspace is not self.desk.workspace:
@@ -63,11 +94,11 @@ class Tab:
                 if isawaitable(work := part()):
                     background_tasks.create(work)
 
-    def question(self, deck: Deck | None, table: str | None) -> Question | None:
-        """What the controls ask of a table, if this deck has it."""
-        if deck is None or table is None or table not in deck.tables:
+    def question(self, deck: Deck | None, top: Top | None) -> Question | None:
+        """What the controls ask of a table or a mix, if this deck has it."""
+        if deck is None or not top or not all(name in deck.tables for name in mix_of(top)):
             return None
-        return Question(part_of(deck, table), table, self.inputs_for(deck), self.view.rolls)
+        return Question(part_of(deck, *mix_of(top)), top, self.inputs_for(deck), self.view.rolls)
 
     def inputs_for(self, deck: Deck) -> dict[str, Any]:
         """Those of the controls' values that this deck takes."""
@@ -115,15 +146,17 @@ class Tab:
     async def preview(self, edit: Edit, key: object, mistake: Callable[[Reading], str]) -> str | None:
         """What would be wrong with an edit: "" for nothing. None if a later preview has taken its place."""
 
-        def work() -> str:
-            try:
-                return mistake(self.workspace.preview(self._change(edit, key)))
-            except LootwrightError as error:
-                return in_words(error)
-
         self._previews = turn = self._previews + 1
         async with self.desk.lock:
-            return await asyncio.to_thread(work) if turn == self._previews else None
+            if turn != self._previews:
+                return None
+            try:
+                reading = await asyncio.to_thread(lambda: self.workspace.preview(self._change(edit, key)))
+            except LootwrightError as error:
+                return in_words(error)
+        if self.on_preview:
+            background_tasks.create(self.on_preview(reading))
+        return mistake(reading)
 
     def _change(self, edit: Edit, key: object, is_agreed: bool = False) -> Change:
         last = self._previewed
@@ -144,7 +177,8 @@ class Tab:
         if view.table is not None and view.table not in reading.homes:
             tops = (name for name, users in reading.users.items() if not users)
             view.table = next(tops, next(iter(reading.homes), ""))
-        if not (view.top in reading.homes and view.table in (None, *reachable([view.top or ""], reading.children))):
+        mix = mix_of(view.top)
+        if not (mix and mix.keys() <= reading.homes.keys() and view.table in (None, *reachable(mix, reading.children))):
             view.top = view.table or None
 
     def _close(self) -> None:
@@ -153,8 +187,8 @@ class Tab:
             lane.stop()
 
 
-def in_words(error: LootwrightError) -> str:
+def in_words(error: LootwrightError | Problem) -> str:
     """Its cause and fix, as sentences."""
-    cause, fix = error.cause, error.fix
+    cause, fix = error.cause, for_page(error.fix)
     is_a_file = "." in cause.partition(" ")[0]
     return f"{cause if is_a_file else cause[:1].upper() + cause[1:]}. {fix}".strip()

@@ -7,9 +7,11 @@ from lootwright.designer.listings import Checks, Inputs, Slots, listing_of, writ
 from lootwright.designer.page.dialogs import ask_text, confirm
 from lootwright.designer.page.fields import Field
 from lootwright.designer.page.grid import Grid
+from lootwright.designer.page.sample import Sample
 from lootwright.designer.page.tab import Tab
-from lootwright.designer.page.tree import ask_for_table
+from lootwright.designer.page.tree import ask_for_table, tree_button
 from lootwright.designer.page.widgets import box, button, icon_button, text
+from lootwright.designer.question import renamed
 from lootwright.designer.reading import Change, file_of
 from lootwright.designer.renaming import rename_table
 from lootwright.formats.deck_files import STARTER
@@ -25,6 +27,7 @@ class TableEditor:
         self.shows_all_rules = False
         with box("editor") as self.frame:
             with box("heading"):
+                tree_button(tab)
                 self.title = text("", "title")
                 self.rename = icon_button("Rename the table", "edit", self._rename)
                 self.origin = text("", "badge")
@@ -36,6 +39,7 @@ class TableEditor:
             with box("rules"):
                 keys = {key: hint for key, hint in hints("table").items() if key not in ("entries", "slots")}
                 self.fields = {key: Field(tab, key, hint) for key, hint in keys.items()}
+            Sample(tab)
             self.grid = Grid(tab, listing_of, "entries")
         tab.follow(self.refresh)
 
@@ -49,7 +53,7 @@ class TableEditor:
         if name not in reading.homes or not reading.is_parsed or self.tab.view.screen != "Tables":
             return
         home, keys = reading.homes[name], reading.table(name)
-        self.title.text = name
+        self.title.text, self.title.props["title"] = self.tab.short_top(name), name
         source = home or (reading.last_deck and file_of(reading.last_deck.tables[name].origin)) or ""
         self.origin.text = self.tab.workspace.shown(source)
         self.origin.set_visibility(home != reading.name)
@@ -77,7 +81,7 @@ class TableEditor:
             new = typed.strip()
             if new != old and not await self.tab.edit("the renaming", lambda it: rename_table(it, old, new)):
                 return False
-            self.tab.look(table=new, top=top)
+            self.tab.look(table=new, top=top and renamed(top, {old: new}), mix=renamed(self.tab.view.mix, {old: new}))
             return True
 
         await ask_text("Rename the table", "Name", "Rename", rename, value=old, hint="All that refers to it follows.")
@@ -102,7 +106,9 @@ class DeckEditor:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         with box("editor deck") as self.frame:
-            text("Includes", "title")
+            with box("heading"):
+                tree_button(tab)
+                text("Includes", "title")
             self.include = Field(tab, "include", hints("deck")["include"])
             text("Inputs", "title")
             text(hints("deck")["inputs"], "muted")

@@ -5,7 +5,7 @@ from typing import Any
 from lootwright.designer.listings import add_table
 from lootwright.designer.page.dialogs import ask_text
 from lootwright.designer.page.tab import Tab
-from lootwright.designer.page.widgets import TreeWidget, box, button
+from lootwright.designer.page.widgets import TreeWidget, box, button, icon_button
 from lootwright.designer.reading import Reading
 from lootwright.tables.graph import reachable
 
@@ -14,21 +14,34 @@ class Tree:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         self.shown: Reading | None = None
-        with box("left"):
-            self.widget = TreeWidget().on("choose", lambda event: tab.look(table=event.args["name"]))
+        with box("left") as self.frame:
+            self.widget = TreeWidget().on("choose", lambda event: tab.look(table=event.args["name"], shows_tree=False))
+            self.widget.on("study", lambda event: tab.study(event.args["name"]))
             with box("buttons"):
                 button("New table", "add", lambda: ask_for_table(tab))
                 button("New card", "style", lambda: ask_for_table(tab, {"slots": {}}, "card"))
-            self.settings = button("Inputs, includes and checks", "tune", lambda: tab.look(table=None))
+            self.settings = button(
+                "Inputs, includes and checks", "tune", lambda: tab.look(table=None, shows_tree=False)
+            )
+        box("shade").on("click", lambda: tab.look(shows_tree=False))
         tab.follow(self.refresh)
 
     def refresh(self) -> None:
         reading = self.tab.reading
         self.widget.show(chosen=self.tab.view.table)
         self.settings.classes(**{"add" if self.tab.view.table is None else "remove": "chosen"})
+        self.frame.classes(**{"add" if self.tab.view.shows_tree else "remove": "drawn-out"})
+        paths = (each.problem.path for each in self.tab.findings.remarks)
+        self.widget.show(warned=list(dict.fromkeys(path[1] for path in paths if path[1:] and path[0] == "tables")))
         if reading is not self.shown and reading.is_parsed:
             self.shown = reading
-            self.widget.show(tables=_outline(reading))
+            items = list(reading.last_deck.item_names if reading.last_deck else ())
+            self.widget.show(tables=_outline(reading), items=items, namespaces=reading.namespaces)
+
+
+def tree_button(tab: Tab) -> None:
+    """It is seen only in a window that has no room for the tree."""
+    icon_button("Show the tables", "menu", lambda: tab.look(shows_tree=True)).classes("tree-button")
 
 
 async def ask_for_table(tab: Tab, keys: dict[str, Any] | None = None, noun: str = "table") -> None:
@@ -36,7 +49,7 @@ async def ask_for_table(tab: Tab, keys: dict[str, Any] | None = None, noun: str 
         if made := await tab.edit(
             f"the new {noun}", lambda change: add_table(change, name.strip(), keys or {"entries": []})
         ):
-            tab.look(table=name.strip())
+            tab.look(table=name.strip(), shows_tree=False)
         return made
 
     await ask_text(f"New {noun}", "Name", "Create", add)
@@ -61,7 +74,6 @@ def _outline(reading: Reading) -> list[dict[str, Any]]:
             "mistaken": name in mistaken,
             "isCard": bool((table := tables.get(name)) and table.slots),
             "size": len(table.entries or table.slots) if table else "",
-            "items": [entry.name for entry in table.entries if entry.is_item] if table else [],
         }
         for name, home in reading.homes.items()
     ]

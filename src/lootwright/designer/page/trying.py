@@ -11,6 +11,7 @@ from lootwright.designer import trials
 from lootwright.designer.background import in_background
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, button, icon_button, outlined, text
+from lootwright.designer.question import Top
 from lootwright.errors import LootwrightError
 
 _COUNTERS_SHOWN = 60
@@ -21,7 +22,7 @@ class TryPanel:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         self.saved: dict[str, Any] | None = None
-        self.logs: dict[str | None, trials.Log] = {}  # by table; one dealer rolls them all
+        self.logs: dict[Top | None, trials.Log] = {}  # by table; one dealer rolls them all
         self.asked: object = None
         self.turn = asyncio.Lock()  # each roll goes on from the last
         with box("panel") as self.frame:
@@ -57,13 +58,13 @@ class TryPanel:
                 if count:
                     self.tab.tell("There is nothing to roll until the deck has a table and no mistakes.")
                 return
-            state = self.seed.value, self.saved, self.logs.get(question.table, trials.Log())
+            state = self.seed.value, self.saved, self.logs.get(question.top, trials.Log())
             try:
-                trial = await in_background(trials.try_rolls, *question[:3], *state, count, event)
+                trial = await in_background(trials.try_rolls, question, *state, count, event)
             except LootwrightError as error:
                 self.tab.complain(error)
                 return
-            self.saved, self.logs[question.table] = trial.saved, trial.log
+            self.saved, self.logs[question.top] = trial.saved, trial.log
             self._show_counters(trial.counters, list(question.deck.events))
             self._show_log()
 
@@ -109,6 +110,7 @@ class TryPanel:
                             with box("drop"):
                                 text(drop.text, "name")
                                 text(drop.data, "data")
+                                text("; ".join(drop.parts), "muted parts")
                                 text("  ›  ".join(drop.why), "why")
                         if rolled.more or not rolled.drops:
                             text(f"… and {rolled.more:,} more" if rolled.more else "nothing", "muted")

@@ -4,13 +4,13 @@ from nicegui import ui
 
 from lootwright.designer import tuning
 from lootwright.designer.cells import cell_value
-from lootwright.designer.figures import Question
 from lootwright.designer.listings import writable
 from lootwright.designer.page.tab import Tab, in_words
 from lootwright.designer.page.widgets import box, button, outlined, text
+from lootwright.designer.question import Question
 from lootwright.designer.reading import Change
+from lootwright.designer.study import Topic
 from lootwright.errors import LootwrightError
-from lootwright.tables import Deck
 
 _MEASURES = {"chance": "chance", "mean": "mean quantity", "until": "mean rolls to it", "long_run": "long-run rate"}
 _EXAMPLES = {"chance": "2% or 1 in 50", "mean": "1.5", "until": "40", "long_run": "2% or 1 in 50"}
@@ -20,11 +20,10 @@ class Tuner:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         self.lane = tab.lane()
-        self.asked: tuple[Question, str] | None = None
-        self.item = ""
-        self.deck: Deck | None = None  # the whole of it, where the question has only a part
+        self.asked: tuple[Question, Topic] | None = None
+        self.topic: Topic | None = None
         self.knobs: list[tuple[str, int]] = []
-        with box("pair tuner"):
+        with box("pair tuner") as self.frame:
             self.measure = outlined(ui.select(_MEASURES, label="I want a", value="chance"))
             self.wanted = outlined(ui.input("of", placeholder=_EXAMPLES["chance"])).props("debounce=250")
             self.wanted.props["aria-label"] = "Wanted"
@@ -33,17 +32,19 @@ class Tuner:
         for control in (self.measure, self.wanted, self.knob):
             control.on_value_change(self._solve)
 
-    async def ask(self, question: Question | None, item: str) -> None:
-        if question is None:
+    async def ask(self, question: Question | None, topic: Topic) -> None:
+        deck = self.tab.reading.deck
+        if question is None or deck is None:
             self.asked = None
             self.lane.stop()
             self.answer.clear()
-        elif self.asked != (question, item):
-            if item != self.item:
+        elif self.asked != (asked := (question._replace(deck=deck), topic)):  # whole, to name all that an answer moves
+            if topic != self.topic:
                 self.wanted.value = ""
-            self.asked, self.item, self.deck = (question, item), item, self.tab.reading.deck
-            knobs = tuning.knobs(question, item)
-            names = [tuning.label(question.deck, knob) for knob in knobs]
+            self.asked, self.topic = asked, topic
+            knobs = tuning.knobs(question, topic)
+            names = [tuning.label(deck, knob) for knob in knobs]
+            self.frame.set_visibility(bool(knobs))
             if (knobs, names) != (self.knobs, list(self.knob.options.values())):
                 self.knobs = knobs
                 self.knob.set_options(dict(enumerate(names)), value=0 if knobs else None)
@@ -61,7 +62,7 @@ class Tuner:
             found = await self.lane.run(tuning.solve, *self.asked, knob, target)
         except LootwrightError as error:
             with self.answer:
-                text(in_words(error).replace(", with --entry", ""), "error")
+                text(in_words(error), "error")
             return
         with self.answer, box("tuned").props("role=status"):
             if found.new == found.old:

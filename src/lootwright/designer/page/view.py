@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from lootwright.designer.question import Mix, Top
+from lootwright.designer.study import Topic
+
 
 @dataclass
 class View:
@@ -11,8 +14,11 @@ class View:
     screen: str = "Tables"
     panel: str = "Odds"
     table: str | None = ""
-    top: str | None = None  # the table whose odds are shown: `table`, or one that reaches it
-    item: str | None = None
+    top: Top | None = None  # whose odds are shown: `table`, or what reaches it
+    mix: Mix = ()  # the last one made, which stays on offer
+    topic: Topic | None = None
+    lists_findings: bool = False  # all of them, and not only this table's
+    shows_tree: bool = False  # in a narrow window, where it lies over the rest
     file: str = ""
     flows: bool = True
     rolls: int = 1

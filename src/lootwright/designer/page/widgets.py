@@ -44,9 +44,23 @@ def text(words: str, classes: str = "") -> ui.label:
     return ui.label(words).classes(classes)
 
 
+def section(caption: str, column: str = "") -> ui.element:
+    """A box under a caption. `column` says what the figures on its right are."""
+    with box("study") as made, box("heading captions"):
+        text(caption, "caption")
+        text(column, "muted")
+    return made
+
+
 def button(label: str, icon: str | None, action: Callable[..., Any] | None, *, main: bool = False) -> ui.button:
     made = ui.button(label, icon=icon, on_click=action, color=None)
     return made.props("flat dense no-caps no-wrap").classes("main" if main else "plain")
+
+
+def folding(made: ui.button) -> ui.button:
+    """Where there is little room, it shows only its icon."""
+    made.props.update({"aria-label": made.text, "title": made.text})
+    return made.classes("folding")
 
 
 def icon_button(label: str, icon: str, action: Callable[..., Any] | None) -> ui.button:
