@@ -20,7 +20,8 @@ def test_what_a_reader_asks_is_offered_and_each_offer_settles_it(write, sheet, l
     file = write(sheet, "loot.csv")
     with pytest.raises(lw.DeckError) as caught:
         lw.load(file)
-    assert "--" in (fix := caught.value.fix)
+    fix = caught.value.fix
+    assert "--" in fix
     assert "--" not in advice.for_page(fix)
     offers = {each.label: each for each in advice.offers(fix)}
     for _, key, value in map(offers.__getitem__, labels):

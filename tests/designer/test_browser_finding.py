@@ -65,9 +65,9 @@ def test_findings_ranges_and_missing_names_in_a_narrow_window(visit, expect, wri
     expect(sliders.first).to_have_attribute("aria-valuemax", "50")
     expect(sliders.last).to_have_attribute("data-step", "0.01")
     app.field("level").fill("90")
-    expect(sliders.first).to_have_attribute("aria-valuemax", "200")
+    expect(sliders.first).to_have_attribute("aria-valuemax", "150")
     app.odds("relic").click()
-    expect(app.field("To")).to_have_value("200")
+    expect(app.field("To")).to_have_value("150")
 
     app.type(2, "when", "biome == 'cave'")
     expect(page.locator(".mistakes")).not_to_contain_text("inputs:")

@@ -139,7 +139,7 @@ def _meetings(one: nodes.Node, other: nodes.Node | None, name: str, scope: Scope
             middle = (low + high) // 2
             low, high = (middle, high) if ((gap(middle) or 0) > 0) == side else (low, middle)
         meetings += [low] * (side != next_side)
-    return meetings
+    return [each for each in meetings if each >= 0] or meetings
 
 
 def _gap(one: nodes.Node, other: nodes.Node | None, scope: Mapping[str, Any]) -> Any:
@@ -158,6 +158,7 @@ def _is_number(value: Any) -> bool:
 
 
 def _round_up(value: float) -> float:
-    """To one significant digit, and to a whole number at least."""
+    """To a round whole number, such as 3, 50 or 150."""
     unit: int = 10 ** max(0, floor(log10(value))) if value > 0 else 1
+    unit //= 2 if 1 < unit < value < 2 * unit else 1
     return int(-(-value // unit) * unit)

@@ -68,7 +68,7 @@ class Controls:
 
         hint = "These rolls, in this order, count as one: a day of play, say. So 7 rolls of it are a week."
         async with ask("A mix of tables", hint, "Use it", use):
-            frame = box("study mix")
+            frame = box("stack mix")
             for name, times in mix_of(self.tab.view.mix or self.tab.view.top).items():
                 add_row(name if name in names else None, times)
             add_row()

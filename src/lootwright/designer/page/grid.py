@@ -31,7 +31,7 @@ _WIDTHS = {
     "table": 120,
     "item": 120,
 }
-_WIDTHS |= dict.fromkeys(("data", "values", "with", "limits", "text", "event"), 160)
+_WIDTHS |= dict.fromkeys(("data", "values", "with", "limits", "text"), 160)
 _ODDS_HINT = "The chance that one roll of this table hits the entry, with every rule counted."
 
 

@@ -79,7 +79,7 @@ class OptionControls:
 def _control(key: str) -> Any:
     label = option_label(key)
     if key == "columns":
-        return box("study wide")
+        return box("stack wide")
     if key == "base":
         packs = ui.select([], label=label, multiple=True, new_value_mode="add-unique")
         return outlined(packs).props("use-chips").classes("wide")

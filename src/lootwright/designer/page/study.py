@@ -31,16 +31,16 @@ class StudyPanel:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         self.spans: dict[str, Span] = {}
-        with box("panel scrolls") as self.frame, box("study"):
+        with box("panel scrolls study") as self.frame, box("stack"):
             self.chooser = TopicChooser(tab)
             self.origin = text("", "muted")
-            with box("study") as self.summary:
+            with box("stack") as self.summary:
                 error = text("", "error")
                 self.facts = box("facts")
                 self.tuner = Tuner(tab)
             with section("Sources", "chance in one roll") as self.source_section:
                 source_error, self.source_list = text("", "error"), box("sources")
-            with box("study") as self.details:
+            with box("stack") as self.details:
                 with section("Paths", "share of all that drops") as self.path_section:
                     self.routes = box("routes")
                 with section("By roll N") as self.wait_section:

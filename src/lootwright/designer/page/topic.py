@@ -23,7 +23,7 @@ class TopicChooser:
             self.select = outlined(ui.select({}, label="Item, tag, number or event", with_input=True))
             self.select.on("update:model-value", self._choose)
             self.rename = icon_button("Rename the item", "edit", self._rename)
-        with box("study") as self.event:
+        with box("stack") as self.event:
             self.condition = outlined(ui.input("Event")).props("debounce=350")
             with box("pair"):
                 self.card = outlined(ui.select([], label="On a single", clearable=True))

@@ -46,7 +46,7 @@ def text(words: str, classes: str = "") -> ui.label:
 
 def section(caption: str, column: str = "") -> ui.element:
     """A box under a caption. `column` says what the figures on its right are."""
-    with box("study") as made, box("heading captions"):
+    with box("stack") as made, box("heading captions"):
         text(caption, "caption")
         text(column, "muted")
     return made
