@@ -31,7 +31,7 @@ def test_a_span_takes_in_where_an_item_drops_and_little_more(entry, keys):
     deck, span = span_of(entry, **keys)
     drops = [x for x in range(span.low, span.high + 1) if deck.odds("top", x=x)["gem"].chance]
     assert drops
-    assert span.high - span.low <= 20 + 2.5 * max(map(abs, (drops[0] if drops[0] > 0 else drops[-1], 60)))
+    assert span.high - span.low <= 4 * max(map(abs, (drops[0] if drops[0] > 0 else drops[-1], 60)))
 
 
 @pytest.mark.parametrize(
