@@ -33,6 +33,7 @@ def chances(deck, table=None):
         "tables:\n  loot:\n  - {item_id: coin, weight: 3}\n  - {item_id: gem, weight: 1}",
         "{version: 2, tables: [{id: loot, entries: [{item: coin, weight: 3}, {item: gem, weight: 1}]}]}",
         "[{tier: low, weight: 3, items: [coin]}, {tier: high, weight: 1, items: [gem]}]",
+        "{name: loot, results: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
         "{rates: {R: 0.75, SSR: 0.25}, pool: {R: [coin], SSR: [gem]}}",
         "{name: imp, stats: {hp: 5, speed: 2}, moves: [bite, flee], loot: [{item: coin, weight: 3}, {item: gem, weight: 1}]}",
     ],
@@ -41,6 +42,11 @@ def test_shapes_of_one_table(data, text):
     deck = data(text)
     assert chances(deck) == {"coin": 0.75, "gem": 0.25}
     assert deck.source.remarks[0].startswith("Read as plain data")
+
+
+def test_a_gachas_pools_are_not_minecrafts(data):
+    deck = data('{"pools": [{"id": "a", "entries": [{"item": "coin", "weight": 3}, {"item": "gem", "weight": 1}]}]}', "a.json")
+    assert {"coin": 0.75, "gem": 0.25} == chances(deck)
 
 
 def test_owners_name_their_tables(data):
@@ -69,6 +75,23 @@ def test_keys_beside_a_table(data, keys, chance):
 def test_a_null_item_is_no_drop_and_a_table_key_rolls(data):
     deck = data("{imp: [{item: null, weight: 2}, {table: gems, weight: 2}], gems: [{item: opal, weight: 1}]}")
     assert chances(deck, "imp") == {"opal": 0.5}
+
+
+def test_two_numbers_under_items_are_no_range(data):
+    assert chances(data("[{weight: 1, items: [7, 9]}, {weight: 1, items: [3]}]")) == {"7": 0.25, "9": 0.25, "3": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{gold: 1,000, gem: 5}", "has no value"),
+        ("gold: 1\ngold: 2", "twice"),
+        ("[" * 200 + '"a"' + "]" * 200, "nested"),
+    ],
+)
+def test_yaml_that_would_be_misread_is_refused(data, text, cause):
+    with pytest.raises(lw.DeckError, match=cause):
+        data(text)
 
 
 def test_what_always_drops_shares_no_pick(data):

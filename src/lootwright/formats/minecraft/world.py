@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from lootwright.formats.harvest import Unreadable, field
@@ -42,13 +43,12 @@ class World:
         self.pack = pack
         self.inputs = inputs
         self.switches: dict[str, None] = {}  # the inputs that stand for tags that are not all here
+        self.mods_switches: dict[str, None] = {}  # those that stand for mods' conditions
         self._questions: dict[str, str] = {}
 
     def input(self, words: str, blank: Any) -> str:
         """Declares an input of the type of `blank`, and gives its name."""
-        name = re.sub(r"[\W_]+", "_", short_id(words).lower(), flags=re.ASCII).strip("_")
-        if not is_name(name) or name in _RESERVED or name.startswith("passes_"):
-            name = f"world_{name}"
+        name = _as_name(words)
         if type(self.inputs.get(name, DEFAULTS.get(name, blank))) is not type(blank):
             name += {bool: "_flag", int: "_number", str: "_name"}[type(blank)]
         self.inputs.setdefault(name, DEFAULTS.get(name, blank))
@@ -96,7 +96,7 @@ class World:
         else:
             words = f"{subject or ('entity' if key == 'type' else '')}_{key.removeprefix('is_')}".lstrip("_")
         if key in ("nbt", "custom_data") or value == {}:
-            return self._question(words, value)
+            return self.question(words, value)
         return self._value(words, key, value)
 
     def _value(self, words: str, key: str, value: Any) -> str:
@@ -108,7 +108,7 @@ class World:
             return self.matches(words, value)
         if all(isinstance(each, str) and re.fullmatch(r"#?[\w.:/-]+", each) for each in listed(value)):
             return either([self._is(words, _TAG_KINDS.get(key, key), each) for each in listed(value)])
-        return self._question(words, value)
+        return self.question(words, value)
 
     def _is(self, words: str, kind: str, name: str) -> str:
         if not name.startswith("#"):
@@ -132,7 +132,7 @@ class World:
         bounds = {"min": 1, **bounds} if isinstance(bounds, dict) else bounds
         return either([within(level, bounds) for level in levels])
 
-    def _question(self, words: str, value: Any) -> str:
+    def question(self, words: str, value: Any) -> str:
         """One switch for a part of a predicate that is not a plain value."""
         asked = f"{words} {json.dumps(value, sort_keys=True)}"
         if asked not in self._questions:
@@ -154,6 +154,12 @@ def between(value: str, low: object, high: object) -> str:
     if high is None:
         return TRUE if low is None else f"{value} >= {low}"
     return f"{value} <= {high}" if low is None else f"{low} <= {value} <= {high}"
+
+
+@lru_cache(maxsize=1024)
+def _as_name(words: str) -> str:
+    name = re.sub(r"[\W_]+", "_", short_id(words).lower(), flags=re.ASCII).strip("_")
+    return name if is_name(name) and name not in _RESERVED and not name.startswith("passes_") else f"world_{name}"
 
 
 def _typed(value: Any) -> Any:
