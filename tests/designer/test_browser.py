@@ -87,6 +87,8 @@ def test_rules_switches_and_checks_are_edited_without_yaml(visit, expect, write)
     app.click("Add check")
     app.finish("chest")
     app.type(0, "item", "axe", "checks")
+    app.cell(0, "item", "checks").hover()
+    app.page.mouse.wheel(900, 0)
     app.type(0, "chance", "50%..60%", "checks")
     app.save()
     assert file.read_text() == (

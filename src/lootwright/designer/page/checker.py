@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import Counter
-from time import monotonic
 
 from lootwright.designer.findings import check_texts
 from lootwright.designer.page.tab import Findings, Tab, in_words
@@ -10,7 +9,8 @@ from lootwright.designer.page.widgets import button
 from lootwright.designer.reading import Reading
 from lootwright.errors import LootwrightError, counted
 
-_LEAST_REST, _MOST_REST = 0.8, 5.0  # seconds; a slow check waits longer, so as not to run beside every edit
+_LEAST_REST, _MOST_REST = 0.8, 5.0  # seconds
+_RESTS_PER_CHECK = 8  # a slow check waits longer, so as not to run beside the next edit
 
 
 class Checker:
@@ -31,16 +31,16 @@ class Checker:
         self.lane.disown()
         self.verdict.set_visibility(reading.deck is not None and self.tab.findings.reading is not None)
         self.verdict.classes("stale")
-        await asyncio.sleep(min(max(_LEAST_REST, 2 * self.took), _MOST_REST))
+        await asyncio.sleep(min(_LEAST_REST + _RESTS_PER_CHECK * self.took, _MOST_REST))
         if reading is not self.asked or reading.deck is None or self.tab not in self.tab.desk.tabs:
             return
-        start, failure = monotonic(), ""
+        failure = ""
         try:
-            remarks = await self.lane.run(check_texts, reading.name, reading.texts, self.tab.workspace.options)
+            remarks, self.took = await self.lane.run(
+                check_texts, reading.name, reading.texts, self.tab.workspace.options
+            )
         except LootwrightError as error:
             remarks, failure = [], in_words(error)
-        finally:
-            self.took = monotonic() - start if self.tab.findings.reading else 0  # the first one starts a process
         had_any, self.tab.findings = bool(self.tab.findings.remarks), Findings(reading, remarks)
         self._show(Counter(each.level for each in remarks), failure)
         if remarks or had_any:
