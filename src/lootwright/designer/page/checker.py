@@ -30,8 +30,10 @@ class Checker:
         self.asked = reading
         self.lane.disown()
         self.verdict.set_visibility(reading.deck is not None and self.tab.findings.reading is not None)
-        self.verdict.classes("stale")
-        await asyncio.sleep(min(_LEAST_REST + _RESTS_PER_CHECK * self.took, _MOST_REST))
+        await asyncio.sleep(_LEAST_REST)
+        if reading is self.asked:
+            self.verdict.classes("stale")
+            await asyncio.sleep(min(_RESTS_PER_CHECK * self.took, _MOST_REST))
         if reading is not self.asked or reading.deck is None or self.tab not in self.tab.desk.tabs:
             return
         failure = ""

@@ -5,6 +5,7 @@ import os
 from nicegui import ui
 
 from lootwright.balance.amending import NotWhole
+from lootwright.designer.advice import for_page
 from lootwright.designer.page.checker import Checker
 from lootwright.designer.page.dialogs import ask, ask_text, confirm
 from lootwright.designer.page.exporting import ask_to_export
@@ -101,7 +102,7 @@ async def write_back(tab: Tab) -> None:
             return False
         else:
             wrote = f"Wrote {some_of(map(workspace.shown, files))}." if files else "Nothing has changed."
-            tab.tell(" ".join([wrote, *notes]))
+            tab.tell(" ".join([wrote, *map(for_page, notes)]))
         return True
 
     await write(None)
