@@ -40,6 +40,7 @@ _REWORDINGS = [
     (r"\(lootwright tune finds the value\)", "(Study finds the value)"),
     (r", with --entry|: choose another with --number, or --entry|, or raise max_states", ""),
     (r"Write it as YAML, JSON or TOML, or to a database", "Keep it as a deck, or export it as code"),
+    (r"by giving: (.*?) --base .*", r"by opening \1 with this pack under it."),
     (r"Raise max_states\.", "Ask for less."),
     (r"ask for --distribution-of (\S+), or", r"study the total of \1, or"),
     (r"use --event or --until-event; or in Python, odds\.event\(\)", "study An event"),

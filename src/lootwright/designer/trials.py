@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from lootwright.designer.cells import cell_text
 from lootwright.designer.question import Question, name_of
+from lootwright.errors import UsageError
 from lootwright.tables import Drop
 from lootwright.tables.drop import quantities_in, with_parts
 
 _SAMPLES = 3
+_MOST_ROLLS = 100_000  # at one click
 _ROLLS_SHOWN = 20
 _DROPS_SHOWN = 40  # of one roll
 
@@ -57,6 +59,8 @@ def try_rolls(
     count: int,
     event: str | None = None,
 ) -> Trial:
+    if count * sum(question.mix.values()) > _MOST_ROLLS:
+        raise UsageError(f"that is over {_MOST_ROLLS:,} rolls, which is too many to explain", "Make the mix smaller.")
     deck = question.deck
     dealer = deck.dealer(seed) if saved is None else deck.dealer(saved=saved)
     if event is not None:

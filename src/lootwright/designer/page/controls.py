@@ -22,8 +22,8 @@ class Controls:
             self.top = outlined(ui.select({}, label="Odds from"))
             self.top.on("update:model-value", lambda: self._choose(self.tops[self.top.value]))
             icon_button("Mix several tables", "playlist_add", self._ask_for_mix)
-            self.rolls = outlined(_count("Rolls", tab.view.rolls))
-            self.rolls.on_value_change(lambda it: tab.look(rolls=max(1, int(it.value or 1))))
+            rolls = outlined(_count("Rolls", tab.view.rolls))
+            rolls.on_value_change(lambda it: tab.look(rolls=max(1, int(it.value or 1))))
         self.inputs = InputControls(tab)
         tab.follow(self.refresh)
 

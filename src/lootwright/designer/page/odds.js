@@ -7,7 +7,7 @@ export default {
         <span class="name">item</span>
         <button :class="['change', { chosen: byChange }]" :aria-pressed="byChange" @click="byChange = !byChange"
                 title="Since the last save, in points of percent. Click to put the largest first.">change</button>
-        <span class="figure">chance</span><span class="minor one-in">1 in</span><span class="minor">mean</span>
+        <span class="figure">chance</span><span class="minor one-in">1 in</span><span class="minor mean">mean</span>
         <span v-if="hasRates" class="minor rate">long run</span>
       </div>
       <q-virtual-scroll :items="shown" :virtual-scroll-item-size="28"
@@ -19,7 +19,7 @@ export default {
           <span :class="['change', item.direction]">{{ item.change }}</span>
           <span class="figure">{{ item.text }}</span>
           <span class="minor one-in">{{ item.oneIn }}</span>
-          <span class="minor">{{ item.mean }}</span>
+          <span class="minor mean">{{ item.mean }}</span>
           <span v-if="hasRates" class="minor rate">{{ longRuns.get(item.name) ?? "0%" }}</span>
         </div>
       </q-virtual-scroll>
