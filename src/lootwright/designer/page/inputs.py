@@ -55,7 +55,8 @@ class InputControls:
             number = ui.number(value=value, step=choices.step, placeholder=str(plain(default)))
             control = outlined(number).classes("narrow")
             slider.on("update:model-value", lambda: control.set_value(slider.value), throttle=0.05)
-            control.on_value_change(lambda it: (_move(slider, span, it.value), choose(it.value)))
+            control.on_value_change(lambda it: _move(slider, span, it.value))
+            control.on_value_change(lambda it: choose(it.value))
         else:
             typed = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
             control = outlined(ui.input(value=typed, autocomplete=choices, placeholder=", ".join(choices[:3])))
