@@ -153,3 +153,72 @@ tables:
       - {item: a terminal still logged in, stock: 1}
       - {item: a birthday cake in vacuum, stock: 1}
       - {item: claw marks in the vent, stock: 1}
+
+  # The words of a dungeon's key. A style or a shape may have a table of its own.
+  dungeon name: {slots: {place: built places, owner: place owners}, text: "{owner} {place} {1d40}"}
+  caves name: {slots: {place: wild places, owner: place owners}, text: "{owner} {place} {1d40}"}
+  built places: {entries: [Station, Relay, Depot, Habitat, Laboratory, Drydock]}
+  wild places: {entries: [Mine, Dig, Bore, Claim]}
+  place owners: {entries: [Perihelion, Cold Harbour, Far Meridian, Lantern, Tantalus, Long Patience, Umbra, Last Light]}
+
+  room look: {entries: [{table: room sights, always: true}, {table: place airs, always: true}]}
+  cave look: {entries: [{table: cave sights, always: true}, {table: place airs, always: true}]}
+  corridor look: {entries: [{table: passage sights, always: true}, {table: place airs, always: true}]}
+  maze look: {entries: [{table: passage sights, always: true}, {table: place airs, always: true}]}
+  room sights:
+    cooldown: 13
+    entries:
+      - A crack runs across the viewport, taped at both ends.
+      - The sleep pods are all open.
+      - A water farm has outgrown its tanks.
+      - Beads of coolant drift at head height.
+      - A safety film loops on every screen.
+      - A barricade of lockers faces inward.
+      - The suit rack holds one spacesuit too few.
+      - A terminal is still logged in.
+      - Trays of food are stuck to the mess tables.
+      - Cargo nets bulge with unmarked crates.
+      - A surgical arm repeats one small movement.
+      - The server racks have been stripped of their drives.
+      - Children's drawings are taped to a bulkhead.
+      - A dismantled drone is laid out in neat rows.
+      - Specimen jars stand in order of size, and the largest is empty.
+      - A star chart turns slowly above its table.
+  cave sights:
+    cooldown: 6
+    entries:
+      - The bore marks on the walls stop short, and something else begins.
+      - Work lamps hang from a sagging cable.
+      - Veins of blue ice run through the rock.
+      - A drill rig stands buried to its axles.
+      - Survey flags mark out a perfect circle.
+      - Sealing foam bulges from every crack.
+      - A ribbed resin coats the roof.
+      - Ore skips lie on their sides.
+  passage sights:
+    cooldown: 5
+    entries:
+      - Strips of emergency light pulse along the deck.
+      - Pipes crowd the ceiling.
+      - The wall panels have been pulled off.
+      - A yellow guide line runs ahead, and is scratched out.
+      - The handrail is bent in several places.
+      - A camera turns to follow you.
+      - Frost furs the vents.
+  place airs:
+    cooldown: 7
+    entries:
+      - The air smells of hot wiring.
+      - A fan ticks behind its grille.
+      - The lights flicker.
+      - The gravity is a little too low.
+      - A calm voice counts down, and starts again.
+      - The hull creaks.
+      - It is bitterly cold.
+      - A hum sets your teeth on edge.
+      - Static hisses in your earpiece.
+  door look:
+    entries: [a sliding hatch, a blast door, an iris door, a dented pressure door, a hatch with a hand wheel,
+              a door marked with hazard stripes]
+  secret door look:
+    entries: [behind a loose panel, missing from the deck plan, warm to the touch, opened by a hidden badge reader]

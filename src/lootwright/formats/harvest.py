@@ -55,9 +55,6 @@ class Harvest(Source):
     def refuse(self, table: str, problem: Problem) -> None:
         self.unreadable[table] = problem._replace(cause=f'table "{table}": {problem.cause}')
 
-    def check_inputs(self, given: Mapping[str, Any]) -> None:
-        """A format whose inputs have limits overrides this."""
-
     def deck(self) -> Deck:
         """Raises DeckError if not one table could be read."""
         while True:
@@ -88,6 +85,11 @@ class Names:
             name = f"{wanted} {self.taken[wanted]}"
         self.taken[name] = 1
         return name
+
+
+def owner(table: str) -> str:
+    """The table of the file that a table of the deck is, or that a reader added it to express."""
+    return table.rpartition("#")[0] or table
 
 
 def some_of(phrases: Iterable[object], most: int = 5) -> str:

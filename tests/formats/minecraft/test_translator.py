@@ -149,6 +149,11 @@ def test_luck_is_a_quality(pools):
     assert (entry["weight"], entry["quality"]) == (3, -2)
 
 
+def test_the_notes_say_which_inputs_come_from_play(out):
+    deck = lw.Deck({"mob": [lw.Entry("bone", quantity="1 + looting")]}, inputs={"looting": 0})
+    assert "looting will come from play" in "\n".join(convert(deck, out, to="minecraft"))
+
+
 def test_names_become_ids(out):
     names = ["Gold Coin", "gold_coin", "Épée d'or", "меч", "щит", "mod:gem"]
     deck = lw.Deck({"../Boss Chest": [lw.Entry(name, tags="rare") for name in names]})
@@ -169,19 +174,19 @@ def test_names_become_ids(out):
 @pytest.mark.parametrize(
     ("entry", "keys", "message"),
     [
-        ({"stock": 1}, {}, 'table "t", entry 2 (a): "stock" does not fit'),
-        ({"unique": True}, {"picks": 2}, 'entry 2 (a): "unique"'),
-        ({"cost": 2}, {}, 'entry 2 (a): "cost"'),
+        ({"stock": 1}, {}, 'table "t", entry 2 ("a"): "stock" does not fit'),
+        ({"unique": True}, {"picks": 2}, 'entry 2 ("a"): "unique"'),
+        ({"cost": 2}, {}, 'entry 2 ("a"): "cost"'),
         ({"text": "{t}", "chance": "1%"}, {}, "reaches itself"),
         ({"when": "level > 3"}, {}, '"when" does not fit Minecraft: the game has no way to read "level"'),
-        ({"weight": "level"}, {}, 'entry 2 (a): "weight"'),
-        ({"quantity": "level"}, {}, 'entry 2 (a): "quantity"'),
+        ({"weight": "level"}, {}, 'entry 2 ("a"): "weight"'),
+        ({"quantity": "level"}, {}, 'entry 2 ("a"): "quantity"'),
         ({"chance": "0.1 * misses"}, {}, '"misses"'),
         ({"chance": lambda level: 0.5}, {}, "a Python function"),
         ({"when": "tool == 'Iron Axe'"}, {}, '"Iron Axe" is not an id'),
-        ({"always": True, "when": "raining"}, {}, 'entry 2 (a): "always"'),
+        ({"always": True, "when": "raining"}, {}, 'entry 2 ("a"): "always"'),
         ({"weight": 1e-12}, {}, "its weights do not fit"),
-        ({"data": {"functions": [{"function": "set_count"}]}}, {}, 'entry 2 (a): "data"'),
+        ({"data": {"functions": [{"function": "set_count"}]}}, {}, 'entry 2 ("a"): "data"'),
         ({}, {"max_drops": 1}, 'table "t": "max_drops"'),
         ({}, {"picks": "level"}, 'table "t": "picks"'),
     ],
@@ -263,3 +268,12 @@ def test_a_failed_swap_leaves_the_old_folder(out, monkeypatch):
 def test_a_pack_is_a_folder_or_a_zip(tmp_path):
     with pytest.raises(UsageError, match=r"a folder or a \.zip"):
         convert(lw.Deck({"t": ["a"]}), tmp_path / "out.json", to="minecraft")
+
+
+@pytest.mark.parametrize("name", ["-", ".", "postgresql://ann:secret@host/game"])
+def test_what_is_no_place_for_a_pack_is_refused(tmp_path, monkeypatch, name):
+    (here := tmp_path / "here").mkdir()
+    monkeypatch.chdir(here)
+    with pytest.raises(UsageError) as refusal:
+        convert(lw.Deck({"t": ["a"]}), name, to="minecraft")
+    assert ("secret" in str(refusal.value), list(here.iterdir())) == (False, [])

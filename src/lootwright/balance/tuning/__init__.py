@@ -63,7 +63,9 @@ class Tuning(NamedTuple):
         return has_whole_weights(self.untuned, self.table) and has_fractions(self.deck.tables[self.table])
 
     def made_whole(self, way: str) -> "Tuning":
-        """With the "nearest" whole weight, or with the table's weights multiplied to "scale"."""
+        """With the "nearest" whole weight, or with the table's weights multiplied to "scale"; if it needs that."""
+        if not self.needs_whole:
+            return self
         table = made_whole(self.deck.tables[self.table], way)
         pairs = zip(self.deck.tables[self.table].entries, table.entries, strict=True)
         scales = (new.weight.constant // old.weight.constant for old, new in pairs if _is_whole_weight(old))
@@ -135,10 +137,8 @@ def tune(
     measure, target = _target({"chance": chance, "mean": mean, "until": until, "long_run": long_run}, rolls)
     digits = None if digits is None else whole_number("digits", digits, 1, 17)
     knob = find_knob(deck, list(mix), subject, entry, within, number)
-    part = (
-        deck if isinstance(subject, Compound) else _part_under(deck, list(mix))
-    )  # an event may name what never drops here
-
+    # An event may name what never drops here.
+    part = deck if isinstance(subject, Compound) else _part_under(deck, list(mix))
     measured = partial(_measured, mix, rolls, inputs, subject, measure)
 
     def trial(text: str) -> float | None:
@@ -154,8 +154,12 @@ def tune(
         new = _answer(knob, trial, subject, measure, target, digits, is_whole)
     tuned = knob.turned(deck, new)
     origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
+    if not knob.entry.origin.path:  # such as a sheet's row that `extend` brought in: the table's file does not have it
+        origin = origin._replace(source=None)
     name = knob.entry.id or knob.entry.name
-    others = [each for each in knob.tables_moved(deck) if each.partition("#")[0] not in mix and each not in mix and new != old]
+    others = [
+        each for each in knob.tables_moved(deck) if each.partition("#")[0] not in mix and each not in mix and new != old
+    ]
     after = measured(tuned)
     edit = knob.table, knob.position, name, knob.key, old, new
     return Tuning(*edit, measure, before, after, tuned, origin, others, 1, deck, measured)

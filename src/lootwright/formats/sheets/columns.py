@@ -21,6 +21,7 @@ _SORTS = ("type", "kind", "category", "rarity", "tier")  # which say what sort o
 _NUMBER = ("number", "no", "nr", "#")
 _DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[-+*x] ?[0-9][0-9,.d]*)*(?: \([0-9,. ]+\))?")
 _ABOUT_DROPS = re.compile(r"\b(?:min|max|num|count|cnt|qty|quantity|amount|amt|stack|group|pity)")
+_STARTS_WITH_SHARE = re.compile(r"[0-9.,]+ ?%")
 _MOST_DIVIDERS = 20  # each one is tried against every row
 _NAMING = ("item", "item id", "owner", "text", "place")  # the better a name for an item, the earlier
 
@@ -283,11 +284,12 @@ class Columns:
         if not self.one("table") and self.having("weight", *CHANCES) and len(owners) == 1 and leading == owners:
             owners[0].role = "table"
         is_settled = bool(self.one("table"))
+        is_titled = bool(self.block.sheet.captions)  # its file marks it as one table
         for column in [each for each in others if each.role != "table"][:_MOST_DIVIDERS]:
             division = self._division(column, item)
             if division.is_proven or (division.is_likely and not is_settled):
                 self._guess(column, "table")
-            elif division.is_doubtful and not is_settled:
+            elif division.is_doubtful and not is_settled and not (is_titled and words(column.name) in _SORTS):
                 cause = f'column "{column.name}" may divide the rows into tables'
                 raise column.doubt(cause, table="each value is a table", data="they are all one table")
             else:
@@ -306,6 +308,10 @@ class Columns:
             if ranged := [each for each in numeric[:8] if shapes.are_ranges(each.cells)]:
                 fix += f" For the ranges of a die, use {' '.join(each.option('range') for each in ranged)}."
             raise Unreadable("no column is headed as weights, chances or a die", fix)
+        for column in self.having("item") if not (self.having(*ODDS) or self.options.even) else ():
+            if sum(_STARTS_WITH_SHARE.match(cell) is not None for cell in column.cells) * 3 > len(column.cells):
+                fix = "Put each in a column of its own. If all rows are equally likely, use --even."
+                raise Unreadable("many items start with a percentage, which may be their chance", fix)
         for column in self.having("unclear") if not self.options.even else ():
             if column.cells and {*column.cells} <= {"1", "1.0", "100%"} and self.having(*ODDS):
                 self.is_guessed = True
@@ -347,8 +353,9 @@ def _is_ticked(column: Column, rows: int) -> bool:
 
 
 def _is_flag(column: Column) -> bool:
-    """A lone 1 among zeros adds up to 1, and shows nothing by it."""
-    return sum(bool(cell.strip("0.,")) for cell in column.cells) < 2
+    """A lone 1 among zeros adds up to 1, and shows nothing by it. Nor do two halves."""
+    counted = [cell for cell in column.cells if cell.strip("0.,")]
+    return len(counted) < 3 and len(set(counted)) < 2
 
 
 def _may_count(column: Column) -> bool:
