@@ -269,7 +269,7 @@ def test_names_and_data_stay_text(visit, expect, write):
     app.click("Roll")
     expect(page.locator(".drop .name")).to_have_text(name)
     app.click("Dungeon", "tab")
-    expect(page.locator(".map rect").first).to_be_visible()
+    expect(page.locator(".map path").first).to_be_visible()
     app.field("Seed").fill(name)
     expect(page.locator(".map image")).to_have_attribute("href", re.compile("seed%20%26lt%3Bb"))
     app.click("Tables", "tab")

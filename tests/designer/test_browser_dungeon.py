@@ -24,18 +24,20 @@ def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
     dungeon = lw.dig("crypt", size=(50, 30), rooms=12, floors=2, loops=2, locks=1, deck="lootwright:fantasy")
     upstairs = [room for room in dungeon.rooms if room.floor == 0]
     expect(app.page.locator(".room")).to_contain_text("Rooms: 12.")
-    expect(app.page.locator(".map rect")).to_have_count(len(upstairs))
+    expect(app.page.locator(".map path")).to_have_count(len(upstairs))
     room = max(upstairs, key=lambda room: len(room.contents))
-    app.click(f"Room {room.id}")
+    app.click(f"Room {dungeon.numbers[room.id]}")
     expect(app.page.locator(".room")).to_contain_text(str(room.contents[-1].drop))
     [lock] = dungeon.locks
     gated = next(each for each in dungeon.hallways if lock.cell in each.cells)
     app.select("Floor shown", str(lock.cell.floor))
-    app.click(f"Room {gated.first}")
-    expect(app.page.locator(".ways")).to_contain_text(f"locked: needs the {lock.key} key")
+    app.click(f"Room {dungeon.numbers[gated.first]}")
+    expect(app.page.locator(".ways")).to_contain_text(f"is locked, and needs the {lock.key} key")
     app.select("Floor shown", "1")
-    app.click(f"Room {dungeon.stairs[0].second}")
-    expect(app.page.locator(".ways")).to_contain_text(f"Stairs up to room {dungeon.stairs[0].first}, on floor 0")
+    app.click(f"Room {dungeon.numbers[dungeon.stairs[0].second]}")
+    expect(app.page.locator(".ways")).to_contain_text(
+        f"Upstairs lead to room {dungeon.numbers[dungeon.stairs[0].first]}, on floor 0"
+    )
 
     def download(name):
         return app.download(name)[1]
@@ -46,11 +48,21 @@ def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
     assert download("PNG") == dungeon.to_png()
     assert download("SVG").decode() == dungeon.to_svg()
     assert download("Text").decode().strip() == dungeon.to_text().strip()
-    assert f"### Room {room.id}" in download("Markdown").decode()
+    assert f"### Room {dungeon.numbers[room.id]}" in download("Markdown").decode()
     assert json.loads(download("Universal VTT"))["portals"]
     tiled = zipfile.ZipFile(io.BytesIO(download("Tiled"))).namelist()
     assert tiled == [f"dungeon-seed-crypt-all-floors{ending}" for ending in (".tiles.png", ".tmx")]
+    assert download("Web page").lower().startswith(b"<!doctype html")
+    scene, picture = sorted((foundry := zipfile.ZipFile(io.BytesIO(download("Foundry")))).namelist(), key=len)[::-1]
+    assert picture in foundry.read(scene).decode()
     assert os.listdir(tmp_path) == ["deck.yaml"]
+
+    app.select("Style", "caves")
+    for label, value in {"Rooms": "", "Secrets": "1", "Water": "90", "Difficulty": "2..6"}.items():
+        app.field(label).fill(value)
+    request = {"size": (50, 30), "floors": 2, "loops": 2, "locks": 1, "deck": "lootwright:fantasy"}
+    caves = lw.dig("crypt", style="caves", secrets=1, options={"water": 0.9}, difficulty=(2, 6), **request)
+    app.wait_until(lambda: json.loads(download("JSON")) == caves.to_json())
     app.field("Rooms").fill("900")
     expect(app.page.locator(".picture").get_by_role("alert")).to_contain_text("900")
 
@@ -75,7 +87,7 @@ def test_the_players_map_keeps_its_secrets_and_each_tab_its_own_dungeon(visit, e
     expect(app.page.get_by_role("checkbox", name="The players' map")).to_be_checked()
     app.reload()
     expect(app.page.locator(".map image")).to_have_attribute("href", picture)
-    expect(app.page.locator(".map rect")).to_have_count(0)
+    expect(app.page.locator(".map path")).to_have_count(0)
     expect(app.field("Seed")).to_have_value("crypt")
     expect(app.page.get_by_role("button", name="Markdown")).to_be_disabled()
     assert app.download("SVG") == ("dungeon-players-floor-1.svg", dungeon.to_svg(floor=1, player=True).encode())
@@ -85,7 +97,7 @@ def test_the_dungeon_follows_the_open_deck_its_inputs_and_its_mistakes(visit, ex
     lair = write(LAIR, "lair.yaml")
     app = visit(write("tables: {chest: {entries: [axe]}}"))
     app.click("Dungeon", "tab")
-    expect(app.page.locator(".dungeon .q-select").first).to_contain_text("lootwright:fantasy")
+    expect(app.page.locator(".dungeon .q-select", has_text="Stock it")).to_contain_text("lootwright:fantasy")
     app.open("lair.yaml")
     app.field("level").fill("9")
     dungeon = lw.dig("7", size=(64, 40), loops=2, locks=1, deck=lair, inputs={"level": 9})

@@ -6,21 +6,22 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from lootwright.designer.exporting import Download, download
-from lootwright.designer.trials import Dropped, describe
+from lootwright.designer.trials import describe
 from lootwright.dungeon import Dungeon, dig
 from lootwright.dungeon.exports.drawing import floor_origin
-from lootwright.dungeon.model import Hallway, Room
+from lootwright.dungeon.exports.room_key import Line, RoomKey
+from lootwright.dungeon.model import Room
 
 SECRET_FORMATS = ".json", ".md"  # they have no players' version
 
 
 class RoomCard(NamedTuple):
-    id: int
-    box: tuple[float, float, int, int]  # on the picture, in cells
-    role: str
-    facts: str
-    ways: list[str]  # out of it, with their locks and stairs
-    contents: list[tuple[str, Dropped]]  # each with its pool
+    number: int  # as on the map
+    boxes: list[tuple[float, float, int, int]]  # on the picture, in cells
+    heading: str
+    look: str
+    exits: list[Line]
+    contents: list[tuple[str, str, tuple[str, ...]]]  # each pool, its drop in words, and the data of a card's parts
 
 
 class Picture(NamedTuple):
@@ -35,15 +36,13 @@ def draw(request: Mapping[str, Any], floor: int, player: bool) -> Picture:
     if player:
         return Picture(dungeon.to_svg(floor=floor, player=True), "", [])
     left, top = floor_origin(dungeon)
-    cards = []
-    for room in dungeon.rooms:
-        if room.floor == floor:
-            facts = f"{room.shape.capitalize()}, {room.width} × {room.height}, depth {room.depth}"
-            keys = [key.name for key in dungeon.keys if dungeon.room_at(key.cell) is room]
-            contents = [("key", Dropped(f"the {name} key", "", [])) for name in keys]
-            contents += [(content.pool, describe(content.drop)) for content in room.contents]
-            box = left + room.x, top + room.y, room.width, room.height
-            cards.append(RoomCard(room.id, box, room.role, facts, _ways(dungeon, room), contents))
+    cards: list[RoomCard] = []
+    for room, number, heading, look, lines, exits in RoomKey(dungeon).sections(floor):
+        keys: list[tuple[str, ...]] = [()] * (len(lines) - len(room.contents))  # they come first, and have no parts
+        parts = keys + [describe(each.drop).parts for each in room.contents]
+        contents = [(*line, told) for line, told in zip(lines, parts, strict=True)]
+        boxes = [(left + x, top + y, width, height) for x, y, width, height in _boxes(dungeon, room)]
+        cards.append(RoomCard(number, boxes, heading, f"{look} Depth {room.depth}.", exits, contents))
     summary = f"Rooms: {len(dungeon.rooms)}. On the main path: {len(dungeon.main_path)}."
     return Picture(dungeon.to_svg(floor=floor), summary, cards)
 
@@ -60,18 +59,9 @@ def export(request: Mapping[str, Any], extension: str, floor: int | None, player
     return download("-".join(words) + extension, partial(dungeon.save, floor=floor, player=player))
 
 
-def _ways(dungeon: Dungeon, room: Room) -> list[str]:
-    locks = {lock.cell: lock.key for lock in dungeon.locks}
-    ways = []
-    for link in sorted(room.links, key=lambda link: link.other(room.id)):
-        other = dungeon.rooms[link.other(room.id)]
-        if isinstance(link, Hallway):
-            rise = other.elevation - room.elevation
-            notes = [f"steps {'up' if rise > 0 else 'down'}"] * bool(rise)
-            notes += [f"locked: needs the {locks[cell]} key" for cell in link.cells if cell in locks]
-            ways.append(", ".join([f"To room {other.id}", *notes]))
-        else:
-            ways.append(
-                f"Stairs {'down' if other.floor > room.floor else 'up'} to room {other.id}, on floor {other.floor}"
-            )
-    return ways
+def _boxes(dungeon: Dungeon, room: Room) -> list[tuple[int, int, int, int]]:
+    """A stretch of maze winds through the boxes of others, so it has one for each of its cells."""
+    if room.shape != "maze":
+        return [(room.x, room.y, room.width, room.height)]
+    cells = ((room.x + x, room.y + y) for x in range(room.width) for y in range(room.height))
+    return [(x, y, 1, 1) for x, y in cells if dungeon.room_at((room.floor, x, y)) is room]

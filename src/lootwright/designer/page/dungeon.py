@@ -14,18 +14,22 @@ from lootwright.designer.page.inputs import InputControls
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import MapWidget, box, button, icon_button, outlined, text
 from lootwright.designer.spans import inputs_read
+from lootwright.dungeon import STYLES
 from lootwright.dungeon.steps.stocking import POOLS, ROOM_INPUTS
 from lootwright.errors import LootwrightError
 from lootwright.formats.deck_files import built_in_decks
 
-_NUMBERS = {"width": 64, "height": 40, "rooms": None, "floors": 1, "loops": 2, "locks": 1}
+_NUMBERS = {"width": 64, "height": 40, "rooms": None, "floors": 1, "loops": 2, "locks": 1, "secrets": 0}
+_OPTIONS = {name: share for style in STYLES.values() for name, share in style.options.items()}
 _FORMATS = {
     ".png": "PNG",
     ".svg": "SVG",
     ".json": "JSON",
     ".txt": "Text",
     ".md": "Markdown",
+    ".html": "Web page",
     ".tmx": "Tiled",
+    ".foundry.json": "Foundry",
     ".dd2vtt": "Universal VTT",
 }
 _OURS, _EMPTY = "this deck", "nothing"
@@ -67,6 +71,8 @@ class DungeonScreen:
             control.set_visibility(floors > 1)
         if floor.options != (options := list(range(min(floors, limits.DUNGEON_FLOORS)))):
             floor.set_options(options, value=min(floor.value or 0, options[-1]))
+        for name in _OPTIONS:
+            self.controls[name].set_visibility(name in STYLES[self.controls["style"].value].options)
         for extension in maps.SECRET_FORMATS:
             self.downloads[extension].set_enabled(not self.is_for_players)
         has_pools = not POOLS.keys().isdisjoint(self.tab.reading.homes)
@@ -88,11 +94,20 @@ class DungeonScreen:
         with box("pair seed"):
             controls["seed"] = outlined(ui.input("Seed", value=kept.get("seed", "7")))
             icon_button("Another seed", "casino", lambda: controls["seed"].set_value(str(secrets.randbelow(10**5))))
+        controls["style"] = outlined(ui.select(list(STYLES), label="Style", value=kept.get("style", "rooms")))
         with box("pairs"):
             for name, default in _NUMBERS.items():
                 number = ui.number(name.capitalize(), value=kept.get(name, default), min=0, precision=0, format="%d")
                 controls[name] = outlined(number)
+            controls["difficulty"] = outlined(
+                ui.input("Difficulty", value=kept.get("difficulty", ""), placeholder="auto")
+            )
+            for name, share in _OPTIONS.items():
+                label, value = name.replace("_", " ").capitalize(), kept.get(name, 100 * share)
+                controls[name] = outlined(ui.number(label, value=value, min=0, max=100, step=10, suffix="%"))
         controls["rooms"].props("placeholder=auto")
+        hint = "The depth that the deck is given at the start and in the deepest room, as in 2..6; or off."
+        controls["difficulty"].props("debounce=400").props["title"] = hint
         self.deck = outlined(ui.select([_OURS, *built_in_decks(), _EMPTY], label="Stock it from"))
         self.deck.on("update:model-value", lambda: self.tab.look(stocked_from=self.deck.value))
         self.note = text("", "muted")
@@ -118,6 +133,10 @@ class DungeonScreen:
         numbers = {name: int(values[name]) for name in _NUMBERS if values[name] is not None}
         size = numbers.pop("width", 0), numbers.pop("height", 0)
         request: dict[str, Any] = {**numbers, "seed": values["seed"] or "", "size": size}
+        shares = {name: f"{values[name]:g}%" for name in STYLES[values["style"]].options if values[name] is not None}
+        request |= {"style": values["style"], "options": shares}
+        if self.deck.value != _EMPTY:
+            request["difficulty"] = values["difficulty"].strip() or None
         if self.deck.value != _OURS:
             return request | {"deck": None if self.deck.value == _EMPTY else self.deck.value}
         if (deck := self.tab.reading.deck) is None:
@@ -128,7 +147,7 @@ class DungeonScreen:
     def _show_room(self, number: int | None) -> None:
         assert self.picture is not None
         self.map.show(chosen=number)
-        room = next((each for each in self.picture.rooms if each.id == number), None)
+        room = next((each for each in self.picture.rooms if each.number == number), None)
         with self.room.clear():
             if room is None:
                 text(
@@ -136,21 +155,20 @@ class DungeonScreen:
                 )
                 text(self.picture.summary, "muted")
                 return
-            with box("heading"):
-                text(f"Room {room.id}", "title")
-                text(room.role.replace("_", " "), "badge")
-            text(room.facts, "muted")
-            with box("ways"):
-                for way in room.ways:
-                    text(way)
-            for pool, dropped in room.contents:
+            text(room.heading, "title")
+            text(room.look, "muted")
+            for pool, words, parts in room.contents:
                 with box("content"):
                     text(pool, "caption")
-                    text(dropped.text, "name")
-                    for line in (dropped.data, *dropped.parts):
-                        text(line, "muted")
+                    text(words)
+                    for part in parts:
+                        text(part, "muted")
             if not room.contents:
                 text("It is empty.")
+            with box("content ways"):
+                for side, words in room.exits:
+                    text(side, "caption")
+                    text(words)
 
     async def _download(self, extension: str) -> None:
         if (request := self._request()) is None:

@@ -6,9 +6,8 @@ export default {
     <div class="map">
       <svg v-if="svg" :viewBox="viewBox.join(' ')" :style="{ width: zoom * 100 + '%', height: zoom * 100 + '%' }">
         <image :href="address" :width="viewBox[2]" :height="viewBox[3]" />
-        <rect v-for="room in roomList" role="button" tabindex="0" :aria-label="'Room ' + room.id"
-              :class="{ chosen: room.id === JSON.parse(chosen ?? 'null') }" rx="40"
-              :x="room.x" :y="room.y" :width="room.width" :height="room.height"
+        <path v-for="room in roomList" role="button" tabindex="0" :aria-label="'Room ' + room.id" :d="room.path"
+              :class="{ chosen: room.id === JSON.parse(chosen ?? 'null'), whole: room.isWhole }"
               @click="$emit('choose', { id: room.id })" @keydown.enter="$emit('choose', { id: room.id })" />
       </svg>
       <div class="zoom">
@@ -26,10 +25,11 @@ export default {
       return JSON.parse(this.svg).match(/viewBox="([^"]*)"/)[1].split(" ");
     },
     roomList() {
-      return JSON.parse(this.rooms).map(([id, box]) => {
+      const outline = (box) => {
         const [x, y, width, height] = box.map((cells) => cells * UNITS);
-        return { id, x, y, width, height };
-      });
+        return `M${x} ${y}h${width}v${height}h${-width}z`;
+      };
+      return JSON.parse(this.rooms).map(([id, boxes]) => ({ id, path: boxes.map(outline).join(""), isWhole: boxes.length === 1 }));
     },
   },
 };
