@@ -1,7 +1,7 @@
 import pytest
 
 import lootwright as lw
-from lootwright.designer import figures, study, tuning
+from lootwright.designer import figures, maps, study, tuning
 from lootwright.designer.figures import FlowNode
 from lootwright.designer.question import Question
 from lootwright.designer.spans import Span
@@ -102,3 +102,10 @@ def test_a_source_that_gives_none_with_these_inputs_is_still_listed():
     tables = {"day": [{"table": "bag"}, "dust"], "bag": ["gem"], "cave": {"gem": "level", "dust": 1}, "pit": ["dust"]}
     question = study.question_of_sources(lw.Deck(tables, {"level": 0}), GEM, {})
     assert [each[:2] for each in study.item_sources(question, GEM)] == [("bag", 1), ("day", 0.5), ("cave", 0)]
+
+
+def test_a_room_has_the_data_of_a_card_and_of_its_parts():
+    boss = lw.Table(slots={"arm": "arms"}, values={"might": "2 * arm.damage"})
+    deck = lw.Deck({"boss": boss, "arms": [{"item": "axe", "data": {"damage": 4}}]})
+    [held] = [it for room in maps.draw({"seed": 1, "deck": deck}, 0, False).rooms for it in room.contents]
+    assert held == ("Boss", "boss (arm: axe) (might: 8).", ("arm: axe (damage: 4)",))
