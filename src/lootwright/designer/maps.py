@@ -1,26 +1,27 @@
 """A dungeon as the page shows it, and as files to download."""
 
-import io
 import re
-import zipfile
 from collections.abc import Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 from typing import Any, NamedTuple
 
-from lootwright.designer.trials import Dropped, describe
-from lootwright.dungeon import dig
+from lootwright.designer.exporting import Download, download
+from lootwright.designer.trials import describe
+from lootwright.dungeon import Dungeon, dig
 from lootwright.dungeon.exports.drawing import floor_origin
+from lootwright.dungeon.exports.room_key import Line, RoomKey
+from lootwright.dungeon.model import Room
 
 SECRET_FORMATS = ".json", ".md"  # they have no players' version
 
 
 class RoomCard(NamedTuple):
-    id: int
-    box: tuple[float, float, int, int]  # on the picture, in cells
-    role: str
-    facts: str
-    contents: list[tuple[str, Dropped]]  # each with its pool
+    number: int  # as on the map
+    boxes: list[tuple[float, float, int, int]]  # on the picture, in cells
+    heading: str
+    look: str
+    exits: list[Line]
+    contents: list[tuple[str, str, tuple[str, ...]]]  # each pool, its drop in words, and the data of a card's parts
 
 
 class Picture(NamedTuple):
@@ -35,22 +36,19 @@ def draw(request: Mapping[str, Any], floor: int, player: bool) -> Picture:
     if player:
         return Picture(dungeon.to_svg(floor=floor, player=True), "", [])
     left, top = floor_origin(dungeon)
-    cards = []
-    for room in dungeon.rooms:
-        if room.floor == floor:
-            facts = f"{room.shape.capitalize()}, {room.width} × {room.height}, depth {room.depth}"
-            exits = ", ".join(map(str, sorted(set(room.neighbours))))
-            keys = [key.name for key in dungeon.keys if dungeon.room_at(key.cell) is room]
-            contents = [("key", Dropped(f"the {name} key", "", [])) for name in keys]
-            contents += [(content.pool, describe(content.drop)) for content in room.contents]
-            box = left + room.x, top + room.y, room.width, room.height
-            cards.append(RoomCard(room.id, box, room.role, f"{facts}. Leads to {exits or 'no room'}.", contents))
+    cards: list[RoomCard] = []
+    for room, number, heading, look, lines, exits in RoomKey(dungeon).sections(floor):
+        keys: list[tuple[str, ...]] = [()] * (len(lines) - len(room.contents))  # they come first, and have no parts
+        parts = keys + [describe(each.drop).parts for each in room.contents]
+        contents = [(*line, told) for line, told in zip(lines, parts, strict=True)]
+        boxes = [(left + x, top + y, width, height) for x, y, width, height in _boxes(dungeon, room)]
+        cards.append(RoomCard(number, boxes, heading, f"{look} Depth {room.depth}.", exits, contents))
     summary = f"Rooms: {len(dungeon.rooms)}. On the main path: {len(dungeon.main_path)}."
     return Picture(dungeon.to_svg(floor=floor), summary, cards)
 
 
-def export(request: Mapping[str, Any], extension: str, floor: int | None, player: bool) -> tuple[str, bytes]:
-    """A file's name and bytes. With no `floor` it has them all. A format of several files comes as a zip."""
+def export(request: Mapping[str, Any], extension: str, floor: int | None, player: bool) -> Download:
+    """With no `floor` it has them all."""
     dungeon = dig(**request)
     floor = None if extension == ".json" else floor
     player = player or extension == ".dd2vtt"  # whose picture is always theirs
@@ -58,13 +56,12 @@ def export(request: Mapping[str, Any], extension: str, floor: int | None, player
     words = ["dungeon", "players" if player else "seed-" + re.sub(r"\W+", "-", str(request["seed"]))[:40]]
     if dungeon.floors > 1:
         words.append("all-floors" if floor is None else f"floor-{floor}")
-    name = "-".join(words) + extension
-    with TemporaryDirectory() as folder:
-        dungeon.save(Path(folder, name), floor=floor, player=player)
-        files = sorted(Path(folder).iterdir())
-        if len(files) == 1:
-            return name, files[0].read_bytes()
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for file in files:
-                archive.write(file, file.name)
-    return f"{name}.zip", packed.getvalue()
+    return download("-".join(words) + extension, partial(dungeon.save, floor=floor, player=player))
+
+
+def _boxes(dungeon: Dungeon, room: Room) -> list[tuple[int, int, int, int]]:
+    """A stretch of maze winds through the boxes of others, so it has one for each of its cells."""
+    if room.shape != "maze":
+        return [(room.x, room.y, room.width, room.height)]
+    cells = ((room.x + x, room.y + y) for x in range(room.width) for y in range(room.height))
+    return [(x, y, 1, 1) for x, y in cells if dungeon.room_at((room.floor, x, y)) is room]
