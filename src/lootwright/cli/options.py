@@ -9,9 +9,9 @@ import click
 
 from lootwright import limits
 from lootwright.cli import output
-from lootwright.errors import UsageError, counted
+from lootwright.errors import UsageError
 from lootwright.formats.addresses import shown_name
-from lootwright.formats.harvest import some_of
+from lootwright.formats.harvest import unread
 from lootwright.formats.loading import load
 from lootwright.formats.options import CHOICES, ROLES
 from lootwright.tables import Deck
@@ -212,12 +212,8 @@ def note_reading(deck: Deck, file: str) -> Deck:
     for source in deck.sources:
         if source.remarks:
             output.note(f"{source.name}: {' '.join(source.remarks)}")
-    if not explains and (names := [name for name in deck.unreadable if name.rpartition("#")[0] not in deck.unreadable]):
-        cause = deck.unreadable[names[0]].cause
-        output.note(
-            f"{shown_name(file)}: Could not read {counted(len(names), 'table')}: {some_of(names)} ({cause:.200})."
-            " lootwright check says more."
-        )
+    if not explains and (left_out := unread(deck)):
+        output.note(f"{shown_name(file)}: {left_out} lootwright check says more.")
     return deck
 
 

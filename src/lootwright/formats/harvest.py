@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from lootwright.errors import DeckError, Place, Problem
+from lootwright.errors import DeckError, Place, Problem, counted
 from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.origin import Source
 
@@ -96,6 +96,13 @@ def some_of(phrases: Iterable[object], most: int = 5) -> str:
     """A list that is short enough for a remark."""
     listed = list(dict.fromkeys(map(str, phrases)))
     return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
+
+
+def unread(deck: Deck) -> str:
+    """A sentence on the tables that could not be read, if there are any."""
+    if not (names := [name for name in deck.unreadable if name.rpartition("#")[0] not in deck.unreadable]):
+        return ""
+    return f"Could not read {counted(len(names), 'table')}: {some_of(names)} ({deck.unreadable[names[0]].cause:.200})."
 
 
 def never_empty(table: Table) -> Table:

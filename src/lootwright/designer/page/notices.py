@@ -8,8 +8,7 @@ from lootwright.designer.page.opening import open_file
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, button, text
 from lootwright.designer.workspace import Workspace
-from lootwright.errors import counted
-from lootwright.formats.harvest import some_of
+from lootwright.formats.harvest import unread
 
 _REMARK_LENGTH = 600
 
@@ -76,7 +75,4 @@ def _remarks(workspace: Workspace) -> str:
     for source in (each for each in deck.sources if each.remarks):
         whose = "" if source is deck.source else f"{workspace.shown(source.name)}: "
         told.append(f"{whose}{for_page(' '.join(source.remarks)):.{_REMARK_LENGTH}}")
-    if names := [name for name in deck.unreadable if name.rpartition("#")[0] not in deck.unreadable]:
-        cause = deck.unreadable[names[0]].cause
-        told.append(f"Could not read {counted(len(names), 'table')}: {some_of(names, 3)} ({cause:.200}).")
-    return " ".join(told)
+    return " ".join([*told, unread(deck)]).strip()
