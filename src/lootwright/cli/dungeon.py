@@ -9,9 +9,8 @@ import click
 
 from lootwright.cli import output
 from lootwright.cli.options import read_pairs, read_settings, seed_option, set_option, with_format, with_loader
-from lootwright.dungeon import STYLES, Dungeon, DungeonError, dig
+from lootwright.dungeon import Dungeon, DungeonError, dig
 from lootwright.dungeon.exports import EXTENSIONS, check_save
-from lootwright.dungeon.exports.json_file import to_json_text
 from lootwright.dungeon.exports.text import styled_lines
 from lootwright.dungeon.request import SHAPE_NAMES
 from lootwright.errors import UsageError
@@ -20,18 +19,20 @@ from lootwright.tables import Deck
 from lootwright.writing import check_not_input
 
 _USUAL_DECK = "lootwright:fantasy"
-_OPTIONS = ", ".join(f"{name} ({style.name})" for style in STYLES.values() for name in style.options)
+# Written out, since reading them from STYLES would load every style at each start.
+_STYLES = "rooms, caves, maze, halls, cycles"
+_OPTIONS = "water (caves), chasms (caves), dead_ends (maze), symmetry (halls), ring (cycles)"
 
 
 @click.command("dungeon")
 @seed_option
-@click.option("--style", metavar="STYLE", help=f"{', '.join(STYLES)}.  [default: rooms]")
-@click.option("--option", "options", multiple=True, metavar="NAME=SHARE", help=f"Of the style: {_OPTIONS}.")
+@click.option("--style", metavar="STYLE", help=f"{_STYLES}.  [default: rooms]")
+@click.option("--option", "options", multiple=True, metavar="NAME=SHARE", help=f"As in water=50%. One of {_OPTIONS}.")
 @click.option("--size", metavar="WxH", help="Of each floor, in cells.  [default: 80x50]")
 @click.option("--rooms", type=int, help="Over all floors.  [default: follows the area]")
 @click.option("--floors", type=int, help="Joined by stairs.  [default: 1]")
 @click.option("--locks", type=int, help="Locked doors, each with its key.  [default: 0; in cycles, 1 a floor]")
-@click.option("--loops", type=int, help="Hallways that close a cycle.  [default: 0]")
+@click.option("--loops", type=int, help="Extra hallways, each a second way round.  [default: 0]")
 @click.option("--secrets", type=int, help="Secret doors, which are never needed to win.  [default: 0]")
 @click.option("--sides", metavar="DICE", help="The sides of rooms, such as 2d4+2.")
 @click.option(
@@ -43,7 +44,7 @@ _OPTIONS = ", ".join(f"{name} ({style.name})" for style in STYLES.values() for n
 )
 @click.option("--deck", metavar="FILE", help=f"What stocks the rooms.  [default: {_USUAL_DECK}]")
 @click.option("--empty", is_flag=True, help="Leave the rooms unstocked.")
-@click.option("--pool", "pools", multiple=True, metavar="TABLE=CHANCE", help="In an ordinary room, as in trap=50%.")
+@click.option("--pool", "pools", multiple=True, metavar="TABLE=CHANCE", help="How many rooms roll it, as in trap=50%.")
 @click.option(
     "--difficulty",
     metavar="LOW..HIGH",
@@ -53,7 +54,7 @@ _OPTIONS = ", ".join(f"{name} ({style.name})" for style in STYLES.values() for n
 @with_loader
 @click.option("--from", "saved", metavar="FILE", help="Load a saved dungeon and verify it, in place of digging.")
 @click.option("-o", "paths", multiple=True, metavar="OUT", help=f"Write {' '.join(EXTENSIONS)}. May be repeated.")
-@click.option("--player", is_flag=True, help="Leave out what players should not know.")
+@click.option("--player", is_flag=True, help="Leave out what players should not know, in every file written.")
 @click.option("--floor", type=int, help="Show only this floor. The first is 0.")
 @click.option("--scale", type=int, help="Pixels to a cell, in pictures.")
 @click.option("--steps", is_flag=True, help="Show the map after each step. With -o, write a file for each.")
@@ -85,6 +86,8 @@ def command(
             named = path.with_name(f"{path.name.removesuffix(ending)}.{step}{ending}") if step else path
             dungeon.save(named, floor=floor, player=player, scale=scale, force=force)
         if form == "json":
+            from lootwright.dungeon.exports.json_file import to_json_text
+
             sys.stdout.write(to_json_text(dungeon))
         elif not paths:
             _preview(dungeon, floor, player, step)

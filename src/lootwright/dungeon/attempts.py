@@ -12,9 +12,8 @@ from lootwright.dungeon.capacity import lattice_for
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError, NoFit
 from lootwright.dungeon.request import Request, Stocking
-from lootwright.dungeon.steps import STEPS
+from lootwright.dungeon.steps import ROOMS, STEPS
 from lootwright.dungeon.style import Step
-from lootwright.dungeon.styles import ROOMS
 from lootwright.dungeon.vaults import Vault
 from lootwright.sampling import Seed, Stream
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from lootwright import limits
@@ -11,12 +12,13 @@ from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.model import DungeonError, NoFit
 from lootwright.dungeon.plots import SMALLEST_ROOM
 from lootwright.dungeon.request import Request, Stocking, count_rooms, read_options, read_shapes, read_size, whole
+from lootwright.dungeon.steps import ROOMS
 from lootwright.dungeon.steps.secrets import hide_doors
 from lootwright.dungeon.steps.stocking import read_stocking, roll_vaults
 from lootwright.dungeon.steps.vaults import join_vaults
 from lootwright.dungeon.style import Step, Style, arrange
-from lootwright.dungeon.styles import find_style
 from lootwright.dungeon.vaults import Vault, check_tables, read_vaults
+from lootwright.errors import did_you_mean
 from lootwright.files import FilePath
 from lootwright.sampling import Seed, Stream, system_seed
 
@@ -64,7 +66,7 @@ def dig(
     2
     """
     seed = system_seed() if seed is None else seed
-    style, size = find_style(style), read_size(size, SMALLEST_ROOM + 2)
+    style, size = _find_style(style), read_size(size, SMALLEST_ROOM + 2)
     floors, loops, secrets = whole("floors", floors, 1), whole("loops", loops), whole("secrets", secrets)
     check_size(*size, floors)
     locks = floors * style.defaults.get("locks", 0) if locks is None else whole("locks", locks)
@@ -99,6 +101,24 @@ def dig(
         for name, stage in stages:
             watch(name, stage)
     return dungeon
+
+
+def _find_style(given: Any) -> Style:
+    if isinstance(given, Style):
+        return given
+    if isinstance(given, str) and given == ROOMS.name:
+        return ROOMS
+    styles = _built_in_styles()
+    if not isinstance(given, str) or given not in styles:
+        raise DungeonError(f'there is no style "{given}"', did_you_mean(given, styles, "styles"))
+    return styles[given]
+
+
+@cache
+def _built_in_styles() -> Mapping[str, Style]:
+    from lootwright.dungeon.styles import STYLES
+
+    return STYLES
 
 
 def _given_or_usual(style: Style, name: str, given: Any) -> Any:

@@ -93,7 +93,7 @@ def read_options(style: Style, given: Any) -> Mapping[str, Any]:
     options = dict(style.options)
     for name, value in by_name("options", given, '{"dead_ends": 0.2}').items():
         if name not in options:
-            fix = did_you_mean(name, options, "options") if options else "It has none."
+            fix = did_you_mean(name, options, "options") if options else "It has none. Name the style that has it."
             raise DungeonError(f'the style {style.name} has no option "{name}"', fix)
         options[name] = read_chance(f"the option {name}", value) if isinstance(options[name], float) else value
     return options

@@ -1,4 +1,4 @@
-"""The steps that styles share, and those of `rooms` in order. Each takes the dungeon, the request and a stream."""
+"""The steps that styles share, and the style `rooms`. Each takes the dungeon, the request and a stream."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -11,7 +11,7 @@ from lootwright.dungeon.steps.loops import dig_loops
 from lootwright.dungeon.steps.rooms import dig_rooms
 from lootwright.dungeon.steps.stairs import dig_stairs
 from lootwright.dungeon.steps.stocking import stock_rooms
-from lootwright.dungeon.style import Step
+from lootwright.dungeon.style import Step, Style
 
 STEPS: Mapping[str, Step] = MappingProxyType(
     {
@@ -25,3 +25,4 @@ STEPS: Mapping[str, Step] = MappingProxyType(
         "stocking": stock_rooms,
     }
 )
+ROOMS = Style("rooms", STEPS)

@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
-from lootwright.dungeon.model import DungeonError
 from lootwright.dungeon.routes import find_gaps
-from lootwright.dungeon.steps import STEPS
+from lootwright.dungeon.steps import ROOMS, STEPS
 from lootwright.dungeon.steps.entrance import dig_entrance
 from lootwright.dungeon.steps.winding import bend_hallways, wind_hallways
 from lootwright.dungeon.style import Step, Style
 from lootwright.dungeon.styles import caves, cycles, halls, invariants, maze
-from lootwright.errors import did_you_mean
 
 
 def _steps(names: str, **own: Step) -> dict[str, Step]:
@@ -19,7 +16,6 @@ def _steps(names: str, **own: Step) -> dict[str, Step]:
     return {name: known[name] for name in names.split()}
 
 
-ROOMS = Style("rooms", STEPS)
 CAVES = Style(
     "caves",
     _steps(
@@ -76,11 +72,3 @@ CYCLES = Style(
     defaults={"locks": 1, "shapes": {"rectangle": 12, "round": 4, "pillared": 2}},
 )
 STYLES: Mapping[str, Style] = MappingProxyType({each.name: each for each in (ROOMS, CAVES, MAZE, HALLS, CYCLES)})
-
-
-def find_style(given: Any) -> Style:
-    if isinstance(given, Style):
-        return given
-    if not isinstance(given, str) or given not in STYLES:
-        raise DungeonError(f'there is no style "{given}"', did_you_mean(given, STYLES, "styles"))
-    return STYLES[given]
