@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import lootwright as lw
+from lootwright.dungeon import STYLES
 from tests.dungeon.walker import judge
 
 
@@ -33,6 +34,26 @@ def test_a_style_with_its_options_secrets_and_difficulty(run):
     request = {"options": {"dead_ends": 0.2}, "rooms": 0, "secrets": 2, "difficulty": (2, 5)}
     expected = lw.dig(7, style="maze", deck="lootwright:fantasy", **request).to_json()
     assert json.loads(run("dungeon", *words.split()).stdout) == expected
+
+
+def test_the_help_names_every_style_and_option(run):
+    text = " ".join(run("dungeon", "--help").stdout.split())
+    assert ", ".join(STYLES) in text
+    assert ", ".join(f"{name} ({style.name})" for style in STYLES.values() for name in style.options) in text
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"), [("dungeon", "styles proof exports.json_file"), ("tiles", "styles digging exports")]
+)
+def test_a_command_loads_only_what_it_uses(command, unused):
+    words = [sys.executable, "-v", "-m", "lootwright", command]
+    log = subprocess.run(words, capture_output=True, check=True).stderr.decode(errors="replace")
+    loaded = set(re.findall(r"import 'lootwright\.dungeon\.([\w.]+)'", log))
+    assert loaded & {"model", *unused.split()} == {"model"}
+
+
+def test_a_pdf_comes_from_the_page(run):
+    assert "print the .html page" in run("dungeon", "-o", "map.pdf").stderr
 
 
 def test_the_steps_of_a_foundry_scene_are_scenes(run, tmp_path):

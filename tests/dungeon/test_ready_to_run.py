@@ -51,6 +51,37 @@ def test_players_files_are_those_of_a_dungeon_that_never_had_the_secrets(dungeon
     assert dungeon.to_json() == data
 
 
+def test_a_secret_stretch_of_a_maze_hides_no_chasm_of_a_known_room():
+    for seed in range(40):
+        maze = lw.dig(seed, style="maze", size=(31, 21), secrets=3, vaults=[BRIDGE])
+        if next(room for room in maze.rooms if room.shape == "vault").role != "secret":
+            assert maze.without_secrets().terrain() == maze.terrain()
+
+
+def test_rock_that_hallways_enclose_is_not_as_white_as_a_room(tmp_path):
+    def ring(dungeon, *_):
+        for corner in (1, 1), (20, 1), (1, 14), (20, 14):
+            dungeon.add_room(corner, (5, 5))
+
+    saved(lw.dig(1, size=(26, 20), loops=1, replace={"rooms": ring}), tmp_path / "map.foundry.json", scale=10)
+    picture = Image.open(tmp_path / "map.foundry.png").convert("RGB")
+    assert picture.getpixel((35, 35)) == (255, 255, 255) != picture.getpixel((135, 105))
+
+
+def test_the_key_keeps_the_users_capitals_and_stops(tmp_path):
+    words = {"NPC": ["ほら！"], "room look": ['A sign says "Go back."'], "secret door look": ["the salt stirs"]}
+    dungeon = lw.dig(1, secrets=1, deck=lw.Deck(words), pools={"NPC": 1})
+    text = saved(dungeon, tmp_path / "key.md").read_text("utf-8").replace("\\", "")
+    assert "**NPC:** ほら！\n" in text
+    assert '"Go back."\n' in text
+    assert "a secret door (the salt stirs) leads" in text
+
+
+def test_a_title_in_wide_letters_fits_the_map():
+    svg = lw.dig(1, size=(30, 20), deck=lw.Deck({"enemy": ["orc"], "dungeon name": ["塩" * 40]})).to_svg(player=True)
+    assert 40 * int(re.search(r'font-size="(\d+)"[^>]*>塩', svg)[1]) <= 3000
+
+
 def test_a_secret_door_stops_sight_until_it_is_found():
     dungeon = lw.dig(1, secrets=1)
     [door] = dungeon.secrets

@@ -92,7 +92,8 @@ def test_a_deck_file_holds_vaults(write):
 
 
 def test_an_older_table_of_that_name_is_left_alone():
-    assert lw.dig(1, deck=lw.Deck({"enemy": ["orc"], "vaults": ["gold"]})).grid() == lw.dig(1).grid()
+    gold = lw.Entry("gold", data={"lore": "Old coins.\nVery old..."})
+    assert lw.dig(1, deck=lw.Deck({"enemy": ["orc"], "vaults": [gold]})).grid() == lw.dig(1).grid()
 
 
 def test_a_vault_that_is_not_required_gives_way():
@@ -129,7 +130,8 @@ def test_a_required_vault_that_cannot_be_had_is_refused(request_, message):
         ("...\n.+.\n...", {}, "row 2, column 2 does not stand in a wall"),
         ("", {}, "it has 0 floor cells"),
         ("." * 201, {}, "too large"),
-        (5, {}, "its plan is text"),
+        (5, {}, "its plan is not text"),
+        (".....", ["x"], "its legend is"),
     ],
 )
 def test_bad_plans(plan, legend, message):
@@ -139,8 +141,21 @@ def test_bad_plans(plan, legend, message):
 
 def test_a_mistake_in_a_rare_vault_shows_on_every_seed(write):
     deck = write(DECK_FILE.replace("chance: 50%, data: {plan", "chance: 1/9999, data: {legand: {}, plan"))
-    with pytest.raises(DungeonError, match=r'vault "closet".*\nDid you mean "legend"'):
+    with pytest.raises(lw.DeckError, match=r'(?s)yaml:17:.*vault "closet".*\nDid you mean "legend"'):
         lw.dig(1, deck=deck)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"map": "#+#\n...\n..."}, 'vault "crypt" has no plan'),
+        ("#+#\n...\n...", 'vault "crypt" has no plan'),
+        ({"plan": ".....", "turn": "no"}, "its turn is 'no'"),
+    ],
+)
+def test_a_decks_only_vault_is_not_passed_over_for_a_slip(data, message):
+    with pytest.raises(lw.DeckError, match=message):
+        lw.dig(1, deck=lw.Deck({"enemy": ["orc"], "vaults": [lw.Entry("crypt", always=True, data=data)]}))
 
 
 def test_what_an_always_entry_picks_from_another_table_is_required():

@@ -68,6 +68,8 @@ class DungeonMap(Layout):
         hidden = {index for door in self.secrets for index in walker.neighbours(self.index(door))} - seen
         hidden = {index for origin in hidden for index in walker.flood(origin)} | set(map(self.index, self.secrets))
         for room in [self.rooms[number] for number in {self._ids[index] for index in hidden} if number >= 0]:
+            if room.shape == "maze":  # whose box may hold other rooms, and their chasms
+                continue
             rows = range(room.y, room.y + room.height)
             box = {self.index((room.floor, room.x + x, y)) for x in range(room.width) for y in rows}
             hidden |= (box & self._terrain.keys()) - seen

@@ -62,8 +62,12 @@ class Vault:
         self.name, self.text, self.chance, self.turn = str(name), str(text), chance, turn
         if isinstance(chance, bool) or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
             self._fail(f"its chance is {chance!r:.40}", "Give a number from 0 to 1.")
-        if not isinstance(plan, str) or not isinstance(legend or {}, Mapping) or not isinstance(turn, bool):
-            self._fail("its plan is text, its legend a mapping, and turn true or false", "Give them so.")
+        if not isinstance(plan, str):
+            self._fail("its plan is not text", 'In YAML, write "plan: |", and indent the rows under it.')
+        if not isinstance(legend or {}, Mapping):
+            self._fail(f"its legend is {legend!r:.40}", "Write it as in {$: {table: treasure}}.")
+        if not isinstance(turn, bool):
+            self._fail(f"its turn is {turn!r:.40}", "Write true or false.")
         rows = dedent(plan).splitlines()
         if max([len(rows), *map(len, rows)]) > limits.VAULT_SIDE:
             self._fail("it is too large", f"Keep its sides to {limits.VAULT_SIDE} cells.")
@@ -155,9 +159,16 @@ def read_vaults(given: Any) -> list[Vault]:
 
 def has_vaults(deck: "Deck") -> bool:
     """Whether its table of that name draws any. Each is checked, so that no mistake waits for a rare seed."""
-    drawn = [entry for entry in _entries(deck) if isinstance(entry.data, Mapping) and "plan" in entry.data]
+    from lootwright.tables.origin import Invalid, deck_error
+
+    drawn, findings = list(filter(_draws_a_room, _entries(deck))), []
     for entry in drawn:
-        check_tables(_from_data(entry.name, entry.data, ""), deck)
+        try:
+            check_tables(_from_data(entry.name, entry.data, ""), deck)
+        except DungeonError as error:
+            findings.append(entry.origin.finding(Invalid(error.cause, error.fix)))
+    if findings:
+        raise deck_error(findings)
     return bool(drawn)
 
 
@@ -169,8 +180,6 @@ def from_drops(drops: "list[Drop]", deck: "Deck") -> list[tuple[Vault, bool]]:
             certain |= {entry.name} if entry.is_item else deck.items_under(entry.tables[0])
     found = []
     for drop in drops:
-        if not (isinstance(drop.data, Mapping) and "plan" in drop.data):
-            raise DungeonError(f'vault "{drop.name}" has no plan', "Draw it in the entry's data, under plan.")
         vault = _from_data(drop.name, drop.data, drop.text if drop.has_text else "")
         found += [(vault, drop.name in certain)] * min(drop.quantity, limits.VAULTS + 1)
     return found
@@ -187,7 +196,16 @@ def _entries(deck: "Deck") -> "list[Entry]":
     return [entry for name in tables for entry in deck.tables[name].entries]
 
 
-def _from_data(name: str, data: Mapping[str, Any], text: str) -> Vault:
+def _draws_a_room(entry: "Entry") -> bool:
+    """A table called `vaults` may be plain loot. But a drawing under the wrong key is a mistake to report."""
+    data = entry.data if isinstance(entry.data, Mapping) else {"": entry.data}
+    texts = [each for each in data.values() if isinstance(each, str) and "\n" in each.strip()]
+    return "plan" in data or any(2 * sum(map(text.count, ".#+")) > len("".join(text.split())) for text in texts)
+
+
+def _from_data(name: str, data: Any, text: str) -> Vault:
+    if not (isinstance(data, Mapping) and "plan" in data):
+        raise DungeonError(f'vault "{name}" has no plan', "Draw it in the entry's data, under the key plan.")
     for key in data:
         if key not in _DECK_KEYS:
             raise DungeonError(

@@ -16,7 +16,8 @@ def check_save(path: FilePath, floor: int | None, player: bool, force: bool) -> 
     """Gives the extension, if its format can show what is asked, and nothing would be lost."""
     extension = ".foundry.json" if Path(path).name.lower().endswith(".foundry.json") else Path(path).suffix.lower()
     if extension not in EXTENSIONS:
-        raise DungeonError(f"{path}: its extension names no format", f"Use one of {', '.join(EXTENSIONS)}.")
+        fix = f"Use one of {', '.join(EXTENSIONS)}." + " For a PDF, print the .html page." * (extension == ".pdf")
+        raise DungeonError(f"{path}: its extension names no format", fix)
     if player and extension in (".json", ".md"):
         raise DungeonError(f"{path}: this format has no player's version", "Use a picture, such as .png.")
     if floor is not None and extension == ".json":

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from itertools import pairwise
 from math import cos, hypot, pi, sin
+from unicodedata import east_asian_width
 
 from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import (
@@ -46,7 +47,7 @@ def draw_page(
     for number in floors:
         sheet.origin = _MARGIN, top
         heading = name + (f", floor {number}" if dungeon.floors > 1 else "")
-        sheet.write(0.3, _HEADING / 4, heading, min(1.3, 1.7 * width / len(heading)), centred=False)
+        sheet.write(0.3, _HEADING / 4, heading, min(1.3, 1.7 * width / _letter_widths(heading)), centred=False)
         sheet.origin = floor_origin(dungeon, top)
         draw_floor(sheet, dungeon, number, marks[number])
         for cell, text in () if player else room_labels(dungeon, number, _taken(dungeon, marks[number]), 0.76):
@@ -83,8 +84,8 @@ def floor_origin(dungeon: DungeonMap, top: float = _MARGIN / 2) -> Point:
 def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark], solid: Collection[Cell] = ()) -> None:
     """The cells of `solid` are drawn as rock."""
     walls = outlines(dungeon, floor, solid)
-    if any(room.shape == "maze" for room in dungeon.rooms):  # or a pocket of rock would look like a room
-        sheet.draw([box(0, 0, dungeon.width, dungeon.height)], _ROCK_TINT)
+    is_maze = any(room.shape == "maze" for room in dungeon.rooms)  # where even an open bay looks like a room
+    sheet.draw([box(0, 0, dungeon.width, dungeon.height)] if is_maze else list(filter(_is_pocket, walls)), _ROCK_TINT)
     sheet.draw(walls, "", _ROCK_TINT, 1.3)
     if dungeon.width * dungeon.height * dungeon.floors <= _LARGEST_HATCHED:
         sheet.draw(list(_hatching(walls, Stream(dungeon.seed, "hatching", floor))), "", "#8f877a", 0.05)
@@ -115,12 +116,21 @@ def find_doors(dungeon: DungeonMap, floor: int) -> Iterator[tuple[float, float, 
             yield door.start() + 0.5, y + 0.5, row[door.end() : door.end() + 1].strip() != ""
 
 
+def _letter_widths(text: str) -> int:
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _is_pocket(wall: list[Point]) -> bool:
+    """Whether it goes round more rock than a pillar. Left white, that would look like a room."""
+    return sum(next_x * y - x * next_y for (x, y), (next_x, next_y) in pairwise(wall)) > 2  # twice the area
+
+
 def _taken(dungeon: DungeonMap, marks: list[Mark]) -> set[Cell]:
     """Where a room's number would be covered."""
     taken = {mark.cell for mark in marks}
     if not dungeon.entrance:
         level, x, y = dungeon.start
-        taken.update(Cell(level, x + dx, y + dy) for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)))
+        taken.update(Cell(level, x + dx, y + dy) for dx, dy in INWARD.values())
     return taken
 
 

@@ -129,7 +129,7 @@ class RoomKey:
         has_secret = not self._secrets.isdisjoint((near, far))
         door = "a door" if has_secret or not hallway.text else hallway.text
         if near in self._secrets:
-            way = f"a secret door, {hallway.text}," if hallway.text else "a secret door"
+            way = f"a secret door ({hallway.text})" if hallway.text else "a secret door"
         elif dungeon[near] == "+":
             way = door
         else:
@@ -158,15 +158,19 @@ def _content(content: Content) -> Line:
     figures = ", ".join(f"{name}: {text}" if name else text for name, text in pairs.items() if name not in told)
     sentences = [_sentence(text if name in ("note", "") else f"{name}: {text}") for name, text in told.items()]
     first = str(content.drop) + (f" ({figures})" if figures else "")
-    return Line(content.pool.capitalize(), " ".join([_ended(first), *sentences]))
+    return Line(_capital(content.pool), " ".join([_ended(first), *sentences]))
 
 
 def _sentence(text: str) -> str:
-    return _ended(text[:1].upper() + text[1:])
+    return _ended(_capital(text))
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _ended(text: str) -> str:
-    return text if not text or text[-1] in ".!?…。" else f"{text}."
+    return text if not text or text.rstrip("\"'”’»」』").endswith((*".!?…。！？",)) else f"{text}."
 
 
 def _value(value: object) -> str:
