@@ -126,6 +126,16 @@ def test_the_key_has_the_decks_words(dungeon, tmp_path):
     assert list(map(int, re.findall(r"### Room (\d+)", text))) == sorted(dungeon.numbers)
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_the_users_own_words_come_before_those_of_a_built_in_deck(style, write):
+    tables = "{dungeon name: {entries: [Mine]}, room look: {entries: [Salt]}, round look: {entries: [Dome]}}"
+    dungeon = lw.dig(1, style=style, deck=write(f"include: [lootwright:fantasy]\ntables: {tables}"))
+    assert dungeon.name == "Mine"
+    assert [room.text for room in dungeon.rooms] == [
+        "Dome" if room.shape == "round" else "Salt" for room in dungeon.rooms
+    ]
+
+
 def test_the_page_is_whole_and_users_text_stays_text(tmp_path):
     tables = {name: [HOSTILE] for name in ("enemy", "dungeon name", "room look", "door look")}
     dungeon = lw.dig(HOSTILE, floors=2, size=(30, 20), locks=1, deck=lw.Deck(tables))

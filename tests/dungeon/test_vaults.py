@@ -130,6 +130,7 @@ def test_a_required_vault_that_cannot_be_had_is_refused(request_, message):
         ("...\n.+.\n...", {}, "row 2, column 2 does not stand in a wall"),
         ("", {}, "it has 0 floor cells"),
         ("." * 201, {}, "too large"),
+        ("... ... ...", {}, "all on one line"),
         (5, {}, "its plan is not text"),
         (".....", ["x"], "its legend is"),
     ],

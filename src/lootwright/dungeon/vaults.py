@@ -16,6 +16,7 @@ VAULT_TABLE = "vaults"
 SIDES = (1, 0), (-1, 0), (0, 1), (0, -1)
 _USUAL_LEGEND = {".": "floor", "#": "rock", " ": "rock", "+": "door", "~": {"terrain": "water"}}
 _DECK_KEYS = "plan", "legend", "turn"
+_ROWS_IN_YAML = 'In YAML, write "plan: |", and indent the rows under it.'
 
 
 class Marker(NamedTuple):
@@ -63,12 +64,14 @@ class Vault:
         if isinstance(chance, bool) or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
             self._fail(f"its chance is {chance!r:.40}", "Give a number from 0 to 1.")
         if not isinstance(plan, str):
-            self._fail("its plan is not text", 'In YAML, write "plan: |", and indent the rows under it.')
+            self._fail("its plan is not text", _ROWS_IN_YAML)
         if not isinstance(legend or {}, Mapping):
             self._fail(f"its legend is {legend!r:.40}", "Write it as in {$: {table: treasure}}.")
         if not isinstance(turn, bool):
             self._fail(f"its turn is {turn!r:.40}", "Write true or false.")
         rows = dedent(plan).splitlines()
+        if len(rows) == 1 and " " in rows[0].strip():  # as YAML joins the lines of a plain text
+            self._fail("its plan is all on one line", _ROWS_IN_YAML)
         if max([len(rows), *map(len, rows)]) > limits.VAULT_SIDE:
             self._fail("it is too large", f"Keep its sides to {limits.VAULT_SIDE} cells.")
         known = {str(glyph): self._marker(glyph, given) for glyph, given in {**_USUAL_LEGEND, **(legend or {})}.items()}

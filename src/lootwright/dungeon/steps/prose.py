@@ -1,6 +1,7 @@
 """Prose: a name for the place, and a look for each room and door, from those of these tables that the deck has."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.layout import Layout
@@ -21,7 +22,9 @@ def describe(
     dealer = deck.dealer(seed=stream.bits())
 
     def words(values: Mapping[str, Any], *tables: str) -> str:
-        table = next((name for name in tables if name in deck.tables), None)
+        # The first that the deck has, but the user's `dungeon name` before a built-in `caves name`.
+        present = [name for name in tables if name in deck.tables]
+        table = min(present, key=lambda name: _is_built_in(deck, name), default=None)
         return " ".join([drop.text for drop in dealer.roll(table, **values)]) if table else ""
 
     dungeon.name = dungeon.name or words(given, f"{dungeon.style} name", _NAME)
@@ -34,3 +37,15 @@ def describe(
             ends = hallway._path[0], hallway._path[-1]
             if not hallway.text and DOOR in (dungeon._bytes[ends[0]], dungeon._bytes[ends[1]]):
                 hallway.text = words(inputs[hallway.first], _DOOR if secrets.isdisjoint(ends) else _SECRET_DOOR)
+
+
+@cache
+def built_in_names() -> list[str]:
+    from lootwright.formats.deck_files import built_in_decks
+
+    return built_in_decks()
+
+
+def _is_built_in(deck: "Deck", table: str) -> bool:
+    source = deck.tables[table].origin.source
+    return source is not None and source.name in built_in_names()

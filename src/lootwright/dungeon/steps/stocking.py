@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Mapping
-from functools import cache
 from itertools import cycle
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import Content, DungeonError, Hallway, Room
 from lootwright.dungeon.request import Request, Stocking, read_chance, whole
-from lootwright.dungeon.steps.prose import describe
+from lootwright.dungeon.steps.prose import built_in_names, describe
 from lootwright.dungeon.style import by_name
 from lootwright.dungeon.vaults import VAULT_TABLE, Vault, from_drops, has_vaults
 from lootwright.errors import did_you_mean
@@ -133,16 +132,9 @@ def _inputs(room: Room, deepest: int, deck: "Deck", request: Request) -> dict[st
     return inputs | dict(request.inputs)
 
 
-@cache
-def _built_in_names() -> list[str]:
-    from lootwright.formats.deck_files import built_in_decks
-
-    return built_in_decks()
-
-
 def _read_difficulty(given: Any, deck: "Deck", inputs: Mapping[str, Any]) -> tuple[int, int] | None:
     if given is None:
-        is_built_in = not {source.name for source in deck.sources}.isdisjoint(_built_in_names())
+        is_built_in = not {source.name for source in deck.sources}.isdisjoint(built_in_names())
         return _BUILT_IN_DIFFICULTY if is_built_in and "depth" in deck.inputs else None
     if isinstance(given, str) and given == "off":
         return None
