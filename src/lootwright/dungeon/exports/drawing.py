@@ -85,7 +85,8 @@ def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark],
     """The cells of `solid` are drawn as rock."""
     walls = outlines(dungeon, floor, solid)
     is_maze = any(room.shape == "maze" for room in dungeon.rooms)  # where even an open bay looks like a room
-    sheet.draw([box(0, 0, dungeon.width, dungeon.height)] if is_maze else list(filter(_is_pocket, walls)), _ROCK_TINT)
+    for rock in [box(0, 0, dungeon.width, dungeon.height)] if is_maze else filter(_is_pocket, walls):
+        sheet.draw([rock], _ROCK_TINT)
     sheet.draw(walls, "", _ROCK_TINT, 1.3)
     if dungeon.width * dungeon.height * dungeon.floors <= _LARGEST_HATCHED:
         sheet.draw(list(_hatching(walls, Stream(dungeon.seed, "hatching", floor))), "", "#8f877a", 0.05)

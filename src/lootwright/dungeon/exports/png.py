@@ -4,6 +4,7 @@ from io import BytesIO
 from math import isqrt
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from PIL.PngImagePlugin import PngInfo
 
@@ -12,7 +13,6 @@ from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.fonts import can_print, font_for
 from lootwright.dungeon.exports.marks import pick_floors
-from lootwright.dungeon.exports.outline import Point
 from lootwright.dungeon.exports.recognition import PNG_SOFTWARE
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
 from lootwright.dungeon.model import DungeonError
@@ -68,7 +68,12 @@ def _paint_figure(image: Image.Image, pen: ImageDraw.ImageDraw, figure: Figure, 
     if figure.fill and len(lines) == 1 and len(lines[0]) < _MANY_CORNERS:
         pen.polygon(lines[0], figure.fill)
     elif figure.fill:
-        image.paste(figure.fill, mask=_inside(lines, *image.size))
+        arrays = [np.array(line) for line in lines]
+        points = np.concatenate(arrays)
+        corner = np.floor(points.min(axis=0))  # a mask only as large as the figure, which may be one of many
+        width, height = (points.max(axis=0) - corner + 2).astype(int).tolist()
+        mask = _inside([line - corner for line in arrays], width, height)
+        image.paste(figure.fill, (int(corner[0]), int(corner[1])), mask)
     if figure.stroke:
         width = max(1, round(figure.width * scale))
         for line in lines:
@@ -77,7 +82,7 @@ def _paint_figure(image: Image.Image, pen: ImageDraw.ImageDraw, figure: Figure, 
                 pen.circle(point, (width - 1) / 2, figure.stroke)
 
 
-def _inside(lines: list[list[Point]], width: int, height: int) -> Image.Image:
+def _inside(lines: list[NDArray[np.float64]], width: int, height: int) -> Image.Image:
     """The pixels with an odd number of lines to their left.
 
     Pillow's polygons have no holes, and test every edge on every row, so their time grows faster than the area.

@@ -20,11 +20,10 @@ def describe(
 ) -> None:
     """`inputs` has each room's. A dealer of its own rolls the words, so they move neither drops nor a game's stock."""
     dealer = deck.dealer(seed=stream.bits())
+    chosen: dict[tuple[str, ...], str] = {}
 
     def words(values: Mapping[str, Any], *tables: str) -> str:
-        # The first that the deck has, but the user's `dungeon name` before a built-in `caves name`.
-        present = [name for name in tables if name in deck.tables]
-        table = min(present, key=lambda name: _is_built_in(deck, name), default=None)
+        table = chosen.get(tables) or chosen.setdefault(tables, _choose(deck, tables))
         return " ".join([drop.text for drop in dealer.roll(table, **values)]) if table else ""
 
     dungeon.name = dungeon.name or words(given, f"{dungeon.style} name", _NAME)
@@ -46,6 +45,12 @@ def built_in_names() -> list[str]:
     return built_in_decks()
 
 
-def _is_built_in(deck: "Deck", table: str) -> bool:
-    source = deck.tables[table].origin.source
-    return source is not None and source.name in built_in_names()
+def _choose(deck: "Deck", tables: tuple[str, ...]) -> str:
+    """The first that the deck has, but the user's `dungeon name` before a built-in `caves name`."""
+
+    def is_built_in(table: str) -> bool:
+        source = deck.tables[table].origin.source
+        return source is not None and source.name in built_in_names()
+
+    present = [name for name in tables if name in deck.tables]
+    return min(present, key=is_built_in) if len(present) > 1 else "".join(present)
