@@ -1,6 +1,7 @@
 """Prose: a name for the place, and a look for each room and door, from those of these tables that the deck has."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.layout import Layout
@@ -19,9 +20,10 @@ def describe(
 ) -> None:
     """`inputs` has each room's. A dealer of its own rolls the words, so they move neither drops nor a game's stock."""
     dealer = deck.dealer(seed=stream.bits())
+    chosen: dict[tuple[str, ...], str] = {}
 
     def words(values: Mapping[str, Any], *tables: str) -> str:
-        table = next((name for name in tables if name in deck.tables), None)
+        table = chosen.get(tables) or chosen.setdefault(tables, _choose(deck, tables))
         return " ".join([drop.text for drop in dealer.roll(table, **values)]) if table else ""
 
     dungeon.name = dungeon.name or words(given, f"{dungeon.style} name", _NAME)
@@ -34,3 +36,21 @@ def describe(
             ends = hallway._path[0], hallway._path[-1]
             if not hallway.text and DOOR in (dungeon._bytes[ends[0]], dungeon._bytes[ends[1]]):
                 hallway.text = words(inputs[hallway.first], _DOOR if secrets.isdisjoint(ends) else _SECRET_DOOR)
+
+
+@cache
+def built_in_names() -> list[str]:
+    from lootwright.formats.deck_files import built_in_decks
+
+    return built_in_decks()
+
+
+def _choose(deck: "Deck", tables: tuple[str, ...]) -> str:
+    """The first that the deck has, but the user's `dungeon name` before a built-in `caves name`."""
+
+    def is_built_in(table: str) -> bool:
+        source = deck.tables[table].origin.source
+        return source is not None and source.name in built_in_names()
+
+    present = [name for name in tables if name in deck.tables]
+    return min(present, key=is_built_in) if len(present) > 1 else "".join(present)
