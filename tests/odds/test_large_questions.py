@@ -227,3 +227,11 @@ def test_a_price_that_rounds_the_sum_of_four_rolled_affixes():
     )
     price = deck.odds("ring", max_states=50_000).mean_of("price")
     assert (type(price), price) == (float, pytest.approx(82 / 4 - 3 / 8))
+
+
+def test_later_parts_that_differ_only_in_text_add_up_alike():
+    mods = [Entry(name, data={"price": 1, "kind": name}) for name in "ab"]
+    ring = Table(slots={"mods": "twice"}, values={"price": "mods.price if mods.kind == 'a' else 9"})
+    deck = Deck({"ring": ring, "twice": Table([Entry(table="mods")], picks=2), "mods": mods})
+    assert deck.odds("ring").distribution_of("price") == {2: 0.5, 9: 0.5}
+    assert deck.odds("ring").mean_of("price") == 5.5

@@ -121,7 +121,7 @@ class Builder:
             merged = tuple([new or old for new, old in zip(end.snapshots, state.snapshots, strict=True)])
             return State(merged, end.taken, end.room, self.joined(log, end.log) if log and end.log else log or end.log)
 
-        return ends if snapshots is state.snapshots and not log else {widened(end): node for end, node in ends.items()}
+        return ends if snapshots is state.snapshots and not log else changed(ends, widened)
 
     def _from_the_top(self, table: CompiledTable, site: Site, state: State) -> Ends:
         """However deep the nesting: a deeper roll is done first, and those above it then start again and find it."""
