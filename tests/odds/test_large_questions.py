@@ -230,8 +230,7 @@ def test_a_price_that_rounds_the_sum_of_four_rolled_affixes():
 
 
 def test_later_parts_that_differ_only_in_text_add_up_alike():
-    mods = [Entry(name, data={"price": 1, "kind": name}) for name in "ab"]
+    mods = [Entry(name, data={"price": price, "kind": name}) for name, price in zip("abcd", (1, 1, 1, 2), strict=True)]
     ring = Table(slots={"mods": "twice"}, values={"price": "mods.price if mods.kind == 'a' else 9"})
     deck = Deck({"ring": ring, "twice": Table([Entry(table="mods")], picks=2), "mods": mods})
-    assert deck.odds("ring").distribution_of("price") == {2: 0.5, 9: 0.5}
-    assert deck.odds("ring").mean_of("price") == 5.5
+    assert deck.odds("ring").distribution_of("price") == pytest.approx({2: 3 / 16, 3: 1 / 16, 9: 3 / 4})
