@@ -30,7 +30,7 @@ def start_up():
     bare, _ = measure([sys.executable, "-c", "pass"], 20)
     for name, words, budget in (
         ("`import lootwright`", [sys.executable, "-c", "import lootwright"], 3),
-        ("`lootwright roll` on a small deck", [*COMMAND, "roll", "lootwright:starter"], 10),
+        ("`lootwright roll` on a small deck", [*COMMAND, "roll", "lootwright:starter"], 8),
     ):
         seconds, _ = measure(words, 20)
         report(name, seconds, "", f"{seconds / bare:.1f}× a bare start", f"at most {budget}×", seconds <= budget * bare)
