@@ -102,7 +102,8 @@ def with_loader(command: Command) -> Command:
 
     @wraps(command)
     def run(reader_options: dict[str, Any], **options: Any) -> Any:
-        return command(load=lambda file: note_reading(load(file, **reader_options), file), **options)
+        explains = click.get_current_context().command.name in _EXPLAINING  # now, since a server loads in other threads
+        return command(load=lambda file: note_reading(load(file, **reader_options), file, explains), **options)
 
     return with_reader_options(run)
 
@@ -206,9 +207,8 @@ def _read_mix(given: tuple[str, ...]) -> dict[str, int]:
     return mix
 
 
-def note_reading(deck: Deck, file: str) -> Deck:
+def note_reading(deck: Deck, file: str, explains: bool = False) -> Deck:
     """Tells what the readers guessed, and what they could not read."""
-    explains = click.get_current_context().command.name in _EXPLAINING
     for source in deck.sources:
         if source.remarks:
             output.note(f"{source.name}: {' '.join(source.remarks)}")
