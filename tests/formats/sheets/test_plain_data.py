@@ -115,6 +115,27 @@ def test_a_result_with_its_own_tables_name_is_no_link(data):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "{imp: {ash: 70, horn: 30}, orc: {axe: 3, gold: 9}}",
+        "{pit: {imp: {ash: 70, horn: 30}}, camp: {orc: {axe: 3, gold: 9}}}",
+    ],
+)
+def test_a_map_that_adds_up_does_not_hide_those_that_do_not(data, text):
+    deck = data(text)
+    assert chances(deck, "imp") == {"ash": 0.7, "horn": 0.3}
+    assert chances(deck, "orc") == {"axe": 0.25, "gold": 0.75}
+
+
+@pytest.mark.parametrize("niveau", [44, 45])
+@pytest.mark.parametrize("quote", ["", "'"])
+def test_a_record_is_a_row_whether_or_not_its_fields_happen_to_add_up(data, quote, niveau):
+    rows = [f"{{beast_id: {quote}{id}{quote}, taux: {rate}, niveau: {niveau}}}" for id, rate in ((41, 15), (92, 85))]
+    deck = data(f"{{tour: {{nom: Tour, herbes: [{', '.join(rows)}]}}, lac: {{nom: Lac, herbes: [{rows[0]}]}}}}")
+    assert chances(deck, "tour herbes") == {"41": 0.15, "92": 0.85}
+
+
+@pytest.mark.parametrize(
     ("text", "said"),
     [
         ("{coin: 30, gem: 2}", "Took the numbers of loot for weights"),
@@ -122,6 +143,7 @@ def test_a_result_with_its_own_tables_name_is_no_link(data):
         ("{imp: {gives: ash, rate: 0.1}, elk: {gives: ash, rate: 0.2}}", 'Read "key" as item, "gives" as data'),
         ("imp: {drops: [ash, horn]}", "all rows as equally likely"),
         ("{loot: [{item: coin, weight: 1}], colours: [red, blue]}", "Skipped colours"),
+        ("{loot: {coin: 70, gem: 30}, prices: {coin: 1, gem: 40}}", "Skipped prices"),
         ("[{item: coin, weight: 1, unique: true}]", 'Left out "unique"'),
     ],
 )

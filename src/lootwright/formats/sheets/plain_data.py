@@ -9,7 +9,6 @@ from lootwright.formats.bundles import parse_document
 from lootwright.formats.deck_files import is_foreign
 from lootwright.formats.harvest import Names, some_of
 from lootwright.formats.options import ReaderOptions
-from lootwright.formats.sheets import shapes
 from lootwright.formats.sheets.grid import Budget, Sheet, rows_of
 from lootwright.formats.sheets.headings import meaning
 from lootwright.formats.sheets.reader import read_sheets
@@ -45,20 +44,21 @@ def _find_odds_by_shape(tables: list[Found], options: ReaderOptions) -> None:
     """A key that adds up to a whole in most of the lists that have it holds weights, in whatever language."""
     by_key: dict[str, list[Found]] = {}
     for table in (each for each in tables if not odds_key(each.rows)):
-        for key, value in table.rows[0].items():
-            table.is_sure |= key in options.columns
-            if type(value) in (int, float) and not meaning(key):
-                by_key.setdefault(key, []).append(table)
+        table.is_sure |= any(key in options.columns for key in table.rows[0])
+        for key in table.unknown_numbers():
+            by_key.setdefault(key, []).append(table)
     for key, having in by_key.items():
-        columns = [[str(row.get(key, "")) for row in each.rows] for each in having if len(each.rows) > 1]
-        whole = sum(shapes.add_up([each]) and len(set(each) - {"0"}) > 1 for each in columns)
-        for table in having if whole * 2 >= len(columns) > 0 else ():
+        are_whole = [each.adds_up(key) for each in having if len(each.rows) > 1]
+        for table in having if sum(are_whole) * 2 >= len(are_whole) > 0 else ():
             if "weight" not in table.roles.values():
                 table.is_sure, table.roles[key] = True, "weight"
 
 
 def _wanted(tables: list[Found]) -> dict[Found, None]:
     """Those that are surely tables, and those that they name. If none is sure, all."""
+    if any(each.is_bare and each.is_sure for each in tables):  # that one adds up is no reason to drop its like
+        for each in tables:
+            each.is_sure |= each.is_bare
     cells = (cell for each in tables if each.is_sure for row in each.rows for cell in row.values())
     named = {cell.casefold() for cell in cells if isinstance(cell, str)}
     kept = [each for each in tables if each.is_sure or (each.names and each.names[-1].casefold() in named)]

@@ -35,9 +35,17 @@ class Found:
     rows: list[Record]  # under "subtable", a row has another Found
     is_sure: bool  # that it is a random table, and not a list of something else
     is_part: bool = False  # of the table of the same names, which rolls it with a chance
+    is_bare: bool = False  # a map of numbers, taken for weights by their look alone
     dice: list[str] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)  # keys that may bear on its odds
+
+    def unknown_numbers(self) -> list[str]:
+        return [key for key, value in self.rows[0].items() if type(value) in (int, float) and not meaning(key)]
+
+    def adds_up(self, key: str) -> bool:
+        column = [str(row.get(key, "")) for row in self.rows]
+        return len(set(column) - {"0"}) > 1 and shapes.add_up([column])
 
 
 def holds_rows(key: str) -> bool:
@@ -51,11 +59,15 @@ def tables_in(value: Any, names: list[str], keys: list[str], settings: Record) -
         return []
     records = records_of(value, keys)
     if records and (odds := odds_key(records)) and not _are_owners(records, odds):
-        return _with_odds(records, odds, names, keys, settings)
+        found = _with_odds(records, odds, names, keys, settings)
+        is_map = isinstance(value, dict) and all(map(is_cell, value.values()))
+        found[0].is_bare = is_map and odds in ("weight", GUESSED_WEIGHT) and not _tell_of_odds(keys)
+        return found
     if records and isinstance(value, list) and isinstance(value[0], list):  # rows with no headings
         return [_table(records, names, settings, holds_rows(keys[-1]))]
     inner = list(_in_list(value, names, keys) if isinstance(value, list) else _in_map(value, names, keys))
-    if any(each.is_sure for each in inner) or not records or (inner and not _is_listing(records[0])):
+    holds_odds = any(each.is_sure or any(map(each.adds_up, each.unknown_numbers())) for each in inner)
+    if holds_odds or not records or (inner and not _is_listing(records[0])):
         return inner
     said = words(keys[-1]) if keys[1:] else ""
     if _ALWAYS.search(said):
@@ -66,6 +78,8 @@ def tables_in(value: Any, names: list[str], keys: list[str], settings: Record) -
 
 def _in_list(members: list[Any], names: list[str], keys: list[str]) -> Iterator[Found]:
     for number, member in enumerate(members, 1):
+        if _is_row(member):
+            continue
         title = _title(member) if isinstance(member, dict) else ""
         needs_none = len(members) == 1 or (isinstance(member, dict) and len(member) == 1)
         yield from tables_in(member, names if needs_none and not title else [*names, title or str(number)], keys, {})
@@ -110,8 +124,11 @@ def _with_odds(records: list[Record], odds: str, names: list[str], keys: list[st
             found[0].names, found[0].is_sure, found[0].is_part = own, True, are_apart
             if are_apart:  # it may be asked about alone, and then has its chance
                 inner.append(Found(own, [{"subtable": found[0], odds: record.get(odds)}], True))
-    is_told = any(meaning(word) in ODDS or DROPS.search(word) for key in keys[1:] for word in words(key).split())
-    return [_table(rows, names, settings, is_told or odds not in (GUESSED_WEIGHT, VALUE)), *inner]
+    return [_table(rows, names, settings, _tell_of_odds(keys) or odds not in (GUESSED_WEIGHT, VALUE)), *inner]
+
+
+def _tell_of_odds(keys: list[str]) -> bool:
+    return any(meaning(word) in ODDS or DROPS.search(word) for key in keys[1:] for word in words(key).split())
 
 
 def _table(records: list[Record], names: list[str], settings: Record, is_sure: bool) -> Found:
@@ -154,6 +171,12 @@ def _are_owners(records: list[Record], odds: str) -> bool:
     is_drop_chance = meaning(odds) != "weight" and DROPS.search(words(odds))
     is_about_rows = is_drop_chance or _dice({odds: records[0].get(odds)})
     return bool(is_about_rows) and all(_title(record) and _has_rows(record) for record in records)
+
+
+def _is_row(member: Any) -> bool:
+    """With an id it is a record, though all its fields are numbers, as those of a map of weights are."""
+    is_flat = isinstance(member, dict) and not any(_is_nested(key, value) for key, value in member.items())
+    return is_flat and any(words(key).rpartition(" ")[2] == "id" for key in member)
 
 
 def _is_listing(record: Record) -> bool:
