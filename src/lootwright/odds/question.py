@@ -20,6 +20,7 @@ from lootwright.odds.circuit.nodes import Node, Number
 from lootwright.odds.mix import mix_table
 from lootwright.tables import Deck
 from lootwright.tables.mixes import Rolled, as_mix
+from lootwright.tables.parts import gives_one_drop
 
 Answer = TypeVar("Answer")
 Figures = dict[Hashable, tuple[Number, Number]]  # the chance and the mean, by key
@@ -68,6 +69,13 @@ class Question:
     @cached_property
     def graph(self) -> TableGraph:
         return TableGraph(self.table, self.dealer_state, self.guard, self.is_mix)
+
+    @cached_property
+    def has_one_drop(self) -> bool:
+        """At most, in a roll."""
+        has_parts = any(table.card for table in self.graph.tables)
+        is_plain = not (self.is_mix or has_parts or self.dealer_state.is_overridden)
+        return is_plain and gives_one_drop(self.deck, self.table.name)
 
     def _reaches_hooks(self, dealer_state: DealerState) -> bool:
         tables = {hook.table for hook in dealer_state.hooks or ()}

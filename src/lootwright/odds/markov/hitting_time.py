@@ -27,7 +27,6 @@ from lootwright.odds.markov.renewal import Renewal
 from lootwright.odds.markov.transient import timeline
 from lootwright.odds.question import Question, figures
 from lootwright.tables.graph import components
-from lootwright.tables.parts import gives_one_drop
 
 _WORST_STATES = 70_000  # enough to follow prd(1%) until it is certain
 _FEW_COPIES = 100
@@ -81,9 +80,9 @@ def long_run(
     def goal(spent: Budget) -> tuple[Observable, Goal]:
         read, most = (_mean, None) if counts_quantity else (partial(_capped, 1), 1)
         observable, gains = _gains(sought, read, most, spent)
-        return observable, Goal(
-            gains, operator.add, None, is_of_totals=counts_quantity or _has_one_drop(question, sought)
-        )
+        # Where a roll has one drop at most, the share of rolls that give something is a total too.
+        is_of_totals = counts_quantity or (isinstance(sought, Observable) and question.has_one_drop)
+        return observable, Goal(gains, operator.add, None, is_of_totals=is_of_totals)
 
     trial = copy(budget)  # the usual way keeps its whole budget
     if isinstance(sought, Observable):
@@ -97,15 +96,6 @@ def long_run(
     except Inexact:
         budget.steps_left = min(budget.steps_left, trial.steps_left)  # or each item that shares it would try again
         raise
-
-
-def _has_one_drop(question: Question, sought: Observable | Wanted) -> bool:
-    """At most, in a roll. The share of rolls that give something is then a total too."""
-    has_parts = any(table.card for table in question.graph.tables)
-    is_plain = isinstance(sought, Observable) and not (
-        question.is_mix or has_parts or question.dealer_state.is_overridden
-    )
-    return is_plain and gives_one_drop(question.deck, question.table.name)
 
 
 def _gains(
