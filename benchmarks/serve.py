@@ -29,7 +29,7 @@ def fill(database, players):
     numbers = f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players - 1})"
     with transaction(database, writing=True) as connection:
         for table, columns in [
-            ("lootwright_players", "state, refills, logged, deck"),
+            ("lootwright_players", "state, refills, logged, trail, salt"),
             ("lootwright_log", "number, request_key, rolled_at, deck, request, rolls, state_before"),
         ]:
             connection.exec_driver_sql(f"{numbers} INSERT INTO {table} SELECT 'p' || i, {columns} FROM n, {table}")

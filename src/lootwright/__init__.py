@@ -8,7 +8,16 @@ if TYPE_CHECKING:
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
     from lootwright.dungeon.tiles import lay_tiles
-    from lootwright.errors import DeckError, KeyConflict, LootwrightError, RollError, SaveError, StoreError, UsageError
+    from lootwright.errors import (
+        DeckError,
+        KeyConflict,
+        LootwrightError,
+        RollError,
+        SaveError,
+        StoreError,
+        StrandedState,
+        UsageError,
+    )
     from lootwright.export import export_code
     from lootwright.formats import load, save
     from lootwright.formulas import Dice
@@ -34,7 +43,7 @@ _PACKAGES = {
     "dealing": "Dealer",
     "dungeon": "Dungeon dig",
     "dungeon.tiles": "lay_tiles",
-    "errors": "DeckError KeyConflict LootwrightError RollError SaveError StoreError UsageError",
+    "errors": "DeckError KeyConflict LootwrightError RollError SaveError StoreError StrandedState UsageError",
     "export": "export_code",
     "formats": "load save",
     "formulas": "Dice",
@@ -63,6 +72,7 @@ __all__ = [
     "SaveError",
     "Store",
     "StoreError",
+    "StrandedState",
     "Stream",
     "SumArray",
     "SumTree",

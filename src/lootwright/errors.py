@@ -53,6 +53,10 @@ class KeyConflict(UsageError):
     """A player's key came again, with another request."""
 
 
+class StrandedState(UsageError):
+    """A patch has no place for some of the state that a store holds."""
+
+
 class Place(NamedTuple):
     """A spot in a file. Lines and columns count from 1, and 0 is unknown."""
 

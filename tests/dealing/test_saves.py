@@ -133,7 +133,7 @@ def test_a_kept_object_is_never_taken_for_its_namesake():
         (lambda text: "", "not whole JSON"),
         (lambda text: "[" * 100_000, "not whole JSON"),
         (lambda text: "{}", "not a dealer's save"),
-        (lambda text: text.replace('"format": 1', '"format": 3'), "Upgrade"),
+        (lambda text: text.replace('"format": 1', '"format": 4'), "Upgrade"),
         (lambda text: text.replace('"crown": ', '"crown": -'), "damaged at /tables/chest/hits/crown"),
         (lambda text: text.replace('"hits"', '"hats"'), "damaged at /tables/cards/hats"),
     ],

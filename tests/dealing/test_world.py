@@ -121,3 +121,16 @@ def test_a_world_is_a_dealer_of_the_same_deck(world):
 def test_check_knows_a_scope_that_shares_nothing():
     deck = lw.Deck({"t": Table([Entry(table="u")], scope="world"), "u": [Entry("crown", stock=1)]})
     assert ([each.kind for each in lw.check(deck).warnings], lw.check(game()).warnings) == (["idle-scope"], [])
+
+
+def test_a_players_save_is_refused_without_a_world(tmp_path):
+    world = DECK.dealer(0)
+    ann = DECK.dealer(1, world=world)
+    crowns(ann)
+    ann.save(tmp_path / "ann.json")
+    for saved in (ann.save(), ann.fork("zone").save(), tmp_path / "ann.json"):
+        with pytest.raises(lw.SaveError, match='in a world, and alone would get their own "relics"'):
+            DECK.dealer(saved=saved)
+    assert (ann.save()["format"], world.save()["format"]) == (3, 2)
+    assert crowns(DECK.dealer(saved=copy.copy(ann).save())) == 0  # a copy has the world's state in it
+    assert game(scope=None).dealer(saved=ann.save()).misses("boss") == {"pity": 1}

@@ -203,6 +203,14 @@ def test_a_stored_save_goes_on(agree):
     ]
 
 
+def test_a_players_save_needs_a_world(agree):
+    deck = lw.Deck({"t": Table([Entry("crown", stock=1)], scope="world")})
+    saved = deck.dealer(2, world=deck.dealer(1)).save()
+    calls = [call("restore", saved), call("roll", "t"), call("join", 2), call("restore", saved), call("roll", "t")]
+    ((alone, _, _, warnings, drops),) = agree((deck, 1, calls))
+    assert (alone, warnings, drops) == (SAVE_ERROR, [], [])
+
+
 def test_any_change_to_a_save_is_met_as_in_python(agree):
     text, calls = json.dumps({**json.loads((STORED / "save-1.json").read_text()), "format": 2}), []
     for spot in range(len(list(spots(json.loads(text))))):

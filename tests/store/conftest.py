@@ -1,6 +1,8 @@
 import pytest
 
+import lootwright as lw
 from tests.postgres import FOLDERS, Postgres
+from tests.store.servers import GAME
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +18,9 @@ def database(request, tmp_path):
     if request.param == "sqlite":
         return str(tmp_path / "players.db")
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def store(database):
+    with lw.Store(GAME, database) as opened:
+        yield opened

@@ -24,12 +24,14 @@ CLIENTS = 16
 
 
 def seed_of(database, player):
+    return seeds_in(database)[player]
+
+
+def seeds_in(database):
     with transaction(database, writing=False) as connection:
-        return seed_from(connection.scalar(sql.select(STORE.c.secret)), player)
-
-
-def seed_from(secret, player):
-    return hmac.digest(bytes.fromhex(secret), player.encode(), "sha256").hex()
+        secret = bytes.fromhex(connection.scalar(sql.select(STORE.c.secret)))
+        salts = connection.execute(sql.select(PLAYERS.c.player, PLAYERS.c.salt))
+        return {player: hmac.digest(secret, f"{player}\0{salt}".encode(), "sha256").hex() for player, salt in salts}
 
 
 class Load:
@@ -89,7 +91,6 @@ def prove(postgres, players, disturbances):
         asyncio.run(run(load))
         assert not any("Traceback" in server.kill() for server in servers)
     with transaction(database, writing=False) as connection:
-        secret = connection.scalar(sql.select(STORE.c.secret))
         states = dict(connection.execute(sql.select(PLAYERS.c.player, PLAYERS.c.state)).all())
         rows = connection.execute(sql.select(LOG.c.player, LOG.c.request_key, LOG.c.rolls)).all()
 
@@ -97,9 +98,9 @@ def prove(postgres, players, disturbances):
         (player, key): [it for drops in json.loads(rolls)["rolls"] for it in drops] for player, key, rolls in rows
     }
     assert (logged, len(rows), len(states)) == (load.answers, len(load.answers), players), "a roll was lost or doubled"
-    deck = lw.load(GAME)
+    deck, seeds = lw.load(GAME), seeds_in(database)
     for number in range(players):
-        dealer = deck.dealer(seed_from(secret, player := f"p{number}"))
+        dealer = deck.dealer(seeds[player := f"p{number}"])
         serial = [it.to_json(tags=True) for _ in range(12) for it in dealer.roll("pull", level=1 + number % 5)]
         assert serial == load.answers[player, "a"] + load.answers[player, "b"], player
         assert json.loads(states[player])["tables"]["pull"] == dealer.save()["tables"]["pull"], player

@@ -3,7 +3,9 @@
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
 from http.client import HTTPConnection
+from itertools import islice
 from urllib.parse import quote
 
 import pytest
@@ -97,7 +99,7 @@ def test_a_patch_goes_live_on_every_server_and_a_broken_one_on_none(write, tmp_p
         assert list(call(second, "GET /odds/t")[1]["items"]) == ["new"]
         second.kill()
         second.start()
-        assert "Other servers may be rolling" in second.said
+        assert ("has been replaced by" in second.said, items()) == (True, ["new", "new"])
     result = run("audit", patched, database)
     assert (result.exit_code, "are left out" in result.output) == (0, True)
 
@@ -180,6 +182,41 @@ def test_odds_that_take_too_long_or_are_too_many_are_refused(monkeypatch):
     late, busy, answer = asyncio.run(ask())
     calculator.close()
     assert ("longer than the limit" in str(late), type(busy), answer["items"]["a"]["chance"]) == (True, Busy, 1)
+
+
+def test_a_patch_that_strands_state_goes_live_only_by_force(write, tmp_path):
+    text = "tables: {t: {entries: [{item: crown, stock: 1}]}}"
+    with Server.of(str(tmp_path / "players.db"), write(text)) as server:
+        call(server, "POST /players/ann/rolls", {})
+        write(text.replace("crown", "Crown"))
+        status, answer = call(server, "POST /deck/reload")
+        assert (status, "id: crown" in answer["fix"]) == (409, True)
+        assert call(server, "POST /players/ann/rolls", {})[1]["drops"] == []
+        assert call(server, "POST /deck/reload?force=true")[0] == 200
+        assert call(server, "POST /players/ann/rolls", {})[1]["drops"][0]["item"] == "Crown"
+
+
+def test_stopping_does_not_wait_for_ever_on_half_a_request(tmp_path):
+    head = f"POST /players/a/rolls HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {TOKEN}\r\nContent-Length: 99\r\n\r\n"
+    with Server.of(str(tmp_path / "players.db")) as server, ExitStack() as stack:
+        callers = [stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 60)) for _ in range(2)]
+        callers[0].sendall(f"{head}{{".encode())
+        callers[1].sendall(head[:40].encode())
+        assert call(server, "GET /health")[0] == 200
+        server.process.terminate()
+        assert (server.process.communicate(timeout=60)[1], callers[0].recv(12)) == ("", b"HTTP/1.1 408")
+
+
+def test_those_who_wait_behind_a_stalled_holder_hold_up_nobody_else(postgres):
+    database = postgres.new_database()
+    with Server.of(database) as server, lw.Store(GAME, database) as store, ThreadPoolExecutor(60) as pool:
+        with store.world():
+            relics = {"table": "relic", "count": 30}
+            waiting = [pool.submit(call, server, f"POST /players/p{n}/rolls", relics) for n in range(60)]
+            refused = [each.result()[0] for each in islice(as_completed(waiting), 60 - lw.limits.PATIENT_CALLS)]
+            assert call(server, "POST /players/other/rolls", {"table": "pull"})[0] == 200
+            assert (set(refused), sum(not each.done() for each in waiting)) == ({503}, lw.limits.PATIENT_CALLS)
+        assert [each.result()[0] for each in waiting].count(200) == lw.limits.PATIENT_CALLS
 
 
 def test_stopping_does_not_wait_for_odds(home, tmp_path):

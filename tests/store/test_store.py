@@ -4,7 +4,6 @@ import datetime
 import json
 import multiprocessing
 import os
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -13,30 +12,13 @@ import sqlalchemy as sql
 
 import lootwright as lw
 from lootwright import Entry, Table
-from lootwright.formats.database.connection import transaction
 from lootwright.store.schema import LOG, PLAYERS, STORE
 from tests.postgres import PASSWORD
 from tests.store.proof import prove, seed_of
 from tests.store.servers import GAME
+from tests.store.tools import patched, run_sql
 
 DECK = lw.load(GAME)
-
-
-@pytest.fixture
-def store(database):
-    with lw.Store(DECK, database) as opened:
-        yield opened
-
-
-def run_sql(database, statement):
-    with transaction(database, writing=True) as connection:
-        result = connection.execute(statement)
-        return result.all() if result.returns_rows else None
-
-
-def patched(old, new, write):
-    assert old in GAME.read_text()
-    return lw.load(write(GAME.read_text().replace(old, new)))
 
 
 def test_a_player_has_the_drops_of_one_dealer_however_the_store_is_reopened(database):
@@ -148,9 +130,9 @@ def test_a_patch_reaches_every_open_store_and_keeps_state(store, database, write
         new = other.patch(patched("stock: 2", "stock: 3", write))
     assert [len(store.roll("ann", "daily")) for _ in range(2)] == [1, 0]
     assert [each.deck for each in store.history("ann")] == [new, new, old, old]
-    store.patch(patched("item: crown", "item: orb", write))
+    store.patch(patched("item: crown", "item: orb", write), force=True)
     store.rolls("ann", "relic", 60)
-    assert store.patch(DECK) == old != new
+    assert store.patch(DECK, force=True) == old != new
     assert store.peek().left("relic") == {"crown": 100 - crowns}
     with pytest.raises(lw.UsageError, match="cannot be written down"):
         store.patch(lw.Deck({"t": [Entry("a", lambda: 1)]}))
@@ -264,8 +246,8 @@ def test_a_bad_call_leaves_nothing(tmp_path, ask, message):
 
 
 def test_what_is_not_a_store_of_this_version_is_left_alone(store, database, write):
-    run_sql(database, STORE.update().values(version=2))
-    with pytest.raises(lw.StoreError, match="has version 2, not 1"):
+    run_sql(database, STORE.update().values(version=3))
+    with pytest.raises(lw.StoreError, match="has version 3, newer than 2"):
         lw.Store(DECK, database)
     notes = write("my notes, which are not a database\n" * 9, "notes.db")
     with pytest.raises(lw.StoreError, match="not a database"):
@@ -277,20 +259,6 @@ def test_no_message_shows_the_password(tmp_path):
     with pytest.raises(lw.StoreError, match="Check the address") as caught:
         lw.Store(DECK, f"postgresql://keeper:{PASSWORD}@/game?host={tmp_path}")
     assert PASSWORD not in str(caught.value)
-
-
-def test_a_store_of_version_1_opens(tmp_path):
-    with sqlite3.connect(tmp_path / "old.db") as old:
-        old.executescript(GAME.with_name("version_1.sql").read_text())
-    old.close()
-    with lw.Store(DECK, tmp_path / "old.db") as store:
-        assert (store.peek("ann").left("daily"), store.peek().left("relic")) == ({"gem": 2}, {"crown": 96})
-        assert [drops[0].quantity for drops in store.rolls("ann", "pull", 3, key="first", inputs={"level": 99})] == [
-            29,
-            76,
-            1,
-        ]
-        assert [drops[0].quantity for drops in store.rolls("ann", "pull", 3, inputs={"level": 99})] == [17, 67, 43]
 
 
 def test_servers_that_are_killed_on_a_database_that_crashes(postgres):
@@ -326,8 +294,9 @@ def test_a_refill_is_of_the_tables_that_had_its_event_when_it_was_fired(database
         store.patch(deck("day", "week"))
         assert all_of(store) == ["gem", "dust", "ore"]
         store.refill("week")
-        with lw.Store(lw.Deck({"other": ["rag"]}), database) as older:
-            older.roll("ann")
+        store.patch(lw.Deck({"other": ["rag"]}), force=True)
+        store.roll("ann")
+        store.patch(deck("day", "week"))
         assert all_of(store) == ["gem", "dust"]
 
 
@@ -374,3 +343,43 @@ def test_a_roll_that_cannot_be_logged_is_not_committed(tmp_path):
         with pytest.raises(lw.SaveError), store.dealer("ann") as dealer, pytest.raises(lw.SaveError, match="JSON"):
             dealer.roll()
         assert store.peek("ann").left("t") == {"gem": 1}
+
+
+@pytest.mark.parametrize("name", ["./me@x.db", "me@x.db", "env=prod/p.db", "host=a/p.db", "a=b.db"])
+def test_a_file_may_have_an_at_sign_or_an_equals_sign(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    with lw.Store(DECK, name) as store:
+        assert (store.roll("ann", "daily")[0].name, (tmp_path / name).is_file()) == ("gem", True)
+
+
+def test_a_player_who_is_deleted_and_returns_has_new_luck(store):
+    starts = set()
+    for _ in range(3):
+        starts.add(tuple(it[0].quantity for it in store.rolls("ann", "pull", 12, inputs={"level": 10**9})))
+        store.delete("ann")
+    assert len(starts) == 3
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda dealer: dealer.refill("season"),
+        lambda dealer: dealer.refill(table="relic"),
+        lambda dealer: dealer.force("relic", "crown"),
+        lambda dealer: dealer.put_back("relic", "crown"),
+        lambda dealer: dealer.override("relic", "crown", enabled=False),
+        lambda dealer: dealer.lift(),
+        lambda dealer: dealer.fork("north", keep=True),
+        lambda dealer: dealer.fork("north").refill("day"),
+        lambda dealer: dealer.forks.__delitem__("north"),
+    ],
+)
+def test_no_change_seems_to_work_after_its_block(change, tmp_path):
+    with lw.Store(DECK, tmp_path / "players.db") as store:
+        for block in (store.dealer("ann"), store.world()):
+            with block as dealer:
+                pass
+            with pytest.raises(lw.UsageError, match="has ended"):
+                change(dealer)
+            assert dealer.left("relic") == {"crown": 100}

@@ -10,6 +10,7 @@ from lootwright import limits
 from lootwright.balance.edits import Edit, edits_between, written
 from lootwright.balance.measures import EMPTY, EXACTNESS, Subject, changes_over_time, figure
 from lootwright.balance.probes import bearing_on, other_inputs
+from lootwright.dealing.stranding import Strand, at_risk
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
 from lootwright.estimate import interval_of, method_of
 from lootwright.files import FilePath
@@ -70,6 +71,7 @@ class Diff(NamedTuple):
 
     `unmoved` are tables that were edited, yet are sure to give the same. `unproven` may give other drops, though no
     figure was seen to move. `incomplete` are too large to calculate in full, so `changes` may lack some.
+    `stranded` is the stock, pity and such that the old deck keeps, and the new one has no place for.
     """
 
     changes: list[Change]
@@ -78,11 +80,12 @@ class Diff(NamedTuple):
     unmoved: list[str]
     incomplete: list[str]
     unproven: list[str]
+    stranded: list[Strand]
 
     @property
     def differs(self) -> bool:
         """False only if the decks are sure to give the same drops with the same odds."""
-        return bool(self.changes or self.added or self.removed or self.unproven)
+        return bool(self.changes or self.added or self.removed or self.unproven or self.stranded)
 
 
 def diff(
@@ -105,6 +108,7 @@ def diff(
     """
     old, new = as_deck(old), as_deck(new)
     rolls = whole_number("rolls", rolls, 1)
+    stranded = at_risk(old, new)
     if len(old.tables) == len(new.tables) == 1 and old.tables.keys() != new.tables.keys():
         old = _renamed(old, new.table_name())  # as for two sheets, whose tables are named after their files
     shared = [name for name in new.tables if name in old.tables]
@@ -135,6 +139,7 @@ def diff(
         unmoved=[it for it in shared if it not in affected and written(old.tables[it]) != written(new.tables[it])],
         incomplete=incomplete,
         unproven=[name for name in compared if name not in moved and (name in edits or table)] + unreadable,
+        stranded=[it for it in stranded if table is None or it.table in old.tables_under(shared[0])],
     )
 
 

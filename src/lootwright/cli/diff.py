@@ -11,6 +11,7 @@ from lootwright.balance import Change, Diff, diff
 from lootwright.balance.measures import EXACTNESS, shown
 from lootwright.cli import output
 from lootwright.cli.options import read_settings, set_option, with_format, with_loader
+from lootwright.dealing.stranding import KEEP_IT, listed
 from lootwright.errors import printable
 from lootwright.tables import Deck
 
@@ -42,7 +43,8 @@ def command(
     result = diff(before, after, inputs=inputs, **options)
     if form == "json":
         changes = [_json(change) for change in result.changes]
-        output.print_json({"differs": result.differs, **result._asdict(), "changes": changes})
+        stranded = [each._asdict() for each in result.stranded]
+        output.print_json({"differs": result.differs, **result._asdict(), "changes": changes, "stranded": stranded})
     elif form == "csv":
         figures = [f"{side}_{measure}" for side in ("old", "new") for measure in ("chance", "mean", "long_run")]
         output.print_csv([["table", "kind", "name", *figures, "method", "inputs", "rolls"]])
@@ -95,7 +97,8 @@ def _remarks(result: Diff) -> list[str]:
         "Edited, but sure to give the same": result.unmoved,
         "May give other drops, though no chance or mean was seen to move": result.unproven,
     }
-    return [f"{what}: {', '.join(names)}." for what, names in kinds.items() if names]
+    remarks = [f"{what}: {', '.join(names)}." for what, names in kinds.items() if names]
+    return remarks + [f"In saves and stores, this strands {listed(result.stranded)}.", KEEP_IT] * bool(result.stranded)
 
 
 def _place(change: Change, inputs: dict[str, Any], rolls: int) -> str:

@@ -20,8 +20,9 @@ from lootwright.tables import Deck
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 is any that is free.")
+@click.option("--force", is_flag=True, help="Put a new FILE live even if it strands some players' state.")
 @with_loader
-def command(load: Callable[[str], Deck], file: str, db: str, host: str, port: int) -> None:
+def command(load: Callable[[str], Deck], file: str, db: str, host: str, port: int, force: bool) -> None:
     """Roll for many players over HTTP, and keep their stock and pity in a database.
 
     Callers send LOOTWRIGHT_TOKEN as a bearer token. It belongs on the game's own server, never in its clients.
@@ -35,11 +36,7 @@ def command(load: Callable[[str], Deck], file: str, db: str, host: str, port: in
     from lootwright.store import Store
 
     deck = load(file)
-    with _listener(host, port) as listener, Store(deck, db) as store:
-        if store.last_patch not in (None, store.deck_id):
-            output.note(
-                f"Other servers may be rolling deck {store.last_patch}. POST /deck/reload puts this one live on all."
-            )
+    with _listener(host, port) as listener, Store(deck, db, force=force) as store:
         address = f"[{host}]" if ":" in host else host
         output.note(f"Serving deck {store.deck_id} on http://{address}:{listener.getsockname()[1]}")
         Server(make_app(store, token, lambda: load(file))).run([listener])

@@ -117,7 +117,7 @@ class Dealer:
     @property
     def forks(self) -> "Forks":
         """The forks that it keeps, by key. Delete one to let it go."""
-        return Forks(self._kept_forks())
+        return Forks(self)
 
     def left(self, table: str) -> dict[str, int]:
         """How much stock each of a table's stocked entries has, by id."""
@@ -134,6 +134,7 @@ class Dealer:
 
     def put_back(self, table: str, entry: Any) -> None:
         """Return one hit to the stock of an entry of this table, or of a pool nested in it."""
+        self._before_change()
         with self._state:
             entries = self._find(table, entry, nested=True)
             for each in entries:
@@ -146,6 +147,7 @@ class Dealer:
 
     def refill(self, event: str | None = None, *, table: str | None = None) -> None:
         """Bring back the stock, and forget the kept result, of the tables that this event refills; or of one."""
+        self._before_change()
         if (event is None) == (table is None):
             raise UsageError("refill needs an event or a table", 'Write refill("zone") or refill(table="rooms").')
         if event is not None and event not in self.deck.events:
@@ -168,6 +170,7 @@ class Dealer:
         always: bool | None = None,
     ) -> None:
         """Change an entry for this dealer and its forks, until lift(). `enabled` takes the place of its `when`."""
+        self._before_change()
         changes = {"weight": weight, "chance": chance, "enabled": enabled, "always": always}
         entries = self._find_by_ids(table, entry)
         with self._state:
@@ -185,6 +188,7 @@ class Dealer:
 
         It is for tests: conditions and filters do not stop it, and it uses no stock and moves no counter.
         """
+        self._before_change()
         found = self._find_by_ids(table, entry, nested=True)[0]
         with self._state:
             self._state.change(self._own(self._program.table(table)), "forced", found)
@@ -192,6 +196,7 @@ class Dealer:
 
     def lift(self, table: str | None = None, entry: Any = None) -> None:
         """End the overrides and the forcing of one entry, of one table, or of all tables, orphans included."""
+        self._before_change()
         state = self._state
         with state:
             had_orphans = False
@@ -296,6 +301,10 @@ class Dealer:
             raise UsageError("a world is another dealer of the same deck", "Make both from one loaded deck.")
         self._state.join(self._world._state, [self._program.table(name) for name in self.deck.world_tables])
 
+    def _before_change(self) -> None:
+        if IN_PYTHON and self._state.recorder is not None:
+            self._state.recorder.before_change()
+
     def _own(self, table: CompiledTable) -> TableState:
         """For a change that only the owner of a table's state may make."""
         if not self._state.owns(table):
@@ -321,6 +330,7 @@ class Dealer:
             return self._forks
 
     def _kept_fork(self, key: str) -> "Dealer":
+        self._before_change()
         forks = self._kept_forks()
         return forks.get(key) or forks.setdefault(key, self._fork((*self._keys, key), self))
 
@@ -421,8 +431,8 @@ class Dealer:
 class Forks(UserDict[Seed, Dealer]):
     """A dealer's own dict of them, in which 7 and "7" are one key."""
 
-    def __init__(self, forks: Any) -> None:
-        self.data = forks
+    def __init__(self, dealer: Any) -> None:
+        self._dealer, self.data = dealer, dealer._kept_forks()
 
     def __missing__(self, key: Seed) -> Dealer:
         return self.data[seed_text(key)]
@@ -431,6 +441,7 @@ class Forks(UserDict[Seed, Dealer]):
         return seed_text(key) in self.data
 
     def __delitem__(self, key: Seed) -> None:
+        self._dealer._before_change()
         del self.data[seed_text(key)]
 
 

@@ -28,6 +28,14 @@ def is_connection(name: str) -> bool:
     return is_url(name) or (not os.path.exists(name) and _CONNECTION.search(name) is not None)
 
 
+def is_mistyped(name: str) -> bool:
+    """Whether it is meant for a database on a server, and yet is no URL."""
+    if is_url(name) or os.path.exists(name):
+        return False
+    is_in_folder = os.path.isdir(os.path.dirname(name))
+    return not is_in_folder and bool(is_connection(name) or re.search(r"://|..:.*@|postgres\w*:", name))
+
+
 def secrets_in(name: str) -> list[str]:
     """Whatever in an address may be a password, even if the address is malformed."""
     return [found[1] for pattern in _SECRETS for found in pattern.finditer(name) if found[1]]

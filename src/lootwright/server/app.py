@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
+from time import monotonic
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -24,6 +25,7 @@ from lootwright.errors import (
     RollError,
     SaveError,
     StoreError,
+    StrandedState,
     UnknownName,
     UsageError,
     did_you_mean,
@@ -33,12 +35,13 @@ from lootwright.server.calculator import Busy, Calculator
 from lootwright.server.gate import Gate, refusal
 from lootwright.store import Store
 from lootwright.store.states import as_text
-from lootwright.tables import Deck
+from lootwright.tables import Deck, Drop
 from lootwright.tables.inputs import typed_input
 
-_ROLLERS = 24
+_ROLLERS = limits.PATIENT_CALLS + 8
 _STATUSES = {
     KeyConflict: 409,
+    StrandedState: 409,
     UnknownName: 404,
     RollError: 422,
     DeckError: 422,
@@ -114,7 +117,8 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
         """Roll a table for a player. The answer is sent once it is committed."""
         count: Any = 1 if body.count is None else int(body.count) if body.count % 1 == 0 else body.count
         options: dict[str, Any] = {"key": body.key, "inputs": body.inputs, "only": body.only, "exclude": body.exclude}
-        rolled = await asyncio.wrap_future(rollers.submit(store.rolls, player, body.table, count, **options))
+        work = partial(store.rolls, player, body.table, count, **options)
+        rolled = await asyncio.wrap_future(rollers.submit(_unless_late, work, monotonic()))
         rolls = [[drop.to_json(tags=True) for drop in drops] for drops in rolled]
         answer = {"drops": [drop for drops in rolls for drop in drops]} | (
             {} if body.count is None else {"rolls": rolls}
@@ -165,9 +169,12 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
         return {"event": body.event}
 
     @app.post("/deck/reload")
-    def patch() -> dict[str, str]:
-        """Read this server's deck file again, and put it live on every server. A broken one changes nothing."""
-        return {"deck": store.patch(reload())}
+    def patch(force: bool = False) -> dict[str, str]:
+        """Read this server's deck file again, and put it live on every server. A broken one changes nothing.
+
+        Nor, without `force`, does one that would strand state.
+        """
+        return {"deck": store.patch(reload(), force=force)}
 
     @app.get("/health", openapi_extra={"security": []})
     async def health() -> dict[str, str]:
@@ -178,6 +185,13 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
     described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     described["security"] = [{"token": []}]
     return app
+
+
+def _unless_late(work: Callable[[], list[list[Drop]]], asked: float) -> list[list[Drop]]:
+    """Or a queue behind a silent database would take its turns one by one, long after its callers had gone."""
+    if monotonic() - asked > limits.LOCK_SECONDS:
+        raise StoreError(f"the roll had no turn within {limits.LOCK_SECONDS} seconds, and was not made", "Try again.")
+    return work()
 
 
 def _json(answer: Any) -> Response:
@@ -211,4 +225,10 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: Any = None) -> None:
         self._calculator.close()
+        asyncio.get_running_loop().call_later(limits.SILENT_SECONDS + limits.BODY_SECONDS, self._hang_up)
         await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        """On callers who do not read their answers."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()

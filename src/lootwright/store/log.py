@@ -1,6 +1,8 @@
 """The rows of a store's log, for a player's history and for an audit."""
 
 import json
+import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC
 from typing import Any, NamedTuple
@@ -15,6 +17,8 @@ from lootwright.formats.database.connection import transaction
 from lootwright.store import schema
 from lootwright.store.decks import Edition
 from lootwright.store.schema import LOG
+from lootwright.store.states import as_text
+from lootwright.store.trail import Follower
 from lootwright.tables import Deck, Drop
 
 
@@ -46,15 +50,15 @@ class StoreLog(Stretches):
 
     def __init__(self, address: str, deck: Deck) -> None:
         super().__init__(shown_name(address))
-        self._address, self._deck = address, deck
+        self._address, self._edition = address, Edition(deck)
         self._rows: list[tuple[str, int]] = []  # the player and number of each that was read
 
     def __iter__(self) -> Iterator[Record]:
-        id = Edition(self._deck).id
+        id = self._edition.id
         with transaction(self._address, writing=False) as connection:
             if not schema.exists(connection):
                 raise UsageError(f"{self.name}: it holds no store", "Name the database that the players are kept in.")
-            schema.check_version(connection, self.name)
+            schema.version_of(connection, self.name)
             ids = set(connection.scalars(sql.select(LOG.c.deck).distinct()))
             if others := ", ".join(sorted(ids - {id})):
                 how = "are left out" if id in ids else "were all held against it"
@@ -66,29 +70,23 @@ class StoreLog(Stretches):
         return '{}, player "{}", number {}'.format(self.name, *self._rows[line - 1])
 
     def _records(self, rows: Iterable[Any]) -> Iterator[Record]:
-        size, skipped, is_overridden = 0, 0, False
+        size, skipped, last = 0, Counter[str](), None
         for row in rows:
             if (size := size + len(row.rolls) + len(row.state_before or "")) > limits.LOG_BYTES:
                 cause = f"{self.name}: its log is larger than the limit of {limits.LOG_BYTES >> 20} MB"
                 raise UsageError(cause, "Audit a copy that has only some of the players.")
             request, result = json.loads(row.request), json.loads(row.rolls)
-            is_next = bool(self._rows) and self._rows[-1] == (row.player, row.number - 1)
-            if row.state_before is not None:
-                is_overridden = any(it.keys() & {"overrides", "forced"} for it in json.loads(row.state_before).values())
-                self.starts.append(row.state_before)
-            elif not is_next:  # older rows were deleted, so the state is not known
-                skipped += len(result["rolls"])
+            if last != (row.player, row.number - 1):
+                follower = Follower(self._edition)
+            last = row.player, row.number
+            told = follower.told(result["table"], request, row.state_before)
+            if isinstance(told, str):
+                skipped[told] += len(result["rolls"])
                 continue
-            self._rows.append((row.player, row.number))
-            if is_overridden or request.keys() & {"only", "exclude", "fork"}:  # a fork gives the same for the same key
-                skipped += len(result["rolls"])
-                continue
+            self._rows.append(last)
+            if told:
+                self.states[len(self._rows)] = sys.intern(as_text(told))
             fields = {("input", name): value for name, value in request["inputs"].items()}
             for drops in result["rolls"]:
-                yield Record(
-                    len(self._rows), {"table": result["table"], "dealer": len(self.starts) - 1, "item": drops, **fields}
-                )
-        if skipped:
-            self.notes.append(
-                f"Left out: {counted(skipped, 'roll')} with a filter, an override, a fork or a gap before it."
-            )
+                yield Record(len(self._rows), {"table": result["table"], "dealer": row.player, "item": drops, **fields})
+        self.notes += [f"Left out: {counted(count, 'roll')} {reason}." for reason, count in skipped.items()]

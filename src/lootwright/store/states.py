@@ -8,13 +8,14 @@ import sqlalchemy as sql
 
 from lootwright.dealing import Dealer
 from lootwright.dealing.rules import owner_of, state_of
-from lootwright.dealing.state.save_format import FORMAT, check_save, not_json
+from lootwright.dealing.state.save_format import PLAIN_FORMAT, check_save, not_json
 from lootwright.dealing.state.saves import as_saved, forget, resume
 from lootwright.errors import SaveError, StoreError, UsageError
-from lootwright.store.schema import WORLD
+from lootwright.store.schema import STORE, WORLD
 from lootwright.tables import Deck
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
+PATCHES = sql.select(STORE.c.patches)
 _NAMED = WORLD.c.name.in_(sql.bindparam("names", expanding=True))
 _READ = sql.select(WORLD.c.name, WORLD.c.state).where(_NAMED).order_by(WORLD.c.name)
 _LOCK = _READ.with_for_update()
@@ -24,7 +25,7 @@ _WRITE = WORLD.update().where(WORLD.c.name == sql.bindparam("row"))
 def parsed(text: str | None, whose: str) -> dict[str, Any]:
     """As a save with no seed."""
     try:
-        state = {"format": FORMAT, "fork": [], "tables": {}, **json.loads(text or "{}"), "seed": 0}
+        state = {"format": PLAIN_FORMAT, "fork": [], "tables": {}, **json.loads(text or "{}"), "seed": 0}
     except (ValueError, TypeError):
         raise not_json(f"{whose}: ") from None
     check_save(state, f"{whose}: ")
@@ -32,7 +33,8 @@ def parsed(text: str | None, whose: str) -> dict[str, Any]:
 
 
 def written(dealer: Dealer) -> dict[str, Any]:
-    return {key: value for key, value in as_saved(dealer, lasting=True).items() if key not in ("seed", "fork")}
+    saved = as_saved(dealer, lasting=True)
+    return {key: value for key, value in saved.items() if key in ("tables", "forks")} | {"format": PLAIN_FORMAT}
 
 
 def as_text(state: Any) -> str:
@@ -48,21 +50,30 @@ def without_streams(tables: Mapping[str, Any]) -> dict[str, Any]:
     return {name: table for name, table in kept.items() if table}
 
 
-class _NoRolls:
-    """The world has no luck of its own."""
+class Loan:
+    """A dealer that is lent for a `with` block tells it of each call. After the block, the call would not be kept."""
 
-    @staticmethod
-    def before_roll(*_: object) -> None:
+    is_open = True
+
+    def before_change(self) -> None:
+        if not self.is_open:
+            raise UsageError("this dealer's `with` block has ended, so the call would be lost", "Open another.")
+
+
+class _WorldLoan(Loan):
+    def before_roll(self, *_: object) -> None:
+        """The world has no luck of its own."""
         raise UsageError("the world's dealer does not roll", 'Roll for a player, such as one called "world".')
 
 
 class World:
     """The world's dealer in one transaction, with the state of these rows. They are read with no lock until held."""
 
-    def __init__(self, connection: sql.Connection, deck: Deck, names: list[str]) -> None:
+    def __init__(self, connection: sql.Connection, deck: Deck, patches: int, names: list[str]) -> None:
+        """`deck` was live when there had been so many `patches`."""
         self.dealer = deck.dealer(0)
-        state_of(self.dealer).recorder = _NoRolls
-        self._connection = connection
+        self.loan = state_of(self.dealer).recorder = _WorldLoan()
+        self._connection, self._patches = connection, patches
         self._held: set[str] = set()
         self._homes: dict[str, str] = {}  # the row of each saved table, which a patch may have removed
         self._read = self._rows(_READ, names)
@@ -73,6 +84,8 @@ class World:
         if new := [name for name in names if name not in self._held]:
             rows, now = self._rows(_LOCK, new), self._now()
             self._held.update(new)
+            if self._is_patched():
+                raise StoreError("the deck was patched during the call", "Try again.")
             if stale := {name: text for name, text in rows.items() if text != self._read[name]}:
                 if any(now[name] != self._loaded[name] for name in stale):
                     raise StoreError("another call changed the world's tables at the same time", "Try again.")
@@ -80,17 +93,21 @@ class World:
                 self._load(now | stale, stale)
 
     def try_to_hold_changed(self) -> bool:
-        """False if others have changed any of the rows first. They are held then, too, for another try."""
+        """False if others have changed the rows or the deck first. The rows are held then, too, for another try."""
         if not self._changed():
             return True
         rows = self._rows(_LOCK, list(self._read))
         self._held.update(rows)
-        return rows == self._read
+        return rows == self._read and not self._is_patched()
 
     def write(self) -> None:
         self.hold(changed := self._changed())
         for name, text in changed.items():
             self._connection.execute(_WRITE, {"row": name, "state": text})
+
+    def _is_patched(self) -> bool:
+        """A patch holds the world's rows while it looks for what it would strand, so none may be added behind it."""
+        return bool(self._connection.scalar(PATCHES) != self._patches)
 
     def _changed(self) -> dict[str, str]:
         return {name: text for name, text in self._now().items() if text != self._loaded[name]}
@@ -108,7 +125,7 @@ class World:
             if owner not in rows:
                 raise SaveError(f'table "{name}" is not the world\'s', "Only a table with scope: world is kept there.")
             rows[owner][name] = table
-        return {name: as_text({"format": FORMAT, "tables": tables}) for name, tables in rows.items()}
+        return {name: as_text({"format": PLAIN_FORMAT, "tables": tables}) for name, tables in rows.items()}
 
     def _load(self, rows: Mapping[str, str], new: Iterable[str] | None = None) -> None:
         """`_loaded` has each row as it would be written with no change, which a patch can make differ from `_read`."""

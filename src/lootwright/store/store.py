@@ -1,8 +1,10 @@
 """The store: a dealer for each player, kept in a database."""
 
 import json
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from secrets import token_hex
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,15 +15,15 @@ from lootwright.dealing import Dealer
 from lootwright.dealing.rules import dealer_with
 from lootwright.errors import KeyConflict, RollError, UnknownName, UsageError, did_you_mean, whole_number
 from lootwright.files import FilePath, file_name
-from lootwright.formats.comparing import first_difference
 from lootwright.formats.loading import as_deck
 from lootwright.sampling import seed_text
-from lootwright.store import schema
-from lootwright.store.database import Database
-from lootwright.store.decks import Edition, read_edition
+from lootwright.store import patching, schema
+from lootwright.store.database import Database, insert_if_absent
+from lootwright.store.decks import Edition
 from lootwright.store.log import LoggedRolls, as_drop
-from lootwright.store.schema import DECKS, LOG, PLAYERS, REFILLS, STORE, WORLD
-from lootwright.store.states import World, as_text, without_streams, written
+from lootwright.store.patching import Live
+from lootwright.store.schema import LOG, PLAYERS, REFILLS, STORE
+from lootwright.store.states import PATCHES, World, as_text, without_streams, written
 from lootwright.store.visit import Visit, request_of
 from lootwright.tables import Deck, Drop
 from lootwright.tables.inputs import checked_inputs
@@ -30,37 +32,43 @@ Player = str | int
 _COUNTS = STORE.c.refills.label("all_refills"), STORE.c.patches
 _IS_PLAYER = PLAYERS.c.player == sql.bindparam("who")
 _READ = sql.select(PLAYERS, *_COUNTS).join(STORE, sql.true()).where(_IS_PLAYER)
-_LOCK = _READ.with_for_update(of=PLAYERS)
 _OF_PLAYER = LOG.c.player == sql.bindparam("who")
 _ANSWERED = sql.select(LOG.c.request, LOG.c.rolls).where(_OF_PLAYER, LOG.c.request_key == sql.bindparam("key"))
+# This saves most rolls the trip for _ANSWERED. It sees the log as it was before any wait for the lock.
+_LAST_ROW = sql.select(sql.func.max(LOG.c.number)).where(_OF_PLAYER).scalar_subquery().label("last_row")
+_LOCK = _READ.add_columns(_ANSWERED.exists().label("is_answered"), _LAST_ROW).with_for_update(of=PLAYERS)
 
 
 class Store:
     """`database` is an SQLite file, which is made if need be, or a PostgreSQL URL. Threads and processes may share one.
 
     Each call is one transaction. A player is named by text or a whole number, and is new until their first roll.
+
+    A deck that is new to the database goes live for all, as by patch(). One that a later deck has replaced does not.
     """
 
-    def __init__(self, deck: Deck | FilePath, database: FilePath) -> None:
-        edition = Edition(as_deck(deck))
+    def __init__(self, deck: Deck | FilePath, database: FilePath, *, force: bool = False) -> None:
+        self._own = Edition(as_deck(deck))
         self._database = Database(file_name(database))
-        with self._database.transaction() as connection:
-            schema.set_up(connection)
-            schema.check_version(connection, self._database.name)
-            store = connection.execute(sql.select(STORE)).one()
-            self._admit(connection, edition)
-        self._secret = bytes.fromhex(store.secret)
-        self._live: tuple[int, Edition] = store.patches, edition
-        self.last_patch: str | None = store.deck  # the id of the deck that was last put live, when this was opened
+        with self._database.transaction(is_long=True) as connection:
+            schema.set_up(connection, self._database.name)
+            self._secret = bytes.fromhex(connection.execute(sql.select(STORE.c.secret)).scalar_one())
+            self._live = patching.opened(connection, self._own, force)
+        if self.deck_id != self._own.id:
+            warnings.warn(
+                f"Deck {self._own.id} has been replaced by deck {self.deck_id}, which is rolled in its place. "
+                "To go back to it, put it live as a patch.",
+                stacklevel=2,
+            )
 
     @property
     def deck(self) -> Deck:
-        """The one that it last rolled with, or was given."""
-        return self._live[1].deck
+        """The one that was live at its last call."""
+        return self._live.edition.deck
 
     @property
     def deck_id(self) -> str:
-        return self._live[1].id
+        return self._live.edition.id
 
     def roll(
         self,
@@ -93,19 +101,21 @@ class Store:
             raise UsageError(f"inputs are a dict, not {inputs!r:.40}", 'Write inputs={"level": 3}.')
         request = request_of(table, inputs, count, only, exclude)
         with self._database.transaction() as connection:
-            row = self._lock(connection, player)
-            if key is not None and (answered := connection.execute(_ANSWERED, {"who": player, "key": key}).first()):
+            row = self._lock(connection, player, key)
+            is_unused = key is None or (not row.is_answered and (row.last_row or 0) == row.logged)
+            if not is_unused and (answered := connection.execute(_ANSWERED, {"who": player, "key": key}).first()):
                 if json.loads(answered.request) != request:
                     cause = f'the key "{key}" was used for another request: {answered.request:.300}'
                     raise KeyConflict(cause, "Give each request a key of its own.")
                 return [list(map(as_drop, drops)) for drops in json.loads(answered.rolls)["rolls"]]
-            edition = self._edition(connection, row.patches)
-            name, inputs = edition.deck.table_name(table), checked_inputs(edition.deck.inputs, inputs)
-            while True:  # a second try has the world's rows locked, so there is no third
-                visit = Visit(connection, edition, self._secret, player, row, edition.world_rows_of(name))
+            patches = row.patches
+            while True:  # a second try has the world's rows locked, so only a patch can make a third
+                live = self._live_at(connection, patches)
+                name, given = live.edition.deck.table_name(table), checked_inputs(live.edition.deck.inputs, inputs)
+                visit = Visit(connection, live, self._secret, player, row, live.edition.world_rows_of(name))
                 add = visit.begin(name, request, key)
                 try:
-                    add(rolled := _rolled(visit.dealer, name, count, {**inputs, "only": only, "exclude": exclude}))
+                    add(rolled := _rolled(visit.dealer, name, count, {**given, "only": only, "exclude": exclude}))
                 except RollError as error:
                     visit.write_only_streams()
                     failure = error
@@ -113,16 +123,17 @@ class Store:
                 if visit.world.try_to_hold_changed():
                     visit.write()
                     return rolled
+                patches = connection.scalar(PATCHES)
         raise failure
 
     @contextmanager
     def dealer(self, player: Player) -> Iterator[Dealer]:
         """The player's dealer, for several calls. All are committed and logged if the block ends well, or else none."""
         player = _name("a player", player)
-        with self._database.transaction() as connection:
+        with self._database.transaction(is_lent=True) as connection:
             row = self._lock(connection, player)
-            edition = self._edition(connection, row.patches)
-            visit = Visit(connection, edition, self._secret, player, row, edition.world_rows)
+            live = self._live_at(connection, row.patches)
+            visit = Visit(connection, live, self._secret, player, row, live.edition.world_rows)
             with visit.lent() as dealer:
                 yield dealer
             visit.write()
@@ -130,9 +141,9 @@ class Store:
     @contextmanager
     def world(self) -> Iterator[Dealer]:
         """The world's dealer, to read, refill or override the tables with `scope: world`."""
-        with self._database.transaction() as connection:
-            edition = self._edition(connection, connection.scalar(sql.select(STORE.c.patches)))
-            with _whole_world(connection, edition) as dealer:
+        with self._database.transaction(is_lent=True) as connection:
+            live = self._live_at(connection, connection.scalar(PATCHES))
+            with _whole_world(connection, live) as dealer:
                 yield dealer
 
     def peek(self, player: Player | None = None) -> Dealer:
@@ -144,43 +155,44 @@ class Store:
             row: Any = None if player is None else connection.execute(_READ, {"who": _name("a player", player)}).first()
             if row is None:
                 counts = connection.execute(sql.select(*_COUNTS)).one()
-                row = SimpleNamespace(state=None, refills=counts.all_refills, deck=None, **counts._mapping)
-            edition = self._edition(connection, row.patches)
-            visit = Visit(connection, edition, b"", str(player), row, edition.world_rows)
-        return dealer_with(edition.deck, visit.tables())
+                row = SimpleNamespace(state=None, refills=counts.all_refills, trail=None, salt=None, **counts._mapping)
+            live = self._live_at(connection, row.patches)
+            visit = Visit(connection, live, b"", str(player), row, live.edition.world_rows)
+        return dealer_with(live.edition.deck, visit.tables())
 
     def refill(self, event: str, *, key: str | None = None) -> None:
         """For the world at once, and for each player at their next call. The event's `key` again does nothing."""
         key = None if key is None else _name("a key", key)
         with self._database.transaction() as connection:
             store = connection.execute(sql.select(*_COUNTS).with_for_update()).one()
-            edition = self._edition(connection, store.patches)
-            if event not in edition.deck.events:
-                raise UsageError(f'no table refills on "{event}"', did_you_mean(event, edition.deck.events, "events"))
+            live = self._live_at(connection, store.patches)
+            if event not in (deck := live.edition.deck).events:
+                raise UsageError(f'no table refills on "{event}"', did_you_mean(event, deck.events, "events"))
             fired = sql.select(REFILLS).where(REFILLS.c.event == event, REFILLS.c.request_key == key)
             if key is not None and connection.execute(fired).first():
                 return
             number = store.all_refills + 1
-            tables = [name for name, it in edition.deck.tables.items() if it.refill == event]
+            tables = [name for name, it in deck.tables.items() if it.refill == event]
             connection.execute(STORE.update().values(refills=number))
             connection.execute(
                 REFILLS.insert().values(number=number, event=event, request_key=key, tables=as_text(tables))
             )
-            with _whole_world(connection, edition) as dealer:
+            with _whole_world(connection, live) as dealer:
                 dealer.refill(event)
 
-    def patch(self, deck: Deck | FilePath) -> str:
-        """Put a deck live, here and in every store that is open on this database, and give its id."""
+    def patch(self, deck: Deck | FilePath, *, force: bool = False) -> str:
+        """Put a deck live, here and in every store that is open on this database, and give its id.
+
+        Without `force`, it is refused if it has no place for some player's state or the world's.
+        """
         edition = Edition(as_deck(deck))
-        again = None if edition.document is None else read_edition(edition.id, edition.document).deck
-        if again is None or first_difference(Deck(edition.deck.tables, edition.deck.inputs), again):
+        if edition.document is None and not force:
             cause = "this deck cannot be written down whole, so other processes could not read it"
             raise UsageError(cause, "Use formulas and names in place of Python's functions and objects.")
-        with self._database.transaction() as connection:
-            connection.execute(STORE.update().values(patches=STORE.c.patches + 1, deck=edition.id))
-            patches = connection.scalar(sql.select(STORE.c.patches))
-            self._admit(connection, edition)
-        self._take_up(patches, edition)
+        with self._database.transaction(is_long=True) as connection:
+            live = patching.put_live(connection, edition, force)
+        self._own = edition
+        self._take_up(live)
         return edition.id
 
     def history(self, player: Player, *, most: int = 100, before: int | None = None) -> list[LoggedRolls]:
@@ -200,7 +212,7 @@ class Store:
                 raise UnknownName(f'there is no player "{player}"', "A player is kept from their first roll on.")
             query = sql.select(LOG).where(_OF_PLAYER, LOG.c.number <= row.logged).order_by(LOG.c.number)
             history = [LoggedRolls.of(each)._asdict() for each in connection.execute(query, who)]
-            visit = Visit(connection, self._edition(connection, row.patches), b"", player, row, [])
+            visit = Visit(connection, self._live_at(connection, row.patches), b"", player, row, [])
         return {"player": player, "tables": without_streams(written(visit.dealer)["tables"]), "history": history}
 
     def delete(self, player: Player) -> bool:
@@ -224,39 +236,33 @@ class Store:
     def __repr__(self) -> str:
         return f"<Store in {self._database.name}, with deck {self.deck_id}>"
 
-    def _lock(self, connection: sql.Connection, player: str) -> Any:
-        while (row := connection.execute(_LOCK, {"who": player}).first()) is None:
+    def _lock(self, connection: sql.Connection, player: str, key: str | None = None) -> Any:
+        while (row := connection.execute(_LOCK, {"who": player, "key": key}).first()) is None:
             refills = sql.select(STORE.c.refills).scalar_subquery()
-            connection.execute(
-                self._database.insert_if_absent(PLAYERS).values(player=player, refills=refills, logged=0)
-            )
+            new = {"player": player, "refills": refills, "logged": 0, "salt": token_hex(8)}
+            connection.execute(insert_if_absent(connection, PLAYERS).values(new))
         return row
 
-    def _edition(self, connection: sql.Connection, patches: Any) -> Edition:
-        """The one to roll with, when there have been so many patches."""
-        if patches > self._live[0]:
-            query = sql.select(STORE.c.patches, DECKS).join(DECKS, DECKS.c.id == STORE.c.deck)
-            patches, id, document = connection.execute(query).one()
-            edition = self._live[1] if id == self._live[1].id else read_edition(id, document)
-            self._take_up(patches, edition)
-        return self._live[1]
+    def _live_at(self, connection: sql.Connection, patches: Any) -> Live:
+        """What to roll with, when there have been so many patches."""
+        if patches > self._live.patches:
+            self._take_up(patching.live_now(connection, self._own, self._live.edition))
+        return self._live
 
-    def _take_up(self, patches: Any, edition: Edition) -> None:
+    def _take_up(self, live: Live) -> None:
         """Unless another thread has taken up a later one."""
-        self._live = max(self._live, (patches, edition), key=lambda live: live[0])
-
-    def _admit(self, connection: sql.Connection, edition: Edition) -> None:
-        connection.execute(self._database.insert_if_absent(DECKS).values(id=edition.id, document=edition.document))
-        for name in edition.world_rows:
-            connection.execute(self._database.insert_if_absent(WORLD).values(name=name, state=as_text({})))
+        self._live = max(self._live, live, key=lambda each: each.patches)
 
 
 @contextmanager
-def _whole_world(connection: sql.Connection, edition: Edition) -> Iterator[Dealer]:
+def _whole_world(connection: sql.Connection, live: Live) -> Iterator[Dealer]:
     """The world's dealer with all its rows locked. They are written if the block ends well."""
-    world = World(connection, edition.deck, edition.world_rows)
-    world.hold(edition.world_rows)
-    yield world.dealer
+    world = World(connection, live.edition.deck, live.patches, live.edition.world_rows)
+    world.hold(live.edition.world_rows)
+    try:
+        yield world.dealer
+    finally:
+        world.loan.is_open = False
     world.write()
 
 

@@ -13,12 +13,13 @@ import sqlalchemy as sql
 
 from lootwright.dealing import Dealer
 from lootwright.dealing.rules import owner_of, state_of
-from lootwright.dealing.state.saves import as_saved, resume
-from lootwright.errors import SaveError, UsageError
+from lootwright.dealing.state.saves import as_saved, resume, written_tables
+from lootwright.errors import SaveError
 from lootwright.formulas import plain
-from lootwright.store.decks import Edition
+from lootwright.store.patching import Live
 from lootwright.store.schema import LOG, PLAYERS, REFILLS
-from lootwright.store.states import World, as_text, parsed, without_streams, written
+from lootwright.store.states import Loan, World, as_text, parsed, without_streams, written
+from lootwright.store.trail import Tables, Trail
 from lootwright.tables import Drop
 from lootwright.tables.fields import name_of
 
@@ -49,12 +50,12 @@ class Visit:
     """`row` is the player's, with the store's count of `all_refills`. `world_rows` are those that may be touched."""
 
     def __init__(
-        self, connection: sql.Connection, edition: Edition, secret: bytes, player: str, row: Any, world_rows: list[str]
+        self, connection: sql.Connection, live: Live, secret: bytes, player: str, row: Any, world_rows: list[str]
     ) -> None:
-        self.edition = edition
+        self.edition = edition = live.edition
         self._connection, self._player, self._row = connection, player, row
-        self.world = World(connection, edition.deck, world_rows)
-        seed = hmac.digest(secret, player.encode(), "sha256").hex()
+        self.world = World(connection, edition.deck, live.patches, world_rows)
+        seed = hmac.digest(secret, (player if row.salt is None else f"{player}\0{row.salt}").encode(), "sha256").hex()
         self._state: dict[str, Any] = parsed(row.state, f'player "{player}"') | {"seed": seed}
         self.dealer = edition.deck.dealer(seed, world=self.world.dealer)
         resume(self.dealer, self._state, "")
@@ -63,21 +64,12 @@ class Visit:
             for event, tables, number in connection.execute(_REFILLED_SINCE, {"seen": row.refills}):
                 self._refills = max(self._refills, number)
                 self._refill(event, json.loads(tables))
-        self._follows_log = row.deck == edition.id and self._refills == row.refills
-        self._is_lent = False
+        self._trail = Trail(row.trail, edition)
         self._log: list[dict[str, Any]] = []
 
     def begin(self, table: str, request: dict[str, Any], key: str | None) -> Callable[[list[list[Drop]]], None]:
-        """Before the rolls of one row of the log. It gives what to call with their drops.
-
-        The row has the state before them wherever an audit could not tell it from the rows before.
-        """
-        before = None
-        if self._is_lent or not self._follows_log or self.edition.world_rows_of(table):
-            before = as_text(self.tables())
-        self._follows_log = request.keys().isdisjoint(["only", "exclude"]) and not state_of(self.dealer).is_overridden
-        row = {"request_key": key, "request": as_text(request), "state_before": before}
-        return partial(self._add, row, table)
+        """Before the rolls of one row of the log. It gives what to call with their drops."""
+        return partial(self._add, table, request, key, written_tables(self.dealer, self.edition.under(table)))
 
     def tables(self) -> dict[str, Any]:
         """The player's and the world's state as it stands, with no streams."""
@@ -85,20 +77,18 @@ class Visit:
 
     @contextmanager
     def lent(self) -> Iterator[Dealer]:
-        """The dealer, for the game to use. It may do anything between two rolls, so each logs the state before it."""
-        self._is_lent = True
+        """The dealer, for the game to use."""
         recorder = state_of(self.dealer).recorder = _Recorder(self)
         try:
             yield self.dealer
         finally:
-            recorder.is_open = self._follows_log = False
+            recorder.is_open = False
         if recorder.failure is not None:
             raise recorder.failure
 
     def write(self) -> None:
         self.world.write()
-        deck = self.edition.id if self._follows_log else None
-        self._write_player(written(self.dealer), self._refills, self._row.logged + len(self._log), deck)
+        self._write_player(written(self.dealer), self._refills, self._row.logged + len(self._log), self._trail.text)
         if self._log:
             self._connection.execute(_ADD_TO_LOG, self._log)
 
@@ -109,7 +99,7 @@ class Visit:
             if "stream" in table:
                 tables.setdefault(name, {})["stream"] = table["stream"]
         state = {key: each for key, each in self._state.items() if key not in ("seed", "fork")} | {"tables": tables}
-        self._write_player(state, self._row.refills, self._row.logged, self._row.deck)
+        self._write_player(state, self._row.refills, self._row.logged, self._row.trail)
 
     def _refill(self, event: str, names: list[str]) -> None:
         """A table with no name may have moved since, so it is known by the one that holds it, and by its event."""
@@ -123,22 +113,27 @@ class Visit:
             elif name in names if holder == name else holder in holders and table.refill == event:
                 self.dealer.refill(table=name)
 
-    def _write_player(self, state: dict[str, Any], refills: int, logged: int, deck: str | None) -> None:
-        values = {"state": as_text(state), "refills": refills, "logged": logged, "deck": deck}
+    def _write_player(self, state: dict[str, Any], refills: int, logged: int, trail: str | None) -> None:
+        values = {"state": as_text(state), "refills": refills, "logged": logged, "trail": trail}
         self._connection.execute(_WRITE, {"who": self._player, **values})
 
-    def _add(self, row: dict[str, Any], table: str, rolls: list[list[Drop]]) -> None:
+    def _add(
+        self, table: str, request: dict[str, Any], key: str | None, before: Tables, rolls: list[list[Drop]]
+    ) -> None:
         number = self._row.logged + len(self._log) + 1
         listed = as_text({"table": table, "rolls": [[drop.to_json(tags=True) for drop in drops] for drops in rolls]})
         who = {"player": self._player, "number": number, "rolled_at": datetime.now(UTC), "deck": self.edition.id}
-        self._log.append({**who, **row, "rolls": listed})
+        after = partial(written_tables, self.dealer, self.edition.under(table))
+        state = self._trail.state_before(table, number, request, before, after)
+        self._log.append(
+            who | {"request_key": key, "request": as_text(request), "rolls": listed, "state_before": state}
+        )
 
 
-class _Recorder:
-    """The dealer tells it of each call. A hook may make one inside another."""
+class _Recorder(Loan):
+    """It logs each roll. A hook may make one inside another."""
 
     def __init__(self, visit: Visit) -> None:
-        self.is_open = True
         self.failure: SaveError | None = None
         self._visit = visit
         self._begun: dict[int, Callable[[list[list[Drop]]], None]] = {}
@@ -146,8 +141,7 @@ class _Recorder:
     def before_roll(
         self, call: int, table: str, inputs: Mapping[str, Any], only: Any, exclude: Any, fork: tuple[str, ...]
     ) -> None:
-        if not self.is_open:
-            raise UsageError("this dealer's `with` block has ended, so its roll would be lost", "Open another.")
+        self.before_change()
         visit = self._visit
         visit.world.hold(visit.edition.world_rows_of(table))
         given = {name: value for name, value in inputs.items() if value is not visit.edition.deck.inputs[name]}

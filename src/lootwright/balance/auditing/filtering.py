@@ -5,7 +5,7 @@ Before a roll, the states that the player may be in give its chances. After it, 
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import lru_cache
@@ -22,10 +22,11 @@ from lootwright.balance.auditing.subjects import Subjects
 from lootwright.balance.auditing.twins import Belief, Twins, graph_of, start_of
 from lootwright.balance.measures import Subject
 from lootwright.dealing.program.deck import program_of
+from lootwright.dealing.program.table import CompiledTable
 from lootwright.dealing.rules import dealer_with, state_of
 from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.odds.budget import Inexact
-from lootwright.odds.building.snapshots import Snapshots
+from lootwright.odds.building.snapshots import Snapshot, Snapshots
 from lootwright.tables import Deck
 
 _STATES_IN_A_ROLL = 50_000  # to find the ways to one logged roll
@@ -50,7 +51,7 @@ class Filter:
         self._graph = graph_of(list(self._tables.values()), DealerState())
         self._twins = Twins(deck, list(self._tables.values()))
         self._start: Belief = ((start_of(self._graph), 1.0),)
-        self._begun = lru_cache(maxsize=10_000)(self._belief_of)
+        self._logged_states = lru_cache(maxsize=10_000)(self._snapshots_of)
         self._evidence = {table: Evidence(table, self._subjects) for table in self._tables}
         self._impossible: Counter[tuple[str, Subject]] = Counter()
         self._shapes: Counter[tuple[Any, ...]] = Counter()
@@ -64,20 +65,27 @@ class Filter:
         self.sampled = set(self._unwalkable)  # the tables whose chances come from twins
         self.reasons: dict[tuple[str, Subject], str] = {}  # why the first roll of each kind was impossible
         self.unchecked = 0  # rolls that were not checked as a whole
-        self.untested = 0  # rolls of players whose state was lost
+        self.untested = 0  # rolls of tables whose state was lost
         self.left_out = 0.0  # empty rolls that were due in `thinned`
 
     def follow(self, player: Player) -> Iterator[None]:
         """Takes one player's rolls, and yields after each."""
-        belief = self._begun(player.start) if player.start else self._start
+        belief, last = self._start, 0
+        lost: set[str] = set()  # the tables whose state is not known
+        states = {} if self._log.stretches is None else self._log.stretches.states
         for roll, line in zip(player.rolls, player.lines, strict=True):
+            if line != last and line in states:
+                told = self._logged_states(states[line])
+                belief = self._changed(belief, lambda table, snapshot: told.get(table.name, snapshot))  # noqa: B023
+                lost.difference_update(told)
+            last = line
             belief = self._refilled(belief, roll.refill) if roll.refill else belief
             if not self._tables[roll.call.table].reaches_state:
                 self._take(self._start, roll, line)
-            elif belief:
-                belief = self._take(belief, roll, line)
-            else:
+            elif lost and not lost.isdisjoint(self._deck.tables_under(roll.call.table)):
                 self.untested += 1
+            elif not (belief := self._take(belief, roll, line)):
+                belief, lost = self._start, {table.name for table in self._graph.stateful}
             yield
 
     def add_empty_rolls(self, call: Call, count: int) -> None:
@@ -94,10 +102,11 @@ class Filter:
         found = [Comparison(table, *it, "roll", count, 0, 0.0) for (table, it), count in self._impossible.items()]
         return found + [each for evidence in self._evidence.values() for each in evidence.comparisons()]
 
-    def _belief_of(self, start: str) -> Belief:
-        graph = copy(self._graph)
-        graph.dealer_state = state_of(dealer_with(self._deck, json.loads(start)))
-        return ((start_of(graph), 1.0),)
+    def _snapshots_of(self, text: str) -> dict[str, Snapshot]:
+        graph, tables = copy(self._graph), json.loads(text)
+        graph.dealer_state = state_of(dealer_with(self._deck, tables))
+        pairs = zip(graph.stateful, start_of(graph), strict=True)
+        return {table.name: snapshot for table, snapshot in pairs if table.name in tables}
 
     def _take(self, belief: Belief, roll: LoggedRoll, line: int, times: int = 1) -> Belief:
         table = roll.call.table
@@ -222,11 +231,12 @@ class Filter:
         return tuple(sorted(found.values()))
 
     def _refilled(self, belief: Belief, event: str) -> Belief:
+        return self._changed(belief, lambda table, it: it.refilled(table) if table.source.refill == event else it)
+
+    def _changed(self, belief: Belief, change: Callable[[CompiledTable, Snapshot], Snapshot]) -> Belief:
         ends: dict[Snapshots, float] = defaultdict(float)
         for snapshots, share in belief:
-            pairs = zip(self._graph.stateful, snapshots, strict=True)
-            end = [snapshot.refilled(it) if it.source.refill == event else snapshot for it, snapshot in pairs]
-            ends[tuple(end)] += share
+            ends[tuple(map(change, self._graph.stateful, snapshots))] += share
         return _normalised(ends)
 
     def _renew(self) -> None:

@@ -44,15 +44,11 @@ class LoggedRoll(NamedTuple):
 
 
 class Player(NamedTuple):
-    """One dealer's rolls in order, with the line of each. `numbers` are those of the rolls, if the log has them.
-
-    `start` is as in Stretches, and empty for a new dealer.
-    """
+    """One dealer's rolls in order, with the line of each. `numbers` are those of the rolls, if the log has them."""
 
     rolls: list[LoggedRoll]
     lines: list[int]
     numbers: list[int]
-    start: str = ""
 
 
 class Log:
@@ -94,7 +90,8 @@ class Log:
             raise self._file.error(0, "a roll is nested too deeply", "Each holds a list of drops.") from None
         if not any(self._table in (None, call.table) for call in self.calls):
             cause = "it has no rolls" + (f' of table "{self._table}"' if self._calls else "")
-            raise self._file.error(0, cause, 'Give a row for each drop, under the headings "roll" and "item".')
+            fix = 'Give a row for each drop, under the headings "roll" and "item".'
+            raise self._file.error(0, cause, fix if self.stretches is None else " ".join(self.stretches.notes))
 
     @property
     def players(self) -> list[Player]:
@@ -151,13 +148,13 @@ class Log:
             rolls[key] = shared.setdefault(roll, roll), line, time
         has_state = any(changes_over_time(self._deck, table) for table in {roll.call.table for roll in shared})
         spellings: dict[str, str] = {}
-        for name in dealers if has_state else ():
+        for name in dealers if has_state and self.stretches is None else ():
             if (other := spellings.setdefault(_folded(name).strip(".,;"), name)) != name:
                 self.lookalikes = other, name
         players = {name: self._player(rolls, has_state) for name, rolls in dealers.items()}
         if self.stretches is None:
             return list(players.values())
-        return [player._replace(numbers=[], start=self.stretches.starts[int(name)]) for name, player in players.items()]
+        return [player._replace(numbers=[]) for player in players.values()]
 
     def _player(self, rolls: dict[Any, tuple[LoggedRoll, int, str]], has_state: bool) -> Player:
         """In the order of the numbers; or else of the times, where order matters; or else of the file."""

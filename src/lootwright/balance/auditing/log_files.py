@@ -39,14 +39,14 @@ class Record(NamedTuple):
 
 
 class Stretches(ABC):
-    """A log that leaves out no empty roll, and tells the state that each dealer began in.
+    """A log that leaves out no empty roll, and tells a dealer's state wherever the rolls before do not.
 
-    A record's dealer is its place in `starts`, each of which is the tables of a save, as JSON. Reading fills them in.
+    Reading fills in `states`: by line, some tables of a save, as JSON, as they were before that line's first roll.
     """
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.starts: list[str] = []
+        self.states: dict[int, str] = {}
         self.notes: list[str] = []
 
     @abstractmethod

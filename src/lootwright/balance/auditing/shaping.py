@@ -34,10 +34,7 @@ def split_batches(deck: Deck, log: Log) -> dict[str, str]:
         pairs = [
             [(it, line) for roll, line in zip(*each[:2], strict=True) for it in split(roll)] for each in log.players
         ]
-        log.players = [
-            Player([roll for roll, _ in each], [line for _, line in each], [], player.start)
-            for player, each in zip(log.players, pairs, strict=True)
-        ]
+        log.players = [Player([roll for roll, _ in each], [line for _, line in each], []) for each in pairs]
     return {name: entry.table for name, entry in singles.items()}
 
 

@@ -116,7 +116,7 @@ class DealerState:
         self.world: DealerState | None = None  # has the same TableState as this one, for each table of the world
         self.hooks: PythonOnly[Any] = None
         self.maker: PythonOnly[Any] = None
-        self.recorder: PythonOnly[Any] = None  # a store's, which logs each call that rolls
+        self.recorder: PythonOnly[Any] = None  # a store's, which hears of each call that rolls or changes
         self.is_simulated: PythonOnly[bool] = (
             False  # a copy of it is calling the game's hooks, which must leave this one alone
         )

@@ -52,7 +52,9 @@ def restore(dealer: "Dealer", saved: Mapping[str, Any] | FilePath, seed: Seed | 
         )
     try:
         doubts = resume(dealer, state, where)
-    except (SaveError, TypeError, RecursionError):  # in typed data, whose shape only its reader knows
+    except SaveError as error:
+        raise SaveError(where + error.cause, error.fix) from None
+    except (TypeError, RecursionError):  # in typed data, whose shape only its reader knows
         raise damaged(where, "a kept result") from None
     for doubt in doubts:
         warnings.warn(doubt, stacklevel=3)

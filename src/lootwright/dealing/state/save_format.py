@@ -7,14 +7,22 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import SaveError
 
-FORMAT = 2
+FORMAT = 3
+PLAIN_FORMAT = 2  # of a save that needs no key of a later one
 BY_ID = ("hits", "misses", "waits", "overrides")  # the keys of a table that hold state by entry
 LARGEST_PLAIN = 9_007_199_254_740_991  # whole number that every reader of JSON keeps. A larger one is saved as text
 
 # A dict has these keys: "?" marks one that may be absent, and "*" stands for any. A list of one shape holds any number
 # of that, and a longer one exactly these. A word names another shape, a pattern, or a kind that _is_of_kind knows.
 _SHAPES: dict[str, Any] = {
-    "save": {"format": "format", "seed": "seed", "fork": ["text"], "tables": {"*": "table"}, "forks?": {"*": "fork"}},
+    "save": {
+        "format": "format",
+        "seed": "seed",
+        "fork": ["text"],
+        "tables": {"*": "table"},
+        "world?": "switch",
+        "forks?": {"*": "fork"},
+    },
     "fork": {"streams": {"*": "stream"}, "forks?": {"*": "fork"}},
     "table": {
         "stream?": "stream",

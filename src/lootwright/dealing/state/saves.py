@@ -1,6 +1,6 @@
 """A dealer's state, to and from plain JSON. State is filed under names and ids, so that it outlives a patch."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.deck import Program
@@ -17,8 +17,8 @@ from lootwright.dealing.state.kept import (
     withdrawn,
     written_drop,
 )
-from lootwright.dealing.state.save_format import BY_ID, FORMAT, LARGEST_PLAIN
-from lootwright.errors import UsageError
+from lootwright.dealing.state.save_format import BY_ID, FORMAT, LARGEST_PLAIN, PLAIN_FORMAT
+from lootwright.errors import SaveError, UsageError
 from lootwright.sampling import seed_text
 from lootwright.tables.drop import copy_data
 
@@ -44,11 +44,27 @@ def as_saved(dealer: "Dealer", lasting: bool = False, with_world: bool = False) 
     for name, words in own.pop("streams").items():
         tables[name] = {"stream": words, **tables.get(name, {})}
     seed = dealer.seed if isinstance(dealer.seed, str) or abs(dealer.seed) <= LARGEST_PLAIN else seed_text(dealer.seed)
-    return {"format": FORMAT, "seed": seed, "fork": list(dealer._keys), "tables": dict(sorted(tables.items())), **own}
+    saved = {"format": PLAIN_FORMAT, "seed": seed, "fork": list(dealer._keys), "tables": dict(sorted(tables.items()))}
+    if dealer._state.world is not None and len(dealer.deck.world_tables) > 0 and not with_world:
+        saved.update({"format": FORMAT, "world": True})
+    return {**saved, **own}
+
+
+def written_tables(dealer: "Dealer", names: Collection[str]) -> dict[str, Any]:
+    """The state that those of these tables have, if any, whoever owns it. It has no streams and no orphans."""
+    with dealer._state:
+        touched = [each for table, each in dealer._state.tables.items() if table.name in names]
+        tables = {each.table.name: _written_state(each, dealer._program, True) for each in touched}
+    return {name: state for name, state in tables.items() if state}
 
 
 def resume(dealer: "Dealer", state: Mapping[str, Any], where: str) -> list[str]:
     """For a new dealer, and a save that has been checked. It returns what the game should be warned of."""
+    if state.get("world") and dealer._state.world is None and len(dealer.deck.world_tables) > 0:
+        raise SaveError(
+            f'the save is of a player in a world, and alone would get their own "{dealer.deck.world_tables[0]}"',
+            "Load the world's save first, and give that dealer as this one's world.",
+        )
     tables = unnamed.renamed(dealer._program, copy_data({name: dict(each) for name, each in state["tables"].items()}))
     doubtful = _upgrade_kept(dealer._program, tables) if state["format"] == 1 else []
     apply(dealer, {**state, "tables": tables})

@@ -10,7 +10,7 @@ from lootwright.dealing.state.sketches import Traits, described, order, owner_of
 from lootwright.portable import IN_PYTHON
 from lootwright.tables.matching import matched
 
-_GONE = "/gone"  # after the name of a saved table that the deck no longer has, since another may take its place
+GONE = "/gone"  # after the name of a saved table that the deck no longer has, since another may take its place
 
 
 def family(program: Program, owner: str) -> dict[str, Traits]:
@@ -40,8 +40,8 @@ def renamed(program: Program, tables: dict[str, Any]) -> dict[str, Any]:
         names.update(found)
         for name in sorted(sketched.keys() - found.keys()):
             names[name] = name
-            while not name.endswith(_GONE) and (names[name] in tables or names[name] in program.deck.tables):
-                names[name] += _GONE
+            while not name.endswith(GONE) and (names[name] in tables or names[name] in program.deck.tables):
+                names[name] += GONE
     if not names:
         return tables
     moved = {names.get(name, name): _with_names(saved, names) for name, saved in tables.items()}

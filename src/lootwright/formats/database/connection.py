@@ -13,7 +13,7 @@ from lootwright.errors import UsageError, printable
 from lootwright.extras import require
 from lootwright.formats.addresses import is_url, secrets_in, shown_name
 
-_CONNECT_SECONDS = "10"
+_POSTGRES_DEFAULTS = {"connect_timeout": "10", "client_encoding": "utf8"}
 _READ_ONLY = {
     "sqlite": "PRAGMA query_only = ON",
     "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
@@ -55,6 +55,7 @@ def engine_for(name: str, **options: Any) -> sql.Engine:
     url = url_of(name)
     if url.drivername == "postgresql+psycopg":
         require("postgres")
+        options["connect_args"] = {"prepare_threshold": None}  # a pooler may send each transaction to another session
     try:
         return sql.create_engine(url, **options)
     except ImportError as error:
@@ -102,8 +103,8 @@ def url_of(name: str) -> sql.URL:
         raise _not_a_url(name)
     if url.drivername in ("postgres", "postgresql"):
         url = url.set(drivername="postgresql+psycopg")
-    if url.drivername.startswith("postgresql+psycopg") and "connect_timeout" not in url.query:
-        url = url.update_query_dict({"connect_timeout": _CONNECT_SECONDS})
+    if url.drivername.startswith("postgresql+psycopg"):
+        url = url.update_query_dict({**_POSTGRES_DEFAULTS, **url.query})
     return url
 
 
