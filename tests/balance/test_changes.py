@@ -66,7 +66,7 @@ tables:
     [
         ("level >= 10", {"level": 10}),
         ("level > 10 and level < 12", {"level": 11}),
-        ("level * level > 5000", {"level": 4999}),
+        ("level * level > 5000", {"level": 71}),
         ("biome in ['cave', 'mine']", {"biome": "cave"}),
         ("hard and level == 7", {"level": 7, "hard": True}),
         ("'luck' in perks", {"perks": ["luck"]}),

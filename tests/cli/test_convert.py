@@ -27,7 +27,7 @@ def test_it_writes_a_tidy_deck_and_says_how_it_read_each_column(run, write, tmp_
     ]
     tidy = "tables:\n  in:\n    entries:\n"
     tidy += "    - {item: Rope, weight: 5, quantity: 2..4}\n    - {item: Comb, data: {Price: 90}}\n"
-    assert (tmp_path / "out.yaml").read_text() == run("convert", "in.csv", "-").stdout == tidy
+    assert (tmp_path / "out.yaml").read_text().partition("\n")[2] == run("convert", "in.csv", "-").stdout == tidy
 
 
 def test_the_option_that_a_message_names_works_in_any_command(run, write):

@@ -78,7 +78,7 @@ def test_files_are_written_and_a_saved_dungeon_is_drawn_again(run, tmp_path):
     result = run("dungeon", "--locks", 1, "-o", tmp_path / "a.json", "-o", tmp_path / "a.svg")
     dungeon = lw.Dungeon.load(tmp_path / "a.json")
     assert (result.stdout, result.stderr) == ("", f"seed: {dungeon.seed}\n")
-    assert (tmp_path / "a.svg").read_text() == dungeon.to_svg()
+    assert (tmp_path / "a.svg").read_text().startswith(dungeon.to_svg())
     assert run("dungeon", "--from", tmp_path / "a.json", "--player").stdout == dungeon.to_text(player=True) + "\n"
 
 

@@ -1,6 +1,12 @@
-"""A command replaces only what it could have written itself."""
+"""A command replaces only what it wrote, and nobody has changed since."""
 
+import csv
+import errno
 import json
+import os
+import sqlite3
+from contextlib import closing
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
@@ -11,9 +17,17 @@ import lootwright as lw
 DECK = "tables: {enemy: {entries: {rat: 3, bat: 1}}}\n"
 DUNGEON = ("dungeon", "--seed", 1, "--size", "40x24", "--floors", 2, "--locks", 2, "--loops", 1, "-o")
 DECKS = [("convert", "deck.yaml", f"out.{suffix}") for suffix in ("yaml", "json", "toml", "csv", "tsv", "xlsx")]
-MAPS = [(*DUNGEON, f"out.{suffix}") for suffix in ("json", "txt", "svg", "png", "md", "tmx", "dd2vtt")]
+MAPS = [
+    (*DUNGEON, f"out.{suffix}")
+    for suffix in ("json", "txt", "svg", "png", "md", "html", "tmx", "dd2vtt", "foundry.json")
+]
 OTHERS = [("tiles", "-o", f"out.{suffix}") for suffix in ("json", "txt")]
 OTHERS += [("odds", "deck.yaml", "--plot", f"out.{suffix}") for suffix in ("png", "svg")]
+OTHERS += [("export", "deck.yaml", "-o", f"Out.{suffix}") for suffix in ("cs", "mjs")]
+OTHERS += [
+    ("convert", "--to", "foundry", "deck.yaml", "out.json"),
+    ("convert", "--to", "minecraft", "deck.yaml", "out.zip"),
+]
 WRITERS = DECKS + MAPS + OTHERS
 
 
@@ -53,14 +67,76 @@ def test_it_leaves_the_file_of_another_command(run, tmp_path, words):
             assert_refused(run, words, tmp_path / words[-1])
 
 
-@pytest.mark.parametrize(
-    "words", [each for each in DECKS + MAPS if each[-1][4:] in ("yaml", "toml", "csv", "txt", "md")], ids=named
-)
-def test_it_leaves_its_own_file_once_notes_are_added(run, tmp_path, words):
+@pytest.mark.parametrize("words", [each for each in WRITERS if each[-1] != "out.zip"], ids=named)
+def test_it_leaves_its_own_file_once_any_of_it_is_changed(run, tmp_path, words):
     run(*words)
-    with open(tmp_path / words[-1], "a", encoding="utf-8") as file:
-        file.write("# The innkeeper lies.\n")
-    assert_refused(run, words, tmp_path / words[-1])
+    written = (path := tmp_path / words[-1]).read_bytes()
+    for place in (0, len(written) // 2, len(written) - 1):
+        path.write_bytes(written[:place] + bytes([written[place] ^ 1]) + written[place + 1 :])
+        assert_refused(run, words, path)
+    path.write_bytes(written + b"# The innkeeper lies.\n")
+    assert_refused(run, words, path)
+
+
+@pytest.mark.parametrize("words", [each for each in WRITERS if each[-1][4:] not in ("png", "xlsx", "zip")], ids=named)
+def test_other_line_ends_are_no_change(run, tmp_path, words):
+    run(*words)
+    for end in (b"\n", b"\r\n"):
+        path = tmp_path / words[-1]
+        path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", end))
+        assert run(*words).exit_code == 0
+
+
+def test_a_seal_leaves_each_format_whole(run, tmp_path):
+    for words in WRITERS:
+        run(*words, "--force")
+        path = tmp_path / words[-1]
+        if path.suffix in (".json", ".dd2vtt"):
+            assert {"$comment", "flags"} & json.loads(path.read_text("utf-8")).keys()
+        elif path.suffix in (".svg", ".tmx"):
+            assert len(ElementTree.parse(path).getroot())
+        elif path.suffix == ".png":
+            Image.open(path).verify()  # which checks each chunk's checksum
+        elif path.suffix == ".xlsx":
+            assert openpyxl.load_workbook(path).active["C2"].value == "rat"
+    with open("out.csv", encoding="utf-8-sig", newline="") as sheet:
+        assert [(row["item"], row["weight"]) for row in csv.DictReader(sheet)] == [("rat", "3"), ("bat", "1")]
+    assert run("odds", "out.csv").stderr == ""
+    assert lw.load("out.csv").tables["enemy"].entries[0].data is None
+
+
+@pytest.mark.parametrize("suffix", ["yaml", "json", "toml"])
+def test_a_deck_that_was_written_by_hand_is_left(run, write, suffix):
+    text = '[tables.mine]\nentries = ["x"]' if suffix == "toml" else '{"tables": {"mine": {"entries": ["x"]}}}'
+    assert_refused(run, ("convert", "deck.yaml", f"out.{suffix}"), write(text, f"out.{suffix}"))
+
+
+def test_a_database_is_left_once_its_deck_is_changed(run, tmp_path):
+    words = "convert", "deck.yaml", "out.db"
+    run(*words)
+    with closing(sqlite3.connect("out.db", isolation_level=None)) as database:
+        database.execute("ALTER TABLE lootwright_entries ADD COLUMN icon TEXT DEFAULT 'a.png'")
+        assert run(*words).exit_code == 0
+        database.execute("UPDATE lootwright_entries SET weight = 9")
+    assert_refused(run, words, tmp_path / "out.db")
+
+
+@pytest.mark.parametrize(("name", "picture"), [("out.tmx", "out.tiles.png"), ("out.foundry.json", "out.foundry.png")])
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_pair_is_written_whole_or_not_at_all(run, tmp_path, monkeypatch, name, picture, is_new):
+    if not is_new:
+        run(*DUNGEON, name, "--scale", 8)
+    before, replace = {path: path.read_bytes() for path in tmp_path.iterdir()}, os.replace
+
+    def fail_for_the_second(draft, target):
+        if target.name == name:
+            raise OSError(errno.EIO, "Input/output error")
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", fail_for_the_second)
+    assert "Nothing was changed" in run(*DUNGEON, name, "--scale", 9).stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert (tmp_path / picture in before) != is_new
 
 
 def test_every_dungeon_is_known_again(tmp_path):

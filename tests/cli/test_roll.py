@@ -197,3 +197,8 @@ def test_windows_leaves_a_dollar_in_an_argument(monkeypatch, capsys, write):
     with pytest.raises(SystemExit):
         cli.main()
     assert capsys.readouterr().out == "a\n"
+
+
+def test_csv_has_the_tags(run, write):
+    deck = write("tables: {t: {entries: [{table: u, tags: [rare]}]}, u: {entries: [{item: gem, tags: [blue]}]}}")
+    assert run("roll", deck, "--csv").stdout == 'roll,item,quantity,slot,data,tags\n1,gem,1,,,"blue, rare"\n'

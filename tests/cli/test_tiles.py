@@ -25,7 +25,7 @@ def test_json_and_files(run, tmp_path):
     result = run("tiles", "--seed", 3, "--size", "7x2", "--json", "-o", tmp_path / "map.txt")
     tiles = lw.lay_tiles(3, size=(7, 2))
     assert json.loads(result.stdout) == tiles.to_json()
-    assert (tmp_path / "map.txt").read_text("utf-8") == f"{tiles}\n"
+    assert (tmp_path / "map.txt").read_text("utf-8").startswith(f"{tiles}\n\nlootwright tile map ")
 
 
 def test_a_users_segments(run, write):

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import zipfile
+from unittest.mock import ANY
 
 import lootwright as lw
 
@@ -44,10 +45,10 @@ def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
 
     app.click("Every floor", "checkbox")
 
-    assert json.loads(download("JSON")) == dungeon.to_json()
-    assert download("PNG") == dungeon.to_png()
-    assert download("SVG").decode() == dungeon.to_svg()
-    assert download("Text").decode().strip() == dungeon.to_text().strip()
+    assert json.loads(download("JSON")) == dungeon.to_json() | {"$comment": ANY}
+    assert download("PNG").startswith(dungeon.to_png()[:-12])  # the seal comes before its last chunk
+    assert download("SVG").decode().startswith(dungeon.to_svg())
+    assert download("Text").decode().startswith(dungeon.to_text())
     assert f"### Room {dungeon.numbers[room.id]}" in download("Markdown").decode()
     assert json.loads(download("Universal VTT"))["portals"]
     tiled = zipfile.ZipFile(io.BytesIO(download("Tiled"))).namelist()
@@ -74,7 +75,8 @@ def test_the_players_map_keeps_its_secrets_and_each_tab_its_own_dungeon(visit, e
     app.field("Floors").fill("2")
     app.select("Floor shown", "1")
     dungeon = lw.dig("crypt", size=(64, 40), floors=2, loops=2, locks=1, deck=write(LAIR))
-    assert app.download("SVG") == ("dungeon-seed-crypt-floor-1.svg", dungeon.to_svg(floor=1).encode())
+    name, picture = app.download("SVG")
+    assert (name, picture.startswith(dungeon.to_svg(floor=1).encode())) == ("dungeon-seed-crypt-floor-1.svg", True)
     app.click("The players' map", "checkbox")
     expect(app.page.locator(".room")).to_have_text("Rooms keep their secrets")
     picture = app.page.locator(".map image").get_attribute("href")
@@ -90,7 +92,9 @@ def test_the_players_map_keeps_its_secrets_and_each_tab_its_own_dungeon(visit, e
     expect(app.page.locator(".map path")).to_have_count(0)
     expect(app.field("Seed")).to_have_value("crypt")
     expect(app.page.get_by_role("button", name="Markdown")).to_be_disabled()
-    assert app.download("SVG") == ("dungeon-players-floor-1.svg", dungeon.to_svg(floor=1, player=True).encode())
+    name, picture = app.download("SVG")
+    assert name == "dungeon-players-floor-1.svg"
+    assert picture.decode().startswith(dungeon.to_svg(floor=1, player=True))
 
 
 def test_the_dungeon_follows_the_open_deck_its_inputs_and_its_mistakes(visit, expect, write):
@@ -101,7 +105,7 @@ def test_the_dungeon_follows_the_open_deck_its_inputs_and_its_mistakes(visit, ex
     app.open("lair.yaml")
     app.field("level").fill("9")
     dungeon = lw.dig("7", size=(64, 40), loops=2, locks=1, deck=lair, inputs={"level": 9})
-    assert json.loads(app.download("JSON")[1]) == dungeon.to_json()
+    assert json.loads(app.download("JSON")[1]) == dungeon.to_json() | {"$comment": ANY}
     assert "dragon" in json.dumps(dungeon.to_json())
     expect(app.field("depth")).to_have_count(0)
     expect(app.page.locator(".map image")).to_be_visible()

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 
 import lootwright as lw
@@ -109,3 +112,10 @@ def test_a_room_has_the_data_of_a_card_and_of_its_parts():
     deck = lw.Deck({"boss": boss, "arms": [{"item": "axe", "data": {"damage": 4}}]})
     [held] = [it for room in maps.draw({"seed": 1, "deck": deck}, 0, False).rooms for it in room.contents]
     assert held == ("Boss", "boss (arm: axe) (might: 8).", ("arm: axe (damage: 4)",))
+
+
+def test_nothing_in_a_foundry_scene_tells_its_seed():
+    download = maps.export({"seed": "hushed", "size": (30, 20)}, ".foundry.json", None, False)
+    with zipfile.ZipFile(io.BytesIO(download.data)) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    assert (len(files), "hushed" in str(files)) == (2, False)

@@ -1,13 +1,14 @@
 import pytest
 
 import lootwright as lw
-from lootwright.designer.spans import inputs_read
+from lootwright.balance.landmarks import inputs_read
+from lootwright.designer import spans
 
 
 def span_of(entry, default=1, is_decimal=False, **keys):
     tables = {"top": {"entries": [entry, "dust"], **keys}, "gems": [{"item": "gem", "when": "tier >= 8"}]}
     deck = lw.Deck(tables, {"x": default, "tier": 0})
-    return deck, inputs_read(deck, "top")["x"].span(deck.inputs["x"], is_decimal)
+    return deck, spans.span_of(inputs_read(deck, "top")["x"].turns, deck.inputs["x"], is_decimal)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import re
 import subprocess
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import ANY
 from xml.etree import ElementTree
 
 import numpy
@@ -22,7 +23,7 @@ from tests.dungeon.walker import judge
 HOSTILE = '<b>"x"</b> & [y](z) |*\x1b[31m'
 DECK = lw.Deck(
     {
-        "enemy": [lw.Entry("orc", quantity="1..3", data={"hp": 7})],
+        "enemy": [lw.Entry("orc", quantity="1..3", data={"hp": 7}, tags=["green", "loud"])],
         "boss": [HOSTILE],
         "treasure": lw.Table(slots={"base": lw.Table(["sword"]), "affix": lw.Table(["keen"])}),
         "trap": ["pit"],
@@ -43,7 +44,10 @@ def saved(dungeon, path, **options):
 def test_json_loads_back(dungeon, tmp_path):
     path = saved(dungeon, tmp_path / "map.JSON")
     loaded = lw.Dungeon.load(path)
-    assert json.loads(path.read_text()) == loaded.to_json() == dungeon.to_json()
+    assert loaded.to_json() == dungeon.to_json()
+    assert json.loads(path.read_text()) == dungeon.to_json() | {"$comment": ANY}
+    tags = [[each.drop.tags for room in it.rooms for each in room.contents] for it in (dungeon, loaded)]
+    assert (tags[0], any(tags[0])) == (tags[1], True)
     assert loaded.to_svg() == dungeon.to_svg()
     assert [room.contents for room in loaded.rooms] == [room.contents for room in dungeon.rooms]
     loaded.verify()
@@ -65,7 +69,7 @@ def test_hallways_are_traced_if_a_file_has_none(dungeon):
     ("old", "new", "message"),
     [
         ('"format": 1', '"format": 3', "format 3, not 1 or 2"),
-        ('"format": 1,', '"format": 1', r"map.json:3:2: not JSON"),
+        ('"format": 1,', '"format": 1', r"map.json:4:2: not JSON"),
         ('"width": 48', '"width": 47', r"floors\[0\] has a row 0"),
         ('"height": 32', '"height": 33', "32 rows, not 33"),
         ('"width": 48', '"width": 99999999999', "past the limit"),

@@ -100,3 +100,20 @@ def test_a_lock_on_any_door_of_a_loop_is_found():
         dungeon.locks, dungeon.keys = [Lock(hallway.cells[0], "red")], [Key(Cell(*dungeon.start), "red")]
         with pytest.raises(DungeonError, match="a way round"):
             dungeon.verify()
+
+
+@pytest.mark.parametrize(
+    ("seeds", "request_"),
+    [
+        ([117, 121, 185], {"style": "caves", "size": (40, 30), "rooms": 6, "secrets": 2}),
+        (range(30), {"size": (23, 11), "rooms": 3}),
+    ],
+)
+def test_the_goal_is_on_the_lowest_floor_though_few_doors_can_be_locked(seeds, request_):
+    for seed in seeds:
+        dungeon = lw.dig(seed, floors=2, locks=1, **request_)
+        assert (dungeon.goal.floor, dungeon.path(dungeon.start, dungeon.goal, keys=[])) == (1, None)
+        dungeon.verify()
+    dungeon.start, dungeon.goal = dungeon.goal, dungeon.start
+    with pytest.raises(DungeonError, match=r"not on the top floor\nthe goal at .* is not on the lowest floor"):
+        dungeon.verify()

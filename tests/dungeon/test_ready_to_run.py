@@ -13,6 +13,7 @@ import lootwright as lw
 from lootwright.dungeon import STYLES, Cell, DungeonError
 from lootwright.dungeon.exports import EXTENSIONS
 from lootwright.dungeon.exports.fonts import can_print
+from lootwright.dungeon.exports.marks import INWARD
 from tests.dungeon.any_style import BRIDGE, judge
 from tests.dungeon.test_exports import HOSTILE, crosses, saved
 from tests.dungeon.walker import Map
@@ -28,6 +29,10 @@ def dungeon(request):
 def test_players_files_are_those_of_a_dungeon_that_never_had_the_secrets(dungeon, tmp_path):
     data = dungeon.to_json()
     known = Map(data | {"rooms": []}).reach(set(dungeon.secrets))
+    shown = dungeon.without_secrets()
+    blind = {cell for cell in known if shown[cell] == " "}
+    assert all(dungeon[cell] != "." or dungeon.room_at(cell).shape == "maze" for cell in blind)
+    known -= blind
     rooms = [room for room in dungeon.rooms if room.role == "secret"]
     bare = lw.Dungeon.from_json(data)
     for index in range(44 * 30):
@@ -49,6 +54,24 @@ def test_players_files_are_those_of_a_dungeon_that_never_had_the_secrets(dungeon
         assert b"secret door<" not in versions[0]
     assert dungeon.to_png(player=True, scale=4) == bare.to_png(player=True, scale=4)
     assert dungeon.to_json() == data
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_no_way_on_the_players_map_ends_blind_at_a_secret_door(style):
+    options = {"dead_ends": 0} if style == "maze" else None
+    for seed in range(8):
+        dungeon = lw.dig(seed, style=style, options=options, size=(60, 40), loops=4, locks=1, secrets=6)
+        known, kept = dungeon.without_secrets(), dungeon.occupied()
+
+        def beside(cell, grid):
+            return [it for dx, dy in INWARD.values() if (it := cell._replace(x=cell.x + dx, y=cell.y + dy)) in grid and grid[it] != " "]  # fmt: skip
+
+        for cell in (Cell(0, x, y) for x in range(60) for y in range(40) if known[x, y] != " "):
+            if len(ways := beside(cell, known)) < len(beside(cell, dungeon)):  # the map has rock where there is a way
+                room = known.room_at(cell)
+                assert room is not None, (seed, cell)
+                assert room.shape != "maze" or len(ways) > 1 or cell in kept, (seed, cell)
+        assert all(known.path(known.start, cell) for cell in (known.goal, *[key.cell for key in known.keys]))
 
 
 def test_a_secret_stretch_of_a_maze_hides_no_chasm_of_a_known_room():

@@ -185,3 +185,37 @@ def test_the_built_in_decks_keep_their_horrors_for_the_lower_floors():
 def test_bad_difficulty(request_, message):
     with pytest.raises(DungeonError, match=message):
         lw.dig(1, **request_)
+
+
+def stock(dungeon):
+    return [(each.cell, each.pool, each.drop.text) for room in dungeon.rooms for each in room.contents]
+
+
+NOTES = "## Enemy\n\n| d2 | Foe |\n|-|-|\n| 1-2 | newt |\n\n## TREASURE\n\n| d2 | Find |\n|-|-|\n| 1-2 | comb |\n"
+
+
+def test_a_pool_may_have_any_letter_case_and_comes_before_a_built_in_one(write):
+    for deck in (write(NOTES, "notes.md"), write("include: [notes.md, lootwright:fantasy]")):
+        given = {(pool, text) for _, pool, text in stock(lw.dig(1, deck=deck)) if pool in ("enemy", "treasure")}
+        assert given == {("enemy", "newt"), ("treasure", "comb")}
+        assert "newt" not in [text for *_, text in stock(lw.dig(1, deck=deck, pools={"Enemy": 0}))]
+    with pytest.raises(DungeonError, match='"Enemy" and "ENEMY" could each be'):
+        lw.dig(1, deck=lw.Deck({"Enemy": ["a"], "ENEMY": ["b"]}))
+
+
+def test_advice_on_tables_of_other_names_leads_to_their_drops(write):
+    notes = write(NOTES.replace("Enemy", "Monsters").replace("TREASURE", "Finds"), "notes.md")
+    with pytest.raises(DungeonError, match='--pool "Monsters=50%"'):
+        lw.dig(1, deck=notes)
+    with pytest.warns(UserWarning, match='own tables stocks the dungeon.*--pool "Monsters=50%"'):
+        lw.dig(1, deck=write("include: [notes.md, lootwright:fantasy]"))
+    assert {text for *_, text in stock(lw.dig(1, deck=notes, pools={"Monsters": "50%"}))} == {"newt"}
+
+
+@pytest.mark.parametrize("suffix", ["yaml", "json", "toml", "db"])
+def test_a_deck_stocks_a_seed_alike_in_any_format(write, tmp_path, suffix):
+    deck = lw.load(write("include: [lootwright:fantasy]\ntables: {dungeon name: {entries: [Mine]}}", "own.yaml"))
+    lw.save(deck, copy := tmp_path / f"copy.{suffix}")
+    dungeons = [lw.dig(3, style="caves", floors=3, deck=each) for each in (deck, copy)]
+    assert (dungeons[0].to_json(), dungeons[1].name) == (dungeons[1].to_json(), "Mine")
+    assert stock(dungeons[0]) == stock(lw.dig(3, style="caves", floors=3, deck=deck, difficulty=(0, 12)))

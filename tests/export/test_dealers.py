@@ -273,3 +273,15 @@ def test_the_examples(agree, name):
 def test_other_peoples_tables(agree, shared, name):
     deck = lw.load(shared / "real" / name)
     assert any(isinstance(drops, list) and drops for drops in agree(every_table(deck))[0][0])
+
+
+def test_a_power_near_1(agree):
+    assert values_of(agree, "(1 - (1 - 1e-60) ** x) * 1e60", 2.5) == [2.5]
+
+
+def test_any_letter_takes_the_same_article_and_capital(agree):
+    letters = [chr(code) for code in range(0x41, 0x2D00) if chr(code).lower() != chr(code).upper()]
+    words = [start + letter + end for letter in letters for start, end in (("", "ksir"), ("u", "e"), ("un", "c"))]
+    deck = lw.Deck({"t": [Entry("x", text="{a(x)} {capital(x)}")]}, {"x": ""})
+    (results,) = agree((deck, 1, [call("roll", "t", x=word) for word in ["İksir", *words]]))
+    assert results[0][0][5] == "an İksir İksir"

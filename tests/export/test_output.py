@@ -55,7 +55,7 @@ def test_it_replaces_its_own_files_whatever_their_line_ends_and_no_others(run, w
     before = module.read_bytes(), types.read_bytes()
     write(DECK.replace("gem", "jewel"))
     refused = run("export", deck, "-o", module)
-    assert (refused.exit_code, "game.d.mts: it holds something other than exported code" in refused.stderr) == (2, True)
+    assert (refused.exit_code, "game.d.mts: it holds something other than the export" in refused.stderr) == (2, True)
     assert (module.read_bytes(), types.read_bytes()) == before
     assert run("export", deck, "-o", module, "--force").exit_code == 0
     assert "jewel" in types.read_text()

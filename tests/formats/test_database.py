@@ -182,7 +182,7 @@ def test_a_write_changes_only_what_differs(url):
         "INSERT INTO spawns VALUES ('chest'), ('bag')",
     )
     before = execute(url, "SELECT * FROM lootwright_entries WHERE item IN ('sword', 'gem') ORDER BY id")
-    lw.save(lw.Deck({"chest": {"sword": 3, "shield": 9, "axe": 1}, "bag": lw.Table(["gem"], picks=2)}), url)
+    lw.save(lw.Deck({"chest": {"sword": 3, "shield": 9, "axe": 1}, "bag": lw.Table(["gem"], picks=2)}), url, force=True)
     assert execute(url, "SELECT * FROM lootwright_entries WHERE item IN ('sword', 'gem') ORDER BY id") == before
     assert execute(url, "SELECT id, item, weight, icon FROM lootwright_entries ORDER BY id") == [
         (1, "sword", 3, "sword"),

@@ -86,7 +86,7 @@ def test_an_input_may_still_be_called_df():
         ("2d6r", "2d6r1"),
         ("2d6r<3", "2d6r<3"),
         ("4df + 5", "4dF + 5"),
-        ("3d10xcs>=8 + 1", "3d10!cs>=8 + 1"),
+        ("3d10x10cs>=8 + 1", "3d10!cs>=8 + 1"),
     ],
 )
 def test_foundry_rolls_them(write, theirs, ours):

@@ -36,7 +36,18 @@ def test_random_powers():
     for _ in range(3000):
         base = Fraction(*[1 + stream.below(10 ** stream.choice([1, 2, 5, 70, 300])) for _ in "ab"])
         exponent = Fraction(2 * stream.integer(-300, 300) + 1, 2 * stream.choice([1, 2, 5, 7, 50, 10**65]))
-        assert ours(base, exponent) == reference(base, exponent), (base, exponent)
+        if abs(base - 1) > 1e-9 and abs(exponent) > 1e-9:
+            assert ours(base, exponent) == reference(base, exponent), (base, exponent)
+
+
+@pytest.mark.parametrize("zeros", [5, 19, 20, 21, 45, 60, 300, 900])
+def test_a_result_near_1_keeps_the_digits_of_its_distance(zeros):
+    fine, tiny = Context(prec=2_000), Fraction(3, 10**zeros)
+    for base, exponent in [(1 - tiny, Fraction(5, 2)), (1 + tiny, 10**4), (Fraction(1, 3), tiny), (1 - tiny, 1 / tiny)]:
+        right = fine.power(*[fine.divide(each.numerator, each.denominator) for each in (base, exponent)])
+        assert abs((1 - ours(base, exponent)) / (1 - Fraction(right)) - 1) < 1e-25
+    deck = lw.Deck({"t": [lw.Entry("comet", chance="1 - (1 - 1e-60) ** 2.5"), lw.Entry("star", chance="1 - (1 - 1e-70) ** 50 * (1 - 1e-70) ** 50")]})  # fmt: skip
+    assert [deck.odds()[name].chance for name in ("comet", "star")] == pytest.approx([2.5e-60, 1e-68], rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize(

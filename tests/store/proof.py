@@ -101,7 +101,7 @@ def prove(postgres, players, disturbances):
     deck, seeds = lw.load(GAME), seeds_in(database)
     for number in range(players):
         dealer = deck.dealer(seeds[player := f"p{number}"])
-        serial = [it.to_json(tags=True) for _ in range(12) for it in dealer.roll("pull", level=1 + number % 5)]
+        serial = [it.to_json() for _ in range(12) for it in dealer.roll("pull", level=1 + number % 5)]
         assert serial == load.answers[player, "a"] + load.answers[player, "b"], player
         assert json.loads(states[player])["tables"]["pull"] == dealer.save()["tables"]["pull"], player
     load.counts["crowns"] = sum(len(drops) for (_, key), drops in load.answers.items() if key == "c")

@@ -81,7 +81,7 @@ def test_a_block_is_committed_whole_or_not_at_all(store):
             store.roll("bob", "pull")
     assert (store.peek("ann").left("daily"), store.peek().left("relic")) == ({"gem": 1}, {"crown": 100 - crowns})
     *_, forked, picked = store.history("ann")
-    assert (picked.table, forked.inputs, forked.rolls) == ("daily", {"level": 5}, [[lost[0].to_json(tags=True)]])
+    assert (picked.table, forked.inputs, forked.rolls) == ("daily", {"level": 5}, [[lost[0].to_json()]])
     with pytest.raises(lw.UsageError, match="has ended"):
         dealer.roll("daily")
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lootwright import limits
 from lootwright.balance.edits import Edit, edits_between, written
 from lootwright.balance.measures import EMPTY, EXACTNESS, Subject, changes_over_time, figure
-from lootwright.balance.probes import bearing_on, other_inputs
+from lootwright.balance.probes import bearing_on, each_once, other_inputs, switching_inputs, values_to_try
 from lootwright.dealing.stranding import Strand, at_risk
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
 from lootwright.estimate import interval_of, method_of
@@ -161,7 +161,10 @@ def _hidden_changes(
     is_stocked = rolls == 1 and any(entry.stock is not None for entry in entries)  # the long run hides its size
     sizes = {(change.kind, change.name): change.size for change in seen}
     hidden: list[Change] = []
-    for inputs in [{}, *islice(other_inputs(formulas, defaults), probes)]:
+    names = {name for formula in formulas for name in formula.names}
+    values = values_to_try(decks, [table, table], {name: defaults[name] for name in defaults if name in names})
+    switching = [it for deck, given in sides for it in switching_inputs(deck, table, given, values, set(entries))]
+    for inputs in each_once([{}, *switching, *islice(other_inputs(values), probes)])[: 1 + probes]:
         for count in [rolls] * bool(inputs) + [count for count in _LATER_ROLLS if count > rolls and has_state]:
             if count > rolls and sizes and (inputs or not is_stocked):
                 break

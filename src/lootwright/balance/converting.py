@@ -26,8 +26,9 @@ def convert(deck: Deck | FilePath, path: FilePath, *, to: str, force: bool = Fal
     if name == "-" or is_connection(name):
         raise UsageError(f"{shown_name(name)}: a game's tables are written to files", "Give a path.")
     translation: Translation = writer.translate(deck, name)
-    if loss := _loss_in(translation, deck):
-        raise UsageError(f"{name}: nothing was written, since {loss}", "Simplify that table, or leave it out.")
+    for data in (translation.data, *translation.older):
+        if loss := _loss_in(translation._replace(data=data), deck):
+            raise UsageError(f"{name}: nothing was written, since {loss}", "Simplify that table, or leave it out.")
     writer.write(translation, name, force, deck.files)
     warn_of_unreadable(deck)
     return list(translation.notes)
@@ -37,13 +38,13 @@ def _loss_in(translation: Translation, deck: Deck) -> str | None:
     with TemporaryDirectory() as folder:
         draft = Path(folder, f"draft{translation.suffix}")
         draft.write_bytes(translation.data)
-        table = ""
+        table, names = "", (translation.items, translation.inputs, translation.largest)
         try:
             again = load(draft)
             for table in deck.tables:
                 if table in translation.tables or table in deck.top_tables:
                     twin = translation.tables.get(table, table)
-                    if found := odds_difference(deck, table, again, twin, translation.items, translation.inputs):
+                    if found := odds_difference(deck, table, again, twin, *names):
                         return found
         except Unprovable:
             return f'the odds of table "{table}" can only be estimated, so they cannot be compared'

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from math import isclose
 from typing import TYPE_CHECKING
 
-from lootwright.balance.probes import other_inputs
+from lootwright.balance.probes import each_once, other_inputs, switching_inputs, values_to_try
 from lootwright.errors import RollError
 from lootwright.estimate import Estimate
 from lootwright.tables import Deck
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lootwright.odds import Odds
 
 _TOLERANCE = 1e-6  # relative: files hold decimals
-_PROBES = 12  # sets of inputs beside the defaults
+_PROBES = 12  # combinations of inputs, where there are few single values to try
 _LATER_ROLLS = 3  # where one roll bears on the next
 
 
@@ -31,16 +31,22 @@ def odds_difference(
     twin: str,
     items: Mapping[str, str] = {},
     inputs: Mapping[str, str] | None = None,
+    largest: Mapping[str, int] = {},
 ) -> str | None:
     """The first figure of a table that its twin does not have, in words. `items` and `inputs` are their names there.
+    Some inputs may have a `largest` value.
 
-    Each item's chance, mean and distribution are compared, and the chance of nothing: at the default inputs, and
-    at those where a formula turns.
+    Each item's chance, mean and distribution are compared, and the chance of nothing: at the default inputs, at
+    each value where a formula of either deck turns, and with each entry switched on and off.
     """
     inputs = {name: name for name in deck.inputs} if inputs is None else inputs
-    formulas = [formula for name in deck.tables_under(table) for _, formula in deck.tables[name].all_formulas()]
     defaults = {name: deck.inputs[name] for name in inputs}
-    for given in chain([{}], islice(other_inputs(formulas, defaults), _PROBES)):
+    values = values_to_try([deck, other], [table, twin], defaults)
+    values = {name: [it for it in each if name not in largest or it <= largest[name]] for name, each in values.items()}
+    shared = {name: each for name, each in values.items() if type(other.inputs.get(name)) is type(defaults[name])}
+    probes = [*switching_inputs(deck, table, {}, values), *switching_inputs(other, twin, {}, shared)]
+    probes += [{name: value} for name in values for value in values[name]]
+    for given in each_once([{}, *probes, *islice(other_inputs(values), _PROBES)]):
         theirs = {
             inputs[name]: int(value) if _is_level(value, other.inputs[inputs[name]]) else value
             for name, value in (defaults | given).items()

@@ -1,14 +1,22 @@
-"""The inputs at which an edit is likely to show: boundary values of the formulas in it, and on the way to it."""
+"""The inputs at which an edit is likely to show: those that switch its entry on, and boundary values of formulas."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, product
+from functools import partial
+from itertools import combinations, islice, product
 from typing import Any
 
 from lootwright.balance.edits import Edit
-from lootwright.formulas import Formula, arithmetic, nodes
+from lootwright.balance.landmarks import Landmarks, inputs_read
+from lootwright.formulas import Formula, arithmetic
 from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import parents, reachable
+
+Inputs = dict[str, Any]
+Values = Mapping[str, list[Any]]  # to try, by input
+_MOST_TRIES = 5_000  # of one entry's formulas
+_SMALL_NUMBERS = range(101)  # for what no landmark shows, such as a remainder
 
 
 def bearing_on(decks: list[Deck], top: str, edits: Mapping[str, Edit]) -> tuple[list[Entry], list[Formula]]:
@@ -27,39 +35,116 @@ def bearing_on(decks: list[Deck], top: str, edits: Mapping[str, Edit]) -> tuple[
     return entries, list(dict.fromkeys([*(each for entry in entries for _, each in entry.formulas()), *formulas]))
 
 
-def other_inputs(formulas: list[Formula], defaults: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+def values_to_try(decks: list[Deck], tables: list[str], defaults: Mapping[str, Any]) -> Values:
+    """For each of these inputs that the tables read, other than its default."""
+    found = [inputs_read(deck, table) for deck, table in zip(decks, tables, strict=True)]
+    read = {name: [each[name] for each in found if name in each] for name in defaults}
+    return {name: _values(defaults[name], landmarks) for name, landmarks in read.items() if landmarks}
+
+
+def other_inputs(values: Values) -> Iterator[Inputs]:
     """Departures from the defaults: of one input, then of two, and so on."""
-    names = [name for name in defaults if any(name in formula.names for formula in formulas)]
-    values = {name: found for name in names if (found := _values(defaults[name], _marks(name, formulas)))}
     for count in range(1, len(values) + 1):
         for chosen in combinations(values, count):
             for each in product(*[values[name] for name in chosen]):
                 yield dict(zip(chosen, each, strict=True))
 
 
-def _marks(name: str, formulas: Iterable[Formula]) -> list[Any]:
-    """The constants that the input is compared with."""
-    marks: list[Any] = []
-    for node in (node for formula in formulas if name in formula.names for node in formula.nodes()):
-        if getattr(getattr(node, "function", None), "func", None) is arithmetic.compare:
-            inside = reachable([node], lambda each: each.operands)
-            if any(isinstance(each, nodes.Name) and each.name == name for each in inside):
-                for value in (each.value for each in inside if isinstance(each, nodes.Constant)):
-                    marks += value if isinstance(value, tuple) else [value]
-    return marks
+def each_once(probes: Iterable[Inputs]) -> list[Inputs]:
+    return list({frozenset(each.items()): each for each in probes}.values())
 
 
-def _values(default: Any, marks: list[Any]) -> list[Any]:
+def switching_inputs(
+    deck: Deck, top: str, given: Mapping[str, Any], values: Values, wanted: Container[Entry] | None = None
+) -> Iterator[Inputs]:
+    """For each entry, or each that is wanted: departures that switch it on, with those that lead to it; and off."""
+    waiting: list[tuple[str, Inputs, Callable[[Inputs], Inputs], set[str]]]
+    waiting, seen = [(top, {}, lambda moved: {**deck.inputs, **given, **moved}, set())], {top}
+    for name, way, inputs_at, handed in waiting:
+        table = deck.tables[name]
+        scope_at = partial(_after_let, inputs_at, table.let)
+        handed = handed.union(*[each.names for each in table.let.values()])
+        for entry in (each for each in table.entries if wanted is None or each in wanted):
+            names = handed.union(*[formula.names for _, formula in entry.formulas()])
+            states = _states(entry, way, scope_at, {it: values[it] for it in values if it in names})
+            yield from filter(None, states.values())
+            for child in (child for child in entry.tables if child not in seen and True in states):
+                seen.add(child)
+                below = partial(_after_with, inputs_at, scope_at, entry.with_)
+                waiting.append((child, states[True], below, names if entry.with_ or handed else set()))
+        for child in table.slots.values():
+            waiting += [(child, way, inputs_at, handed)] * (child not in seen)
+            seen.add(child)
+
+
+def _states(entry: Entry, way: Inputs, scope_at: Callable[[Inputs], Inputs], values: Values) -> dict[bool, Inputs]:
+    """The first inputs that were found for it to be on, and off. Those of the `way` to it are moved last."""
+    states = {_is_on(entry, scope_at(way)): way}
+    free = {name: each for name, each in values.items() if name not in way}
+    numbers = [name for name, each in values.items() if each and type(each[0]) is int]
+    scans = ({name: number} for name in numbers for number in _SMALL_NUMBERS)
+    for moves in (other_inputs(free), other_inputs(values), scans) if values else ():
+        for move in islice(moves, _MOST_TRIES):
+            states.setdefault(_is_on(entry, scope_at(way | move)), way | move)
+            if len(states) == 2:
+                return states
+    return states
+
+
+def _is_on(entry: Entry, scope: Inputs) -> bool:
+    """What cannot be told, such as a condition on dice, counts as on."""
+    for formula in filter(None, (entry.when, entry.weight, entry.chance, entry.quantity)):
+        with suppress(arithmetic.NoValue):
+            if _is_steady(formula) and arithmetic.number(formula.root.evaluate(scope, None)) <= 0:  # type: ignore[arg-type]
+                return False
+    return True
+
+
+def _after_let(inputs_at: Callable[[Inputs], Inputs], let: Mapping[str, Formula], moved: Inputs) -> Inputs:
+    scope = inputs_at(moved)
+    for name, formula in let.items():
+        _assign(scope, name, formula, dict(scope))
+    return scope
+
+
+def _after_with(
+    inputs_at: Callable[[Inputs], Inputs],
+    scope_at: Callable[[Inputs], Inputs],
+    with_: Mapping[str, Formula],
+    moved: Inputs,
+) -> Inputs:
+    scope = scope_at(moved) if with_ else {}
+    inputs = inputs_at(moved)
+    for name, formula in with_.items():
+        _assign(inputs, name, formula, scope)
+    return inputs
+
+
+def _assign(values: Inputs, name: str, formula: Formula, scope: Inputs) -> None:
+    """It is left with no value if that cannot be told."""
+    values.pop(name, None)
+    with suppress(arithmetic.NoValue):
+        if _is_steady(formula):
+            values[name] = formula.root.evaluate(scope, None)  # type: ignore[arg-type]
+
+
+def _is_steady(formula: Formula) -> bool:
+    return not (formula.is_random or formula.is_function)
+
+
+def _values(default: Any, landmarks: list[Landmarks]) -> list[Any]:
+    turns, words = [it for each in landmarks for it in each.turns], [it for each in landmarks for it in each.words]
+    words = [word for word in words if word.partition(":")[2] not in words]  # a game's id for a word that we have
     values: list[Any] = []
     if isinstance(default, bool):
         values = [not default]
     elif isinstance(default, int | Fraction):
-        near = {mark + step for mark in marks if type(mark) in (int, Fraction) for step in (-1, 0, 1)}
-        values = sorted(near, key=lambda value: (abs(value - default), value))
+        near = {arithmetic.exact(each + step) for turn in turns for each in (turn, turn // 1) for step in (-1, 0, 1)}
+        values = sorted(near, key=lambda value: (value % 1 != default % 1, abs(value - default), value))
         values += [default + 1, 10 * (default or 1), 100 * (default or 1)]
         values = [value for value in values if value >= 0 or min([default, *near]) < -1]
     elif isinstance(default, str):
-        values = [*(mark for mark in marks if isinstance(mark, str)), "other"]
+        values = [*words, "other"]
     elif isinstance(default, tuple):
-        values = [*((mark,) for mark in marks), ()]
+        values = [*((each,) for each in (*words, *turns)), ()]
     return [value for value in dict.fromkeys(values) if value != default]

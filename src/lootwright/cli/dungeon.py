@@ -48,7 +48,7 @@ _OPTIONS = "water (caves), chasms (caves), dead_ends (maze), symmetry (halls), r
 @click.option(
     "--difficulty",
     metavar="LOW..HIGH",
-    help="The deck's depth at the start and in the deepest room, or off.  [default: 0..12 with a built-in deck]",
+    help="The deck's depth at the start and in the deepest room, or off.  [default: its depth_range]",
 )
 @set_option
 @with_loader

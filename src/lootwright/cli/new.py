@@ -9,10 +9,10 @@ import click
 
 from lootwright.cli import output
 from lootwright.errors import UsageError
-from lootwright.files import read_bytes
 from lootwright.formats.deck_files import STARTER
 from lootwright.formats.json_schema import SCHEMA_FILE, json_schema
-from lootwright.writing import check_replaceable, left_alone, write_atomically
+from lootwright.sealing import sealed
+from lootwright.writing import check_sealed, left_alone, write_all_atomically
 
 
 @click.command("new")
@@ -26,12 +26,8 @@ def command(file: str, force: bool) -> None:
         raise left_alone(file, "it is already there, and was left alone")
     schema = Path(file).with_name(SCHEMA_FILE)
     if not force:
-        check_replaceable(schema, "lootwright's schema", _is_schema)
-    write_atomically(file, f"# yaml-language-server: $schema={SCHEMA_FILE}\n{STARTER.read_text('utf-8')}")
-    write_atomically(schema, json.dumps(json_schema(), indent=1) + "\n")
+        check_sealed(schema, "schema")
+    starter = f"# yaml-language-server: $schema={SCHEMA_FILE}\n{STARTER.read_text('utf-8')}"
+    described = sealed(f"{json.dumps(json_schema(), indent=1)}\n".encode(), ".json", "schema")
+    write_all_atomically({Path(file): starter.encode(), schema: described})
     output.note(f"Wrote {file}. Try: lootwright roll {shlex.quote(file)} -n 5")
-
-
-def _is_schema(path: Path) -> bool:
-    found = json.loads(read_bytes(path))
-    return isinstance(found, dict) and found.get("title") == json_schema()["title"]

@@ -77,7 +77,7 @@ def command(deck: Deck, table: Rolled, plot: str | None, force: bool, form: str,
         print(page)
         return
     if plot is not None:
-        plots.save(report.chart(), report.title, plot)
+        plots.save(report.chart(), report.title, plot, force)
     publish(report, form)
 
 

@@ -12,12 +12,10 @@ from lootwright import wording
 from lootwright.cli.reports import Chart
 from lootwright.errors import UsageError, printable
 from lootwright.extras import require
-from lootwright.files import read_bytes
-from lootwright.writing import check_replaceable, write_atomically
+from lootwright.writing import check_sealed, write_sealed
 
 _MOST_BARS, _MOST_LINES = 100, 10
-_MAKER = "lootwright chart"
-_METADATA: Any = {".png": {"Software": _MAKER}, ".svg": {"Creator": _MAKER, "Date": None}}
+_METADATA: Any = {".png": {}, ".svg": {"Date": None}}
 _COLOUR = "#2a7ab0"
 _SETTINGS: Any = {
     "text.parse_math": False,  # a name with two dollar signs stays text
@@ -35,10 +33,10 @@ def check_save(path: str, force: bool) -> None:
         raise UsageError(f"{path}: a chart is a .png or an .svg file", "End its name with one of them.")
     require("plot")
     if not force:
-        check_replaceable(path, "a chart that lootwright drew", _is_chart)
+        check_sealed(path, "chart")
 
 
-def save(chart: Chart, title: str, path: str) -> None:
+def save(chart: Chart, title: str, path: str, force: bool) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -58,7 +56,7 @@ def save(chart: Chart, title: str, path: str) -> None:
         figure.suptitle(fill(printable(title) + left_out, 90, max_lines=3), x=0.01, ha="left", fontweight="bold")
         suffix = Path(path).suffix.lower()
         figure.savefig(picture, format=suffix[1:], dpi=120, metadata=_METADATA[suffix])
-    write_atomically(path, picture.getvalue())
+    write_sealed({path: picture.getvalue()}, "chart", force)
 
 
 def _panels(chart: Chart) -> dict[str, Chart]:
@@ -74,11 +72,6 @@ def _panels(chart: Chart) -> dict[str, Chart]:
 def _movement(values: Sequence[float]) -> float:
     """None is left by rounding."""
     return max(values) - min(values) if max(values) > min(values) * (1 + 1e-9) else 0
-
-
-def _is_chart(path: Path) -> bool:
-    start = read_bytes(path)[:2000]
-    return _MAKER.encode() in start and b"inkscape" not in start  # which keeps the metadata of what it edits
 
 
 def _ranking(axes: Any, chart: Chart) -> str:

@@ -76,9 +76,9 @@ def _roll(
         rolls = (stack(drops) for drops in rolls)
     if form == "json":
         encode = json.JSONEncoder().encode
-        out.writelines(encode([drop.to_json(tags=True) for drop in drops]) + "\n" for drops in rolls)
+        out.writelines(encode([drop.to_json() for drop in drops]) + "\n" for drops in rolls)
     elif form == "csv":
-        output.print_csv(_csv_rows(rolls, explain, _has_text(dealer.deck)), out)
+        output.print_csv(_csv_rows(rolls, explain, _has_text(dealer.deck), bool(dealer.deck.tags)), out)
     else:
         for drops in rolls:
             out.write((", ".join(map(_described, drops)) or "(nothing)") + "\n")
@@ -113,12 +113,13 @@ def _paths(drops: list[Drop], indent: str) -> Iterator[str]:
             yield from _paths(parts, indent + "  ")
 
 
-def _csv_rows(rolls: Iterable[list[Drop]], explain: bool, has_text: bool) -> Iterator[list[Any]]:
+def _csv_rows(rolls: Iterable[list[Drop]], explain: bool, has_text: bool, has_tags: bool) -> Iterator[list[Any]]:
     """A row for each drop and each part of a card. An empty roll has a row with no item."""
-    yield ["roll", "item", "quantity", "slot", "data"] + ["text"] * has_text + ["path"] * explain
+    yield ["roll", "item", "quantity", "slot", "data"] + ["text"] * has_text + ["path"] * explain + ["tags"] * has_tags
     for number, drops in enumerate(rolls, 1):
         if not drops:
-            yield [number, "", 0, "", ""] + [""] * (has_text + explain)
+            yield [number, "", 0, "", ""] + [""] * (has_text + explain + has_tags)
         for slot, drop in with_parts(drops):
             row = [number, drop.name, drop.quantity, slot, "" if drop.data == {} else _shown(drop.data)]
-            yield row + [drop.text] * has_text + [" > ".join(map(str, drop.path))] * explain
+            row += [drop.text] * has_text + [" > ".join(map(str, drop.path))] * explain
+            yield row + [", ".join(sorted(drop.tags))] * has_tags

@@ -1,6 +1,6 @@
 # Crypts, warrens and older things below them. `depth` starts at 0, and about 12 is the bottom.
 # Figures are for any system: a new hero has about 10 hp and deals 1d8. Prices are in gold.
-inputs: {depth: 1}
+inputs: {depth: 1, depth_range: 0..12}
 
 tables:
   room:

@@ -1,6 +1,6 @@
 # A derelict station, from the docks to the core. `depth` starts at 0, and about 12 is the core.
 # Figures are for any system: a new crew member has about 10 hp and deals 1d8. Prices are in credits.
-inputs: {depth: 1}
+inputs: {depth: 1, depth_range: 0..12}
 
 tables:
   room:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import partial
+from secrets import token_hex
 from typing import Any, NamedTuple
 
 from lootwright.designer.exporting import Download, download
@@ -10,7 +11,10 @@ from lootwright.designer.trials import describe
 from lootwright.dungeon import Dungeon, dig
 from lootwright.dungeon.exports.drawing import floor_origin
 from lootwright.dungeon.exports.room_key import Line, RoomKey
-from lootwright.dungeon.model import Room
+from lootwright.dungeon.known_tables import table_for
+from lootwright.dungeon.model import DungeonError, Room
+from lootwright.dungeon.steps.stocking import POOLS
+from lootwright.tables import Deck
 
 SECRET_FORMATS = ".json", ".md"  # they have no players' version
 
@@ -28,6 +32,14 @@ class Picture(NamedTuple):
     svg: str
     summary: str
     rooms: list[RoomCard]
+
+
+def pool_tables(deck: Deck | None) -> list[str]:
+    """If they are in doubt it gives their names, so that digging comes to say why."""
+    try:
+        return [table for name in POOLS if deck and (table := table_for(deck, name))]
+    except DungeonError:
+        return list(POOLS)
 
 
 def draw(request: Mapping[str, Any], floor: int, player: bool) -> Picture:
@@ -54,6 +66,8 @@ def export(request: Mapping[str, Any], extension: str, floor: int | None, player
     player = player or extension == ".dd2vtt"  # whose picture is always theirs
     # From the seed, players could make the whole map.
     words = ["dungeon", "players" if player else "seed-" + re.sub(r"\W+", "-", str(request["seed"]))[:40]]
+    if extension == ".foundry.json":  # their browsers fetch its picture by name, from a folder that has others
+        words[1] = f"scene-{token_hex(3)}"
     if dungeon.floors > 1:
         words.append("all-floors" if floor is None else f"floor-{floor}")
     return download("-".join(words) + extension, partial(dungeon.save, floor=floor, player=player))

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from lootwright.balance.landmarks import words_in
 from lootwright.designer.listings import Inputs, add_table
 from lootwright.designer.reading import Change
-from lootwright.designer.spans import words_in
 from lootwright.errors import FormulaError, Problem
 from lootwright.formats.editing.text import value_at
 from lootwright.formulas import Formula, nodes

@@ -57,7 +57,10 @@ class DungeonMap(Layout):
         return {name: each for name, each in found.items() if each}
 
     def without_secrets(self) -> Self:
-        """For drawing what players know: secret doors, and all that lies behind them, are rock. It shares `rooms`."""
+        """For drawing what players know: secret doors, and all that lies behind them, are rock. It shares `rooms`.
+
+        So is a way that leads only to a secret door, since its blind end would give the door away.
+        """
         if not self.secrets:
             return self
         walker, known = Walker(self), copy(self)
@@ -73,10 +76,11 @@ class DungeonMap(Layout):
             rows = range(room.y, room.y + room.height)
             box = {self.index((room.floor, room.x + x, y)) for x in range(room.width) for y in rows}
             hidden |= (box & self._terrain.keys()) - seen
+        hidden |= self._blind_ways()
         for index in hidden:
             known._bytes[index], known._ids[index] = ROCK, -1
         known._terrain = {index: name for index, name in self._terrain.items() if index not in hidden}
-        known.hallways = [each for each in self.hallways if not seen.isdisjoint(each._path)]
+        known.hallways = [each for each in self.hallways if not hidden.issuperset(each._path)]
         known.secrets = []
         return known
 
@@ -151,6 +155,25 @@ class DungeonMap(Layout):
         return True
 
     __iter__ = None  # or Python would try dungeon[0], dungeon[1] and so on
+
+    def _blind_ways(self) -> set[int]:
+        """The hallways of secret doors; and the corridors of a maze that lead to nothing else."""
+        walker = Walker(self, stairs=False)
+        ways = list(map(self.index, self.secrets))
+        blind = set(ways)
+        for index in ways:
+            beside = [other for other in walker.neighbours(index) if self._ids[other] < 0 and other not in blind]
+            blind.update(beside)
+            ways += beside
+        corridors = {self.index(cell) for room in self.rooms if room.shape == "maze" for cell in self.room_cells(room)}
+        corridors -= set(map(self.index, self.occupied()))
+        corridors |= {index for each in self.hallways if len(each._path) == 1 for index in each._path}
+        for index in ways:
+            for end in (corridors.intersection(walker.neighbours(index))) - blind:
+                if sum(other not in blind for other in walker.neighbours(end)) == 1:
+                    blind.add(end)
+                    ways.append(end)
+        return blind
 
     def _floor_start(self, floor: int) -> int:
         if not (hasattr(floor, "__index__") and 0 <= floor < self.floors):

@@ -45,6 +45,10 @@ def _misplaced(layout: Layout) -> Iterator[str]:
     for name, cell in things:
         if layout[cell] == " ":
             yield f"{name} at {_at(cell)} is in rock"
+    if layout.start.floor != 0:
+        yield f"the start at {_at(layout.start)} is not on the top floor"
+    if layout.goal.floor != layout.floors - 1:
+        yield f"the goal at {_at(layout.goal)} is not on the lowest floor"
     for lock in layout.locks:
         if layout[lock.cell] != "+":
             yield f"the {lock.key} lock at {_at(lock.cell)} is not on a door"

@@ -5,6 +5,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from lootwright import limits
+from lootwright.dungeon.known_tables import table_for
 from lootwright.dungeon.model import TERRAIN, DungeonError
 from lootwright.dungeon.shapes import template
 from lootwright.errors import did_you_mean
@@ -190,12 +191,12 @@ def from_drops(drops: "list[Drop]", deck: "Deck") -> list[tuple[Vault, bool]]:
 
 def check_tables(vault: Vault, deck: "Deck") -> None:
     for name in vault.tables:
-        if name not in deck.tables:
+        if not table_for(deck, name):
             vault._fail(f'the deck has no table "{name}"', did_you_mean(name, deck.tables, "tables"))
 
 
 def _entries(deck: "Deck") -> "list[Entry]":
-    tables = deck.tables_under(VAULT_TABLE) if VAULT_TABLE in deck.tables else []
+    tables = deck.tables_under(top) if (top := table_for(deck, VAULT_TABLE)) else []
     return [entry for name in tables for entry in deck.tables[name].entries]
 
 

@@ -25,7 +25,7 @@ STARTER = _GENRES / "starter.yaml"
 
 def claims(path: str, document: object) -> bool:
     """A deck with mistakes is still a deck. A game's own data may have "tables" too, but is foreign throughout."""
-    if not isinstance(document, dict) or not any(key in document for key in DECK_KEYS if key != "$schema"):
+    if not isinstance(document, dict) or not any(key in document for key in DECK_KEYS if not key.startswith("$")):
         return False
     tables = document.get("tables", {})
     if not isinstance(tables, dict):

@@ -27,6 +27,7 @@ DECK_KEYS = {
     "tables": Key(_TABLES, "The tables, by name."),
     "expect": Key(_CHECKS, "Checks on the deck's own odds, for lootwright check."),
     "$schema": Key(fields.NAME, "Where editors find this schema."),
+    "$comment": Key(fields.NAME, "Any remark, since JSON has no comments."),
 }
 _FORMULA_KEYS = frozenset(key for piece in (Entry, Table) for key in piece.keys_shaped("formula", "formulas"))
 JSON_LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]{0,999})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")

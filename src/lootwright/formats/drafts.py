@@ -49,6 +49,8 @@ class Translation(NamedTuple):
     items: Mapping[str, str] = {}
     inputs: Mapping[str, str] = {}
     notes: Sequence[str] = ()
+    largest: Mapping[str, int] = {}  # value of an input, in the game
+    older: Sequence[bytes] = ()  # what older versions of the game read of it, where that differs
 
 
 def misfit(game: str, table: str, position: int | None, gives: str, key: str, why: str, fix: str) -> UsageError:

@@ -185,7 +185,9 @@ class YamlSource(TextSource):
             return _FILL_KEY
         if key.rstrip("%").isdigit():
             return "YAML ends a value at a comma: write numbers as 1000 or 0.5, and put text in quotes."
-        return 'YAML ends a value at a comma: put the whole value in quotes, as in "max(1, level)".'
+        fix = 'YAML ends a value at a comma: put the whole value in quotes, as in "max(1, level)".'
+        is_in_a_number = re.fullmatch("[0-9],[0-9]", self.text[max(0, _start(event) - 2) : _start(event) + 1])
+        return f"If this comma is part of a number, write 0.5 or 1000. If not, {fix}" if is_in_a_number else fix
 
     def _report(self, cause: str, fix: str, event: Any) -> None:
         if len(self.findings) < 1000:

@@ -209,7 +209,7 @@ def _tidy(value: Any) -> Any:
         if value.denominator == 1:
             value = value.numerator
         elif _bits(value) > _EXACT_BITS and _SMALLEST < value < _LARGEST:
-            return _tidy(powers.significant(value, powers.WORKING_DIGITS))
+            return _tidy(powers.rounded(value, powers.WORKING_DIGITS))
     if not _SMALLEST < value < _LARGEST:
         raise NoValue(f"a number has more than the limit of {limits.DIGITS:,} digits", "Cap it with min().")
     return value

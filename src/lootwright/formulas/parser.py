@@ -29,6 +29,10 @@ _DICE_RULE = re.compile(
 _CLASHES = {"r": {"!", "k", "cs"}, "!": {"k", "cs"}, "k": {"!", "cs"}, "cs": {"k"}}  # with the rules before it
 _KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false"}
 _TYPOGRAPHY = str.maketrans("×−–÷“”‘’", "*--/\"\"''")  # as word processors and spreadsheets print them
+_DAY, _YEAR = "[0-3]?[0-9]", "(?:19|2[01])[0-9]{2}"
+_DATE = re.compile(rf"(?:{_YEAR}([-/]){_DAY}\1{_DAY}|{_DAY}([-/]){_DAY}\2{_YEAR})(?![0-9.d])")
+# A comma that leaves a sum or a product with nothing to do, or a number with a leading zero, as in 1,05 and 1,000.
+_DECIMAL_COMMA = re.compile(r"(?:[*/]\s*1|[-+*/]\s*0),[0-9]|[0-9],0[0-9]")
 _TREE_DEPTH = 250
 
 _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN = range(7)
@@ -262,6 +266,7 @@ class _Parser:
             raise self.unexpected("A number, a name or a bracket belongs here.")
         kind, text, offset = self.advance()
         if kind == "number":
+            self.refuse_date(offset)
             return _number(text, offset)
         if kind == "text":
             return Constant(offset, text[1:-1])
@@ -276,6 +281,14 @@ class _Parser:
             self.expect(")")
             return node
         return Constant(offset, text == "true")
+
+    def refuse_date(self, offset: int) -> None:
+        """1/8/2048 is a fine chance, but is not compared with anything."""
+        if date := _DATE.match(self.text, offset):
+            beside = self.text[:offset].rstrip()[-1:] + self.text[date.end() :].lstrip()[:1]
+            if "-" in date[0] or re.search("[<>=]", beside) or re.search(r"\b0", date[0]):
+                fix = "Give the day as a number, such as 20270115. For arithmetic, put spaces round the signs."
+                raise mistake(f"{date[0]} looks like a date, and formulas have no dates", fix, offset)
 
     def call(self, name: str, offset: int) -> Node:
         counting = ("count", "total") * self.is_of_drops
@@ -303,10 +316,18 @@ class _Parser:
             return _shallow(function(offset, *arguments))
         return applied(offset, function, *arguments)
 
+    def refuse_decimal_comma(self, offset: int) -> None:
+        if any(
+            it.start() < offset < it.end() for it in _DECIMAL_COMMA.finditer(self.text, max(0, offset - 9), offset + 3)
+        ):
+            raise mistake("this comma parts two values, but looks like part of a number", _FIXES[","], offset)
+
     def arguments(self, closer: str) -> list[Node]:
         found = []
         while not self.take(closer):
             found.append(self.whole())
+            if self.token.text == ",":
+                self.refuse_decimal_comma(self.token.offset)
             if not self.take(","):
                 self.expect(closer)
                 break

@@ -1,6 +1,7 @@
 """Powers that are not exact, worked out in whole numbers: the platforms' pow() differ in the last digit.
 
 The base, the exponent and the result are each rounded to 60 digits, and the result then to 50, so that 8 ** (1/3) is 2.
+Of a number that is very near 1, those are the digits of its distance from 1, which a formula may go on to use.
 """
 
 from fractions import Fraction
@@ -13,25 +14,32 @@ WORKING_DIGITS = 60
 _RESULT_DIGITS = 50
 _BITS = 300  # after the point, which leaves 25 digits to spare
 _MOST_EXTRA_BITS = 240  # an exponent that needs more gives 0, 1 or a number that is too large
+_NEAR_BITS = 66  # 20 digits
 _MOST_DOUBLINGS = 4 * limits.DIGITS
 _ONE: Whole = 1
 
 
 def rounded_power(base: Any, exponent: Any) -> Any:
     """For a base from 0 up. A result far past the limit of digits is cut down, and is still past it."""
-    base, exponent = significant(base, WORKING_DIGITS), significant(exponent, WORKING_DIGITS)
+    base, exponent = rounded(base, WORKING_DIGITS), significant(exponent, WORKING_DIGITS)
     if exponent == 0:
         return 1
     if base == 0:
         return 0 if exponent > 0 else _ONE << _MOST_DOUBLINGS
-    bits = _BITS + min(abs(exponent // 1).bit_length(), _MOST_EXTRA_BITS)
-    log_2 = _LOG_2 >> (_BITS + _MOST_EXTRA_BITS - bits)
+    zeros = _zeros(base - 1) + _zeros(exponent)
+    extra = min(zeros, _MOST_DOUBLINGS) if zeros > _NEAR_BITS else 0
+    bits = _BITS + extra + min(abs(exponent // 1).bit_length(), _MOST_EXTRA_BITS + extra)
+    log_2 = _log(2, 1, bits) if extra else _LOG_2 >> (_BITS + _MOST_EXTRA_BITS - bits)
     shift = base.numerator.bit_length() - base.denominator.bit_length()
     logarithm = shift * log_2 + _log(base.numerator << max(0, -shift), base.denominator << max(0, shift), bits)
     logarithm = logarithm * exponent.numerator // exponent.denominator
     doublings: int = max(-_MOST_DOUBLINGS, min(logarithm // log_2, _MOST_DOUBLINGS))
     result = Fraction(_exp(logarithm % log_2, bits) << max(0, doublings), _ONE << (bits + max(0, -doublings)))
-    return significant(significant(result, WORKING_DIGITS), _RESULT_DIGITS)
+    return rounded(rounded(result, WORKING_DIGITS), _RESULT_DIGITS)
+
+
+def rounded(value: Any, digits: int) -> Any:
+    return 1 + significant(value - 1, digits) if _zeros(value - 1) > _NEAR_BITS else significant(value, digits)
 
 
 def significant(value: Any, digits: int) -> Any:
@@ -45,6 +53,12 @@ def significant(value: Any, digits: int) -> Any:
     whole, twice_rest = top * up // (bottom * down), 2 * (top * up % (bottom * down))
     whole += twice_rest > bottom * down or (twice_rest == bottom * down and whole % 2 == 1)
     return Fraction((whole if value > 0 else -whole) * down, up)
+
+
+def _zeros(value: Any) -> int:
+    """About how many bits after the point are 0."""
+    count: int = value.denominator.bit_length() - abs(value.numerator).bit_length()
+    return max(0, count)
 
 
 def _log(top: Whole, bottom: Whole, bits: int) -> Whole:

@@ -119,7 +119,7 @@ def make_app(store: Store, token: str, reload: Callable[[], Deck]) -> FastAPI:
         options: dict[str, Any] = {"key": body.key, "inputs": body.inputs, "only": body.only, "exclude": body.exclude}
         work = partial(store.rolls, player, body.table, count, **options)
         rolled = await asyncio.wrap_future(rollers.submit(_unless_late, work, monotonic()))
-        rolls = [[drop.to_json(tags=True) for drop in drops] for drops in rolled]
+        rolls = [[drop.to_json() for drop in drops] for drops in rolled]
         answer = {"drops": [drop for drops in rolls for drop in drops]} | (
             {} if body.count is None else {"rolls": rolls}
         )

@@ -121,7 +121,7 @@ class Visit:
         self, table: str, request: dict[str, Any], key: str | None, before: Tables, rolls: list[list[Drop]]
     ) -> None:
         number = self._row.logged + len(self._log) + 1
-        listed = as_text({"table": table, "rolls": [[drop.to_json(tags=True) for drop in drops] for drops in rolls]})
+        listed = as_text({"table": table, "rolls": [[drop.to_json() for drop in drops] for drops in rolls]})
         who = {"player": self._player, "number": number, "rolled_at": datetime.now(UTC), "deck": self.edition.id}
         after = partial(written_tables, self.dealer, self.edition.under(table))
         state = self._trail.state_before(table, number, request, before, after)

@@ -12,6 +12,7 @@ from lootwright.tables.entry import Entry
 from lootwright.tables.inputs import checked_inputs
 from lootwright.tables.origin import Finding, Invalid, Path
 from lootwright.tables.parts import OWN_KEYS, data_of, givers, is_readable, readings
+from lootwright.tables.slips import chance_slips, weight_slips
 from lootwright.tables.table import Table
 
 if TYPE_CHECKING:
@@ -43,6 +44,8 @@ class Checks:
             scope = dict(self.deck.inputs)
             sound = set() if table.let else sound_without_let
             yield from map(table.origin.finding, self.table(table, scope))
+            for entry, invalid in weight_slips(table):
+                yield table.entry_origin(table.entries.index(entry)).finding(invalid)
             for index, entry in enumerate(table.entries):
                 for invalid in self.entry(entry, scope, sound):
                     yield table.entry_origin(index).finding(invalid)
@@ -108,6 +111,8 @@ class Checks:
                 trying = value is True  # `when` may be what keeps the others from dividing by zero
             elif path[0] == "values":
                 scope.setdefault(str(path[1]), value)
+            elif path[0] == "chance":
+                yield from chance_slips(formula, {name: it for name, it in scope.items() if it is not _UNKNOWN})
             elif path[0] == "with":
                 yield from self.input(path, value)
 

@@ -167,15 +167,15 @@ class Drop:
             twin._own_label().parts = {slot: [part.copy() for part in parts] for slot, parts in self.parts.items()}
         return twin
 
-    def to_json(self, *, tags: bool = False) -> dict[str, Any]:
-        """As a dungeon file has it; or with `tags`, as `lootwright roll --json` prints it."""
+    def to_json(self) -> dict[str, Any]:
+        """As a dungeon file has it, and as `lootwright roll --json` prints it."""
         fields = {"item": self.name, "quantity": self.quantity, "data": self.data}
         if self.has_text:
             fields["text"] = self.text
-        if tags and self.tags:
+        if self.tags:
             fields["tags"] = sorted(self.tags)
         if self.parts:
-            fields["parts"] = {slot: [part.to_json(tags=tags) for part in each] for slot, each in self.parts.items()}
+            fields["parts"] = {slot: [part.to_json() for part in each] for slot, each in self.parts.items()}
         if self.path:
             fields["path"] = [step._asdict() for step in self.path]
         return fields

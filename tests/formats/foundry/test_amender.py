@@ -106,7 +106,7 @@ def test_a_result_in_a_file_of_its_own(write, tmp_path):
         ("[[2d4]] rats", "3d6", "[[3d6]] rats"),
         ("<p>[[/r 2d4]]{2d4} @UUID[Actor.a]{rats}</p>", "2..5", "<p>[[/r 1d4+1]]{1d4+1} @UUID[Actor.a]{rats}</p>"),
         ("[[2d4]] rats", 3, "[[3]] rats"),
-        ("[[2d4]] <b>rats</b>", "4d6kh3", "<b>rats</b><p>× [[4d6kh3]]</p>"),
+        ("[[2d4]] <b>rats</b>", "floor(1d6/2)", "<b>rats</b><p>× [[floor(1d6/2)]]</p>"),
         ("Potion (large)", "1d6!", "Potion (large)<p>× [[1d6x]]</p>"),
         ("Potion<p>× 2</p>", 1, "Potion"),
     ],

@@ -10,6 +10,7 @@ import pytest
 
 import lootwright as lw
 from lootwright.balance.converting import convert
+from lootwright.formats.foundry.dice import from_foundry
 
 ID = {"type": "string", "pattern": "^[a-zA-Z0-9]{16}$"}
 TEXT, SWITCH, FLAGS = {"type": "string"}, {"type": "boolean"}, {"additionalProperties": {"type": "object"}}
@@ -255,13 +256,58 @@ def test_what_does_not_fit_is_named(converted, tmp_path, keys, entry, key):
     assert not (tmp_path / "out.json").exists()
 
 
-def test_only_roll_tables_are_replaced_and_never_an_input(module, write, tmp_path):
+def test_only_its_own_roll_tables_are_replaced_and_never_an_input(module, write, tmp_path):
     table = (tmp_path / "my/t.json").read_text()
-    convert(module, write(table, "old.json"), to="foundry")
-    for path in (write(f'[{table}, {{"name": "Actor"}}]', "mixed.json"), tmp_path / "my/t.json"):
+    for _ in range(2):
+        convert(module, tmp_path / "ours.json", to="foundry")
+    for path in (
+        write(table, "theirs.json"),
+        write(f'[{table}, {{"name": "Actor"}}]', "mixed.json"),
+        tmp_path / "my/t.json",
+    ):
         before = path.read_bytes()
         with pytest.raises(lw.UsageError, match="--force"):
             convert(module, path, to="foundry")
         assert path.read_bytes() == before
     convert(module, tmp_path / "mixed.json", to="foundry", force=True)
     assert list(lw.load(tmp_path / "mixed.json").tables) == ["T"]
+
+
+@pytest.mark.parametrize(
+    ("quantity", "written"),
+    [
+        ("3d6!cs=6", "3d6x6cs=6"),  # Foundry takes letters that follow each other for one modifier
+        ("3d6r1!cs>=5 + 1d4!", "3d6r1x6cs&gt;=5 + 1d4x"),
+        ("6d10cs>=8", "6d10cs&gt;=8"),
+        ("3d6r<3", "3d6r&lt;3"),
+        ("4d6r1kh3", "4d6r1kh3"),
+        ("4d6kh0 + 1", None),
+        ("4dFcs>0", None),
+        ("1000d2", None),
+    ],
+)
+def test_dice_are_written_as_foundry_reads_them(tmp_path, quantity, written):
+    deck, path = lw.Deck({"t": [lw.Entry("gem", quantity=quantity)]}), tmp_path / "out.json"
+    if written is None:
+        with pytest.raises(lw.UsageError, match='"quantity" does not fit'):
+            convert(deck, path, to="foundry")
+    else:
+        convert(deck, path, to="foundry")
+        assert f"<p>× [[{written}]]</p>" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [("2d6x6", "2d6!"), ("2d6x>=6 + 1", "2d6! + 1"), ("4d6kh0", "4d6kh1"), ("4d6r1dl", "4d6r1kh3"), ("2d20kl", "2d20kl1"),
+     ("2d6x5", "2d6x5"), ("2d6x6=6", "2d6x6=6"), ("2d6x66", "2d6x66"), ("3d6xcs=6", "3d6xcs=6")],
+)  # fmt: skip
+def test_dice_are_read_as_foundry_rolls_them_or_left_to_be_refused(theirs, ours):
+    assert from_foundry(theirs) == ours
+
+
+@pytest.mark.parametrize(
+    "text", ["[[6d10cs>=8]] gems", "<p>[[/r 6d10cs&gt;=8]] gems</p>", "gems<p>× [[6d10cs>=8]]</p>"]
+)
+def test_a_pool_of_dice_counts_a_result(write, text):
+    table = {"name": "t", "formula": "1d1", "results": [{"type": "text", "description": text, "range": [1, 1]}]}
+    assert lw.load(write(json.dumps(table), "t.json")).odds()["gems"].mean == pytest.approx(1.8)

@@ -1,7 +1,10 @@
 """Writing a deck as a data pack."""
 
 import json
+import os
 import random
+import zipfile
+from collections import Counter
 from itertools import product
 
 import pytest
@@ -9,6 +12,8 @@ import pytest
 import lootwright as lw
 from lootwright.balance.converting import convert
 from lootwright.errors import UsageError
+from lootwright.formats.minecraft.translator.shapes import Unfit
+from lootwright.formats.minecraft.translator.upgrading import upgraded
 from tests.formats.minecraft.packs import (
     BY_PLAYER,
     between,
@@ -46,6 +51,12 @@ def assert_same_odds(deck, again, **values):
         )
 
 
+def older(pack, name):
+    """The file that 1.21 to 26.2 read."""
+    path = f"data/{pack.name}/loot_table/{name}.json"
+    return pack / "before_26_3" / path if (pack / "before_26_3" / path).exists() else pack / path
+
+
 @pytest.fixture
 def out(tmp_path):
     return tmp_path / "out"
@@ -55,7 +66,7 @@ def out(tmp_path):
 def pools(out):
     def translated(deck):
         convert(deck, out, to="minecraft")
-        return json.loads((out / "data/out/loot_table/t.json").read_text().replace("minecraft:", ""))["pools"]
+        return json.loads(older(out, "t").read_text().replace("minecraft:", ""))["pools"]
 
     return translated
 
@@ -167,7 +178,7 @@ def test_names_become_ids(out):
         "item_2",
         "mod:gem",
     ]
-    for words in ('"Gold Coin" is minecraft:gold_coin_2', "must have each item", "1.21 to 26.2", '"tags"'):
+    for words in ('"Gold Coin" is minecraft:gold_coin_2', "must have each item", "1.21 to 26.3", '"tags"'):
         assert words in notes
 
 
@@ -218,7 +229,7 @@ def test_a_pack_goes_back_by_way_of_a_deck_file(pack, tmp_path, out):
     convert(tmp_path / "deck.yaml", out, to="minecraft")
     inputs = {"looting": 2, "luck": 2, "fortune": 3, "explosion_radius": 2}
     assert means(lw.load(out), **inputs) == means(deck, **inputs).expected
-    assert json.dumps({"name": "minecraft:book", "functions": [enchant]})[1:-1] in json.dumps(
+    assert json.dumps({"name": "minecraft:book", "modifier": upgraded(enchant)})[1:-1] in json.dumps(
         json.loads(contents(out)["data/minecraft/loot_table/t.json"])
     )
 
@@ -252,14 +263,14 @@ def test_only_our_own_unedited_pack_is_replaced(tmp_path, name):
 
 def test_a_failed_swap_leaves_the_old_folder(out, monkeypatch):
     convert(lw.Deck({"t": ["a"]}), out, to="minecraft")
-    before, rename = contents(out), type(out).rename
+    before, rename = contents(out), os.replace
 
     def failing(path, target):
         if path.name == "new":
             raise OSError(28, "No space left on device")
         return rename(path, target)
 
-    monkeypatch.setattr(type(out), "rename", failing)
+    monkeypatch.setattr(os, "replace", failing)
     with pytest.raises(UsageError, match="No space left"):
         convert(lw.Deck({"t": ["b"]}), out, to="minecraft")
     assert (contents(out), list(out.parent.iterdir())) == (before, [out])
@@ -277,3 +288,49 @@ def test_what_is_no_place_for_a_pack_is_refused(tmp_path, monkeypatch, name):
     with pytest.raises(UsageError) as refusal:
         convert(lw.Deck({"t": ["a"]}), name, to="minecraft")
     assert ("secret" in str(refusal.value), list(here.iterdir())) == (False, [])
+
+
+@pytest.mark.parametrize(("name", "block"), [("blocks/wheat", "minecraft:wheat"), ("mod:blocks/rye", "mod:rye")])
+def test_a_block_is_the_games_unless_it_has_a_namespace(out, name, block):
+    convert(lw.Deck({name: [lw.Entry("seed", when="block_age == 7")]}, {"block_age": 0}), out, to="minecraft")
+    texts = [path.read_text() for path in sorted(out.rglob("*.json"))]
+    assert (f'"block": "{block}"' in texts[0], f'"blocks": "{block}"' in texts[1]) == (True, True)
+
+
+RARE = lw.Deck({"t": [lw.Entry("diamond", chance="1%", quantity="2d4")], "plain": ["stick"]})
+
+
+def test_each_version_of_the_game_gets_its_own_keys(out):
+    convert(RARE, out, to="minecraft")
+    newest, old = (out / "data/out/loot_table/t.json").read_text(), older(out, "t").read_text()
+    assert [key in newest for key in ('"conditions"', '"functions"', '"modifier"')] == [False, False, True]
+    assert [key in old for key in ('"conditions"', '"functions"', '"modifier"')] == [True, True, False]
+    meta = json.loads((out / "pack.mcmeta").read_text())
+    assert meta["overlays"]["entries"] == [
+        {"directory": "before_26_3", "formats": [48, 107], "min_format": 48, "max_format": 107}
+    ]
+    assert (meta["pack"]["min_format"], meta["pack"]["max_format"], len(list(out.rglob("*.json")))) == (48, 121, 3)
+    convert(lw.load(out), again := out.with_name("again"), to="minecraft")
+    assert json.loads((again / "pack.mcmeta").read_text())["overlays"] == meta["overlays"]
+
+
+@pytest.mark.parametrize("suffix", ["", ".zip"])
+def test_a_change_is_written_back_for_every_version(out, suffix):
+    convert(RARE, pack := out.with_suffix(suffix), to="minecraft")
+    lw.tune(pack, "t", item="minecraft:diamond", chance=0.25).write()
+    if suffix:
+        zipfile.ZipFile(out.with_name("out-tuned.zip")).extractall(out)
+    assert ["0.25" in path.read_text() for path in out.rglob("t.json")] == [True, True]
+
+
+def test_the_games_own_tables_are_upgraded_as_its_makers_did(shared):
+    old, new = (zipfile.ZipFile(shared / f"real/minecraft/{name}.zip") for name in ("26.2", "26.3-snapshot-9"))
+    results = Counter()
+    for name in (name for name in old.namelist() if name.endswith(".json") and name in new.namelist()):
+        try:
+            is_same = upgraded(json.loads(old.read(name))) == json.loads(new.read(name))
+        except Unfit:
+            results["refused"] += 1
+        else:
+            results["same" if is_same else "maps" if b"exploration_map" in old.read(name) else name] += 1
+    assert results == {"same": 183, "refused": 5, "maps": 3}  # convert writes no explorer's map

@@ -11,6 +11,7 @@ from lootwright.balance.checking.lasting import emptying_cooldowns, idle_scopes
 from lootwright.balance.checking.loops import endless_rolls
 from lootwright.balance.checking.picks import check_picks
 from lootwright.balance.checking.remarks import Remark, remarks
+from lootwright.balance.checking.slips import likely_slips
 from lootwright.balance.checking.unused import mistaken_items, unused_names, unused_tables
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
@@ -64,6 +65,7 @@ def check(deck: Deck | FilePath, tables: str | Iterable[str] = ()) -> Report:
             *unused_tables(deaths, rolled),
             *unused_names(deck),
             *mistaken_items(deck),
+            *likely_slips(deck),
             *check_expectations(deck),
         ]
     )

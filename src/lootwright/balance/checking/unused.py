@@ -53,7 +53,7 @@ def unused_names(deck: Deck) -> Iterator[Draft]:
         if not is_read and origin.path[-1] not in bases:
             yield draft("warning", "unused-let", origin.inside("let", name), f'no formula reads "{name}"', "Remove it.")
     for name in deck.inputs:
-        if name not in inputs and not deck.unreadable:
+        if name not in inputs and name != "depth_range" and not deck.unreadable:  # which dungeons read
             cause = f'input "{name}" is unused: no formula reads it'
             yield draft(
                 "warning", "unused-input", Origin(deck.source, ("inputs", name)), cause, "Use it, or remove it."
@@ -69,11 +69,11 @@ def mistaken_items(deck: Deck) -> Iterator[Draft]:
             if entry.is_item and entry.text is None and named:
                 cause = f'this drops "{entry.name}" as it is typed, and does not roll "{named[0]}"'
                 yield draft("warning", "mistaken-item", origin, cause, 'Braces are filled only in an entry\'s "text".')
-            if not entry.is_item or not isinstance(origin.path[-1], str):
-                continue
-            if entry.name == "nothing" or (entry.name in deck.tables and entry.name != name):
-                meant = "nothing: true" if entry.name == "nothing" else f"table: {entry.name}"
-                fix = f"If that is not meant, make the entries a list, with {{{meant}, weight: {entry.weight.text}}}."
+            is_in_a_map, is_nothing = isinstance(origin.path[-1], str), entry.name.lower() == "nothing"
+            if entry.is_item and (is_nothing or (is_in_a_map and entry.name in deck.tables and entry.name != name)):
+                meant = "nothing: true" if is_nothing else f"table: {entry.name}"
+                listed = f"make the entries a list, with {{{meant}, weight: {entry.weight.text}}}"
+                fix = f"If that is not meant, {listed if is_in_a_map else f'write {{{meant}}} in its place'}."
                 yield draft("warning", "mistaken-item", origin, f'this drops an item called "{entry.name}"', fix)
 
 

@@ -7,13 +7,13 @@ from typing import Any
 from nicegui import ui
 
 from lootwright import limits
+from lootwright.balance.landmarks import inputs_read
 from lootwright.designer import maps
 from lootwright.designer.background import in_background
 from lootwright.designer.page.calculation import Calculation
 from lootwright.designer.page.inputs import InputControls
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import MapWidget, box, button, icon_button, outlined, text
-from lootwright.designer.spans import inputs_read
 from lootwright.dungeon import STYLES
 from lootwright.dungeon.steps.stocking import POOLS, ROOM_INPUTS
 from lootwright.errors import LootwrightError
@@ -75,11 +75,12 @@ class DungeonScreen:
             self.controls[name].set_visibility(name in STYLES[self.controls["style"].value].options)
         for extension in maps.SECRET_FORMATS:
             self.downloads[extension].set_enabled(not self.is_for_players)
-        has_pools = not POOLS.keys().isdisjoint(self.tab.reading.homes)
+        pools = maps.pool_tables(self.tab.reading.last_deck)
+        has_pools = bool(pools)
         self.deck.value = self.tab.view.stocked_from or (_OURS if has_pools else built_in_decks()[0])
         deck = self.tab.reading.last_deck if self.deck.value == _OURS else None
-        self.inputs.show(deck, *POOLS, leave_out=ROOM_INPUTS)
-        given = [name for name in ROOM_INPUTS if deck and name in inputs_read(deck, *POOLS)]
+        self.inputs.show(deck, *pools, leave_out=ROOM_INPUTS)
+        given = [name for name in ROOM_INPUTS if deck and name in inputs_read(deck, *pools)]
         self.note.text = f"Each room gives its own {', '.join(given)}." if given else ""
         if not has_pools:
             self.note.text = f"To stock it, your deck needs one of these tables: {', '.join(POOLS)}."

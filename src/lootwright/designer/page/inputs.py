@@ -7,9 +7,10 @@ from typing import Any
 
 from nicegui import ui
 
+from lootwright.balance.landmarks import Landmarks, inputs_read
 from lootwright.designer.page.tab import Tab, in_words
 from lootwright.designer.page.widgets import box, outlined, text
-from lootwright.designer.spans import Reach, Span, inputs_read
+from lootwright.designer.spans import Span, span_of
 from lootwright.errors import UsageError
 from lootwright.formulas import plain
 from lootwright.tables import Deck
@@ -27,8 +28,8 @@ class InputControls:
     def show(self, deck: Deck | None, *tables: str, leave_out: Collection[str] = ()) -> None:
         read = inputs_read(deck, *tables) if deck else {}
         wanted = {
-            name: (deck.inputs[name], self._choices(name, deck.inputs[name], reach))
-            for name, reach in read.items()
+            name: (deck.inputs[name], self._choices(name, deck.inputs[name], landmarks))
+            for name, landmarks in read.items()
             if deck and name not in leave_out
         }
         if self.shown != (state := (repr(wanted), self.tab.view.screen)):  # on another screen, a value may have changed
@@ -40,9 +41,9 @@ class InputControls:
                         text(name, "name").props["title"] = name
                         self._build(deck, name, default, choices)
 
-    def _choices(self, name: str, default: Any, reach: Reach) -> Span | list[str]:
+    def _choices(self, name: str, default: Any, landmarks: Landmarks) -> Span | list[str]:
         is_number = type(default) in (int, Fraction)
-        return reach.span(default, self.tab.reading.is_decimal(name)) if is_number else reach.words
+        return span_of(landmarks.turns, default, self.tab.reading.is_decimal(name)) if is_number else landmarks.words
 
     def _build(self, deck: Deck, name: str, default: Any, choices: Span | list[str]) -> None:
         value, choose = plain(self.tab.inputs_for(deck).get(name, default)), partial(self._choose, name)

@@ -8,6 +8,7 @@ from math import isfinite
 from nicegui import ui
 
 from lootwright import limits
+from lootwright.balance.landmarks import inputs_read
 from lootwright.designer import study
 from lootwright.designer.page import charts
 from lootwright.designer.page.calculation import Calculation
@@ -17,7 +18,7 @@ from lootwright.designer.page.topic import TopicChooser
 from lootwright.designer.page.tuning import Tuner
 from lootwright.designer.page.widgets import box, outlined, section, text
 from lootwright.designer.question import Question, mix_of
-from lootwright.designer.spans import Span, inputs_read
+from lootwright.designer.spans import Span, span_of
 from lootwright.designer.study import Topic
 from lootwright.errors import counted
 from lootwright.odds import ItemSource
@@ -133,8 +134,10 @@ class StudyPanel:
     def _offer_inputs(self, question: Question) -> None:
         defaults, before = question.deck.inputs, self.spans.get(self.swept.value)
         self.spans = {
-            name: reach.span(defaults[name], self.tab.reading.is_decimal(name)).taking_in(question.inputs.get(name, 0))
-            for name, reach in inputs_read(question.deck, *question.mix).items()
+            name: span_of(marks.turns, defaults[name], self.tab.reading.is_decimal(name)).taking_in(
+                question.inputs.get(name, 0)
+            )
+            for name, marks in inputs_read(question.deck, *question.mix).items()
             if type(defaults[name]) in (int, Fraction)
         }
         self.sweep_section.set_visibility(bool(self.spans))

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.exports.recognition import is_export
 from lootwright.dungeon.model import DungeonError
 from lootwright.files import FilePath
-from lootwright.writing import check_replaceable, write_atomically
+from lootwright.writing import check_sealed, write_sealed
 
 EXTENSIONS = ".json", ".txt", ".svg", ".png", ".md", ".html", ".tmx", ".dd2vtt", ".uvtt", ".foundry.json"
 _PICTURES_BESIDE = {".tmx": ".tiles.png", ".foundry.json": ".png"}
@@ -23,12 +22,13 @@ def check_save(path: FilePath, floor: int | None, player: bool, force: bool) -> 
     if floor is not None and extension == ".json":
         raise DungeonError(f"{path}: a dungeon file holds every floor", "Do not pick one.")
     for each in () if force else [path, _picture(path, extension)] if extension in _PICTURES_BESIDE else [path]:
-        check_replaceable(each, "a dungeon as lootwright wrote it", is_export)
+        check_sealed(each, "dungeon")
     return extension
 
 
 def save(dungeon: DungeonMap, path: FilePath, floor: int | None, player: bool, scale: int | None, force: bool) -> None:
     content: str | bytes
+    beside: dict[FilePath, str | bytes] = {}
     match extension := check_save(path, floor, player, force):
         case ".json":
             from lootwright.dungeon.exports.json_file import to_json_text
@@ -58,19 +58,17 @@ def save(dungeon: DungeonMap, path: FilePath, floor: int | None, player: bool, s
             from lootwright.dungeon.exports.foundry import to_foundry
 
             picture = _picture(path, extension)
-            content, image = to_foundry(dungeon, floor, player, scale, picture.name)
-            write_atomically(picture, image)
+            content, beside[picture] = to_foundry(dungeon, floor, player, scale, picture.name)
         case ".tmx":
             from lootwright.dungeon.exports.tmx import to_tmx
 
             tile_set = _picture(path, extension)
-            content, image = to_tmx(dungeon, floor, player, scale, tile_set.name)
-            write_atomically(tile_set, image)
+            content, beside[tile_set] = to_tmx(dungeon, floor, player, scale, tile_set.name)
         case _:
             from lootwright.dungeon.exports.vtt import to_vtt
 
             content = to_vtt(dungeon, floor, scale)
-    write_atomically(path, content)
+    write_sealed(beside | {path: content}, "dungeon", force)
 
 
 def _picture(path: FilePath, extension: str) -> Path:

@@ -11,9 +11,9 @@ from lootwright.dungeon.exports.drawing import draw_table, find_doors
 from lootwright.dungeon.exports.marks import INWARD, pick_floors, title
 from lootwright.dungeon.exports.outline import Point, outlines, patches
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
-from lootwright.dungeon.exports.recognition import scene_digest
 from lootwright.dungeon.exports.room_key import RoomKey
 from lootwright.dungeon.model import TERRAIN, Cell
+from lootwright.sealing import blank
 
 _CORE_VERSION = "13.341"  # Foundry migrates what it imports from this version to its own
 _SCALE = 50
@@ -56,10 +56,11 @@ def to_foundry(
         "tokenVision": True,
         "walls": walls,
         "notes": notes,
+        "flags": {"lootwright": {"seal": blank("dungeon")}},
         "_stats": {"coreVersion": _CORE_VERSION},
     }
     picture = paint(draw_table(dungeon, floors), pick_scale(width * height, scale, _SCALE))
-    return json.dumps(scene | {"flags": {"lootwright": {"digest": scene_digest(scene)}}}), encode(picture)
+    return json.dumps(scene), encode(picture)
 
 
 def _walls(dungeon: DungeonMap, floor: int) -> Iterator[_Wall]:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from lootwright import limits
 from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.exports.recognition import FORMAT
 from lootwright.dungeon.model import FLOOR, ROCK, TERRAIN, Cell, Content, DungeonError, Hallway, Key, Lock, Room
 from lootwright.dungeon.proof import trace_passages
 from lootwright.dungeon.request import json_seed
@@ -20,6 +19,7 @@ from lootwright.files import FilePath, read_bytes
 if TYPE_CHECKING:
     from lootwright.tables import Drop
 
+FORMAT = 2
 _Map = TypeVar("_Map", bound=DungeonMap)
 _BOX = "floor", "x", "y", "width", "height"
 _KINDS = {int: "a whole number", str: "text", list: "a list", dict: "an object", bool: "true or false"}
@@ -288,7 +288,10 @@ def _read_drop(fields: _Fields) -> "Drop":
         slots = fields.inner("parts")
         parts = {slot: [_read_drop(part) for part in slots.each(slot)] for slot in slots.data}
     text = fields.get("text", str) if "text" in fields.data else None
-    return Drop(fields.get("item", str), fields.get("quantity", int, 1), fields.data.get("data"), (), parts, text)
+    tags = fields.get("tags", list, [])
+    if not all(type(tag) is str for tag in tags):
+        fields.fail('has "tags" that are not all text')
+    return Drop(fields.get("item", str), fields.get("quantity", int, 1), fields.data.get("data"), tags, parts, text)
 
 
 def _read_hallways(dungeon: DungeonMap, top: _Fields) -> None:

@@ -2,7 +2,6 @@
 
 from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import pick_floors, title
-from lootwright.dungeon.exports.recognition import signed
 from lootwright.dungeon.exports.room_key import RoomKey
 from lootwright.escaping import inert_markdown
 
@@ -18,4 +17,4 @@ def to_markdown(dungeon: DungeonMap, floor: int | None) -> str:
             lines = section.contents + section.exits
             blocks += f"### {inert_markdown(section.heading)}", inert_markdown(section.look)
             blocks.append("\n".join(f"- **{inert_markdown(label)}:** {inert_markdown(text)}" for label, text in lines))
-    return signed("\n\n".join(filter(None, blocks)) + "\n\n")
+    return "\n\n".join(filter(None, blocks)) + "\n\n"

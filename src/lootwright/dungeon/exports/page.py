@@ -5,7 +5,6 @@ from html import escape
 
 from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import pick_floors, title
-from lootwright.dungeon.exports.recognition import signed
 from lootwright.dungeon.exports.room_key import Line, RoomKey
 from lootwright.dungeon.exports.svg import to_svg
 from lootwright.errors import printable
@@ -52,7 +51,7 @@ def to_html(dungeon: DungeonMap, floor: int | None, player: bool) -> str:
         if key:
             lines += _opening(dungeon, key) if number == floors[0] else []
             lines += _rooms(key, number, f"Floor {number}" if dungeon.floors > 1 else "The rooms")
-    return signed("\n".join([*lines, "</body>", "</html>", ""]))
+    return "\n".join([*lines, "</body>", "</html>", ""])
 
 
 def _opening(dungeon: DungeonMap, key: RoomKey) -> Iterator[str]:

@@ -6,14 +6,12 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
-from PIL.PngImagePlugin import PngInfo
 
 from lootwright import limits
 from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.fonts import can_print, font_for
 from lootwright.dungeon.exports.marks import pick_floors
-from lootwright.dungeon.exports.recognition import PNG_SOFTWARE
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
 from lootwright.dungeon.model import DungeonError
 from lootwright.dungeon.request import whole
@@ -57,9 +55,7 @@ def paint(sheet: Sheet, scale: int, transparent: bool = False) -> Image.Image:
 
 
 def encode(image: Image.Image) -> bytes:
-    file, notes = BytesIO(), PngInfo()
-    notes.add_text("Software", PNG_SOFTWARE)
-    image.save(file, "PNG", pnginfo=notes)
+    image.save(file := BytesIO(), "PNG")
     return file.getvalue()
 
 

@@ -146,7 +146,8 @@ class RoomKey:
             if cell in self._barred:
                 notes.append(f"{where} is barred, and opens only from {'the other' if cell == near else 'this'} side.")
         if far in self._secrets and not is_gap:
-            notes.append("The far door is secret.")
+            hint = "" if room.role == "secret" else ", so the players' map omits this way"
+            notes.append(f"The far door is secret{hint}.")
         return Line(wall.capitalize(), " ".join(notes))
 
 

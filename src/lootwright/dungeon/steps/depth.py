@@ -2,17 +2,14 @@
 
 from lootwright.dungeon.graph import Tree
 from lootwright.dungeon.layout import Layout
+from lootwright.dungeon.model import NoFit
 from lootwright.dungeon.request import Request
 from lootwright.sampling.stream import Stream
 
 
 def measure_depth(dungeon: Layout, request: Request, stream: Stream) -> None:
-    start = dungeon.plan.start
-    if start < 0:
-        start = starts(dungeon, request, 1)[0]
-    tree = Tree(dungeon, start)
-    tree.require_all()
-    goal = _goal(dungeon, tree, request.locks > 0)
+    tree = _tree_from_the_start(dungeon, request)
+    start, goal = tree.order[0], _goal(dungeon, tree, request.locks > 0)
 
     for position in range(tree.reached):
         room = dungeon._room(tree.order[position])
@@ -56,6 +53,20 @@ def starts(dungeon: Layout, request: Request, enough: int) -> list[int]:
             if len(plain) == enough:
                 break
     return plain + vaults or [tree.order[0]]
+
+
+def _tree_from_the_start(dungeon: Layout, request: Request) -> Tree:
+    """Of the best start from which the goal is on the lowest floor. With locks, not every start has one."""
+    for enough in 1, len(dungeon.rooms):
+        for start in [dungeon.plan.start] if dungeon.plan.start >= 0 else starts(dungeon, request, enough):
+            tree = Tree(dungeon, start)
+            tree.require_all()
+            if dungeon.floors == 1:
+                return tree
+            goal = _goal(dungeon, tree, request.locks > 0)
+            if goal == dungeon.plan.goal or dungeon._room(goal).floor == dungeon.floors - 1:
+                return tree
+    raise NoFit("no lock can shut off a room of the lowest floor", "Ask for more rooms, or fewer loops or secrets.")
 
 
 def _first_open_room(dungeon: Layout) -> int:

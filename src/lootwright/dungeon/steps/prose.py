@@ -1,9 +1,9 @@
 """Prose: a name for the place, and a look for each room and door, from those of these tables that the deck has."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from lootwright.dungeon.known_tables import table_for
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import DOOR
 from lootwright.sampling import Stream
@@ -20,37 +20,18 @@ def describe(
 ) -> None:
     """`inputs` has each room's. A dealer of its own rolls the words, so they move neither drops nor a game's stock."""
     dealer = deck.dealer(seed=stream.bits())
-    chosen: dict[tuple[str, ...], str] = {}
 
     def words(values: Mapping[str, Any], *tables: str) -> str:
-        table = chosen.get(tables) or chosen.setdefault(tables, _choose(deck, tables))
+        table = table_for(deck, *tables)
         return " ".join([drop.text for drop in dealer.roll(table, **values)]) if table else ""
 
     dungeon.name = dungeon.name or words(given, f"{dungeon.style} name", _NAME)
     for room in dungeon.rooms:
         if not room.text and room.shape != "vault":
             room.text = words(inputs[room.id], f"{_LIKE.get(room.shape, room.shape)} look", _ROOM)
-    if _DOOR in deck.tables or _SECRET_DOOR in deck.tables:
+    if table_for(deck, _DOOR, _SECRET_DOOR):
         secrets = {dungeon.index(cell) for cell in dungeon.secrets}
         for hallway in dungeon.hallways:
             ends = hallway._path[0], hallway._path[-1]
             if not hallway.text and DOOR in (dungeon._bytes[ends[0]], dungeon._bytes[ends[1]]):
                 hallway.text = words(inputs[hallway.first], _DOOR if secrets.isdisjoint(ends) else _SECRET_DOOR)
-
-
-@cache
-def built_in_names() -> list[str]:
-    from lootwright.formats.deck_files import built_in_decks
-
-    return built_in_decks()
-
-
-def _choose(deck: "Deck", tables: tuple[str, ...]) -> str:
-    """The first that the deck has, but the user's `dungeon name` before a built-in `caves name`."""
-
-    def is_built_in(table: str) -> bool:
-        source = deck.tables[table].origin.source
-        return source is not None and source.name in built_in_names()
-
-    present = [name for name in tables if name in deck.tables]
-    return min(present, key=is_built_in) if len(present) > 1 else "".join(present)

@@ -1,15 +1,17 @@
 """Stocking: enemies, traps, treasure and a boss, rolled from a deck. It never changes the layout."""
 
+import warnings
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import cycle
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from lootwright.dungeon.known_tables import own_tables, table_for
 from lootwright.dungeon.layout import Layout
 from lootwright.dungeon.model import Content, DungeonError, Hallway, Room
 from lootwright.dungeon.request import Request, Stocking, read_chance, whole
-from lootwright.dungeon.steps.prose import built_in_names, describe
+from lootwright.dungeon.steps.prose import describe
 from lootwright.dungeon.style import by_name
 from lootwright.dungeon.vaults import VAULT_TABLE, Vault, from_drops, has_vaults
 from lootwright.errors import did_you_mean
@@ -22,7 +24,7 @@ Surplus = dict[int, list[tuple[str, "Drop"]]]  # by the id of a full room, the p
 
 POOLS = {"boss": 0.0, "treasure": 0.2, "enemy": 0.55, "trap": 0.2}  # the chance in an ordinary room
 _CERTAIN = {"goal": ("boss", "treasure"), "vault": ("treasure",), "dead_end": ("treasure",), "secret": ("treasure",)}
-_BUILT_IN_DIFFICULTY = 0, 12  # the depths that the built-in decks are written for
+DEPTH_RANGE = "depth_range"  # an input, for the difficulty that a deck is written for
 _UNSTOCKED = Stocking()
 ROOM_INPUTS = "depth", "floor", "size", "role"
 
@@ -50,16 +52,33 @@ def read_stocking(deck: Any, inputs: Any, pools: Any, difficulty: Any) -> Stocki
         if name not in deck.inputs:
             raise DungeonError(f'the deck has no input "{name}"', did_you_mean(name, deck.inputs, "inputs"))
     for name in pools:
-        if name not in deck.tables:
+        if not table_for(deck, name):
             raise DungeonError(f'the deck has no table "{name}"', did_you_mean(name, deck.tables, "tables"))
-    given = {name: chance for name, chance in {**POOLS, **pools}.items() if name in deck.tables}
+    usual = {table: name for name in POOLS if (table := table_for(deck, name))}
+    given = {name: POOLS[name] for name in usual.values()}
+    given |= {usual.get(table_for(deck, name), name): chance for name, chance in pools.items()}
     found = {name: read_chance(f'the chance of pool "{name}"', chance) for name, chance in given.items()}
     if not found and not has_vaults(deck):
-        raise DungeonError(
-            "the deck has no table to stock rooms from",
-            f"Name one of its tables {', '.join(POOLS)}; or include lootwright:fantasy, which has them all.",
-        )
+        raise DungeonError("the deck has no table to stock rooms from", _how_to_stock(deck.top_tables or deck.tables))
+    _warn_if_unused(deck, found)
     return Stocking(deck, inputs, found, dealer, _read_difficulty(difficulty, deck, inputs))
+
+
+def _how_to_stock(tables: Iterable[str]) -> str:
+    example = next(iter(tables), "altar")
+    return f'Rename tables to any of {", ".join(POOLS)}; or make them pools, as in --pool "{example}=50%".'
+
+
+def _warn_if_unused(deck: "Deck", pools: Iterable[str]) -> None:
+    """A deck that includes a built-in one always has pools, so a misnamed table would go unnoticed."""
+    if DEPTH_RANGE in deck.inputs:
+        from lootwright.tables.graph import reachable
+
+        own = own_tables(deck)
+        tops = [table_for(deck, name) for name in (*pools, VAULT_TABLE)]
+        used = reachable(filter(None, tops), deck.children)
+        if own and own.keys().isdisjoint(used) and not any(it.casefold().endswith((" name", " look")) for it in own):
+            warnings.warn(f"None of the deck's own tables stocks the dungeon. {_how_to_stock(own)}", stacklevel=4)
 
 
 def roll_vaults(stocking: Stocking, seed: Seed) -> list[tuple[Vault, bool]]:
@@ -68,7 +87,7 @@ def roll_vaults(stocking: Stocking, seed: Seed) -> list[tuple[Vault, bool]]:
         return []
     bits = Stream(seed, "dungeon vaults").bits()
     dealer = stocking.deck.dealer(seed=bits) if stocking.dealer is None else stocking.dealer.fork(bits)
-    return from_drops(dealer.roll(VAULT_TABLE, **stocking.inputs), stocking.deck)
+    return from_drops(dealer.roll(table_for(stocking.deck, VAULT_TABLE), **stocking.inputs), stocking.deck)
 
 
 def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
@@ -109,7 +128,7 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
         for marked, pool in [*markers, *[(None, pool) for pool in pools]]:
             if pool == "boss":
                 free.sort(key=lambda index: -_from_goal(dungeon, index))
-            for drop in dealer.roll(pool, **inputs):
+            for drop in dealer.roll(table_for(deck, pool), **inputs):
                 if marked and dungeon.index(marked) not in occupied:
                     room.contents.append(Content(marked, pool, drop))
                     marked = None
@@ -134,8 +153,9 @@ def _inputs(room: Room, deepest: int, deck: "Deck", request: Request) -> dict[st
 
 def _read_difficulty(given: Any, deck: "Deck", inputs: Mapping[str, Any]) -> tuple[int, int] | None:
     if given is None:
-        is_built_in = not {source.name for source in deck.sources}.isdisjoint(built_in_names())
-        return _BUILT_IN_DIFFICULTY if is_built_in and "depth" in deck.inputs else None
+        given = inputs.get(DEPTH_RANGE, deck.inputs.get(DEPTH_RANGE))
+        if given is None or "depth" in inputs:
+            return None
     if isinstance(given, str) and given == "off":
         return None
     try:

@@ -12,9 +12,9 @@ from lootwright.dungeon.style import by_name
 from lootwright.dungeon.tiles.fitting import FOUND, IMPOSSIBLE, Fitter
 from lootwright.dungeon.tiles.obstacles import find_obstacle
 from lootwright.dungeon.tiles.segments import Segment, read_segments
-from lootwright.files import FilePath, read_bytes
+from lootwright.files import FilePath
 from lootwright.sampling import Seed, Stream, SumTree
-from lootwright.writing import check_replaceable, write_atomically
+from lootwright.writing import write_sealed
 
 if TYPE_CHECKING:
     from lootwright.tables import Deck, Table
@@ -43,18 +43,7 @@ class TileMap(NamedTuple):
         extension = Path(path).suffix.lower()
         if extension not in (".json", ".txt"):
             raise DungeonError(f"{path}: its extension names no format of tile map", "Use .json or .txt.")
-        if not force:
-            check_replaceable(path, "a tile map", self._is_alike)
-        write_atomically(path, f"{json.dumps(self.to_json()) if extension == '.json' else self}\n")
-
-    def _is_alike(self, path: Path) -> bool:
-        text = read_bytes(path, limits.DUNGEON_FILE_BYTES).decode()
-        if path.suffix.lower() == ".json":
-            fields = json.loads(text)
-            return isinstance(fields, dict) and fields.keys() == {"format", "seed", "width", "height", "rows"}
-        # Segments can be drawn in any way, so: a rectangle, with no letters or digits but those of this map.
-        is_drawn = not any(each.isalnum() for each in set(text) - set(str(self)))
-        return is_drawn and len(set(map(len, text.splitlines()))) == 1
+        write_sealed({path: f"{json.dumps(self.to_json()) if extension == '.json' else self}\n"}, "tile map", force)
 
     def __str__(self) -> str:
         lines = (line for row in self.rows for line in zip(*[each.art for each in row], strict=True))

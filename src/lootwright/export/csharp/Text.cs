@@ -18,7 +18,7 @@ internal static partial class Py {
   internal static string py_join(object between, object texts) => string.Join((string)between, Listed(texts).Cast<string>());
   internal static PyList py_split(object text, object between) => PyList.Of(((string)text).Split(new[] { (string)between }, StringSplitOptions.None));
   internal static string py_replace(object text, object old, object fresh) => ((string)text).Replace((string)old, (string)fresh);
-  internal static string py_lower(object text) => ((string)text).ToLowerInvariant();
+  internal static string py_lower(object text) => ((string)text).Replace("\u0130", "i\u0307").Replace('\u212a', 'k').ToLowerInvariant(); // which leaves those two
   internal static string py_upper(object text) => ((string)text).ToUpperInvariant();
   internal static bool py_endswith(object text, object end) => ((string)text).EndsWith((string)end, StringComparison.Ordinal);
   internal static bool py_fullmatch(object pattern, object text) => Regex.IsMatch((string)text, @"\A(?:" + pattern + @")\z");

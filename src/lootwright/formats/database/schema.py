@@ -60,6 +60,7 @@ INPUTS = _table(
     sql.Column("default_value", sql.Text, nullable=False),
 )
 EXPECTATIONS = _table("expectations", sql.Column("expectation", sql.Text, nullable=False))
+SEAL = sql.Table("lootwright_seal", METADATA, sql.Column("seal", sql.String(100), primary_key=True))
 
 
 def present_columns(connection: sql.Connection, table: sql.Table) -> set[str]:

@@ -20,9 +20,10 @@ from lootwright.formats.loading import refuse_unused
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.grid import Sheet, rows_of
 from lootwright.formats.sheets.reader import read_sheets
+from lootwright.sealing import seal_of
 from lootwright.tables import Deck
 from lootwright.tables.origin import Invalid, Path, Source
-from lootwright.writing import left_alone
+from lootwright.writing import left_alone, unedited
 
 _ALL = (schema.TABLES, schema.ENTRIES, schema.INPUTS, schema.EXPECTATIONS)
 _QUOTED_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*(?!M?!).*?\*/""", re.DOTALL)
@@ -60,10 +61,10 @@ def write(deck: Deck, name: str, force: bool) -> None:
         if connection.dialect.name == "postgresql":  # two writers at once would leave a mixture
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('lootwright'))")
         schema.METADATA.create_all(connection)
-        changes = [
-            Changes(table, _select(connection, table, shown_name(name)), wanted)
-            for table, wanted in zip(_ALL, rows, strict=True)
-        ]
+        present = [_select(connection, table, shown_name(name)) for table in _ALL]
+        if not force and any(present) and connection.scalar(sql.select(schema.SEAL)) != _seal(present):
+            raise left_alone(shown_name(name), f"it holds something other than {unedited('deck')}")
+        changes = list(map(Changes, _ALL, present, rows))
         for step, order in ((Changes.prepare, changes), (Changes.delete, changes[::-1]), (Changes.write, changes)):
             for each in order:
                 step(each, connection)
@@ -74,6 +75,19 @@ def write(deck: Deck, name: str, force: bool) -> None:
         if place:
             fix = "Nothing was changed. Write it as YAML or JSON, or check the database's triggers and column types."
             raise UsageError(f"the deck does not fit {shown_name(name)}: {place} would change", fix)
+        seal = _seal([_select(connection, table, shown_name(name)) for table in _ALL])
+        connection.execute(schema.SEAL.delete())
+        connection.execute(schema.SEAL.insert().values(seal=seal))
+
+
+def _seal(tables: list[list[Mapping[Any, Any]]]) -> str:
+    """Of what the rows say. Their ids, and columns that are empty or the user's own, are never lost."""
+    unsaid = ("id", schema.ORDER)
+    said = [
+        [{key: it for key, it in row.items() if it is not None and key not in unsaid} for row in rows]
+        for rows in tables
+    ]
+    return seal_of(json.dumps(said, sort_keys=True, default=str).encode(), "deck")
 
 
 def _queried(name: str, query: str) -> Sheet:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lootwright.formats.die_tables import counted_item
-from lootwright.formats.foundry.dice import from_foundry
+from lootwright.formats.foundry.dice import from_foundry, is_formula
 from lootwright.formats.harvest import field
 
 TEXT_KEYS = ("name", "text", "description")  # version 13 has the first and the last, and those before it the other
@@ -18,7 +18,10 @@ _DOCUMENT_LINKS = ("UUID", "Embed", "Compendium", "Actor", "Item", "JournalEntry
 _LEADING_ROLL = re.compile(
     rf"(?P<before>(?:\s|{TAG.pattern})*+)\[\[(?P<command>/r(?:oll)? )?(?P<dice>[0-9d+* -]+)\]\](?P<label>\{{(?P=dice))?"
 )
-_COUNT_LINE = re.compile(r"<p>× (?:(\d{1,15})|\[\[([^\[\]<>]{1,200})\]\])</p>$")
+_LEADING_POOL = re.compile(
+    rf"(?:\s|{TAG.pattern})*+\[\[(?:/r(?:oll)? )?(?P<dice>\d{{1,3}}d\d{{1,3}}(?:r|x|k|d|cs)[^\[\]]{{0,40}})\]\](?!\{{)"
+)
+_COUNT_LINE = re.compile(r"<p>× (?:(\d{1,15})|\[\[([^\[\]]{1,200})\]\])</p>$")
 
 
 class Wording(NamedTuple):
@@ -34,12 +37,16 @@ def wording(result: Mapping[str, Any], names: Mapping[str, str] = {}) -> Wording
     texts, count = texts_of(result), None
     for key in TEXT_KEYS[1:]:
         if line := _COUNT_LINE.search(texts[key]):
-            texts[key], count = texts[key][: line.start()], from_foundry(line[1] or line[2])
+            texts[key], count = texts[key][: line.start()], from_foundry(html.unescape(line[1] or line[2]))
     text = next((each for each in texts.values() if plain(each)), "")
     if count is None and (roll := _LEADING_ROLL.match(text)):
         die = "" if "d" in roll["dice"] else "1d"  # in an inline roll, a plain number counts too
         if counted := counted_item(die + plain(text if roll["label"] else roll["dice"] + text[roll.end() :], names)):
             return Wording(counted[1], re.sub("[x×]", "*", counted[0].removeprefix(die).replace(",", "")), texts)
+    elif count is None and (roll := _LEADING_POOL.match(text)):
+        dice = from_foundry(html.unescape(roll["dice"]))
+        if is_formula(dice) and (counted := counted_item(f"1d6 {plain(text[roll.end() :], names)}")):
+            return Wording(counted[1], dice, texts)
     return Wording(plain(text, names), count, texts)
 
 
@@ -81,7 +88,7 @@ def with_count(result: Mapping[str, Any], dice: str) -> tuple[str, str] | None:
 
 def count_line(dice: str) -> str:
     """A last paragraph, which counts a result of any name."""
-    return "" if dice == "1" else f"<p>× {dice if dice.isdecimal() else f'[[{dice}]]'}</p>"
+    return "" if dice == "1" else f"<p>× {dice if dice.isdecimal() else f'[[{html.escape(dice)}]]'}</p>"
 
 
 def escaped(text: str) -> str:

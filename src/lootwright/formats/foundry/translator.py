@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from math import ceil, floor
@@ -13,8 +13,6 @@ from typing import Any
 from urllib.parse import quote
 
 from lootwright.errors import UsageError
-from lootwright.files import read_bytes
-from lootwright.formats.bundles import parse_json
 from lootwright.formats.comparing import same_table
 from lootwright.formats.drafts import Translation
 from lootwright.formats.foundry import results
@@ -23,11 +21,11 @@ from lootwright.formats.foundry.fitting import Blame, Choice, Fitting, Hit
 from lootwright.formats.foundry.layout import Draft, Outcomes, Result, check_links, on_one_die
 from lootwright.formats.foundry.markup import TEXT_KEYS, wording
 from lootwright.formats.foundry.reader import RollTables, dice_and_ranges
-from lootwright.formats.foundry.storage import is_roll_table
 from lootwright.formats.harvest import Names, Unreadable, some_of
+from lootwright.sealing import blank
 from lootwright.tables import Deck
 from lootwright.tables.graph import components, reachable
-from lootwright.writing import check_replaceable, write_atomically
+from lootwright.writing import write_sealed
 
 CORE_VERSION = "13.341"  # of the schema; Foundry migrates from it
 _MACRO = "await RollTable.createDocuments(await foundry.utils.fetchJsonWithTimeout(FILE), {keepId: true})"
@@ -39,6 +37,7 @@ def translate(deck: Deck, path: str) -> Translation:
         raise UsageError(f"{path}: Foundry's roll tables are a .json file", "Give a name that ends so.")
     translator = _Translator(deck)
     documents = translator.documents()
+    documents[0]["flags"]["lootwright"] = {"seal": blank("roll tables")}
     is_alone = len(documents) == 1 and not any(any(each.links) for each in translator.drafts.values())
     text = json.dumps(documents[0] if is_alone else documents, indent=2, ensure_ascii=False) + "\n"
     notes = [_how_to_import(os.path.basename(path), is_alone), *translator.notes()]
@@ -46,12 +45,9 @@ def translate(deck: Deck, path: str) -> Translation:
     return Translation(text.encode(errors="backslashreplace"), ".json", tables, translator.items, notes=notes)
 
 
-def write(translation: Translation, path: str, force: bool, inputs: Iterable[str]) -> None:
-    if not force:
-        inputs = list(inputs)
-        is_in_module = any(Path(path).resolve().is_relative_to(Path(each).resolve()) for each in inputs)
-        check_replaceable(path, "roll tables", _is_only_tables, [*inputs, path] if is_in_module else inputs)
-    write_atomically(path, translation.data)
+def write(translation: Translation, path: str, force: bool, inputs: Sequence[str]) -> None:
+    is_in_module = any(Path(path).resolve().is_relative_to(Path(each).resolve()) for each in inputs)
+    write_sealed({path: translation.data}, "roll tables", force, [*inputs, path] if is_in_module else inputs)
 
 
 class _Translator:
@@ -215,6 +211,7 @@ class _Translator:
 
     def _add(self, name: str, formula: str, rows: list[Any], drains: bool, links: list[list[Result]]) -> None:
         was = self.sources[name].stored[name].document if name in self.sources else {}
+        flags = was["flags"] if isinstance(was.get("flags"), dict) else {}
         uses = Counter[str]()
         for row in rows:
             has_id = _ID.fullmatch(str(row["_id"])) is not None
@@ -229,7 +226,7 @@ class _Translator:
             "replacement": not drains,
             "displayRoll": was.get("displayRoll") is not False,
             "results": rows,
-            "flags": was["flags"] if isinstance(was.get("flags"), dict) else {},
+            "flags": {scope: each for scope, each in flags.items() if scope != "lootwright"},
             "_stats": {"coreVersion": CORE_VERSION},
         }
         self.drafts[name] = Draft(document, links)
@@ -273,8 +270,3 @@ def _how_to_import(file: str, is_alone: bool) -> str:
         f"Import Data takes one table, and breaks links. So in Foundry 13 or later, put {file} in the Data folder "
         f"and run this script macro: {_MACRO.replace('FILE', json.dumps(quote(file)))}"
     )
-
-
-def _is_only_tables(path: Path) -> bool:
-    document = parse_json(read_bytes(path), str(path))
-    return bool(document) and all(map(is_roll_table, document if isinstance(document, list) else [document]))

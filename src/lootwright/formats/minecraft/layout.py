@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lootwright.errors import UsageError
 from lootwright.formats.bundles import Bundle, ZipBundle
-from lootwright.formats.minecraft.overlays import overlays
+from lootwright.formats.minecraft.overlays import Version, overlays
 
 METADATA = "pack.mcmeta"
 _FILE = r"(?P<root>(?:.*?/)??)data/(?P<space>[^/]+)/KIND(?P<plural>s?)/(?P<path>.+)\.json"
@@ -32,7 +32,7 @@ class File(NamedTuple):
 class Layout:
     """`tables` are those under the path that was given. Other files are looked for in the whole pack."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, version: Version | None = None) -> None:
         if Path(path).suffix.lower() in (".zip", ".jar") and not os.path.isdir(path):
             self.bundle: Bundle = ZipBundle(path)
             self._given = self.bundle.names()
@@ -41,7 +41,7 @@ class Layout:
         found = [match for name in self._given if (match := _TABLE_FILE.fullmatch(name))]
         self.has_data = bool(found) or any(map(_ANY_FILE.fullmatch, self._given))
         self.roots = self._roots(path, found or filter(None, map(_ANY_FILE.fullmatch, self._given)))
-        self.layers = [layer for root in self.roots for layer in (*overlays(self.bundle, root), root)]  # the first wins
+        self.layers = [it for root in self.roots for it in (*overlays(self.bundle, root, version), root)]  # first wins
         self.tables = self._by_id(found)
         self.loose = {} if found else {name.removesuffix(".json"): File(self, name) for name in self._given}
         place = self.bundle.label(self.roots[0].removesuffix(_BUILT_TOGETHER[0]))

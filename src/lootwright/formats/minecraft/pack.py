@@ -10,14 +10,15 @@ from lootwright.errors import UsageError
 from lootwright.formats.harvest import field
 from lootwright.formats.minecraft.ids import full_id, listed, missing, short_id
 from lootwright.formats.minecraft.layout import File, Layout
+from lootwright.formats.minecraft.overlays import Version
 from lootwright.formats.minecraft.tags import Tags
 
 
 class Pack:
     """Each of `bases` lies over those before it. `asked` are the tables under the path that was given."""
 
-    def __init__(self, path: str, bases: Sequence[str] = ()) -> None:
-        self.top = Layout(path)
+    def __init__(self, path: str, bases: Sequence[str] = (), version: Version | None = None) -> None:
+        self.top = Layout(path, version)
         self.layouts = [self.top, *map(_base, reversed(bases))]  # the first to have a file gives it
         self.asked = self.top.tables or ({} if bases and self.top.has_data else self.top.loose)
         self.documents: dict[File, Any] = {}

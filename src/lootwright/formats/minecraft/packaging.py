@@ -16,7 +16,9 @@ from lootwright.formats.minecraft.layout import METADATA, File
 from lootwright.formats.minecraft.overlays import newest_supported
 from lootwright.formats.minecraft.pack import Pack
 
-FORMAT_OF_26_2 = 107
+FORMAT_OF_1_21, FORMAT_OF_26_2, FORMAT_OF_26_3 = 48, 107, 121
+OLDER_TABLES = "before_26_3"  # the overlay of a pack that is for both schemas
+_LAST_WITH_OLDER_KEYS = 81
 _MARK = "lootwright"  # a section of pack.mcmeta, which the game passes over
 _VERSION_KEYS = ("pack_format", "supported_formats", "min_format", "max_format")
 
@@ -30,13 +32,25 @@ class Era(Enum):
 
     @property
     def versions(self) -> dict[str, Any]:
-        """As pack.mcmeta states them. A range across format 82 needs both the older keys and the newer."""
-        if self is Era.PLURAL:
-            return {"pack": {"pack_format": 15, "supported_formats": [15, 41]}}
-        if self is Era.MODIFIERS:
-            return {"pack": {"min_format": 121, "max_format": 121}}
-        older = {"pack_format": 48, "supported_formats": [48, FORMAT_OF_26_2]}
-        return {"pack": {**older, "min_format": 48, "max_format": FORMAT_OF_26_2}}
+        """As pack.mcmeta states them."""
+        ends = {Era.PLURAL: (15, 41), Era.SINGULAR: (FORMAT_OF_1_21, FORMAT_OF_26_2)}
+        return versions_from(*ends.get(self, (FORMAT_OF_26_3, FORMAT_OF_26_3)))
+
+
+def versions_from(first: int, last: int, has_overlay: bool = False) -> dict[str, Any]:
+    """The overlay is for the older versions, since 1.21 and 26.3 do not both accept one for the newer alone."""
+    versions: dict[str, Any] = {"pack": _formats(first, last, "supported_formats")}
+    if first <= _LAST_WITH_OLDER_KEYS:
+        versions["pack"] = {"pack_format": first, **versions["pack"]}
+    if has_overlay:
+        versions["overlays"] = {"entries": [{"directory": OLDER_TABLES, **_formats(first, FORMAT_OF_26_2, "formats")}]}
+    return versions
+
+
+def _formats(first: int, last: int, older_key: str) -> dict[str, Any]:
+    """The game wants the older key for a range that begins before format 82, and refuses it for any other."""
+    older = {older_key: [first, last]} if first <= _LAST_WITH_OLDER_KEYS else {}
+    return older | ({"min_format": first, "max_format": last} if last > _LAST_WITH_OLDER_KEYS else {})
 
 
 def era_of(pack: Pack, file: File) -> Era:
@@ -57,8 +71,9 @@ def versions_of(pack: Pack, era: Era) -> dict[str, Any]:
     return _stated_versions(pack) or era.versions
 
 
-def metadata(versions: Mapping[str, Any], description: str, mark: Mapping[str, str]) -> bytes:
-    return as_json({**versions, "pack": {**versions["pack"], "description": description}, _MARK: mark})
+def metadata(versions: Mapping[str, Any], description: str, **mark: str) -> bytes:
+    marked = {_MARK: mark} if mark else {}
+    return as_json({**versions, "pack": {**versions["pack"], "description": description}, **marked})
 
 
 def mark_of(bundle: Bundle) -> dict[str, str]:

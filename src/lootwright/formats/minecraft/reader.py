@@ -10,6 +10,7 @@ from lootwright.files import read_bytes
 from lootwright.formats.bundles import Bundle
 from lootwright.formats.harvest import Harvest, never_empty, some_of
 from lootwright.formats.minecraft.layout import METADATA
+from lootwright.formats.minecraft.overlays import Version
 from lootwright.formats.minecraft.pack import Pack
 from lootwright.formats.minecraft.pools import LOAD_CONDITIONS, Provenance, TableReader, reaches_itself
 from lootwright.formats.minecraft.world import World
@@ -61,8 +62,8 @@ class PackHarvest(Harvest):
 class Reading:
     """A pack's deck, with what a writer needs to know of where it came from. The deck itself keeps none of that."""
 
-    def __init__(self, path: str, bases: Sequence[str]) -> None:
-        self.pack = pack = Pack(path, bases)
+    def __init__(self, path: str, bases: Sequence[str], version: Version | None = None) -> None:
+        self.pack = pack = Pack(path, bases, version)
         self.harvest = harvest = PackHarvest(path)
         self.world = World(pack, harvest.inputs)
         self.provenance: dict[Entry, Provenance] = {}

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 import warnings
 from fractions import Fraction
 from pathlib import Path
@@ -11,32 +10,26 @@ from typing import Any
 
 from lootwright.errors import UsageError
 from lootwright.escaping import inert_cell
-from lootwright.files import read_bytes
-from lootwright.formats.bundles import open_zip, unzip
 from lootwright.formats.document import to_document
-from lootwright.formats.options import ReaderOptions
 from lootwright.formats.saving import loss_in
 from lootwright.formats.sheets.cells import written
 from lootwright.formats.sheets.entries import DATA_PREFIX, from_json
-from lootwright.formats.sheets.text_files import text_sheet
 from lootwright.formulas import Formula
+from lootwright.sealing import blank, sealed
 from lootwright.tables import Deck, Entry
-from lootwright.writing import check_replaceable, write_atomically
+from lootwright.writing import write_sealed
 
 _HEADINGS = ("table", "type", "item", "weight", "separate chance", "quantity", "picks", "tags")
 _ENTRY_KEYS = {"item", "table", "nothing", "weight", "chance", "quantity", "tags", "data"}
-_CONTENT = re.compile(r"xl/(worksheets/[^/]+$|chart|drawings|media|comments|pivot|vba)")
 _LONGEST_CELL = 32_767  # in Excel
 
 
 def write(deck: Deck, path: str, force: bool) -> None:
     suffix = Path(path).suffix.lower()
     data = _sheet(deck, suffix)
-    if loss := loss_in(data, suffix, deck, inputs=False):
+    if loss := loss_in(sealed(data, suffix, "deck"), suffix, deck, inputs=False):
         raise _no_room(loss)
-    if not force:
-        check_replaceable(path, "a deck that lootwright wrote as a sheet", _is_written_sheet, deck.files)
-    write_atomically(path, data)
+    write_sealed({path: data}, "deck", force, deck.files)
     if unused := ", ".join(deck.inputs):
         warnings.warn(f"a sheet has no inputs, so these, which nothing reads, are gone: {unused:.500}", stacklevel=3)
 
@@ -47,28 +40,9 @@ def _sheet(deck: Deck, suffix: str) -> bytes:
         return _workbook(rows)
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",")
-    writer.writerows(rows)
+    writer.writerow([*rows[0], blank("deck")])  # an empty column, since a row would trip programs that read the sheet
+    writer.writerows([*row, ""] for row in rows[1:])
     return text.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel would not read it as UTF-8
-
-
-def _is_written_sheet(path: Path) -> bool:
-    """Whether a file has only what write() could have put there."""
-    if path.suffix.lower() == ".xlsx":
-        from lootwright.formats.sheets.workbooks import read_workbook
-
-        data = read_bytes(path)
-        archive = open_zip(data, str(path))
-        parts = [each for each in archive.infolist() if _CONTENT.match(each.filename)]
-        if len(parts) != 1 or re.search(rb"<(\w+:)?f[ >]", unzip(archive, parts[0], str(path))):  # a formula
-            return False
-        sheets = read_workbook(str(path), None)
-    else:
-        sheets = [text_sheet(read_bytes(path).decode("utf-8-sig"), str(path), ReaderOptions())]
-    header, *rows = [row.cells for sheet in sheets for row in sheet.rows] or [[]]
-    headings = list(filter(None, header))
-    if headings[:2] != ["table", "type"] or not all(e in _HEADINGS or e.startswith(DATA_PREFIX) for e in headings):
-        return False
-    return all(list(row[1:2]) in (["item"], ["table"], ["nothing"]) and not any(row[len(headings) :]) for row in rows)
 
 
 def _rows(deck: Deck) -> list[list[Any]]:

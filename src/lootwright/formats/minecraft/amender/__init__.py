@@ -1,5 +1,6 @@
 """Takes new weights, chances and quantities back to the files of a pack."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 from lootwright.formats.drafts import Amendment, Rewrite
@@ -8,6 +9,7 @@ from lootwright.formats.minecraft.amender.changes import Changes
 from lootwright.formats.minecraft.amender.overrides import override
 from lootwright.formats.minecraft.amender.text import Change, changed, paths_in
 from lootwright.formats.minecraft.layout import File
+from lootwright.formats.minecraft.overlays import older_versions
 from lootwright.formats.minecraft.pack import Pack
 from lootwright.formats.minecraft.reader import Reading
 from lootwright.formats.minecraft.translator.counts import LARGEST_WEIGHT
@@ -18,15 +20,36 @@ def amend(path: str, options: ReaderOptions, amendments: Sequence[Amendment]) ->
     reading = Reading(path, options.base)
     pack, implied = reading.pack, list(_implied(reading, amendments))
     _check_totals(reading, [*amendments, *implied])
-    files = {
-        file: changed(file.layout.bundle.read(file.name), file.label, pack.document(file), changes)
-        for file, changes in _changes_by_file(reading, amendments).items()
-    }
+    files, left = _amended_files(reading, amendments), list[str]()
+    for version in older_versions(pack.top.bundle, pack.top.roots[0]):
+        older = Reading(pack.top.location, options.base, version)
+        alike = [each for each in amendments if _is_alike(reading, older, each)]
+        left += [owner(each.table) for each in amendments if each not in alike and each.table in older.harvest.tables]
+        labels = {os.path.abspath(file.label) for file in files}
+        for file, data in _amended_files(older, alike).items():
+            if file.layout is older.pack.top and os.path.abspath(file.label) not in labels:
+                files[File(pack.top, file.name)] = data
     in_place = {file.label: files.pop(file) for file in list(files) if file.layout is pack.top and not pack.top.is_zip}
     rewrite = override(pack, path, options.base, files) if files else Rewrite({}, path, {"base": list(options.base)})
     forms = some_of(reading.harvest.tables[each.table].entries[each.position].name for each in implied)
     notes = [f"The same entry of the file also gives {forms}, for which the change holds too."] if implied else []
+    if left:
+        notes.append(f"For older versions, the pack has other forms of {some_of(dict.fromkeys(left))}, which stay.")
     return rewrite._replace(files={**in_place, **rewrite.files}, notes=[*notes, *rewrite.notes], implied=implied)
+
+
+def _amended_files(reading: Reading, amendments: Sequence[Amendment]) -> dict[File, bytes]:
+    return {
+        file: changed(file.layout.bundle.read(file.name), file.label, reading.pack.document(file), changes)
+        for file, changes in _changes_by_file(reading, amendments).items()
+    }
+
+
+def _is_alike(reading: Reading, older: Reading, amendment: Amendment) -> bool:
+    """Whether an overlay has the same entries there, and the same value to change."""
+    tables = [each.harvest.tables.get(amendment.table) for each in (reading, older)]
+    rows = [table and [(it.name, getattr(it, amendment.key)) for it in table.entries] for table in tables]
+    return rows[0] == rows[1]
 
 
 def _implied(reading: Reading, amendments: Sequence[Amendment]) -> Iterator[Amendment]:

@@ -32,7 +32,7 @@ def override(pack: Pack, path: str, bases: Sequence[str], files: Mapping[File, b
                 raise UsageError(cause, f"Nothing was written. To keep that change, read from: {target} {given}")
         versions = versions_of(pack, era_of(pack, next(iter(files))))
         description = f"Tuned loot tables for {original.name}"
-        members.setdefault(METADATA, metadata(versions, description, {"overrides": original.name}))
+        members.setdefault(METADATA, metadata(versions, description, overrides=original.name))
     members |= {top.path_of(file): data for file, data in files.items()}
     note = (
         f"{Path(target).name} overrides the changed tables. Put it in a world's datapacks folder, above their own pack."

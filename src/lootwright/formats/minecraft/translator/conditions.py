@@ -20,7 +20,8 @@ from lootwright.formats.minecraft.translator.shapes import (
 from lootwright.formulas.nodes import Constant, Name, Node
 
 NEVER = [{"condition": "minecraft:random_chance", "chance": 0}]
-_LEVELS = range(256)  # all that an enchantment can have
+LARGEST_LEVEL = 255  # of an enchantment
+_LEVELS = range(LARGEST_LEVEL + 1)
 _FLAGS = ("on_fire", "baby", "sneaking", "sprinting", "swimming")
 _WEAPONS = {"looting": ("attacker", "minecraft:looting"), "smelts_loot": ("direct_attacker", "#minecraft:smelts_loot")}
 _TYPES = {"entity_type": "this", "attacker_type": "attacker", "direct_attacker_type": "direct_attacker"}

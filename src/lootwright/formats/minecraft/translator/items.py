@@ -7,6 +7,7 @@ from lootwright.formats.minecraft.functions import AIR, DETAILS, ENCHANTING
 from lootwright.formats.minecraft.ids import short_id
 from lootwright.formats.minecraft.translator.names import Ids
 from lootwright.formats.minecraft.translator.shapes import Json, Unfit
+from lootwright.formats.minecraft.translator.upgrading import downgraded
 
 _GONE = ("set_nbt", "copy_nbt")  # since 1.20.5
 
@@ -18,6 +19,7 @@ def item_entry(name: str, items: Ids, functions: Any) -> Json:
         entry = {"type": "minecraft:item", "name": items(name)}
     if entry["name"] == AIR:
         raise Unfit("air is no item in the game", 'Write "nothing: true".')
+    functions = list(map(downgraded, functions)) if isinstance(functions, list | tuple) else functions
     kinds = _kinds(functions)
     if entry["name"] == "minecraft:enchanted_book" and kinds & set(ENCHANTING):
         entry["name"] = "minecraft:book"  # it is the function that makes it an enchanted one

@@ -1,10 +1,8 @@
 """Putting a translated pack in a zip or a folder, where it replaces only a pack that was written the same way."""
 
-import hashlib
 import os
-import shutil
-import tempfile
 from collections.abc import Iterable, Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +10,24 @@ from lootwright.errors import UsageError
 from lootwright.formats.bundles import Bundle, ZipBundle, open_zip
 from lootwright.formats.drafts import Translation
 from lootwright.formats.minecraft.layout import METADATA
-from lootwright.formats.minecraft.packaging import mark_of, metadata
-from lootwright.writing import check_replaceable, left_alone, write_all_atomically, write_atomically
+from lootwright.formats.minecraft.packaging import metadata
+from lootwright.sealing import is_sealed, sealed
+from lootwright.writing import (
+    check_replaceable,
+    left_alone,
+    unedited,
+    write_all_atomically,
+    write_atomically,
+    write_folder_atomically,
+)
 
 _DESCRIPTION = "Loot tables written by lootwright"
-_KIND = "a data pack that lootwright wrote, and that has not been edited"
 
 
 def write(translation: Translation, path: str, force: bool, inputs: Iterable[str]) -> None:
     if is_zip(path):
         if not force:
-            check_replaceable(path, _KIND, _is_our_zip, inputs)
+            check_replaceable(path, unedited("data pack"), _is_our_zip, inputs)
         write_atomically(path, translation.data)
         return
     archive = open_zip(translation.data, path)
@@ -36,15 +41,14 @@ def is_zip(path: str) -> bool:
     return Path(path).suffix.lower() == ".zip" and not os.path.isdir(path)
 
 
-def signed(files: Mapping[str, bytes], versions: Mapping[str, Any]) -> dict[str, bytes]:
-    """With a pack.mcmeta that holds a digest of all, by which any later edit shows."""
-    unsigned = {METADATA: metadata(versions, _DESCRIPTION, {"digest": ""}), **files}
-    return unsigned | {METADATA: metadata(versions, _DESCRIPTION, {"digest": _digest(unsigned)})}
+def with_metadata(files: Mapping[str, bytes], versions: Mapping[str, Any]) -> dict[str, bytes]:
+    """The seal in pack.mcmeta covers them all."""
+    return {METADATA: sealed(metadata(versions, _DESCRIPTION), ".json", "data pack", _listing(files)), **files}
 
 
-def _digest(files: Mapping[str, bytes]) -> str:
-    hashes = (os.fsencode(name) + hashlib.sha256(files[name]).digest() for name in sorted(files))
-    return hashlib.sha256(b"".join(hashes)).hexdigest()
+def _listing(files: Mapping[str, bytes]) -> bytes:
+    lines = {name: files[name].replace(b"\r\n", b"\n") for name in sorted(files)}
+    return b"".join(os.fsencode(name) + sha256(data).hexdigest().encode() for name, data in lines.items())
 
 
 def _write_folder(files: Mapping[str, bytes], path: str, force: bool, inputs: Iterable[str]) -> None:
@@ -53,37 +57,15 @@ def _write_folder(files: Mapping[str, bytes], path: str, force: bool, inputs: It
         raise UsageError(f"{path}: it is a file, where a folder would be written", "Give a folder, or a .zip.")
     is_input = any(Path(os.path.realpath(each)).is_relative_to(target) for each in inputs if each)
     if not target.exists() or not any(target.iterdir()) or (not is_input and _is_our_folder(target)):
-        _swap_in(files, target, path)
+        write_folder_atomically(path, files)
     elif force:  # it may hold any amount of other work, so only the pack's own files are replaced
         for name in files:
             (target / name).parent.mkdir(parents=True, exist_ok=True)
-        write_all_atomically({str(target / name): data for name, data in files.items()})
+        write_all_atomically({target / name: data for name, data in files.items()})
+    elif is_input:
+        raise left_alone(path, "this would replace files that are being read")
     else:
-        raise left_alone(
-            path,
-            "this would replace files that are being read" if is_input else f"it holds something other than {_KIND}",
-        )
-
-
-def _swap_in(files: Mapping[str, bytes], target: Path, path: str) -> None:
-    """The new folder is made beside the old one, and takes its name only when it is whole."""
-    if Path.cwd().is_relative_to(target):  # the shell would be left in the old one, which is deleted
-        raise UsageError(f"{path}: a new folder would replace the one that you are in", "Run it from outside that.")
-    if target.exists() and not all(os.access(each, os.W_OK) for each in (target, *target.rglob("*"))):
-        raise UsageError(f"{path}: it is read-only, and was left alone", "Make it writable, or choose another name.")
-    with tempfile.TemporaryDirectory(".tmp", f".{target.name[:100]}.", target.parent) as drafts:
-        new, old = Path(drafts, "new"), Path(drafts, "old")
-        for name, data in files.items():
-            (new / name).parent.mkdir(parents=True, exist_ok=True)
-            (new / name).write_bytes(data)
-        try:
-            if target.exists():
-                shutil.copymode(target, new)
-                target.rename(old)
-            new.rename(target)
-        finally:
-            if old.exists() and not target.exists():
-                old.rename(target)
+        raise left_alone(path, f"it holds something other than {unedited('data pack')}")
 
 
 def _is_our_zip(path: Path) -> bool:
@@ -96,9 +78,9 @@ def _is_our_folder(folder: Path) -> bool:
 
 
 def _is_ours(bundle: Bundle, names: Iterable[str]) -> bool:
-    if not (noted := str(mark_of(bundle).get("digest", ""))):
+    if not bundle.has(METADATA):
         return False
-    listed = list(names)
-    if not all(name == METADATA or (name.endswith(".json") and bundle.has(name)) for name in listed):
-        return False
-    return noted == _digest({name: bundle.read(name).replace(noted.encode(), b"") for name in listed})
+    others = [name for name in names if name != METADATA]
+    return all(name.endswith(".json") and bundle.has(name) for name in others) and is_sealed(
+        bundle.read(METADATA), "data pack", _listing({name: bundle.read(name) for name in others})
+    )

@@ -45,7 +45,8 @@ class PoolWriter:
     def pools(self, name: str) -> list[Json]:
         table = self.deck.tables[name]
         self._check_keys(name, table)
-        namespace, _, path = self.tables(owner(name) if name in self.inline else name).partition(":")
+        namespace, _, path = self.tables(whole := owner(name) if name in self.inline else name).partition(":")
+        namespace = namespace if whole.startswith(f"{namespace}:") else "minecraft"  # the pack's own has no blocks
         self.conditions.block = f"{namespace}:{path[len('blocks/') :]}" if path.startswith("blocks/") else ""
         return self._with_let(name, list(table.let), {})
 
