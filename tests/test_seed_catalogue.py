@@ -54,13 +54,23 @@ def dice(seed):
     return [each.roll() for _ in range(30)]
 
 
+def untagged(drop):
+    """Tags follow from the item, so the catalogue leaves them out."""
+    parts = (
+        {"parts": {slot: [untagged(part) for part in parts] for slot, parts in drop["parts"].items()}}
+        if "parts" in drop
+        else {}
+    )
+    return {key: value for key, value in drop.items() if key != "tags"} | parts
+
+
 def table(name):
     def results(seed):
         dealer = lw.load(DECK).dealer(seed)
         rolls = [dealer.roll(name, level=1 + number % 7) for number in range(150)]
         dealer.override("pool", "a", weight=9)
         rolls += [dealer.fork(number).roll(name, exclude="rare") for number in range(20)]
-        return [[drop.to_json() for drop in drops] for drops in rolls]
+        return [[untagged(drop.to_json()) for drop in drops] for drops in rolls]
 
     return results
 

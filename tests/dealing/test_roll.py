@@ -25,7 +25,7 @@ UNIQUE_PAIR = "entries: [{item: a, unique: true}, {item: b, unique: true}]"
         (["t: {entries: [{table: u, quantity: 1d2}]}", "u: {entries: [a]}"], {"a": 1, "a a": 1}),
         (["t: {picks: 2, entries: [{item: c, chance: 50%}, b, {item: a, always: true}]}"], {"a b": 1, "a b c": 1}),
         (["t: {picks: 0..1, entries: [{item: a, always: true}, {item: b, chance: 0.5}]}"], {"a": 1, "a b": 1}),
-        (["t: {entries: [{item: a, chance: level * 2}, {item: b, chance: level / 4}]}"], {"a": 3, "a b": 1}),
+        (["t: {entries: [{item: a, chance: level * 200%}, {item: b, chance: level / 4}]}"], {"a": 3, "a b": 1}),
         (["t: {mode: first, entries: [{item: a, chance: 50%}, {item: b, chance: 50%}, c]}"], {"a": 2, "b": 1, "c": 1}),
         (["t: {mode: first, entries: [{item: a, chance: 50%, quantity: 0}, b]}"], {"": 1, "b": 1}),
         (["t: {let: {r: 2d2}, entries: [{item: a, when: r == 3}, {item: b, when: r != 3, quantity: r}]}"], {"a": 2, "b x2": 1, "b x4": 1}),

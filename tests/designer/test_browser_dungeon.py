@@ -63,7 +63,7 @@ def test_a_dungeon_is_explored_and_downloaded(visit, expect, write, tmp_path):
         app.field(label).fill(value)
     request = {"size": (50, 30), "floors": 2, "loops": 2, "locks": 1, "deck": "lootwright:fantasy"}
     caves = lw.dig("crypt", style="caves", secrets=1, options={"water": 0.9}, difficulty=(2, 6), **request)
-    app.wait_until(lambda: json.loads(download("JSON")) == caves.to_json())
+    app.wait_until(lambda: json.loads(download("JSON")) == caves.to_json() | {"$comment": ANY})
     app.field("Rooms").fill("900")
     expect(app.page.locator(".picture").get_by_role("alert")).to_contain_text("900")
 

@@ -49,6 +49,18 @@ def test_a_deck_with_python_in_it_stops_the_processes_that_cannot_read_it(databa
             assert drops(old) == ["crown"] * 4
 
 
+def test_a_live_deck_that_no_longer_loads_can_be_left(database, monkeypatch):
+    with monkeypatch.context() as lenient:
+        lenient.setattr("lootwright.tables.checks.chance_slips", lambda *_: [])
+        with lw.Store(relics(2), database) as store:
+            store.patch(relics(2, chance="20 if left else 5"))
+            store.roll("a")
+    with pytest.raises(lw.StoreError, match=r"no longer loads .* a chance of 20"):
+        lw.Store(relics(2), database)
+    with lw.Store(relics(2), database, force=True) as store:
+        assert drops(store) == ["crown"]
+
+
 def pity(name="crown", chance="misses >= 99"):
     return lw.Deck({"t": [Entry(name, chance=chance)]})
 

@@ -1,5 +1,6 @@
 """The lootwright command. Each subcommand is `command` in the module of its name, imported when it is run."""
 
+import errno
 import gc
 import os
 import sys
@@ -96,9 +97,14 @@ def _plain_failures() -> Iterator[None]:
         _stop(2, "Out of memory.\nAsk for less at once.")
     except OSError as error:
         _discard_output()
-        if isinstance(error, BrokenPipeError):  # the reader has all that it wants, but a failed check still failed
+        if _is_closed_pipe(error):  # the reader has all that it wants, but a failed check still failed
             _stop(getattr(error.__context__, "exit_code", 0), "")
         _stop(2, f"{error.filename or 'the output'}: {error.strerror or error}")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    is_so_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_so_on_windows
 
 
 def _stop(status: int, message: str) -> None:
@@ -137,6 +143,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # files and pipes get UTF-8 on every platform
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # or an older console prints the codes of colours
     gc.set_threshold(50_000)  # a command makes many objects and few cycles
     try:
         lootwright(prog_name="lootwright", windows_expand_args=False)  # a password may have $, % or *

@@ -32,11 +32,15 @@ class Live(NamedTuple):
 def opened(connection: sql.Connection, edition: Edition, force: bool) -> Live:
     """For a process that starts with this edition."""
     connection.execute(sql.select(STORE.c.deck).with_for_update())
-    _, id, document = connection.execute(_LIVE).one()
     is_new = connection.scalar(sql.select(DECKS.c.id).where(DECKS.c.id == edition.id)) is None
-    if id is None or is_new or (force and document is None and id != edition.id):
+    if is_new or connection.execute(_LIVE).one().deck is None:
         return put_live(connection, edition, force)
-    live = live_now(connection, edition)
+    try:
+        live = live_now(connection, edition)
+    except StoreError:
+        if force:
+            return put_live(connection, edition, force)
+        raise
     _add_world_rows(connection, live.edition)
     return live
 
@@ -45,12 +49,16 @@ def live_now(connection: sql.Connection, *at_hand: Edition) -> Live:
     patches, id, document = connection.execute(_LIVE).one()
     if edition := next((each for each in at_hand if each.id == id), None):
         return Live(patches, edition)
-    if document is None:
-        raise StoreError(
-            f"deck {id} has replaced deck {at_hand[0].id}, and has Python in it that this process cannot read",
-            "Start this process with that deck. To go back to the older one, open the store with force=True.",
-        )
-    return Live(patches, read_edition(id, document))
+    cause, fix = "has Python in it that this process cannot read", "Start this process with that deck."
+    if document is not None:
+        try:
+            return Live(patches, read_edition(id, document))
+        except DeckError as error:  # an earlier release took some slips that are now refused
+            cause, fix = f"no longer loads ({error.cause})", "Mend that deck, and start this process with it."
+    raise StoreError(
+        f"deck {id} has replaced deck {at_hand[0].id}, and {cause}",
+        f"{fix} To go back to the older one, open the store with force=True.",
+    )
 
 
 def put_live(connection: sql.Connection, edition: Edition, force: bool) -> Live:
@@ -58,7 +66,7 @@ def put_live(connection: sql.Connection, edition: Edition, force: bool) -> Live:
     patches, id, document = connection.execute(_LIVE).one()
     if id not in (None, edition.id) and not force:
         old = None
-        with suppress(DeckError):  # an earlier release took some slips that are now refused
+        with suppress(DeckError):
             old = document and read_edition(id, document).deck
         if strands := dict.fromkeys(_stranded(connection, old, edition.deck)):
             raise StrandedState(

@@ -12,7 +12,7 @@ from lootwright.dealing.program.weights cimport Weights
 from lootwright.sampling.stream cimport Stream
 from lootwright.tables.drop cimport Drop
 
-cdef Py_ssize_t _NO_CAP, _SHALLOW, _DEEPEST, _MOST_DROPS, _MOST_STEPS, _MOST_PICKS
+cdef Py_ssize_t _NO_CAP, _SHALLOW, _LEVELS, _DEEPEST, _MOST_DROPS, _MOST_STEPS, _MOST_PICKS
 cdef uint64_t _MOST_NUMBERS
 cdef bint IN_PYTHON
 cdef object _ONE

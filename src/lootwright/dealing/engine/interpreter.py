@@ -5,7 +5,7 @@ from typing import Any
 from lootwright import limits
 from lootwright.dealing.engine import cards, handing
 from lootwright.dealing.engine.cards import Seat, open_card
-from lootwright.dealing.engine.depth import DEEPEST, SHALLOW, deep_stack, too_deep
+from lootwright.dealing.engine.depth import DEEPEST, LEVELS, SHALLOW, go_deeper, too_deep
 from lootwright.dealing.engine.liveness import Liveness
 from lootwright.dealing.engine.picker import Picker
 from lootwright.dealing.engine.race import Race
@@ -30,6 +30,7 @@ except ImportError:
 _ONE: Whole = 1
 _NO_CAP = 2_000_000_000
 _SHALLOW = SHALLOW
+_LEVELS = LEVELS
 _DEEPEST = DEEPEST
 _MOST_DROPS = limits.DROPS
 _MOST_STEPS = limits.STEPS
@@ -68,12 +69,14 @@ class Roll:
         return out
 
     def _nested(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int) -> int:
-        if IN_PYTHON and self._depth == _SHALLOW:
-            with deep_stack():
-                return self._table(table, inputs, guard, out, cap)
+        if IN_PYTHON and self._depth >= _SHALLOW and self._depth % _LEVELS == _SHALLOW:
+            return self._deeper(table, inputs, guard, out, cap)
         if self._depth == _DEEPEST:
             raise too_deep(table, self._state.is_overridden)
         return self._table(table, inputs, guard, out, cap)
+
+    def _deeper(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int) -> int:
+        return go_deeper(self._depth, self._state, lambda: self._table(table, inputs, guard, out, cap))
 
     def _table(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int) -> int:
         self._depth += 1

@@ -6,7 +6,7 @@ from lootwright.dealing.program.guards cimport Guard, Taken, admit_entry, throug
 from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 from lootwright.dealing.program.weights cimport Weights
 
-cdef Py_ssize_t _SHALLOW, _DEEPEST
+cdef Py_ssize_t _SHALLOW, _LEVELS, _DEEPEST
 cdef bint IN_PYTHON
 
 @cython.final

@@ -1,11 +1,12 @@
 """Whether an entry or a table is live, found by looking ahead without rolling."""
 
 from collections.abc import Hashable
+from typing import Any
 
 from lootwright import limits
 from lootwright.dealing.engine import handing
 from lootwright.dealing.engine.cards import Seat, clash, open_card, outlook
-from lootwright.dealing.engine.depth import DEEPEST, SHALLOW, deep_stack, too_deep
+from lootwright.dealing.engine.depth import DEEPEST, LEVELS, SHALLOW, go_deeper, too_deep
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.guards import Guard, Refusal, Taken, admit_entry, through
 from lootwright.dealing.program.placed_formula import roll_error
@@ -23,6 +24,7 @@ Spent = tuple[
     CompiledEntry, ...
 ]  # an entry for each hit on stock, or in a table with cooldowns, that a search has supposed
 _SHALLOW = SHALLOW
+_LEVELS = LEVELS
 _DEEPEST = DEEPEST
 
 
@@ -83,10 +85,14 @@ class Liveness:
                 if isinstance(outcome, Taken):
                     outcome = guards.admit_kept(guard, outcome, drop)
             return self._then(outcome, guard, spent)
-        if IN_PYTHON and self._depth == _SHALLOW:
-            with deep_stack():
-                return self._inside(table, table_state, inputs, guard, taken, spent)
+        if IN_PYTHON and self._depth >= _SHALLOW and self._depth % _LEVELS == _SHALLOW:
+            return self._deeper(table, table_state, inputs, guard, taken, spent)
         return self._inside(table, table_state, inputs, guard, taken, spent)
+
+    def _deeper(self, table: Any, table_state: Any, inputs: Any, guard: Any, taken: Any, spent: Any) -> bool:
+        return go_deeper(
+            self._depth, self._state, lambda: self._inside(table, table_state, inputs, guard, taken, spent)
+        )
 
     def _inside(
         self,

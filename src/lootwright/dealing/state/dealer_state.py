@@ -236,6 +236,13 @@ class DealerState:
                 self._lock.release()
         return 0 if self.world is None else self.world.end()
 
+    def pass_to_this_thread(self) -> None:
+        """Which goes on with the call in hand, while the one before waits for it."""
+        if self._thread is not None:
+            self._thread = get_ident()
+        if self.world is not None:
+            self.world.pass_to_this_thread()
+
     def _wait(self) -> int:
         if cython.compiled and not (self._is_locked or self._waiting):
             self._lock.acquire()  # for the thread that is inside, which will release it

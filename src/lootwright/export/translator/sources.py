@@ -24,7 +24,8 @@ class Sources:
             stem = name.replace(".", "/")
             files = [file for file in (f"{stem}.py", f"{stem}/__init__.py") if (self._folder / file).is_file()]
             self._modules[name] = None
-            if files:
+            # Windows and macOS also find formula.py for the name Formula.
+            if files and Path(stem).name in (each.stem for each in (self._folder / stem).parent.iterdir()):
                 tree = ast.parse((self._folder / files[0]).read_text("utf-8"))
                 self._modules[name] = Module(self, name, files[0], tree)
         return self._modules[name]
