@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import lootwright as lw
 from lootwright.files import decode
-from lootwright.formats.sheets.text_files import decode_sheet
+from lootwright.formats.sheets.files.text import decode_sheet
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         UsageError,
     )
     from lootwright.export import export_code
-    from lootwright.formats import load, save
+    from lootwright.formats import describe, load, save
     from lootwright.formulas import Dice
     from lootwright.odds import Odds, sources
     from lootwright.sampling import COMPILED, AliasTable, Distribution, Stream, SumArray, SumTree, choice
@@ -45,7 +45,7 @@ _PACKAGES = {
     "dungeon.tiles": "lay_tiles",
     "errors": "DeckError KeyConflict LootwrightError RollError SaveError StoreError StrandedState UsageError",
     "export": "export_code",
-    "formats": "load save",
+    "formats": "describe load save",
     "formulas": "Dice",
     "odds": "Odds sources",
     "sampling": "COMPILED AliasTable Distribution Stream SumArray SumTree choice",
@@ -82,6 +82,7 @@ __all__ = [
     "check",
     "choice",
     "convert",
+    "describe",
     "diff",
     "dig",
     "export_code",

@@ -28,7 +28,7 @@ class SetOption(Remedy):
     example: str = ""
 
     def __str__(self) -> str:
-        flag = (self.name if self.key is None else self.name.removesuffix("s")).replace("_", "-")
+        flag = {"columns": "column", "rows": "row"}.get(self.name, self.name).replace("_", "-")
         if isinstance(self.value, bool):
             return f"--{'' if self.value else 'no-'}{flag}"
         if self.value is None:

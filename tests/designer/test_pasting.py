@@ -32,7 +32,8 @@ def pasted(workspace, text, index=3, key="name", **chosen):
 @pytest.mark.parametrize(
     ("text", "roles", "is_certain", "first"),
     [
-        ("Gold\t10\t1-3\nArrow\t5\t4-6", "name weight quantity", False, {"item": "Gold", "weight": 10, "quantity": "1..3"}),
+        ("Gold\t10\t1-3\nArrow\t5\t2-6", "name weight quantity", False, {"item": "Gold", "weight": 10, "quantity": "1..3"}),
+        ("My loot\t\nItem\tWeight\nimp\t3\nbat\t1\nTotal\t4", "name weight", False, {"item": "imp", "weight": 3}),
         ("Gold\t10\t2\r\nArrow\t5\t4\r\n", "name weight quantity", False, {"item": "Gold", "weight": 10, "quantity": 2}),
         ("Weight\tName\n2,5\timp, red\n2\tbat\n", "weight name", True, {"item": "imp, red", "weight": 2.5}),
         ("1-5\timp\n6\tbat\n", "range name", False, {"item": "imp", "weight": 5}),

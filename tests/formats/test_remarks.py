@@ -24,11 +24,11 @@ def test_nothing_is_said_without_a_guess(run, write, text, options):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        ("Roll,Item\n2-11,Ash\n12,Horn", '"Roll" as range of 2d6'),
+        ("Roll,Item\n2-11,Ash\n12,Horn", "Rolls loot with 2d6"),
         ("Item,Weight,Menge\nAsh,1,1-3", '"Menge" as data'),
         ("Item,Weight,drop_max\nAsh,1,3", '"drop_max" as data'),
         ("Item,Qty\nAsh,3\nHorn,1", "all rows as equally likely"),
-        ("Item,Weight\n2d6 nails,1", 'the dice in "2d6 nails"'),
+        ("Item,Weight\n2d6 nails,1", 'the count in "2d6 nails"'),
         ("Item,Weight\nRoll on Gems,1", 'no table for "Roll on Gems"'),
         ("Item,Weight\nКольцо,1".encode("cp1251"), "encoding for cp1251 (--encoding)"),
     ],

@@ -26,6 +26,7 @@ COMMANDS = [
     "tune",
     "audit",
     "cards",
+    "describe",
     "convert",
     "export",
     "dungeon",

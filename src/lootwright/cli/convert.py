@@ -7,15 +7,14 @@ from collections.abc import Callable
 import click
 
 from lootwright.cli import output
-from lootwright.cli.options import with_loader
+from lootwright.cli.describe import described, tell_unreadable
+from lootwright.cli.options import show_reader_options, with_loader
 from lootwright.errors import counted
 from lootwright.formats import save, shown_name
 from lootwright.formats.deck_writer import deck_text
 from lootwright.formats.harvest import Harvest
 from lootwright.formats.registry import GAMES
 from lootwright.tables import Deck
-
-_REASONS_SHOWN = 10
 
 
 @click.command("convert")
@@ -43,17 +42,11 @@ def command(load: Callable[[str], Deck], source: str, target: str, to: str | Non
         sys.stdout.write(deck_text(deck, "yaml"))
     else:
         save(deck, target, force=force)
-    for note in deck.source.notes if isinstance(deck.source, Harvest) else ():
-        output.note(note)
-    for problem in list(dict.fromkeys(deck.unreadable.values()))[:_REASONS_SHOWN]:
-        for line in str(problem).split("\n"):
-            output.note(line)
-    if deck.unreadable:
-        output.note(f"Left out, since they could not be read: {', '.join(deck.unreadable):.2000}")
+    if isinstance(deck.source, Harvest) and deck.source.description:
+        output.note_lines(described(deck.source))
+    tell_unreadable(deck)
     if target != "-":
         output.note(f"Wrote {counted(len(deck.tables), 'table')} to {shown_name(target)}.")
 
 
-for _parameter in command.params:  # other commands keep the reader options out of their help
-    if isinstance(_parameter, click.Option):
-        _parameter.hidden = False
+show_reader_options(command)

@@ -13,12 +13,12 @@ from lootwright.errors import UsageError
 from lootwright.formats.addresses import shown_name
 from lootwright.formats.harvest import unread
 from lootwright.formats.loading import load
-from lootwright.formats.options import CHOICES, ROLES
+from lootwright.formats.options import CHOICES, ROLES, ROW_KINDS
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
 
 Command = Callable[..., Any]
-_EXPLAINING = ("check", "convert")  # these give the reason for each table that could not be read
+_EXPLAINING = ("check", "convert", "describe")  # these give the reason for each table that could not be read
 
 
 def read_pairs(option: str, given: tuple[str, ...], what: str, example: str) -> dict[str, str]:
@@ -29,13 +29,16 @@ def read_pairs(option: str, given: tuple[str, ...], what: str, example: str) -> 
     return {name: value for name, _, value in (each.rpartition("=") for each in given)}
 
 
-def _roles(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
-    return read_pairs("--column", given, "role", "Odds=weight") or None
-
-
 def _reader_option(*names: str, help: str, **settings: Any) -> Callable[[Command], Command]:
-    """Only the help of `convert` lists them: a message names the one that is needed."""
+    """Only the help of `convert` and `describe` lists them: a message names the one that is needed."""
     return click.option(*names, help=help, hidden=True, **{"default": None, **settings})
+
+
+def _reader_map(name: str, metavar: str, example: str, help: str) -> Callable[[Command], Command]:
+    def read(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+        return read_pairs(f"--{name}", given, metavar.partition("=")[2].lower(), example) or None
+
+    return _reader_option(f"--{name}", f"{name}s", multiple=True, default=(), callback=read, metavar=metavar, help=help)
 
 
 def _reader_choice(name: str, help: str) -> Callable[[Command], Command]:
@@ -44,15 +47,11 @@ def _reader_choice(name: str, help: str) -> Callable[[Command], Command]:
 
 # Each is handed to load() under its name, if it is given.
 READER_OPTIONS: dict[str, Callable[[Command], Command]] = {
-    "columns": _reader_option(
-        "--column",
-        "columns",
-        multiple=True,
-        default=(),
-        callback=_roles,
-        metavar="NAME=ROLE",
-        help=f"What a column is, by its heading or letter. May be repeated. Roles: {', '.join(ROLES)}.",
+    "columns": _reader_map(
+        "column", "NAME=ROLE", "Odds=weight", f"What a column is. May be repeated. Roles: {', '.join(ROLES)}."
     ),
+    "rows": _reader_map("row", "N=KIND", "7=ignore", f"What a row is. May be repeated. Kinds: {', '.join(ROW_KINDS)}."),
+    "pick": _reader_choice("pick", "How the rows of a table of chances are picked."),
     "even": _reader_option("--even", is_flag=True, help="All rows are equally likely."),
     "blank": _reader_option("--blank", type=float, metavar="N", help="What a blank weight or chance means."),
     "out_of": _reader_option("--out-of", type=float, metavar="N", help="The chance that is certain, such as 10000."),
@@ -95,6 +94,12 @@ def with_reader_options(command: Command) -> Command:
         return command(reader_options=given, **options)
 
     return _decorated(run, *READER_OPTIONS.values())
+
+
+def show_reader_options(command: click.Command) -> None:
+    for parameter in command.params:
+        if isinstance(parameter, click.Option):
+            parameter.hidden = False
 
 
 def with_loader(command: Command) -> Command:

@@ -27,6 +27,11 @@ def note(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def note_lines(text: str) -> None:
+    for line in text.split("\n"):
+        note(line)
+
+
 def print_json(value: Any, indent: int | None = 2, out: TextIO | None = None) -> None:
     (out or sys.stdout).write(json.dumps(value, indent=indent, default=str) + "\n")
 

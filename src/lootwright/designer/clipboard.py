@@ -1,15 +1,19 @@
-"""Cells that were copied in a spreadsheet, and what each column seems to hold."""
+"""Cells that were copied in a spreadsheet, with each column's role as the sheet reader describes it."""
 
 import csv
 import io
-import re
-from itertools import pairwise
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
+from lootwright.advice import SetOption, remedies
 from lootwright.designer.listings import Entries
-from lootwright.errors import UsageError
-from lootwright.formats.sheets import cells
-from lootwright.formats.sheets.headings import meaning
+from lootwright.errors import LootwrightError, UsageError
+from lootwright.formats.options import ReaderOptions, Region, reader_options
+from lootwright.formats.sheets import block
+from lootwright.formats.sheets.description import Description, setting
+from lootwright.formats.sheets.files.text import text_sheet
+from lootwright.formats.sheets.grid import Sheet, rows_of
+from lootwright.formats.sheets.guessing import describe
 
 ROLES = {
     **{key: key for key in Entries.columns},
@@ -20,8 +24,8 @@ ROLES = {
     "field": "data, under its heading",
     "ignore": "leave out",
 }
-_SHEET_ROLES = {"item": "name", "item id": "name", "type": "kind", "separate": "chance"}
-_NUMBERED_LINE = re.compile(r"(\d+(?: ?[-–] ?\d+)?)[.:)]?\s+(\S.*)")
+_SHEET_ROLES = {"item": "name", "type": "kind", "separate": "chance", "fraction": "chance", "data": "field"}
+_MOST_QUESTIONS = 3
 
 
 class Block(NamedTuple):
@@ -31,6 +35,7 @@ class Block(NamedTuple):
     roles: list[str]
     has_headings: bool = False
     is_certain: bool = True
+    left_out: tuple[str, ...] = ()  # rows that are no entries, such as a title or a total
 
     @property
     def body(self) -> list[list[str]]:
@@ -41,97 +46,77 @@ def read_rows(text: str) -> list[list[str]]:
     """Blank rows count, since they keep the others in their places."""
     if not text:
         raise UsageError("there is nothing to paste", "Copy some cells first.")
-    rows = _split(text, "\t")
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True))
+    except csv.Error:  # its quotes are part of the text, as in "Lucky" coin
+        rows = [line.split("\t") for line in text.splitlines()]
     width = max(1, *map(len, rows))
-    return [[*row, *[""] * (width - len(row))] for row in rows]
+    return [[*map(str.strip, row), *[""] * (width - len(row))] for row in rows]
 
 
 def read_entries(text: str, key: str, is_alone: bool) -> Block:
     """Cells for a table's entries, from the column `key` on. `is_alone` tells that they will be all that it has.
 
-    It is certain only of one column, or of headings that all name a role. Anything else is a suggestion.
+    It is certain only of one column, or where nothing had to be guessed. Anything else is a suggestion.
     """
     rows = read_rows(text)
-    split = _columns_in(text) if len(rows[0]) == 1 and key == "name" else None
-    rows = split or rows
-    headed = [_role_of(cell) for cell in rows[0]]
-    has_numbers = any(cells.is_numeric(cell) for cell in rows[0])
-    if len(rows) > 1 and any(headed) and not has_numbers:
-        roles = [role or ("field" if heading else "ignore") for role, heading in zip(headed, rows[0], strict=True)]
-        if "name" not in roles and "field" in roles and key == "name":
-            roles[roles.index("field")] = "name"
-        columns = list(zip(*rows[1:], strict=True))
-        meant = [
-            _share_role(it, is_alone) if role == "chance" else role for role, it in zip(roles, columns, strict=True)
-        ]
-        is_plain = meant == headed and len(set(meant)) == len(meant) > 1 and not split
-        shares = [it for role, it in zip(roles, columns, strict=True) if role in ("chance", "percent")]
-        return Block(rows, meant, True, is_plain and not any(map(_is_whole, shares)))
-    if len(rows[0]) == 1:
-        return Block(rows, [key])
-    roles = [] if key == "name" else [key]
-    has_headings = not has_numbers and all(rows[0]) and any(map(cells.is_numeric, rows[-1]))
-    for column in list(zip(*rows[has_headings:], strict=True))[len(roles) :]:
-        roles.append(next((role for role in _roles_by_look(column, not roles, is_alone) if role not in roles), ""))
-    return Block(rows, roles, has_headings, is_certain=False)
+    is_column, has_names = len(rows[0]) == 1, key == "name"
+    if not (is_column and not (has_names and rows[1:])):
+        with suppress(LootwrightError):
+            found = _described(text, rows, key, is_alone)
+            if found and (found.has_headings or found.roles[1:]):
+                return found
+    return Block(rows, [key] if is_column else [""] * len(rows[0]), is_certain=is_column)
 
 
-def _split(text: str, separator: str) -> list[list[str]]:
-    try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
-    except csv.Error:  # its quotes are part of the text, as in "Lucky" coin
-        rows = [line.split(separator) for line in text.splitlines()]
-    return [[cell.strip() for cell in row] for row in rows]
-
-
-def _columns_in(text: str) -> list[list[str]] | None:
-    """Of lines that have no tabs: as in a CSV file, or as in a book's table for a die."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if len(lines) < 2:
+def _described(text: str, rows: list[list[str]], key: str, is_alone: bool) -> Block | None:
+    """None if they are not one table. Columns that start past the names get a stand-in for those."""
+    is_text, skipped = len(rows[0]) == 1, int(key != "name")
+    lines = enumerate((["?"] * skipped * any(row) + row for row in rows), 1)
+    sheet = (
+        text_sheet(text, "cells.txt", ReaderOptions()) if is_text else Sheet("cells", "cells", rows_of(lines, "cells"))
+    )
+    own_keys = {
+        cell: "data" for cell in rows[0] if cell.lower() in Entries.columns.keys() - {"name", "weight", "chance"}
+    }
+    description, is_certain = _suggested(sheet, own_keys | ({"A": "item"} if skipped else {}))
+    region, *others = description.regions
+    if others or region.span or region.slots or not region.columns:
         return None
-    for separator in ";,":
-        rows = _split("\n".join(lines), separator)
-        if {len(row) for row in rows} == {len(rows[0])} != {1} and any(map(cells.is_numeric, rows[-1])):
-            return rows
-    rows = [list(found.groups()) for found in map(_NUMBERED_LINE.fullmatch, lines) if found]
-    return rows if len(rows) == len(lines) and _follow_on([row[0] for row in rows]) else None
+    laid = block.Block(sheet, region)
+    roles = {column.index: _role(column, region, bool(laid.header), is_alone) for column in laid.columns}
+    roles |= {skipped: key} if skipped and not laid.header else {}
+    kept = [*filter(None, [laid.header]), *laid.rows]
+    left_out = {row.number: " ".join(row.filled) for row in laid.of_kind("title", "note", "comment", "types", "total")}
+    width = max(roles) + 1 if is_text else len(rows[0]) + skipped
+    if is_text:
+        rows = [[row.cell(at) for at in range(width)] for row in kept]
+    else:  # blank rows stay, but for those above the header
+        rows = [row for at, row in enumerate(rows, 1) if at not in left_out and at >= (laid.header or (0,))[0]]
+    listed = [roles.get(at, "ignore") for at in range(skipped, width)]
+    is_certain &= not (is_text or left_out or region.pick == "one" or {"field", ""} & {*listed})
+    return Block(rows, listed, laid.header is not None, is_certain and laid.header is not None, (*left_out.values(),))
 
 
-def _role_of(heading: str) -> str:
-    if heading.lower() in Entries.columns:
-        return heading.lower()
-    role = _SHEET_ROLES.get(meaning(heading), meaning(heading))
-    return role if role in ROLES and role != "id" else ""
+def _suggested(sheet: Sheet, columns: dict[str, str]) -> tuple[Description, bool]:
+    """With the first role that each question or guess offers; and whether there was none."""
+    options: dict[str, Any] = {"columns": columns}
+    first = description = describe("cells", [sheet], reader_options(options))
+    for _ in range(_MOST_QUESTIONS):
+        advice = [question.fix for question in description.questions.values()] or description.guesses
+        offers = [it for each in advice for it in remedies(each) if isinstance(it, SetOption)]
+        if offer := next((each for each in offers if each.value and each.name in ("columns", "even")), None):
+            options = offer.applied(options)
+            description = describe("cells", [sheet], reader_options(options))
+    return description, not (first.questions or first.guesses)
 
 
-def _roles_by_look(column: tuple[str, ...], is_first: bool, is_alone: bool) -> list[str]:
-    """The likeliest first."""
-    filled = [cell for cell in column if cell]
-    if not filled:
-        return ["ignore"]
-    if is_first and _follow_on(filled):
-        return ["range"]
-    if all(cells.is_amount(cell) and not cell.isdigit() and re.search("[%/n]", cell) for cell in filled):
-        return [_share_role(column, is_alone)]
-    if all(map(cells.is_amount, filled)):
-        return ["weight", "quantity"]
-    return ["quantity"] if all(re.fullmatch(r"[\d\sdx×*+.–-]+", cell) for cell in filled) else ["name"]
-
-
-def _share_role(column: tuple[str, ...], is_alone: bool) -> str:
-    """Of a column of chances. Those that make up the whole of a table most likely share one pick."""
-    if is_alone and _is_whole(column):
-        return "weight"
-    amounts = map(cells.any_amount, column)
-    return "percent" if any(each and each.value > 1 for each in amounts) else "chance"
-
-
-def _is_whole(column: tuple[str, ...]) -> bool:
-    amounts = [each for cell in column if (each := cells.any_amount(cell))]
-    total = sum(float(each.value) for each in amounts)
-    return len(amounts) > 1 and any(abs(total / whole - 1) <= 0.02 for whole in (1, 100))
-
-
-def _follow_on(column: list[str]) -> bool:
-    spans = [span for cell in column if (span := cells.die_range(cell))]
-    return len(spans) == len(column) > 1 and all(after[0] == before[1] + 1 for before, after in pairwise(spans))
+def _role(column: block.Column, region: Region, has_headings: bool, is_alone: bool) -> str:
+    """Chances that share one pick are weights, if they are all that the table will have."""
+    if column.role == "data" and (column.name.lower() in Entries.columns or not has_headings):
+        return column.name.lower() if has_headings else ""
+    role = _SHEET_ROLES.get(column.role, column.role)
+    if role in ("chance", "percent"):
+        whole = setting(region.out_of, column.name) or (100 if role == "percent" else 1)
+        return "weight" if is_alone and region.pick == "one" else {1: "chance", 100: "percent"}.get(int(whole), "")
+    return role if role in ROLES else ""

@@ -1,6 +1,5 @@
 """Puts copied cells into a listing from a chosen row down, as a spreadsheet does. Rows past the end are added."""
 
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -12,16 +11,15 @@ from lootwright.errors import FormulaError, LootwrightError, UsageError
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import cells
-from lootwright.formats.sheets.entries import from_json
+from lootwright.formats.sheets.files.text import text_sheet
 from lootwright.formats.sheets.grid import letter
-from lootwright.formats.sheets.headings import die_in
-from lootwright.formats.sheets.links import Links
-from lootwright.formats.sheets.reader import gather
-from lootwright.formats.sheets.text_files import text_sheet
+from lootwright.formats.sheets.guessing.headings import die_in
+from lootwright.formats.sheets.reader import read_sheets
+from lootwright.formats.sheets.reading.entries import NOTHING, from_json
+from lootwright.formats.sheets.reading.links import Links
 from lootwright.formulas import as_formula
 
 _COLUMN_OF = {"percent": "chance", "range": "weight"}
-_NOTHING = ("nothing", "no drop", "no loot")
 
 
 def read_block(listing: Listing, text: str, key: str) -> Block:
@@ -135,7 +133,7 @@ def _quantity(cell: str, mark: str) -> str:
 
 def _named(row: dict[str, str], links: Links, own: str) -> dict[str, str]:
     """What a name gives, as in a sheet: nothing, a roll of a table, or else an item."""
-    if row["name"].lower() in _NOTHING or not re.search(r"[^-–—]", row["name"]):
+    if NOTHING.fullmatch(row["name"]) or cells.is_blank(row["name"]):
         return {"kind": "nothing"}
     try:
         link = links.find(row["name"], own)
@@ -152,9 +150,9 @@ def _die_weights(ranges: tuple[str, ...], heading: str) -> list[str]:
     lines = "".join(f"{cell}\trow {at}\n" for at, cell in enumerate(ranges) if cell)
     options = ReaderOptions({"A": "range", "B": "item"}, die_in(heading), header=True, links=False, separator="tab")
     try:
-        (table,) = (
-            gather("ranges", [text_sheet(f"Roll\tItem\n{lines}", "ranges", options)], options).deck().tables.values()
-        )
+        (table,) = read_sheets(
+            "ranges", [text_sheet(f"Roll\tItem\n{lines}", "ranges", options)], options
+        ).tables.values()
     except (LootwrightError, ValueError):
         fix = "Each total needs one row. Mend the ranges, or give their column another role."
         raise UsageError("these are not the ranges of a die", fix) from None

@@ -10,7 +10,7 @@ from lootwright.designer.advice import for_page
 from lootwright.designer.naming import namespace_of
 from lootwright.errors import DeckError, LootwrightError, Place, Problem, UsageError
 from lootwright.files import read_text
-from lootwright.formats.deck_files import STARTER, read_deck
+from lootwright.formats.deck_files import STARTER, LoadOther, read_deck
 from lootwright.formats.document import written_table
 from lootwright.formats.editing import EditedFile, parse
 from lootwright.formats.editing.text import value_at
@@ -29,7 +29,7 @@ class Reading:
         self,
         name: str,
         text_of: Callable[[str], str],
-        load_other: Callable[[str], Deck],
+        load_other: LoadOther,
         earlier: "Reading | None" = None,
         parsed: dict[str, EditedFile] | None = None,
     ) -> None:

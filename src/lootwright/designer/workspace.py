@@ -42,7 +42,7 @@ class Workspace:
         self.is_recovered = False  # whether the unsaved work is that of an earlier command
         self.conflicts: dict[str, DiskFile] = {}  # files that changed on disk under unsaved work, as they are now
         self._texts: dict[str, str] = {}
-        self._others: dict[str, tuple[int, Deck]] = {}
+        self._others: dict[str, tuple[int, dict[str, Deck]]] = {}  # by name: its stamp, and a deck by its options
         if is_deck_file(source):
             self.name = os.path.abspath(source)
             if not os.path.isdir(os.path.dirname(self.name)):
@@ -267,10 +267,11 @@ class Workspace:
             self._texts[name], self._disk[name] = file.text, file
         return self._texts[name]
 
-    def _load_other(self, name: str) -> Deck:
-        if name not in self._others:
-            self._others[name] = _stamp(name), load_included(name, reader_options(self.options))
-        return self._others[name][1]
+    def _load_other(self, name: str, own: Mapping[str, Any]) -> Deck:
+        _, readings = self._others.setdefault(name, (_stamp(name), {}))
+        if repr(own) not in readings:
+            readings[repr(own)] = load_included(name, own, reader_options(self.options))
+        return readings[repr(own)]
 
 
 def _differs(file: DiskFile, text: str) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import DeckError, LootwrightError, Place, Problem, UsageError
 from lootwright.files import decode, read_bytes
-from lootwright.formats.document import JSON_LITERAL, Literal
+from lootwright.formats.document import typed
 
 _ASIDE = re.compile(r"/\.|/node_modules/")  # hidden files, such as those that macOS adds to a zip, and others' code
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
@@ -117,15 +117,7 @@ def parse_document(data: bytes, name: str) -> Any:
         return parse_json(data, name)
     from lootwright.formats.yaml_deck import YamlSource
 
-    return _typed(YamlSource(name, decode(data, name)).parse_data())
-
-
-def _typed(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): _typed(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_typed(each) for each in value]
-    return json.loads(value) if isinstance(value, Literal) and JSON_LITERAL.fullmatch(value) else value
+    return typed(YamlSource(name, decode(data, name)).parse_data())
 
 
 def parse_json(data: bytes, name: str) -> Any:

@@ -1,7 +1,7 @@
 """A deck file, with the files that it includes."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,16 @@ from lootwright import limits
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.files import read_text
 from lootwright.formats.addresses import is_url
-from lootwright.formats.document import DECK_KEYS, read_expectations, read_layer
+from lootwright.formats.document import DECK_KEYS, read_expectations, read_include, read_layer
 from lootwright.formats.loading import load_included
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.registry import GENRE_PREFIX, SYNTAXES, format_of
 from lootwright.formats.syntax import TextSource
-from lootwright.tables import Deck, Entry, Table, fields
+from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.deck import Layer
 from lootwright.tables.origin import Invalid, Origin, deck_error
 
+LoadOther = Callable[[str, Mapping[str, Any]], Deck]
 _GENRES = Path(__file__).parent.parent / "decks"
 STARTER = _GENRES / "starter.yaml"
 
@@ -50,8 +51,8 @@ def read(path: str, options: ReaderOptions) -> Deck:
     return read_deck(path, partial(load_included, options=options))
 
 
-def read_deck(name: str, load_other: Callable[[str], Deck], read: Callable[[str], str] = read_text) -> Deck:
-    """`load_other` reads an included file of another format. `read` gives a deck file's text from its path."""
+def read_deck(name: str, load_other: LoadOther, read: Callable[[str], str] = read_text) -> Deck:
+    """`load_other` reads an included file of another format, with its options. `read` gives a deck file's text."""
     reader = _Reader(load_other, read)
     document, own = reader.read_file(name, ())
     assert own.source is not None
@@ -90,11 +91,11 @@ def file_path(name: str) -> str:
 
 
 class _Reader:
-    def __init__(self, load_other: Callable[[str], Deck], read: Callable[[str], str]) -> None:
+    def __init__(self, load_other: LoadOther, read: Callable[[str], str]) -> None:
         self.load_other = load_other
         self.read = read
         self.included: list[Deck | Layer] = []  # each file after those that it includes
-        self.seen: set[str] = set()
+        self.seen: set[tuple[str, str]] = set()
 
     def read_file(self, name: str, includers: tuple[str, ...]) -> tuple[Any, Layer]:
         source = text_source(name, self.read(file_path(name)))
@@ -104,7 +105,7 @@ class _Reader:
         listed = document.get("include", []) if isinstance(document, dict) else []
         for index, each in enumerate(listed if isinstance(listed, list) else [listed]):
             try:
-                self.include(fields.text("include", each), name, includers)
+                self.include(*read_include("include", each), name, includers)
             except Invalid as invalid:
                 origin.inside(index).report([invalid])
             except UsageError as error:
@@ -113,17 +114,24 @@ class _Reader:
             raise deck_error(source.findings)
         return document, read_layer(document, source)
 
-    def include(self, name: str, includer: str, includers: tuple[str, ...]) -> None:
+    def include(self, name: str, options: dict[str, Any], includer: str, includers: tuple[str, ...]) -> None:
         if "\0" in name or is_url(name):
             raise Invalid("this is not a file's name", "Write a path, as in include: [common.yaml].")
         if not name.startswith(GENRE_PREFIX):
-            name = os.path.join(os.path.dirname(file_path(includer)), name.replace("\\", "/"))
+            name = _beside(includer, name)
+        if "base" in options:
+            options["base"] = [_beside(includer, each) for each in options["base"]]
         path = os.path.realpath(file_path(name))
         if path in includers:
             raise Invalid(f"files include each other in a circle, back to {name}", "Remove one of the includes.")
         if len(self.seen) >= limits.INCLUDED_FILES or len(includers) > limits.DATA_NESTING:
             raise Invalid("more files are included than the limit allows", "Merge some of them.")
-        if path not in self.seen:
-            self.seen.add(path)
-            is_deck_file = format_of(name) == "deck"
-            self.included.append(self.read_file(name, includers)[1] if is_deck_file else self.load_other(name))
+        if (is_deck_file := format_of(name) == "deck") and options:
+            raise Invalid("a deck file takes no options", "Give them where it includes its sheet.")
+        if (reading := (path, repr(options))) not in self.seen:  # a workbook may be included once for each sheet
+            self.seen.add(reading)
+            self.included.append(self.read_file(name, includers)[1] if is_deck_file else self.load_other(name, options))
+
+
+def _beside(includer: str, name: str) -> str:
+    return os.path.join(os.path.dirname(file_path(includer)), name.replace("\\", "/"))

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from lootwright.errors import UsageError
+from lootwright.formats.options import CHOICES, ReaderOptions, reader_options
 from lootwright.formulas import Formula, Template, plain
 from lootwright.tables import Deck, Entry, Table, fields
 from lootwright.tables.deck import Layer
@@ -15,12 +16,26 @@ from lootwright.tables.expectation import Bounds, Expectation
 from lootwright.tables.keys import Frozen, Key, Kind
 from lootwright.tables.origin import Invalid, Origin, Source
 
+
+def read_include(key: str, value: Any) -> tuple[str, dict[str, Any]]:
+    """A file's name, and the options that it is read with."""
+    if not isinstance(value, dict):
+        return fields.text(key, value), {}
+    if "file" not in value:
+        raise Invalid("this include names no file", "Write it as in {file: herbs.csv, columns: {Commonness: weight}}.")
+    options = typed({name: each for name, each in value.items() if name != "file"})
+    return fields.text("file", value["file"]), reader_options(options).given()
+
+
+_OPTIONS: dict[str, Any] = {key: {"enum": [*CHOICES[key]]} if key in CHOICES else {} for key in ReaderOptions._fields}
+_SHEET = {"properties": {"file": fields.NAME.schema, **_OPTIONS}, "required": ["file"], "additionalProperties": False}
+_FILE = {"anyOf": [fields.NAME.schema, {"type": "object", **_SHEET}]}
 _TABLES = fields.named(Kind("map", fields.anything, {"$ref": "#/definitions/table"}))
 _CHECKS = Kind("data", fields.anything, {"type": "array", "items": {"$ref": "#/definitions/check"}})
 DECK_KEYS = {
     "include": Key(
-        fields.NAMES,
-        "Files to start from, relative to this one; or lootwright:fantasy or lootwright:scifi.",
+        Kind("names", read_include, {"anyOf": [_FILE, {"type": "array", "items": _FILE}]}),
+        "Files to start from, relative to this one; or lootwright:fantasy or lootwright:scifi. A sheet takes options.",
         example="common.yaml, lootwright:fantasy",
     ),
     "inputs": Key(fields.named(fields.ANYTHING), "What formulas may read. The default gives the type."),
@@ -37,6 +52,15 @@ class Literal(str):
     """A scalar without quotes that JSON would not read as text. As a name or a formula it stays as typed."""
 
     __slots__ = ()
+
+
+def typed(value: Any) -> Any:
+    """With each Literal as JSON would read it."""
+    if isinstance(value, dict):
+        return {str(key): typed(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [typed(each) for each in value]
+    return json.loads(value) if isinstance(value, Literal) and JSON_LITERAL.fullmatch(value) else value
 
 
 def read_layer(document: Any, source: Source) -> Layer:

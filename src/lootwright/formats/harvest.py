@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from lootwright.errors import DeckError, Place, Problem, counted
 from lootwright.tables import Deck, Entry, Table
@@ -17,16 +17,27 @@ class Unreadable(Exception):
         self.cause, self.fix, self.place = cause, fix, place
 
 
+class LeftOut(NamedTuple):
+    """Something of a file that is not in its deck."""
+
+    place: str  # such as row 7, C2, or a key
+    text: str
+    reason: str
+    may_matter: bool = True  # to the odds, so every command names it
+    row: int = 0  # its number, if it could be an entry
+
+
 class Harvest(Source):
     """What a reader has gathered for a deck.
 
-    `notes` say in full how it understood the file. `remarks` are the few words that every command prints: what it
-    guessed, and what it saw that bears on the odds but is not in the deck.
+    `remarks` are the few words that every command prints: what it guessed, and what it saw that bears on the odds but
+    is not in the deck.
     """
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.notes: list[str] = []
+        self.description: dict[str, Any] = {}  # of a sheet: the options that say all of how it was read
+        self.left_out: list[LeftOut] = []
         self.tables: dict[str, Table] = {}
         self.unreadable: dict[str, Problem] = {}
         self.inputs: dict[str, Any] = {}

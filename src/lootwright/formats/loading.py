@@ -1,5 +1,6 @@
 """Reads a deck with the reader of its format."""
 
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
@@ -26,11 +27,28 @@ def load(path: FilePath, **options: Any) -> Deck:
     return deck
 
 
-def load_included(name: str, options: ReaderOptions) -> Deck:
-    """One set of options serves all the sheets of a deck, so each takes those that it has a use for."""
+def describe(path: FilePath, **options: Any) -> dict[str, Any]:
+    """The options of `load` that say all of how a sheet is read: those that are given, and all that is guessed."""
+    return sheet_of(load(path, **options)).description
+
+
+def sheet_of(deck: Deck) -> Harvest:
+    if not (isinstance(deck.source, Harvest) and deck.source.description):
+        cause = f"{shown_name(deck.source.name if deck.source else '')}: its format leaves nothing to guess"
+        raise UsageError(cause, "Only sheets, Markdown notes, plain data and queries are described.")
+    return deck.source
+
+
+def load_included(name: str, own: Mapping[str, Any], options: ReaderOptions) -> Deck:
+    """Its `own` options outrank those for all the sheets of a deck, of which it takes those that it has a use for."""
     found = FORMATS[format_of(name)]
-    usable = () if "query" in found.options else found.options
-    return load(name, **{key: getattr(options, key) for key in usable})
+    shared = {
+        key: value for key, value in options.given().items() if key in found.options and "query" not in found.options
+    }
+    maps: dict[str, Any] = {
+        key: {**shared[key], **own[key]} for key in ("columns", "rows") if key in shared and key in own
+    }
+    return load(name, **{**shared, **own, **maps})
 
 
 def as_deck(source: Deck | FilePath) -> Deck:
@@ -44,8 +62,5 @@ def as_deck(source: Deck | FilePath) -> Deck:
 
 def refuse_unused(name: str, options: ReaderOptions, used: frozenset[str]) -> None:
     """An option that would do nothing is a mistake."""
-    for key, default in ReaderOptions._field_defaults.items():
-        if key not in used and getattr(options, key) != default:
-            raise UsageError(
-                f'{shown_name(name)}: the option "{key}" has no use for this kind of file', "Leave it out."
-            )
+    for key in options.given().keys() - used:
+        raise UsageError(f'{shown_name(name)}: the option "{key}" has no use for this kind of file', "Leave it out.")

@@ -43,7 +43,7 @@ _DOCUMENTS = ".json", ".yaml", ".yml"
 FORMATS = {
     "deck": Format("deck_files", (*SYNTAXES,), _ALL, "deck_writer", (*SYNTAXES,)),
     "text": Format(
-        "sheets.text_files",
+        "sheets.files.text",
         (".csv", ".tsv", ".tab", ".txt", ".md", ".markdown"),
         _ROWS | {"separator", "encoding", "header"},
         "sheets.writer",
@@ -51,7 +51,7 @@ FORMATS = {
         amender="sheets.amender",
     ),
     "workbook": Format(
-        "sheets.workbooks", (".xlsx", ".xlsm", ".ods"), _ROWS | {"sheet", "header"}, "sheets.writer", (".xlsx",)
+        "sheets.files.workbooks", (".xlsx", ".xlsm", ".ods"), _ROWS | {"sheet", "header"}, "sheets.writer", (".xlsx",)
     ),
     "database": Format("database", _DATABASES, _ROWS | {"query"}, "database", _DATABASES),
     "minecraft": Format(
@@ -67,8 +67,8 @@ FORMATS = {
         amender="foundry.amender",
         translator="foundry.translator",
     ),
-    "plain data": Format("sheets.plain_data", _DOCUMENTS, _ROWS),
-    "notes": Format("sheets.notes", (FOLDER,), _ROWS | {"encoding"}),
+    "plain data": Format("sheets.files.plain_data", _DOCUMENTS, _ROWS),
+    "notes": Format("sheets.files.notes", (FOLDER,), _ROWS | {"encoding"}),
 }
 SUFFIXES = list(dict.fromkeys(suffix for each in FORMATS.values() for suffix in each.suffixes if suffix != FOLDER))
 GAMES = [key for key, each in FORMATS.items() if each.translator]

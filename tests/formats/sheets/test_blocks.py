@@ -110,7 +110,6 @@ def test_a_faulty_table_takes_only_its_users_with_it(sheet):
 
 def test_a_roll_that_is_not_followed_is_noted(sheet):
     deck = sheet("d4,Item / 1-2,Roll of cloth / 3,Roll on the Gems table / 4,Roll twice and keep one")
-    assert [note.strip() for note in deck.source.notes if "rolls no table" in note] == [
-        "row 3 is an item, and rolls no table: Roll on the Gems table",
-        "row 4 is an item, and rolls no table: Roll twice and keep one",
+    assert deck.source.remarks == [
+        'Rolls no table for "Roll on the Gems table" and 1 more, but gives the words as an item.'
     ]

@@ -84,7 +84,12 @@ def test_chances_that_happen_to_add_up_can_be_kept_apart(sheet):
     [
         ("Item,Weight / Sword,3 / Axe, / Shield,1", "row 3 has no weight", "--blank 0", {"blank": 0}),
         ("Item,Weight / Sword,3 / Shield", "row 3 has no weight", "--blank", {"blank": 1}),
-        ("Item,Commonness / Sword,3 / Shield,1", '"Commonness"', "=weight", {"columns": {"commonness": "weight"}}),
+        (
+            "Item,Commonness / Sword,3 / Shield,1",
+            "no column is headed",
+            "Commonness=weight",
+            {"columns": {"commonness": "weight"}},
+        ),
         ("Item,Price / Sword,9 / Sword,9 / Sword,9 / Shield,1", "no column is headed", "--even", {"even": True}),
         ("Item,Chance / Sword,30 / Shield,10", "may not mean 30%", "Chance=weight", {"columns": {"B": "weight"}}),
         ("Item,Percent / Sword,0.75 / Shield,0.25", "0.75%", "=fraction", {"columns": {"Percent": "fraction"}}),
@@ -133,7 +138,7 @@ def test_doubt_names_the_option_that_settles_it(sheet, shares, text, cause, opti
         ("Item,Price / Sword,60 / Shield,40", "no column is headed"),
         ("Item,Level / Sword,1-50 / Shield,51-100", "no column is headed"),
         ("Item,Number / Sword,1-60 / Shield,62-100", "no row has 61"),
-        ("# id,gold,gem_rate / imp,5-15,0.1 / ogre,10-40,0.3", 'one of "gold", "gem_rate"'),
+        ("# id,gold,gem_rate / imp,5-15,0.1 / ogre,10-40,0.3", "gem_rate=chance"),
         ("imp,5-15 / ogre,10-40", "no column is headed"),
         ("Item,Weight", "no rows"),
         ("Weight / 3 / 1", "no column of items"),

@@ -142,9 +142,9 @@ def test_a_record_is_a_row_whether_or_not_its_fields_happen_to_add_up(data, quot
         ("pack: {size: 3, pity: 10, weights: {coin: 3, gem: 1}}", 'Left out "size", "pity"'),
         ("{imp: {gives: ash, rate: 0.1}, elk: {gives: ash, rate: 0.2}}", 'Read "key" as item, "gives" as data'),
         ("imp: {drops: [ash, horn]}", "all rows as equally likely"),
-        ("{loot: [{item: coin, weight: 1}], colours: [red, blue]}", "Skipped colours"),
-        ("{loot: {coin: 70, gem: 30}, prices: {coin: 1, gem: 40}}", "Skipped prices"),
-        ("[{item: coin, weight: 1, unique: true}]", 'Left out "unique"'),
+        ("{loot: [{item: coin, weight: 1}], colours: [red, blue]}", 'Left out "colours"'),
+        ("{loot: {coin: 70, gem: 30}, prices: {coin: 1, gem: 40}}", 'Left out "prices"'),
+        ("[{item: coin, weight: 1, unique: true}]", '"unique" as data'),
     ],
 )
 def test_what_was_guessed_or_left_out_is_told(data, text, said):
@@ -153,7 +153,7 @@ def test_what_was_guessed_or_left_out_is_told(data, text, said):
 
 @pytest.mark.parametrize("text", ["{coin: 0.5, gem: 0.1}", "imp: {drops: {coin: 50, gem: 10}}"])
 def test_numbers_that_may_be_chances_or_weights_get_a_question(data, text):
-    with pytest.raises(lw.DeckError, match='NAME=weight or NAME=chance, with one of "value"'):
+    with pytest.raises(lw.DeckError, match="value=weight, --column value=chance"):
         data(text, "a.yaml")
     assert data(text, "a.yaml", columns={"value": "weight"}).odds()["gem"].chance == pytest.approx(1 / 6)
 

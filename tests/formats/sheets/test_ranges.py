@@ -124,15 +124,16 @@ def test_wrapped_lines_are_joined(sheet, shares):
     }
 
 
-@pytest.mark.parametrize("stray", ["12", "Rare"])
-def test_a_stray_line_is_named(sheet, stray):
+def test_a_stray_line_is_named(sheet):
+    text = "1 An oar / 2 A net, torn / {} / 3 A doll / 4 A fig"
     with pytest.raises(lw.DeckError, match=r"loot\.txt:3: .*row 3"):
-        sheet(f"1 An oar / 2 A net, torn / {stray} / 3 A doll / 4 A fig", "loot.txt")
+        sheet(text.format("Rare"), "loot.txt")
+    assert sheet(text.format(12), "loot.txt").source.remarks[-1] == 'Left out row 3 ("12").'
 
 
 def test_columns_of_ranges_under_other_headings_are_asked_about(sheet, shares):
     text = "Item,Low,Level 5+ / Dust,01-95,01-50 / Gem,96-00,51-00"
-    with pytest.raises(lw.DeckError, match=r"--column Low=range --column 'Level 5\+=range'"):
+    with pytest.raises(lw.DeckError, match=r"--column Low=range, --column 'Level 5\+=range'"):
         sheet(text)
     deck = sheet(text, columns={"Low": "range", "Level 5+": "range"})
     assert [shares(deck, name)["Gem"] for name in deck.tables] == [F(1, 20), F(1, 2)]

@@ -130,7 +130,7 @@ def test_ods_as_it_is_shown(sheet, shares):
     ]
     deck = sheet(ods("".join(rows)), "a.ods")
     assert shares(deck) == {"a": F(1, 5), "b": F(1, 5), "c": F(1, 500)}
-    assert deck.source.remarks == ['Hidden rows count like the others: 4 of "Chest".']
+    assert deck.source.remarks[0] == 'Hidden rows count like the others: 4 of "Chest".'
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ class _Case:
 
     def __init__(self, deck: Deck, log: Log, rolls: int | None) -> None:
         self.deck, self.log, self.total = deck, log, rolls
-        self.notes: list[str] = [] if log.stretches is None else log.stretches.notes
+        self.notes: list[str] = log.notes if log.stretches is None else log.stretches.notes
         self.left_out = False  # whether the log was judged without empty rolls that the deck would give
         self.size = log.size
         self.hint = "Give the number of rolls that were made, with --rolls."

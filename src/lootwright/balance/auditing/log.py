@@ -12,6 +12,7 @@ from lootwright.balance.auditing.log_files import LogFile, Record, Stretches
 from lootwright.balance.auditing.times import in_order
 from lootwright.balance.measures import changes_over_time
 from lootwright.errors import UsageError, did_you_mean
+from lootwright.formats.harvest import some_of
 from lootwright.formats.sheets import cells
 from lootwright.tables import Deck, Drop
 from lootwright.tables.drop import with_parts
@@ -88,6 +89,8 @@ class Log:
             self.players = self._read(records)
         except RecursionError:
             raise self._file.error(0, "a roll is nested too deeply", "Each holds a list of drops.") from None
+        skipped = self._file.left_out
+        self.notes = [f"Left out, as no rolls: {'rows' if skipped[1:] else 'row'} {some_of(skipped)}."] * bool(skipped)
         if not any(self._table in (None, call.table) for call in self.calls):
             cause = "it has no rolls" + (f' of table "{self._table}"' if self._calls else "")
             fix = 'Give a row for each drop, under the headings "roll" and "item".'

@@ -14,9 +14,11 @@ from lootwright.errors import Place, Problem, UsageError, did_you_mean, printabl
 from lootwright.files import decode_sheet, read_bytes
 from lootwright.formats.registry import FORMATS
 from lootwright.formats.sheets import cells
+from lootwright.formats.sheets.cells import words
+from lootwright.formats.sheets.files.text import stream_rows
 from lootwright.formats.sheets.grid import Row
-from lootwright.formats.sheets.headings import meaning, words
-from lootwright.formats.sheets.text_files import stream_rows
+from lootwright.formats.sheets.guessing.headings import TOTAL, meaning
+from lootwright.formats.sheets.guessing.rows import is_comment, subheads
 
 ROLES = ("item", "quantity", "roll", "dealer", "table", "time", "slot", "refill", "ignore")
 _NUMBERED = r"(?: ?(?:id|no|nr|num|number|index|#))?"
@@ -71,6 +73,7 @@ class LogFile:
         self.name = name
         self._unused, self._is_item = unused, is_item
         self.separator = ""
+        self.left_out: list[int] = []  # the rows under its header that are no rolls
         self._inputs = {words(each): each for each in inputs}
         self._given: dict[str, Any] = {}
         for heading, role in columns.items():
@@ -83,7 +86,7 @@ class LogFile:
     def __iter__(self) -> Iterator[Record]:
         suffix = Path(self.name).suffix.lower()
         if suffix in FORMATS["workbook"].suffixes:
-            from lootwright.formats.sheets.workbooks import read_workbook
+            from lootwright.formats.sheets.files.workbooks import read_workbook
 
             return self._table([row for sheet in read_workbook(self.name, None) for row in sheet.rows])
         data = read_bytes(self.name, limits.LOG_BYTES)
@@ -151,29 +154,18 @@ class LogFile:
         layout = self._layout(header.number, header.cells)
         width, section = len(header.cells), 0
         body = top[top.index(header) + 1 :]
-        units = body[0].cells if body and self._has_units(body, layout) else None
+        # A second header comes again with the first, where logs were joined. A row that names an item is none.
+        kinds = subheads(header, [row for row in body if row.cells != header.cells])
+        subs = [row.cells for row in body if row.number in kinds and not self._is_item(row.cell(layout["item"]))]
         for row in chain(body, rows):
             if row.cells == header.cells:
                 section += 1
-            elif row.cells == units or _is_aside(row, layout["item"]):
-                continue
-            elif layout.keys() & {"roll", "dealer"} and all(map(cells.is_blank, row.cells)):
-                continue  # with no number or player, dashes are not an empty roll
+            elif row.cells in subs or is_comment(row) or TOTAL.fullmatch(row.filled[0]) or _is_remark(row, layout):
+                self.left_out.append(row.number)
             elif any(row.cells[width:]):
                 raise self.error(row.number, "the row has more cells than the header", "Put names in quotes.")
             else:
                 yield Record(row.number, {role: row.cell(index) for role, index in layout.items()}, section)
-
-    def _has_units(self, body: list[Row], layout: Mapping[Any, int]) -> bool:
-        """Whether the first row is a second header: it names no item, and has words above a column of numbers."""
-        first, *others = body
-        if self._is_item(first.cell(layout["item"])) or any(cell[0].isdigit() for cell in first.filled):
-            return False
-        for index, cell in enumerate(first.cells):
-            below = [row.cell(index) for row in others if row.cell(index) and row.cells != first.cells]
-            if not cells.is_blank(cell) and 2 * sum(each[0].isdigit() for each in below) > len(below):
-                return True
-        return False
 
     def _likeness_to_a_header(self, row: Row) -> tuple[bool, int]:
         roles = {self._role(cell) for cell in row.cells[:200]} - {""}
@@ -215,11 +207,9 @@ class LogFile:
         return role if role in (*ROLES, "item id") else ""
 
 
-def _is_aside(row: Row, item_column: int) -> bool:
-    """A comment, a rule under the header, or a total or a remark at the foot."""
-    first, *others = row.filled
-    if first.startswith(("# ", "```")) or cells.plain(first).rstrip(":") in ("total", "totals", "sum", "grand total"):
+def _is_remark(row: Row, layout: Mapping[Any, int]) -> bool:
+    """Words at the foot. With no number or player, dashes are not an empty roll either."""
+    if layout.keys() & {"roll", "dealer"} and all(map(cells.is_blank, row.cells)):
         return True
-    if first.startswith(("---", ":--")):
-        return not "".join(row.cells).strip("-: ")
-    return not others and not row.cell(item_column) and re.search(r"[^\W\d]{2} ", first) is not None
+    first, *others = row.filled
+    return not others and not row.cell(layout["item"]) and re.search(r"[^\W\d]{2} ", first) is not None

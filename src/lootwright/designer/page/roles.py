@@ -7,6 +7,7 @@ from nicegui import ui
 from lootwright.designer.clipboard import ROLES, Block
 from lootwright.designer.page.dialogs import ask
 from lootwright.designer.page.widgets import box, outlined, text
+from lootwright.formats.harvest import some_of
 from lootwright.formats.sheets.grid import letter
 
 _ROWS_SHOWN = 6
@@ -28,6 +29,8 @@ async def ask_for_roles(block: Block, place: str, accept: Callable[[Block], Awai
                         text(row[at], "name")
         if block.rows[_ROWS_SHOWN:]:
             text(f"… and {len(block.rows) - _ROWS_SHOWN:,} more rows.", "muted")
+        if block.left_out:
+            text(f"Left out, as no entries: {some_of(block.left_out, 3):.200}", "muted")
         text("Weights share one pick. Each chance is tried on its own.", "muted")
         headings = ui.checkbox("The first row is headings").props("dense")
         headings.on_value_change(lambda it: table.classes(**{"add" if it.value else "remove": "headed"}))

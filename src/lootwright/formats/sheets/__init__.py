@@ -1,4 +1,4 @@
-"""Tables kept in rows and columns: CSV, TSV, XLSX, ODS, or the rows of a query.
+"""Tables kept in rows and columns.
 
-A file becomes a `grid`, which is cut into `blocks`. Each block's `columns` get roles, and its rows `shares`.
+Each kind of `files` becomes a `grid`. `guessing` gives a `description` of it, and `reading` follows that strictly.
 """

@@ -7,9 +7,12 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from lootwright.formats.die_tables import counted_item
 from lootwright.formats.sheets.grid import Number
 
 OPEN = float("inf")
+MARKS = {"point": ".", "comma": ",", "none": ""}
+PACKED = re.compile(r"([^\s:,;|]+) ?: ?([0-9]+(?:-[0-9]+)?)")  # an item and its count
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"×": "*", "’": "'", "⁄": "/"})
 _DIGITS = r"(?:[0-9][0-9.,' ]{0,40}|[.,][0-9]{1,40})(?:e[-+]?[0-9]{1,3})?"
 _AMOUNT = re.compile(rf"([-+]?{_DIGITS})(?:(%)|(?:/|in)\s*({_DIGITS}))?")
@@ -17,6 +20,9 @@ _RANGE = re.compile(r"([0-9]{1,9})(?:\.0+)?(?:\s*(?:-{1,2}>?|\.{2,3}|to|~|→)\s
 _INNER_RANGE = re.compile(r"(?<![\d.])([0-9]+) ?(?:-|to|~) ?([0-9]+)(?![\d.])")
 _FROM = re.compile(r"([0-9]{1,9})\s*(?:\+|or (?:more|higher|above)|and (?:up|above))|(?:>=|≥)\s*([0-9]{1,9})")
 _UP_TO = re.compile(r"([0-9]{1,9})\s*or (?:less|lower|fewer|below)|(?:<=|≤)\s*([0-9]{1,9})")
+_SIGNED = re.compile(r"([-+]?[0-9]{1,9})(?: ?(?:to|\.\.) ?([-+]?[0-9]{1,9}))?")
+_TIMES = re.compile(r"(\D{0,200}[^\d\s(]) \(?[x×] ?([0-9]{1,9})\)?|([0-9]{1,9}) ?[x×] (\D{1,200})")
+_IN_WORDS = {"always": 1, "guaranteed": 1, "never": 0}
 _CALL = re.compile(r"([a-z]{2}\(.{0,200}\)|\[.{0,200}\])")  # where commas part the values of a formula
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf"\d{{4}}-\d\d-\d\d.*|\d\d?[-. ]+(?:{_MONTHS})\w*|(?:{_MONTHS})\w*[-. ]+\d\d?|\d+/\d+/\d+")
@@ -37,6 +43,12 @@ class Amount(NamedTuple):
 def plain(cell: str) -> str:
     """Without the typography of word processors."""
     return (cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_DASHES)).lower()
+
+
+@lru_cache(maxsize=4096)
+def words(heading: str) -> str:
+    """Lower case, with spaces between words however they were joined."""
+    return " ".join(re.findall(r"[^\W_]+|[%#]", plain(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", heading))))
 
 
 def is_blank(cell: str) -> bool:
@@ -92,6 +104,25 @@ def amount(cell: str, mark: str) -> Amount | None:
     precision = Fraction(0 if match[3] else 1, 2 * 10 ** len(match[1].strip().partition(mark)[2]))
     scale = 100 if match[2] else 1
     return Amount(above / below / scale, bool(match[2] or match[3]), precision / scale)
+
+
+def chance(cell: str, mark: str) -> Amount | None:
+    """An amount, or a word such as "always"."""
+    if (said := plain(cell)) in _IN_WORDS:
+        return Amount(Fraction(_IN_WORDS[said]), True, Fraction(0))
+    return amount(cell.lstrip("~≈ "), mark)
+
+
+def counted(cell: str) -> tuple[str, str] | None:
+    """The count and the name of an item such as "2d6 gold", "candle x4" or "4x candle"."""
+    match = _TIMES.fullmatch(cell)
+    return (match[2] or match[3], match[1] or match[4]) if match else counted_item(cell)
+
+
+def signed_range(cell: str) -> tuple[float, float] | None:
+    """A die's range, which may be below 0, as in "-2 to -1"."""
+    signed = _SIGNED.fullmatch(plain(cell))
+    return die_range(cell) or (signed and (int(signed[1]), int(signed[2] or signed[1])))
 
 
 def die_range(cell: str) -> tuple[float, float] | None:

@@ -4,11 +4,15 @@ import unicodedata
 from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
+from functools import reduce
 from typing import Any, NamedTuple
 
 from lootwright import limits
 from lootwright.errors import Place, UsageError
 from lootwright.escaping import inert_cell
+from lootwright.formats.harvest import LeftOut
+
+NOWHERE = 10**9  # the place of a cell that a layout adds
 
 
 class Number(str):
@@ -25,11 +29,19 @@ class Row(NamedTuple):
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
 
-    def rearranged(self, places: Sequence[int]) -> "Row":
-        return Row(self.number, [self.cell(index) for index in places], places)
+    def place(self, index: int) -> int:
+        return self.places[index] if index < len(self.places) else NOWHERE if self.places else index
+
+    def rearranged(self, indexes: Sequence[int]) -> "Row":
+        return Row(self.number, [*map(self.cell, indexes)], [*map(self.place, indexes)] if self.places else indexes)
 
     def with_cell(self, index: int, text: str) -> "Row":
         return self._replace(cells=[*self.cells[:index], text, *self.cells[index + 1 :]])
+
+    def continued(self, more: "Row") -> "Row":
+        """With the rest of its text, which was wrapped onto another line."""
+        last = max(index for index, cell in enumerate(self.cells) if cell)
+        return self.with_cell(last, " ".join([self.cells[last], *more.filled]))
 
     @property
     def filled(self) -> list[str]:
@@ -43,10 +55,13 @@ class Sheet(NamedTuple):
     separator: str = ""  # in a text file
     has_header: bool | None = None
     merged: Container[tuple[int, int]] = ()  # the row's number and column's index of each copy of a merged cell
-    remarks: Sequence[str] = ()  # about its file
     captions: Sequence[str] = ()  # what stands above it, outside its rows: first its title
     is_markdown: bool = False
     roles: Mapping[str, str] = {}  # by heading, as evidence from outside the sheet suggests
+    # The first sheet of a file speaks for it:
+    remarks: Sequence[str] = ()
+    left_out: Sequence[LeftOut] = ()  # what is on no sheet
+    options: Mapping[str, str] = {}  # its separator and encoding, as they were found
 
     def place(self, row: Row) -> Place:
         return Place(self.label, row.number, 0, " | ".join(row.cells[:40]).strip(" |"))
@@ -81,6 +96,10 @@ def rows_of(numbered: Iterable[tuple[int, Iterable[Any]]], name: str) -> list[Ro
 def letter(index: int) -> str:
     """A column's name in a spreadsheet."""
     return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def letter_index(name: str) -> int:
+    return reduce(lambda before, each: before * 26 + ord(each) - ord("A") + 1, name.upper(), 0) - 1
 
 
 def _text(value: Any) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lootwright.errors import UsageError
 from lootwright.files import decode_sheet, encoded_like, read_bytes
+from lootwright.formats.sheets.files.markdown import cell_spans
 from lootwright.formats.sheets.grid import Row, Sheet
-from lootwright.formats.sheets.markdown import cell_spans
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -44,7 +44,7 @@ def _spliced(path: str, new: list[NewCell], encoding: str | None) -> bytes:
 def _splice(text: str, line_start: int, cell: NewCell) -> tuple[int, int, str]:
     """Of the old value alone, so that the quotes, padding or emphasis around it stay."""
     separator, old = cell.sheet.separator, cell.row.cell(cell.column)
-    index = cell.row.places[cell.column] if cell.row.places else cell.column
+    index = cell.row.place(cell.column)
     spans = list(_spans(text, line_start, cell.sheet))
     if separator and not cell.sheet.is_markdown and index >= len(spans):  # a row that stops short
         return spans[-1][1], spans[-1][1], separator * (index + 1 - len(spans)) + _quoted(cell.text, separator)

@@ -13,7 +13,7 @@ from lootwright.escaping import inert_cell
 from lootwright.formats.document import to_document
 from lootwright.formats.saving import loss_in
 from lootwright.formats.sheets.cells import written
-from lootwright.formats.sheets.entries import DATA_PREFIX, from_json
+from lootwright.formats.sheets.reading.entries import DATA_PREFIX, from_json
 from lootwright.formulas import Formula
 from lootwright.sealing import blank, sealed
 from lootwright.tables import Deck, Entry

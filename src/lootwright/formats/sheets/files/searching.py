@@ -3,12 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from lootwright.formats.sheets import shapes
-from lootwright.formats.sheets.headings import CHANCES, NO_DROP, ODDS, dice_in, meaning, words
-from lootwright.formats.sheets.records import DROPS, GUESSED_WEIGHT, KEY, VALUE, Record, is_cell, odds_key, records_of
+from lootwright.formats.sheets.cells import words
+from lootwright.formats.sheets.description import CHANCES, ODDS
+from lootwright.formats.sheets.files.records import (
+    DROPS,
+    GUESSED_WEIGHT,
+    KEY,
+    VALUE,
+    WHOLE_WEIGHT,
+    Record,
+    is_cell,
+    odds_key,
+    records_of,
+)
+from lootwright.formats.sheets.guessing import shapes
+from lootwright.formats.sheets.guessing.headings import NO_DROP, dice_in, meaning
 from lootwright.tables import Entry, Table
 
 # A deck's rules, but for those that a sheet has too, or whose names are common for data.
@@ -32,20 +45,20 @@ _MOST_SETTINGS = 50  # beside one table
 @dataclass(eq=False)
 class Found:
     names: list[str]  # of what it lies in, outermost first
-    rows: list[Record]  # under "subtable", a row has another Found
+    rows: list[Record]  # a row's value may be another Found, which it rolls
     is_sure: bool  # that it is a random table, and not a list of something else
     is_part: bool = False  # of the table of the same names, which rolls it with a chance
-    is_bare: bool = False  # a map of numbers, taken for weights by their look alone
     dice: list[str] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
-    left_out: list[str] = field(default_factory=list)  # keys that may bear on its odds
+    sources: list[Any] = field(default_factory=list)  # the list and the keys that it was read from, beside its rows'
+    has_rules: bool = False  # such as a deck has
 
-    def unknown_numbers(self) -> list[str]:
-        return [key for key, value in self.rows[0].items() if type(value) in (int, float) and not meaning(key)]
-
-    def adds_up(self, key: str) -> bool:
-        column = [str(row.get(key, "")) for row in self.rows]
-        return len(set(column) - {"0"}) > 1 and shapes.add_up([column])
+    @cached_property
+    def wholes(self) -> dict[str, bool]:
+        """For each key with numbers and no known meaning, whether they add up to a whole."""
+        keys = [key for key, value in self.rows[0].items() if type(value) in (int, float) and not meaning(key)]
+        columns = {key: [str(row.get(key, "")) for row in self.rows] for key in keys}
+        return {key: len(set(column) - {"0"}) > 1 and shapes.add_up([column]) for key, column in columns.items()}
 
 
 def holds_rows(key: str) -> bool:
@@ -59,21 +72,20 @@ def tables_in(value: Any, names: list[str], keys: list[str], settings: Record) -
         return []
     records = records_of(value, keys)
     if records and (odds := odds_key(records)) and not _are_owners(records, odds):
-        found = _with_odds(records, odds, names, keys, settings)
-        is_map = isinstance(value, dict) and all(map(is_cell, value.values()))
-        found[0].is_bare = is_map and odds in ("weight", GUESSED_WEIGHT) and not _tell_of_odds(keys)
-        return found
+        rows, inner = _rolling(records, odds, names, keys)
+        is_sure = _tell_of_odds(keys) or odds not in (GUESSED_WEIGHT, WHOLE_WEIGHT, VALUE)
+        return [_table(value, rows, names, settings, is_sure), *inner]
     if records and isinstance(value, list) and isinstance(value[0], list):  # rows with no headings
-        return [_table(records, names, settings, holds_rows(keys[-1]))]
+        return [_table(value, records, names, settings, holds_rows(keys[-1]))]
     inner = list(_in_list(value, names, keys) if isinstance(value, list) else _in_map(value, names, keys))
-    holds_odds = any(each.is_sure or any(map(each.adds_up, each.unknown_numbers())) for each in inner)
+    holds_odds = any(_is_likely(each) or any(each.wholes.values()) for each in inner)
     if holds_odds or not records or (inner and not _is_listing(records[0])):
         return inner
     said = words(keys[-1]) if keys[1:] else ""
     if _ALWAYS.search(said):
         records = [{**record, "separate chance": "100%"} for record in records]
-    is_sure = _ALWAYS.search(said) or DROPS.search(said) or dice_in(keys[-1]) or _dice(settings)
-    return [_table(records, names, settings, bool(is_sure))]
+    is_sure = bool(_ALWAYS.search(said) or DROPS.search(said) or dice_in(keys[-1]) or _dice(settings))
+    return [_table(value, records, names, settings, is_sure)]
 
 
 def _in_list(members: list[Any], names: list[str], keys: list[str]) -> Iterator[Found]:
@@ -95,56 +107,66 @@ def _in_map(members: Record, names: list[str], keys: list[str]) -> list[Found]:
     gate = next((key for key in settings if meaning(key) in CHANCES and odds_key([{key: settings[key]}])), None)
     if gate is None or len(_outermost(found)) != 1:
         return found
-    found[0].is_part, found[0].left_out = True, [key for key in found[0].left_out if key != gate]
+    found[0].is_part = True
     return [Found(found[0].names, [{"subtable": found[0], gate: settings[gate]}], True), *found]
 
 
-def _with_odds(records: list[Record], odds: str, names: list[str], keys: list[str], settings: Record) -> list[Found]:
-    """A row that holds a table rolls it, as a tier of rarity does. A monster's drops are a table of their own."""
-    rows, inner = [], []
-    are_apart = meaning(odds) in CHANCES and not shapes.add_up([[str(record.get(odds, "")) for record in records]])
-    for number, record in enumerate(records, 1):
-        rows.append(row := dict(record))
+def _rolling(records: list[Record], odds: str, names: list[str], keys: list[str]) -> tuple[list[Record], list[Found]]:
+    """The rows, and the tables in them. A row rolls those that it holds, as a tier of rarity does.
+
+    But where all are the drops of something with a name, such as a monster, they are tables of their own.
+    """
+    rows, held = [dict(record) for record in records], []
+    for number, (record, row) in enumerate(zip(records, rows, strict=True), 1):
         if not (nested := [key for key, value in record.items() if _is_nested(key, value)]):
             continue
-        own = [*names, _title(record) or str(record.get("roll", number))]
+        own, lists = [*names, _title(record) or str(record.get("roll", number))], {}
         about = {key: value for key, value in _settings(record).items() if key != odds and meaning(key) != "quantity"}
         for key in nested:
             found = tables_in(record[key], [*own, key], [keys[0], key], about)
             is_all_it_has = record.keys() <= {KEY, odds, key} and not meaning(key)
-            if not found or not (holds_rows(key) or key == "result" or is_all_it_has or found[0].is_sure):
-                continue
-            inner += found
-            del row[key]
-            if "subtable" in row or len(_outermost(found)) > 1 or (DROPS.search(words(key)) and _title(record)):
-                continue
-            for picks in (key for key in about if _PICKS.fullmatch(words(key))):
-                del row[picks]
-            row["subtable"] = found[0]
-            found[0].names, found[0].is_sure, found[0].is_part = own, True, are_apart
-            if are_apart:  # it may be asked about alone, and then has its chance
-                inner.append(Found(own, [{"subtable": found[0], odds: record.get(odds)}], True))
-    return [_table(rows, names, settings, _tell_of_odds(keys) or odds not in (GUESSED_WEIGHT, VALUE)), *inner]
+            if found and (holds_rows(key) or key == "result" or is_all_it_has or _is_likely(found[0])):
+                lists[key] = found
+                del row[key]
+        is_owner = {key: bool(DROPS.search(words(key)) and _title(record)) for key in lists}
+        held.append((row, own, about, lists, [key for key in lists if not _outermost(lists[key])[1:]], is_owner))
+    are_rolled = any(not is_owner[key] for *_, whole, is_owner in held for key in whole)
+    are_apart = meaning(odds) in CHANCES and not shapes.add_up([[str(record.get(odds, "")) for record in records]])
+    inner = []
+    for row, own, about, lists, whole, _ in held:
+        inner += [table for found in lists.values() for table in found]
+        rolled = {f"subtable{f' {at + 1}' * bool(at)}": lists[key][0] for at, key in enumerate(whole * are_rolled)}
+        for table in rolled.values():
+            table.names, table.is_sure, table.is_part = table.names if whole[1:] else own, True, are_apart
+        for picks in (key for key in about if rolled and _PICKS.fullmatch(words(key))):
+            del row[picks]
+        row |= rolled
+        if rolled and are_apart:  # it may be asked about alone, and then has its chance
+            inner.append(Found(own, [{**rolled, odds: row.get(odds)}], True))
+    return rows, inner
+
+
+def _is_likely(table: Found) -> bool:
+    return table.is_sure or WHOLE_WEIGHT in table.rows[0]
 
 
 def _tell_of_odds(keys: list[str]) -> bool:
     return any(meaning(word) in ODDS or DROPS.search(word) for key in keys[1:] for word in words(key).split())
 
 
-def _table(records: list[Record], names: list[str], settings: Record, is_sure: bool) -> Found:
-    table, odds = Found(names, records, is_sure, dice=_dice(settings)), odds_key(records) or ""
+def _table(source: Any, records: list[Record], names: list[str], settings: Record, is_sure: bool) -> Found:
+    table, odds = Found(names, records, is_sure, dice=_dice(settings), sources=[source]), odds_key(records) or ""
     for key, value in settings.items():
         if _dice({key: value}):
-            continue
-        if _PICKS.fullmatch(words(key)):
+            table.sources.append(key)
+        elif _PICKS.fullmatch(words(key)):
             table.rows = [{**record, key: value} for record in table.rows]
             table.roles |= {} if meaning(key) == "picks" else {key: "picks"}
         elif NO_DROP.search(words(key)) and meaning(key) == meaning(odds) == "weight":
             naming = next((each for each in records[0] if meaning(each) in ("item", "item id")), next(iter(records[0])))
             table.rows = [*table.rows, {naming: "nothing", odds: value}]
-        else:
-            table.left_out.append(key)
-    table.left_out += dict.fromkeys(key for record in records for key in record if key in DECK_RULES)
+            table.sources.append(key)
+    table.has_rules = any(key in DECK_RULES for keys in [settings, *records] for key in keys)
     return table
 
 
@@ -159,10 +181,10 @@ def _is_nested(key: str, value: Any) -> bool:
 def _settings(members: Record) -> Record:
     """Those of a map's plain values that may bear on the odds of a table in it."""
     plain = (key for key, value in members.items() if not _is_nested(key, value) and value not in (None, ""))
-    return {key: members[key] for key in islice(filter(_may_bear_on_odds, plain), _MOST_SETTINGS)}
+    return {key: members[key] for key in islice(filter(may_bear_on_odds, plain), _MOST_SETTINGS)}
 
 
-def _may_bear_on_odds(key: str) -> bool:
+def may_bear_on_odds(key: str) -> bool:
     return meaning(key) in (*ODDS, "unclear") or key in DECK_RULES or _BEARS_ON_ODDS.search(words(key)) is not None
 
 
@@ -189,7 +211,7 @@ def _has_rows(record: Record) -> bool:
 
 
 def _outermost(tables: list[Found]) -> list[Found]:
-    rolled = {id(row["subtable"]) for each in tables for row in each.rows if "subtable" in row}
+    rolled = {id(cell) for each in tables for row in each.rows for cell in row.values() if isinstance(cell, Found)}
     return [each for each in tables if id(each) not in rolled]
 
 
@@ -200,7 +222,9 @@ def _dice(settings: Record) -> list[str]:
 
 
 def _title(record: Record) -> str:
-    texts = {key: str(value) for key, value in record.items() if type(value) in (str, int) and value != ""}
+    texts = {
+        key: str(value) for key, value in record.items() if (isinstance(value, str) and value) or type(value) is int
+    }
     ranked = [key for role in _TITLES for key in texts if meaning(key) == role]
     ids = [key for key in texts if key.lower().endswith("id")]
     loose = [key for key in texts if isinstance(record[key], str) and len(texts[key]) < 60 and not meaning(key)]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lootwright.formats.sheets import cells, shapes
-from lootwright.formats.sheets.column import Column
+from lootwright.formats.sheets import cells
+from lootwright.formats.sheets.block import Column
+from lootwright.formats.sheets.description import CHANCES, RANGES
 from lootwright.formats.sheets.grid import Row
-from lootwright.formats.sheets.headings import CHANCES
+from lootwright.formats.sheets.guessing import shapes
 
 
 class Division:
@@ -77,11 +78,6 @@ class Division:
         return self._leads or self._is_owner or (self._odds_role in CHANCES and self._labels_repeats)
 
     @property
-    def is_possible(self) -> bool:
-        is_placed = self._leads or self._is_owner or (self.column.is_id and self.repeats)
-        return self._splits and not self._is_row_key and (is_placed or self._labels_repeats)
-
-    @property
     def _is_row_key(self) -> bool:
         return not self.repeats and (self.column.role == "id" or self.column.is_numeric)
 
@@ -93,7 +89,7 @@ class Division:
         if self.odds is None:
             return False
         odds = [[row.cell(self.odds.index) for row in group] for group in groups]
-        if self.odds.role not in ("range", "from"):
+        if self.odds.role not in RANGES:
             return shapes.add_up(odds)
         spans = [sorted(filter(None, map(cells.die_range, group))) for group in odds]
         are_apart = all(before[1] < after[0] for group in spans for before, after in pairwise(group))

@@ -4,13 +4,18 @@ import json
 import re
 from typing import Any
 
-from lootwright.formats.sheets import cells, shapes
-from lootwright.formats.sheets.headings import NO_DROP, ODDS, meaning, words
+from lootwright.formats.sheets import cells
+from lootwright.formats.sheets.cells import words
+from lootwright.formats.sheets.description import ODDS
+from lootwright.formats.sheets.grid import Number
+from lootwright.formats.sheets.guessing import shapes
+from lootwright.formats.sheets.guessing.headings import NO_DROP, meaning
 
 Record = dict[str, Any]
 KEY = "key"  # the heading of a map's keys, beside the records that they hold
 VALUE = "value"  # that of a map's numbers, where nothing tells what they are
-GUESSED_WEIGHT = "weight?"  # where only their look does
+WHOLE_WEIGHT = "weight!"  # where they add up to a whole
+GUESSED_WEIGHT = "weight?"  # where only their look tells
 _ENDS = (("min", "max"), ("low", "high"), ("from", "to"), ("start", "end"), ("minimum", "maximum"))
 _FIELDS = (*ODDS, "to", "quantity", "min", "max", "picks")
 _WHOLE = re.compile(r"([0-9]{1,18})(?:\.0)?")
@@ -30,6 +35,8 @@ def records_of(value: Any, keys: list[str]) -> list[Record] | None:
             return _of_pairs(pairs, keys)
     if all(isinstance(each, list) and each and all(map(is_cell, each)) for each in value):
         return [{str(at): cell for at, cell in enumerate(each)} for each in value]
+    if all(type(each) is float or each == 0 for each in value) and value[1:] and shapes.add_up([[*map(str, value)]]):
+        return [{"item": place, WHOLE_WEIGHT: each} for place, each in enumerate(value, 1)]
     if any(isinstance(each, list) or each is None for each in value):
         return None
     first = next((each for each in value if isinstance(each, dict)), {})
@@ -51,7 +58,7 @@ def flattened(record: Record, prefix: str = "") -> Record:
         elif isinstance(value, dict) and not is_cell(value) and not prefix:
             flat |= flattened(value, key)
         elif is_cell(value):
-            flat[heading] = _span(value) or value
+            flat[heading] = Number(value) if type(value) is float and value in (0, 1) else _span(value) or value
         elif isinstance(value, list) and all(map(is_cell, value)):
             flat[heading] = ", ".join(map(str, value))
         else:
@@ -130,7 +137,7 @@ def _numbers_heading(numbers: list[str], keys: list[str]) -> str:
     if all(re.search("[%/]", each) for each in numbers):
         return "chance"
     if len(numbers) > 1 and shapes.add_up([numbers]):
-        return "weight"
+        return WHOLE_WEIGHT
     amounts = [amount.value for each in numbers if (amount := cells.any_amount(each))]
     are_drops = any(DROPS.search(words(key)) for key in keys[1:][-1:])
     if max(amounts, default=2) <= 1 and any(0 < each < 1 for each in amounts):

@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from lootwright.errors import UsageError
 from lootwright.formats.bundles import check_size, damaged
-from lootwright.formats.sheets.grid import Budget
+from lootwright.formats.sheets.grid import Budget, letter_index
 
 Spot = tuple[int, int]  # a row and a column, from 1
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
@@ -179,7 +179,4 @@ def _spot(name: str) -> Spot | None:
     """From a name such as B7."""
     if not (match := re.fullmatch(r"([A-Za-z]{1,9})(\d{1,15})", name)):
         return None
-    column = 0
-    for each in match[1].upper():
-        column = column * 26 + ord(each) - ord("A") + 1
-    return int(match[2]), column
+    return int(match[2]), letter_index(match[1]) + 1

@@ -1,6 +1,7 @@
 """Cells that mean "roll another table"."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from lootwright.errors import did_you_mean
@@ -28,12 +29,15 @@ class Links:
     def __init__(self) -> None:
         self.exact: set[str] = set()
         self.names: dict[str, str] = {}
+        self._by_word: dict[str, set[str]] = defaultdict(set)
         self.unknown = 0
         self.by_name = True  # whether a table's bare name rolls it
 
     def add(self, name: str, *other_names: str) -> None:
         self.exact.add(name)
         self.names[name.casefold()] = name
+        for word in cells.words(name).split():
+            self._by_word[word].add(name)
         for other in filter(None, other_names):
             self.names.setdefault(other.casefold(), name)
 
@@ -66,14 +70,12 @@ class Links:
             return Link(own, _times(match[1]))
         if match := _ROLL_ON.fullmatch(text):
             name = match[2].casefold()
-            for spelling in (
-                name,
-                name.removesuffix(" table"),
-                name.removeprefix("table "),
-                name.removeprefix("magic item "),
-            ):
-                if spelling in self.names:
-                    return Link(self.names[spelling], _times(match[1]))
+            spellings = name, name.removesuffix(" table"), name.removeprefix("table "), name.removeprefix("magic item ")
+            if table := next((self.names[each] for each in spellings if each in self.names), None):
+                return Link(table, _times(match[1]))
+            having = [self._by_word[word] for word in cells.words(name).split() if word != "table"]
+            if self.by_name and having and len(fitting := set.intersection(*sorted(having, key=len)) - {own}) == 1:
+                return Link(fitting.pop(), _times(match[1]), is_by_name=True)  # the one table with all those words
         return None
 
 

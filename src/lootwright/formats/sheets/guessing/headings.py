@@ -3,10 +3,8 @@
 import re
 from functools import lru_cache
 
-from lootwright.formats.sheets.cells import plain
+from lootwright.formats.sheets.cells import plain, words
 
-ODDS = ("weight", "chance", "percent", "fraction", "separate", "range", "from")
-CHANCES = ("chance", "percent", "fraction", "separate")
 TOTAL = re.compile(
     r"(?i)(?:(?:grand |sub-?)?(?:totals?|sum)|summe|gesamt(?:summe)?|insgesamt|somme|suma|soma|totale|totaal|razem"
     r"|итого|всего|合計|合计|总计|總計|합계)"
@@ -26,7 +24,10 @@ _MEANINGS = [
         ("weight", rf"{_OF}(?:weights?|weighting|wt|frequency|freq|tickets)"),
         ("separate", r"separate chance|independent chance"),
         ("chance", rf"{_OF}(?:chances?|probability|probabilities|prob|odds|rates?|likelihood)(?: to (?:drop|spawn))?"),
-        ("quantity", rf"{_OF}(?:{_COUNT}|quantities)|(?:number|num|no|#) (?:appearing|encountered)|how many"),
+        (
+            "quantity",
+            rf"{_OF}(?:{_COUNT}|quantities)|(?:item|drop) num|(?:number|num|no|#) (?:appearing|encountered)|how many",
+        ),
         ("min", rf"min(?:imum)?|(?:drop )?(?:item )?(?:min(?:imum)? ?(?:{_COUNT}|num)|{_COUNT} ?min(?:imum)?)"),
         ("max", rf"max(?:imum)?|(?:drop )?(?:item )?(?:max(?:imum)? ?(?:{_COUNT}|num)|{_COUNT} ?max(?:imum)?)"),
         ("subtable", r"(?:sub|nested|child|linked|ref|next) ?table(?: id| name)?|table ref(?:erence)?|roll on"),
@@ -34,11 +35,11 @@ _MEANINGS = [
         ("picks", r"picks|rolls|draws"),
         ("tags", r"tags?"),
         ("type", r"(?:(?:entry|drop|result) )?(?:type|kind)"),
-        ("item", rf"(?:magic |drop )?{_THING}(?: ?name)?|names?"),
+        ("item", rf"(?:magic |drop )?{_THING}(?: ?name| list)?|names?"),
         ("item id", rf"(?:drop )?{_THING} ?id"),
         ("owner", rf"(?:drop |source )?{_OWNER}s?(?: name|(?: template| type)? id)?"),
         ("place", r"(?:zone|biome|area|location|region|dungeon|stage|(?:drop |loot )?group)(?: name| id)?"),
-        ("text", r"description|text"),
+        ("text", r"description|text|label"),
         ("id", r"(?:row |u|uu|gu)?id|no|nr|index|row|number|#"),
     )
 ]
@@ -51,6 +52,11 @@ _ALTERED = re.compile(
 _PERCENT = re.compile(r"%|\b(?:in )?(?:percent(?:age)?s?|pct|perc)\b")
 _WEIGHT_OF = re.compile(r"(?!.*\b(?:kg|lbs?|g|oz|pounds|carry|total|cumulative)\b)(?:.+ weights?|weights? .+)")
 _ABOUT_ODDS = re.compile(r"chance|probab|\bodds\b|\brate\b|\bfreq|guarantee|\balways\b|cumulative")
+_DESCRIBING = re.compile(
+    r"(?:(?:item|display|short|long|base|sell|buy|gold|localized) )?(?:price|cost|value|desc|description|text|flavou?r"
+    r"|notes?|comments?|effect|icon|image|sprite|colou?r|url|page|name|title|label|rarity|category|version|author)"
+    r"(?: (?:text|path|url|gp|en))?"
+)
 _NEUTRAL = re.compile(r"\b(?:crit|critical|hit|block|dodge|parry|fire|attack|regen|proc)\b")
 
 
@@ -94,7 +100,6 @@ def alters_dice(text: str) -> bool:
     return _ALTERED.search(plain(text[:200])) is not None
 
 
-@lru_cache(maxsize=4096)
-def words(heading: str) -> str:
-    """Lower case, with spaces between words however they were joined."""
-    return " ".join(re.findall(r"[^\W_]+|[%#]", plain(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", heading))))
+def describes(heading: str) -> bool:
+    """Whether it only tells about a thing, and surely not how often or how many of it drop."""
+    return _DESCRIBING.fullmatch(words(heading)) is not None or heading.lower().startswith("data.")

@@ -2,16 +2,15 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
 from lootwright.files import decode_sheet, read_bytes
 from lootwright.formats.bundles import Bundle, check_size
-from lootwright.formats.harvest import Names
+from lootwright.formats.harvest import LeftOut, Names
 from lootwright.formats.options import ReaderOptions
+from lootwright.formats.sheets.files.markdown import ROLLED_LINK, NoteTable, note_tables
 from lootwright.formats.sheets.grid import Row, Sheet
-from lootwright.formats.sheets.markdown import ROLLED_LINK, NoteTable, note_tables
 from lootwright.formats.sheets.reader import read_sheets
 from lootwright.tables import Deck
 
@@ -27,13 +26,13 @@ def read(path: str, options: ReaderOptions) -> Deck:
     vault = _Vault(path, options)
     for name in vault.files.values():
         vault.open(name)
-    return read_sheets(path, list(vault.sheets()), options)
+    return read_sheets(path, vault.sheets(), options)
 
 
 def note_sheets(text: str, path: str, options: ReaderOptions) -> list[Sheet]:
     vault = _Vault(_root(path), options)
     vault.add(path, text, "")
-    return list(vault.sheets())
+    return vault.sheets()
 
 
 class _Vault:
@@ -45,6 +44,7 @@ class _Vault:
         self.by_id: dict[str, dict[str, tuple[str, NoteTable]]] = {}  # for each file that is open
         self.names = Names()
         self.size = 0
+        self.left_out: list[LeftOut] = []
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -65,7 +65,10 @@ class _Vault:
 
     def add(self, path: str, text: str, space: str) -> None:
         by_id = self.by_id[os.path.abspath(path)] = {}
-        tables = note_tables(text, path)
+        tables, lines = note_tables(text, path)
+        self.left_out += [
+            LeftOut(f"line {line}{f' of {space}' * bool(space)}", "", "a list or table in prose") for line in lines
+        ]
         titles = Counter(each.title for each in tables)
         for table in tables:
             title = (titles[table.title] == 1 and table.title) or table.subject or table.title
@@ -74,16 +77,16 @@ class _Vault:
             self.tables.append((name, path, table))
             by_id[table.block_id.casefold()] = name, table
 
-    def sheets(self) -> Iterator[Sheet]:
-        columns: dict[str, Sheet] = {}
+    def sheets(self) -> list[Sheet]:
+        sheets, columns = [], dict[str, Sheet]()
         for name, path, table in self.tables:  # which grow, as links open other notes
             sheet = table.sheet(name, path)
             rows = [
                 Row(row.number, [self._linked(cell, path, columns) if "[[" in cell else cell for cell in row.cells])
                 for row in sheet.rows
             ]
-            yield sheet._replace(rows=rows)
-        yield from columns.values()
+            sheets.append(sheet._replace(rows=rows, left_out=self.left_out))
+        return [*sheets, *columns.values()]
 
     def _linked(self, cell: str, path: str, columns: dict[str, Sheet]) -> str:
         """As a sheet words a link. One that names a column rolls that column alone."""

@@ -8,16 +8,17 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
+from lootwright.advice import Advice, SetOption
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.files import read_bytes
 from lootwright.formats.bundles import damaged, open_zip, unzip
-from lootwright.formats.harvest import some_of
+from lootwright.formats.harvest import LeftOut, some_of
 from lootwright.formats.options import ReaderOptions
-from lootwright.formats.sheets.blocks import is_header
 from lootwright.formats.sheets.cells import is_numeric
+from lootwright.formats.sheets.files.survey import Survey
 from lootwright.formats.sheets.grid import Budget, Number, Sheet, rows_of
+from lootwright.formats.sheets.guessing.rows import is_header
 from lootwright.formats.sheets.reader import read_sheets
-from lootwright.formats.sheets.survey import Survey
 from lootwright.tables import Deck
 
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # what a number format shows without acting on it
@@ -60,7 +61,9 @@ def read_workbook(path: str, only: str | None) -> list[Sheet]:
     notes = [sheet.name for sheet in sheets if _is_notes(sheet)]
     if 0 < len(notes) < len(sheets):
         first, *rest = (sheet for sheet in sheets if sheet.name not in notes)
-        sheets = [first._replace(remarks=[*first.remarks, f"Skipped {some_of(notes)} as notes (--sheet)."]), *rest]
+        remark = Advice(f"Skipped {some_of(notes)} as notes (", SetOption("sheet"), ").")
+        left_out = [LeftOut(f"sheet {name}", "", "notes", may_matter=False) for name in notes]
+        sheets = [first._replace(remarks=[*first.remarks, remark], left_out=left_out), *rest]
     if len(sheets) == 1 and _UNNAMED.fullmatch(sheets[0].name):
         return [sheets[0]._replace(name=Path(path).stem)]
     return sheets

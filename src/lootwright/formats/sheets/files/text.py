@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from lootwright.advice import Advice, SetOption
 from lootwright.errors import DeckError, Place, Problem, UsageError
 from lootwright.files import decode_sheet, read_bytes
 from lootwright.formats.options import ReaderOptions
-from lootwright.formats.sheets import notes
-from lootwright.formats.sheets.blocks import is_header, is_prose
+from lootwright.formats.sheets.files import notes
+from lootwright.formats.sheets.files.markdown import DELIMITER_ROW, plain_text
 from lootwright.formats.sheets.grid import Budget, Row, Sheet, rows_of
-from lootwright.formats.sheets.markdown import DELIMITER_ROW, plain_text
-from lootwright.formats.sheets.numbered_lines import are_numbered
+from lootwright.formats.sheets.guessing.lines import are_numbered
+from lootwright.formats.sheets.guessing.regions import is_prose
+from lootwright.formats.sheets.guessing.rows import is_header
 from lootwright.formats.sheets.reader import read_sheets
 from lootwright.tables import Deck
 
@@ -26,7 +28,9 @@ def read(path: str, options: ReaderOptions) -> Deck:
     text, encoding = decode_sheet(read_bytes(path), path, options.encoding)
     first, *rest = text_sheets(text, path, options)
     if not (options.encoding or encoding.startswith("utf") or text.isascii()):
-        first = first._replace(remarks=[f"Took its encoding for {encoding} (--encoding).", *first.remarks])
+        first = first._replace(remarks=[Advice(f"Took its encoding for {encoding} (", SetOption("encoding"), ").")])
+    if not (encoding.startswith("utf") or text.isascii()):
+        first = first._replace(options={**first.options, "encoding": encoding})
     return read_sheets(path, [first, *rest], options)
 
 
@@ -38,7 +42,8 @@ def text_sheets(text: str, path: str, options: ReaderOptions) -> list[Sheet]:
         return found or [text_sheet(text, path, options)]
     lines = rows_of(enumerate(([plain_text(line.rstrip())] for line in text.splitlines()), 1), path)
     if not are_numbered(lines):
-        fix = "Write a table with | between its cells. To read each line as an item, use --separator none."
+        fix = Advice("Write a table with | between its cells. To read each line as an item, use ")
+        fix = Advice(fix, SetOption("separator", "none"), ".")
         raise UsageError(f"{path}: holds no table and no list", fix)
     return [Sheet(Path(path).stem, path, lines)]
 
@@ -51,7 +56,8 @@ def text_sheet(text: str, path: str, options: ReaderOptions) -> Sheet:
         padding = separator * (Path(path).suffix.lower() != ".txt")  # as a spreadsheet adds it
         lines = ((number, [line.strip(padding) for line in record]) for number, record in _records(text, "", path))
         return sheet._replace(rows=rows_of(lines, path), separator="")
-    return sheet
+    named = options.separator or next((name for name, each in _SEPARATORS.items() if each == separator != ""), None)
+    return sheet._replace(options={"separator": named} if named else {})
 
 
 def stream_rows(text: str, path: str) -> tuple[Iterator[Row], str]:
@@ -61,11 +67,9 @@ def stream_rows(text: str, path: str) -> tuple[Iterator[Row], str]:
 
 
 def _separated(text: str, path: str, chosen: str | None) -> tuple[str, str]:
-    if chosen:
-        return text, _SEPARATORS[chosen]
-    if declared := re.match(r'"?sep=([,;|\t])"?[ \t]*(?=[\r\n])', text):  # a hint for Excel
-        return text[declared.end() :], declared[1]
-    return text, _separator(text, path)
+    declared = re.match(r'"?sep=([,;|\t])"?[ \t]*(?=[\r\n])', text)  # a hint for Excel
+    separator = _SEPARATORS[chosen] if chosen else declared[1] if declared else _separator(text, path)
+    return text[declared.end() if declared else 0 :], separator
 
 
 def _separator(text: str, path: str) -> str:

@@ -1,0 +1,1 @@
+"""Each kind of file as sheets: text, workbooks, Markdown notes, and plain JSON or YAML."""

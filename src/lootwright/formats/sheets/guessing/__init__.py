@@ -1,0 +1,97 @@
+"""Guesses all that the user has not said of a file's sheets, once, and gives it as a description."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from lootwright.advice import Advice, SetOption, joined
+from lootwright.errors import DeckError, Place, Problem, UsageError, did_you_mean
+from lootwright.formats.harvest import some_of
+from lootwright.formats.options import ReaderOptions, Region
+from lootwright.formats.sheets.description import Description
+from lootwright.formats.sheets.grid import Sheet
+from lootwright.formats.sheets.guessing import odds
+from lootwright.formats.sheets.guessing.guess import SHARES, Guess
+from lootwright.formats.sheets.guessing.regions import find_regions
+
+_FROM_OPTIONS = ("decimal", "out_of", "die", "pick", "even", "blank", "gaps", "overlaps")
+
+
+def describe(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Description:
+    """Columns under one heading are judged together, wherever in the file they are."""
+    if not (guesses := [Guess(sheet, region) for sheet, region in _regions(name, sheets, options)]):
+        raise DeckError([Problem("there are no rows to make a table of", "Add one for each item.", Place(name))])
+    matched = {key for each in guesses for key in each.roles.matched}
+    for key in (key for each in guesses for key in each.region.columns if key not in matched):
+        known = [column.name for each in guesses for column in each.block.columns]
+        raise UsageError(f'{name}: there is no column "{key}"', did_you_mean(key, known, "columns"))
+    settled, kin = [each for each in guesses if each.parts], defaultdict[str, list[str]](list)
+    for column in (column for each in settled for column in each.block.having(*SHARES)):
+        kin[column.name] += column.cells
+    decimals = {heading for heading, numbers in kin.items() if odds.are_decimals(numbers)}
+    for each in settled:
+        each.find_units(decimals)
+    told = [*_roles_told(settled, options), *_find_dice(settled), *_find_picks(settled)]
+    links = "none" if options.links is False else "marked" if any(map(Guess.drops_itself, settled)) else "names"
+    questions = {(at, label): it for at, each in enumerate(guesses) for label, it in each.questions.items()}
+    return Description([each.described(links) for each in guesses], told, questions)
+
+
+def _regions(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Iterator[tuple[Sheet, Region]]:
+    """With names. What a region says outranks the options for the whole file."""
+    by_name = {sheet.name: sheet for sheet in sheets}
+    for given in options.regions or [Region()]:
+        if given.sheet not in (None, *by_name):
+            raise UsageError(f'{name}: there is no sheet "{given.sheet}"', did_you_mean(given.sheet, by_name, "sheets"))
+        if (is_laid_out := "entry" in given.rows.values()) and options.rows:
+            raise UsageError(f"{name}: its regions list their rows, so no other option can", "Change them there.")
+        shared = {key: getattr(options, key) for key in _FROM_OPTIONS if getattr(given, key) is None}
+        region = given._replace(
+            **shared, rows={**options.rows, **given.rows}, columns={**options.columns, **given.columns}
+        )
+        for sheet in sheets if given.sheet is None else [by_name[given.sheet]]:
+            region = region._replace(sheet=sheet.name if sheets[1:] or sheet.captions else None)
+            found = [region] if is_laid_out else find_regions(sheet, region, options.header, not options.separator)
+            yield from ((sheet, it._replace(name=it.name or (None if found[1:] else sheet.name))) for it in found)
+
+
+def _roles_told(guesses: list[Guess], options: ReaderOptions) -> Iterator[str]:
+    """The roles of all the columns of a region, if any is a guess."""
+    phrases, offers = [], []
+    for each in guesses:
+        block, region = each.block, each.region
+        is_even = not (block.has_odds or region.even or each.found["pick"])
+        is_headless = not (block.header or region.columns or options.header is False)
+        if is_even or is_headless or any(map(each.roles.is_guess, block.columns)):
+            names = defaultdict(list)
+            for column in block.columns:
+                names[column.role].append(f'"{column.name:.40}"' if block.header else f"column {column.name}")
+            phrases += [f"{some_of(listed, 4)} as {role}" for role, listed in names.items()]
+            phrases += ["all rows as equally likely"] * is_even
+            offers += [column.option(role) for column in block.columns if (role := each.roles.alternative(column))]
+            offers += [SetOption("pick", "all")] * (is_even and bool(block.having("quantity", "min", "table")))
+    if phrases:
+        ways = joined(", ", [SetOption("columns", example="NAME=ROLE"), *[*dict.fromkeys(offers)][:2]])
+        yield Advice(f"Read {some_of(phrases, 10)} (", ways, ").")
+
+
+def _find_dice(guesses: list[Guess]) -> Iterator[str]:
+    if unnamed := [said for each in guesses for said in each.find_dice()]:
+        yield Advice(f"Rolls {some_of(unnamed, 3)}, by the ranges (", SetOption("die", example="DICE"), ").")
+
+
+def _find_picks(guesses: list[Guess]) -> Iterator[str]:
+    by_heading = defaultdict(list)
+    for each in guesses:
+        for heading, label, chances in each.open_picks():
+            by_heading[heading].append((each, label, chances))
+    tables, others = defaultdict(list), defaultdict[str, dict[str, None]](dict)
+    for found in by_heading.values():
+        chosen = odds.picks(kin := [chances for _, _, chances in found])
+        for (each, label, _), pick in zip(found, chosen, strict=True):
+            each.found["pick"][label] = pick
+        for said, table, picks in odds.picks_told(kin, chosen):
+            tables[said].append(table)
+            others[said] |= dict.fromkeys(picks)
+    for said, names in tables.items():
+        ways = joined(", ", (SetOption("pick", each) for each in others[said]))
+        yield Advice(f"The chances of {some_of(names, 3)} {said} (", ways, ").")
