@@ -4,6 +4,7 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost more than all the rest of this file
 if TYPE_CHECKING:
+    from lootwright.advice import Declare, Rename, SetOption, remedies
     from lootwright.balance import audit, check, convert, diff, simulate, tune, write_back
     from lootwright.dealing import Dealer
     from lootwright.dungeon import Dungeon, dig
@@ -39,6 +40,7 @@ else:
 
 
 _PACKAGES = {
+    "advice": "Declare Rename SetOption remedies",
     "balance": "audit check convert diff simulate tune write_back",
     "dealing": "Dealer",
     "dungeon": "Dungeon dig",
@@ -60,6 +62,7 @@ __all__ = [
     "Dealer",
     "Deck",
     "DeckError",
+    "Declare",
     "Dice",
     "Distribution",
     "Drop",
@@ -68,8 +71,10 @@ __all__ = [
     "KeyConflict",
     "LootwrightError",
     "Odds",
+    "Rename",
     "RollError",
     "SaveError",
+    "SetOption",
     "Store",
     "StoreError",
     "StrandedState",
@@ -88,6 +93,7 @@ __all__ = [
     "export_code",
     "lay_tiles",
     "load",
+    "remedies",
     "save",
     "simulate",
     "sources",

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from operator import index as as_integer
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from lootwright.advice import Advice, Rename
 from lootwright.portable import IN_PYTHON
 
 AT_KEY = -1
@@ -11,12 +12,51 @@ _EXCERPT_WIDTH = 100
 _PROBLEMS_SHOWN = 500
 
 
+class Place(NamedTuple):
+    """A spot in a file. Lines and columns count from 1, and 0 is unknown."""
+
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    text: str = ""  # the whole line
+
+
 class LootwrightError(Exception):
-    """The base of all that lootwright raises. Its text, meant for the user, is the `cause` and then the `fix`."""
+    """The base of all that lootwright raises. Its text, meant for the user, is the `cause` and then the `fix`.
+
+    A cause may begin with the file of its `place`, or with its `table`. The `reason` is the rest of it.
+    """
+
+    place = Place()
+    table = ""
+    _reason = ""
 
     def __init__(self, cause: str, fix: str = "") -> None:
         super().__init__(f"{cause}\n{fix}" if fix else cause)
         self.cause, self.fix = cause, fix
+
+    @classmethod
+    def at(cls, file: object, reason: str, fix: str = "") -> Self:
+        """One about a whole file."""
+        error = cls(f"{file}: {reason}", fix)
+        error.place, error._reason = Place(str(file)), reason
+        return error
+
+    @property
+    def problem(self) -> "Problem":
+        return Problem(self.cause, self.fix, self.place, table=self.table, bare_cause=self._reason)
+
+    def placed_as(self, problem: "Problem") -> Self:
+        self.place, self.table, self._reason = problem.place, problem.table, problem.reason
+        return self
+
+    @property
+    def reason(self) -> str:
+        return self._reason or self.cause
+
+    def cause_within(self, file: object) -> str:
+        """For a message that names this file itself."""
+        return self.reason if self.place.file == str(file) and not self.table else self.cause
 
 
 class UsageError(LootwrightError, ValueError):
@@ -57,15 +97,6 @@ class StrandedState(UsageError):
     """A patch has no place for some of the state that a store holds."""
 
 
-class Place(NamedTuple):
-    """A spot in a file. Lines and columns count from 1, and 0 is unknown."""
-
-    file: str = ""
-    line: int = 0
-    column: int = 0
-    text: str = ""  # the whole line
-
-
 class Problem(NamedTuple):
     """One mistake: its cause, its fix, and where it is."""
 
@@ -74,6 +105,18 @@ class Problem(NamedTuple):
     place: Place = Place()
     path: tuple[str | int, ...] = ()  # keys from the top of a deck: ("tables", "goblin", "entries", 2)
     offset: int | None = None  # of the faulty character, in the value at `path`; AT_KEY points at its key
+    table: str = ""  # that its cause begins by naming
+    bare_cause: str = ""  # if the cause begins with a table or a file, the rest of it
+
+    @property
+    def reason(self) -> str:
+        """Its cause, for where its table or file is already plain."""
+        return self.bare_cause or self.cause
+
+    def in_table(self, name: str, entry: int | None = None) -> "Problem":
+        """With a cause that begins by naming the table, and the entry at this index."""
+        where = f'table "{name}"' if entry is None else f'table "{name}", entry {entry + 1}'
+        return self._replace(cause=f"{where}: {self.cause}", table=name, bare_cause=self.cause)
 
     def __str__(self) -> str:
         file, line, column, text = self.place
@@ -94,6 +137,8 @@ class DeckError(LootwrightError):
         super().__init__(*(problems[0][:2] if problems else [""]))
         self.args = (problems,)
         self.problems = list(problems)
+        if problems:
+            self.placed_as(problems[0])
 
     def __str__(self) -> str:
         shown = [str(problem) for problem in self.problems[:_PROBLEMS_SHOWN]]
@@ -132,7 +177,7 @@ def did_you_mean(name: object, known: Iterable[str], kind: str, otherwise: str =
         from difflib import get_close_matches
 
         if nearest := get_close_matches(str(name).lower()[:200], by_lower_case, n=1):
-            return f'Did you mean "{by_lower_case[nearest[0]]}"?'
+            return Advice("Did you mean ", Rename(str(name), by_lower_case[nearest[0]]), "?")
     names = list(by_lower_case.values())
     if otherwise or not names:
         return otherwise or f"There are no {kind}."

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 from lootwright import limits
+from lootwright.advice import Advice, SetOption
 from lootwright.errors import UsageError
 
 FilePath = str | os.PathLike[str]
@@ -38,9 +39,9 @@ def read_bytes(path: FilePath, limit: int = limits.FILE_BYTES) -> bytes:
         with open(file_name(path), "rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise UsageError(f"{path}: cannot be read: {error.strerror}", "Check the path.") from None
+        raise UsageError.at(path, f"cannot be read: {error.strerror}", "Check the path.") from None
     if len(data) > limit:
-        raise UsageError(f"{path}: larger than the limit of {limit // 2**20} MB", "Split it into several files.")
+        raise UsageError.at(path, f"larger than the limit of {limit // 2**20} MB", "Split it into several files.")
     return data
 
 
@@ -52,7 +53,7 @@ def decode(data: bytes, name: FilePath) -> str:
     # character and no threshold, it takes the first encoding in which all of the bytes are valid.
     match = from_bytes(data, steps=1, chunk_size=1, threshold=9, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
-        raise UsageError(f"{name}: not a text file", "Save it as UTF-8.")
+        raise UsageError.at(name, "not a text file", "Save it as UTF-8.")
     return str(match)
 
 
@@ -69,8 +70,8 @@ def decode_sheet(data: bytes, name: str, encoding: str | None = None) -> tuple[s
     try:
         return data.decode(encoding or "utf-8").removeprefix("\ufeff"), encoding or "utf-8"
     except UnicodeError:
-        fix = "Save it as UTF-8, or name its encoding with --encoding."
-        raise UsageError(f"{name}: not a text file, or not in the encoding {encoding or 'utf-8'}", fix) from None
+        fix = Advice("Save it as UTF-8, or name its encoding with ", SetOption("encoding"), ".")
+        raise UsageError.at(name, f"not a text file, or not in the encoding {encoding or 'utf-8'}", fix) from None
 
 
 def encoded_like(text: str, old_text: str, old_data: bytes | None, known: str = "utf-8") -> bytes:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from lootwright import limits
+from lootwright.advice import Advice, SetOption
 from lootwright.errors import LootwrightError, UsageError
 from lootwright.files import FilePath, file_name, read_bytes
 from lootwright.sealing import Kind, is_sealed, sealed
@@ -57,7 +58,8 @@ def check_not_input(path: FilePath, inputs: Iterable[FilePath]) -> None:
 
 
 def left_alone(path: FilePath, cause: str) -> UsageError:
-    return UsageError(f"{path}: {cause}", "Choose another name, or replace it with --force (in Python, force=True).")
+    forcing = Advice(", or replace it with ", SetOption("force", True), " (in Python, force=True)", page="")
+    return UsageError.at(path, cause, Advice("Choose another name", forcing, "."))
 
 
 def write_atomically(path: FilePath, content: str | bytes) -> None:
@@ -97,7 +99,7 @@ def write_folder_atomically(path: FilePath, files: Mapping[str, bytes]) -> None:
 
     with _writing(path) as target:
         if Path.cwd().is_relative_to(target):  # the shell would be left in the old one, which is deleted
-            raise UsageError(f"{path}: a new folder would replace the one that you are in", "Run it from outside that.")
+            raise UsageError.at(path, "a new folder would replace the one that you are in", "Run it from outside that.")
         _check_writable(path, [target, *target.rglob("*")])
         drafts, _ = _new_draft(target, os.mkdir)  # on Windows, a folder of tempfile's would shut out other users
         new, old = drafts / "new", drafts / "old"
@@ -126,13 +128,13 @@ def _writing(path: FilePath) -> Iterator[Path]:
         yield Path(os.path.realpath(file_name(path)))
     except OSError as error:
         fix = "Nothing was changed." + " Close any program that has it open." * _is_in_use(error)
-        raise UsageError(f"{path}: cannot be written: {error.strerror}", fix) from None
+        raise UsageError.at(path, f"cannot be written: {error.strerror}", fix) from None
 
 
 def _check_writable(path: FilePath, targets: Iterable[Path]) -> None:
     """Replacing one would get round its being read-only."""
     if any(each.exists() and not os.access(each, os.W_OK) for each in targets):
-        raise UsageError(f"{path}: it is read-only, and was left alone", "Make it writable, or choose another name.")
+        raise UsageError.at(path, "it is read-only, and was left alone", "Make it writable, or choose another name.")
 
 
 def _is_in_use(error: OSError) -> bool:

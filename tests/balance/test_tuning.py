@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -213,3 +214,11 @@ def test_a_tag_that_fills_its_table_is_tuned_from_above():
     assert (tuning.table, tuning.entry, tuning.new) == ("chest", "relics", "3")
     with pytest.raises(UsageError, match="2 entries could be tuned"):  # their weights now move the mean
         lw.tune(deck(5), "chest", tag="relic", mean=0.3)
+
+
+@pytest.mark.parametrize(("top", "added"), [("Chest #1", ["Chest #1#2"]), ("chest", ["chest#4-6", "chest#4-6#1"])])
+def test_the_tables_that_a_reader_added_are_not_others_that_move(top, added):
+    names = ["hoard", top, *added]
+    tables = {name: lw.Table([lw.Entry("dust"), lw.Entry(table=inner)]) for name, inner in pairwise(names)}
+    deck = lw.Deck({**tables, added[-1]: {"dust": 1, "crown": 1}})
+    assert lw.tune(deck, top, "crown", chance="5%").also_moves == ["hoard"]

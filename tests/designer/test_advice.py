@@ -1,9 +1,12 @@
 import pytest
 
 import lootwright as lw
+from lootwright.advice import Advice, Declare, SetOption
 from lootwright.designer import advice
-from lootwright.designer.mending import make_missing
-from lootwright.designer.reading import Change
+from lootwright.designer.cells import cell_value
+from lootwright.designer.exporting import TARGETS, export
+from lootwright.designer.mending import mend, mends
+from lootwright.designer.reading import Change, told
 from lootwright.designer.workspace import Workspace
 
 
@@ -23,26 +26,85 @@ def test_what_a_reader_asks_is_offered_and_each_offer_settles_it(write, sheet, l
     fix = caught.value.fix
     assert "--" in fix
     assert "--" not in advice.for_page(fix)
-    offers = {each.label: each for each in advice.offers(fix)}
-    for _, key, value in map(offers.__getitem__, labels):
-        assert key in advice.options_named(fix)
-        assert lw.load(file, **{key: dict([value]) if key == "columns" else value}).tables
+    for label in labels:
+        assert lw.load(file, **advice.offers(fix)[label].applied({})).tables
 
 
 @pytest.mark.parametrize(
-    ("fix", "words"),
+    ("option", "words", "is_offered"),
     [
-        ("Use --column 'Bob'\"'\"'s no=data' with --even.", "Use “Bob's no as data” with “Equal odds”."),
-        ("Took x for tables to roll (--no-links).", "Took x for tables to roll."),
-        ("Name them, as in --die 2d10.", "Name them, as in “Dice: 2d10”."),
-        (
-            "Give it with --base PACK, or --sheet and more.",
-            "Give it with “Packs under it”, or “Only this sheet” and more.",
-        ),
+        (SetOption("columns", "data", key="Bob's (--no)=1"), "Bob's (--no)=1 as data", True),
+        (SetOption("columns", "item", key="*"), "Every column as item", True),
+        (SetOption("even", True), "Equal odds", True),
+        (SetOption("links", False), "Names roll tables: no", True),
+        (SetOption("blank", 0), "A blank counts as: 0", True),
+        (SetOption("die", example="2d10"), "Dice: 2d10", False),
+        (SetOption("columns", example="NAME=item"), "Column roles", False),
+        (SetOption("base", example="PACK"), "Packs under it", False),
+        (SetOption("rows", "heading", key="7"), "Row 7 as heading", "rows" in advice.MAPS),
+        (SetOption("force", True), "Force", False),
     ],
 )
-def test_an_option_becomes_its_control(fix, words):
-    assert advice.for_page(fix) == words
+def test_an_option_becomes_its_control(option, words, is_offered):
+    fix = Advice("Use ", option, ".")
+    assert advice.for_page(fix) == f"Use “{words}”."
+    assert advice.offers(fix) == ({words: option} if is_offered else {})
+
+
+@pytest.mark.parametrize(
+    "name", ["Sword (--cursed)", "Use --even", "Axe or NAME=item", "Orb, with --entry", "Cup, as in tea: hot."]
+)
+def test_a_name_that_looks_like_advice_stays_whole(write, name):
+    text = f"tables: {{'{name}': {{entries: [b]}}, a: {{entries: [{{table: 'x{name}'}}]}}}}"
+    [problem] = Workspace(str(write(text))).reading.problems
+    assert told(problem) == f'There is no table "x{name}". Did you mean "{name}"?'
+    assert not advice.options_named(problem.fix)
+
+
+def test_a_files_name_keeps_its_case_and_no_temporary_folder_is_named():
+    deck = lw.Deck({"a": ["x"]})
+    with pytest.raises(lw.UsageError) as caught:
+        export(deck, TARGETS["Foundry VTT"]._replace(suffix=".txt"), "my loot")
+    assert advice.in_words(caught.value).startswith("my loot.txt: Foundry's")
+    assert advice.in_words(lw.UsageError("it.name is odd", "Mend it.")) == "It.name is odd. Mend it."
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"), [("a: max(1, n)", "YAML ends a value at a comma"), ("a:1", "Put a space"), ("a: [", "Write it as")]
+)
+def test_a_cell_that_does_not_parse_is_told_of_its_comma_or_given_an_example(text, fix):
+    with pytest.raises(lw.UsageError) as caught:
+        cell_value("values", text)
+    assert caught.value.fix.startswith(fix)
+
+
+@pytest.mark.parametrize(
+    ("table", "old", "new"),
+    [
+        ("entries: [b, {table: gemz}]", "gemz", "gems"),
+        ("entries: {b: 1, c: 2 * lick}", "lick", "luck"),
+        ("entries: [b, {item: c, when: \"'lick' != 'a' and lick > 0\"}]", "lick >", "luck >"),
+        ("entries: [b, {item: c, wieght: 2}]", "wieght", "weight"),
+        ("entries: [b, {table: gems, with: {lick: 2}}]", "lick", "luck"),
+        ("entries: [{item: c, text: 'gemz of {gemz}'}]", "{gemz}", "{gems}"),
+        ("entries: [{item: c, quantity: flor(luck)}]", "flor", "floor"),
+        ("slots: {stone: gemz}", "gemz", "gems"),
+        ("slots: {stone: gems}, text: '{stone.nmae}'", "nmae", "name"),
+        ("extend: gemz", "gemz", "gems"),
+        ("entrys: [b]", "entrys", "entries"),
+    ],
+)
+def test_a_rename_mends_the_mistake_and_nothing_else(write, table, old, new):
+    text = f"inputs: {{luck: 1}}\ntables:\n  gems: {{entries: [ruby]}}\n  a: {{{table}}} # ours\n"
+    workspace = Workspace(file := str(write(text)))
+    problem = workspace.reading.problems[0]
+    rename = mends(workspace.reading, problem)[0]
+    mend(change := Change(workspace.reading), rename, problem)
+    mended = workspace.preview(change)
+    assert (mended.texts[file], mended.problems) == (text.replace(old, new), [])
+    assert rename not in mends(mended, problem)
+    with pytest.raises(lw.UsageError, match="no longer there"):
+        mend(Change(mended), rename, problem)
 
 
 @pytest.mark.parametrize(
@@ -61,6 +123,6 @@ def test_no_fix_for_a_cell_is_yaml(write, entry):
 def test_a_missing_input_is_made_with_the_type_that_it_is_read_as(write, when, default):
     workspace = Workspace(str(write(f'tables: {{a: {{entries: [b, {{item: c, when: "{when}"}}]}}}}')))
     [problem] = workspace.reading.problems
-    assert advice.missing_name(problem) == (["input"], "x")
-    make_missing(change := Change(workspace.reading), "input", "x", problem)
+    assert mends(workspace.reading, problem) == [Declare("input", "x")]
+    mend(change := Change(workspace.reading), Declare("input", "x"), problem)
     assert repr(workspace.preview(change).deck.inputs["x"]) == repr(default)

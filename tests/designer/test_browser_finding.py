@@ -85,6 +85,13 @@ def test_findings_ranges_and_missing_names_in_a_narrow_window(visit, expect, wri
     expect(app.cell(3, "odds")).to_contain_text("1.515%")
 
 
+def test_a_misspelt_name_is_corrected_by_a_click(visit, expect, write):
+    app = visit(write("tables: {a: {entries: [b, {table: gems --evn}]}, gems --even: {entries: [ruby]}}"))
+    expect(app.page.locator(".mistake")).to_contain_text('Did you mean "gems --even"?')
+    app.click('Write "gems --even"')
+    expect(app.odds("ruby")).to_have_text("50%")
+
+
 def test_open_offers_what_the_reader_asks_for_and_shows_what_it_guessed(visit, expect, write):
     write("Herb,Commonness\n2d6 nettles,3\nYarrow,1\n", "herbs.csv")
     gem, inner = {"type": "item", "name": "emerald"}, {"type": "loot_table", "value": "low:gems"}

@@ -103,7 +103,7 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
     path = source.name if os.path.abspath(source.name) == source.location else source.location
     if not (amender := FORMATS[format_of(path)].amender):
         fix = "Change it by hand, or convert it to a deck."
-        raise UsageError(f"{source.name}: only Minecraft's, Foundry's and text files can be written back", fix)
+        raise UsageError.at(source.name, "only Minecraft's, Foundry's and text files can be written back", fix)
     now = load(path, **source.options)
     amended, amendments = dict(now.tables), list[Amendment]()
     for name, table in tables.items():
@@ -115,7 +115,7 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
         if name in source.whole_weights and has_fractions(table):
             if whole is None:
                 fix = "Take the nearest, or scale the whole table."
-                raise NotWhole(f'{source.name}: the weights of table "{name}" are whole numbers there', fix)
+                raise NotWhole.at(source.name, f'the weights of table "{name}" are whole numbers there', fix)
             table = made_whole(table, whole)
         amendments += _amendments(name, now.tables[name], table)
         amended[name] = table
@@ -124,7 +124,7 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
     try:
         rewrite: Rewrite = module(amender).amend(path, reader_options(source.options), amendments)
     except UsageError as error:
-        raise UsageError(f"{source.name}: {error.cause.removeprefix(f'{path}: ')}", error.fix) from None
+        raise UsageError.at(source.name, error.cause_within(path), error.fix) from None
     for each in rewrite.implied:
         entries = list(amended[each.table].entries)
         entries[each.position] = entries[each.position].replace(**{each.key: each.value})
@@ -162,7 +162,7 @@ def _side_effects(name: str, rewrite: Rewrite, wanted: Deck, amended: list[str])
                 raise UsageError(found)
     except (LootwrightError, Unprovable) as error:
         why = error.cause if isinstance(error, LootwrightError) else "its odds can only be estimated"
-        raise UsageError(f"{name}: it would not read back as wanted: {why}", "Nothing was written.") from None
+        raise UsageError.at(name, f"it would not read back as wanted: {why}", "Nothing was written.") from None
     moved = []
     for table in differing:
         with suppress(Unprovable):

@@ -24,11 +24,11 @@ def convert(deck: Deck | FilePath, path: FilePath, *, to: str, force: bool = Fal
         raise UsageError(f'a deck cannot be converted to "{to}"', did_you_mean(to, GAMES, "games"))
     deck, name, writer = as_deck(deck), file_name(path), module(FORMATS[to].translator)
     if name == "-" or is_connection(name):
-        raise UsageError(f"{shown_name(name)}: a game's tables are written to files", "Give a path.")
+        raise UsageError.at(shown_name(name), "a game's tables are written to files", "Give a path.")
     translation: Translation = writer.translate(deck, name)
     for data in (translation.data, *translation.older):
         if loss := _loss_in(translation._replace(data=data), deck):
-            raise UsageError(f"{name}: nothing was written, since {loss}", "Simplify that table, or leave it out.")
+            raise UsageError.at(name, f"nothing was written, since {loss}", "Simplify that table, or leave it out.")
     writer.write(translation, name, force, deck.files)
     warn_of_unreadable(deck)
     return list(translation.notes)

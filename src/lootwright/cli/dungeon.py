@@ -9,7 +9,7 @@ import click
 
 from lootwright.cli import output
 from lootwright.cli.options import read_pairs, read_settings, seed_option, set_option, with_format, with_loader
-from lootwright.dungeon import Dungeon, DungeonError, dig
+from lootwright.dungeon import Dungeon, dig
 from lootwright.dungeon.exports import EXTENSIONS, check_save
 from lootwright.dungeon.exports.text import styled_lines
 from lootwright.dungeon.request import SHAPE_NAMES
@@ -163,9 +163,7 @@ def _coloured(text: str, style: str) -> str:
 
 
 def _verify(dungeon: Dungeon, name: str) -> None:
-    try:
-        dungeon.verify()
-    except DungeonError as error:
-        for fault in str(error).splitlines():
+    if faults := dungeon.faults():
+        for fault in faults:
             output.note(f"{name}: {fault}")
-        raise click.exceptions.Exit(1) from None
+        raise click.exceptions.Exit(1)

@@ -6,7 +6,7 @@ from typing import Any
 from lootwright.errors import DeckError, UsageError
 from lootwright.formats.document import DECK_KEYS, JSON_LITERAL, Literal
 from lootwright.formats.editing import parse
-from lootwright.formats.yaml_deck import write_yaml
+from lootwright.formats.yaml_deck import PunctuationFix, write_yaml
 from lootwright.tables import Entry, Table, fields
 from lootwright.tables.expectation import Expectation
 from lootwright.tables.keys import Shape
@@ -70,9 +70,8 @@ def _parsed(key: str, text: str) -> Any:
         return parse("cell.yaml", text)
     except DeckError as error:
         problem = error.problems[0]
-        example = f" Write it as in {EXAMPLES[key]}" if key in EXAMPLES else ""
-        is_about_commas = "comma:" in problem.fix or "space" in problem.fix
-        raise UsageError(problem.cause, problem.fix if is_about_commas else example.strip()) from None
+        example = f"Write it as in {EXAMPLES[key]}" if key in EXAMPLES else ""
+        raise UsageError(problem.cause, problem.fix if isinstance(problem.fix, PunctuationFix) else example) from None
 
 
 def _has_dates(value: Any) -> bool:

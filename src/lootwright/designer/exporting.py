@@ -4,13 +4,14 @@ import io
 import warnings
 import zipfile
 from collections.abc import Callable
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from lootwright.balance import convert
-from lootwright.errors import LootwrightError, UsageError
+from lootwright.errors import UsageError
 from lootwright.export import export_code
 from lootwright.formats import save
 from lootwright.tables import Deck
@@ -47,16 +48,15 @@ def export(deck: Deck, target: Target, stem: str) -> Download:
 
 
 def download(name: str, write: Callable[[Path], object]) -> Download:
-    """What `write` puts at that name and beside it; several files as a zip. It may give notes, or warn."""
+    """What `write` puts at that name and beside it; several files as a zip. It may give notes, or warn.
+
+    It runs in the temporary folder, so that no message names that. So call it in a process that does nothing else.
+    """
     with TemporaryDirectory() as folder, warnings.catch_warnings(record=True, action="always") as warned:
-        inside = str(Path(folder, name)).removesuffix(name)
-        try:
-            told = write(Path(folder, name))
-        except LootwrightError as error:
-            raise UsageError(error.cause.replace(inside, ""), error.fix.replace(inside, "")) from None
+        with chdir(folder):
+            told = write(Path(name))
         notes = [each for each in (told if isinstance(told, list) else ()) if isinstance(each, str)]
         notes += [str(each.message) for each in warned or () if each.category is UserWarning]
-        notes = [each.replace(inside, "") for each in notes]
         files = sorted(Path(folder).iterdir())
         if len(files) == 1:
             return Download(files[0].name, files[0].read_bytes(), notes)

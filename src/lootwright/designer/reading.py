@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path as FilePath
 from typing import Any
 
-from lootwright.designer.advice import for_page
+from lootwright.designer.advice import capitalized, for_page
 from lootwright.designer.naming import namespace_of
 from lootwright.errors import DeckError, LootwrightError, Place, Problem, UsageError
 from lootwright.files import read_text
@@ -141,6 +141,4 @@ def file_of(origin: Origin) -> str | None:
 
 def told(problem: Problem) -> str:
     """A mistake in words, for where its table is already plain."""
-    prefix = f'table "{problem.path[1]}": ' if len(problem.path) > 1 else ""
-    cause = problem.cause.removeprefix(prefix)
-    return f"{cause[:1].upper()}{cause[1:]}. {for_page(problem.fix)}".strip()
+    return f"{capitalized(problem.reason)}. {for_page(problem.fix)}".strip()

@@ -46,7 +46,7 @@ class Workspace:
         if is_deck_file(source):
             self.name = os.path.abspath(source)
             if not os.path.isdir(os.path.dirname(self.name)):
-                raise UsageError(f"{source}: there is no such folder", "Check the path.")
+                raise UsageError.at(source, "there is no such folder", "Check the path.")
             empty = DiskFile(self.name, text="{}\n" if source.lower().endswith(".json") else "")
             file = DiskFile.read(self.name) if os.path.lexists(self.name) else empty
             self._texts[self.name] = file.text or empty.text

@@ -86,11 +86,16 @@ class DungeonMap(Layout):
 
     def verify(self) -> None:
         """Prove from the grid that all of it can be reached, and no lock avoided; or raise a DungeonError."""
+        if faults := self.faults():
+            raise DungeonError("\n".join(faults))
+
+    def faults(self) -> list[str]:
+        """The first few things that verify() would find wrong, a line for each."""
         from lootwright.dungeon.proof import find_faults
 
-        if faults := find_faults(self):
-            more = [f"... and {len(faults) - _FAULTS_SHOWN:,} more."] if len(faults) > _FAULTS_SHOWN else []
-            raise DungeonError("\n".join(faults[:_FAULTS_SHOWN] + more))
+        faults = find_faults(self)
+        more = [f"... and {len(faults) - _FAULTS_SHOWN:,} more."] if len(faults) > _FAULTS_SHOWN else []
+        return faults[:_FAULTS_SHOWN] + more
 
     def path(self, origin: Place, target: Place, *, keys: Iterable[str | Key] | None = None) -> list[Cell] | None:
         """A shortest walk, with both ends; None if there is none. Given `keys`, other locks bar the way.

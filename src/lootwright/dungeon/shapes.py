@@ -96,23 +96,21 @@ def between(stream: Stream, low: int, high: int) -> int:
     return low + drawn
 
 
-def template(text: str) -> Footprint:
-    """A room drawn in text, with `.` for floor, and `#` or a space for rock."""
+def template(text: str, it: str = "a room template", its: str = "a room template's") -> Footprint:
+    """A room drawn in text, with `.` for floor, and `#` or a space for rock. Errors call it `it` and `its`."""
     if strays := sorted(set(text) - set(".# \r\n")):
-        raise DungeonError(
-            f"a room template cannot hold {strays[0]!r}", "Draw floor with '.', and rock with '#' or a space."
-        )
+        raise DungeonError(f"{it} cannot hold {strays[0]!r}", "Draw floor with '.', and rock with '#' or a space.")
     floor = text.count(".")
     if floor < _FEWEST_CELLS:
-        raise DungeonError(f"a room template has {floor} floor cells", f"Draw at least {_FEWEST_CELLS}, with '.'.")
+        raise DungeonError(f"{it} has {floor} floor cells", f"Draw at least {_FEWEST_CELLS}, with '.'.")
     rows = ["", *text.splitlines(), ""]
     span = max(map(len, rows)) + 2
     if max(span, len(rows)) > limits.DUNGEON_SIDE:
-        raise DungeonError("a room template is larger than any map", f"Keep its sides under {limits.DUNGEON_SIDE:,}.")
+        raise DungeonError(f"{it} is larger than any map", f"Keep its sides under {limits.DUNGEON_SIDE:,}.")
     cells = bytearray([glyph == "." for row in rows for glyph in f" {row}".ljust(span)])
     footprint = _piece("template", cells, span, cells.index(1))
     if 1 in cells:
-        raise DungeonError("a room template's floor is in several pieces", "Join them side by side with '.'.")
+        raise DungeonError(f"{its} floor is in several pieces", "Join them side by side with '.'.")
     return footprint
 
 

@@ -143,10 +143,11 @@ class Vault:
     def _check_floor(self, height: int) -> None:
         walked = {at for at, marker in self._markers.items() if marker.is_walkable and marker.kind != "way in"}
         width = max((x + 1 for x, _ in walked), default=0)
+        rows = ("".join("." if (x, y) in walked else "#" for x in range(width)) for y in range(height))
         try:
-            template("\n".join("".join("." if (x, y) in walked else "#" for x in range(width)) for y in range(height)))
+            template("\n".join(rows), "it", "its")
         except DungeonError as error:
-            self._fail(error.cause.replace("a room template's", "its").replace("a room template", "it"), error.fix)
+            self._fail(error.cause, error.fix)
 
 
 def size_of(markers: Markers) -> tuple[int, int]:

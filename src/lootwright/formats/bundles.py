@@ -79,8 +79,8 @@ class ZipBundle(Bundle):
 
     def read(self, name: str) -> bytes:
         if self.members[name].file_size > limits.FILE_BYTES:
-            raise UsageError(
-                f"{self.label(name)}: larger than the limit of {limits.FILE_BYTES // 2**20} MB", "Split it."
+            raise UsageError.at(
+                self.label(name), f"larger than the limit of {limits.FILE_BYTES // 2**20} MB", "Split it."
             )
         return unzip(self.archive, self.members[name], self.path)
 
@@ -141,13 +141,13 @@ def _ending_in(suffixes: tuple[str, ...], names: Iterable[str]) -> list[str]:
 
 def _check_count(name: str, files: int) -> None:
     if files > limits.BUNDLE_FILES:
-        raise UsageError(f"{name}: holds more than the limit of {limits.BUNDLE_FILES:,} files", "Give a part of it.")
+        raise UsageError.at(name, f"holds more than the limit of {limits.BUNDLE_FILES:,} files", "Give a part of it.")
 
 
 def check_size(name: str, size: int) -> None:
     if size > limits.UNPACKED_BYTES:
-        raise UsageError(f"{name}: unpacks to more than the limit of {limits.UNPACKED_BYTES // 2**20} MB", "Split it.")
+        raise UsageError.at(name, f"unpacks to more than the limit of {limits.UNPACKED_BYTES // 2**20} MB", "Split it.")
 
 
 def damaged(name: str) -> UsageError:
-    return UsageError(f"{name}: damaged, locked with a password, or not what its extension says", "Save it again.")
+    return UsageError.at(name, "damaged, locked with a password, or not what its extension says", "Save it again.")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from lootwright.advice import remedies
 from lootwright.errors import UsageError
 from lootwright.formats.options import CHOICES, ReaderOptions, reader_options
 from lootwright.formulas import Formula, Template, plain
@@ -130,7 +131,8 @@ def _table(keys: Any, origin: Origin) -> Table:
     keys = _map(keys, origin, "a table", "{entries: {sword: 3, shield: 1}}")
     fix = "" if keys.keys() & Table.READERS.keys() else 'If these are items, put them under "entries:".'
     unknown = fields.unknown_keys(keys, Table.READERS, fix)
-    origin.report(unknown[:1] if unknown and unknown[0].problem.fix == fix else unknown)
+    are_items = fix and unknown and not remedies(unknown[0].problem.fix)  # and no misspelt key
+    origin.report(unknown[:1] if are_items else unknown)
     known = _known(keys, Table.READERS)
     entries = known.get("entries")
     if isinstance(entries, dict | list):

@@ -64,7 +64,7 @@ class Harvest(Source):
         self.refuse(table, problem)
 
     def refuse(self, table: str, problem: Problem) -> None:
-        self.unreadable[table] = problem._replace(cause=f'table "{table}": {problem.cause}')
+        self.unreadable[table] = problem.in_table(table)
 
     def deck(self) -> Deck:
         """Raises DeckError if not one table could be read."""

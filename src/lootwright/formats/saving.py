@@ -23,7 +23,7 @@ def save(deck: Deck, path: FilePath, *, force: bool = False) -> None:
     writer = FORMATS[format_of(name)].writer if is_connection(name) else writers.get(Path(name).suffix.lower())
     if not writer:
         fix = f"Give a database URL, or one of: {' '.join(writers)}"
-        raise UsageError(f"{shown_name(name)}: not a kind of file that lootwright writes", fix)
+        raise UsageError.at(shown_name(name), "not a kind of file that lootwright writes", fix)
     module(writer).write(deck, name, force)
     warn_of_unreadable(deck)
 
@@ -43,5 +43,5 @@ def loss_in(data: bytes, suffix: str, deck: Deck, inputs: bool = True) -> str | 
         try:
             place = first_difference(deck, load(draft), inputs)
         except LootwrightError as error:
-            return f"it would not read back ({error.cause.removeprefix(f'{draft}: ')})"
+            return f"it would not read back ({error.cause_within(draft)})"
     return place and f"{place} would change"

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from lootwright import limits
-from lootwright.errors import DeckError, Problem
+from lootwright.errors import Problem
 from lootwright.formats.document import JSON_LITERAL, Literal
 from lootwright.formats.syntax import Span, TextSource
 from lootwright.tables.origin import Finding, Path
@@ -17,11 +17,14 @@ from lootwright.tables.origin import Finding, Path
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _DUMPER: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _EMPTY: Any = object()
-_FILL_KEY, _FILL_DASH = 'Give it one, or write "" for empty text.', "Write something after the dash, or remove it."
+
+
+class PunctuationFix(str):
+    """The fix for a comma or a space that YAML reads otherwise than was meant. It holds for a lone value too."""
 
 
 class YamlSource(TextSource):
-    _has_tags = False  # another program's may, for its own classes
+    _is_foreign = False  # another program's may have empty values, and tags for its own classes
 
     def parse(self) -> Any:
         self._anchors: dict[str, tuple[Any, int, int]] = {}
@@ -39,11 +42,8 @@ class YamlSource(TextSource):
 
     def parse_data(self) -> Any:
         """Another program's YAML, where a value may be empty. One that a comma or colon has cut is still a mistake."""
-        self._has_tags = True
-        document = self.parse()
-        if faults := [each.problem for each in self.findings if each.problem.fix not in (_FILL_KEY, _FILL_DASH)]:
-            raise DeckError(faults)
-        return document
+        self._is_foreign = True
+        return self.parse_whole()
 
     def spans(self, paths: set[Path]) -> dict[Path, Span]:
         found: dict[Path, Span] = {}
@@ -75,7 +75,9 @@ class YamlSource(TextSource):
         except yaml.MarkedYAMLError as error:
             index = error.problem_mark.index if error.problem_mark else 0
             if self.text[index : index + 1] == "\t" or "tab" in (error.problem or ""):
-                raise self.syntax_error("YAML is not indented with tabs", "Use spaces.", index) from None
+                raise self.syntax_error(
+                    "YAML is not indented with tabs", PunctuationFix("Use spaces."), index
+                ) from None
             fix = "Check the indentation and brackets here, and put text with : # [ ] { } or commas in quotes."
             raise self.syntax_error(f"not valid YAML: {error.problem}", fix, index) from None
         except (yaml.YAMLError, UnicodeError):
@@ -94,7 +96,7 @@ class YamlSource(TextSource):
         for event in self.read_events() if "\xa0" in self.text else ():
             if type(event) is yaml.ScalarEvent and not event.style and re.search("(^-?|:)\xa0", event.value):
                 cause, index = "this is a no-break space", self.text.index("\xa0", _start(event))
-                raise self.syntax_error(cause, "Type a plain space, or put the text in quotes.", index)
+                raise self.syntax_error(cause, PunctuationFix("Type a plain space, or put the text in quotes."), index)
 
     def _value(self, event: Any, depth: int) -> Any:
         kind = type(event)
@@ -102,7 +104,7 @@ class YamlSource(TextSource):
             return self.scalar(event)  # sizes matter only inside an anchor
         if kind is yaml.AliasEvent:
             return self._alias(event, depth)
-        if event.tag is not None and not self._has_tags:
+        if event.tag is not None and not self._is_foreign:
             raise self.syntax_error("a deck has no YAML tags", "Put text that starts with ! in quotes.", _start(event))
         before, deepest = self._values, self._deepest
         self._values += 1
@@ -142,10 +144,10 @@ class YamlSource(TextSource):
         for event in self._events:
             if type(event) is yaml.SequenceEndEvent:
                 break
-            if (value := self._value(event, depth)) is _EMPTY:
-                self._report("an empty value", _FILL_DASH, event)
-            else:
+            if (value := self._value(event, depth)) is not _EMPTY:
                 values.append(value)
+            elif not self._is_foreign:
+                self._report("an empty value", "Write something after the dash, or remove it.", event)
         return values
 
     def _map(self, depth: int) -> dict[str, Any]:
@@ -159,7 +161,8 @@ class YamlSource(TextSource):
                 raise self.syntax_error("a key must be a name", "Put it in quotes.", _start(event))
             value = self._value(next(self._events), depth)
             if value is _EMPTY:
-                self._report(f'"{key}" has no value', self._fix_for_empty(key, event), event)
+                if (fix := self._fix_for_cut(key, event)) or not self._is_foreign:
+                    self._report(f'"{key}" has no value', fix or 'Give it one, or write "" for empty text.', event)
             elif key in values:
                 self._report(f'"{key}" is there twice', "Remove one, or rename it.", event)
             elif key == "<<" and not getattr(event, "style", None) and isinstance(value, dict | list):
@@ -176,18 +179,21 @@ class YamlSource(TextSource):
     def _follows_comma(self, event: Any) -> bool:
         return self.text[max(0, _start(event) - 20) : _start(event)].rstrip().endswith(",")
 
-    def _fix_for_empty(self, key: str, event: Any) -> str:
+    def _fix_for_cut(self, key: str, event: Any) -> str:
+        """For a key that has no value since a colon, a brace or a comma was misread; or else nothing."""
         if ":" in key:
-            return f"Put a space after the colon: {': '.join(key.rsplit(':', 1))}"
+            return PunctuationFix(f"Put a space after the colon: {': '.join(key.rsplit(':', 1))}")
         if re.search(r"\btext: *\{ *$", self.text[max(0, _start(event) - 20) : _start(event)]):
             return "To YAML, a brace at the start opens a map: put the whole text in quotes."
         if not self._follows_comma(event):
-            return _FILL_KEY
+            return ""
         if key.rstrip("%").isdigit():
-            return "YAML ends a value at a comma: write numbers as 1000 or 0.5, and put text in quotes."
+            return PunctuationFix("YAML ends a value at a comma: write numbers as 1000 or 0.5, and put text in quotes.")
         fix = 'YAML ends a value at a comma: put the whole value in quotes, as in "max(1, level)".'
         is_in_a_number = re.fullmatch("[0-9],[0-9]", self.text[max(0, _start(event) - 2) : _start(event) + 1])
-        return f"If this comma is part of a number, write 0.5 or 1000. If not, {fix}" if is_in_a_number else fix
+        return PunctuationFix(
+            "If this comma is part of a number, write 0.5 or 1000. If not, " * bool(is_in_a_number) + fix
+        )
 
     def _report(self, cause: str, fix: str, event: Any) -> None:
         if len(self.findings) < 1000:

@@ -6,6 +6,7 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
+from lootwright.advice import Advice
 from lootwright.errors import UsageError, whole_number
 from lootwright.estimate import Estimate, Interval, Method, method_of
 from lootwright.odds.budget import Inexact
@@ -127,7 +128,8 @@ class Wait(Generic[Value]):
         try:
             return work(argument)
         except Inexact as error:
-            raise UsageError(f"that is too far ahead to calculate: {error}", "Raise max_states.") from None
+            fix = Advice("Raise max_states.", page="Ask for less.")
+            raise UsageError(f"that is too far ahead to calculate: {error}", fix) from None
 
 
 class Route(NamedTuple, Generic[Value]):

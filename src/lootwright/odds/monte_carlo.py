@@ -8,6 +8,7 @@ from itertools import islice
 from math import ceil, inf, sqrt
 from typing import Any
 
+from lootwright.advice import Advice
 from lootwright.dealing.rules import Count, Dealer, Tally, trial_dealer
 from lootwright.errors import UsageError
 from lootwright.estimate import Estimate, Z, mean_interval, proportion
@@ -117,7 +118,7 @@ class MonteCarlo:
         """Until the rolls' `gains` come to so many of each key."""
         allowed = self._rolls_allowed
         cause = f"the wait cannot be calculated, since {why}; and it is too long to simulate"
-        too_long = UsageError(cause, "Ask for less, or raise max_states.")
+        too_long = UsageError(cause, Advice("Ask for less, or raise max_states.", page="Ask for less."))
         is_steady = not (self._question.graph.stateful or self._question.has_hooks)
         totals = [each for each in needed if isinstance(each, Total)]
         if is_steady and not all(it.key in (self.tally.tags if it.kind == "tag" else self.items) for it in totals):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Hashable
 from functools import cached_property
 from typing import Any
 
+from lootwright.advice import Advice
 from lootwright.dealing.rules import program_of
 from lootwright.errors import UnknownName, UsageError, did_you_mean
 from lootwright.odds.building.observables import Items, Observable, Tag
@@ -45,9 +46,11 @@ class Names:
             if not isinstance(name, str) or name not in deck.tags:
                 fix = did_you_mean(name, [*deck.item_names, *deck.tags], "items and tags")
                 if isinstance(name, str) and name in self._data_keys:
-                    fix = f"For that number in data, ask for --distribution-of {name}, or an event on total('{name}')."
+                    total = Advice(f"ask for --distribution-of {name}", page=f"study the total of {name}")
+                    fix = Advice("For that number in data, ", total, f", or an event on total('{name}').")
                 elif isinstance(name, str) and re.search(r"(count|total) *\(", name):
-                    fix = "For an event, use --event or --until-event; or in Python, odds.event()."
+                    event = Advice("use --event or --until-event; or in Python, odds.event()", page="study An event")
+                    fix = Advice("For an event, ", event, ".")
                 raise UsageError(f'the deck has no item or tag "{name}"', fix) from None
             return name, Tag(name)
         return key, Items({key})

@@ -8,6 +8,7 @@ from math import inf
 from operator import or_
 from typing import TYPE_CHECKING, Any, Literal
 
+from lootwright.advice import Advice
 from lootwright.errors import UsageError, whole_number
 from lootwright.estimate import Method, proportion
 from lootwright.formulas import plain
@@ -344,7 +345,8 @@ class Odds(_Amounts[Value]):
             return bool(self.until(key).ever)
         except UsageError as error:
             cause = f'"{question.graph.giving[key][0].name}" never came up: {error.cause}'
-            raise UsageError(cause, "Name the items to collect, or raise max_states.") from None
+            fix = Advice("Name the items to collect", Advice(", or raise max_states", page=""), ".")
+            raise UsageError(cause, fix) from None
 
     def _answer(self, calculate: Callable[[bool], Answer], estimate: Callable[[str], Answer]) -> Answer:
         """What was too much for the items is not tried again."""

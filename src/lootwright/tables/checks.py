@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from lootwright.advice import Advice, Declare
 from lootwright.errors import AT_KEY, FormulaError, UsageError, did_you_mean
 from lootwright.formulas import Formula, arithmetic, nodes
 from lootwright.formulas.outcomes import TooManyOutcomes, outcomes
@@ -210,9 +211,10 @@ class Checks:
         used = used_picks(table, is_certain)
         picks = known(table.picks) if used and any(entry.is_weighted for entry in table.entries) else []
         if picks and used >= arithmetic.floor(max(picks)):
+            instead = Advice('write "chance: 100%" in place of "always"', page="give it a chance of 100% instead")
             yield Invalid(
                 '"always" entries use up every pick, so the weighted entries could never drop',
-                f'Raise "picks" to {used + 1} or more, or write "chance: 100%" in place of "always".',
+                Advice(f'Raise "picks" to {used + 1} or more, or ', instead, "."),
                 "picks",
             )
 
@@ -225,25 +227,29 @@ class Checks:
         return self.labels
 
     def unknown_input(self, node: nodes.Name, formula: Formula, path: Path, scope: dict[str, Any]) -> Invalid:
-        fix = f"Declare it with a default, as in inputs: {{{node.name}: 1}}."
+        fix: str = Advice(f"Declare it with a default, as in inputs: {{{node.name}: 1}}.", page="")
         if path[0] in ("values", "with", "let", "when", "slots"):
-            fix += f" For text, write \"'{node.name}'\"."
+            quoted = f"'{node.name}'"
+            fix = Advice(fix, " For text, write ", Advice(f'"{quoted}"', page=quoted), ".")
         cause, fix = f'there is no input "{node.name}"', self.suggest(node.name, scope, "inputs", fix)
+        missing = [Declare("input", node.name)]
         if path[0] == "text":
             cause = f'there is no slot, value, input or table "{node.name}"'
             fix = self.suggest(node.name, [*scope, *self.deck.tables], "names", "For a brace itself, write {{.")
+            missing.insert(0, Declare("table", node.name))
         elif node.name in self.slots and path[0] in ("values", "slots"):
             fix = f"To read the part in that slot, write {node.name}.name, or a key of its data in place of name."
         elif node.name in ("left", "misses"):
-            cause = f'"{node.name}" has no value here'
+            cause, missing = f'"{node.name}" has no value here', []
             fix = 'Only an entry\'s formulas read "misses" and prd(), and "left" needs its "stock".'
-        return Invalid(cause, fix, *path, offset=node.offset, place=formula.place(node.offset))
+        return Invalid(cause, Advice(fix, *missing), *path, offset=node.offset, place=formula.place(node.offset))
 
     def unknown(
         self, kind: str, name: str, known: Collection[str], *keys: str | int, offset: int | None = None
     ) -> Invalid:
         kinds = "items and tags" if kind == "item or tag" else f"{kind}s"
-        return Invalid(f'there is no {kind} "{name}"', self.suggest(name, known, kinds), *keys, offset=offset)
+        fix = Advice(self.suggest(name, known, kinds), Declare(kind, name) if kind in ("table", "input") else "")
+        return Invalid(f'there is no {kind} "{name}"', fix, *keys, offset=offset)
 
     def suggest(self, name: str, known: Collection[str], kinds: str, otherwise: str = "") -> str:
         if self.names_compared > _NAMES_COMPARED:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from lootwright.advice import Advice
 from lootwright.errors import AT_KEY
 from lootwright.formulas import Formula, FormulaSource, Template, as_formula
 from lootwright.tables import fields
@@ -40,7 +41,9 @@ def _limit(key: str, value: Any) -> Limit:
     if not isinstance(value, Mapping):
         return Limit(fields.texts(key, value))
     if list(value) != ["not"]:
-        raise Invalid('a limit is a list, or a list after "not"', "Write [spear, axe] or {not: [bow]}.")
+        in_a_cell = "Write it as weapon: [spear, axe], or as weapon: {not: [bow]}."
+        fix = Advice("Write [spear, axe] or {not: [bow]}.", page=in_a_cell)
+        raise Invalid('a limit is a list, or a list after "not"', fix)
     return Limit(fields.texts(key, value["not"]), refused=True)
 
 
@@ -226,9 +229,9 @@ class Entry(Frozen):
         if self.text is not None and not self.is_item:
             yield _at_key("only an item has a text", 'Write "item", and name any table in the text\'s braces.', "text")
         if self.values and not isinstance(self.data, Mapping | None):
-            yield Invalid('"values" are added to data, which is not a map', "Write data: {name: value}.", "data")
+            yield Invalid('"values" are added to data, which is not a map', fields.write_a_map("data"), "data")
         if self.table is not None and not isinstance(self.data, Mapping | None):
-            yield Invalid("a table entry's data is added to its drops'", "Write data: {name: value}.", "data")
+            yield Invalid("a table entry's data is added to its drops'", fields.write_a_map("data"), "data")
 
 
 def _at_key(cause: str, fix: str, key: str) -> Invalid:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Set
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from lootwright.advice import Advice
 from lootwright.errors import FormulaError
 from lootwright.formulas.condition import Condition
 from lootwright.tables import fields
@@ -79,7 +80,8 @@ class Expectation(Frozen):
         subjects = keys & {"item", "tag", "event", "collect"}
         if bool(self.table) == bool(self.mix) or len(subjects) != 1 or not keys & {*MEASURES}:
             cause = "a check needs a table or a mix; an item, a tag, an event or collect; and a chance, mean or until"
-            yield Invalid(cause, "Write {table: boss, item: crown, chance: 0.4%..0.6%}.")
+            in_cells = "Fill in its table, an item, and bounds such as a chance of 0.4%..0.6%."
+            yield Invalid(cause, Advice("Write {table: boss, item: crown, chance: 0.4%..0.6%}.", page=in_cells))
             return
         for name in sorted(keys & {"card", "given"}) if "event" not in keys else ():
             yield Invalid(f"{name} goes with an event", f"Add one, or leave {name} out.", name)

@@ -6,6 +6,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from lootwright.advice import Advice
 from lootwright.errors import AT_KEY, FormulaError, did_you_mean
 from lootwright.formulas import Formula, Template, as_formula, is_name, nodes, plain
 from lootwright.portable import IN_PYTHON
@@ -20,6 +21,10 @@ def unknown_keys(given: Iterable[Any], known: Iterable[str], otherwise: str = ""
     """`otherwise` is the fix for one that is like no known key."""
     fixes = {key: did_you_mean(key, known, "keys", otherwise) for key in given if key not in known}
     return [Invalid(f'unknown key "{key}"', fix, str(key), offset=AT_KEY) for key, fix in fixes.items()]
+
+
+def write_a_map(key: str) -> Advice:
+    return Advice(f"Write {key}: {{name: value}}.", page="Write it as name: value.")
 
 
 def name_of(item: Any) -> str | None:
@@ -46,7 +51,7 @@ def text(key: str, value: Any) -> str:
     if not isinstance(value, str | Enum) or not str(value).strip():
         if key == "slots":
             raise Invalid("a slot names one table", "Put its parts in a table, as in slots: {weapon: weapons}.")
-        raise Invalid(f"{key} must be a name", f"Write one word or phrase, as in {key}: sword.")
+        raise Invalid(f"{key} must be a name", _as_in("Write one word or phrase", key, "sword"))
     return name_of(value) or ""
 
 
@@ -79,7 +84,7 @@ def whole_number(least: int) -> Kind:
     def read(key: str, value: Any) -> int:
         number = formula(key, value).constant
         if type(number) is not int or not least <= number <= 10**12:
-            raise Invalid(f"{key} must be a whole number from {least} up", f"Write a number, as in {key}: 3.")
+            raise Invalid(f"{key} must be a whole number from {least} up", _as_in("Write a number", key, "3"))
         return number
 
     return Kind("whole", read, {"type": ["integer", "string"], "minimum": 0})
@@ -171,7 +176,7 @@ def named(kind: Kind, *, for_formulas: bool = False) -> Kind:
 
     def read_named(key: str, value: Any) -> dict[str, Any]:
         if not isinstance(value, Mapping):
-            raise Invalid(f"{key} must be a map of names to values", f"Write {key}: {{name: value}}.")
+            raise Invalid(f"{key} must be a map of names to values", write_a_map(key))
         values = {}
         for name, each in value.items():
             name = text(key, name)
@@ -187,6 +192,10 @@ def named(kind: Kind, *, for_formulas: bool = False) -> Kind:
 
     schema = {"type": "object", "additionalProperties": kind.schema}
     return Kind("formulas" if kind.shape == "formula" else "map", read_named, schema)
+
+
+def _as_in(fix: str, key: str, example: str) -> Advice:
+    return Advice(f"{fix}, as in ", Advice(f"{key}: ", page=""), f"{example}.")
 
 
 ANYTHING = Kind("data", anything, {})

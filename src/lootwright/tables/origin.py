@@ -41,7 +41,7 @@ class Invalid(Exception):
 
     @classmethod
     def of(cls, error: DeckError, *keys: str | int) -> "Invalid":
-        cause, fix, place, _, offset = error.problems[0]
+        cause, fix, place, _, offset, *_ = error.problems[0]
         return cls(cause, fix, *keys, offset=offset, place=place)
 
 
@@ -93,9 +93,7 @@ def placed(findings: Iterable[Finding]) -> list[tuple[Finding, Problem]]:
 def _placed(problem: Problem, place: Place) -> Problem:
     match problem.path:
         case ("tables", name, "entries", int(index), *_) if not place.line:
-            prefix = f'table "{name}", entry {index + 1}: '
+            problem = problem.in_table(str(name), index)
         case ("tables", name, *_):
-            prefix = f'table "{name}": '
-        case _:
-            prefix = ""
-    return problem._replace(cause=prefix + problem.cause, place=place)
+            problem = problem.in_table(str(name))
+    return problem._replace(place=place)

@@ -18,7 +18,7 @@ def unfillable_cards(deck: Deck) -> Iterator[Draft]:
             try:
                 deck.dealer(0).roll(name)
             except RollError as error:
-                cause, fix = error.cause.removeprefix(f'table "{name}": '), error.fix
+                cause, fix = error.reason if error.table == name else error.cause, error.fix
                 if _is_settled(deck, name):
                     yield draft("error", "unfillable-card", table.origin, cause, fix)
                 else:

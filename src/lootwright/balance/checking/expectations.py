@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from lootwright.advice import Advice, joined
 from lootwright.balance.checking.remarks import Draft, draft
 from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, figure, shown, subject_of
-from lootwright.errors import LootwrightError
+from lootwright.errors import LootwrightError, Problem
 from lootwright.estimate import Estimate, interval_of
 from lootwright.formulas import plain
 from lootwright.tables import Deck
@@ -37,7 +38,10 @@ def check_expectations(deck: Deck) -> Iterator[Draft]:
                     known[question] = deck.odds(each.rolled, rolls=each.rolls, inputs=each.with_)
                 found = figure(deck, known[question], subject, measure)
             except LootwrightError as error:
-                yield draft("error", "expect", origin, f"{what} cannot be found", " ".join(str(error).split()))
+                why = str(Problem(error.cause, place=error.place._replace(text="")))
+                yield draft(
+                    "error", "expect", origin, f"{what} cannot be found", joined(" ", filter(None, [why, error.fix]))
+                )
             else:
                 yield from _judged(origin.inside(measure), what, measure, found, bounds)
 
@@ -54,9 +58,9 @@ def _judged(origin: Origin, what: str, measure: str, found: float, bounds: Bound
     if isinstance(found, Estimate):
         value = f"estimated at {shown(measure, least, 4)} to {shown(measure, most, 4)}"
     if most < low or high < least:
-        fix = "Change the deck (lootwright tune finds the value), or the bounds."
+        fix = Advice("Change the deck (", Advice("lootwright tune", page="Study"), " finds the value), or the bounds.")
         if bounds.low == bounds.high:
-            fix += " One number must be met exactly: for a range, write low..high."
+            fix = Advice(fix, " One number must be met exactly: for a range, write low..high.")
         yield draft("error", "expect", origin, f"{what} is {value}, not {bounds.text}", fix)
     else:
         cause = f"{what} is {value}, which may or may not be within {bounds.text}"

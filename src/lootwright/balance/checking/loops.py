@@ -22,7 +22,7 @@ def endless_rolls(deck: Deck) -> Iterator[Draft]:
                     for _ in range(_ROLLS):
                         dealer.roll(name)
             except EndlessRoll as error:
-                cause = f"a trial roll did not end: {error.cause.rpartition(': ')[2]}"
+                cause = f"a trial roll did not end: {error.reason}"
                 yield draft("error", "endless", deck.tables[name].origin, cause, "Make it less likely to reach itself.")
             except LootwrightError:
                 continue  # a formula that has no value for the default inputs may have one for the game's

@@ -17,7 +17,7 @@ class Remark(NamedTuple):
     problem: Problem
 
     def to_json(self) -> dict[str, Any]:
-        cause, fix, place, path, _ = self.problem
+        cause, fix, place, path, *_ = self.problem
         where = {"file": place.file, "line": place.line, "column": place.column, "path": list(path)}
         return {"level": self.level, "kind": self.kind, "message": cause, "fix": fix, **where}
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from lootwright.advice import Advice
 from lootwright.balance.checking.dead_entries import Deaths
 from lootwright.balance.checking.remarks import Draft, draft
 from lootwright.tables import Deck
@@ -73,7 +74,9 @@ def mistaken_items(deck: Deck) -> Iterator[Draft]:
             if entry.is_item and (is_nothing or (is_in_a_map and entry.name in deck.tables and entry.name != name)):
                 meant = "nothing: true" if is_nothing else f"table: {entry.name}"
                 listed = f"make the entries a list, with {{{meant}, weight: {entry.weight.text}}}"
-                fix = f"If that is not meant, {listed if is_in_a_map else f'write {{{meant}}} in its place'}."
+                typed = listed if is_in_a_map else f"write {{{meant}}} in its place"
+                kind = "nothing" if is_nothing else "table"
+                fix = Advice("If that is not meant, ", Advice(typed, page=f"set its kind to {kind}"), ".")
                 yield draft("warning", "mistaken-item", origin, f'this drops an item called "{entry.name}"', fix)
 
 

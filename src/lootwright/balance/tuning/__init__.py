@@ -1,11 +1,12 @@
 """Finds the weight or chance that gives wanted odds."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
 from math import floor, isclose
 from typing import Any, NamedTuple
 
+from lootwright.advice import Advice
 from lootwright.balance.amending import Written, has_fractions, has_whole_weights, made_whole, write_back
 from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Compound, Subject, figure, shown, subject_of
 from lootwright.balance.tuning.knobs import Knob, find_knob
@@ -15,7 +16,7 @@ from lootwright.estimate import Estimate
 from lootwright.files import FilePath, decode, encoded_like, read_bytes
 from lootwright.formats import is_deck_file
 from lootwright.formats.document import JSON_LITERAL
-from lootwright.formats.harvest import Harvest
+from lootwright.formats.harvest import Harvest, owner
 from lootwright.formats.loading import as_deck
 from lootwright.formats.syntax import TextSource
 from lootwright.tables import Deck, Entry, fields
@@ -89,12 +90,12 @@ class Tuning(NamedTuple):
             raise UsageError(f"{where} a file of your own can be edited", f"Set it to {self.new} by hand.")
         data = read_bytes(source.name)
         if decode(data, source.name) != source.text:
-            raise UsageError(f"{source.name}: it has changed since it was read, and was left alone", "Tune it again.")
+            raise UsageError.at(source.name, "it has changed since it was read, and was left alone", "Tune it again.")
         if self.new != self.old:
             text = EditedFile(source.name, source.text).set_value(self.origin.path, self.value).text
             if count_aliases(source.name, text) < count_aliases(source.name, source.text):
                 fix = f"Set it to {self.new} by hand: at the anchor for all that share it, or in a copy for this table."
-                raise UsageError(f"{source.name}: the {self.key} is shared through a YAML alias", fix)
+                raise UsageError.at(source.name, f"the {self.key} is shared through a YAML alias", fix)
             write_atomically(source.name, encoded_like(text, source.text, data))
         return Written([source.name], [])
 
@@ -157,9 +158,7 @@ def tune(
     if not knob.entry.origin.path:  # such as a sheet's row that `extend` brought in: the table's file does not have it
         origin = origin._replace(source=None)
     name = knob.entry.id or knob.entry.name
-    others = [
-        each for each in knob.tables_moved(deck) if each.partition("#")[0] not in mix and each not in mix and new != old
-    ]
+    others = [each for each in knob.tables_moved(deck) if new != old and not _is_part_of(mix, each)]
     after = measured(tuned)
     edit = knob.table, knob.position, name, knob.key, old, new
     return Tuning(*edit, measure, before, after, tuned, origin, others, 1, deck, measured)
@@ -173,6 +172,11 @@ def _measured(
         cause = f"the {MEASURE_WORDS[measure]} of {subject} can only be estimated here, so it cannot be tuned"
         raise UsageError(cause, "Tune it in a smaller table, or for fewer rolls.")
     return found
+
+
+def _is_part_of(tables: Container[str], name: str) -> bool:
+    """Whether it is one of them, or a reader added it to express one. An added table may have added ones of its own."""
+    return name in tables or (owner(name) != name and _is_part_of(tables, owner(name)))
 
 
 def _is_whole_weight(entry: Entry) -> bool:
@@ -221,22 +225,22 @@ def _answer(
 ) -> str:
     """With `is_whole`, the number is one that a file holds whole inside a formula, and the nearest will do."""
     if measure != "mean" and target == 1 and knob.key == "weight" and isinstance(subject, Subject):
-        raise UsageError(f"no weight makes {subject} certain", 'Write "chance: 100%" or "always: true" in its place.')
+        sure = Advice('Write "chance: 100%" or "always: true" in its place.', page="Give it a chance of 100% instead.")
+        raise UsageError(f"no weight makes {subject} certain", sure)
     if target == 0 and knob.is_plain and knob.before:  # 1/N never gets there
         knob = knob._replace(before="", number=100 / knob.number, after="%")
     root, values = solve(lambda number: trial(knob.text(number)), target, knob.number, knob.range)
     wanted = f"gives {subject} a {MEASURE_WORDS[measure]} of {shown(measure, target)}"
     if root is None:
+        other = Advice("Tune another entry", Advice(", with --entry", page=""), ".")
         if not values:
-            raise UsageError(
-                f"{knob} cannot be varied: other values make the deck invalid", "Tune another entry, with --entry."
-            )
+            raise UsageError(f"{knob} cannot be varied: other values make the deck invalid", other)
         low, high = (shown(measure, end(values), 4) for end in (min, max))
         fix = f"It can only go from {low} to {high}." if low != high else f"It stays at {low} with these inputs."
-        other = "Tune another entry, with --entry."
         if not knob.is_plain:
-            other = f'Only the N in "{knob.before}N{knob.after}" was varied: choose another with --number, or --entry.'
-        raise UsageError(f"no value for {knob} {wanted}", f"{fix} {other}")
+            choosing = Advice(": choose another with --number, or --entry", page="")
+            other = Advice(f'Only the N in "{knob.before}N{knob.after}" was varied', choosing, ".")
+        raise UsageError(f"no value for {knob} {wanted}", Advice(f"{fix} ", other))
     if is_whole:
         texts = [knob.text(each) for each in (floor(root) - 1, floor(root), floor(root) + 1) if each >= 0]
         return min(texts, key=lambda text: abs((trial(text) or 0) - target))

@@ -45,6 +45,6 @@ def roll_error(origin: Origin, cause: str, fix: str, is_endless: bool = False) -
 
 def placed_error(origin: Origin, invalid: Invalid, kind: type[RollError] = RollError) -> RollError:
     placed = deck_error([origin.finding(invalid)])
-    error = kind(placed.cause, placed.fix)
+    error = kind(placed.cause, placed.fix).placed_as(placed.problems[0])
     error.args = (str(placed),)  # its text has the place too
     return error

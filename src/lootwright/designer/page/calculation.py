@@ -6,7 +6,8 @@ from typing import Any
 
 from nicegui import ui
 
-from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.advice import in_words
+from lootwright.designer.page.tab import Tab
 from lootwright.designer.question import is_exact
 from lootwright.errors import LootwrightError
 

@@ -3,8 +3,9 @@
 import asyncio
 from collections import Counter
 
+from lootwright.designer.advice import in_words
 from lootwright.designer.findings import check_texts
-from lootwright.designer.page.tab import Findings, Tab, in_words
+from lootwright.designer.page.tab import Findings, Tab
 from lootwright.designer.page.widgets import button
 from lootwright.designer.reading import Reading
 from lootwright.errors import LootwrightError, counted

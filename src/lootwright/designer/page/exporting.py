@@ -4,10 +4,11 @@ from pathlib import Path
 
 from nicegui import ui
 
+from lootwright.designer.advice import for_page, in_words
 from lootwright.designer.background import in_background
 from lootwright.designer.exporting import TARGETS, export
 from lootwright.designer.page.dialogs import ask
-from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, outlined, text
 from lootwright.errors import DeckError, LootwrightError, UsageError
 
@@ -31,7 +32,7 @@ async def ask_to_export(tab: Tab) -> None:
         with tab.client:
             ui.download.content(data, name)
         with outcome.clear():
-            for note in [f"Downloaded {name}.", *notes]:
+            for note in [f"Downloaded {name}.", *map(for_page, notes)]:
                 text(note, "question").props("role=status")
         return not notes
 

@@ -5,12 +5,12 @@ import os
 from nicegui import ui
 
 from lootwright.balance.amending import NotWhole
-from lootwright.designer.advice import for_page
+from lootwright.designer.advice import for_page, in_words
 from lootwright.designer.page.checker import Checker
 from lootwright.designer.page.dialogs import ask, ask_text, confirm
 from lootwright.designer.page.exporting import ask_to_export
 from lootwright.designer.page.opening import open_file
-from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, button, folding, icon_button, named_tabs, text
 from lootwright.errors import LootwrightError
 from lootwright.formats.harvest import some_of

@@ -8,7 +8,8 @@ from typing import Any
 from nicegui import ui
 
 from lootwright.balance.landmarks import Landmarks, inputs_read
-from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.advice import in_words
+from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, outlined, text
 from lootwright.designer.spans import Span, span_of
 from lootwright.errors import UsageError

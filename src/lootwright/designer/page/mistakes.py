@@ -4,8 +4,9 @@ from functools import partial
 
 from nicegui import ui
 
-from lootwright.designer.advice import for_page, missing_name, options_named
-from lootwright.designer.mending import make_missing
+from lootwright.advice import Declare, Rename
+from lootwright.designer.advice import for_page, options_named
+from lootwright.designer.mending import mend, mends
 from lootwright.designer.page.grid import Grid
 from lootwright.designer.page.opening import open_file
 from lootwright.designer.page.source import Source
@@ -56,9 +57,11 @@ class Mistakes:
             ui.icon(level, size="16px")
             text(f"{file}:{line}" if line else file, "muted")
             text(self._in_words(problem))
-        kinds, name = missing_name(problem)
-        for kind in kinds:
-            button(f"Make the {kind}", "add", partial(self._make, kind, name, problem))
+        for remedy in mends(self.tab.reading, problem):
+            if isinstance(remedy, Declare):
+                button(f"Make the {remedy.kind}", "add", partial(self._make, remedy, problem))
+            else:
+                button(f"Write {remedy}", "edit", partial(self._mend, "the correction", remedy, problem))
         if options_named(problem.fix):
             button("Reader options", "tune", lambda: open_file(self.tab, again=True))
 
@@ -68,12 +71,15 @@ class Mistakes:
         is_about_text = self.tab.view.screen == "Source" and not options_named(problem.fix)
         return f"{problem.cause}. {problem.fix if is_about_text else for_page(problem.fix)}"
 
-    async def _make(self, kind: str, name: str, problem: Problem) -> None:
-        if await self.tab.edit(f"the new {kind}", lambda change: make_missing(change, kind, name, problem)):
-            if kind == "table":
-                self.tab.look(table=name)
+    async def _mend(self, label: str, remedy: Declare | Rename, problem: Problem) -> bool:
+        return await self.tab.edit(label, lambda change: mend(change, remedy, problem))
+
+    async def _make(self, missing: Declare, problem: Problem) -> None:
+        if await self._mend(f"the new {missing.kind}", missing, problem):
+            if missing.kind == "table":
+                self.tab.look(table=missing.name)
             else:
-                self.tab.tell(f'Made the input "{name}". Its default is under Inputs, includes and checks.')
+                self.tab.tell(f'Made the input "{missing.name}". Its default is under Inputs, includes and checks.')
 
     def _go_to(self, problem: Problem) -> None:
         is_ours = problem.place.file in self.tab.reading.texts

@@ -74,5 +74,5 @@ def _remarks(workspace: Workspace) -> str:
     told = []
     for source in (each for each in deck.sources if each.remarks):
         whose = "" if source is deck.source else f"{workspace.shown(source.name)}: "
-        told.append(f"{whose}{for_page(' '.join(source.remarks)):.{_REMARK_LENGTH}}")
+        told.append(f"{whose}{' '.join(map(for_page, source.remarks)):.{_REMARK_LENGTH}}")
     return " ".join([*told, unread(deck)]).strip()

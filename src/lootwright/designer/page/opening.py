@@ -1,18 +1,19 @@
 """Open: choosing a file, and answering what its reader asks."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from nicegui import ui
 
-from lootwright.designer.advice import Offer, for_page, offers, options_named
+from lootwright.advice import SetOption
+from lootwright.designer.advice import for_page, in_words, offers, options_named
 from lootwright.designer.page.dialogs import ask, confirm
 from lootwright.designer.page.reader_options import OptionControls
-from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, button, outlined, text
 from lootwright.errors import DeckError, LootwrightError, Place, Problem
 from lootwright.formats.addresses import is_url
@@ -66,13 +67,16 @@ class _OpenDialog:
         typed = self.path.value or ""
         return typed if is_url(typed) else os.path.abspath(os.path.join(self.folder, os.path.expanduser(typed)))
 
+    @property
+    def _chosen(self) -> dict[str, Any]:
+        return self.options.values(os.path.dirname(self._file))
+
     async def _open(self) -> bool:
-        desk, file = self.tab.desk, self._file
-        options = self.options.values(os.path.dirname(file))
+        desk, file, options = self.tab.desk, self._file, self._chosen
         try:
             await desk.change(self.tab, lambda: desk.open(file, options), self.since)
         except LootwrightError as error:
-            self._ask(error.problems if isinstance(error, DeckError) else [Problem(error.cause, error.fix)])
+            self._ask(error.problems if isinstance(error, DeckError) else [error.problem._replace(place=Place())])
             return False
         return True
 
@@ -82,19 +86,17 @@ class _OpenDialog:
                 self._show(problem)
             if problems[_PROBLEMS_SHOWN:]:
                 text(f"… and {len(problems) - _PROBLEMS_SHOWN:,} more.", "muted")
-        words = " ".join(each.fix for each in problems)
+        named = options_named(*[each.fix for each in problems])
         usable: frozenset[str] = frozenset()
         with suppress(LootwrightError):
             usable = FORMATS[format_of(self._file)].options
-        is_wanted = is_wanted or bool(
-            options_named(words) or self.options.values("") or (usable and problems and problems[0].place.file)
-        )
+        is_wanted = is_wanted or bool(named or self._chosen or (usable and problems and problems[0].place.file))
         self.listed.set_visibility(not is_wanted)
         packs = [
             name for name, _ in _openable(os.path.dirname(self._file)) if Path(name).suffix in ("", ".zip", ".jar")
         ]
         packs = [name for name in packs if name != os.path.basename(self._file)]
-        self.options.offer(usable if is_wanted else (), options_named(words), re.findall(r'"([^"]+)"', words), packs)
+        self.options.offer(usable if is_wanted else (), named, packs)
 
     def _show(self, problem: Problem) -> None:
         file, line, _, row = problem.place
@@ -102,11 +104,11 @@ class _OpenDialog:
             text(f"{os.path.basename(file)}{f', line {line}' * bool(line)}{f': {row:.120}' * bool(row)}", "muted")
             text(in_words(problem) if problem.cause else for_page(problem.fix))
             with box("buttons"):
-                for offer in offers(problem.fix):
-                    _choice(offer.label, None, partial(self._take, offer))
+                for label, option in offers(problem.fix).items():
+                    _choice(label, None, partial(self._take, option))
 
-    async def _take(self, offer: Offer) -> None:
-        self.options.take(offer)
+    async def _take(self, option: SetOption) -> None:
+        self.options.fill(option.applied(self._chosen))
         await self.submit()
 
     def _forget(self) -> None:

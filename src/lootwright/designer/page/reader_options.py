@@ -1,88 +1,106 @@
 """A control for each reader option. Those that a message names come first, and the others on request."""
 
 import os
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, get_args, get_type_hints
 
 from nicegui import ui
 
-from lootwright.designer.advice import Offer, option_label
+from lootwright.advice import SetOption
+from lootwright.designer.advice import MAPS, option_label
 from lootwright.designer.page.widgets import box, button, outlined
 from lootwright.formats.options import CHOICES, ROLES, ReaderOptions
 
-_YES_OR_NO = {True: "yes", False: "no"}
-_CHOICES: dict[str, Any] = {key: list(values) for key, values in CHOICES.items()}
-_CHOICES |= dict.fromkeys(("even", "header", "links"), _YES_OR_NO)
-_NUMBERS = ("blank", "out_of")
+_TYPES = {name: (hint, *get_args(hint)) for name, hint in get_type_hints(ReaderOptions).items()}
 _EXAMPLES = {"die": "e.g. 2d10", "encoding": "e.g. cp1252", "out_of": "e.g. 10000", "query": "SELECT …"}
+_EXAMPLES |= {"columns": "a heading, or a letter"}
+_ROLES = {"columns": ROLES}
 
 
 class OptionControls:
     def __init__(self) -> None:
-        self.roles: list[tuple[Any, Any]] = []  # a column's name and its role
-        self.headings: list[str] = []
         self.usable: Collection[str] = ()
         with box("options"):
-            self.controls = {key: _control(key) for key in ReaderOptions._fields}
+            self.controls = {name: _control(name) for name in ReaderOptions._fields}
         self.more = button("All reader options", "tune", lambda: self._reveal(self.usable))
 
-    def offer(self, usable: Collection[str], named: Collection[str], headings: list[str], packs: list[str]) -> None:
-        self.usable, self.headings = usable, headings
+    def offer(self, usable: Collection[str], named: Sequence[SetOption], packs: list[str]) -> None:
+        self.usable = usable
+        for name in MAPS:
+            self.controls[name].suggest([str(it.key) for it in named if it.name == name and it.key is not None])
         base = self.controls["base"]
         base.set_options(list(dict.fromkeys([*base.value, *packs])))
-        self._reveal([key for key in (*named, *self.values("")) if key in usable] or usable)
+        self._reveal([name for name in (*[it.name for it in named], *self.values("")) if name in usable] or usable)
 
     def fill(self, options: Mapping[str, Any]) -> None:
-        self.roles = []
-        self.controls["columns"].clear()
-        for column, role in options.get("columns", {}).items():
-            self._add_role(column, role)
         packs = [os.path.abspath(each) for each in options.get("base", ())]
         self.controls["base"].set_options(packs, value=packs)
-        for key in self.controls.keys() - {"columns", "base"}:
-            self.controls[key].value = options.get(key)
-
-    def take(self, offer: Offer) -> None:
-        if offer.key == "columns":
-            self._add_role(*offer.value)
-        else:
-            self.controls[offer.key].value = offer.value
+        for name in self.controls.keys() - {"base"}:
+            self.controls[name].value = options.get(name)
 
     def values(self, folder: str) -> dict[str, Any]:
         """As load() takes them. Packs are found from the folder."""
-        found = {key: control.value for key, control in self.controls.items() if key != "columns"}
-        found["columns"] = {name.value.strip(): role.value for name, role in self.roles if name.value and role.value}
+        found = {name: control.value for name, control in self.controls.items()}
         found["base"] = [os.path.join(folder, os.path.expanduser(each)) for each in found["base"]]
-        return {key: value for key, value in found.items() if value not in (None, "", [], {})}
+        return {name: value for name, value in found.items() if value not in (None, "", [], {})}
 
-    def _reveal(self, keys: Collection[str]) -> None:
-        for key, control in self.controls.items():
-            control.set_visibility(key in keys)
-        self.more.set_visibility(not set(self.usable) <= set(keys))
-        self._keep_a_blank_role()
-
-    def _keep_a_blank_role(self) -> None:
-        if all(role.value for _, role in self.roles):
-            self._add_role("", None)
-
-    def _add_role(self, column: str, role: str | None) -> None:
-        if role and self.roles and not self.roles[-1][1].value:
-            self.roles[-1][0].value, self.roles[-1][1].value = column, role
-            return
-        with self.controls["columns"], box("pair"):
-            name = ui.input(option_label("columns"), value=column, placeholder="a heading, or a letter")
-            chosen = ui.select(list(ROLES), label="Role", value=role, on_change=self._keep_a_blank_role, clearable=True)
-            name.set_autocomplete(self.headings)
-        self.roles.append((outlined(name), outlined(chosen)))
+    def _reveal(self, names: Collection[str]) -> None:
+        for name, control in self.controls.items():
+            control.set_visibility(name in names)
+        self.more.set_visibility(not set(self.usable) <= set(names))
 
 
-def _control(key: str) -> Any:
-    label = option_label(key)
-    if key == "columns":
-        return box("stack wide")
-    if key == "base":
+class _Pairs:
+    """The control for an option that is a map: a key and a role on each line, and always a line to spare."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.lines: list[tuple[Any, Any]] = []
+        self.keys: list[str] = []
+        self.frame = box("stack wide")
+        self.set_visibility = self.frame.set_visibility
+        self._keep_a_spare_line()
+
+    @property
+    def value(self) -> Mapping[Any, str] | None:
+        return {key.value.strip(): role.value for key, role in self.lines if key.value and role.value}
+
+    @value.setter
+    def value(self, roles: Mapping[Any, str] | None) -> None:
+        self.lines = []
+        self.frame.clear()
+        for key, role in (roles or {}).items():
+            self._add_line(str(key), role)
+        self._keep_a_spare_line()
+
+    def suggest(self, keys: list[str]) -> None:
+        self.keys = keys
+        for key, _ in self.lines:
+            key.set_autocomplete(keys)
+
+    def _keep_a_spare_line(self) -> None:
+        if all(role.value for _, role in self.lines):
+            self._add_line("", None)
+
+    def _add_line(self, key: str, role: str | None) -> None:
+        with self.frame, box("pair"):
+            typed = ui.input(option_label(self.name), value=key, placeholder=_EXAMPLES.get(self.name))
+            typed.set_autocomplete(self.keys)
+            if roles := _ROLES.get(self.name):
+                chosen: Any = ui.select(list(roles), label="Role", value=role, clearable=True)
+            else:
+                chosen = ui.input("Role", value=role or "")
+        self.lines.append((outlined(typed), outlined(chosen.on_value_change(self._keep_a_spare_line))))
+
+
+def _control(name: str) -> Any:
+    label = option_label(name)
+    if name in MAPS:
+        return _Pairs(name)
+    if name == "base":
         packs = ui.select([], label=label, multiple=True, new_value_mode="add-unique")
         return outlined(packs).props("use-chips").classes("wide")
-    if key in _CHOICES:
-        return outlined(ui.select(_CHOICES[key], label=label, clearable=True))
-    return outlined((ui.number if key in _NUMBERS else ui.input)(label, placeholder=_EXAMPLES.get(key)))
+    if name in CHOICES or bool in _TYPES[name]:
+        choices: Any = list(CHOICES[name]) if name in CHOICES else {True: "yes", False: "no"}
+        return outlined(ui.select(choices, label=label, clearable=True))
+    return outlined((ui.number if float in _TYPES[name] else ui.input)(label, placeholder=_EXAMPLES.get(name)))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from nicegui import background_tasks, ui
 
 from lootwright.balance.checking.remarks import Remark
-from lootwright.designer.advice import for_page
+from lootwright.designer.advice import in_words
 from lootwright.designer.background import Lane
 from lootwright.designer.page.desk import Desk
 from lootwright.designer.page.dialogs import confirm
@@ -16,7 +16,7 @@ from lootwright.designer.page.view import View
 from lootwright.designer.question import Question, Top, mix_of, name_of, part_of, renamed
 from lootwright.designer.reading import Change, NeedsConsent, Reading
 from lootwright.designer.study import Topic
-from lootwright.errors import LootwrightError, Problem, UsageError
+from lootwright.errors import LootwrightError, UsageError
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
 from lootwright.tables.inputs import checked_inputs
@@ -185,10 +185,3 @@ class Tab:
         self.desk.tabs.remove(self)
         for lane in self._lanes:
             lane.stop()
-
-
-def in_words(error: LootwrightError | Problem) -> str:
-    """Its cause and fix, as sentences."""
-    cause, fix = error.cause, for_page(error.fix)
-    is_a_file = "." in cause.partition(" ")[0]
-    return f"{cause if is_a_file else cause[:1].upper() + cause[1:]}. {fix}".strip()

@@ -3,9 +3,10 @@
 from nicegui import ui
 
 from lootwright.designer import tuning
+from lootwright.designer.advice import in_words
 from lootwright.designer.cells import cell_value
 from lootwright.designer.listings import writable
-from lootwright.designer.page.tab import Tab, in_words
+from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, button, outlined, text
 from lootwright.designer.question import Question
 from lootwright.designer.reading import Change

@@ -35,7 +35,7 @@ def transaction(name: str, *, writing: bool) -> Iterator[sql.Connection]:
     url = url_of(name)
     is_sqlite = url.get_backend_name() == "sqlite"
     if is_sqlite and not writing and not os.path.isfile(sqlite_file(url)):
-        raise UsageError(f"{shown_name(name)}: there is no such database", "Check the path.")  # SQLite would make one
+        raise UsageError.at(shown_name(name), "there is no such database", "Check the path.")  # SQLite would make one
     engine = engine_for(name, poolclass=sql.NullPool)
     if is_sqlite:
         _with_real_transactions(engine, writing)
@@ -61,7 +61,7 @@ def engine_for(name: str, **options: Any) -> sql.Engine:
     except ImportError as error:
         package = _PACKAGES.get(url.get_driver_name())
         fix = f"Run: pip install {package}" if package else f'Install the package that has the module "{error.name}".'
-        raise UsageError(f"{shown_name(name)}: its driver is not installed", fix) from None
+        raise UsageError.at(shown_name(name), "its driver is not installed", fix) from None
     except (sql.exc.ArgumentError, ValueError):
         raise _not_a_url(name) from None
 
@@ -122,4 +122,4 @@ def _with_real_transactions(engine: sql.Engine, writing: bool) -> None:
 
 def _not_a_url(name: str) -> UsageError:
     fix = "Write sqlite:///game.db or postgresql://user:password@host/game, with %40 for an @ in the password."
-    return UsageError(f"{shown_name(name)}: not the URL of a database that SQLAlchemy knows", fix)
+    return UsageError.at(shown_name(name), "not the URL of a database that SQLAlchemy knows", fix)

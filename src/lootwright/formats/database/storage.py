@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sql
 
 from lootwright import limits
+from lootwright.advice import Advice, SetOption
 from lootwright.errors import DeckError, Place, Problem, UsageError
 from lootwright.formats.addresses import shown_name
 from lootwright.formats.comparing import first_difference
@@ -36,8 +37,9 @@ def read(name: str, options: ReaderOptions) -> Deck:
     refuse_unused(name, options, frozenset({"query"}))
     with transaction(name, writing=False) as connection:
         if not sql.inspect(connection).has_table(schema.TABLES.name):
-            fix = "Write one there with `lootwright convert`, or read your own tables with --query."
-            raise UsageError(f"{shown_name(name)}: holds no deck, since it has no table {schema.TABLES.name}", fix)
+            start = Advice("Write one there with `lootwright convert`, or read", page="Read")
+            fix = Advice(start, " your own tables with ", SetOption("query"), ".")
+            raise UsageError.at(shown_name(name), f"holds no deck, since it has no table {schema.TABLES.name}", fix)
         return _read(connection, name)
 
 
@@ -93,11 +95,11 @@ def _seal(tables: list[list[Mapping[Any, Any]]]) -> str:
 def _queried(name: str, query: str) -> Sheet:
     label = f"{shown_name(name)}[query]"
     if not _ONE_SELECT.fullmatch(_QUOTED_OR_COMMENT.sub(" ", query)):  # not every database has read-only transactions
-        raise UsageError(f"{label}: this is not one query that gives rows, so it was not run", "Use a single SELECT.")
+        raise UsageError.at(label, "this is not one query that gives rows, so it was not run", "Use a single SELECT.")
     with transaction(name, writing=False) as connection:
         result = connection.exec_driver_sql(query, execution_options={"no_parameters": True, "stream_results": True})
         if not result.returns_rows:
-            raise UsageError(f"{label}: gives no rows", "Use a SELECT.")
+            raise UsageError.at(label, "gives no rows", "Use a SELECT.")
         return Sheet("query", label, rows_of(enumerate(chain([result.keys()], result)), label), has_header=True)
 
 
@@ -139,7 +141,7 @@ def _select(connection: sql.Connection, table: sql.Table, name: str) -> list[Map
     rows = [dict(zip(columns, row, strict=True)) for row in connection.execute(query.limit(limits.SHEET_ENTRIES + 1))]
     if len(rows) > limits.SHEET_ENTRIES:
         cause = f"{table.name} has more than the limit of {limits.SHEET_ENTRIES:,} rows"
-        raise UsageError(f"{name}: {cause}", "Split the deck.")
+        raise UsageError.at(name, cause, "Split the deck.")
     return sorted(rows, key=schema.place)
 
 

@@ -93,7 +93,7 @@ class EditedFile:
                 return self._add(path, weights)
             self._spell_out(path)
         elif not isinstance(listed, list):
-            raise UsageError(f"{self.name}: {path[-1]} is not a list", "Make it one first.")
+            raise UsageError.at(self.name, f"{path[-1]} is not a list", "Make it one first.")
         return self._add(path, dict(enumerate(values, len(listed))))
 
     def move(self, path: Path, index: int) -> "EditedFile":
@@ -112,7 +112,7 @@ class EditedFile:
         if key == path[-1]:
             return self
         if key in parent:
-            raise UsageError(f'{self.name}: "{key}" is there already', "Choose another name.")
+            raise UsageError.at(self.name, f'"{key}" is there already', "Choose another name.")
         members = [(key if old == path[-1] else old, value) for old, value in parent.items()]
         return self._change(path[:-1], members, lambda it: it.rename(path, key))
 
@@ -168,7 +168,7 @@ class EditedFile:
                         self.text, self.document = text, document
                         return self
         where = ".".join(map(str, path)) or "the file"
-        raise UsageError(f"{self.name}: {where} is laid out in a way that cannot be edited safely", "Edit it by hand.")
+        raise UsageError.at(self.name, f"{where} is laid out in a way that cannot be edited safely", "Edit it by hand.")
 
     def _editor(self, text: str, focus: Path) -> Editor:
         source = text_source(self.name, text)

@@ -45,7 +45,7 @@ class RollTables(Harvest):
         if not self.stored and storage.problems:
             raise DeckError(storage.problems)
         if not self.stored:
-            raise UsageError(f"{path}: holds no RollTable", "Export one from Foundry with Export Data.")
+            raise UsageError.at(path, "holds no RollTable", "Export one from Foundry with Export Data.")
         self.is_zip = storage.is_zip
         self.rows: dict[str, tuple[str, list[tuple[int, ...]]]] = {}  # a table's RollTable, and each entry's results
         self.targets: dict[tuple[str, int], str] = {}  # the table that a result links to

@@ -188,7 +188,7 @@ class Storage:
             except DeckError as error:
                 self.problems.append(error.problems[0])
             except LootwrightError as error:
-                self.problems.append(Problem(error.cause.removeprefix(f"{place.file}: "), error.fix, place))
+                self.problems.append(Problem(error.cause_within(place.file), error.fix, place))
 
     def _parsed(self, name: str, data: bytes) -> tuple[list[tuple[Any, Spot]], list[int]]:
         """Its documents, and its broken lines."""

@@ -34,7 +34,7 @@ _ID = re.compile(r"[a-zA-Z0-9]{16}")
 
 def translate(deck: Deck, path: str) -> Translation:
     if Path(path).suffix.lower() != ".json":
-        raise UsageError(f"{path}: Foundry's roll tables are a .json file", "Give a name that ends so.")
+        raise UsageError.at(path, "Foundry's roll tables are a .json file", "Give a name that ends so.")
     translator = _Translator(deck)
     documents = translator.documents()
     documents[0]["flags"]["lootwright"] = {"seal": blank("roll tables")}

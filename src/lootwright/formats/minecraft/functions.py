@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lootwright import limits
+from lootwright.advice import Advice, SetOption
 from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft import numbers
 from lootwright.formats.minecraft.conditions import conditions_of, numbers_in, survival
@@ -166,7 +167,7 @@ def _item(stack: Stack, kind: str, function: dict[str, Any], world: World) -> st
         case "furnace_smelt":
             if made := world.pack.smelted(stack.item) or _SMELTED.get(short_id(stack.item)):
                 return full_id(made)
-            fix = "Give the pack or the game's jar that has its smelting recipe, with --base."
+            fix = Advice("Give the pack or the game's jar that has its smelting recipe, with ", SetOption("base"), ".")
             raise Unreadable(f'what "furnace_smelt" makes of {stack.item} is not known', fix)
     raise Unreadable(f'the function "{kind}" cannot be expressed', "Remove it, or use a function of the base game.")
 

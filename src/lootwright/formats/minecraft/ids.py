@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lootwright.advice import Advice, SetOption
 from lootwright.formats.harvest import Unreadable
 
 
@@ -19,4 +20,5 @@ def listed(value: Any) -> list[Any]:
 
 
 def missing(kind: str, name: str) -> Unreadable:
-    return Unreadable(f'the {kind} "{name}" is not here', "Give the pack or the game's jar that has it, with --base.")
+    fix = Advice("Give the pack or the game's jar that has it, with ", SetOption("base"), ".")
+    return Unreadable(f'the {kind} "{name}" is not here', fix)

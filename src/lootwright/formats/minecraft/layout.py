@@ -93,7 +93,7 @@ class Layout:
         nearest = [root for root in roots if root.count("/") == roots[0].count("/")]
         checkouts = {match[1] for root in nearest if (match := _CHECKOUT.fullmatch(root))}
         if len(checkouts or nearest) > 1:
-            raise UsageError(f"{path}: holds several data packs: {', '.join(roots[:10])}", "Give one of them.")
+            raise UsageError.at(path, f"holds several data packs: {', '.join(roots[:10])}", "Give one of them.")
         return [checkout + each for checkout in checkouts for each in _BUILT_TOGETHER] or nearest
 
     def _by_id(self, files: Iterable[re.Match[str]]) -> dict[str, File]:

@@ -37,7 +37,7 @@ class Pack:
         self._steps += 1
         if self._steps > limits.PACK_STEPS:
             cause = f"expands to more than the limit of {limits.PACK_STEPS:,} entries, conditions and functions"
-            raise UsageError(f"{self.top.bundle.path}: {cause}", "Give a part of the pack.")
+            raise UsageError.at(self.top.bundle.path, cause, "Give a part of the pack.")
 
     def table_file(self, name: str) -> File | None:
         return self.asked.get(name) or self._file("loot_table", name)
@@ -118,8 +118,8 @@ class Pack:
 
 def _base(path: str) -> Layout:
     if not os.path.exists(path):
-        raise UsageError(f"{path}: there is no such file", "Check the path that was given as a base.")
+        raise UsageError.at(path, "there is no such file", "Check the path that was given as a base.")
     if not (layout := Layout(path)).has_data:
         fix = "A base is a folder, zip or jar with data/NAMESPACE/ in it. For the game, take the client's jar."
-        raise UsageError(f"{path}: not a data pack", fix)
+        raise UsageError.at(path, "not a data pack", fix)
     return layout

@@ -71,7 +71,7 @@ class Reading:
         self.conditional: list[str] = []
         own = [name for name, file in pack.asked.items() if ":" in name or is_loot_table(pack.document(file))]
         if not (wanted := own + pack.tables_beneath):
-            raise UsageError(f"{path}: holds no loot tables", "A data pack has them in data/NAMESPACE/loot_table/.")
+            raise UsageError.at(path, "holds no loot tables", "A data pack has them in data/NAMESPACE/loot_table/.")
         self._read_tables(list(wanted))
         harvest.whole_weights = set(harvest.tables) - self._shares()
         harvest.inputs = dict(sorted(harvest.inputs.items()))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from lootwright.advice import Advice, SetOption
 from lootwright.formats.harvest import Unreadable, field
 from lootwright.formats.minecraft.ids import full_id, listed, missing
 
@@ -31,7 +32,8 @@ class Tags:
             raise missing(f"{kind} tag", next(iter(found.absent)))
         for name, only_adds in found.shared.items():
             if only_adds:
-                fix = 'Give the pack that has the rest with --base, or list all its members, with "replace": true.'
+                listing = ', or list all its members, with "replace": true.'
+                fix = Advice("Give the pack that has the rest with ", SetOption("base"), listing)
                 raise Unreadable(f'the pack only adds to the {kind} tag "{name}", and the rest is not here', fix)
             self.assumed[name] = None
         return list(found.ids)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from lootwright.advice import Advice, SetOption, joined
 from lootwright.errors import UsageError
 from lootwright.formats.bundles import ZipBundle, parse_json
 from lootwright.formats.drafts import Rewrite
@@ -27,9 +28,10 @@ def override(pack: Pack, path: str, bases: Sequence[str], files: Mapping[File, b
         for file, data in files.items():
             earlier = members.get(top.path_of(file))
             if earlier and _is_lost(pack.document(file), parse_json(earlier, target), parse_json(data, target)):
-                given = " ".join(f"--base {each}" for each in bases)
+                given = joined(" ", [SetOption("base", example=each) for each in bases])
+                source = Advice(f"read from: {target} ", given, page=f"open {target} with this pack under it.")
                 cause = f"{target} holds an earlier change to {top.path_of(file)}, which these odds leave out"
-                raise UsageError(cause, f"Nothing was written. To keep that change, read from: {target} {given}")
+                raise UsageError(cause, Advice("Nothing was written. To keep that change, ", source))
         versions = versions_of(pack, era_of(pack, next(iter(files))))
         description = f"Tuned loot tables for {original.name}"
         members.setdefault(METADATA, metadata(versions, description, overrides=original.name))

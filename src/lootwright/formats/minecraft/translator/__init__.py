@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from lootwright.advice import Advice
 from lootwright.errors import UsageError
 from lootwright.formats.drafts import Translation
 from lootwright.formats.harvest import owner, some_of
@@ -35,7 +36,7 @@ __all__ = ["translate", "write"]
 
 def translate(deck: Deck, path: str) -> Translation:
     if Path(path).suffix.lower() in SUFFIXES and not is_zip(path) and not os.path.isdir(path):
-        raise UsageError(f"{path}: a data pack is a folder or a .zip", "Give one of those.")
+        raise UsageError.at(path, "a data pack is a folder or a .zip", "Give one of those.")
     copies = copies_in(deck)
     others = [name for name in deck.tables if owner(name) not in copies.tables]
     _check(deck, others, copies.era)
@@ -86,7 +87,8 @@ def _in_era(table: Json, era: Era) -> Json:
 def _check(deck: Deck, tables: list[str], era: Era) -> None:
     if tables and era is Era.PLURAL:
         cause = f'table "{owner(tables[0])}" is new or changed, and would be written for Minecraft {Era.SINGULAR.value}'
-        raise UsageError(f"{cause}, but the others are for {era.value}", "Write changes back with tune --write.")
+        fix = Advice("Write changes back", Advice(" with tune --write", page=""), ".")
+        raise UsageError(f"{cause}, but the others are for {era.value}", fix)
     for group in components(tables, deck.children):
         if is_cycle(group, deck.children):
             cause = f'table "{group[0]}" does not fit Minecraft: it reaches itself, which the game does not allow'

@@ -34,7 +34,7 @@ def write(translation: Translation, path: str, force: bool, inputs: Iterable[str
     try:
         _write_folder({name: archive.read(name) for name in archive.namelist()}, path, force, inputs)
     except OSError as error:
-        raise UsageError(f"{path}: cannot be written: {error.strerror}", "Nothing was changed.") from None
+        raise UsageError.at(path, f"cannot be written: {error.strerror}", "Nothing was changed.") from None
 
 
 def is_zip(path: str) -> bool:
@@ -54,7 +54,7 @@ def _listing(files: Mapping[str, bytes]) -> bytes:
 def _write_folder(files: Mapping[str, bytes], path: str, force: bool, inputs: Iterable[str]) -> None:
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_dir():
-        raise UsageError(f"{path}: it is a file, where a folder would be written", "Give a folder, or a .zip.")
+        raise UsageError.at(path, "it is a file, where a folder would be written", "Give a folder, or a .zip.")
     is_input = any(Path(os.path.realpath(each)).is_relative_to(target) for each in inputs if each)
     if not target.exists() or not any(target.iterdir()) or (not is_input and _is_our_folder(target)):
         write_folder_atomically(path, files)

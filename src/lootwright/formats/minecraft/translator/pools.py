@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
+from lootwright.advice import Advice
 from lootwright.errors import UsageError
 from lootwright.formats.drafts import as_whole_numbers, misfit
 from lootwright.formats.harvest import Unreadable, owner
@@ -110,7 +111,8 @@ class PoolWriter:
                 continue
             if entry.always and entry.cost and live and weighted:
                 with self._at(name, position, "always"):
-                    raise Unfit("whether it uses a pick depends on a condition", 'Write "chance: 100%" in its place.')
+                    fix = Advice('Write "chance: 100%" in its place.', page="Give it a chance of 100% instead.")
+                    raise Unfit("whether it uses a pick depends on a condition", fix)
             spent += entry.cost * entry.always
             test, pools = all_of(live, self._chance(name, position, let)), self._given(name, position, let)
             pools = pools if len(pools) < 2 or not test else [pool([as_entry(pools)])]
