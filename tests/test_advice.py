@@ -36,7 +36,6 @@ def test_only_the_command_spells_a_reader_option():
         "--column",
     ]
     files = [file for file in SOURCE.rglob("*.py") if not file.is_relative_to(SOURCE / "cli")]
-    files = [file for file in files if not file.is_relative_to(SOURCE / "formats" / "sheets")]
     assert {str(file): found for file in files if (found := options_spelled(file.read_text("utf-8")))} == {}
 
 

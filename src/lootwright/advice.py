@@ -103,6 +103,11 @@ def joined(separator: str, parts: Iterable[str | Remedy]) -> Advice:
     return Advice(*[each for part in parts for each in (separator, part)][1:])
 
 
+def remark(sentence: str, *ways: Remedy) -> Advice:
+    """With the ways to change what it tells of, in brackets. The page has buttons for those."""
+    return Advice(sentence, Advice(" (", joined(", ", ways), ")", page="") if ways else "", ".")
+
+
 def remedies(text: str) -> list[Remedy]:
     """Those that a fix, a remark or a note names, in their order."""
     return [part for part in Advice(text).parts if isinstance(part, Remedy)]

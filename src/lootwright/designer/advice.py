@@ -9,6 +9,7 @@ from lootwright.formats.options import ReaderOptions
 MAPS = [name for name, default in ReaderOptions._field_defaults.items() if isinstance(default, Mapping)]
 _LABELS = {
     "columns": "Column roles",
+    "pick": "How rows are picked",
     "die": "Dice",
     "gaps": "Gaps in the ranges",
     "overlaps": "Overlapping ranges",

@@ -63,4 +63,4 @@ def as_deck(source: Deck | FilePath) -> Deck:
 def refuse_unused(name: str, options: ReaderOptions, used: frozenset[str]) -> None:
     """An option that would do nothing is a mistake."""
     for key in options.given().keys() - used:
-        raise UsageError(f'{shown_name(name)}: the option "{key}" has no use for this kind of file', "Leave it out.")
+        raise UsageError.at(shown_name(name), f'the option "{key}" has no use for this kind of file', "Leave it out.")

@@ -9,23 +9,23 @@ from nicegui import ui
 from lootwright.advice import SetOption
 from lootwright.designer.advice import MAPS, option_label
 from lootwright.designer.page.widgets import box, button, outlined
-from lootwright.formats.options import CHOICES, ROLES, ReaderOptions
+from lootwright.formats.options import CHOICES, ROLES, ROW_KINDS, ReaderOptions
 
 _TYPES = {name: (hint, *get_args(hint)) for name, hint in get_type_hints(ReaderOptions).items()}
 _EXAMPLES = {"die": "e.g. 2d10", "encoding": "e.g. cp1252", "out_of": "e.g. 10000", "query": "SELECT …"}
-_EXAMPLES |= {"columns": "a heading, or a letter"}
-_ROLES = {"columns": ROLES}
+_EXAMPLES |= {"columns": "a heading, or a letter", "rows": "e.g. 7, or 2-4"}
+_ROLES = {"columns": ROLES, "rows": ROW_KINDS}
 
 
 class OptionControls:
     def __init__(self) -> None:
         self.usable: Collection[str] = ()
         with box("options"):
-            self.controls = {name: _control(name) for name in ReaderOptions._fields}
+            self.controls = {name: _control(name) for name in ReaderOptions._fields if name != "regions"}
         self.more = button("All reader options", "tune", lambda: self._reveal(self.usable))
 
     def offer(self, usable: Collection[str], named: Sequence[SetOption], packs: list[str]) -> None:
-        self.usable = usable
+        self.usable = usable = self.controls.keys() & usable
         for name in MAPS:
             self.controls[name].suggest([str(it.key) for it in named if it.name == name and it.key is not None])
         base = self.controls["base"]
@@ -86,10 +86,7 @@ class _Pairs:
         with self.frame, box("pair"):
             typed = ui.input(option_label(self.name), value=key, placeholder=_EXAMPLES.get(self.name))
             typed.set_autocomplete(self.keys)
-            if roles := _ROLES.get(self.name):
-                chosen: Any = ui.select(list(roles), label="Role", value=role, clearable=True)
-            else:
-                chosen = ui.input("Role", value=role or "")
+            chosen = ui.select(list(_ROLES[self.name]), label="Role", value=role, clearable=True)
         self.lines.append((outlined(typed), outlined(chosen.on_value_change(self._keep_a_spare_line))))
 
 

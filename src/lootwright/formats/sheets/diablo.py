@@ -53,7 +53,7 @@ class _Classes(Harvest):
         players, party = inputs["players"], inputs["party"]
         if players not in range(1, MOST_PLAYERS + 1) or party not in range(1, int(players) + 1):
             fix = f"A game has 1 to {MOST_PLAYERS} players, and the party is from 1 to all of them."
-            raise UsageError(f"{self.name}: players cannot be {plain(players)} with a party of {plain(party)}", fix)
+            raise UsageError.at(self.name, f"players cannot be {plain(players)} with a party of {plain(party)}", fix)
 
     def add(self, title: str, cells: dict[str, str]) -> None:
         for column, cell in cells.items():

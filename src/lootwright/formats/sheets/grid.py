@@ -78,7 +78,7 @@ class Budget:
         self.cells += cells
         if self.cells > limits.SHEET_CELLS:
             fix = "Split it, or delete the stray cells that lie far from the tables."
-            raise UsageError(f"{self.name}: has more than the limit of {limits.SHEET_CELLS:,} cells", fix)
+            raise UsageError.at(self.name, f"has more than the limit of {limits.SHEET_CELLS:,} cells", fix)
 
 
 def rows_of(numbered: Iterable[tuple[int, Iterable[Any]]], name: str) -> list[Row]:

@@ -65,8 +65,8 @@ def _unfolded(
     """`named` are the headings of a slot's item and odds, and of any column that has the odds of no drop."""
     slots, (item, odds, *no_drop) = slots_in(header.cells if header else ()), named
     if not (header and slots and {item, odds} <= slots[0].keys() and {*no_drop} <= {*header.cells}):
-        raise UsageError(
-            f"{sheet.label}: the header lacks the slots of {', '.join(named)}", "Mend it, or the region's slots."
+        raise UsageError.at(
+            sheet.label, f"the header lacks the slots of {', '.join(named)}", "Mend it, or the region's slots."
         )
     stems, nothing = list(slots[0]), [header.cells.index(each) for each in no_drop]
     taken = {*nothing, *(index for slot in slots for index in slot.values())}

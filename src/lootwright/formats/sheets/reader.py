@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from lootwright.advice import Advice, SetOption, joined
+from lootwright.advice import SetOption, remark
 from lootwright.formats.harvest import LeftOut, some_of
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.description import as_plain_data
@@ -35,11 +35,11 @@ def read_sheets(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> D
 
 def _cells_told(reading: Reading, is_loose: bool, tells_links: bool) -> Iterator[str]:
     readers = dict.fromkeys(each.reader for each in reading.readers.values())
-    option = Advice(" (", SetOption("links", False), ").")
+    option = SetOption("links", False)
     if is_loose and tells_links and (linked := [table for each in readers for table in each.linked]):
-        yield Advice(f"Took {some_of(linked)} for tables to roll", option)
+        yield remark(f"Took {some_of(linked)} for tables to roll", option)
     if is_loose and (counted := _quoted(cell for each in readers for cell in each.counted)):
-        yield Advice(f"Took the count in {counted} for the quantity", option)
+        yield remark(f"Took the count in {counted} for the quantity", option)
     if kept := _quoted(cell for each in readers for cell in each.unfollowed):
         yield f"Rolls no table for {kept}, but gives the words as an item."
 
@@ -51,6 +51,5 @@ def _quoted(cells: Iterable[str]) -> str:
 def _left_out_told(found: list[LeftOut], is_one_sheet: bool) -> Iterator[str]:
     said = some_of((f'{each.place} ("{each.text:.30}")' if each.text else each.place for each in found), 6)
     rows = [each.row for each in found if each.row and each.reason in ("comment", "note") and is_one_sheet][:2]
-    offers = joined(", ", (SetOption("rows", "entry", str(row)) for row in rows))
     if found:
-        yield Advice(f"Left out {said}", *((" (", offers, ")") if rows else ()), ".")
+        yield remark(f"Left out {said}", *(SetOption("rows", "entry", str(row)) for row in rows))

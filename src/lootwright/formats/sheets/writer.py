@@ -8,6 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from lootwright.advice import Advice
 from lootwright.errors import UsageError
 from lootwright.escaping import inert_cell
 from lootwright.formats.document import to_document
@@ -127,4 +128,5 @@ def _workbook(rows: list[list[Any]]) -> bytes:
 
 
 def _no_room(why: str) -> UsageError:
-    return UsageError(f"the deck does not fit a sheet: {why}", "Write it as YAML, JSON or TOML, or to a database.")
+    fix = Advice("Write it as YAML, JSON or TOML, or to a database.", page="Keep it as a deck, or export it as code.")
+    return UsageError(f"the deck does not fit a sheet: {why}", fix)

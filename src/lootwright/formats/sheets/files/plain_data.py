@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lootwright.advice import Advice, SetOption
+from lootwright.advice import SetOption, remark
 from lootwright.errors import counted
 from lootwright.files import read_bytes
 from lootwright.formats.bundles import parse_document
@@ -43,7 +43,7 @@ def read(path: str, options: ReaderOptions) -> Deck:
     remarks = [] if options.regions else [f"Read as plain data, not as a deck: {counted(len(kept), 'table')}."]
     if (guessed := [names[each] for each in kept if GUESSED_WEIGHT in each.rows[0]]) and remarks:
         option = SetOption("columns", example="weight=ROLE")
-        remarks.append(Advice(f"Took the numbers of {some_of(guessed, 3)} for weights (", option, ")."))
+        remarks.append(remark(f"Took the numbers of {some_of(guessed, 3)} for weights", option))
     first, *rest = (_sheet(each, names, path, budget) for each in kept or found)
     return read_sheets(
         path,

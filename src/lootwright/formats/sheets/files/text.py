@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lootwright.advice import Advice, SetOption
+from lootwright.advice import Advice, SetOption, remark
 from lootwright.errors import DeckError, Place, Problem, UsageError
 from lootwright.files import decode_sheet, read_bytes
 from lootwright.formats.options import ReaderOptions
@@ -28,7 +28,7 @@ def read(path: str, options: ReaderOptions) -> Deck:
     text, encoding = decode_sheet(read_bytes(path), path, options.encoding)
     first, *rest = text_sheets(text, path, options)
     if not (options.encoding or encoding.startswith("utf") or text.isascii()):
-        first = first._replace(remarks=[Advice(f"Took its encoding for {encoding} (", SetOption("encoding"), ").")])
+        first = first._replace(remarks=[remark(f"Took its encoding for {encoding}", SetOption("encoding"))])
     if not (encoding.startswith("utf") or text.isascii()):
         first = first._replace(options={**first.options, "encoding": encoding})
     return read_sheets(path, [first, *rest], options)
@@ -44,7 +44,7 @@ def text_sheets(text: str, path: str, options: ReaderOptions) -> list[Sheet]:
     if not are_numbered(lines):
         fix = Advice("Write a table with | between its cells. To read each line as an item, use ")
         fix = Advice(fix, SetOption("separator", "none"), ".")
-        raise UsageError(f"{path}: holds no table and no list", fix)
+        raise UsageError.at(path, "holds no table and no list", fix)
     return [Sheet(Path(path).stem, path, lines)]
 
 

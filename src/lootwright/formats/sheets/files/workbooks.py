@@ -8,7 +8,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from lootwright.advice import Advice, SetOption
+from lootwright.advice import SetOption, remark
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.files import read_bytes
 from lootwright.formats.bundles import damaged, open_zip, unzip
@@ -41,12 +41,12 @@ def read_workbook(path: str, only: str | None) -> list[Sheet]:
     for cell, value in survey.formulas:
         if not value or (is_stale and value == "0"):  # as the libraries that write workbooks leave it
             fix = "Open the file in a spreadsheet and save it, or write the value in its place."
-            raise UsageError(f"{path}: the formula in cell {cell:.20} has never been calculated", fix)
+            raise UsageError.at(path, f"the formula in cell {cell:.20} has never been calculated", fix)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [name for name in workbook.sheet_names if only is None or name.lower() == only.lower()]
         if only is not None and not names:
-            raise UsageError(f'{path}: there is no sheet "{only}"', did_you_mean(only, workbook.sheet_names, "sheets"))
+            raise UsageError.at(path, f'there is no sheet "{only}"', did_you_mean(only, workbook.sheet_names, "sheets"))
         sheets, budget = [], Budget(path)
         for name in names:
             found = workbook.get_sheet_by_name(name, load_merged_cells=False)
@@ -61,9 +61,9 @@ def read_workbook(path: str, only: str | None) -> list[Sheet]:
     notes = [sheet.name for sheet in sheets if _is_notes(sheet)]
     if 0 < len(notes) < len(sheets):
         first, *rest = (sheet for sheet in sheets if sheet.name not in notes)
-        remark = Advice(f"Skipped {some_of(notes)} as notes (", SetOption("sheet"), ").")
+        said = remark(f"Skipped {some_of(notes)} as notes", SetOption("sheet"))
         left_out = [LeftOut(f"sheet {name}", "", "notes", may_matter=False) for name in notes]
-        sheets = [first._replace(remarks=[*first.remarks, remark], left_out=left_out), *rest]
+        sheets = [first._replace(remarks=[*first.remarks, said], left_out=left_out), *rest]
     if len(sheets) == 1 and _UNNAMED.fullmatch(sheets[0].name):
         return [sheets[0]._replace(name=Path(path).stem)]
     return sheets

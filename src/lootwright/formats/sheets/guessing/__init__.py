@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lootwright.advice import Advice, SetOption, joined
+from lootwright.advice import SetOption, remark
 from lootwright.errors import DeckError, Place, Problem, UsageError, did_you_mean
 from lootwright.formats.harvest import some_of
 from lootwright.formats.options import ReaderOptions, Region
@@ -23,7 +23,7 @@ def describe(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Desc
     matched = {key for each in guesses for key in each.roles.matched}
     for key in (key for each in guesses for key in each.region.columns if key not in matched):
         known = [column.name for each in guesses for column in each.block.columns]
-        raise UsageError(f'{name}: there is no column "{key}"', did_you_mean(key, known, "columns"))
+        raise UsageError.at(name, f'there is no column "{key}"', did_you_mean(key, known, "columns"))
     settled, kin = [each for each in guesses if each.parts], defaultdict[str, list[str]](list)
     for column in (column for each in settled for column in each.block.having(*SHARES)):
         kin[column.name] += column.cells
@@ -41,9 +41,11 @@ def _regions(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Iter
     by_name = {sheet.name: sheet for sheet in sheets}
     for given in options.regions or [Region()]:
         if given.sheet not in (None, *by_name):
-            raise UsageError(f'{name}: there is no sheet "{given.sheet}"', did_you_mean(given.sheet, by_name, "sheets"))
+            raise UsageError.at(
+                name, f'there is no sheet "{given.sheet}"', did_you_mean(given.sheet, by_name, "sheets")
+            )
         if (is_laid_out := "entry" in given.rows.values()) and options.rows:
-            raise UsageError(f"{name}: its regions list their rows, so no other option can", "Change them there.")
+            raise UsageError.at(name, "its regions list their rows, so no other option can", "Change them there.")
         shared = {key: getattr(options, key) for key in _FROM_OPTIONS if getattr(given, key) is None}
         region = given._replace(
             **shared, rows={**options.rows, **given.rows}, columns={**options.columns, **given.columns}
@@ -70,13 +72,13 @@ def _roles_told(guesses: list[Guess], options: ReaderOptions) -> Iterator[str]:
             offers += [column.option(role) for column in block.columns if (role := each.roles.alternative(column))]
             offers += [SetOption("pick", "all")] * (is_even and bool(block.having("quantity", "min", "table")))
     if phrases:
-        ways = joined(", ", [SetOption("columns", example="NAME=ROLE"), *[*dict.fromkeys(offers)][:2]])
-        yield Advice(f"Read {some_of(phrases, 10)} (", ways, ").")
+        ways = SetOption("columns", example="NAME=ROLE"), *[*dict.fromkeys(offers)][:2]
+        yield remark(f"Read {some_of(phrases, 10)}", *ways)
 
 
 def _find_dice(guesses: list[Guess]) -> Iterator[str]:
     if unnamed := [said for each in guesses for said in each.find_dice()]:
-        yield Advice(f"Rolls {some_of(unnamed, 3)}, by the ranges (", SetOption("die", example="DICE"), ").")
+        yield remark(f"Rolls {some_of(unnamed, 3)}, by the ranges", SetOption("die", example="DICE"))
 
 
 def _find_picks(guesses: list[Guess]) -> Iterator[str]:
@@ -93,5 +95,4 @@ def _find_picks(guesses: list[Guess]) -> Iterator[str]:
             tables[said].append(table)
             others[said] |= dict.fromkeys(picks)
     for said, names in tables.items():
-        ways = joined(", ", (SetOption("pick", each) for each in others[said]))
-        yield Advice(f"The chances of {some_of(names, 3)} {said} (", ways, ").")
+        yield remark(f"The chances of {some_of(names, 3)} {said}", *(SetOption("pick", it) for it in others[said]))

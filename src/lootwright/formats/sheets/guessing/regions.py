@@ -112,9 +112,8 @@ def _regions(sheet: Sheet, stack: _Stack, kinds: dict[int, str], region: Region)
     said = {
         span: kind for span, kind in region.rows.items() if span.isdigit() and kinds.get(int(span)) == kind == "entry"
     }
-    return [
-        region._replace(rows=spans_of(sheet, kinds) | said, slots=slots, span=span) for span in spans or [region.span]
-    ]
+    region = region._replace(rows=spans_of(sheet, kinds) | said, slots=slots)
+    return [region._replace(span=span) for span in spans] or [region]
 
 
 def _is_one_column(rows: list[Row]) -> bool:

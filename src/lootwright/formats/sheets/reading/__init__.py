@@ -51,8 +51,8 @@ class Reading:
         for part in block.parts():
             self._entries += len(part.rows) * max(1, len(rows.extras))
             if self._entries > limits.SHEET_ENTRIES:
-                cause = f"{self.harvest.name}: has more than the limit of {limits.SHEET_ENTRIES:,} entries"
-                raise UsageError(cause, "Split it.")
+                cause = f"has more than the limit of {limits.SHEET_ENTRIES:,} entries"
+                raise UsageError.at(self.harvest.name, cause, "Split it.")
             stands_alone = part.label and (self._is_alone or block.one("table"))
             name = self._names.fresh(part.label if stands_alone else f"{block.region.name} {part.label}")
             self._links.add(name, *(() if part.label else (block.title, *block.sheet.captions[:1])))
