@@ -114,6 +114,7 @@ def test_an_empty_column_of_items_is_named(shared):
         ("Item,Weight,Menge / a,1,1-3", {"a": (1, 2)}),
         ("Item,Qty / a,2 / b,1", {"a": (1, 2), "b": 1}),
         ("Item,Weight / 2d6 nails,1", {"2d6 nails": 1}),
+        ("d2,Item / 1,Idol (roll d4) / -,1-3: a / -,4: b / 2,c / Made,by hand", {"a": 3 / 8}),
         ("d6,Item / 1-2,a / 5-6,b", {"a": 1 / 3}),
         ("Item;Weight / a;1.000 / b;1000", {"a": 0.5}),
     ],
@@ -151,3 +152,8 @@ def test_a_row_gives_all_that_it_holds(sheet):
     assert {item: odds[item].mean for item in odds} == pytest.approx(
         {"501": 1.25, "502": 0.5, "Gold": 1.75, "Opal": 0.75}
     )
+
+
+def test_advice_keeps_the_columns_that_were_taken_for_tables(write):
+    rows = ["kind,tier,item_id,chance", *(f"{k},{t},{i}{t},{c}%" for k in "xy" for t in "12" for i, c in ("a9", "b5"))]
+    assert follow(write("\n".join(rows), "loot.csv"), "y 2", {"a2": 0.09}, rounds=1)

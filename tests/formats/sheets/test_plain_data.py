@@ -169,3 +169,14 @@ def test_numbers_that_may_be_chances_or_weights_get_a_question(data, text):
 def test_a_deck_with_a_mistake_is_still_a_deck(data, text, cause):
     with pytest.raises(lw.DeckError, match=cause):
         data(text)
+
+
+@pytest.mark.parametrize(("keys", "mean"), [("rolls: 2", 1), ("drop_chance: 0.5", 0.25)])
+def test_what_always_drops_goes_with_the_table_beside_it(data, keys, mean):
+    odds = data(f"{{imp: {{{keys}, guaranteed: [gold], items: {{ash: 1, horn: 1}}}}, elk: {{hp: 3}}}}").odds("imp")
+    assert (odds["gold"].mean, odds["ash"].mean) == (1, mean)
+
+
+def test_a_table_that_its_neighbour_does_not_roll_is_named(data):
+    deck = data("imp: {tier_weights: {poor: 70, fine: 30}, entries: {ash: 60, horn: 40}}")
+    assert "imp does not roll tier_weights" in " ".join(deck.source.remarks)

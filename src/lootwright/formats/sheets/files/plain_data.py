@@ -13,7 +13,14 @@ from lootwright.formats.deck_files import is_foreign
 from lootwright.formats.harvest import LeftOut, Names, some_of
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets.files.records import GUESSED_WEIGHT, KEY, WHOLE_WEIGHT, flattened, is_cell, odds_key
-from lootwright.formats.sheets.files.searching import Found, holds_rows, may_bear_on_odds, tables_in
+from lootwright.formats.sheets.files.searching import (
+    Found,
+    holds_rows,
+    is_owners,
+    may_bear_on_odds,
+    outermost,
+    tables_in,
+)
 from lootwright.formats.sheets.grid import Budget, Sheet, rows_of
 from lootwright.formats.sheets.guessing.headings import describes, meaning
 from lootwright.formats.sheets.reader import read_sheets
@@ -40,16 +47,22 @@ def read(path: str, options: ReaderOptions) -> Deck:
     _find_odds_by_shape(found, options)
     names, budget, named = _names(found, Path(path).stem), Budget(path), {each.sheet for each in options.regions}
     kept = [each for each in found if names[each] in named] if named - {None} else _wanted(found)
-    remarks = [] if options.regions else [f"Read as plain data, not as a deck: {counted(len(kept), 'table')}."]
-    if (guessed := [names[each] for each in kept if GUESSED_WEIGHT in each.rows[0]]) and remarks:
-        option = SetOption("columns", example="weight=ROLE")
-        remarks.append(remark(f"Took the numbers of {some_of(guessed, 3)} for weights", option))
+    remarks = [] if options.regions else [*_guesses_told(kept, names)]
     first, *rest = (_sheet(each, names, path, budget) for each in kept or found)
-    return read_sheets(
-        path,
-        [first._replace(remarks=remarks, left_out=_left_out(document, {each: names[each] for each in kept})), *rest],
-        options,
-    )
+    left_out = _left_out(document, {each: names[each] for each in kept})
+    return read_sheets(path, [first._replace(remarks=remarks, left_out=left_out), *rest], options)
+
+
+def _guesses_told(tables: list[Found], names: dict[Found, str]) -> Iterator[str]:
+    yield f"Read as plain data, not as a deck: {counted(len(tables), 'table')}."
+    if guessed := some_of((names[each] for each in tables if GUESSED_WEIGHT in each.rows[0]), 3):
+        yield remark(f"Took the numbers of {guessed} for weights", SetOption("columns", example="weight=ROLE"))
+    if joined := some_of((names[each] for each in tables if each.is_joined), 3):
+        yield f"Took what always drops to go with each roll of {joined}."
+    owners = {(*each.names[:-1],): each for each in outermost(tables) if is_owners(each) and each.names[1:]}
+    apart = ((owners.get((*each.names[:-1],), each), each) for each in outermost(tables))
+    if beside := [f"{names[owner]} does not roll {names[each]}" for owner, each in apart if owner is not each]:
+        yield f"Lists side by side are a table each: {some_of(beside, 2)}."
 
 
 def _with_keys(value: Any) -> Any:

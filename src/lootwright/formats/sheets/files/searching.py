@@ -39,6 +39,7 @@ _BEARS_ON_ODDS = re.compile(
     r"|^(?:min|max|num)\b(?! (?:stack|level|hp))"
 )
 _TITLES = ("table", "item", "owner", "place", "id")
+ALWAYS = "separate chance"  # the heading that a list of what always drops is given
 _MOST_SETTINGS = 50  # beside one table
 
 
@@ -48,6 +49,7 @@ class Found:
     rows: list[Record]  # a row's value may be another Found, which it rolls
     is_sure: bool  # that it is a random table, and not a list of something else
     is_part: bool = False  # of the table of the same names, which rolls it with a chance
+    is_joined: bool = False  # of a table and the list of what always drops
     dice: list[str] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
     sources: list[Any] = field(default_factory=list)  # the list and the keys that it was read from, beside its rows'
@@ -64,6 +66,11 @@ class Found:
 def holds_rows(key: str) -> bool:
     """Whether it only says that a table is under it, and so is no part of that table's name."""
     return _HOLDS_ROWS.fullmatch(words(key)) is not None
+
+
+def is_owners(table: Found) -> bool:
+    """Whether it takes the name of the map that it lies in, as "items" does."""
+    return bool(table.names) and holds_rows(table.names[-1])
 
 
 def tables_in(value: Any, names: list[str], keys: list[str], settings: Record) -> list[Found]:
@@ -83,7 +90,7 @@ def tables_in(value: Any, names: list[str], keys: list[str], settings: Record) -
         return inner
     said = words(keys[-1]) if keys[1:] else ""
     if _ALWAYS.search(said):
-        records = [{**record, "separate chance": "100%"} for record in records]
+        records = [{**record, ALWAYS: "100%"} for record in records]
     is_sure = bool(_ALWAYS.search(said) or DROPS.search(said) or dice_in(keys[-1]) or _dice(settings))
     return [_table(value, records, names, settings, is_sure)]
 
@@ -98,17 +105,20 @@ def _in_list(members: list[Any], names: list[str], keys: list[str]) -> Iterator[
 
 
 def _in_map(members: Record, names: list[str], keys: list[str]) -> list[Found]:
-    """A chance beside a lone table is the chance that it is rolled at all."""
+    """A chance beside a lone table is the chance that it is rolled at all. What always drops goes with each roll."""
     nested, settings = [key for key, each in members.items() if _is_nested(key, each)], _settings(members)
-    found = []
+    found, always = [], []
     for key in nested:
-        own = names if len(nested) == 1 and holds_rows(key) else [*names, key]
-        found += tables_in(members[key], own, [*keys, key], settings)
+        own, is_always = names if len(nested) == 1 and holds_rows(key) else [*names, key], _ALWAYS.search(words(key))
+        found += (inner := tables_in(members[key], own, [*keys, key], {} if is_always and nested[1:] else settings))
+        always += [each for each in inner[:1] if is_always and ALWAYS in each.rows[0]]
     gate = next((key for key in settings if meaning(key) in CHANCES and odds_key([{key: settings[key]}])), None)
-    if gate is None or len(_outermost(found)) != 1:
+    others = [each for each in outermost(found) if each not in always]
+    if len(others) != 1 or not (gate or (always and is_owners(others[0]))):
         return found
-    found[0].is_part = True
-    return [Found(found[0].names, [{"subtable": found[0], gate: settings[gate]}], True), *found]
+    others[0].is_part, others[0].is_sure, heading = True, True, gate or ALWAYS
+    rows = [{"subtable": it, heading: settings[gate] if gate and it.is_part else "always"} for it in others + always]
+    return [Found(others[0].names, rows, True, is_joined=bool(always)), *found]
 
 
 def _rolling(records: list[Record], odds: str, names: list[str], keys: list[str]) -> tuple[list[Record], list[Found]]:
@@ -129,7 +139,7 @@ def _rolling(records: list[Record], odds: str, names: list[str], keys: list[str]
                 lists[key] = found
                 del row[key]
         is_owner = {key: bool(DROPS.search(words(key)) and _title(record)) for key in lists}
-        held.append((row, own, about, lists, [key for key in lists if not _outermost(lists[key])[1:]], is_owner))
+        held.append((row, own, about, lists, [key for key in lists if not outermost(lists[key])[1:]], is_owner))
     are_rolled = any(not is_owner[key] for *_, whole, is_owner in held for key in whole)
     are_apart = meaning(odds) in CHANCES and not shapes.add_up([[str(record.get(odds, "")) for record in records]])
     inner = []
@@ -210,7 +220,7 @@ def _has_rows(record: Record) -> bool:
     return any(_is_nested(key, value) and holds_rows(key) for key, value in record.items())
 
 
-def _outermost(tables: list[Found]) -> list[Found]:
+def outermost(tables: list[Found]) -> list[Found]:
     rolled = {id(cell) for each in tables for row in each.rows for cell in row.values() if isinstance(cell, Found)}
     return [each for each in tables if id(each) not in rolled]
 

@@ -59,7 +59,7 @@ class Roles:
             return may_divide or not (describes(column.name) or meant in ("id", "item id"))
         if column.role == "item":
             texts = [each for each in self.having("item", "data") if each.cells and not each.is_numeric]
-            return meant != "item id" and texts != [column]
+            return meant != "item id" and (texts != [column] or words(column.name) in _SORTS)
         return not (column.role == "table" and meant in ("owner", "place") and item and column.index < item.index)
 
     def alternative(self, column: Column) -> str | None:
@@ -331,7 +331,9 @@ class Roles:
                 yield column, "table"
             elif division.is_doubtful and not is_settled and not (is_titled and words(column.name) in _SORTS):
                 cause = f'column "{column.name}" may divide the rows into tables'
-                raise column.doubt(cause, {"table": "each value is a table", "data": "they are all one table"})
+                dividers = joined(" ", (each.option("table") for each in [*self.having("table"), column]))
+                fix = Advice("If each value is a table, use ", dividers, ". If not, use ", column.option("data"), ".")
+                raise Unreadable(cause, fix)
 
     def _division(self, column: Column, item: Column) -> Division:
         drop = [item, *self.having("quantity", "min", "max")]

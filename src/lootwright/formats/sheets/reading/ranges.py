@@ -75,9 +75,8 @@ def _span(row: Row, text: str, sheet: Sheet) -> tuple[float, float]:
         cause = f'row {row.number} has the date "{text}" for a range: a spreadsheet turns 1-5 into a date'
         raise Unreadable(cause, "Format the column as text, and type the range again.", sheet.place(row))
     cause = f'row {row.number} has "{text:.40}", which is not a range' if text else f"row {row.number} has no range"
-    fix = Advice(
-        "Write it as 7, 01-05 or 19+. If the column is something else, say so with ", SetOption("columns"), "."
-    )
+    fix = Advice("Write it as 7, 01-05 or 19+. If the column is something else, say so with ", SetOption("columns"))
+    fix = Advice(fix, "; if the row is no entry, ", SetOption("rows", "ignore", str(row.number)), ".")
     raise Unreadable(cause, fix, sheet.place(row))
 
 

@@ -33,7 +33,8 @@ def ranges_of(part: Part, column: Column, block: Block) -> tuple[Written, dict[i
     inner: dict[int, list[tuple[Row, str]]] = {}
     for row in part.rows:
         text = row.cell(column.index)
-        line = NUMBERED_LINE.fullmatch(row.cell(part.item.index)) if part.item and written and not text else None
+        is_indented = part.item and written and cells.is_blank(text)
+        line = NUMBERED_LINE.fullmatch(row.cell(part.item.index)) if part.item and is_indented else None
         if line and part.item and _INNER_DIE.search(written[-1][0].cell(part.item.index)):
             inner.setdefault(len(written) - 1, []).append((row.with_cell(part.item.index, line[2]), line[1]))
         elif not cells.is_blank(text) or (not text and len(block.odds) == 1 and block.region.blank != 0):
