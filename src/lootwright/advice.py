@@ -103,6 +103,12 @@ def joined(separator: str, parts: Iterable[str | Remedy]) -> Advice:
     return Advice(*[each for part in parts for each in (separator, part)][1:])
 
 
+def advise(sentence: str, *parts: str | Remedy) -> Advice:
+    """With a part for each {} of the sentence. Users' text goes in a part, and so stays whole."""
+    pieces = sentence.split("{}")
+    return Advice(pieces[0], *(each for pair in zip(parts, pieces[1:], strict=True) for each in pair))
+
+
 def remark(sentence: str, *ways: Remedy) -> Advice:
     """With the ways to change what it tells of, in brackets. The page has buttons for those."""
     return Advice(sentence, Advice(" (", joined(", ", ways), ")", page="") if ways else "", ".")

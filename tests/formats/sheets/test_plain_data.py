@@ -173,7 +173,7 @@ def test_a_deck_with_a_mistake_is_still_a_deck(data, text, cause):
 
 @pytest.mark.parametrize(("keys", "mean"), [("rolls: 2", 1), ("drop_chance: 0.5", 0.25)])
 def test_what_always_drops_goes_with_the_table_beside_it(data, keys, mean):
-    odds = data(f"{{imp: {{{keys}, guaranteed: [gold], items: {{ash: 1, horn: 1}}}}, elk: {{hp: 3}}}}").odds("imp")
+    odds = data(f"{{imp: {{{keys}, guaranteed: [gold], items: {{ash: 1, horn: 1}}}}}}").odds("imp")
     assert (odds["gold"].mean, odds["ash"].mean) == (1, mean)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from lootwright.advice import Advice, SetOption, joined
+from lootwright.advice import SetOption, advise, joined
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.options import Region
 from lootwright.formats.sheets import cells, layouts
@@ -39,13 +39,16 @@ class Column:
     def says_item(self) -> bool:
         return "item" in cells.words(self.name).split()
 
+    def says(self, row: Row) -> bool:
+        return not cells.is_blank(row.cell(self.index))
+
     def option(self, role: str) -> SetOption:
         return SetOption("columns", role, self.name)
 
     def doubt(self, cause: str, cases: dict[str, str]) -> Unreadable:
         """`cases` are the roles that it may have, each with when it would."""
         return Unreadable(
-            cause, joined(" ", (Advice(f"If {it}, use ", self.option(at), ".") for at, it in cases.items()))
+            cause, joined(" ", (advise("If {}, use {}.", it, self.option(at)) for at, it in cases.items()))
         )
 
 

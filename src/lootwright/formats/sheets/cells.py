@@ -20,6 +20,7 @@ _RANGE = re.compile(r"([0-9]{1,9})(?:\.0+)?(?:\s*(?:-{1,2}>?|\.{2,3}|to|~|→)\s
 _INNER_RANGE = re.compile(r"(?<![\d.])([0-9]+) ?(?:-|to|~) ?([0-9]+)(?![\d.])")
 _FROM = re.compile(r"([0-9]{1,9})\s*(?:\+|or (?:more|higher|above)|and (?:up|above))|(?:>=|≥)\s*([0-9]{1,9})")
 _UP_TO = re.compile(r"([0-9]{1,9})\s*or (?:less|lower|fewer|below)|(?:<=|≤)\s*([0-9]{1,9})")
+_DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[-+*x] ?[0-9][0-9,.d]*)*(?: \([0-9,. ]+\))?")
 _SIGNED = re.compile(r"([-+]?[0-9]{1,9})(?: ?(?:to|\.\.) ?([-+]?[0-9]{1,9}))?")
 _TIMES = re.compile(r"(\D{0,200}[^\d\s(]) \(?[x×] ?([0-9]{1,9})\)?|([0-9]{1,9}) ?[x×] (\D{1,200})")
 _IN_WORDS = {"always": 1, "guaranteed": 1, "never": 0}
@@ -61,6 +62,10 @@ def is_amount(cell: str) -> bool:
 
 def is_numeric(cell: str) -> bool:
     return is_amount(cell) or die_range(cell) is not None
+
+
+def is_dice(cell: str) -> bool:
+    return _DICE.fullmatch(plain(cell)) is not None
 
 
 def is_date(cell: str) -> bool:

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from lootwright import limits
+from lootwright.advice import SetOption
 from lootwright.errors import Place, UsageError
 from lootwright.escaping import inert_cell
 from lootwright.formats.harvest import LeftOut
@@ -37,6 +38,9 @@ class Row(NamedTuple):
 
     def with_cell(self, index: int, text: str) -> "Row":
         return self._replace(cells=[*self.cells[:index], text, *self.cells[index + 1 :]])
+
+    def option(self, kind: str) -> SetOption:
+        return SetOption("rows", kind, str(self.number))
 
     def continued(self, more: "Row") -> "Row":
         """With the rest of its text, which was wrapped onto another line."""

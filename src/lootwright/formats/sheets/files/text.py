@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lootwright.advice import Advice, SetOption, remark
+from lootwright.advice import Advice, SetOption, advise, remark
 from lootwright.errors import DeckError, Place, Problem, UsageError
 from lootwright.files import decode_sheet, read_bytes
 from lootwright.formats.options import ReaderOptions
@@ -43,7 +43,7 @@ def text_sheets(text: str, path: str, options: ReaderOptions) -> list[Sheet]:
     lines = rows_of(enumerate(([plain_text(line.rstrip())] for line in text.splitlines()), 1), path)
     if not are_numbered(lines):
         fix = Advice("Write a table with | between its cells. To read each line as an item, use ")
-        fix = Advice(fix, SetOption("separator", "none"), ".")
+        fix = advise("{}{}.", fix, SetOption("separator", "none"))
         raise UsageError.at(path, "holds no table and no list", fix)
     return [Sheet(Path(path).stem, path, lines)]
 

@@ -12,6 +12,7 @@ from lootwright.formats.sheets.grid import Sheet
 from lootwright.formats.sheets.guessing import odds
 from lootwright.formats.sheets.guessing.guess import SHARES, Guess
 from lootwright.formats.sheets.guessing.regions import find_regions
+from lootwright.formats.sheets.guessing.roles import alternative, is_guess
 
 _FROM_OPTIONS = ("decimal", "out_of", "die", "pick", "even", "blank", "gaps", "overlaps")
 
@@ -20,7 +21,7 @@ def describe(name: str, sheets: Sequence[Sheet], options: ReaderOptions) -> Desc
     """Columns under one heading are judged together, wherever in the file they are."""
     if not (guesses := [Guess(sheet, region) for sheet, region in _regions(name, sheets, options)]):
         raise DeckError([Problem("there are no rows to make a table of", "Add one for each item.", Place(name))])
-    matched = {key for each in guesses for key in each.roles.matched}
+    matched = {key for each in guesses for key in each.known.matched}
     for key in (key for each in guesses for key in each.region.columns if key not in matched):
         known = [column.name for each in guesses for column in each.block.columns]
         raise UsageError.at(name, f'there is no column "{key}"', did_you_mean(key, known, "columns"))
@@ -63,13 +64,13 @@ def _roles_told(guesses: list[Guess], options: ReaderOptions) -> Iterator[str]:
         block, region = each.block, each.region
         is_even = not (block.has_odds or region.even or each.found["pick"])
         is_headless = not (block.header or region.columns or options.header is False)
-        if is_even or is_headless or any(map(each.roles.is_guess, block.columns)):
+        if is_even or is_headless or any(is_guess(each.known, column) for column in block.columns):
             names = defaultdict(list)
             for column in block.columns:
                 names[column.role].append(f'"{column.name:.40}"' if block.header else f"column {column.name}")
             phrases += [f"{some_of(listed, 4)} as {role}" for role, listed in names.items()]
             phrases += ["all rows as equally likely"] * is_even
-            offers += [column.option(role) for column in block.columns if (role := each.roles.alternative(column))]
+            offers += [column.option(role) for column in block.columns if (role := alternative(each.known, column))]
             offers += [SetOption("pick", "all")] * (is_even and bool(block.having("quantity", "min", "table")))
     if phrases:
         ways = SetOption("columns", example="NAME=ROLE"), *[*dict.fromkeys(offers)][:2]

@@ -12,8 +12,9 @@ from lootwright.formats.sheets.block import Block, Column, Part
 from lootwright.formats.sheets.description import CHANCES, COUNTS, RANGES, compact, setting, spans_of
 from lootwright.formats.sheets.grid import Row, Sheet
 from lootwright.formats.sheets.guessing import odds
+from lootwright.formats.sheets.guessing.evidence import Evidence
 from lootwright.formats.sheets.guessing.headings import meaning
-from lootwright.formats.sheets.guessing.roles import Roles
+from lootwright.formats.sheets.guessing.roles import settle
 
 SHARES = ("weight", *CHANCES, "keep", "test", "item-weight", "item-chance")
 
@@ -23,15 +24,15 @@ class Guess:
 
     def __init__(self, sheet: Sheet, region: Region) -> None:
         self.block = block = Block(sheet, region)
-        self.roles, self.parts = Roles(block), list[Part]()
+        self.known, self.parts = Evidence(block), list[Part]()
         self.questions: dict[str | None, Unreadable] = {}  # by a table's label, or None for all
         self.found: dict[str, dict[str, Any]] = {key: {} for key in ("decimal", "out_of", "die", "pick")}
         subjects = (it for column in block.columns if not meaning(it := block.heading(column.index)))
         self.region = region._replace(name=region.name or block.title or next(subjects, "") or sheet.name)
         with self._asking([None]):
-            self.roles.settle()
+            settle(self.known)
             said = {span: kind for span, kind in region.rows.items() if span.isdigit() and kind == "entry"}
-            entries = {row.number for row in block.rows if str(row.number) in said or not self.roles.is_total(row)}
+            entries = {row.number for row in block.rows if str(row.number) in said or not self.known.is_total(row)}
             if totals := {row.number for row in block.rows} - entries:
                 kinds = {row.number: "total" if row.number in totals else kind for row, kind in block.kinds}
                 self.region = self.region._replace(rows=spans_of(sheet, kinds) | said)
@@ -58,7 +59,7 @@ class Guess:
                     amounts = [self._amounts(each, rows) for each in alike for rows in groups]
                     whole = None if column.role in ("weight", "fraction") else setting(region.out_of, column.name)
                     if whole := whole or odds.out_of(
-                        column, amounts, column.name in decimals, column in self.roles.given
+                        column, amounts, column.name in decimals, column in self.known.given
                     ):
                         self.found["out_of"][column.name] = whole
 

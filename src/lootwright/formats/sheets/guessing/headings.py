@@ -10,6 +10,7 @@ TOTAL = re.compile(
     r"|итого|всего|合計|合计|总计|總計|합계)"
     r"(?: (?:of )?(?:drop )?(?:weights?|chances?|probability|odds|rates?|percent|%))?(?: ?\(.*\))? ?[:=]?"
 )
+SORTS = ("type", "kind", "category", "rarity", "tier")  # which say what sort of item it is, and not which
 NO_DROP = re.compile(r"\b(?:no ?drop|no loot|nothing|empty|none)\b")
 _OF = r"(?:(?:drop|spawn|loot|pull|roll|base|relative|item|entry) ?){0,2}"
 _COUNT = r"(?:quantity|qty|count|amount|amt)"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import fsum
 from typing import NamedTuple
 
-from lootwright.advice import Advice, SetOption
+from lootwright.advice import Advice, SetOption, advise
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Block, Column, Part
@@ -49,30 +49,27 @@ def out_of(column: Column, groups: Sequence[Group], has_decimal_kin: bool, is_gi
     has_signs = any(cell.endswith("%") for cell in column.cells)
     if column.role == "weight" and bare and has_signs:
         raise Unreadable(f'column "{column.name}" mixes percentages and plain numbers', "Write them all alike.")
-    if (
-        not bare
-        or column.role in ("weight", "item-weight", "fraction", "one-in")
-        or (column.role == "percent" and is_given)
-    ):
+    has_no_unit = column.role in ("weight", "item-weight", "fraction", "one-in")
+    if not bare or has_no_unit or (column.role == "percent" and is_given):
         return None
     if whole := next((each for each in _WHOLES if all(_fills(group, each) for group in groups if group)), None):
         return whole
     fills, most = all(_fills(group, 1) for group in groups if group), cells.written(max(bare))
     if max(bare) <= 1:
-        is_decimal = min(bare) < 1 or has_decimal_kin
-        if not fills if column.role == "percent" else is_decimal and (fills or not has_signs):
-            return 100 if column.role == "percent" else 1
+        if column.role == "percent" and not fills:
+            return 100
+        if column.role != "percent" and (min(bare) < 1 or has_decimal_kin) and (fills or not has_signs):
+            return 1
         others = Advice(column.option("fraction"), " if 1 is 100%")
     elif column.role != "chance":
         return 100
     else:
         others = Advice(column.option("weight"), " for weights, or ", column.option("one-in"), f" for 1 in {most}")
     if max(bare) > 100:
-        fix = Advice(
-            "Say what its chances are out of, as in ", SetOption("out_of", example="10000"), ", or use ", others, "."
-        )
+        whole_option = SetOption("out_of", example="10000")
+        fix = advise("Say what its chances are out of, as in {}, or use {}.", whole_option, others)
         raise Unreadable(f'column "{column.name}" has {most}, which is more than 100%', fix)
-    fix = Advice("Use ", column.option("percent"), " if it does, or ", others, ".")
+    fix = advise("Use {} if it does, or {}.", column.option("percent"), others)
     raise Unreadable(f'{most} in column "{column.name}" may or may not mean {most}%', fix)
 
 
@@ -106,7 +103,7 @@ def picks_told(kin: Sequence[Chances], chosen: Sequence[str]) -> Iterator[tuple[
         elif table.group[1:] and pick == "one" and not is_whole:
             yield "do not add up to 100%, but were scaled to share one pick", summed, ["each"]
         elif table.group[1:] and pick == "each" and not are_apart:
-            others = ["one", *["one-or-none"] * (table.total < 1), *["rarest"] * table.is_one_in]
+            others = ["one", *["one-or-none"] * (table.total < 1), "rarest" if table.is_one_in else "first"]
             yield "do not add up to 100%, so each is tried on its own", summed, others
 
 
@@ -122,7 +119,7 @@ def dice(block: Block, part: Part, column: Column) -> tuple[str, bool]:
     named = dice_in(column.name)
     for text in [column.name] if named else [column.name, *titles]:
         if alters_dice(text):
-            fix = Advice("Name them, as in ", SetOption("die", example="4d6kh3"), ".")
+            fix = advise("Name them, as in {}.", SetOption("die", example="4d6kh3"))
             raise Unreadable(f'"{text:.60}" does not tell exactly what dice to roll', fix)
     spans = spans_of(written, block.sheet)
     top = max(high for _, high in spans)
@@ -133,7 +130,7 @@ def dice(block: Block, part: Part, column: Column) -> tuple[str, bool]:
     least, most = (found := totals_of(die, spans))[0].low, found[-1].high
     for (row, text), (low, high) in zip(written, spans, strict=True):
         if -cells.OPEN < low < least or most < high < cells.OPEN or low > most or high < least:
-            fix = Advice("Mend the range, or name the dice with ", SetOption("die"), ". With ", SetOption("die", die))
+            fix = advise("Mend the range, or name the dice with {}. With {}", SetOption("die"), SetOption("die", die))
             cause = f"row {row.number} has {text}, which is past what {die} can roll"
             raise Unreadable(cause, Advice(fix, ", what they cannot roll is left out."), block.sheet.place(row))
     return die, bool(named)
@@ -151,7 +148,7 @@ def _dice_for(spans: list[tuple[float, float]]) -> str:
     if 1 < low <= 5 and high / low in _USUAL_DICE and (low, high) not in ((2, 20), (2, 6)):  # 2-20 is often d12 + d8
         return f"{low}d{int(high // low)}"
     ends = "are open at one end" if cells.OPEN in (-low, high) else f"run from {low} to {high}"
-    fix = Advice("Name them, as in ", SetOption("die", example="2d10"), ".")
+    fix = advise("Name them, as in {}.", SetOption("die", example="2d10"))
     raise Unreadable(f"the ranges {ends}, which does not tell what dice to roll", fix)
 
 

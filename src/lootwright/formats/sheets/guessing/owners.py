@@ -3,26 +3,87 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from lootwright.advice import advise, joined
+from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Column
-from lootwright.formats.sheets.description import CHANCES, RANGES
+from lootwright.formats.sheets.cells import words
+from lootwright.formats.sheets.description import CHANCES, ODDS, RANGES
 from lootwright.formats.sheets.grid import Row
 from lootwright.formats.sheets.guessing import shapes
+from lootwright.formats.sheets.guessing.evidence import Evidence, Proposals
+from lootwright.formats.sheets.guessing.headings import SORTS
+
+_MOST_DIVIDERS = 20  # each one is tried against every row
+
+
+def tables(known: Evidence) -> Proposals:
+    """The columns that say whose drop a row is, or what it rolls."""
+    if (item := known.one("item", "packed")) is None:
+        return
+    for column in known.having("table", "subtable"):
+        if column in known.given or column.name in known.block.sheet.roles:
+            continue
+        both = [row for row in known.block.rows if all(each.says(row) for each in (column, item))]
+        if column.role == "table" and column.index > item.index and len(column.cells) < len(known.block.rows):
+            if both:
+                cause = f'column "{column.name}" names a table on some rows only'
+                raise column.doubt(cause, {"table": "rows belong to that table", "subtable": "they roll it"})
+            yield column, "subtable"
+        elif column.role == "subtable" and not known.one("type"):
+            for row in (row for row in both if words(row.cell(item.index)) != words(row.cell(column.index))):
+                cause = f'row {row.number} has both an item and a table in column "{column.name}"'
+                raise column.doubt(cause, {"extra-table": "it gives both", "subtable": "the item is only a label"})
+    others = [each for each in known.having("owner", "place", "item id", "id", "") if each.cells]
+    others = [each for each in others if not (each.role == "item id" and each.says_item)]
+    owners = [each for each in others if each.role in ("owner", "place")]
+    leading = [each for each in others if each.index < item.index and each.role != "id"]
+    if not known.one("table") and known.having("weight", *CHANCES) and len(owners) == 1 and leading == owners:
+        yield owners[0], "table"
+    is_settled = bool(known.one("table"))
+    is_titled = bool(known.block.sheet.captions)  # its file marks it as one table
+    for column in [each for each in others if each.role != "table"][:_MOST_DIVIDERS]:
+        division = Division(known, column, item)
+        if division.is_proven or (division.is_likely and not is_settled):
+            yield column, "table"
+        elif division.is_doubtful and not is_settled and not (is_titled and words(column.name) in SORTS):
+            cause = f'column "{column.name}" may divide the rows into tables'
+            dividers = joined(" ", (each.option("table") for each in [*known.having("table"), column]))
+            fix = advise("If each value is a table, use {}. If not, use {}.", dividers, column.option("data"))
+            raise Unreadable(cause, fix)
+
+
+def owned_by(known: Evidence, first: Column) -> Column | None:
+    """The column of items, if the one that seemed to hold them says whose they are: it repeats, and they differ."""
+    if first.says_item or known.one("table") or len(known.entries) < 2:
+        return None
+    later = [each for each in known.having("item", "item id", "") if each.index > first.index]
+    later = [each for each in later if each.role or (first.role != "item" and (each.is_id or not each.is_numeric))]
+    second = min(later, key=lambda each: not each.role, default=None)
+    if second is None or len(known.values(second)) < len(known.entries):
+        return None
+    owners = len(set(known.values(first)))
+    if owners == len({(row.cell(first.index), row.cell(second.index)) for row in known.entries}):
+        return None
+    division, is_mostly_repeats = Division(known, first, second), owners * 3 <= len(known.entries) * 2
+    if division.is_proven or (division.is_likely and division.repeats and (first.role or first.is_id)):
+        return second
+    if division.matters and is_mostly_repeats and known.having("weight", *CHANCES):
+        if first.role == "owner" and known.having(*CHANCES):
+            return second
+        cause = f'column "{first.name}" repeats, so the items may be in column "{second.name}"'
+        raise first.doubt(cause, {"table": "they are", "item": "it holds the items itself"})
+    return None
 
 
 class Division:
-    """The rows as a column would group them, within the `tables` that they are already in.
+    """The rows as a column would group them, within the tables that they are already in."""
 
-    `drop` are the columns that say what a row gives, with the item first.
-    """
-
-    def __init__(
-        self, column: Column, rows: Sequence[Row], tables: Sequence[Column], odds: Column | None, drop: Sequence[Column]
-    ) -> None:
-        self.column, self.odds = column, odds
+    def __init__(self, known: Evidence, column: Column, item: Column) -> None:
+        rows, tables, odds = known.entries, known.having("table"), known.one(*ODDS)
+        self.column, self.odds, drop = column, odds, [item, *known.having("quantity", "min", "max")]
         outer, inner = _keys(rows, tables), _keys(rows, [*tables, column])
         self._outer, self._inner = _grouped(rows, outer), _grouped(rows, inner)
-        item = drop[0]
         # An owner stands before the item. Anywhere, a "drop id" beside an "item id" is as good.
         self._leads = column.index < item.index or (column.role == "item id" and item.says_item and item.is_id)
         self._is_owner = column.role in ("owner", "place")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from lootwright.advice import Advice, SetOption, joined
+from lootwright.advice import SetOption, advise, joined
 from lootwright.errors import DeckError, FormulaError
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
@@ -77,27 +77,24 @@ class RowReader:
         elif self.region.blank is not None:
             found = cells.Amount(Fraction(str(self.region.blank)), False, Fraction(0))
         else:
-            fix = Advice("Fill it in, or say what a blank means: ", SetOption("blank", 0), " leaves such rows out.")
+            fix = advise("Fill it in, or say what a blank means: {} leaves such rows out.", SetOption("blank", 0))
             raise self.mistake(row, f"row {row.number} has no {what} {where}", fix)
         if found is None or found.value < 0 or (is_weight and cell.isalpha()):
             kind = "a date: a spreadsheet turns 1/8 into one" if cells.is_date(cell) else f"not a {what}"
-            raise self._wrong(
-                row, column, kind, "Write a number from 0 up" if is_weight else "Write it as 25%, 0.25 or 1/4"
-            )
+            raise self._wrong(row, column, kind, "a number from 0 up" if is_weight else "it as 25%, 0.25 or 1/4")
         if is_weight:
             return found.value
         if column.role == "one-in" and found.value and not found.is_share:
             found = found._replace(value=1 / found.value, is_share=True)
         if (value := found.value if found.is_share else found.value / self.out_of(column)) > 1:
-            fix = Advice("Mend it. If these are weights, use ", column.option("weight"), ".")
+            fix = advise("Mend it. If these are weights, use {}.", column.option("weight"))
             raise self.mistake(row, f'row {row.number} has "{cell}" {where}, which is more than 100%', fix)
         return value
 
     def out_of(self, column: Column) -> Fraction:
         """The bare number that stands for 100%."""
-        whole = (
-            None if column.role in ("weight", "item-weight", "fraction") else setting(self.region.out_of, column.name)
-        )
+        is_scaled = column.role not in ("weight", "item-weight", "fraction")
+        whole = setting(self.region.out_of, column.name) if is_scaled else None
         return Fraction(str(whole)) if whole else Fraction(100 if column.role == "percent" else 1)
 
     def count(self, row: Row, column: Column | None) -> str:
@@ -111,21 +108,15 @@ class RowReader:
         except FormulaError:
             pass
         kind = "a date: a spreadsheet turns 1-3 into one" if cells.is_date(cell) else "not a count"
-        raise self._wrong(row, column, kind, "Write it as 3, 1-3 or 2d6")
+        raise self._wrong(row, column, kind, "it as 3, 1-3 or 2d6")
 
     def mistake(self, row: Row, cause: str, fix: str) -> Unreadable:
         return Unreadable(cause, fix, self.block.sheet.place(row))
 
     def _wrong(self, row: Row, column: Column, kind: str, how: str) -> Unreadable:
-        fix = Advice(
-            how, ". If the column is something else, use ", column.option("data"), "; if the row is no entry, "
-        )
         cause = f'row {row.number} has "{row.cell(column.index):.40}" in column "{column.name}", which is {kind}'
-        return self.mistake(row, cause, Advice(fix, self._ignoring(row), "."))
-
-    @staticmethod
-    def _ignoring(row: Row) -> SetOption:
-        return SetOption("rows", "ignore", str(row.number))
+        fix = "Write {}. If the column is something else, use {}; if the row is no entry, {}."
+        return self.mistake(row, cause, advise(fix, how, column.option("data"), row.option("ignore")))
 
     def _cell(self, row: Row, column: Column | None) -> str:
         cell = self.ledger.take(row, column.index) if column else ""
@@ -133,10 +124,8 @@ class RowReader:
 
     def _named(self, row: Row, item: Column | None, table: str) -> Iterator[Gift]:
         """What its cell of an item or a subtable gives, with its quantity, tags and data."""
-        kind, subtable = (
-            cells.words(self._cell(row, self.roles.get("type"))),
-            self._cell(row, self.roles.get("subtable")),
-        )
+        kind, subtable = (self._cell(row, self.roles.get(role)) for role in ("type", "subtable"))
+        kind = cells.words(kind)
         text = str(self.ledger.take(row, item.index)) if item and not subtable and kind not in NOTHING_TYPES else ""
         if subtable or kind in TABLE_TYPES:
             self.ledger.excuse([row], "label", [item.index] if item else [])
@@ -147,13 +136,13 @@ class RowReader:
             said = "; ".join(f"{each.name}: {cell}" for each in self.data if (cell := self._cell(row, each)))
             named = [{"item": said}] if said else []
         elif not text:
-            fix = Advice('Name one, or write "nothing". If the row is no entry, use ', self._ignoring(row), ".")
+            fix = advise('Name one, or write "nothing". If the row is no entry, use {}.', row.option("ignore"))
             if others := [it.option("item") for it in self.data if row.cell(it.index) and not it.is_numeric][:3]:
-                fix = Advice(fix, " If the items are in another column, use ", joined(" or ", others), ".")
+                fix = advise("{} If the items are in another column, use {}.", fix, joined(" or ", others))
             raise Unreadable(f"row {row.number} has no item", fix)
         elif item and item.role == "packed":
             if cells.PACKED.sub("", text).strip(",;| -"):
-                raise self._wrong(row, item, "not items with their counts", "Write it as in 501:20,502:1")
+                raise self._wrong(row, item, "not items with their counts", "it as in 501:20,502:1")
             named = [{"item": it, "quantity": cells.quantity(count, ".")} for it, count in cells.PACKED.findall(text)]
         else:
             named = [{"item": text}] if kind == "item" else self._meant(text, table, self._has_counts)

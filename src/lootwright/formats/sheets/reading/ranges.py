@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lootwright.advice import Advice, SetOption
+from lootwright.advice import SetOption, advise
 from lootwright.formats.die_tables import Stretch, stretches
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.options import Region
@@ -23,18 +23,16 @@ def range_weights(written: Written, dice: str, sheet: Sheet, region: Region) -> 
     for index, stretch in enumerate(found):
         if not stretch.rows and region.gaps is None:
             near = written[next((each.rows[0] for each in [*found[index:], *found[index::-1]] if each.rows), 0)][0]
-            gaps = {each: SetOption("gaps", each) for each in ("nothing", "reroll", "above", "below")}
-            fix = Advice("Mend the ranges, or use ", gaps["nothing"], " or ", gaps["reroll"], ".")
-            fix = Advice(fix, " If the dice are others, use ", SetOption("die"), ".")
+            ways = SetOption("gaps", "nothing"), SetOption("gaps", "reroll"), SetOption("die")
+            fix = advise("Mend the ranges, or use {} or {}. If the dice are others, use {}.", *ways)
             if all(low == high for low, high in spans):
-                fix = Advice(fix, " If each number is where its row starts, use ", gaps["above"])
-                fix = Advice(fix, "; where it ends, ", gaps["below"], ".")
-            raise Unreadable(
-                f"no row has {_totals(stretch)} of {dice}, next to row {near.number}", fix, sheet.place(near)
-            )
+                more = "{} If each number is where its row starts, use {}; where it ends, {}."
+                fix = advise(more, fix, SetOption("gaps", "above"), SetOption("gaps", "below"))
+            cause = f"no row has {_totals(stretch)} of {dice}, next to row {near.number}"
+            raise Unreadable(cause, fix, sheet.place(near))
         if len(stretch.rows) > 1 and region.overlaps is None:
             first, second = (written[row][0] for row in stretch.rows[:2])
-            fix = Advice("Mend the ranges, or use ", SetOption("overlaps", "all"), " to give every row with the total.")
+            fix = advise("Mend the ranges, or use {} to give every row with the total.", SetOption("overlaps", "all"))
             cause = f"rows {first.number} and {second.number} both have {_totals(stretch)}"
             raise Unreadable(cause, fix, sheet.place(second))
         if stretch.rows or region.gaps == "nothing":
@@ -75,9 +73,8 @@ def _span(row: Row, text: str, sheet: Sheet) -> tuple[float, float]:
         cause = f'row {row.number} has the date "{text}" for a range: a spreadsheet turns 1-5 into a date'
         raise Unreadable(cause, "Format the column as text, and type the range again.", sheet.place(row))
     cause = f'row {row.number} has "{text:.40}", which is not a range' if text else f"row {row.number} has no range"
-    fix = Advice("Write it as 7, 01-05 or 19+. If the column is something else, say so with ", SetOption("columns"))
-    fix = Advice(fix, "; if the row is no entry, ", SetOption("rows", "ignore", str(row.number)), ".")
-    raise Unreadable(cause, fix, sheet.place(row))
+    fix = "Write it as 7, 01-05 or 19+. If the column is something else, say so with {}; if the row is no entry, {}."
+    raise Unreadable(cause, advise(fix, SetOption("columns"), row.option("ignore")), sheet.place(row))
 
 
 def _totals(stretch: Stretch) -> str:

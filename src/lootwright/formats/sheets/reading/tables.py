@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from lootwright.advice import Advice, SetOption
+from lootwright.advice import SetOption, advise
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Block, Column, Part
@@ -84,6 +84,8 @@ class TableReader:
                 raise self.reader.mistake(row, cause, "Unmerge the cells, or delete the row.")
 
     def _helper(self, name: str, entries: list[Entry]) -> str:
+        while name in self.helpers:  # a range may be named as a number is
+            name += "+"
         self.helpers[name] = Table(entries)
         return name
 
@@ -96,9 +98,8 @@ class TableReader:
     def _result(self, row: Row, **odds: Any) -> Entry:
         """All that a row gives, as one entry."""
         if test := self.reader.roles.get("test"):
-            self._let[name := f"passed_{len(self._let) + 1}"] = (
-                f"binomial(1, {cells.written(self.reader.share(row, test))})"
-            )
+            name, chance = f"passed_{len(self._let) + 1}", cells.written(self.reader.share(row, test))
+            self._let[name] = f"binomial(1, {chance})"
             odds["when"] = f"{name} == 1"
         first, *others = gifts = self.reader.gifts(row, self.part.item, self.name)
         if not (others or first.odds):
@@ -108,9 +109,7 @@ class TableReader:
 
     def _with_no_odds(self) -> list[Line]:
         if self.block.having("item-weight", "item-chance"):
-            gifts = (
-                (row, gift) for row in self.part.rows for gift in self.reader.gifts(row, self.part.item, self.name)
-            )
+            gifts = ((row, it) for row in self.part.rows for it in self.reader.gifts(row, self.part.item, self.name))
             return [Line(self._own_odds(row, *gift), [row], gift.odds) for row, gift in gifts]
         if self.pick == "all":
             return [Line(self._result(row, chance="100%"), [row]) for row in self.part.rows]
@@ -118,7 +117,7 @@ class TableReader:
 
     def _by_share(self, column: Column) -> list[Line]:
         rows, beside = self.part.rows, self.block.one(*CHANCES) if column.role == "weight" else None
-        columns = [beside if beside and not cells.is_blank(row.cell(beside.index)) else column for row in rows]
+        columns = [beside if beside and beside.says(row) else column for row in rows]
         shares = [self.reader.share(row, each) for row, each in zip(rows, columns, strict=True)]
         is_shared = self.pick in ("one", "one-or-none")
         listed = list(zip(rows, columns, shares, strict=True))
@@ -128,7 +127,7 @@ class TableReader:
             odds = _chance(share) if weight is None else {"weight": cells.written(weight)}
             lines.append(Line(self._result(row, **odds), [row], each))
         if (rest := 1 - sum(shares, Fraction(0)) if self.pick == "one-or-none" else Fraction(0)) < 0:
-            fix = Advice("Mend them, or use ", SetOption("pick", "one"), " or ", SetOption("pick", "each"), ".")
+            fix = advise("Mend them, or use {} or {}.", SetOption("pick", "one"), SetOption("pick", "each"))
             raise Unreadable("its chances add up to more than 100%, so they cannot share a pick", fix)
         return [*lines, Line(Entry(nothing=True, weight=cells.written(rest * 100)), [])] if rest else lines
 
@@ -166,8 +165,8 @@ class TableReader:
         found = {count: row for row in reversed(self.part.rows) if (count := self.reader.count(row, column))}
         if len(found) > 1:
             first, second = sorted(found.values())[:2]
-            fix = Advice(
-                "A table has one number of picks. If it is a count for each row, use ", column.option("quantity"), "."
+            fix = advise(
+                "A table has one number of picks. If it is each row's count, use {}.", column.option("quantity")
             )
             raise self.reader.mistake(second, f"rows {first.number} and {second.number} give different picks", fix)
         return next((count for count in found if count != "1"), None)
@@ -185,7 +184,6 @@ def _merged(weighted: Iterable[tuple[Entry, list[Row], int]]) -> list[Line]:
     for entry, rows, weight in weighted:
         lines.setdefault(key := repr(entry), Line(entry, [])).rows.extend(rows)
         weights[key] = weights.get(key, 0) + weight
-    return [
-        it if weights[key] == 1 else it._replace(entry=it.entry.replace(weight=weights[key]))
-        for key, it in lines.items()
-    ]
+    for key in (key for key, weight in weights.items() if weight != 1):
+        lines[key] = Line(lines[key].entry.replace(weight=weights[key]), lines[key].rows)
+    return [*lines.values()]
