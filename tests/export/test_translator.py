@@ -10,8 +10,13 @@ import pytest
 from lootwright.export import csharp
 from lootwright.export.translator import Boundary, CSharp, JavaScript, Sources, Untranslatable, translate
 
-HEAD = "from typing import Any, NamedTuple\nfrom lootwright.portable import IN_PYTHON, PythonOnly, Whole\n"
+HEAD = "from fractions import Fraction\nfrom typing import Any, NamedTuple\nfrom lootwright.portable import IN_PYTHON, PythonOnly, Whole\n"
 PROGRAM = """
+Nested = int | Fraction | str | tuple["Nested", ...]
+
+def doubled(value: Nested) -> Nested:
+    return tuple([doubled(each) for each in value]) if isinstance(value, tuple) else value * 2
+
 class Pair(NamedTuple):
     left: int
     right: str = "r"
@@ -47,6 +52,7 @@ def main() -> Any:
         assert [*map(lambda: 0, ())] == []
     return [
         [a, b, -7 // 2, -7 % 2, 1 << 40, True + True, 1 < a < b <= 3, 0 or a, "" or "x", [] or [a]],
+        [doubled((1, (2,))), str(doubled(Fraction(1, 3))), str(doubled(big**40))],
         [grown, counted, grown[1:-1], [x * y for x in grown if x > 2 for y in (1, 10)]],
         [str(big**40), str(-(big**40) // 7 >> 3), str(-(big**40) % 11), f"{1234567:,}"],
         [keyed[1, "a"], keyed.get((2, "r")), keyed.get((2, "s")), [shape.area() for shape in shapes]],
@@ -116,5 +122,5 @@ def test_the_rest_is_refused_with_its_line(tmp_path, target, line, cause):
     text = "def main(x: int, things: list[int], anything: Any) -> Any:\n" + indent(
         dedent(f"for at in range(x): pass\n{line}\n"), "    "
     )
-    with pytest.raises(Untranslatable, match=rf"^trial.py:5: cannot translate .*{cause}"):
+    with pytest.raises(Untranslatable, match=rf"^trial.py:6: cannot translate .*{cause}"):
         translated(tmp_path, text, target())

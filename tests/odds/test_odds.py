@@ -250,7 +250,7 @@ def test_a_counter_that_is_switched_off_or_never_resets():
 
 def test_a_counter_with_no_ceiling_is_cut_where_it_cannot_show():
     inner = Table([Entry("prize", chance="1/2", when="misses >= 1"), Entry(nothing=True)])
-    deck = Deck({"t": [Entry(table="u", chance="1/2 + 0 * misses")], "u": inner})
+    deck = Deck({"t": [Entry(table="u", chance="(1 + misses) / (2 + 2 * misses)")], "u": inner})
     assert deck.odds("t").until("prize").mean == near(6)
 
 

@@ -3,6 +3,7 @@ from fractions import Fraction as F
 
 import pytest
 
+from lootwright.errors import FormulaError
 from lootwright.formulas import Formula
 from lootwright.formulas.outcomes import TooManyOutcomes, mean, outcomes, whole_outcomes
 
@@ -32,12 +33,20 @@ def test_rounding_a_uniform_is_exact(text):
     assert whole_outcomes(Formula(text.replace("U", "uniform(0, 1)")), {}) == expected
 
 
+@pytest.mark.parametrize("text", ["uniform(0, 1) / 0", "uniform(0, 1) == 'a'"])
+def test_a_mistake_is_not_taken_for_too_many_outcomes(text):
+    with pytest.raises(FormulaError):
+        outcomes(Formula(text), {})
+
+
 def test_a_uniform_with_dice():
     assert outcomes(Formula("floor(uniform(0, 1d2))"), {}) == {0: F(3, 4), 1: F(1, 4)}
     assert mean(Formula("max(1, uniform(0, 2)) * 1d3"), {}) == F(5, 2)
 
 
-@pytest.mark.parametrize("text", ["uniform(0, 1)", "floor(uniform(0, 1) + uniform(0, 1))", "floor(uniform(1, 3) ** 2)"])
+@pytest.mark.parametrize(
+    "text", ["uniform(0, 1)", "floor(uniform(0, 1) + uniform(0, 1))", "floor(uniform(1, 3) ** 2)", "1 / uniform(-1, 2)"]
+)
 def test_what_is_not_spread_evenly_is_not_listed(text):
     with pytest.raises(TooManyOutcomes):
         outcomes(Formula(text), {})

@@ -1,32 +1,33 @@
 """The values of each input at which a deck's formulas change their course."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
-from itertools import combinations, pairwise
+from functools import lru_cache, partial
+from itertools import pairwise
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lootwright.errors import FormulaError
-from lootwright.formulas import Formula, Template, arithmetic, nodes
+from lootwright.formulas import Formula, arithmetic, nodes
+from lootwright.formulas.changes import TESTS, Changes, Meeting
+from lootwright.formulas.values import Number, Value
 from lootwright.sampling import Stream
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
 
 _RATES = ("weight", "chance", "quantity", "picks")  # at 0 or less, nothing drops
-_CHOOSERS = (arithmetic.compare, arithmetic.smallest, arithmetic.largest, arithmetic.clamp)
-_LADDER = [0, *[2**power for power in range(0, 31, 2)]]
+_LADDER = sorted([0, *[sign * 4**power for power in range(16) for sign in (-1, 1)]])
+_IS_AMONG = partial(arithmetic.compare, ("in",))
 _HANDINGS = 3  # how many times a `let` or a `with` may hand an input on
 _HANDED_TURNS = 64  # and the last
-Scope = tuple[tuple[str, Any], ...]
+Scope = tuple[tuple[str, Value], ...]
 
 
 class Landmarks(NamedTuple):
     """Of a number: the `turns` of the formulas that read it. Of text: the `words` that it is compared with."""
 
-    turns: list[Any]
+    turns: list[Number]
     words: list[str]
 
 
@@ -44,92 +45,61 @@ def inputs_read(deck: Deck, *tables: str) -> dict[str, Landmarks]:
             scope = tuple((it, values[it]) for it in sorted(formula.names) if it in values)
             if scope and (path[0] == "let" or "with" in path[:-1]):
                 handed[str(path[-1]), formula, scope] = None
-            for read, value in scope:
-                found[read].words.extend(words_in(formula))
-                if _is_number(value):
-                    found[read].turns.extend(_turns(formula, read, scope, path[0]))
+            for read, _ in scope:
+                turns, words = _landmarks(formula, read, scope, path[0])
+                found[read].turns.extend(turns)
+                found[read].words.extend(words)
     for target, formula, scope in list(handed) * _HANDINGS:
         turns = sorted(set(found[target].turns))
         turns = turns[:_HANDED_TURNS] + turns[_HANDED_TURNS:][-1:]
-        for read, value in scope if not formula.is_random else ():
-            for turn in turns if _is_number(value) and read != target else ():
-                found[read].turns.extend(_meetings(formula.root, nodes.Constant(0, turn), read, scope, False))
-    return {name: Landmarks(*[list(dict.fromkeys(it)) for it in found[name]]) for name in deck.inputs if name in found}
-
-
-def words_in(formula: Formula) -> list[str]:
-    constants = [node.value for node in formula.nodes() if isinstance(node, nodes.Constant)]
-    values = (value for each in constants for value in (each if isinstance(each, tuple) else [each]))
-    return [] if isinstance(formula, Template) else [value for value in values if isinstance(value, str)]
+        test = nodes.Apply(0, _IS_AMONG, formula.root, nodes.Constant(0, tuple(turns)))
+        numbers = [read for read, value in scope if _is_number(value) and read != target]
+        for read in numbers if turns and not formula.is_random else ():
+            for meeting in Changes(test, read, dict(scope), most_steps=0).meetings:
+                found[read].turns.extend(_solutions(meeting, read, scope, False) if meeting.one is formula.root else ())
+    used = {name: found[name] for name in deck.inputs if name in found}
+    return {name: Landmarks([*dict.fromkeys(turns)], [*dict.fromkeys(words)]) for name, (turns, words) in used.items()}
 
 
 @lru_cache(maxsize=2**14)
-def _turns(formula: Formula, name: str, scope: Scope, key: object) -> list[Any]:
-    """Where a comparison flips, a min or max changes sides, a list ends, or a rate leaves zero."""
-    is_rate = key in _RATES
-    is_off = is_rate and not formula.is_random and (_gap(formula.root, None, dict(scope)) or 0) <= 0
-    found = [*map(ceil, _meetings(formula.root, None, name, scope, is_off))] if is_rate else []
-    if key == "chance" and isinstance(formula.root, nodes.Name):
-        found.append(Fraction(1, 2))
-    for node in (node for node in formula.nodes() if isinstance(node, nodes.Apply)):
-        function = getattr(node.function, "func", node.function)
-        for one, other in _sides(function, node.operands, dict(scope)):
-            is_test = function is arithmetic.compare
-            met = _meetings(one, other, name, scope, is_off or is_test)
-            found += met if is_test else map(ceil, met)  # only a test against 0.5 shows that halves are meant
-    return found
+def _landmarks(formula: Formula, name: str, scope: Scope, key: object) -> Landmarks:
+    """A turn is where a comparison flips, a min or max changes sides, a list ends, or a rate leaves zero."""
+    root = nodes.Apply(0, arithmetic.largest, formula.root, nodes.Constant(0, 0)) if key in _RATES else formula.root
+    changes = Changes(root, name, dict(scope), most_steps=0)  # to try every step would take too long
+    is_off = key in _RATES and not formula.is_random and (_gap(formula.root, 0, dict(scope)) or 0) <= 0
+    turns: list[Number] = [Fraction(1, 2)] * (key == "chance" and isinstance(formula.root, nodes.Name))
+    for meeting in changes.meetings if _is_number(dict(scope)[name]) else ():
+        is_test = meeting.function in TESTS  # only a test against 0.5 shows that halves are meant
+        turns += [it if is_test else ceil(it) for it in _solutions(meeting, name, scope, is_test or is_off)]
+    return Landmarks(turns, list(changes.words))
 
 
-def _sides(
-    function: Callable[..., Any], operands: tuple[nodes.Node, ...], scope: Mapping[str, Any]
-) -> Iterator[tuple[nodes.Node, nodes.Node]]:
-    """The pairs whose meeting changes what the function does."""
-    first, last = operands[0], operands[-1]
-    if function is arithmetic.compare and isinstance(last, nodes.Constant) and isinstance(last.value, tuple):
-        yield from ((first, nodes.Constant(0, value)) for value in last.value)
-    elif function in _CHOOSERS:
-        yield from combinations(operands[:8], 2)
-    elif function in (arithmetic.floor, arithmetic.floor_divide):
-        yield first, nodes.Constant(0, 1) if function is arithmetic.floor else last
-    elif function is arithmetic.element and isinstance(values := _value(first, scope), tuple):
-        yield last, nodes.Constant(0, len(values) - 1)
+def _solutions(meeting: Meeting, name: str, scope: Scope, below_zero: bool) -> list[Number]:
+    """The values of the name at a meeting. Where it was not solved, they are bracketed and then found by bisection."""
+    sides = [each for each in (meeting.one, meeting.other) if isinstance(each, nodes.Node)]
+    if meeting.at is not None or any(isinstance(it, nodes.Random) for it in reachable(sides, lambda it: it.operands)):
+        return [meeting.at] if meeting.at is not None and (below_zero or meeting.at >= 0) else []
 
+    def gap(value: int) -> Number | None:
+        return _gap(meeting.one, meeting.other, {**dict(scope), name: value})
 
-def _meetings(one: nodes.Node, other: nodes.Node | None, name: str, scope: Scope, below_zero: bool) -> list[Any]:
-    """The values of a name at which two nodes are equal, or one is 0: bracketed, and then found by bisection."""
-    inside = reachable([one, other] if other else [one], lambda node: node.operands)
-    if not any(isinstance(node, nodes.Name) and node.name == name for node in inside):
-        return []
-    if any(isinstance(node, nodes.Random) for node in inside):
-        return []
-
-    def gap(value: Any) -> Any:
-        return _gap(one, other, {**dict(scope), name: arithmetic.exact(value)})
-
-    at_zero, at_one = gap(0), gap(1)
-    if None not in (at_zero, at_one) and at_zero != at_one and gap(root := Fraction(at_zero) / (at_zero - at_one)) == 0:
-        return [root] if root >= 0 or below_zero else []  # it is a straight line, as most are
-    ladder = [-step for step in reversed(_LADDER[1:]) if below_zero] + _LADDER
-    sides = [(value, found > 0) for value in ladder if (found := gap(value)) is not None]
-    meetings = []
-    for (low, side), (high, next_side) in pairwise(sides):
-        while side != next_side and high - low > 1:
+    ladder = [value for value in _LADDER if below_zero or value >= 0]
+    signs = [(value, found > 0) for value in ladder if (found := gap(value)) is not None]
+    solutions: list[Number] = []
+    for (low, sign), (high, next_sign) in pairwise(signs):
+        while sign != next_sign and high - low > 1:
             middle = (low + high) // 2
-            low, high = (middle, high) if ((gap(middle) or 0) > 0) == side else (low, middle)
-        meetings += [low] * (side != next_side)
-    return [each for each in meetings if each >= 0] or meetings
+            low, high = (middle, high) if ((gap(middle) or 0) > 0) == sign else (low, middle)
+        solutions += [low] * (sign != next_sign)
+    return [each for each in solutions if each >= 0] or solutions
 
 
-def _gap(one: nodes.Node, other: nodes.Node | None, scope: Mapping[str, Any]) -> Any:
-    left, right = _value(one, scope), _value(other, scope) if other else 0
-    return left - right if _is_number(left) and _is_number(right) else None
-
-
-def _value(node: nodes.Node, scope: Mapping[str, Any]) -> Any:
+def _gap(one: nodes.Node, other: nodes.Node | Number, scope: nodes.Scope) -> Number | None:
     with suppress(arithmetic.NoValue):
-        return node.evaluate(dict(scope), Stream(0))
+        theirs = other.evaluate(scope, Stream(0)) if isinstance(other, nodes.Node) else other
+        return arithmetic.subtract(one.evaluate(scope, Stream(0)), theirs)
     return None
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: Value) -> bool:
     return type(value) in (int, Fraction)

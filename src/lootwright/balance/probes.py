@@ -10,6 +10,7 @@ from typing import Any
 from lootwright.balance.edits import Edit
 from lootwright.balance.landmarks import Landmarks, inputs_read
 from lootwright.formulas import Formula, arithmetic
+from lootwright.formulas.changes import wholes_near
 from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import parents, reachable
 
@@ -139,7 +140,7 @@ def _values(default: Any, landmarks: list[Landmarks]) -> list[Any]:
     if isinstance(default, bool):
         values = [not default]
     elif isinstance(default, int | Fraction):
-        near = {arithmetic.exact(each + step) for turn in turns for each in (turn, turn // 1) for step in (-1, 0, 1)}
+        near = {*wholes_near(turns), *(turn + step for turn in turns for step in (-1, 0, 1))}
         values = sorted(near, key=lambda value: (value % 1 != default % 1, abs(value - default), value))
         values += [default + 1, 10 * (default or 1), 100 * (default or 1)]
         values = [value for value in values if value >= 0 or min([default, *near]) < -1]

@@ -4,12 +4,12 @@ from contextlib import suppress
 from typing import Any
 
 from lootwright.advice import Declare, Rename, remedies
-from lootwright.balance.landmarks import words_in
 from lootwright.designer.listings import Inputs, add_table
 from lootwright.designer.reading import Change, Reading
 from lootwright.errors import AT_KEY, FormulaError, Problem, UsageError
 from lootwright.formats.editing.text import value_at
 from lootwright.formulas import Formula, nodes
+from lootwright.formulas.changes import Changes
 
 
 def mends(reading: Reading, problem: Problem) -> list[Declare | Rename]:
@@ -57,11 +57,11 @@ def _default(name: str, written: str, is_condition: bool) -> str:
     """Of the type that the formula takes it for."""
     with suppress(FormulaError):
         formula = Formula(written)
+        if words := Changes(formula.root, name).words:
+            return next(iter(words))
         for node in formula.nodes():
             if any(isinstance(each, nodes.Name) and each.name == name for each in node.operands):
                 values = [each.value for each in node.operands if isinstance(each, nodes.Constant)]
-                if any(type(each) is str or isinstance(each, tuple) for each in values) and words_in(formula):
-                    return words_in(formula)[0]
                 if any(type(each) is not bool for each in values):
                     return "1"
         if is_condition and not set("<>=") & set(written):

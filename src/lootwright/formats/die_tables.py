@@ -66,9 +66,9 @@ def _totals(dice: str) -> tuple[Sequence[int | Fraction], Sequence[int]]:
         chances = {} if formula.names else outcomes(formula, {})
     except (FormulaError, TooManyOutcomes):
         chances = {}
-    if not chances or not all(type(total) in (int, Fraction) for total in chances):
+    totals = sorted(total for total in chances if type(total) is int or type(total) is Fraction)
+    if not chances or len(totals) < len(chances):
         fix = "Use dice, numbers and arithmetic, as in 2d6 + 1 or 4d6kh3, with at most a million totals."
         raise Unreadable(f'the odds of the dice "{dice:.60}" cannot be worked out', fix)
     whole = lcm(*(chance.denominator for chance in chances.values()))
-    totals = sorted(chances)
     return totals, [0, *accumulate(int(chances[total] * whole) for total in totals)]

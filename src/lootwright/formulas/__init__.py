@@ -5,5 +5,6 @@ from lootwright.formulas.dice import Dice
 from lootwright.formulas.formula import Formula, FormulaSource, as_formula
 from lootwright.formulas.parser import is_name
 from lootwright.formulas.template import Template
+from lootwright.formulas.values import Number, Value
 
-__all__ = ["Dice", "Formula", "FormulaSource", "Template", "as_formula", "exact", "is_name", "plain"]
+__all__ = ["Dice", "Formula", "FormulaSource", "Number", "Template", "Value", "as_formula", "exact", "is_name", "plain"]

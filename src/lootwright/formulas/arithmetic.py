@@ -1,8 +1,4 @@
-"""What the operators and functions of a formula do.
-
-A value is an int, a Fraction, a bool, text, or a tuple of values. There are no floats, so rounding and
-comparing are exact, and the same on every platform.
-"""
+"""What the operators and functions of a formula do."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -10,13 +6,15 @@ from typing import Any
 
 from lootwright import limits
 from lootwright.formulas import powers
+from lootwright.formulas.values import Number, Value
+from lootwright.portable import Whole
 
-_LARGEST: Any = 10**limits.DIGITS
+_LARGEST: Whole = 10**limits.DIGITS
 _SMALLEST = -_LARGEST
 _EXACT_BITS = 16_384  # a fraction that needs more is rounded
 _LIST_VALUES = 100_000
 _RAREST_PRD = Fraction(1, 100_000)
-_PRD_STEPS: dict[Any, Any] = {}  # by rate
+_PRD_STEPS: dict[Number, Number] = {}  # by rate
 
 
 class NoValue(Exception):
@@ -28,7 +26,7 @@ class NoValue(Exception):
         self.cause, self.fix = cause, fix
 
 
-def exact(value: Any) -> Any:
+def exact(value: object) -> Value:
     """A Python value as a formula's value. A float counts as the decimal that it prints as."""
     if type(value) is int:
         return _tidy(value)
@@ -47,7 +45,7 @@ def exact(value: Any) -> Any:
     raise NoValue(f"a formula cannot use {value!r:.40}", "Use a number, text, true, false or a list of them.")
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> Any:
     """A formula's value as a game or JSON wants it."""
     if type(value) is Fraction:
         return float(value) if abs(value) < 1e308 else floor(value)
@@ -56,7 +54,7 @@ def plain(value: Any) -> Any:
     return value
 
 
-def number(value: Any) -> Any:
+def number(value: object) -> Number:
     if type(value) is int or type(value) is Fraction:
         return value
     if isinstance(value, str):
@@ -66,7 +64,7 @@ def number(value: Any) -> Any:
     return int(value) if isinstance(value, bool) else number(exact(value))
 
 
-def truth(value: Any) -> bool:
+def truth(value: object) -> bool:
     if type(value) is bool:
         return value
     if isinstance(value, str) and value.lower() in ("true", "false", "yes", "no", "on", "off"):
@@ -76,31 +74,31 @@ def truth(value: Any) -> bool:
     return bool(value)
 
 
-def add(left: Any, right: Any, /) -> Any:
+def add(left: Value, right: Value, /) -> Number:
     return _tidy(number(left) + number(right))
 
 
-def subtract(left: Any, right: Any, /) -> Any:
+def subtract(left: Value, right: Value, /) -> Number:
     return _tidy(number(left) - number(right))
 
 
-def multiply(left: Any, right: Any, /) -> Any:
+def multiply(left: Value, right: Value, /) -> Number:
     return _tidy(number(left) * number(right))
 
 
-def divide(left: Any, right: Any, /) -> Any:
+def divide(left: Value, right: Value, /) -> Number:
     return _tidy(Fraction(number(left), _divisor(right)))
 
 
-def floor_divide(left: Any, right: Any, /) -> Any:
+def floor_divide(left: Value, right: Value, /) -> Number:
     return _tidy(number(left) // _divisor(right))
 
 
-def mod(left: Any, right: Any, /) -> Any:
+def mod(left: Value, right: Value, /) -> Number:
     return _tidy(number(left) % _divisor(right))
 
 
-def power(base: Any, exponent: Any, /) -> Any:
+def power(base: Value, exponent: Value, /) -> Number:
     base, exponent = number(base), number(exponent)
     if base == 0 and exponent < 0:
         _divisor(0)
@@ -108,50 +106,50 @@ def power(base: Any, exponent: Any, /) -> Any:
         return _tidy(base**exponent if exponent >= 0 else Fraction(1, base**-exponent))
     if base < 0 and type(exponent) is not int:
         raise NoValue("a negative number has no fractional power", "Keep the base at 0 or above.")
-    size = powers.rounded_power(abs(base), exponent)
+    size = powers.rounded_power(absolute(base), exponent)
     return _tidy(-size if base < 0 and exponent % 2 else size)
 
 
-def negate(value: Any, /) -> Any:
+def negate(value: Value, /) -> Number:
     return -number(value)
 
 
-def invert(value: Any, /) -> bool:
+def invert(value: Value, /) -> bool:
     return not truth(value)
 
 
-def absolute(value: Any, /) -> Any:
-    return abs(number(value))
+def absolute(value: Value, /) -> Number:
+    return abs(number(value))  # type: ignore[return-value]  # mypy takes abs() of a union for an object
 
 
-def floor(value: Any) -> Any:
+def floor(value: Value) -> Whole:
     return value if type(value) is int else number(value) // 1
 
 
-def ceil(value: Any, /) -> Any:
+def ceil(value: Value, /) -> Whole:
     return -floor(negate(value))
 
 
-def round_half_up(value: Any, digits: Any = 0, /) -> Any:
+def round_half_up(value: Value, digits: Value = 0, /) -> Number:
     unit = power(10, floor(digits))
     return divide((2 * number(value) * unit + 1) // 2, unit)
 
 
-def smallest(*values: Any) -> Any:
+def smallest(*values: Value) -> Number:
     return min(_numbers(values))
 
 
-def largest(*values: Any) -> Any:
+def largest(*values: Value) -> Number:
     return max(_numbers(values))
 
 
-def clamp(value: Any, low: Any, high: Any, /) -> Any:
+def clamp(value: Value, low: Value, high: Value, /) -> Number:
     if number(low) > number(high):
         raise NoValue("clamp's low end is above its high end", "Write clamp(value, low, high).")
     return min(max(number(value), number(low)), number(high))
 
 
-def make_list(*values: Any) -> tuple[Any, ...]:
+def make_list(*values: Value) -> tuple[Value, ...]:
     waiting = list(values)
     for value in waiting:
         if type(value) is tuple:
@@ -161,18 +159,19 @@ def make_list(*values: Any) -> tuple[Any, ...]:
     return values
 
 
-def element(values: Any, index: Any, /) -> Any:
+def element(values: Value, index: Value, /) -> Value:
     if not isinstance(values, tuple):
         raise NoValue("only a list can be indexed", "Write a list, as in [5, 10, 20][tier].")
-    if type(number(index)) is not int or not 0 <= index < len(values):
+    at = number(index)
+    if type(at) is not int or not 0 <= at < len(values):
         raise NoValue(
             f"a list of {len(values)} has no index {plain(index)}",
             f"Indexes are whole numbers from 0 to {len(values) - 1}.",
         )
-    return values[index]
+    return values[at]
 
 
-def compare(operators: tuple[str, ...], *values: Any) -> bool:
+def compare(operators: tuple[str, ...], *values: Value) -> bool:
     """A chain of comparisons, as in 1 <= level < 10."""
     for index, symbol in enumerate(operators):
         left, right = values[index], values[index + 1]
@@ -192,7 +191,7 @@ def compare(operators: tuple[str, ...], *values: Any) -> bool:
     return True
 
 
-def prd(rate: Any, misses: Any, /) -> Any:
+def prd(rate: Value, misses: Number, /) -> Number:
     """The chance after so many misses, when it rises in equal steps and its long-run rate is `rate`."""
     rate = number(rate)
     step = _PRD_STEPS.get(rate)
@@ -203,7 +202,7 @@ def prd(rate: Any, misses: Any, /) -> Any:
     return _tidy(min(1, step * (misses + 1)))
 
 
-def _tidy(value: Any) -> Any:
+def _tidy(value: Number) -> Number:
     """A whole Fraction as an int, and no number so long that arithmetic on it would be slow."""
     if type(value) is not int:
         if value.denominator == 1:
@@ -215,23 +214,23 @@ def _tidy(value: Any) -> Any:
     return value
 
 
-def _bits(value: Any) -> Any:
+def _bits(value: Number) -> Whole:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
-def _divisor(value: Any) -> Any:
+def _divisor(value: Value) -> Number:
     if number(value) == 0:
         raise NoValue("division by zero", "Keep the divisor away from 0, as in max(1, level).")
     return number(value)
 
 
-def _numbers(values: tuple[Any, ...]) -> list[Any]:
+def _numbers(values: tuple[Value, ...]) -> list[Number]:
     if len(values) == 1 and isinstance(values[0], tuple) and values[0]:
         values = values[0]
     return [number(value) for value in values]
 
 
-def _prd_step(rate: Any) -> Any:
+def _prd_step(rate: Number) -> Number:
     if rate <= 0:
         return 0
     if rate < _RAREST_PRD:

@@ -1,7 +1,5 @@
 """A formula about what has dropped."""
 
-from typing import Any
-
 from lootwright.formulas.formula import Formula
 from lootwright.formulas.nodes import Node, Random
 from lootwright.formulas.parser import mistake, parse
@@ -16,10 +14,10 @@ class Condition(Formula):
 
     __slots__ = ()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Condition, (self.source,)
 
-    def _read(self, source: Any) -> Node:
+    def _read(self, source: str) -> Node:
         self.text = source
         waiting = [root := parse(source, is_of_drops=True)]
         for node in waiting:

@@ -4,8 +4,9 @@ from typing import Any
 
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.formulas import arithmetic
-from lootwright.formulas.formula import as_formula
+from lootwright.formulas.formula import Formula, as_formula
 from lootwright.formulas.nodes import Node
+from lootwright.formulas.values import Value
 from lootwright.sampling.stream import Seed, Stream
 
 
@@ -18,7 +19,7 @@ class Dice:
     4
     """
 
-    def __init__(self, text: str, /, seed: Seed | Stream | None = None, **inputs: Any) -> None:
+    def __init__(self, text: str | Formula, /, seed: Seed | Stream | None = None, **inputs: object) -> None:
         self.formula = as_formula(text)
         self.stream = seed if isinstance(seed, Stream) else Stream(seed)
         self._root: Node = self.formula.root
@@ -42,9 +43,9 @@ class Dice:
     def __repr__(self) -> str:
         return f"Dice({self.formula.text!r})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _restore, (self.formula, self.stream, self._inputs)
 
 
-def _restore(formula: Any, stream: Stream, inputs: dict[str, Any]) -> Dice:
+def _restore(formula: Formula, stream: Stream, inputs: dict[str, Value]) -> Dice:
     return Dice(formula, stream, **inputs)

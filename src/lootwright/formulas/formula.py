@@ -10,6 +10,7 @@ from lootwright.formulas import nodes
 from lootwright.formulas.arithmetic import NoValue, add, exact, negate, plain, subtract
 from lootwright.formulas.nodes import Apply, Constant, Name, Node
 from lootwright.formulas.parser import parse
+from lootwright.formulas.values import Value
 from lootwright.sampling.stream import Stream
 
 
@@ -40,15 +41,15 @@ class Formula:
         self.is_random = any(isinstance(node, nodes.Random) for node in every_node)
         self.constant: Any = self.root.value if isinstance(self.root, Constant) else None
 
-    def evaluate(self, scope: Mapping[str, Any], stream: Stream | None = None) -> Any:
-        """Its exact value: an int, Fraction, bool, text or tuple."""
+    def evaluate(self, scope: Mapping[str, object], stream: Stream | None = None) -> Any:
+        """Its exact value. That is a `Value`, unless a Python function gives something else."""
         try:
             values = {name: exact(scope[name]) for name in self.names if name in scope}
             return self.root.evaluate(values, stream or (Stream() if self.is_random else None))  # type: ignore[arg-type]
         except NoValue as error:
             raise self.error(error) from None
 
-    def is_steady(self, inputs: Mapping[str, Any]) -> bool:
+    def is_steady(self, inputs: Mapping[str, object]) -> bool:
         """Whether it is sure to have one value for the same inputs, if they are of these kinds."""
         if not self.is_function:
             return not self.is_random
@@ -97,7 +98,7 @@ class Formula:
     def __repr__(self) -> str:
         return f"Formula({self.source!r})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return as_formula, (self.source,)
 
     def _read(self, source: Any) -> Node:
@@ -118,10 +119,10 @@ class _HasFormula(Protocol):
     formula: Formula
 
 
-FormulaSource = str | float | Fraction | Callable[..., Any] | Formula | _HasFormula
+FormulaSource = str | float | Fraction | Callable[..., object] | Formula | _HasFormula
 
 
-def as_formula(source: Any) -> Formula:
+def as_formula(source: object) -> Formula:
     """Equal sources share one Formula, so a large deck parses and evaluates each only once."""
     if type(source) in (str, int, float, bool):
         return _shared(source)
@@ -132,7 +133,7 @@ def as_formula(source: Any) -> Formula:
 _shared = lru_cache(maxsize=4096, typed=True)(Formula)
 
 
-def _call(function: Callable[..., Any]) -> Node:
+def _call(function: Callable[..., object]) -> Node:
     from inspect import Parameter, signature
 
     try:
@@ -142,7 +143,7 @@ def _call(function: Callable[..., Any]) -> Node:
     named = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
     names = [each.name for each in parameters if each.kind in named and each.default is each.empty]
 
-    def call(*values: Any) -> Any:
+    def call(*values: object) -> Any:
         result = function(**{name: plain(value) for name, value in zip(names, values, strict=True)})
         return exact(result) if isinstance(result, float) or hasattr(result, "dtype") else result
 
@@ -158,7 +159,7 @@ def _step(node: Node) -> tuple[object, ...]:
     return type(node), len(node.operands), operation, getattr(node, "name", None), repr(getattr(node, "value", None))
 
 
-def _written(value: Any) -> str:
+def _written(value: Value) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(_written, value))}]"
     if isinstance(value, str):

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from lootwright import limits
 from lootwright.formulas import arithmetic
 from lootwright.formulas.arithmetic import NoValue
-from lootwright.portable import IN_PYTHON
+from lootwright.formulas.values import Number, Value
+from lootwright.portable import IN_PYTHON, Whole
 from lootwright.sampling.stream import Stream
 
-Scope = dict[str, Any]  # the values that formulas read, by name
+Scope = dict[str, Any]  # what formulas read, by name: a Value, or any object of the game's for a Python function
+Terms = tuple[Any, ...]  # of a draw. Each kind of node has its own, which its `terms` states
 
 
 class Node:
@@ -21,13 +23,13 @@ class Node:
         self.operands: tuple[Node, ...] = operands
         self.depth: int = 1 + max([operand.depth for operand in operands], default=0)
 
-    def evaluate(self, scope: Scope, stream: Stream) -> Any:
+    def evaluate(self, scope: Scope, stream: Stream) -> Value:
         return self._evaluate(scope, stream)
 
-    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+    def _evaluate(self, scope: Scope, stream: Stream) -> Value:
         raise NotImplementedError
 
-    def _values(self, scope: Scope, stream: Stream) -> list[Any]:
+    def _values(self, scope: Scope, stream: Stream) -> list[Value]:
         return [operand._evaluate(scope, stream) for operand in self.operands]
 
     def _blame(self, error: NoValue) -> None:
@@ -37,11 +39,11 @@ class Node:
 
 
 class Constant(Node):
-    def __init__(self, offset: int, value: Any) -> None:
+    def __init__(self, offset: int, value: Value) -> None:
         Node.__init__(self, offset)
         self.value = value
 
-    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+    def _evaluate(self, scope: Scope, stream: Stream) -> Value:
         return self.value
 
 
@@ -50,9 +52,9 @@ class Name(Node):
         Node.__init__(self, offset)
         self.name = name
 
-    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
-        value = scope.get(self.name, self)
-        if value is self:
+    def _evaluate(self, scope: Scope, stream: Stream) -> Value:
+        value: Value | Name = scope.get(self.name, self)
+        if isinstance(value, Name):
             error = NoValue(f'"{self.name}" has no value', "Give it as an input.")
             self._blame(error)
             raise error
@@ -66,7 +68,7 @@ class Choice(Node):
         Node.__init__(self, offset, condition, then, otherwise)
         self._condition, self._then, self._otherwise = condition, then, otherwise
 
-    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+    def _evaluate(self, scope: Scope, stream: Stream) -> Value:
         if arithmetic.truth(self._condition._evaluate(scope, stream)):
             return self._then._evaluate(scope, stream)
         return self._otherwise._evaluate(scope, stream)
@@ -75,13 +77,13 @@ class Choice(Node):
 class Apply(Node):
     """An operator or function of `arithmetic`, on the values of its operands."""
 
-    def __init__(self, offset: int, function: Callable[..., Any], *operands: Node) -> None:
+    def __init__(self, offset: int, function: Callable[..., Value], *operands: Node) -> None:
         Node.__init__(self, offset, *operands)
         self.function = function
         self._left: Node | None = operands[0] if len(operands) == 2 else None
         self._right: Node | None = operands[1] if len(operands) == 2 else None
 
-    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+    def _evaluate(self, scope: Scope, stream: Stream) -> Value:
         try:
             if self._left is not None and self._right is not None:
                 return self.function(self._left._evaluate(scope, stream), self._right._evaluate(scope, stream))
@@ -97,34 +99,34 @@ class Random(Node):
     def __init__(self, offset: int, *operands: Node) -> None:
         Node.__init__(self, offset, *operands)
         values = [operand.value for operand in operands if isinstance(operand, Constant)]
-        self._fixed: tuple[Any, ...] | None = self._checked(values) if len(values) == len(operands) else None
+        self._fixed: Terms | None = self._checked(values) if len(values) == len(operands) else None
 
-    def terms(self, *values: Any) -> tuple[Any, ...]:
+    def terms(self, *values: Value) -> Terms:
         raise NotImplementedError
 
-    def _checked(self, values: list[Any]) -> tuple[Any, ...]:
+    def _checked(self, values: list[Value]) -> Terms:
         try:
             return self.terms(*values)
         except NoValue as error:
             self._blame(error)
             raise
 
-    def _evaluate(self, scope: Scope, stream: Stream) -> Any:
+    def _evaluate(self, scope: Scope, stream: Stream) -> Value:
         if self._fixed is not None:
             return self._draw(self._fixed, stream)
         return self._draw(self._checked(self._values(scope, stream)), stream)
 
-    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+    def _draw(self, terms: Terms, stream: Stream) -> Number:
         raise NotImplementedError
 
 
 class DiceRoll(Random):
     """Terms: how many dice, their sides, and how many of the highest count (if negative, of the lowest)."""
 
-    def terms(self, *values: Any) -> tuple[Any, ...]:
+    def terms(self, *values: Value) -> tuple[Whole, Whole, Whole]:
         return _dice_terms(values)
 
-    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+    def _draw(self, terms: Terms, stream: Stream) -> Number:
         count, sides, keep = terms
         if keep == count:
             return stream._dice(count, sides)
@@ -163,12 +165,12 @@ class DicePool(Random):
         self.faces = faces
         Random.__init__(self, offset, *operands)
 
-    def terms(self, *values: Any) -> tuple[Any, ...]:
+    def terms(self, *values: Value) -> tuple[Whole, Whole, Whole]:
         if self.faces.explodes and arithmetic.floor(values[1]) == 1:
             raise NoValue("a die of one side would explode for ever", "Give it two sides or more.")
         return _dice_terms(values)
 
-    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+    def _draw(self, terms: Terms, stream: Stream) -> Number:
         sides: int = terms[1]
         faces, totals = self.faces, []
         for _ in range(terms[0]):
@@ -186,23 +188,23 @@ class DicePool(Random):
 class Range(Random):
     """Terms: the lowest whole number, and how many there are."""
 
-    def terms(self, *values: Any) -> tuple[Any, ...]:
+    def terms(self, *values: Value) -> tuple[Whole, Whole]:
         low, high = arithmetic.floor(values[0]), arithmetic.floor(values[1])
         if low > high:
             raise NoValue(f"the range {low}..{high} is empty", "Put the lower end first.")
         return low, high - low + 1
 
-    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+    def _draw(self, terms: tuple[Whole, Whole], stream: Stream) -> Number:
         return terms[0] + stream.below(terms[1])
 
 
 class Binomial(Random):
     """Terms: the number of trials, and the chance of each."""
 
-    def terms(self, *values: Any) -> tuple[Any, ...]:
+    def terms(self, *values: Value) -> tuple[Whole, Number]:
         return _count(values[0], "trials"), arithmetic.clamp(values[1], 0, 1)
 
-    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+    def _draw(self, terms: Terms, stream: Stream) -> Number:
         trials, chance = terms[0], float(terms[1])
         successes = 0
         for _ in range(trials):
@@ -213,29 +215,29 @@ class Binomial(Random):
 class Uniform(Random):
     """Terms: the lowest value, and the width of the interval."""
 
-    def terms(self, *values: Any) -> tuple[Any, ...]:
+    def terms(self, *values: Value) -> tuple[Number, Number]:
         width = arithmetic.subtract(values[1], values[0])
         if width < 0:
             raise NoValue("uniform()'s low end is above its high end", "Put the lower end first.")
         return arithmetic.number(values[0]), width
 
-    def _draw(self, terms: tuple[Any, ...], stream: Stream) -> Any:
+    def _draw(self, terms: Terms, stream: Stream) -> Number:
         return arithmetic.add(terms[0], terms[1] * Fraction(stream.random()))
 
 
-def _dice_terms(values: tuple[Any, ...]) -> tuple[Any, ...]:
+def _dice_terms(values: tuple[Value, ...]) -> tuple[Whole, Whole, Whole]:
     count, sides = _count(values[0], "dice"), arithmetic.floor(values[1])
     if not 1 <= sides <= limits.SIDES:
         raise NoValue(f"a die cannot have {sides} sides", f"A die has from 1 to {limits.SIDES:,}.")
-    return count, sides, max(-count, min(count, values[2])) if len(values) == 3 else count
+    return count, sides, max(-count, min(count, arithmetic.floor(values[2]))) if len(values) == 3 else count
 
 
-def _kept(faces: list[Any], keep: int) -> Any:
+def _kept(faces: list[Whole], keep: int) -> Whole:
     faces = sorted(faces)
     return sum(faces[len(faces) - keep :] if keep >= 0 else faces[:-keep])
 
 
-def _count(value: Any, things: str) -> Any:
+def _count(value: Value, things: str) -> Whole:
     count = arithmetic.floor(value)
     if not 0 <= count <= limits.DICE:
         raise NoValue(f"cannot roll {count} {things}", f"Use from 0 to {limits.DICE:,}.")

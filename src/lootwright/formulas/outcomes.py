@@ -1,39 +1,40 @@
 """Every value that a formula can take, with its exact chance."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import accumulate, product
 from math import comb, prod
-from typing import Any
 
 from lootwright.formulas import arithmetic, nodes, spreads
 from lootwright.formulas.arithmetic import NoValue
 from lootwright.formulas.formula import Formula
 from lootwright.formulas.spreads import Spread, TooManyOutcomes
+from lootwright.formulas.values import Value
 
 __all__ = ["Outcomes", "TooManyOutcomes", "let_outcomes", "mean", "outcomes", "whole_outcomes"]
 
 _PLAIN = nodes.Faces(1, None, False, None)
 
 Chance = Fraction | int
-Outcomes = dict[Any, Chance]
+Outcomes = dict[Value, Chance]
+_Result = Value | Spread  # on the way to an outcome
+_Results = dict[_Result, Chance]
 
 
-def outcomes(formula: Formula, scope: Mapping[str, Any], budget: int = 1_000_000) -> Outcomes:
+def outcomes(formula: Formula, scope: Mapping[str, Value], budget: int = 1_000_000) -> Outcomes:
     """Value to chance. `scope` holds exact values, and `budget` bounds the steps of any one operation."""
-    values = _checked(formula, formula.root, scope, budget)
-    if any(type(value) is Spread for value in values):
-        raise TooManyOutcomes
-    return values
+    results = _checked(formula, formula.root, scope, budget)
+    return dict(zip(_listable(results), results.values(), strict=True))
 
 
-def whole_outcomes(formula: Formula, scope: Mapping[str, Any], budget: int = 1_000_000) -> Outcomes:
+def whole_outcomes(formula: Formula, scope: Mapping[str, Value], budget: int = 1_000_000) -> dict[int, Chance]:
     """The same, rounded down as picks and quantities are."""
-    return _checked(formula, nodes.Apply(0, arithmetic.floor, formula.root), scope, budget)
+    results = _checked(formula, nodes.Apply(0, arithmetic.floor, formula.root), scope, budget)
+    return {value: chance for value, chance in results.items() if isinstance(value, int)}
 
 
-def mean(formula: Formula, scope: Mapping[str, Any], budget: int = 1_000_000) -> Chance:
+def mean(formula: Formula, scope: Mapping[str, Value], budget: int = 1_000_000) -> Chance:
     values = _checked(formula, formula.root, scope, budget).items()
     return sum(
         chance * (value.middle if type(value) is Spread else arithmetic.number(value)) for value, chance in values
@@ -41,12 +42,12 @@ def mean(formula: Formula, scope: Mapping[str, Any], budget: int = 1_000_000) ->
 
 
 def let_outcomes(
-    let: Mapping[str, Formula], scope: Mapping[str, Any], budget: int = 1_000_000
-) -> list[tuple[dict[str, Any], Chance]]:
+    let: Mapping[str, Formula], scope: Mapping[str, Value], budget: int = 1_000_000
+) -> list[tuple[nodes.Scope, Chance]]:
     """Each scope that a table's `let` can give, with its chance. A name may read those before it."""
-    scopes: list[tuple[dict[str, Any], Chance]] = [(dict(scope), 1)]
+    scopes: list[tuple[nodes.Scope, Chance]] = [(dict(scope), 1)]
     for name, formula in let.items():
-        longer: list[tuple[dict[str, Any], Chance]] = []
+        longer: list[tuple[nodes.Scope, Chance]] = []
         for known, chance in scopes:
             values = outcomes(formula, known, budget)
             _spend(len(longer) + len(values), budget)
@@ -55,14 +56,14 @@ def let_outcomes(
     return scopes
 
 
-def _checked(formula: Formula, node: nodes.Node, scope: Mapping[str, Any], budget: int) -> Outcomes:
+def _checked(formula: Formula, node: nodes.Node, scope: Mapping[str, Value], budget: int) -> _Results:
     try:
         return _outcomes(node, dict(scope), budget)
     except NoValue as error:
         raise formula.error(error) from None
 
 
-def _outcomes(node: nodes.Node, scope: dict[str, Any], budget: int) -> Outcomes:
+def _outcomes(node: nodes.Node, scope: nodes.Scope, budget: int) -> _Results:
     if isinstance(node, nodes.Choice):
         condition, then, otherwise = node.operands
         sides = _outcomes(nodes.Apply(0, arithmetic.truth, condition), scope, budget)
@@ -74,9 +75,7 @@ def _outcomes(node: nodes.Node, scope: dict[str, Any], budget: int) -> Outcomes:
     if isinstance(node, nodes.Apply):
         return _merge(_applied(node.function, list(_operands(node, scope, budget)), budget))
     if isinstance(node, nodes.Random):
-        cases = list(_operands(node, scope, budget))
-        if any(type(value) is Spread for values, _ in cases for value in values):
-            raise TooManyOutcomes
+        cases = [(_listable(values), chance) for values, chance in _operands(node, scope, budget)]
         return _merge(
             (value, chance * share)
             for values, chance in cases
@@ -85,7 +84,9 @@ def _outcomes(node: nodes.Node, scope: dict[str, Any], budget: int) -> Outcomes:
     return {node.evaluate(scope, None): 1}  # type: ignore[arg-type]
 
 
-def _applied(function: Any, cases: list[tuple[list[Any], Chance]], budget: int) -> Iterator[tuple[Any, Chance]]:
+def _applied(
+    function: Callable[..., Value], cases: list[tuple[list[_Result], Chance]], budget: int
+) -> Iterator[tuple[_Result, Chance]]:
     for values, chance in cases:
         if Spread in map(type, values):
             pieces = spreads.apply(function, values, budget // len(cases))
@@ -94,14 +95,21 @@ def _applied(function: Any, cases: list[tuple[list[Any], Chance]], budget: int) 
             yield function(*values), chance
 
 
-def _operands(node: nodes.Node, scope: dict[str, Any], budget: int) -> Iterator[tuple[list[Any], Chance]]:
+def _listable(results: Collection[_Result]) -> list[Value]:
+    values = [each for each in results if not isinstance(each, Spread)]
+    if len(values) < len(results):
+        raise TooManyOutcomes
+    return values
+
+
+def _operands(node: nodes.Node, scope: nodes.Scope, budget: int) -> Iterator[tuple[list[_Result], Chance]]:
     each = [_outcomes(operand, scope, budget).items() for operand in node.operands]
     _spend(prod(map(len, each)), budget)
     for case in product(*each):
         yield [value for value, _ in case], case[0][1] if len(case) == 1 else prod(chance for _, chance in case)
 
 
-def _drawn(node: nodes.Random, terms: tuple[Any, ...], budget: int) -> Outcomes:
+def _drawn(node: nodes.Random, terms: nodes.Terms, budget: int) -> _Results:
     if isinstance(node, nodes.Range):
         low, count = terms
         _spend(count, budget)
@@ -181,8 +189,8 @@ def _kept_sums(count: int, die: dict[int, int], keep: int, budget: int) -> dict[
     return {total: ways for (dealt, total), ways in states.items() if dealt == count}
 
 
-def _merge(pairs: Iterable[tuple[Any, Chance]]) -> Outcomes:
-    merged: Outcomes = {}
+def _merge(pairs: Iterable[tuple[_Result, Chance]]) -> _Results:
+    merged: _Results = {}
     for value, chance in pairs:
         merged[value] = merged[value] + chance if value in merged else chance
     return merged

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lootwright import limits
 from lootwright.errors import did_you_mean
 from lootwright.formulas import arithmetic, nodes, prose
 from lootwright.formulas.arithmetic import NoValue
 from lootwright.formulas.nodes import Apply, Choice, Constant, Node
+from lootwright.formulas.values import Number, Value
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -36,7 +37,7 @@ _DECIMAL_COMMA = re.compile(r"(?:[*/]\s*1|[-+*/]\s*0),[0-9]|[0-9],0[0-9]")
 _TREE_DEPTH = 250
 
 _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN = range(7)
-_OPERATORS: dict[str, tuple[int, Callable[[Any, Any], Any]]] = {
+_OPERATORS: dict[str, tuple[int, Callable[[Value, Value], Number]]] = {
     "+": (_SUM, arithmetic.add),
     "-": (_SUM, arithmetic.subtract),
     "*": (_PRODUCT, arithmetic.multiply),
@@ -45,7 +46,7 @@ _OPERATORS: dict[str, tuple[int, Callable[[Any, Any], Any]]] = {
 }
 _COMPARISONS = {"<", "<=", ">", ">=", "==", "!=", "in", "not"}
 # Each with its fewest and most arguments, and how it is written.
-_FUNCTIONS: dict[str, tuple[Any, int, int, str]] = {
+_FUNCTIONS: dict[str, tuple[Callable[..., Value] | type[nodes.Random], int, int, str]] = {
     "min": (arithmetic.smallest, 1, limits.FORMULA_LENGTH, "a, b, ..."),
     "max": (arithmetic.largest, 1, limits.FORMULA_LENGTH, "a, b, ..."),
     "floor": (arithmetic.floor, 1, 1, "x"),
@@ -235,7 +236,7 @@ class _Parser:
         is_fate = text[1:] in ("f", "F")
         sides = _number("3" if is_fate else text[1:].replace("%", "100"), offset) if text[1:] else self.atom()
         operands = [count, sides]
-        rules: dict[str, Any] = {}
+        rules: dict[str, tuple[int, int]] = {}
         while found := _DICE_RULE.match(self.text, self.token.offset):
             rule = found["rule"].lower()
             kind = "k" if rule[0] == "k" else rule
@@ -346,7 +347,7 @@ def _number(text: str, offset: int) -> Node:
     return Constant(offset, arithmetic.exact(int(text) if text.isdigit() else Fraction(text)))
 
 
-def applied(offset: int, function: Callable[..., Any], *operands: Node) -> Node:
+def applied(offset: int, function: Callable[..., Value], *operands: Node) -> Node:
     """The operation, or at once its value if that is already known."""
     node = _shallow(Apply(offset, function, *operands))
     if all(isinstance(operand, Constant) for operand in operands):

@@ -5,9 +5,9 @@ Of a number that is very near 1, those are the digits of its distance from 1, wh
 """
 
 from fractions import Fraction
-from typing import Any
 
 from lootwright import limits
+from lootwright.formulas.values import Number
 from lootwright.portable import Whole
 
 WORKING_DIGITS = 60
@@ -19,7 +19,7 @@ _MOST_DOUBLINGS = 4 * limits.DIGITS
 _ONE: Whole = 1
 
 
-def rounded_power(base: Any, exponent: Any) -> Any:
+def rounded_power(base: Number, exponent: Number) -> Number:
     """For a base from 0 up. A result far past the limit of digits is cut down, and is still past it."""
     base, exponent = rounded(base, WORKING_DIGITS), significant(exponent, WORKING_DIGITS)
     if exponent == 0:
@@ -38,11 +38,11 @@ def rounded_power(base: Any, exponent: Any) -> Any:
     return rounded(rounded(result, WORKING_DIGITS), _RESULT_DIGITS)
 
 
-def rounded(value: Any, digits: int) -> Any:
+def rounded(value: Number, digits: int) -> Number:
     return 1 + significant(value - 1, digits) if _zeros(value - 1) > _NEAR_BITS else significant(value, digits)
 
 
-def significant(value: Any, digits: int) -> Any:
+def significant(value: Number, digits: int) -> Number:
     """Rounded to so many decimal digits, with a half going to the even side. The smallest numbers keep fewer."""
     top, bottom = abs(value.numerator), value.denominator
     place = (top.bit_length() - bottom.bit_length() - 1) * 30_103 // 100_000 - 1  # of its first digit, or below
@@ -55,7 +55,7 @@ def significant(value: Any, digits: int) -> Any:
     return Fraction((whole if value > 0 else -whole) * down, up)
 
 
-def _zeros(value: Any) -> int:
+def _zeros(value: Number) -> int:
     """About how many bits after the point are 0."""
     count: int = value.denominator.bit_length() - abs(value.numerator).bit_length()
     return max(0, count)

@@ -1,10 +1,10 @@
 """How values are written into text, and the functions on text."""
 
 import re
-from typing import Any
 
 from lootwright import limits
 from lootwright.formulas import arithmetic
+from lootwright.formulas.values import Value
 
 _DECIMALS = 1_000_000
 _SAYS_YOU = "uni[^dmn]|unanim|u[bkrst][aeiou]|eu|ewe|once|one[ -]"
@@ -12,7 +12,7 @@ _SAYS_A_VOWEL = "[aeiouàâäéèêëíîïóôöúûü8]|1[18][ -]|heir|hon(?:e
 _SMALL_LETTER = "[a-zà-öø-ÿā-įĳ-ňŋ-žơưșțά-ία-ρσ-ώа-џґạ-ỹ]"  # those whose capital every runtime agrees on
 
 
-def spelled(value: Any) -> str:
+def spelled(value: Value) -> str:
     """A list has spaces between its values, and a fraction has at most six decimals."""
     if isinstance(value, str):
         return value
@@ -22,34 +22,34 @@ def spelled(value: Any) -> str:
         return "true" if value else "false"
     if type(value) is int:
         return str(value)
-    parts = (2 * abs(arithmetic.number(value)) * _DECIMALS + 1) // 2
+    parts = (2 * arithmetic.absolute(value) * _DECIMALS + 1) // 2
     digits = f"{parts // _DECIMALS}.{str(_DECIMALS + parts % _DECIMALS)[1:]}"
     while digits.endswith("0"):
         digits = _but_last(digits)
     return ("-" if value < 0 < parts else "") + (_but_last(digits) if digits.endswith(".") else digits)
 
 
-def join(values: Any, between: Any, /) -> str:
+def join(values: Value, between: Value, /) -> str:
     """Empty ones are left out."""
     texts = [spelled(each) for each in (values if isinstance(values, tuple) else (values,))]
     return _within_limit(spelled(between).join([each for each in texts if each]))
 
 
-def with_article(value: Any, /) -> str:
+def with_article(value: Value, /) -> str:
     """By the rules of thumb of English: a sword, an axe, a unicorn, an hour."""
     text = spelled(value)
     takes_an = re.fullmatch(f"(?!{_SAYS_YOU})(?:{_SAYS_A_VOWEL})[\\s\\S]*", f"{text[:9].lower()} ")
     return text and ("an " if takes_an else "a ") + text
 
 
-def capital(value: Any, /) -> str:
+def capital(value: Value, /) -> str:
     text = spelled(value)
     return text[:1].upper() + text[1:] if re.fullmatch(_SMALL_LETTER, text[:1]) else text
 
 
-def filled(*pieces: Any) -> str:
+def filled(*pieces: Value) -> str:
     """A template's own words and its values, in turn. An empty value takes a space away with it."""
-    text: str = pieces[0]
+    text = str(pieces[0])
     for at in range(1, len(pieces) // 2 + 1):
         value, after = spelled(pieces[2 * at - 1]), str(pieces[2 * at])
         if not value and (not text or text.endswith(" ")):

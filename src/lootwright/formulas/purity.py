@@ -19,7 +19,7 @@ _OPERATORS += [f"__{side}{name.strip('_')}__" for name in operator.__all__ for s
 _DATA = (bool, int, float, str, Fraction, type(None))
 
 
-def is_pure(function: Any, arguments: Iterable[Any], callers: tuple[Any, ...] = ()) -> bool:
+def is_pure(function: object, arguments: Iterable[object], callers: tuple[object, ...] = ()) -> bool:
     """It may read the game's state. It may call only arithmetic built-ins, `math`, and functions that do the same."""
     if type(function) is not FunctionType:
         return any(function is each for each in (*_PURE, math, *_MATHS.values()))
@@ -42,7 +42,7 @@ def is_pure(function: Any, arguments: Iterable[Any], callers: tuple[Any, ...] = 
     return all(is_harmless) and attributes <= {*_MATHS, "get"}
 
 
-def _hidden_calls(things: list[Any], attributes: set[str]) -> Iterator[tuple[Any, Any]]:
+def _hidden_calls(things: list[object], attributes: set[str]) -> Iterator[tuple[object, object]]:
     """The properties and operators that reading these attributes of these things may run, each with its owner."""
     seen: set[int] = set()
     for thing in things:

@@ -1,7 +1,6 @@
 """Text with formulas in braces."""
 
 import re
-from typing import Any
 
 from lootwright.formulas import prose
 from lootwright.formulas.formula import Formula
@@ -20,10 +19,10 @@ class Template(Formula):
 
     __slots__ = ()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Template, (self.source,)
 
-    def _read(self, source: Any) -> Node:
+    def _read(self, source: str) -> Node:
         self.text = source
         pieces: list[Node] = []
         words = ""

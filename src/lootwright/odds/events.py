@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from lootwright.errors import UsageError, did_you_mean
-from lootwright.formulas import arithmetic, exact, nodes
+from lootwright.formulas import arithmetic, nodes
 from lootwright.formulas.condition import Condition
 from lootwright.odds.building.numbers import not_a_number
 from lootwright.odds.building.observables import Observable, Tag
@@ -139,4 +139,4 @@ def _worth(key: str, drop: Drop) -> Any:
         raise not_a_number(key, drop.name)
     stands_for_parts = drop.entry is not None and has_own(drop.entry, key)
     parts = [] if stands_for_parts else [part for each in drop.parts.values() for part in each]
-    return exact(value) * drop.quantity + sum([_worth(key, part) for part in parts])
+    return arithmetic.number(value) * drop.quantity + sum([_worth(key, part) for part in parts])

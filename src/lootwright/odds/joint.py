@@ -8,7 +8,7 @@ from typing import Any
 
 from lootwright.odds.budget import Budget
 from lootwright.odds.building.builder import TOO_DEEP
-from lootwright.odds.building.counters import ceiling_in
+from lootwright.odds.building.counters import changes_in
 from lootwright.odds.building.totals import Totals
 from lootwright.odds.circuit.distributions import Distributions, Shares
 from lootwright.odds.circuit.nodes import Leaf, Node, Number
@@ -110,7 +110,7 @@ class Outcomes(Joint):
 
     def __init__(self, wanted: Wanted, budget: Budget) -> None:
         tests: list[Test] = [wanted.test, *filter(None, [wanted.given])]
-        ceilings = [ceiling_in(test.condition, name, True) for test in tests for name in test.totals]
+        ceilings = [changes_in(test.condition, name, True).ceiling for test in tests for name in test.totals]
         super().__init__([total for test in tests for total in test.totals.values()], ceilings, budget, wanted)
         self._event = wanted
 

@@ -114,7 +114,8 @@ class _Loop:
                     if entry.table in self.group and entry.stock is None and hits:
                         given = {name: _value(formula, scope) for name, formula in entry.with_.items()}
                         child = entry.table, tuple(given.get(name, value) for name, value in inputs.items())
-                        times = sum(min(max(0, n // 1), most) * p for n, p in _outcomes(entry.quantity, scope).items())
+                        quantities = _outcomes(entry.quantity, scope).items()
+                        times = sum(min(max(0, arithmetic.floor(n)), most) * p for n, p in quantities)
                         calls[child] += float(chance) * hits * float(times)
         except (TooManyOutcomes, FormulaError, arithmetic.NoValue, TypeError, OverflowError):
             return {}
@@ -132,7 +133,8 @@ class _Loop:
             shares = {entry: float(weight / total) for entry, weight in weights.items() if weight}
             used = used_picks(table, set(live).__contains__)
             budgets = [
-                (max(0, picks // 1 - used), float(odds)) for picks, odds in _outcomes(table.picks, scope).items()
+                (max(0, arithmetic.floor(picks) - used), float(odds))
+                for picks, odds in _outcomes(table.picks, scope).items()
             ]
             hits, goes_on = self.picked(shares, budgets, table.on_repeat == "skip")
             yield from ((entry, reached * mean) for entry, mean in hits.items())

@@ -1,20 +1,21 @@
 """Every way that a table's formulas can turn out, whatever inputs a game gives.
 
-A name that is only ever compared with constants needs to be tried at those constants and between them. A bool,
+Where a formula changes only at certain values of a name, that needs to be tried at those and between them. A bool,
 a `let` of plain dice and a small stock can be listed. Of any other formula nothing is claimed.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise, product
-from math import prod
+from math import inf, prod
 from typing import Any
 
 from lootwright.errors import FormulaError
-from lootwright.formulas import Formula, arithmetic, nodes
+from lootwright.formulas import Formula, arithmetic
+from lootwright.formulas.changes import Changes, Piece, wholes_near
 from lootwright.formulas.nodes import Scope
 from lootwright.formulas.outcomes import TooManyOutcomes, let_outcomes, outcomes
+from lootwright.formulas.values import Number, Value
 from lootwright.tables import Table
 
 _MOST_CASES = 2_000
@@ -31,7 +32,7 @@ class Cases:
         self._let_names, self._lets = _listed_lets(table.let)
         self.can_all_hold = cache(self._can_all_hold)
 
-    def values(self, formula: Formula, stock: int | None = None) -> set[Any] | None:
+    def values(self, formula: Formula, stock: int | None = None) -> set[Number] | None:
         """All the numbers that it can give, or None if they cannot be listed."""
         if not self._is_decidable(formula, stock) or (scopes := self._scopes([formula], stock)) is None:
             return None
@@ -56,9 +57,8 @@ class Cases:
         return stock is not None and stock <= _MOST_CASES if name == "left" else type(self._inputs.get(name)) is bool
 
     def _is_decidable(self, formula: Formula, stock: int | None) -> bool:
-        names = [node for node in formula.nodes() if isinstance(node, nodes.Name)]
-        compared = {node for node, _ in _comparisons(formula)}
-        return not formula.is_function and all(node in compared or self._is_listed(node.name, stock) for node in names)
+        free = (name for name in formula.names if not self._is_listed(name, stock))
+        return not formula.is_function and all(_changes(formula, name).is_stepped for name in free)
 
     def _scopes(self, formulas: Sequence[Formula], stock: int | None) -> list[Scope] | None:
         names = sorted({name for formula in formulas for name in formula.names})
@@ -72,19 +72,16 @@ class Cases:
             return None
         return [{name: value for part in case for name, value in part.items()} for case in product(*choices)]
 
-    def _trial_values(self, name: str, formulas: Sequence[Formula], stock: int | None) -> Iterable[Any]:
+    def _trial_values(self, name: str, formulas: Sequence[Formula], stock: int | None) -> Iterable[Value]:
         if self._is_listed(name, stock):
             return range(1, (stock or 0) + 1) if name == "left" else (False, True)
-        marks = [mark for each in formulas for node, marks in _comparisons(each) if node.name == name for mark in marks]
-        if not marks or any(isinstance(mark, tuple) for mark in marks):
-            return ()
-        if any(isinstance(mark, str) for mark in marks):
-            return [*marks, _OTHER_TEXT] if all(isinstance(mark, str) for mark in marks) else ()
-        ordered = sorted(set(marks))
+        found = [_changes(each, name) for each in formulas if name in each.names]
+        turns = sorted({turn for each in found for turn in each.turns})
+        if words := [word for each in found for word in each.words]:
+            return () if turns else [*words, _OTHER_TEXT]
         if name in ("misses", "left"):
-            whole = {mark // 1 + step for mark in [0, *ordered] for step in (-1, 0, 1)}
-            return [each for each in whole if each >= (name == "left")]
-        return [*ordered, ordered[0] - 1, ordered[-1] + 1, *(Fraction(a + b, 2) for a, b in pairwise(ordered))]
+            return [each for each in wholes_near([0, *turns]) if each >= (name == "left")]
+        return [*turns, *(Piece(*ends).inside()[0] for ends in pairwise([-inf, *turns, inf]))]
 
 
 def _holds(key: str, formula: Formula, scope: Scope) -> bool:
@@ -109,16 +106,6 @@ def _listed_lets(let: Mapping[str, Formula]) -> tuple[set[str], list[Scope]]:
     return set(plain), scopes
 
 
-def _comparisons(formula: Formula) -> Iterator[tuple[nodes.Name, list[Any]]]:
-    """Each name that stands in a comparison with nothing but constants, and those constants."""
-    for node in formula.nodes():
-        if isinstance(node, nodes.Apply) and getattr(node.function, "func", None) is arithmetic.compare:
-            others = [operand for operand in node.operands if not isinstance(operand, nodes.Constant)]
-            symbols: tuple[str, ...] = node.function.args[0]  # type: ignore[attr-defined]
-            lists = {operand for symbol, operand in zip(symbols, node.operands[1:], strict=True) if "in" in symbol}
-            if len(others) == 1 and isinstance(others[0], nodes.Name) and others[0] not in lists:
-                constants = [operand for operand in node.operands if isinstance(operand, nodes.Constant)]
-                yield (
-                    others[0],
-                    [mark for each in constants for mark in (each.value if each in lists else [each.value])],
-                )
+@lru_cache(maxsize=4096)
+def _changes(formula: Formula, name: str) -> Changes:
+    return Changes(formula.root, name)

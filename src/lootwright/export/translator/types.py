@@ -68,6 +68,7 @@ _NAMED = {
     "bool": BOOL,
     "str": STR,
     "Word": WORD,
+    "fractions.Fraction": VALUE,
     "PythonOnly": ABSENT,
     "typing.Literal": STR,
     "collections.abc.Callable": FUNCTION,
@@ -89,7 +90,8 @@ def annotated(module: Module, node: ast.expr) -> Type:
         case ast.Constant(str(text)):
             return annotated(module, ast.increment_lineno(ast.parse(text, mode="eval"), node.lineno - 1).body)
         case ast.BinOp(left, ast.BitOr(), right):
-            return _either(annotated(module, left), annotated(module, right))
+            first = annotated(module, left)  # a union with a Value is one, so the rest may name the union itself
+            return first if first == VALUE else _either(first, annotated(module, right))
     symbol = module.resolve(node.value if isinstance(node, ast.Subscript) else getattr(node, "func", node))
     if isinstance(symbol, Class):
         return instance(symbol)

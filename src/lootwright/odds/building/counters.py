@@ -1,23 +1,35 @@
 """Where a count of misses stops making a difference. Holding it there keeps the number of states finite."""
 
 from collections.abc import Container
-from fractions import Fraction
+from functools import lru_cache
 from math import inf
 from typing import Any
 
 from lootwright.dealing.program.table import CompiledEntry
 from lootwright.formulas import Formula, arithmetic, nodes
+from lootwright.formulas.changes import TESTS, Changes
 from lootwright.tables.fields import STATE_NAMES
+
+_CAPS = (*TESTS, arithmetic.smallest)
 
 
 def ceiling(entry: CompiledEntry) -> float:
     """A count from which on all the entry's formulas stay the same; infinite if none can be told."""
-    return max(ceiling_in(formula, "misses", key == ("when",)) for key, formula in entry.source.formulas())
+    return max([changes.ceiling for changes in _changes_by_misses(entry)], default=0)
 
 
-def ceiling_in(formula: Formula, name: str, is_condition: bool) -> float:
-    """The same for one formula, and any name whose value is never below 0."""
-    return _ceiling(formula.root, name, is_condition)
+def written_ceiling(entry: CompiledEntry) -> float:
+    """The ceiling, if the formulas name that count. Where a slope ends may lie far past any count that is likely."""
+    for changes in _changes_by_misses(entry):
+        named = [it.at for it in changes.meetings if isinstance(it.one, nodes.Name) and it.function in _CAPS]
+        if not changes.turns or changes.turns[-1] not in named:
+            return inf
+    return ceiling(entry)
+
+
+@lru_cache(maxsize=4096)
+def changes_in(formula: Formula, name: str, is_condition: bool) -> Changes:
+    return Changes(nodes.Apply(0, arithmetic.truth, formula.root) if is_condition else formula.root, name)
 
 
 def is_off_for_good(entry: CompiledEntry, scope: dict[str, Any], overridden: Container[int]) -> bool:
@@ -30,13 +42,5 @@ def is_off_for_good(entry: CompiledEntry, scope: dict[str, Any], overridden: Con
     )
 
 
-def _ceiling(node: nodes.Node, name: str, is_condition: bool) -> float:
-    if getattr(node, "name", None) == name:
-        return 1 if is_condition else inf
-    function = getattr(node, "function", None)
-    if getattr(function, "func", function) in (arithmetic.compare, arithmetic.smallest):
-        others = [getattr(each, "value", None) for each in node.operands if getattr(each, "name", None) != name]
-        if others and all(isinstance(value, int | Fraction) for value in others):
-            return max(0, max(others) // 1 + 1)  # type: ignore[type-var,operator]
-    tests_first = isinstance(node, nodes.Choice) or function in (arithmetic.truth, arithmetic.invert)
-    return max((_ceiling(each, name, tests_first and not at) for at, each in enumerate(node.operands)), default=0)
+def _changes_by_misses(entry: CompiledEntry) -> list[Changes]:
+    return [changes_in(it, "misses", key == ("when",)) for key, it in entry.source.formulas() if "misses" in it.names]

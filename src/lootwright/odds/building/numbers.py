@@ -171,7 +171,7 @@ def _common_counts(text: str, scope: tuple[tuple[str, Any], ...], fractions: boo
         return None
 
 
-def _counts(values: outcomes.Outcomes, fractions: bool) -> Counts:
+def _counts(values: dict[int, outcomes.Chance], fractions: bool) -> Counts:
     number = Fraction if fractions else float
     every = {count: number(chance) for count, chance in values.items() if count > 0}
     some = sum(every.values())

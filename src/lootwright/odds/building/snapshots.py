@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.dealing.rules import Supposition
 from lootwright.formulas import arithmetic
-from lootwright.odds.building.counters import ceiling
+from lootwright.odds.building.counters import written_ceiling
 from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.part_data import Data, as_data, keys_read
@@ -100,7 +100,8 @@ def most_snapshots(table: CompiledTable, entries: list[CompiledEntry]) -> float:
     waits = prod([cooldown + 1.0 for cooldown in cooling])
     if cooling and table.fixed_picks == 1 and all(entry.way == "weight" for entry in entries):
         waits = min(waits, prod([len(cooling) + 1.0] * min(max(cooling), 100)))
-    counts = [entry.stock for entry in entries if entry.stock >= 0] + [ceiling(it) for it in entries if it.counter >= 0]
+    counts: list[float] = [entry.stock for entry in entries if entry.stock >= 0]
+    counts += [written_ceiling(entry) for entry in entries if entry.counter >= 0]
     return inf if table.once else waits * prod([count + 1.0 for count in counts])
 
 

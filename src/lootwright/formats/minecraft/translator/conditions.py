@@ -1,6 +1,5 @@
 """A deck's `when` and `chance`, as the game's conditions. A list of them passes if all do."""
 
-import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import groupby
@@ -17,13 +16,16 @@ from lootwright.formats.minecraft.translator.shapes import (
     names_in,
     value_of,
 )
-from lootwright.formulas.nodes import Constant, Name, Node
+from lootwright.formulas.arithmetic import truth
+from lootwright.formulas.changes import Changes, wholes_near
+from lootwright.formulas.nodes import Apply, Node
 
 NEVER = [{"condition": "minecraft:random_chance", "chance": 0}]
 LARGEST_LEVEL = 255  # of an enchantment
 _LEVELS = range(LARGEST_LEVEL + 1)
 _FLAGS = ("on_fire", "baby", "sneaking", "sprinting", "swimming")
 _WEAPONS = {"looting": ("attacker", "minecraft:looting"), "smelts_loot": ("direct_attacker", "#minecraft:smelts_loot")}
+_ENCHANTMENTS = ("fortune", "silk_touch", *_WEAPONS)
 _TYPES = {"entity_type": "this", "attacker_type": "attacker", "direct_attacker_type": "direct_attacker"}
 _HOLDERS = {"attacker": "attacker", "direct_attacker": "direct_attacker", "player": "attacking_player"}
 _FIX = "Use a number, or an input that the game has, such as looting, killed_by_player or score_level."
@@ -53,9 +55,7 @@ class Conditions:
             return _either_way(self.when(parts[0]), *[[] if each > 0 else NEVER for each in values])
         if parts := like(node, "binomial(1, A) == 1"):
             return self.chance(parts[0])
-        if not all(isinstance(each, Name | Constant) for each in node.operands) or not is_steady(node):
-            raise unfit(node)
-        if len(names := names_in(node)) > 1 or names[0] not in self.inputs:
+        if not is_steady(node) or len(names := names_in(node)) > 1 or names[0] not in self.inputs:
             raise unfit(node)
         return self._about(names[0], node)
 
@@ -78,21 +78,19 @@ class Conditions:
         raise unfit(node)
 
     def _about(self, name: str, node: Node) -> list[Json]:
-        """A test of one input against constants. It is tried on the values at which it could turn."""
-        constants = [each.value for each in node.operands if isinstance(each, Constant)]
-        marks = [each for value in constants for each in (value if isinstance(value, tuple) else [value])]
+        """A test of one input. It is tried on the values at which it could turn, or on every level."""
+        changes = Changes(Apply(0, truth, node), name)
         match self.inputs[name]:
             case bool():
                 true, false = (bool(value_of(node, {name: each})) for each in (True, False))
                 return _either_way(self._switch(name, node), [] if true else NEVER, [] if false else NEVER)
-            case str() if texts := [each for each in marks if isinstance(each, str)]:
+            case str() if changes.is_stepped and changes.words:
                 others = bool(value_of(node, {name: "\0"}))
-                found = self._among(
-                    name, [each for each in texts if bool(value_of(node, {name: each})) != others], node
-                )
-                return inverted(found) if others else found
-            case int() | Fraction():
-                return any_of(*[self._between(name, *ends, node) for ends in _stretches(name, node, marks)])
+                texts = [each for each in changes.words if bool(value_of(node, {name: each})) != others]
+                return inverted(self._among(name, texts, node)) if others else self._among(name, texts, node)
+            case int() | Fraction() if changes.is_stepped or name in _ENCHANTMENTS:
+                points = wholes_near(changes.turns or [0]) if changes.is_stepped else list(_LEVELS)
+                return any_of(*[self._between(name, *ends, node) for ends in _stretches(name, node, points)])
         raise unfit(node)
 
     def _switch(self, name: str, node: Node) -> list[Json]:
@@ -126,7 +124,7 @@ class Conditions:
 
     def _between(self, name: str, low: int | None, high: int | None, node: Node) -> list[Json]:
         ends = {key: end for key, end in (("min", low), ("max", high)) if end is not None}
-        if name in ("fortune", "silk_touch", *_WEAPONS):
+        if name in _ENCHANTMENTS:
             if high is not None and high < 0:
                 return NEVER
             if low is None or low <= 0:  # an enchantment that is absent has no level to test
@@ -202,10 +200,8 @@ def _enchanted(name: str, levels: Json) -> list[Json]:
     return [_entity(holder, {"equipment": {"mainhand": item}}) if holder else condition("match_tool", predicate=item)]
 
 
-def _stretches(name: str, node: Node, marks: list[Any]) -> Iterator[tuple[int | None, int | None]]:
+def _stretches(name: str, node: Node, points: list[int]) -> Iterator[tuple[int | None, int | None]]:
     """The ranges of whole numbers for which it holds. None is an open end."""
-    numbers = [each for each in marks if isinstance(each, int | Fraction)] or [0]
-    points = sorted({math.floor(mark) + step for mark in numbers for step in (-1, 0, 1)})
     for holds, group in groupby(points, lambda point: bool(value_of(node, {name: point}))):
         if holds:
             run = list(group)

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from lootwright.formats.drafts import as_whole_numbers
 from lootwright.formats.minecraft.translator.conditions import condition, tested
 from lootwright.formats.minecraft.translator.counts import LARGEST_WEIGHT
 from lootwright.formats.minecraft.translator.shapes import Json, Unfit, decimal
 from lootwright.formulas import Formula
-from lootwright.formulas.outcomes import Chance, Outcomes, TooManyOutcomes, whole_outcomes
+from lootwright.formulas.outcomes import Chance, TooManyOutcomes, whole_outcomes
 
 EMPTY: Json = {"type": "minecraft:empty"}
 _RIVALRY = {"conditions", "children", "weight", "quality"}  # keys by which an entry may be passed over
+_Outcome = TypeVar("_Outcome")
 _MOST_OUTCOMES = 1_000  # each is an entry
 
 
@@ -45,19 +46,21 @@ def one_of(choices: list[tuple[Json, Chance]]) -> list[Json]:
     return [first_of([*children, choices[-1][0]])]
 
 
-def drawn(formula: Formula, listing: Callable[..., Outcomes] | None = None) -> Outcomes:
-    """Each count that a formula gives, with its chance; or each value, by another way of listing them."""
+def listed(formula: Formula, listing: Callable[..., dict[_Outcome, Chance]]) -> dict[_Outcome, Chance]:
     if formula.names:
         raise Unfit("its dice depend on an input", "Use plain dice.")
     try:
-        shares = (listing or whole_outcomes)(formula, {})
+        shares = listing(formula, {})
     except TooManyOutcomes:
         shares = {}
     if not 0 < len(shares) <= _MOST_OUTCOMES:
         raise Unfit(f"it has more than {_MOST_OUTCOMES:,} results, and is no range or sum of dice", "Use a range.")
-    if listing:
-        return shares
-    counts: Outcomes = {}
-    for count, share in sorted(shares.items()):
+    return shares
+
+
+def drawn(formula: Formula) -> dict[int, Chance]:
+    """Each count that a formula gives, with its chance."""
+    counts: dict[int, Chance] = {}
+    for count, share in sorted(listed(formula, whole_outcomes).items()):
         counts[max(0, count)] = counts.get(max(0, count), 0) + share
     return counts

@@ -16,7 +16,7 @@ from lootwright.formats.minecraft.translator import counts
 from lootwright.formats.minecraft.translator.conditions import NEVER, Conditions, all_of, inverted, tested, unfit
 from lootwright.formats.minecraft.translator.items import item_entry
 from lootwright.formats.minecraft.translator.names import Ids
-from lootwright.formats.minecraft.translator.pieces import EMPTY, as_entry, drawn, first_of, one_of, pool
+from lootwright.formats.minecraft.translator.pieces import EMPTY, as_entry, drawn, first_of, listed, one_of, pool
 from lootwright.formats.minecraft.translator.shapes import Json, Unfit, decimal, like, value_of
 from lootwright.formulas import Formula, as_formula
 from lootwright.formulas.nodes import Node
@@ -71,7 +71,7 @@ class PoolWriter:
             coin = like(formula.root, "binomial(1, A)")
             if not formula.is_random or (coin and self._is_tossed_once(name, key)):
                 return self._with_let(name, rest, {**let, key: formula.text})
-            shares = {1: 0, 0: 0} if coin and formula.names else drawn(formula, outcomes)
+            shares = {1: 0, 0: 0} if coin and formula.names else listed(formula, outcomes)
             self._branches[name] += len(shares)
             if self._branches[name] > _MOST_BRANCHES:
                 raise Unfit(f"its dice would make more than {_MOST_BRANCHES} copies of the table", "Use weights.")
