@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from lootwright.dungeon.tiles import lay_tiles
     from lootwright.errors import (
         DeckError,
+        GuessWarning,
         KeyConflict,
         LootwrightError,
         RollError,
@@ -45,7 +46,8 @@ _PACKAGES = {
     "dealing": "Dealer",
     "dungeon": "Dungeon dig",
     "dungeon.tiles": "lay_tiles",
-    "errors": "DeckError KeyConflict LootwrightError RollError SaveError StoreError StrandedState UsageError",
+    "errors": "DeckError GuessWarning KeyConflict LootwrightError "
+    "RollError SaveError StoreError StrandedState UsageError",
     "export": "export_code",
     "formats": "describe load save",
     "formulas": "Dice",
@@ -68,6 +70,7 @@ __all__ = [
     "Drop",
     "Dungeon",
     "Entry",
+    "GuessWarning",
     "KeyConflict",
     "LootwrightError",
     "Odds",

@@ -97,6 +97,10 @@ class StrandedState(UsageError):
     """A patch has no place for some of the state that a store holds."""
 
 
+class GuessWarning(UserWarning):
+    """A sheet was read by a guess, or some of it was left out."""
+
+
 class Problem(NamedTuple):
     """One mistake: its cause, its fix, and where it is."""
 

@@ -18,11 +18,15 @@ def test_it_writes_a_tidy_deck_and_says_how_it_read_each_column(run, write, tmp_
     result = run("convert", "in.csv", "out.yaml")
     assert (result.exit_code, result.stdout) == (0, "")
     assert result.stderr.splitlines() == [
-        "in (rows 3-4):",
-        "  d6: range of d6",
-        "  Item: item",
-        "  Qty: quantity",
-        "  Price: data",
+        "- file: in.csv",
+        "  separator: comma",
+        "  regions:",
+        "  - name: in",
+        "    rows: {1: title, 2: header, 3-: entry}",
+        "    columns: {d6: range, Item: item, Qty: quantity, Price: data}",
+        "    die: d6",
+        "    links: names",
+        "# Left out: row 1 (title): Wreck",
         "Wrote 1 table to out.yaml.",
     ]
     tidy = "tables:\n  in:\n    entries:\n"
@@ -34,7 +38,7 @@ def test_the_option_that_a_message_names_works_in_any_command(run, write):
     write("Herb,How common\nNettle,1\nMoonwort,0\n", "in.csv")
     refused = run("convert", "in.csv", "out.yaml")
     assert refused.exit_code == 2
-    assert "--column NAME=weight" in refused.stderr
+    assert "--column 'How common=weight'" in refused.stderr
     rolled = run("roll", "in.csv", "-n", "20", "--json", "--column", "How common=weight")
     assert {json.loads(line)[0]["item"] for line in rolled.stdout.splitlines()} == {"Nettle"}
     assert "has no role" in run("roll", "in.csv", "--column", "weight").stderr
@@ -78,5 +82,5 @@ def test_it_says_when_chances_were_scaled(run, write, tmp_path):
         source = write(f"Item,Chance\na,33%\nb,33%\nc,{last}%", "a.csv")
         return run("convert", str(source), str(tmp_path / f"{last}.yaml")).output
 
-    assert "scaled to 100%" in report(33)
+    assert "(99%) do not add up to 100%, but were scaled" in report(33)
     assert "scaled" not in report(34)

@@ -1,8 +1,11 @@
 """What the commands say about how they read a file."""
 
 import json
+import warnings
 
 import pytest
+
+import lootwright as lw
 
 
 @pytest.mark.parametrize("command", [["odds"], ["roll", "--seed", "1"], ["simulate", "--seed", "1"], ["check"]])
@@ -45,3 +48,12 @@ def test_a_table_that_could_not_be_read_is_named_with_the_reason(run, write):
     for table in (["imp"], []):
         assert 'Could not read 1 table: elk (table "elk": row 3 has "lots"' in run("odds", path, *table).stderr
     assert run("convert", path, "-").stderr.count('has "lots"') == 1
+
+
+def test_python_is_warned_of_a_guess_until_it_is_settled(write):
+    path = write("Item,Chance\nAsh,60%\nHorn,38%", "loot.csv")
+    with pytest.warns(lw.GuessWarning, match=r"loot\.csv: .*\(98%\)"):
+        lw.load(write("include: [loot.csv]"))
+    with warnings.catch_warnings(action="error"):
+        lw.load(path, pick="one")
+        lw.load(path, **lw.describe(path))

@@ -12,7 +12,7 @@ from lootwright.files import as_if_written
 from lootwright.formats.comparing import keys_that_differ, same_table
 from lootwright.formats.drafts import AMENDABLE, Amendment, Rewrite
 from lootwright.formats.harvest import Harvest, owner, some_of
-from lootwright.formats.loading import load
+from lootwright.formats.loading import load_quietly
 from lootwright.formats.options import reader_options
 from lootwright.formats.registry import FORMATS, format_of, module
 from lootwright.formats.syntax import TextSource
@@ -104,7 +104,7 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
     if not (amender := FORMATS[format_of(path)].amender):
         fix = "Change it by hand, or convert it to a deck."
         raise UsageError.at(source.name, "only Minecraft's, Foundry's and text files can be written back", fix)
-    now = load(path, **source.options)
+    now = load_quietly(path, **source.options)
     amended, amendments = dict(now.tables), list[Amendment]()
     for name, table in tables.items():
         if table is None:
@@ -130,7 +130,7 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
         entries[each.position] = entries[each.position].replace(**{each.key: each.value})
         amended[each.table] = amended[each.table].replace(entries=entries)
     if rewrite.path != path and os.path.exists(rewrite.path):  # a pack of overrides, with those of earlier edits
-        earlier = load(rewrite.path, **rewrite.options).tables
+        earlier = load_quietly(rewrite.path, **rewrite.options).tables
         kept = earlier.keys() - set(map(owner, tables))
         amended = {name: each for name, each in amended.items() if owner(name) not in kept}
         amended |= {name: each for name, each in earlier.items() if owner(name) in kept}
@@ -155,7 +155,7 @@ def _side_effects(name: str, rewrite: Rewrite, wanted: Deck, amended: list[str])
     owners = _owners(wanted, amended)
     try:
         with as_if_written(rewrite.files):
-            again = load(rewrite.path, **rewrite.options)
+            again = load_quietly(rewrite.path, **rewrite.options)
         differing = _owners(wanted, [each for each in wanted.tables if not same_table(wanted, again, each)])
         for table in owners.keys() & differing:
             if found := odds_difference(wanted, table, again, table):

@@ -8,7 +8,7 @@ from lootwright.errors import LootwrightError, UsageError, did_you_mean
 from lootwright.files import FilePath, file_name
 from lootwright.formats.addresses import is_connection, shown_name
 from lootwright.formats.drafts import Translation
-from lootwright.formats.loading import as_deck, load
+from lootwright.formats.loading import as_deck, load_quietly
 from lootwright.formats.registry import FORMATS, GAMES, module
 from lootwright.formats.saving import warn_of_unreadable
 from lootwright.tables import Deck
@@ -40,7 +40,7 @@ def _loss_in(translation: Translation, deck: Deck) -> str | None:
         draft.write_bytes(translation.data)
         table, names = "", (translation.items, translation.inputs, translation.largest)
         try:
-            again = load(draft)
+            again = load_quietly(draft)
             for table in deck.tables:
                 if table in translation.tables or table in deck.top_tables:
                     twin = translation.tables.get(table, table)

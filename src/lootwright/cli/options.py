@@ -12,7 +12,7 @@ from lootwright.cli import output
 from lootwright.errors import UsageError
 from lootwright.formats.addresses import shown_name
 from lootwright.formats.harvest import unread
-from lootwright.formats.loading import load
+from lootwright.formats.loading import load_quietly
 from lootwright.formats.options import CHOICES, ROLES, ROW_KINDS
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
@@ -108,7 +108,11 @@ def with_loader(command: Command) -> Command:
     @wraps(command)
     def run(reader_options: dict[str, Any], **options: Any) -> Any:
         explains = click.get_current_context().command.name in _EXPLAINING  # now, since a server loads in other threads
-        return command(load=lambda file: note_reading(load(file, **reader_options), file, explains), **options)
+
+        def load(file: str) -> Deck:
+            return note_reading(load_quietly(file, **reader_options), file, explains)
+
+        return command(load=load, **options)
 
     return with_reader_options(run)
 

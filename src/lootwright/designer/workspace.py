@@ -15,12 +15,12 @@ from lootwright.designer.history import History, Step
 from lootwright.designer.merging import merge
 from lootwright.designer.reading import Change, Reading
 from lootwright.errors import LootwrightError, UsageError
-from lootwright.formats import is_deck_file, load
+from lootwright.formats import is_deck_file
 from lootwright.formats.addresses import is_url, shown_name
 from lootwright.formats.comparing import first_difference
 from lootwright.formats.deck_writer import deck_text
 from lootwright.formats.harvest import Harvest
-from lootwright.formats.loading import load_included
+from lootwright.formats.loading import load_included, load_quietly
 from lootwright.formats.options import reader_options
 from lootwright.formats.registry import GENRE_PREFIX, SYNTAXES
 from lootwright.tables import Deck
@@ -51,7 +51,7 @@ class Workspace:
             file = DiskFile.read(self.name) if os.path.lexists(self.name) else empty
             self._texts[self.name] = file.text or empty.text
         else:
-            deck = load(source, **options)
+            deck = load_quietly(source, **options)
             self.imported_from, self.original = shown_name(source), deck
             self.imported = deck if can_write_back(deck) else None
             self.name = _free_name(source)
@@ -231,7 +231,7 @@ class Workspace:
         if self.reading.deck is None:
             raise UsageError("the deck has mistakes, so nothing was written", "Mend them first.")
         written = write_back(self.imported, self.reading.deck, whole=whole)
-        before, self.imported = self.imported, load(source.location, **source.options)
+        before, self.imported = self.imported, load_quietly(source.location, **source.options)
         if first_difference(before, self.imported):  # and not a pack beside a zip, which stays as it was
             self.write("the writing back", self.name, deck_text(self.imported, "yaml"))
         self._first_text, self.is_written_back, self.is_recovered = self._texts[self.name], True, False

@@ -1,10 +1,12 @@
 """Reads a deck with the reader of its format."""
 
+import warnings
 from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
-from lootwright.errors import UsageError
+from lootwright.advice import remedies
+from lootwright.errors import GuessWarning, UsageError
 from lootwright.files import FilePath, file_name
 from lootwright.formats.addresses import shown_name
 from lootwright.formats.harvest import Harvest
@@ -17,7 +19,17 @@ def load(path: FilePath, **options: Any) -> Deck:
     """Read a deck from a file, a folder or a database URL, or a built-in one such as "lootwright:fantasy".
 
     The options are for sheets, included ones too, for a database's `query`, and for a pack's `base`: see ReaderOptions.
+    It gives a GuessWarning for a sheet whose odds rest on a guess, or on leaving something out.
     """
+    deck = load_quietly(path, **options)
+    for source in (each for each in deck.sources if isinstance(each, Harvest) and each.description):
+        if any(map(remedies, source.remarks)) or any(each.may_matter for each in source.left_out):
+            warnings.warn(f"{source.name}: {' '.join(source.remarks)}", GuessWarning, stacklevel=2)
+    return deck
+
+
+def load_quietly(path: FilePath, **options: Any) -> Deck:
+    """For callers that show the remarks themselves, or that only read back what they wrote."""
     name, settings = file_name(path), reader_options(options)
     found = FORMATS[format_of(name)]
     refuse_unused(name, settings, found.options)
@@ -29,7 +41,7 @@ def load(path: FilePath, **options: Any) -> Deck:
 
 def describe(path: FilePath, **options: Any) -> dict[str, Any]:
     """The options of `load` that say all of how a sheet is read: those that are given, and all that is guessed."""
-    return sheet_of(load(path, **options)).description
+    return sheet_of(load_quietly(path, **options)).description
 
 
 def sheet_of(deck: Deck) -> Harvest:
@@ -48,7 +60,7 @@ def load_included(name: str, own: Mapping[str, Any], options: ReaderOptions) -> 
     maps: dict[str, Any] = {
         key: {**shared[key], **own[key]} for key in ("columns", "rows") if key in shared and key in own
     }
-    return load(name, **{**shared, **own, **maps})
+    return load_quietly(name, **{**shared, **own, **maps})
 
 
 def as_deck(source: Deck | FilePath) -> Deck:

@@ -7,7 +7,7 @@ from lootwright.errors import LootwrightError, UsageError
 from lootwright.files import FilePath, file_name
 from lootwright.formats.addresses import is_connection, shown_name
 from lootwright.formats.comparing import first_difference
-from lootwright.formats.loading import load
+from lootwright.formats.loading import load_quietly
 from lootwright.formats.registry import FORMATS, format_of, module
 from lootwright.tables import Deck
 
@@ -41,7 +41,7 @@ def loss_in(data: bytes, suffix: str, deck: Deck, inputs: bool = True) -> str | 
         draft = Path(folder, f"deck{suffix}")
         draft.write_bytes(data)
         try:
-            place = first_difference(deck, load(draft), inputs)
+            place = first_difference(deck, load_quietly(draft), inputs)
         except LootwrightError as error:
             return f"it would not read back ({error.cause_within(draft)})"
     return place and f"{place} would change"
