@@ -82,7 +82,7 @@ class _TableAmender:
             if column and value != reader.share(rows[0], column):
                 old = rows[0].cell(column.index)
                 is_one_in = column.role == "one-in" and value and old.replace(".", "").isdigit()
-                text = _decimal(1 / value) if is_one_in else _share_like(old, value, reader.out_of(column))
+                text = _decimal(1 / value) if is_one_in else _share_like(old, value, reader.out_of[column])
                 yield self._cell(rows[0], column, text.replace(".", reader.marks[column]))
 
     def _ranges(self, odds: Column, amendments: list[Amendment]) -> Iterator[NewCell]:

@@ -53,13 +53,14 @@ def words(heading: str) -> str:
 
 
 def is_blank(cell: str) -> bool:
-    return len(cell) < 4 and not plain(cell).strip("-")
+    return len(cell) < 4 and not cell.isalnum() and not plain(cell).strip("-")
 
 
 def is_amount(cell: str) -> bool:
     return _AMOUNT.fullmatch(plain(cell)) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_numeric(cell: str) -> bool:
     return is_amount(cell) or die_range(cell) is not None
 
@@ -111,6 +112,7 @@ def amount(cell: str, mark: str) -> Amount | None:
     return Amount(above / below / scale, bool(match[2] or match[3]), precision / scale)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def chance(cell: str, mark: str) -> Amount | None:
     """An amount, or a word such as "always"."""
     if (said := plain(cell)) in _IN_WORDS:
@@ -130,6 +132,7 @@ def signed_range(cell: str) -> tuple[float, float] | None:
     return die_range(cell) or (signed and (int(signed[1]), int(signed[2] or signed[1])))
 
 
+@lru_cache(maxsize=4096)
 def die_range(cell: str) -> tuple[float, float] | None:
     """On percentile dice 00 is 100, unless a range starts with it."""
     text = plain(cell)
@@ -144,6 +147,7 @@ def die_range(cell: str) -> tuple[float, float] | None:
     return None
 
 
+@lru_cache(maxsize=4096, typed=True)
 def quantity(cell: str, mark: str) -> str:
     """As a formula: 1-3, 10 x 1-4, x2, 2d6 × 1,000 (7,000)."""
     text = re.sub(r"^[x*] ?(?=\d)|(?<=\d) ?[x*]$|(?<=\d) \([\d,. ]+\)$", "", plain(cell))

@@ -13,6 +13,7 @@ from lootwright.formats.sheets.grid import Row, Sheet
 CHANCES = ("chance", "percent", "fraction", "separate", "one-in")
 RANGES = ("range", "from")
 ODDS = ("weight", *CHANCES, *RANGES)
+SHARES = ("weight", *CHANCES, "keep", "test", "item-weight", "item-chance")
 COUNTS = ("quantity", "min", "max", "picks", "item-quantity")
 ITEM_COLUMNS = ("item-weight", "item-chance", "item-quantity")  # whose heading is the item
 TABLE_TYPES = ("table", "subtable", "sub table", "loot table", "pool", "reference", "ref")

@@ -101,10 +101,8 @@ def _left_out(document: Any, tables: dict[Found, str]) -> list[LeftOut]:
 
 def _pieces(value: Any) -> Iterator[Any]:
     """Its keys and what they hold, at any depth."""
-    for each in [*value, *value.values()] if isinstance(value, dict) else value if isinstance(value, list) else ():
-        if isinstance(each, _Key | dict | list):
-            yield each
-            yield from _pieces(each)
+    for each in [*value, *value.values()] if isinstance(value, dict) else value:
+        yield from [each, *_pieces(each)] if isinstance(each, (dict, list)) else [each] * (type(each) is _Key)
 
 
 def _find_odds_by_shape(tables: list[Found], options: ReaderOptions) -> None:

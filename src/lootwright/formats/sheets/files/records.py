@@ -45,7 +45,7 @@ def records_of(value: Any, keys: list[str]) -> list[Record] | None:
 
 
 def is_cell(value: Any) -> bool:
-    return not isinstance(value, dict | list) or _span(value) is not None
+    return not isinstance(value, (dict, list)) or _span(value) is not None
 
 
 def flattened(record: Record, prefix: str = "") -> Record:

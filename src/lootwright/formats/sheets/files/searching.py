@@ -141,7 +141,7 @@ def _rolling(records: list[Record], odds: str, names: list[str], keys: list[str]
         is_owner = {key: bool(DROPS.search(words(key)) and _title(record)) for key in lists}
         held.append((row, own, about, lists, [key for key in lists if not outermost(lists[key])[1:]], is_owner))
     are_rolled = any(not is_owner[key] for *_, whole, is_owner in held for key in whole)
-    are_apart = meaning(odds) in CHANCES and not shapes.add_up([[str(record.get(odds, "")) for record in records]])
+    are_apart = are_rolled and meaning(odds) in CHANCES and not shapes.add_up([[str(it.get(odds, "")) for it in rows]])
     inner = []
     for row, own, about, lists, whole, _ in held:
         inner += [table for found in lists.values() for table in found]

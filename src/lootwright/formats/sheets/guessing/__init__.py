@@ -7,10 +7,10 @@ from lootwright.advice import SetOption, remark
 from lootwright.errors import DeckError, Place, Problem, UsageError, did_you_mean
 from lootwright.formats.harvest import some_of
 from lootwright.formats.options import ReaderOptions, Region
-from lootwright.formats.sheets.description import Description
+from lootwright.formats.sheets.description import SHARES, Description
 from lootwright.formats.sheets.grid import Sheet
 from lootwright.formats.sheets.guessing import odds
-from lootwright.formats.sheets.guessing.guess import SHARES, Guess
+from lootwright.formats.sheets.guessing.guess import Guess
 from lootwright.formats.sheets.guessing.regions import find_regions
 from lootwright.formats.sheets.guessing.roles import alternative, is_guess
 

@@ -9,14 +9,12 @@ from lootwright.formats.harvest import Unreadable
 from lootwright.formats.options import Region
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Block, Column, Part
-from lootwright.formats.sheets.description import CHANCES, COUNTS, RANGES, compact, setting, spans_of
+from lootwright.formats.sheets.description import CHANCES, COUNTS, RANGES, SHARES, compact, setting, spans_of
 from lootwright.formats.sheets.grid import Row, Sheet
 from lootwright.formats.sheets.guessing import odds
 from lootwright.formats.sheets.guessing.evidence import Evidence
 from lootwright.formats.sheets.guessing.headings import meaning
 from lootwright.formats.sheets.guessing.roles import settle
-
-SHARES = ("weight", *CHANCES, "keep", "test", "item-weight", "item-chance")
 
 
 class Guess:

@@ -54,8 +54,8 @@ def out_of(column: Column, groups: Sequence[Group], has_decimal_kin: bool, is_gi
         return None
     if whole := next((each for each in _WHOLES if all(_fills(group, each) for group in groups if group)), None):
         return whole
-    fills, most = all(_fills(group, 1) for group in groups if group), cells.written(max(bare))
-    if max(bare) <= 1:
+    fills, most = all(_fills(group, 1) for group in groups if group), cells.written(highest := max(bare))
+    if highest <= 1:
         if column.role == "percent" and not fills:
             return 100
         if column.role != "percent" and (min(bare) < 1 or has_decimal_kin) and (fills or not has_signs):
@@ -65,7 +65,7 @@ def out_of(column: Column, groups: Sequence[Group], has_decimal_kin: bool, is_gi
         return 100
     else:
         others = Advice(column.option("weight"), " for weights, or ", column.option("one-in"), f" for 1 in {most}")
-    if max(bare) > 100:
+    if highest > 100:
         whole_option = SetOption("out_of", example="10000")
         fix = advise("Say what its chances are out of, as in {}, or use {}.", whole_option, others)
         raise Unreadable(f'column "{column.name}" has {most}, which is more than 100%', fix)
@@ -108,7 +108,7 @@ def picks_told(kin: Sequence[Chances], chosen: Sequence[str]) -> Iterator[tuple[
 
 
 def total(group: Iterable[Amount], whole: float) -> float:
-    return fsum(float(min(each.value, Fraction(10**12))) / (1 if each.is_share else whole) for each in group)
+    return fsum(_share(each.value, 1 if each.is_share else whole) for each in group)
 
 
 def dice(block: Block, part: Part, column: Column) -> tuple[str, bool]:
@@ -154,5 +154,11 @@ def _dice_for(spans: list[tuple[float, float]]) -> str:
 
 def _fills(group: Group, whole: float) -> bool:
     """Whether they add up to 100%, but for rounding."""
-    rounding = fsum(float(each.precision) / (1 if each.is_share else whole) for each in group)
-    return abs(total(group, whole) - 1) <= 1e-12 + (min(rounding, _MOST_ROUNDING) if len(group) > 2 else 0)
+    if (miss := abs(total(group, whole) - 1) - 1e-12) <= 0 or miss > _MOST_ROUNDING or len(group) < 3:
+        return miss <= 0
+    return miss <= fsum(_share(each.precision, 1 if each.is_share else whole) for each in group)
+
+
+def _share(value: Fraction, whole: float) -> float:
+    """In whole numbers, which are quick, and cannot overflow."""
+    return min(value.numerator, value.denominator * 10**12) / value.denominator / whole

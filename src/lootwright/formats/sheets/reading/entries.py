@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from lootwright.advice import SetOption, advise, joined
 from lootwright.errors import DeckError, FormulaError
 from lootwright.formats.harvest import Unreadable
+from lootwright.formats.options import Region
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Block, Column
-from lootwright.formats.sheets.description import ITEM_COLUMNS, NOTHING_TYPES, TABLE_TYPES, setting
+from lootwright.formats.sheets.description import ITEM_COLUMNS, NOTHING_TYPES, SHARES, TABLE_TYPES, setting
 from lootwright.formats.sheets.grid import Number, Row
 from lootwright.formats.sheets.reading.ledger import Ledger
 from lootwright.formats.sheets.reading.links import Link, Links
@@ -40,6 +41,7 @@ class RowReader:
         self.block, self.region, self.links, self.ledger = block, block.region, links, ledger
         self.roles = {column.role: column for column in block.columns}
         self.marks = {it: cells.MARKS[setting(self.region.decimal, it.name) or "point"] for it in block.columns}
+        self.out_of = {it: _out_of(it, self.region) for it in block.having(*SHARES)}
         self.data, self.extras = block.having("data"), block.having("extra-table", *ITEM_COLUMNS)
         self.lead: dict[str, Any] = {}
         if len(lead := block.of_kind("lead")) == 2:  # a one-row table above the header, such as a hoard's coins
@@ -48,6 +50,7 @@ class RowReader:
         self.linked: dict[str, None] = {}  # the tables that cells roll by only naming them
         self.counted: dict[str, None] = {}  # the cells that were taken for a count and a name
         self.unfollowed: dict[str, None] = {}  # those that say to roll, but were kept as items
+        self._has_details = bool(self.lead or block.having("quantity", "min", "max", "tags", "data"))
         self._has_counts = self.region.links != "none" and not block.having("quantity", "min", "max", "type")
 
     def gifts(self, row: Row, item: Column | None, table: str) -> list[Gift]:
@@ -86,16 +89,10 @@ class RowReader:
             return found.value
         if column.role == "one-in" and found.value and not found.is_share:
             found = found._replace(value=1 / found.value, is_share=True)
-        if (value := found.value if found.is_share else found.value / self.out_of(column)) > 1:
+        if (value := found.value if found.is_share else found.value / self.out_of[column]) > 1:
             fix = advise("Mend it. If these are weights, use {}.", column.option("weight"))
             raise self.mistake(row, f'row {row.number} has "{cell}" {where}, which is more than 100%', fix)
         return value
-
-    def out_of(self, column: Column) -> Fraction:
-        """The bare number that stands for 100%."""
-        is_scaled = column.role not in ("weight", "item-weight", "fraction")
-        whole = setting(self.region.out_of, column.name) if is_scaled else None
-        return Fraction(str(whole)) if whole else Fraction(100 if column.role == "percent" else 1)
 
     def count(self, row: Row, column: Column | None) -> str:
         """A quantity or a number of picks, as a formula. "" if it is blank."""
@@ -147,7 +144,8 @@ class RowReader:
         else:
             named = [{"item": text}] if kind == "item" else self._meant(text, table, self._has_counts)
         for keys in named:
-            yield Gift(keys | self._details(row, keys.get("quantity", "")))
+            is_bare = not self._has_details and "quantity" not in keys
+            yield Gift(keys if is_bare else keys | self._details(row, keys.get("quantity", "")))
 
     def _extras(self, row: Row, table: str) -> Iterator[Gift]:
         for column in self.extras:
@@ -204,6 +202,12 @@ def from_json(cell: str) -> Any:
     except (ValueError, RecursionError):
         return str(cell)
     return value
+
+
+def _out_of(column: Column, region: Region) -> Fraction:
+    """The bare number that stands for 100%."""
+    whole = None if column.role in ("weight", "item-weight", "fraction") else setting(region.out_of, column.name)
+    return Fraction(str(whole)) if whole else Fraction(100 if column.role == "percent" else 1)
 
 
 def _product(*formulas: str) -> str | None:
