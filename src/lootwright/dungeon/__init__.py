@@ -4,22 +4,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lootwright.dungeon.digging import dig
+    from lootwright.dungeon.digging.dig import dig
+    from lootwright.dungeon.digging.steps import STEPS
+    from lootwright.dungeon.digging.styles import STYLES
+    from lootwright.dungeon.grid.model import (
+        Cell,
+        Content,
+        DungeonError,
+        Flight,
+        Hallway,
+        Key,
+        Lock,
+        NoFit,
+        Room,
+        Stairs,
+    )
     from lootwright.dungeon.level import Dungeon
-    from lootwright.dungeon.model import Cell, Content, DungeonError, Flight, Hallway, Key, Lock, NoFit, Room, Stairs
-    from lootwright.dungeon.request import Request
-    from lootwright.dungeon.steps import STEPS
-    from lootwright.dungeon.streaming import RoomStreamer
-    from lootwright.dungeon.style import Style
-    from lootwright.dungeon.styles import STYLES
-    from lootwright.dungeon.vaults import Vault
+    from lootwright.dungeon.planning.request import Request
+    from lootwright.dungeon.planning.style import Style
+    from lootwright.dungeon.planning.vaults import Vault
+    from lootwright.dungeon.queries.streaming import RoomStreamer
 else:
 
     def __getattr__(name):
         """Each name loads its module on first use, so that a command pays only for what it calls."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES.get(name, 'model')}"), name)
+        value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES.get(name, 'grid.model')}"), name)
         return value
 
     def __dir__():
@@ -27,14 +38,14 @@ else:
 
 
 _HOMES = {
-    "STEPS": "steps",
-    "STYLES": "styles",
+    "STEPS": "digging.steps",
+    "STYLES": "digging.styles",
     "Dungeon": "level",
-    "Request": "request",
-    "RoomStreamer": "streaming",
-    "Style": "style",
-    "Vault": "vaults",
-    "dig": "digging",
+    "Request": "planning.request",
+    "RoomStreamer": "queries.streaming",
+    "Style": "planning.style",
+    "Vault": "planning.vaults",
+    "dig": "digging.dig",
 }
 
 __all__ = [

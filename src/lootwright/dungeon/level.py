@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lootwright.dungeon.dungeon_map import DungeonMap
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.files import FilePath
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.model import DungeonError
+from lootwright.dungeon.grid.model import DungeonError
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.files import FilePath
 from lootwright.writing import check_sealed, write_sealed
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 from math import cos, hypot, pi, sin
 from unicodedata import east_asian_width
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import (
     GROUNDS,
     INWARD,
@@ -23,7 +22,8 @@ from lootwright.dungeon.exports.marks import (
 from lootwright.dungeon.exports.outline import Point, open_grid, outlines, patches
 from lootwright.dungeon.exports.sheet import INK, PAPER, Sheet, box
 from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_stairwell, draw_steps
-from lootwright.dungeon.model import TERRAIN, Cell
+from lootwright.dungeon.grid.model import TERRAIN, Cell
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.sampling import Stream
 
 _MARGIN, _HEADING, _LEGEND_ROW = 1.5, 2.0, 1.8

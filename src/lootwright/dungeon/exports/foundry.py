@@ -6,13 +6,13 @@ from itertools import pairwise
 from typing import Any
 from urllib.parse import quote
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_table, find_doors
 from lootwright.dungeon.exports.marks import INWARD, pick_floors, title
 from lootwright.dungeon.exports.outline import Point, outlines, patches
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
 from lootwright.dungeon.exports.room_key import RoomKey
-from lootwright.dungeon.model import TERRAIN, Cell
+from lootwright.dungeon.grid.model import TERRAIN, Cell
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.sealing import blank
 
 _CORE_VERSION = "13.341"  # Foundry migrates what it imports from this version to its own

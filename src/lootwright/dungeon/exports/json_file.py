@@ -9,11 +9,11 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from lootwright import limits
-from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.model import FLOOR, ROCK, TERRAIN, Cell, Content, DungeonError, Hallway, Key, Lock, Room
-from lootwright.dungeon.proof import trace_passages
-from lootwright.dungeon.request import json_seed
-from lootwright.dungeon.shapes import Footprint
+from lootwright.dungeon.grid.model import FLOOR, ROCK, TERRAIN, Cell, Content, DungeonError, Hallway, Key, Lock, Room
+from lootwright.dungeon.grid.shapes import Footprint
+from lootwright.dungeon.planning.request import json_seed
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
+from lootwright.dungeon.queries.proof import trace_passages
 from lootwright.files import FilePath, read_bytes
 
 if TYPE_CHECKING:

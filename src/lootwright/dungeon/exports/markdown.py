@@ -1,8 +1,8 @@
 """The key to the rooms in Markdown, for a game master to read beside the map."""
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import pick_floors, title
 from lootwright.dungeon.exports.room_key import RoomKey
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.escaping import inert_markdown
 
 

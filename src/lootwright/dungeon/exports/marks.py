@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import hypot, inf
 from typing import NamedTuple
 
-from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.model import Cell, DungeonError, Flight, Room
-from lootwright.dungeon.request import whole
+from lootwright.dungeon.grid.model import Cell, DungeonError, Flight, Room
+from lootwright.dungeon.planning.request import whole
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.errors import printable
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from math import hypot
 
-from lootwright.dungeon.dungeon_map import DungeonMap
-from lootwright.dungeon.model import Cell, Room
+from lootwright.dungeon.grid.model import Cell, Room
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.sampling import Stream
 
 Point = tuple[float, float]

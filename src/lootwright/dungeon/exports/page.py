@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from html import escape
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import pick_floors, title
 from lootwright.dungeon.exports.room_key import Line, RoomKey
 from lootwright.dungeon.exports.svg import to_svg
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.errors import printable
 
 _STYLE = """

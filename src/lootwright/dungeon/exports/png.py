@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from lootwright import limits
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.fonts import can_print, font_for
 from lootwright.dungeon.exports.marks import pick_floors
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
-from lootwright.dungeon.model import DungeonError
-from lootwright.dungeon.request import whole
+from lootwright.dungeon.grid.model import DungeonError
+from lootwright.dungeon.planning.request import whole
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 
 _SCALE = 24
 _MANY_CORNERS = 100

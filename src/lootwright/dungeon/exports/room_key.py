@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import INWARD, SCALE, entrance_side, key_letters
-from lootwright.dungeon.model import Cell, Content, Hallway, Room
+from lootwright.dungeon.grid.model import Cell, Content, Hallway, Room
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.errors import counted
 
 _FEET = 5  # to a square

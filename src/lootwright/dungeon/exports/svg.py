@@ -2,10 +2,10 @@
 
 from html import escape
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label
-from lootwright.dungeon.request import whole
+from lootwright.dungeon.planning.request import whole
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 
 _UNITS = 100  # to a cell, so that whole numbers are fine enough
 _SCALE = 14

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.marks import GROUNDS, KINDS, find_flights, find_marks, pick_floors, room_labels, title
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 
 Piece = tuple[str, str]  # text, and its style: "bold", a colour such as "#a08055", both or neither
 

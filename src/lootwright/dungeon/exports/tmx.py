@@ -9,13 +9,13 @@ import numpy
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import find_doors
 from lootwright.dungeon.exports.marks import GROUNDS, KINDS, Mark, find_flights, find_marks, pick_floors
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
 from lootwright.dungeon.exports.sheet import PAPER, Sheet, box
 from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_steps
-from lootwright.dungeon.model import FLOOR, HALLWAY, TERRAIN, Cell
+from lootwright.dungeon.grid.model import FLOOR, HALLWAY, TERRAIN, Cell
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.errors import printable
 
 _DOWNHILL = {"steps east": (1, 0), "steps west": (-1, 0), "steps south": (0, 1), "steps north": (0, -1)}

@@ -4,11 +4,11 @@ import json
 from base64 import b64encode
 from math import pi
 
-from lootwright.dungeon.dungeon_map import DungeonMap
 from lootwright.dungeon.exports.drawing import draw_table, find_doors
 from lootwright.dungeon.exports.marks import pick_floors
 from lootwright.dungeon.exports.outline import outlines
 from lootwright.dungeon.exports.png import encode, paint, pick_scale
+from lootwright.dungeon.queries.dungeon_map import DungeonMap
 
 _SCALE = 50
 

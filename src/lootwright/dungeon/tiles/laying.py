@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright import limits
-from lootwright.dungeon.model import DungeonError
-from lootwright.dungeon.request import json_seed, read_size
-from lootwright.dungeon.style import by_name
+from lootwright.dungeon.grid.model import DungeonError
+from lootwright.dungeon.planning.request import json_seed, read_size
+from lootwright.dungeon.planning.style import by_name
 from lootwright.dungeon.tiles.fitting import FOUND, IMPOSSIBLE, Fitter
 from lootwright.dungeon.tiles.obstacles import find_obstacle
 from lootwright.dungeon.tiles.segments import Segment, read_segments

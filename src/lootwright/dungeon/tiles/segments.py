@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any, NamedTuple, NoReturn
 
-from lootwright.dungeon.model import DungeonError
+from lootwright.dungeon.grid.model import DungeonError
 from lootwright.errors import FormulaError, printable
 from lootwright.tables import Deck, Entry
 from lootwright.tables.fields import STATE_NAMES

@@ -1,0 +1,1 @@
+"""`dig`, its attempts, and the steps and styles that they run."""

@@ -1,0 +1,47 @@
+"""Numbers the rooms from 1, in the order that a party would meet them."""
+
+from collections import deque
+
+from lootwright.dungeon.grid.layout import Layout
+from lootwright.dungeon.grid.model import Cell, Hallway, Link, Room
+
+
+def number_rooms(dungeon: Layout) -> list[int]:
+    """Each room's number, by its id.
+
+    The party follows a branch to its end, and side branches before the main path. It comes back to a lock once it has
+    the key, and takes stairs when the floor has no more to show. Secret rooms come last, so they leave no gaps.
+    """
+    locks = {lock.cell: lock.key for lock in dungeon.locks}
+    shut, on_the_way = {*dungeon.secrets, *dungeon.barred}, set(dungeon.main_path)
+    keys: dict[Room | None, list[str]] = {}
+    for key in dungeon.keys:
+        keys.setdefault(dungeon.room_at(key.cell), []).append(key.name)
+
+    numbers, count = [0] * len(dungeon.rooms), 0
+    start = dungeon.room_at(dungeon.start)
+    ahead = [start.id] if start else []
+    held: set[str] = set()
+    locked: dict[str, int] = {}
+    later: deque[int] = deque()
+    last = deque(range(len(numbers)))
+    while count < len(numbers):
+        room = dungeon.rooms[ahead.pop() if ahead else (later or last).popleft()]
+        if numbers[room.id]:
+            continue
+        numbers[room.id] = count = count + 1
+        for name in keys.get(room, ()):
+            held.add(name)
+            later.extendleft([locked.pop(name)] if name in locked else [])
+        for link in sorted(room.links, key=lambda link: link.other(room.id) not in on_the_way):
+            other, doors = link.other(room.id), _ends(link)
+            missing = [locks[door] for door in doors if door in locks and locks[door] not in held]
+            if missing:
+                locked[missing[0]] = other
+            elif shut.isdisjoint(doors):
+                (ahead if doors else later).append(other)
+    return numbers
+
+
+def _ends(link: Link) -> list[Cell]:
+    return [link.door(link.first), link.door(link.second)] if isinstance(link, Hallway) else []
