@@ -1,5 +1,5 @@
 cimport cython
-from lootwright.dealing.program.guards cimport Guard, Taken
+from lootwright.dealing.program.guards cimport Guard, Taken, or_empty
 from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 
 @cython.final

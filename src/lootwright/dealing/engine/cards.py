@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lootwright import limits
 from lootwright.dealing.engine.handing import hands_of
 from lootwright.dealing.program import guards
-from lootwright.dealing.program.guards import Guard, Refusal, Taken
+from lootwright.dealing.program.guards import Guard, Refusal, Taken, or_empty
 from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.errors import RollError
@@ -41,7 +41,7 @@ class Seat:
 def open_card(card: CompiledTable, inputs: Scope, guard: Guard | None, taken: Taken) -> tuple[Seat, Taken | Refusal]:
     """Its first slot, and what is taken once the card itself has dropped."""
     assert card.card is not None
-    guard = guard or guards.NO_GUARD
+    guard = or_empty(guard)
     recent = card.opened
     if recent is not None and recent[0] is inputs and recent[1] is guard and _is_same(recent[2], taken):
         return recent[3], recent[4]

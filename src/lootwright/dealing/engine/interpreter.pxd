@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t, uint64_t
 from lootwright.dealing.engine.liveness cimport Liveness
 from lootwright.dealing.state.dealer_state cimport DealerState, TableState
 from lootwright.dealing.engine.cards cimport Seat, open_card
-from lootwright.dealing.program.guards cimport Guard, Taken, admit_entry, close_distinct, open_distinct, through
+from lootwright.dealing.program.guards cimport Guard, Taken, admit_entry, open_distinct, through
 from lootwright.dealing.program.table cimport CompiledTable, CompiledEntry
 from lootwright.dealing.program.placed_formula cimport PlacedFormula
 from lootwright.dealing.engine.picker cimport Picker
@@ -17,7 +17,6 @@ cdef uint64_t _MOST_NUMBERS
 cdef bint IN_PYTHON
 cdef object _ONE
 cdef Taken _NOTHING_TAKEN
-cdef Guard _NO_GUARD
 
 @cython.final
 cdef class Roll:

@@ -10,7 +10,7 @@ from lootwright.dealing.engine.liveness import Liveness
 from lootwright.dealing.engine.picker import Picker
 from lootwright.dealing.engine.race import Race
 from lootwright.dealing.program import guards
-from lootwright.dealing.program.guards import Guard, Taken, admit_entry, close_distinct, open_distinct, through
+from lootwright.dealing.program.guards import Guard, Taken, admit_entry, open_distinct, through
 from lootwright.dealing.program.placed_formula import roll_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import Weights
@@ -37,7 +37,6 @@ _MOST_STEPS = limits.STEPS
 _MOST_PICKS = limits.PICKS
 _MOST_NUMBERS = limits.RANDOM_NUMBERS
 _NOTHING_TAKEN = guards.NOTHING_TAKEN
-_NO_GUARD = guards.NO_GUARD
 
 
 @cython.no_gc
@@ -129,7 +128,7 @@ class Roll:
         budget = table.fixed_picks if table.fixed_picks >= 0 else self._picks(table, scope)
         weights = self._state.weights(table, table_state, scope, False)
         if table.distinct is not None:
-            guard, self._taken = open_distinct(_NO_GUARD if guard is None else guard, self._taken, table)
+            guard, self._taken = open_distinct(guard, self._taken, table)
         picker: Picker | None = None  # needed only if an entry that has a weight or chance may yet not be live
         if table.needs_checks or guard is not None or self._is_watched or self._state.is_overridden:
             picker = Picker.__new__(Picker)  # compiled, this costs a fraction of a call
@@ -182,7 +181,7 @@ class Roll:
         if table.is_stable and outer is not None:
             self._switch(outer)
         if table.distinct is not None and guard is not None:
-            self._taken = close_distinct(guard, self._taken)
+            self._taken = self._taken.close_distinct(guard.open - 1)
         return 0
 
     def _switch(self, stream: Stream) -> int:
@@ -275,10 +274,8 @@ class Roll:
             guard = handing.handed_down(guard, entry, inputs)
         if entry.inputs:
             inputs = entry.child_inputs(inputs, scope)
-        if guard is not None:
+        if guard is not None or entry.needs_guard:
             guard = through(guard, entry)
-        elif entry.needs_guard:
-            guard = through(_NO_GUARD, entry)
         times: int = 1 if quantity is _ONE else min(quantity, _MOST_STEPS)
         for _ in range(times):
             if len(out) >= cap:
@@ -326,7 +323,7 @@ class Roll:
         if card.values or card.text is not None:
             self._finish(drop, card, scope)
         if guard is not None or self._taken is not _NOTHING_TAKEN:
-            self._taken = self._taken.within(_NO_GUARD if guard is None else guard)
+            self._taken = self._taken.within(guard)
         out.append(drop)
         return 0
 

@@ -59,7 +59,7 @@ class Liveness:
                 taken = handing.with_part(guard, taken, entry, inputs)
             return guard is None or self._then(admit_entry(guard, taken, entry), guard, spent)
         if guard is not None or entry.needs_guard:
-            guard = through(guard or guards.NO_GUARD, entry)
+            guard = through(guard, entry)
             if not guard.exclude.isdisjoint(guard.tags):
                 return False
             if guard.hands:
@@ -113,7 +113,7 @@ class Liveness:
             live = self.slots(seat, outcome, spent) if isinstance(outcome, Taken) else self._refused(outcome)
         else:
             if guards.adds_distinct(guard, table):  # or no two rounds of a loop would look alike
-                guard, taken = guards.open_distinct(guard or guards.NO_GUARD, taken, table)
+                guard, taken = guards.open_distinct(guard, taken, table)
             live = self._any_entry(table, table_state, inputs, guard, taken, spent)
         self._depth -= 1
         return live

@@ -5,6 +5,7 @@ cdef class Guard
 
 cdef object _FIRST_BIT, _REFUSED
 cdef tuple _UNSEEN
+cdef Guard _EMPTY
 
 @cython.final
 cdef class Taken:
@@ -18,6 +19,7 @@ cdef class Taken:
     cpdef tuple key(self)
     @cython.locals(taken=Taken)
     cpdef Taken changed(self, tuple seen, tuple parts, tuple bans)
+    cpdef Taken close_distinct(self, Py_ssize_t place)
     @cython.locals(taken=Taken, depth=Py_ssize_t)
     cpdef Taken within(self, Guard guard)
 
@@ -34,11 +36,11 @@ cdef class Guard:
     @cython.locals(twin=Guard)
     cdef Guard copy(self)
 
+cpdef Guard or_empty(Guard guard)
 @cython.locals(below=Guard)
 cpdef Guard through(Guard guard, CompiledEntry entry)
 @cython.locals(inside=Guard)
 cpdef tuple open_distinct(Guard guard, Taken taken, CompiledTable table)
-cpdef Taken close_distinct(Guard guard, Taken taken)
 @cython.locals(inside=Guard)
 cpdef Guard inside_card(Guard guard, frozenset slots)
 @cython.locals(seated=Guard)

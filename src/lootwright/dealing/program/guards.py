@@ -1,7 +1,7 @@
 """What rules an item out from above: filters, `distinct`, and the limits of a card's other parts.
 
 A Guard flows down into nested tables. What has been Taken is threaded through the roll. Neither is ever
-changed in place, so looking ahead needs no undoing.
+changed in place, so looking ahead needs no undoing. Where there is no guard, callers pass None.
 """
 
 from collections.abc import Callable
@@ -84,8 +84,14 @@ class Taken:
         if self.room is None:
             self.room = [_MOVES_REMEMBERED]
 
-    def within(self, guard: "Guard") -> "Taken":
+    def close_distinct(self, place: int) -> "Taken":
+        """Without what the `distinct` at this place in `seen` has seen, or any that was opened after it."""
+        return self.changed(self.seen[:place], self.parts, self.bans)
+
+    def within(self, guard: "Guard | None") -> "Taken":
         """Without what belonged to tables and cards that were opened below this guard."""
+        if guard is None:
+            return NOTHING_TAKEN
         depth = len(guard.cards)
         if not depth:
             return Taken(self.seen[: guard.open]) if guard.open else NOTHING_TAKEN
@@ -148,13 +154,19 @@ class Guard:
 
 
 NOTHING_TAKEN = Taken()
-NO_GUARD = Guard()
+_EMPTY = Guard()
 _REFUSED = Refusal()
 _part: Callable[[Any], Part] = partial(tuple.__new__, Part)  # several times faster than calling the class
 
 
-def through(guard: Guard, entry: CompiledEntry) -> Guard:
+def or_empty(guard: Guard | None) -> Guard:
+    """The empty guard is always the same one, since remembered moves know their guard by identity."""
+    return _EMPTY if guard is None else guard
+
+
+def through(guard: Guard | None, entry: CompiledEntry) -> Guard:
     """The guard below an entry for a table."""
+    guard = or_empty(guard)
     if not entry.tags and not entry.limits:
         return guard
     below = guard.copy()
@@ -169,14 +181,11 @@ def adds_distinct(guard: Guard | None, table: CompiledTable) -> bool:
     return table.distinct is not None and (guard is None or table.distinct not in [each for _, each in guard.distinct])
 
 
-def open_distinct(guard: Guard, taken: Taken, table: CompiledTable) -> tuple[Guard, Taken]:
+def open_distinct(guard: Guard | None, taken: Taken, table: CompiledTable) -> tuple[Guard, Taken]:
+    guard = or_empty(guard)
     inside = guard.copy()
     inside.distinct, inside.open = guard.distinct + ((guard.open, table.distinct),), guard.open + 1  # noqa: RUF005
     return inside, taken.changed(taken.seen + _UNSEEN, taken.parts, taken.bans)
-
-
-def close_distinct(guard: Guard, taken: Taken) -> Taken:
-    return taken.changed(taken.seen[: guard.open - 1], taken.parts, taken.bans)
 
 
 def inside_card(guard: Guard, slots: frozenset[str]) -> Guard:

@@ -221,7 +221,7 @@ class Builder:
         seen = len(state.taken.seen)
         is_plainly_distinct = site.guard is None and self.graph.is_plainly_distinct(table)
         if guards.adds_distinct(site.guard, table) and not is_plainly_distinct:
-            guard, taken = guards.open_distinct(site.guard or guards.NO_GUARD, state.taken, table)
+            guard, taken = guards.open_distinct(site.guard, state.taken, table)
             site, state = self.site(site.inputs, guard, site.mark), state._replace(taken=taken)
         key = table, site, table is self.observable.watched and self._depth == 1
         if key not in self._table_rolls:
@@ -240,9 +240,7 @@ class Builder:
 
         def closed(end: State) -> State:
             rest = None if room is None else room - (state.room - end.room)  # type: ignore[operator]
-            return State(
-                end.snapshots, end.taken.changed(end.taken.seen[:seen], end.taken.parts, end.taken.bans), rest, end.log
-            )
+            return State(end.snapshots, end.taken.close_distinct(seen), rest, end.log)
 
         return changed(ends, closed) if table.max_drops or table.distinct is not None else ends
 

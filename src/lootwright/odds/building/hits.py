@@ -65,7 +65,7 @@ class Hits:
             seat = self._seats.setdefault((table, site), seat)  # guards that lead to the same seats are equal
 
         def closed(filling: Filling) -> Filling:
-            taken = self._symmetry.canonical(filling.state.taken.within(site.guard or guards.NO_GUARD))
+            taken = self._symmetry.canonical(filling.state.taken.within(site.guard))
             return Filling(State(filling.state.snapshots, taken, state.room, state.log), *filling[1:])
 
         roll = CardRoll(self._builder, table, site, scope, counts, state.log is not None)
@@ -135,11 +135,7 @@ class Hits:
         mark = self._mark(entry, scope)
         if state.log is not None:
             mark = self._observable.settled(mark, None)
-        guard = (
-            guards.through(site.guard or guards.NO_GUARD, entry)
-            if site.guard is not None or entry.needs_guard
-            else None
-        )
+        guard = guards.through(site.guard, entry) if site.guard is not None or entry.needs_guard else None
         if guard is not None and guard.hands:
             guard = handing.handed_down(guard, entry, site.inputs)
         if entry.inputs or guard is not site.guard or mark is not None:
