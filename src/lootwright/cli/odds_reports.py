@@ -1,6 +1,5 @@
 """What `lootwright odds` says in answer to each question."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from lootwright.estimate import method_of
 from lootwright.formulas import plain
 from lootwright.odds import Amount, Odds, Wait
 from lootwright.odds.events import described
+from lootwright.odds.figures import quantiles
 from lootwright.odds.listing import Listing, header_of
 from lootwright.wording import as_json, number, one_in, percent
 
@@ -155,7 +155,9 @@ def _distribution_report(
     some = sum(chance for size, chance in shares.items() if size)
     last = max((at for at, tail in enumerate(tails) if tail > 1e-4 * some), default=0) + 1
     if heading == "total" and len(shares) > _MOST_TOTALS:
-        grid = _percentiles(shares)
+        marks = {percent(share): total for share, total in quantiles(shares, _SHARES).items()}
+        marks = {"the least": min(shares), **marks, "all": max(shares)}
+        grid = Grid(["of results", "have at most"], [[mark, f"{total:,}"] for mark, total in marks.items()])
         chart = Chart("lines", [*shares][:last], {"": [*map(float, tails[:last])]}, heading, "chance of at least that")
         notes.insert(0, f"There are {len(shares):,} different totals. --json and --csv list them all.")
     else:
@@ -169,13 +171,6 @@ def _distribution_report(
     title = title_of(odds, f"{what} in {span_of(odds, view)}", view, method)
     json = {**header_of(odds, method), **facts, "distribution": records}
     return Report(title, [grid], notes, json, _marked(records, method), lambda: chart)
-
-
-def _percentiles(shares: Mapping[Any, Any]) -> Grid:
-    totals, below = list(shares), list(accumulate(map(float, shares.values())))
-    places = {percent(share): min(bisect_left(below, share * (1 - 1e-12)), len(totals) - 1) for share in _SHARES}
-    rows = [[share, f"{totals[place]:,}"] for share, place in {**places, "all": -1}.items()]
-    return Grid(["of results", "have at most"], [["the least", f"{totals[0]:,}"], *rows])
 
 
 def _until(odds: Odds, sought: Any, name: str, view: View) -> Report:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from lootwright.balance.measures import Compound, Subject, figure, subject_of
@@ -11,9 +10,10 @@ from lootwright.designer.naming import route_name
 from lootwright.designer.question import Question, part_of
 from lootwright.designer.spans import Span
 from lootwright.errors import DeckError, RollError, UsageError
-from lootwright.estimate import Estimate
+from lootwright.estimate import Estimate, method_of
 from lootwright.formulas import Template
 from lootwright.odds import ItemSource, Odds, Wait, sources
+from lootwright.odds.figures import quantiles
 from lootwright.tables import Deck
 from lootwright.tables.graph import parents, reachable
 from lootwright.tables.parts import data_of
@@ -84,7 +84,10 @@ def figures(question: Question, topic: Topic) -> Figures:
     found = question.odds()
     if topic.kind == "total":
         shares = found.distribution_of(topic.name)
-        return Figures(None, found.mean_of(topic.name), _bars(shares), _percentiles(shares))
+        marks = [(round(100 * share), total) for share, total in quantiles(shares, (0.1, 0.5, 0.9)).items()]
+        if method_of(*shares.values()) == "estimated":
+            marks = [(mark, Estimate(total, (total, total))) for mark, total in marks]
+        return Figures(None, found.mean_of(topic.name), _bars(shares), marks)
     if not topic.is_drop:
         return Figures(_chance_and_mean(question, found, topic)[0])
     amount = found.amount(topic.name)
@@ -158,13 +161,6 @@ def _chance_and_mean(question: Question, found: Odds, topic: Topic) -> tuple[flo
 
 def _collecting(found: Odds, topic: Topic) -> Wait:
     return found.collect(topic.members or None)
-
-
-def _percentiles(shares: Mapping[Any, float]) -> list[tuple[int, float]]:
-    rising = list(zip(shares, accumulate(shares.values()), strict=True))
-    kind = type(next(iter(shares.values())))
-    totals = [(mark, next(total for total, below in rising if below >= mark / 100 - 1e-12)) for mark in (10, 50, 90)]
-    return [(mark, Estimate(total, (total, total)) if kind is Estimate else total) for mark, total in totals]
 
 
 def _bars(shares: Mapping[Any, float]) -> list[tuple[str, float]]:

@@ -1,8 +1,10 @@
 """The shapes that answers come in."""
 
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -146,3 +148,10 @@ class Route(NamedTuple, Generic[Value]):
 def largest_first(figure: Number) -> float:
     """A key to sort by, under which figures that differ only by rounding keep their order."""
     return -float(f"{float(figure):.12g}")
+
+
+def quantiles(distribution: Mapping[Any, Number], shares: Iterable[float]) -> dict[float, Any]:
+    """For each share of results, the least total that they do not pass. The distribution is in rising order."""
+    totals, below = list(distribution), list(accumulate(map(float, distribution.values())))
+    # A sum of floats may fall just short of the share that it equals, and a thin tail may have been left off.
+    return {share: totals[bisect_left(below, share * (1 - 1e-12), hi=len(below) - 1)] for share in shares}
