@@ -155,15 +155,6 @@ def test_a_cluster_that_fails_midway_is_an_error(monkeypatch, new_cluster, harm,
         lw.simulate(CHEST, trials=10**11, executor=cluster.scheduler_address, progress=lambda _: once())
 
 
-def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch):
-    workers.Processes(1).shutdown()  # its imports look at the platform too
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", "win32")
-        pool = workers.Processes(64)
-    with pool:
-        assert pool._max_workers == 61
-
-
 def test_errors_come_back_from_workers():
     deck = lw.Deck({"t": lw.Table([lw.Entry("gold", quantity="1 / (roll - 2)")], let={"roll": "1d1000"})})
     with pytest.raises(RollError, match="division by zero"):

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from lootwright.designer.background import Lane
 from lootwright.errors import UsageError
 from tests.designer.conftest import need
 
@@ -93,9 +94,6 @@ def test_without_the_extra_it_says_how_to_get_it(run, monkeypatch):
 
 
 def test_an_endless_calculation_gives_way_to_the_next():
-    need("anyio")
-    from lootwright.designer.background import Lane
-
     async def scenario():
         lane = Lane()
         worker = await lane.run(os.getpid)

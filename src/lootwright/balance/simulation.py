@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, inf
@@ -76,13 +76,14 @@ def simulate(
         if executor is None and workers == 1:
             steps = job.run(job.chunks, totals)
         else:
-            from lootwright.balance.workers import Processes, cluster, run_on
+            from lootwright.balance.workers import cluster, run_on
+            from lootwright.processes import Processes
 
             watch = None
             if isinstance(executor, str):
                 executor, workers, watch = stack.enter_context(cluster(executor))
             elif executor is None:
-                executor = stack.enter_context(Processes(min(workers, len(job.chunks))))
+                executor = stack.enter_context(closing(Processes(min(workers, len(job.chunks)))))
             steps = run_on(executor, job, totals, workers, watch)
             stack.callback(steps.close)  # cancels the tasks that wait, before the executor waits for them
         for done in steps:

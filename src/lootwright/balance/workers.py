@@ -2,11 +2,9 @@
 
 import logging
 import pickle
-import signal
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from time import monotonic
@@ -15,11 +13,11 @@ from typing import Any
 from lootwright.balance.trials import Job, Totals
 from lootwright.errors import LootwrightError, UsageError
 from lootwright.extras import require
+from lootwright.processes import Processes
 
 _BYTES_PER_CHUNK = 50_000  # a task carries the deck, so that of a large deck gets more chunks to pay for it
 _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 20  # for a worker to come back, or a busy scheduler to answer
-_WINDOWS_WORKERS = 61  # ProcessPoolExecutor refuses more there
 
 
 def run_on(
@@ -54,19 +52,6 @@ def run_on(
         if watch is None and not isinstance(executor, Processes):
             for future in running:
                 future.cancel()
-
-
-class Processes(ProcessPoolExecutor):
-    """Ctrl-C ends each of them at once, with no traceback. Leaving it drops the tasks that still wait."""
-
-    def __init__(self, workers: int) -> None:
-        is_ignored = signal.getsignal(signal.SIGINT) is signal.SIG_IGN  # as in a script's background job
-        on_interrupt = signal.SIG_IGN if is_ignored else signal.SIG_DFL
-        workers = min(workers, _WINDOWS_WORKERS) if sys.platform == "win32" else workers
-        super().__init__(workers, initializer=signal.signal, initargs=(signal.SIGINT, on_interrupt))
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -138,7 +123,4 @@ def _task(packed: bytes, chunks: range) -> Totals:
     return totals
 
 
-@lru_cache(maxsize=1)
-def _unpacked(packed: bytes) -> Job:
-    job: Job = pickle.loads(packed)
-    return job
+_unpacked: Callable[[bytes], Job] = lru_cache(maxsize=1)(pickle.loads)

@@ -1,14 +1,15 @@
 """Calculations run in other processes, where a slow one holds nothing up and can be stopped."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
-from typing import Any, TypeVar
-
-from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
+from concurrent.futures import BrokenExecutor
+from typing import Any
 
 from lootwright.errors import UsageError
+from lootwright.processes import Processes, Result
 
-Result = TypeVar("Result")
+_idle: deque[Processes] = deque(maxlen=8)  # the last has the latest deck compiled; one that falls out ends
 
 
 class Lane:
@@ -48,7 +49,12 @@ class Lane:
 
 
 async def in_background(function: Callable[..., Result], *arguments: Any) -> Result:
+    while _idle and _idle[-1].have_ended:
+        _idle.pop()
+    process = _idle.pop() if _idle else Processes(1, "spawn")
     try:
-        return await to_process.run_sync(function, *arguments, cancellable=True, limiter=CapacityLimiter(1))
-    except BrokenWorkerProcess:
+        return await process.run(function, *arguments)
+    except BrokenExecutor:
         raise UsageError("the calculation was stopped, perhaps for lack of memory", "Ask for less at once.") from None
+    finally:
+        _idle.append(process)

@@ -32,6 +32,7 @@ def serve(workspace: Workspace, drafts: Path, port: int, open_browser: bool, not
         cause = os.strerror(error.errno or 0).lower()
         raise UsageError(f"port {port} cannot be used: {cause}", "Choose another, or leave --port out.") from None
     os.environ["PYTHONSAFEPATH"] = "1"  # a worker must not take a game's random.py for Python's
+    os.environ["PYTHONWARNINGS"] = "ignore"  # or workers would print them again at each edit
     desk = Desk(workspace, drafts)
     site = FastAPI(openapi_url=None)
     gate = Gate(site, listener.getsockname()[1])
