@@ -43,13 +43,13 @@ def test_the_help_names_every_style_and_option(run):
 
 
 @pytest.mark.parametrize(
-    ("command", "unused"), [("dungeon", "styles proof exports.json_file"), ("tiles", "styles digging exports")]
+    ("command", "unused"), [("dungeon", "digging.styles queries.proof exports.json_file"), ("tiles", "digging exports")]
 )
 def test_a_command_loads_only_what_it_uses(command, unused):
     words = [sys.executable, "-v", "-m", "lootwright", command]
     log = subprocess.run(words, capture_output=True, check=True).stderr.decode(errors="replace")
     loaded = set(re.findall(r"import 'lootwright\.dungeon\.([\w.]+)'", log))
-    assert loaded & {"model", *unused.split()} == {"model"}
+    assert loaded & {"grid.model", *unused.split()} == {"grid.model"}
 
 
 def test_a_pdf_comes_from_the_page(run):
