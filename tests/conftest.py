@@ -4,7 +4,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 SHARED = Path(__file__).parent.parent.parent / "shared"
 
@@ -16,6 +16,12 @@ settings.load_profile("seeded")
 
 # A background job ignores Ctrl-C, and so would the commands that the tests start and interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_itemcollected(item):
+    """A test is slow, with no need of a mark, if it runs another program or the designer, or searches for cases."""
+    if {"program", "serve"} & set(item.fixturenames) or is_hypothesis_test(item.obj):
+        item.add_marker(pytest.mark.slow)
 
 
 def lacking(what):

@@ -28,6 +28,7 @@ def example(tmp_path_factory):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.py")))
 def test_it_runs_and_prints(example, name, capsys):
     example(name)
@@ -139,6 +140,7 @@ def test_affixes(example):
     assert {sum(costs[item] for item in items(each)) for each in ran["encounters"]} == {12}
 
 
+@pytest.mark.slow
 def test_gacha_season(example):
     ran = example("gacha_season")
     assert ran["deck"].odds("pull").until("legend").mean == pytest.approx(30, abs=0.1)

@@ -13,6 +13,7 @@ def without(modules, *words, cwd):
     return subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True, cwd=cwd, check=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("extra", "words"),
     [
@@ -30,6 +31,7 @@ def test_a_missing_extra_is_one_line(tmp_path, extra, words):
     assert line.endswith(f'pip install "lootwright[{extra}]"')
 
 
+@pytest.mark.slow
 def test_rolling_needs_not_even_numpy_and_audit_no_extra(tmp_path):
     rolled = without(
         [*ABSENT, "numpy"], "roll", "lootwright:fantasy", "trap", "-n", "300", "--seed", "1", "--csv", cwd=tmp_path

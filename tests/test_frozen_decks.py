@@ -14,6 +14,8 @@ from tests.export.players import in_python
 from tests.frozen_decks import INPUTS, entries_of, frozen_case
 from tests.later_decks import later_case
 
+pytestmark = pytest.mark.slow
+
 RECORD = json.loads(Path(__file__).with_name("frozen_decks.json").read_text())
 NUMBERS = [int(number) for number in RECORD]
 

@@ -8,6 +8,8 @@ import click
 import pytest
 from click.testing import CliRunner
 
+pytestmark = pytest.mark.slow
+
 STEPS = {(0, -1): "w", (0, 1): "s", (-1, 0): "a", (1, 0): "d"}
 
 

@@ -42,12 +42,14 @@ def test_p_values_are_corrected_for_the_number_of_tests():
     assert [each[-2:] for each in corrected(tests, 0.01)] == [(pytest.approx(0.009), False)] * 2 + [(0.3, True)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", study.DECKS)
 @pytest.mark.parametrize("stop", study.STOPS)
 def test_a_fair_log_passes_whenever_its_players_stop(name, stop):
     assert lw.audit(study.DECKS[name], study.played(study.DECKS[name], study.STOPS[stop], 15), "t").passed
 
 
+@pytest.mark.slow
 def test_players_who_stop_at_the_prize_were_due_as_many_as_they_got():
     result = lw.audit(study.banner(), study.played(study.banner(), study.STOPS["at the prize"], 200), "t")
     assert result.passed
@@ -63,6 +65,7 @@ def test_an_input_that_is_ignored_or_inverted_is_caught(chance):
     assert failure.observed > 1.5 * failure.expected
 
 
+@pytest.mark.slow
 def test_pity_that_starts_late_is_caught():
     result = lw.audit(study.banner(), study.played(study.banner(soft=75), study.STOPS["at the prize"], 100), "t")
     assert ("five", "rate when likelier") in failed(result)
@@ -92,6 +95,7 @@ def test_a_card_that_breaks_a_limit_fails_though_its_parts_would_fit_otherwise(w
         assert failed(lw.audit(deck, log, "t")) == {("orc", "roll")}
 
 
+@pytest.mark.slow
 def test_rolls_too_many_to_lay_out_are_still_followed():
     deck = lw.Deck({"t": lw.Table([lw.Entry(f"card {number}", stock=1) for number in range(40)], picks=5)})
     log = rolled(deck, 8)
@@ -101,6 +105,7 @@ def test_rolls_too_many_to_lay_out_are_still_followed():
     assert failed(lw.audit(deck, [*log[:3], [*log[3][:4], log[0][0]]])) == {("", "roll")}
 
 
+@pytest.mark.slow
 def test_a_python_function_is_tested_against_the_dealer():
     fair = study.DECKS["function"]
     game = study.deck(lw.Entry("prize", chance="3% * (1 + misses)"), "dust", mode="first")
@@ -214,6 +219,7 @@ def test_a_log_that_could_show_nothing_does_not_pass():
         lw.audit(lw.Deck({"t": [lw.Entry("crown", chance="1%")]}), [["crown"]] * 50)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("levels", [5, 250])
 def test_inputs_that_vary_by_row(levels):
     def log(deck):

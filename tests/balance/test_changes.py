@@ -98,6 +98,7 @@ def test_more_stock_is_shown_at_the_rolls_that_reach_it(stock, rolls):
     assert (change.rolls, change.new.mean) == (rolls, pytest.approx(rolls / 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -132,6 +133,7 @@ def test_an_edit_of_spelling_is_sure_to_give_the_same(deck, before, after):
     assert (result.differs, result.unmoved) == (False, ["t"])
 
 
+@pytest.mark.slow
 def test_decks_that_are_called_the_same_have_the_same_outcomes():
     def outcomes(source):
         chances = defaultdict(Fraction)

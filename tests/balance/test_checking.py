@@ -237,6 +237,7 @@ def test_the_built_in_decks_are_clean(name):
     assert report.errors == report.warnings == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "ends"),
     [

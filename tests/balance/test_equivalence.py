@@ -19,6 +19,7 @@ def deck(weight, inner, outer="true", handed=None):
     return lw.Deck({"t": [*flags, lw.Entry(table="u", when=outer, with_=handed)], "u": below}, INPUTS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "way",
     [

@@ -14,6 +14,7 @@ def with_checks(*checks):
     return lw.Deck(DECK.tables, DECK.inputs, expect=checks)
 
 
+@pytest.mark.slow
 def test_simulate_agrees_with_the_odds_however_it_is_shared():
     options = {"event": BOTH, "card": "ring", "given": "count('gold')", "trials": 40_000, "seed": 1}
     seen, odds = lw.simulate(DECK, DAY, **options), DECK.odds(DAY)

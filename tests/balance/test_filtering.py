@@ -35,6 +35,7 @@ def audited(deck, rolls):
     return lw.audit(deck, [[lw.Drop(*pair) for pair in roll] for roll in rolls], "t0", rolls=len(rolls))
 
 
+@pytest.mark.slow
 def test_each_roll_has_its_chances_given_the_rolls_before():
     compared = 0
     for deck, chances, random in histories(range(250)):
@@ -51,6 +52,7 @@ def test_each_roll_has_its_chances_given_the_rolls_before():
     assert compared > 150
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_laid_out", [True, False])
 def test_a_log_is_impossible_just_if_no_way_gives_it(monkeypatch, is_laid_out):
     def refuse(*_):

@@ -35,6 +35,7 @@ def test_agrees_with_rogues_published_rates(shared):
     assert sum(each.mean for each in level.values()) == pytest.approx(3.24, abs=0.045)
 
 
+@pytest.mark.slow
 def test_agrees_with_genshins_figures(gacha):
     first = lw.simulate(gacha, "pull", trials=300, rolls=90, seed=1)
     assert first.tags["five star"].unluckiest() == 1
@@ -132,6 +133,7 @@ def new_cluster():
     return lambda workers: LocalCluster(n_workers=workers, threads_per_worker=1, **local, **quiet)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_result(run, pytestconfig, new_cluster):
     words = ["simulate", pytestconfig.rootpath / "examples/gacha.yaml", "pull", "-n", 1_500, "--rolls", 90, "--seed", 7]
     with new_cluster(0) as cluster:
@@ -143,6 +145,7 @@ def test_a_dask_cluster_gives_the_same_result(run, pytestconfig, new_cluster):
     assert remote.stdout == run(*words, "--json").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("harm", "words"),
     [(lambda it: it.scale(0), "has lost all its workers"), (lambda it: it.close(), "was lost")],

@@ -61,6 +61,7 @@ def test_the_tuned_deck_has_the_odds(deck, chance):
     assert tuning.before == pytest.approx(1 - 0.97**2)
 
 
+@pytest.mark.slow
 def test_finds_genshins_base_rate_from_its_mean_wait(gacha):
     lower = lw.tune(gacha, "pull", tag="five star", until=70)
     assert lower.new.endswith("% + 6% * max(0, misses - 72)")

@@ -153,6 +153,7 @@ def test_ctrl_c_ends_a_simulation_cleanly(write, workers):
     assert interrupted(write(DECK), 10**11, workers) == (130, "Interrupted.\n")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
 def test_workers_ignore_ctrl_c_if_the_command_does(write):
     assert interrupted(write(DECK), 3 * 10**6, 2, "signal.signal(signal.SIGINT, signal.SIG_IGN)", 0.3) == (0, "")

@@ -121,6 +121,7 @@ def test_from_a_save(run, write, tmp_path):
     assert save.read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["", "--json", "--csv", "--markdown", "--html"])
 @pytest.mark.parametrize("question", ["", "--until a", "--collect", "--distribution a", "--sweep n=1,2"])
 def test_an_estimate_says_so_in_every_form(run, write, form, question):

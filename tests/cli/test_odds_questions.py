@@ -76,6 +76,7 @@ def rows(page, after):
     return [re.sub("<[^>]+>", "|", row).replace("||", "|").strip("|") for row in re.findall("<tr>.*</tr>", section)]
 
 
+@pytest.mark.slow
 def test_a_page_has_each_table_with_its_pity_and_each_item_with_its_sources(run):
     page = run("odds", GACHA, "--html").stdout
     assert "storm queen||0.3%|333|1.07%" in rows(page, "pull")

@@ -51,6 +51,7 @@ def assert_refused(run, words, path, message="holds something other than"):
     assert path.read_bytes() != before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", WRITERS, ids=named)
 def test_it_replaces_its_own_file_and_no_other(run, write, words):
     assert_refused(run, words, write("Buy milk\n", words[-1]))
@@ -59,6 +60,7 @@ def test_it_replaces_its_own_file_and_no_other(run, write, words):
     assert run(*words).exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", WRITERS, ids=named)
 def test_it_leaves_the_file_of_another_command(run, tmp_path, words):
     for other in WRITERS:
@@ -67,6 +69,7 @@ def test_it_leaves_the_file_of_another_command(run, tmp_path, words):
             assert_refused(run, words, tmp_path / words[-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [each for each in WRITERS if each[-1] != "out.zip"], ids=named)
 def test_it_leaves_its_own_file_once_any_of_it_is_changed(run, tmp_path, words):
     run(*words)
@@ -78,6 +81,7 @@ def test_it_leaves_its_own_file_once_any_of_it_is_changed(run, tmp_path, words):
     assert_refused(run, words, path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [each for each in WRITERS if each[-1][4:] not in ("png", "xlsx", "zip")], ids=named)
 def test_other_line_ends_are_no_change(run, tmp_path, words):
     run(*words)
@@ -87,6 +91,7 @@ def test_other_line_ends_are_no_change(run, tmp_path, words):
         assert run(*words).exit_code == 0
 
 
+@pytest.mark.slow
 def test_a_seal_leaves_each_format_whole(run, tmp_path):
     for words in WRITERS:
         run(*words, "--force")
@@ -139,6 +144,7 @@ def test_a_pair_is_written_whole_or_not_at_all(run, tmp_path, monkeypatch, name,
     assert (tmp_path / picture in before) != is_new
 
 
+@pytest.mark.slow
 def test_every_dungeon_is_known_again(tmp_path):
     for seed in range(25):
         dungeon = lw.dig(seed, deck="lootwright:scifi", size=(45, 30), floors=1 + seed % 2, locks=seed % 5, loops=1)

@@ -95,6 +95,7 @@ def test_a_patch_is_reported(run, write, tmp_path):
     assert "state that this deck does not use" in result.stderr
 
 
+@pytest.mark.slow
 def test_commands_at_once_lose_no_update(write, tmp_path):
     words = [*COMMAND, "roll", write(POOL), "-n", "25", "--state", tmp_path / "s.json"]
     running = [subprocess.Popen(words, stdout=subprocess.PIPE, text=True) for _ in range(8)]

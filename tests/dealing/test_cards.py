@@ -92,6 +92,7 @@ def test_cards_nest_as_deep_as_the_limit_and_can_be_saved(deck):
         dealer.roll("t", level=101)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not lw.COMPILED, reason="reaching the limit is slow uncompiled")
 def test_a_hopeless_search_ends_at_the_limit():
     game = lw.Deck({"t": Table(slots={str(n): "u" for n in range(25)}, distinct=True), "u": range(24)})

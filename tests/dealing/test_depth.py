@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 import lootwright as lw
 from lootwright import Entry
 
@@ -24,6 +26,7 @@ threading.Thread(target=roll).start()
 """
 
 
+@pytest.mark.slow
 def test_a_thread_with_a_small_stack():
     done = subprocess.run([sys.executable, "-c", ON_A_SMALL_STACK], capture_output=True, text=True, check=False)
     assert (done.stdout.splitlines(), done.stderr) == (["EndlessRoll", "[Drop('a', 1)]"] * 2, "")

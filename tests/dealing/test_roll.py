@@ -231,6 +231,7 @@ def test_a_formula_that_fails_in_a_roll_is_shown_at_its_place(deck):
         deck("t: {entries: {a: -1 / (level - 2)}}").dealer(1).roll("t", level=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tables", "words"),
     [

@@ -27,6 +27,7 @@ def test_a_new_item_takes_one_slot_on_the_days_that_it_comes_up_and_changes_noth
     assert all([drop for drop in new if drop.item != "new"] == old[:5] for old, new in changed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [

@@ -121,6 +121,7 @@ def test_a_ten_pull_always_has_a_rare_and_a_natural_one_resets_the_counter(rolls
     assert_follows(gaps, {gap: 0.95**gap * (0.05 if gap < 9 else 1) for gap in range(10)})
 
 
+@pytest.mark.slow
 def test_the_gacha_example_has_the_published_figures():
     dealer = lw.load(GACHA).dealer(1)
     pulls = [drop for _ in range(30_000 if lw.COMPILED else 5_000) for drop in dealer.roll("ten pull")]

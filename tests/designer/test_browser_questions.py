@@ -78,6 +78,7 @@ def test_a_live_sample_the_new_keys_long_runs_and_exports(visit, expect, write, 
     assert app.download("Download") == ("Game.cs", code.read_bytes())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["JavaScript", "Minecraft", "Foundry VTT", "CSV", "Excel"])
 def test_each_export_holds_the_deck(target, tmp_path):
     from lootwright.designer.exporting import TARGETS, export

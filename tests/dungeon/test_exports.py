@@ -118,6 +118,7 @@ def test_text_shows_everything_in_its_place(dungeon):
     assert "\x1b" not in lines[0]
 
 
+@pytest.mark.slow
 def test_a_players_version_is_the_same_whatever_is_hidden(dungeon, tmp_path):
     bare = lw.Dungeon.from_json(dungeon.to_json())
     bare.locks, bare.keys, bare.goal = [], [], bare.start
@@ -247,6 +248,7 @@ def test_vtt_walls_and_doors_stop_exactly_what_the_grid_stops(seed, tmp_path):
         assert [rows[int(2 * end["y"] - y)][int(2 * end["x"] - x)] for end in portal["bounds"]] == [" ", " "]
 
 
+@pytest.mark.slow
 def test_every_format_can_show_every_step(tmp_path):
     stages = {}
     lw.dig(1, size=(20, 14), floors=2, locks=1, watch=stages.__setitem__)

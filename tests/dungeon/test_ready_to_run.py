@@ -26,6 +26,7 @@ def dungeon(request):
     return lw.dig(3, style=request.param, vaults=[BRIDGE], deck="lootwright:fantasy", **REQUEST)
 
 
+@pytest.mark.slow
 def test_players_files_are_those_of_a_dungeon_that_never_had_the_secrets(dungeon, tmp_path):
     data = dungeon.to_json()
     known = Map(data | {"rooms": []}).reach(set(dungeon.secrets))
@@ -234,6 +235,7 @@ def test_a_title_is_printed_in_its_script_or_left_out(seed):
         assert not ImageChops.difference(heading(seed), heading(seed * 3)).getbbox()
 
 
+@pytest.mark.slow
 def test_each_file_is_known_again_until_it_is_edited(dungeon, tmp_path):
     for extension in EXTENSIONS * 2:
         saved(dungeon, tmp_path / f"map{extension}", scale=2)
@@ -243,6 +245,7 @@ def test_each_file_is_known_again_until_it_is_edited(dungeon, tmp_path):
             dungeon.save(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 def test_every_step_can_be_shown(style):
     stages = {}

@@ -140,6 +140,7 @@ def test_csharp(mono):
     ]
 
 
+@pytest.mark.slow
 def test_the_csharp_needs_no_more_than_unity_has(tmp_path):
     (file,) = lw.export_code(GAME, tmp_path / "Game.cs")
     code = re.sub(r'//.*|"(\\.|[^"\\])*"', "", file.read_text())

@@ -61,6 +61,7 @@ def test_it_replaces_its_own_files_whatever_their_line_ends_and_no_others(run, w
     assert "jewel" in types.read_text()
 
 
+@pytest.mark.slow
 def test_the_same_deck_gives_the_same_text_whatever_it_has_rolled():
     used = lw.load("lootwright:fantasy")
     dealer = used.dealer(1)

@@ -90,7 +90,7 @@ def execute(url, *statements):
         return result.all() if result.returns_rows else None
 
 
-@pytest.fixture(params=["sqlite", "postgresql", "mariadb"])
+@pytest.fixture(params=["sqlite", *(pytest.param(name, marks=pytest.mark.slow) for name in ("postgresql", "mariadb"))])
 def url(request, tmp_path):
     """Of an empty database."""
     if request.param == "sqlite":
@@ -193,6 +193,7 @@ def test_a_write_changes_only_what_differs(url):
     assert execute(url, "SELECT count(*) FROM spawns") == [(2,)]
 
 
+@pytest.mark.slow
 def test_rows_keep_their_ids_in_any_order(url):
     chance, items, ids = random.Random(1), ["first", "last"], {}
     for number in range(45):

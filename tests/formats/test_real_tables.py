@@ -56,6 +56,7 @@ def through_yaml(real, tmp_path_factory):
     return convert
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:left out")
 @pytest.mark.parametrize(("path", "table", "item", "chance"), ANSWERS)
 def test_right_answers_before_and_after_yaml(real, through_yaml, path, table, item, chance):
@@ -63,6 +64,7 @@ def test_right_answers_before_and_after_yaml(real, through_yaml, path, table, it
         assert deck.odds(deck.table_name(table))[item].chance == pytest.approx(chance, abs=1e-11)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:left out")
 @pytest.mark.parametrize("path", dict.fromkeys(each[0] for each in ANSWERS))
 def test_yaml_keeps_every_rule_of_every_table(real, through_yaml, path):

@@ -80,6 +80,7 @@ def test_unreadable_tables_are_not_lost_in_silence(tmp_path):
         lw.save(lw.Deck({"a": ["x"]}, unreadable={"odd": Problem("why")}), tmp_path / "out.yaml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["yaml", "json", "toml", "db"])
 def test_names_that_a_format_has_other_uses_for(tmp_path, suffix):
     names = ["<<", "~", "null", "007", "1e3", "a: b", "# c", "&d", "*e", "!f", "- g", "é\n", "=", "'", '"', "a.b"]
@@ -88,6 +89,7 @@ def test_names_that_a_format_has_other_uses_for(tmp_path, suffix):
     assert rolls(lw.load(tmp_path / f"out.{suffix}")) == rolls(deck)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["yaml", "json", "toml", "db"])
 def test_random_decks_come_back_whole(tmp_path, suffix):
     for number in NUMBERS[:15]:
@@ -106,6 +108,7 @@ def test_what_would_change_is_not_written(tmp_path, suffix, data):
     assert not [path for path in tmp_path.iterdir() if path.stat().st_size]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
 @pytest.mark.parametrize(
     "formula", ["min(2d100,150)", "max(1,100) * 2d6", "(1..3) * 10", "4d6kh3 - 2", "binomial(3,1/2)"]
@@ -148,6 +151,7 @@ def test_the_comparison_sees_every_key(change):
     assert first_difference(one, other) == f'"{next(iter(change))}" of entry 1 in table "t"'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["yaml", "json", "toml", "db"])
 def test_parts_text_and_lasting_keys_are_written_too(tmp_path, suffix):
     for number in list(LATER)[:40]:

@@ -23,6 +23,8 @@ from lootwright.odds.question import Question
 from tests.odds.brute_force import BruteForce, Clash, TooLarge, has_mistake, with_parts, worth
 from tests.odds.random_decks import random_case, random_pool_case
 
+pytestmark = pytest.mark.slow
+
 DECKS = int(os.environ.get("LOOTWRIGHT_RANDOM_DECKS", 1400))
 BATCHES = range(0, DECKS, 100)
 

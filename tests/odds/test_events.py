@@ -60,6 +60,7 @@ def test_a_card_inside_a_card_of_its_own_name_is_judged_too():
     assert odds.event("count('coin') == 3", card="box").chance == near(1 / 4)
 
 
+@pytest.mark.slow
 def test_what_cannot_be_calculated_is_simulated():
     dealer, exact = DECK.dealer(1), DECK.odds({"kill": 2, "ring": 1})
     dealer.before_roll(lambda *_: None)

@@ -111,6 +111,7 @@ def test_a_large_total():
     assert (wait.method, wait.mean, wait.worst) == ("exact", near((100_000 + overshoot) / 55), 10_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("quantity", ["10..30", "6 * 1d4", "7", "1d6!", "(0..1) * 900 + 1"])
 @pytest.mark.parametrize("chance", ["100%", "30%", "1e-9"])
 def test_a_renewal_is_the_chain(quantity, chance, monkeypatch):
@@ -141,6 +142,7 @@ def test_many_rolls_follow_each_state_once(rolls_built):
     assert odds.paths("queen")[0].mean == near(odds["queen"].mean)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("item", "copies"), [("queen", 3), ("four 1", 1), ("scrap", 11)])
 def test_a_wait_in_batches_is_that_of_whole_batches(item, copies):
     ten = [Entry(table="pull", quantity=6)]
@@ -183,6 +185,7 @@ def test_long_work_tells_how_far_it_has_come():
     assert (shares == sorted(shares), len(shares) >= 40, 0.9 < shares[-1] <= 1) == (True, True, True)
 
 
+@pytest.mark.slow
 def test_what_is_too_much_for_fractions_is_still_exact():
     odds = one(goods(40, stock=1)).odds(rolls=9, fractions=True, max_states=20_000)
     assert (odds.method, sum(each.chance for each in odds.values())) == ("exact", near(9))
@@ -204,6 +207,7 @@ def test_a_total_that_is_held_at_its_ceiling_has_the_same_chance(prices):
     assert odds.event(f"total('price') >= {least}").chance == near(expected)
 
 
+@pytest.mark.slow
 def test_the_long_run_of_a_long_round_with_pity():
     pull = [Entry(table="legends", chance="100% if misses >= 39 else 4%")]
     odds = Deck({"pull": pull, "legends": Table(goods(60, weight=1, stock=1), refill="empty")}).odds("pull")

@@ -190,6 +190,7 @@ def test_many_one_offs_do_not_multiply():
     assert (odds.method, odds["c40"].chance, odds.long_runs()) == ("exact", near(1 - (39 / 40) ** 20), {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_a_race_gives_what_listing_the_sets_does(seed, monkeypatch):
     random = Random(seed)
@@ -258,6 +259,7 @@ def test_collecting_includes_what_only_drops_later():
     assert one([Entry("a", chance="100%"), Entry("b", chance="100%", when="misses >= 2")]).odds().collect().worst == 3
 
 
+@pytest.mark.slow
 def test_hooks_make_estimates():
     dealer = one([Entry("a", tags="x", data={"price": 2}), Entry("b"), Entry("c", 1e-12)]).dealer(1)
     dealer.before_roll(lambda dealer, table: dealer.override(table, "a", weight=3))
@@ -307,6 +309,7 @@ def test_a_function_is_exact_only_where_dice_are_not_allowed():
     assert one([Entry("a", quantity=lambda: 2)]).odds(max_states=1).method == "estimated"
 
 
+@pytest.mark.slow
 def test_a_wide_range_is_exact():
     gold = one([Entry("gold", quantity="0..60000")]).odds()["gold"]
     assert (gold.method, gold.chance, gold.mean) == ("exact", near(60000 / 60001), near(30000))
@@ -339,6 +342,7 @@ def test_plain_odds_load_no_heavy_library():
     assert {"scipy", "matplotlib"}.isdisjoint(modules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("chance", "worst"), [("prd(2%)", 1_613), ("prd(1%)", 6_409), ("1 - 0.9 / (1 + misses)", None)]
 )
@@ -581,6 +585,7 @@ def test_an_only_path_has_all_of_its_item(shared):
     assert set(only) == {1}
 
 
+@pytest.mark.slow
 def test_a_loop_through_a_distinct_table():
     bag = Table(["ruby", "opal", Entry(table="chest")], picks=2, distinct=True)
     game = lw.Deck({"chest": ["gold", Entry(table="bag", quantity=2)], "bag": bag})

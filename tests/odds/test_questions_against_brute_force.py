@@ -12,6 +12,8 @@ from tests.odds.brute_force import BruteForce, Clash, TooLarge, with_parts, wort
 from tests.odds.random_decks import random_case, random_pool_case
 from tests.odds.test_against_brute_force import BATCHES, check_amounts, close, quantity_of, rollable, shortcuts
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["shortcuts"]
 KINDS = [*[(first, random_case) for first in BATCHES], *[(first, random_pool_case) for first in BATCHES[::3]]]
 CONDITIONS = {

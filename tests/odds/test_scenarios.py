@@ -50,6 +50,7 @@ def test_a_unique_subtable(exact, rule, items):
     assert odds.tags["y"].distribution.keys() == {0, 1}
 
 
+@pytest.mark.slow
 def test_a_growing_weight(exact):
     odds = exact("t: {entries: {a: 100, b: 100, c: 100, d: 100, rare: '1.05 ** (misses + 1)'}}", fractions=False)
     wait = odds.until("rare")
@@ -199,6 +200,7 @@ def test_a_ten_pull(exact):
     assert odds["rare"].chance == odds.long_run("rare") == 1
 
 
+@pytest.mark.slow
 def test_minecraft(shared):
     deck = lw.load(shared / "real" / "minecraft" / "26.2.zip")
     assert all(deck.odds(name).method == "exact" for name in deck.tables)

@@ -38,6 +38,7 @@ def test_cards_objects_and_tables_with_no_name():
     assert [each[:2] for each in lw.sources(deck, "orc")] == [("orc", 1), ("camp", 0.5)]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:table .* is left out")
 @pytest.mark.parametrize("first", [0, 700])
 def test_they_match_the_enumeration(first):

@@ -12,7 +12,7 @@ def postgres(program):
         yield running
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def database(request, tmp_path):
     """The address of a new one."""
     if request.param == "sqlite":

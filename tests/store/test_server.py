@@ -84,6 +84,7 @@ def test_what_an_operator_does(server):
     assert [call(server, "DELETE /players/op")[1] for _ in range(2)] == [{"deleted": True}, {"deleted": False}]
 
 
+@pytest.mark.slow
 def test_a_patch_goes_live_on_every_server_and_a_broken_one_on_none(write, tmp_path, run):
     text, database = "tables: {t: {entries: [old]}}", str(tmp_path / "players.db")
     with Server.of(database, write(text)) as first, Server.of(database, write(text, "other.yaml")) as second:
@@ -184,6 +185,7 @@ def test_odds_that_take_too_long_or_are_too_many_are_refused(monkeypatch):
     assert ("longer than the limit" in str(late), type(busy), answer["items"]["a"]["chance"]) == (True, Busy, 1)
 
 
+@pytest.mark.slow
 def test_a_patch_that_strands_state_goes_live_only_by_force(write, tmp_path):
     text = "tables: {t: {entries: [{item: crown, stock: 1}]}}"
     with Server.of(str(tmp_path / "players.db"), write(text)) as server:
@@ -196,6 +198,7 @@ def test_a_patch_that_strands_state_goes_live_only_by_force(write, tmp_path):
         assert call(server, "POST /players/ann/rolls", {})[1]["drops"][0]["item"] == "Crown"
 
 
+@pytest.mark.slow
 def test_stopping_does_not_wait_for_ever_on_half_a_request(tmp_path):
     head = f"POST /players/a/rolls HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {TOKEN}\r\nContent-Length: 99\r\n\r\n"
     with Server.of(str(tmp_path / "players.db")) as server, ExitStack() as stack:
@@ -219,6 +222,7 @@ def test_those_who_wait_behind_a_stalled_holder_hold_up_nobody_else(postgres):
         assert [each.result()[0] for each in waiting].count(200) == lw.limits.PATIENT_CALLS
 
 
+@pytest.mark.slow
 def test_stopping_does_not_wait_for_odds(home, tmp_path):
     with Server.of(str(tmp_path / "players.db"), home / "game.yaml") as server, ThreadPoolExecutor(4) as pool:
         assert call(server, "GET /odds/pull")[0] == 200

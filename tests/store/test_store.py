@@ -197,6 +197,7 @@ def test_history_export_and_delete(store, database):
         store.export("ann")
 
 
+@pytest.mark.slow
 def test_audit_reads_the_log_through_patches_refills_and_the_world(store, database, write):
     new = patched("misses >= 9", "misses >= 4", write)
     for deck in (DECK, new):

@@ -24,6 +24,7 @@ def cards(size):
     )
 
 
+@pytest.mark.slow
 def test_every_roll_that_is_left_is_audited_after_old_rows_are_deleted(store, database, write):
     for turn in range(60):
         for player in "abcde":
@@ -34,6 +35,7 @@ def test_every_roll_that_is_left_is_audited_after_old_rows_are_deleted(store, da
     assert not lw.audit(patched("misses >= 9", "misses >= 2", write), database, alpha=1e-6).passed
 
 
+@pytest.mark.slow
 def test_rows_stay_small_beside_a_large_state(tmp_path):
     with lw.Store(cards(1_500), database := str(tmp_path / "players.db")) as store:
         store.rolls("ann", "cards", 1_000)
@@ -47,6 +49,7 @@ def test_rows_stay_small_beside_a_large_state(tmp_path):
     assert (sum(size > 60 for size in sizes) < 15, sum(sizes) / len(sizes) < 400) == (True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_moves_a_large_state_no_fair_roll_is_impossible(tmp_path, seed):
     random, deck, audited = Random(seed), cards(60), []

@@ -26,6 +26,7 @@ def with_key(monkeypatch):
     return describe
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("effect", list(Effect))
 def test_a_key_that_the_odds_do_not_follow_makes_estimates(with_key, effect):
     deck = with_key(effect)

@@ -46,6 +46,7 @@ def dig_what_fits(seed, request, **more):
     raise AssertionError(f"the advice does not help: {request}")
 
 
+@pytest.mark.slow
 def test_a_walker_finds_no_fault_in_mixed_requests():
     for seed in range(SEEDS):
         request = mixed_request(seed)
@@ -57,6 +58,7 @@ def test_a_walker_finds_no_fault_in_mixed_requests():
             raise AssertionError(f"seed {seed}, {request}") from error
 
 
+@pytest.mark.slow
 def test_the_last_resort_meets_every_request_that_is_accepted():
     def refuse(dungeon, request, stream):
         if not request.lattice:
@@ -162,6 +164,7 @@ def test_with_two_rooms_and_one_lock_the_key_is_on_the_starts_side():
         assert dungeon.path(dungeon.start, dungeon.goal, keys=[]) is None
 
 
+@pytest.mark.slow
 def test_no_lock_is_avoided_by_a_second_staircase():
     def second_staircase(dungeon, request, stream):
         used = {dungeon.stairs[0].first, dungeon.stairs[0].second}
@@ -304,6 +307,7 @@ def test_copies_are_equal_and_apart():
         assert twin.to_json() != dungeon.to_json()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(9, 5), (17, 13), (40, 30)])
 def test_a_template_with_always_is_never_missing(size):
     drawn = "\n".join(["." * size[0]] * size[1])

@@ -20,6 +20,7 @@ def contents(dungeon, pool):
     return [(room, each.drop) for room in dungeon.rooms for each in room.contents if each.pool == pool]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("genre", ["lootwright:fantasy", "lootwright:scifi"])
 def test_the_genre_decks_stock_free_cells(genre):
     deck = lw.load(genre)

@@ -29,6 +29,7 @@ def dead_ends(dungeon):
     return sum(len(world.beside(cell)) == 1 for cell in world.cells)
 
 
+@pytest.mark.slow
 @every_style
 def test_a_walker_finds_no_fault_in_a_saved_dungeon(style):
     counts = walk(style, range(60))

@@ -39,6 +39,7 @@ def sees(clear, origin, target):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_sight_is_symmetric_and_follows_straight_lines(seed):
     dungeon = rubble(seed)

@@ -133,6 +133,7 @@ def random_table(draw, below):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_random_decks(tmp_path, seed):
     draw = random.Random(seed)
@@ -219,6 +220,7 @@ def test_unchanged_tables_go_back_as_they_came(tmp_path, out):
     assert means(lw.load(out), nbt_boss_1b=True) == {"a": 1, "b": 1}
 
 
+@pytest.mark.slow
 def test_a_pack_goes_back_by_way_of_a_deck_file(pack, tmp_path, out):
     enchant = {"function": "minecraft:enchant_randomly"}
     deck = pack(
