@@ -10,10 +10,10 @@ from lootwright.designer.listings import Entries
 from lootwright.errors import LootwrightError, UsageError
 from lootwright.formats.options import ReaderOptions, Region, reader_options
 from lootwright.formats.sheets import block
-from lootwright.formats.sheets.description import Description, setting
+from lootwright.formats.sheets.description import Description, out_of
 from lootwright.formats.sheets.files.text import text_sheet
 from lootwright.formats.sheets.grid import Sheet, rows_of
-from lootwright.formats.sheets.guessing import describe
+from lootwright.formats.sheets.guessing import guess_description
 
 ROLES = {
     **{key: key for key in Entries.columns},
@@ -94,20 +94,20 @@ def _described(text: str, rows: list[list[str]], key: str, is_alone: bool) -> Bl
     else:  # blank rows stay, but for those above the header
         rows = [row for at, row in enumerate(rows, 1) if at not in left_out and at >= (laid.header or (0,))[0]]
     listed = [roles.get(at, "ignore") for at in range(skipped, width)]
-    is_certain &= not (is_text or left_out or region.pick == "one" or {"field", ""} & {*listed})
+    is_certain &= not (is_text or left_out or region.pick == "whole" or {"field", ""} & {*listed})
     return Block(rows, listed, laid.header is not None, is_certain and laid.header is not None, (*left_out.values(),))
 
 
 def _suggested(sheet: Sheet, columns: dict[str, str]) -> tuple[Description, bool]:
     """With the first role that each question or guess offers; and whether there was none."""
     options: dict[str, Any] = {"columns": columns}
-    first = description = describe("cells", [sheet], reader_options(options))
+    first = description = guess_description("cells", [sheet], reader_options(options))
     for _ in range(_MOST_QUESTIONS):
         advice = [question.fix for question in description.questions.values()] or description.guesses
         offers = [it for each in advice for it in remedies(each) if isinstance(it, SetOption)]
         if offer := next((each for each in offers if each.value and each.name in ("columns", "even")), None):
             options = offer.applied(options)
-            description = describe("cells", [sheet], reader_options(options))
+            description = guess_description("cells", [sheet], reader_options(options))
     return description, not (first.questions or first.guesses)
 
 
@@ -117,6 +117,6 @@ def _role(column: block.Column, region: Region, has_headings: bool, is_alone: bo
         return column.name.lower() if has_headings else ""
     role = _SHEET_ROLES.get(column.role, column.role)
     if role in ("chance", "percent"):
-        whole = setting(region.out_of, column.name) or (100 if role == "percent" else 1)
-        return "weight" if is_alone and region.pick == "one" else {1: "chance", 100: "percent"}.get(int(whole), "")
+        whole = out_of(region, column.name, column.role)
+        return "weight" if is_alone and region.pick == "whole" else {1: "chance", 100: "percent"}.get(int(whole), "")
     return role if role in ROLES else ""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from lootwright.advice import SetOption
 from lootwright.errors import DeckError, Place, Problem, counted
 from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.origin import Source
@@ -24,7 +25,7 @@ class LeftOut(NamedTuple):
     text: str
     reason: str
     may_matter: bool = True  # to the odds, so every command names it
-    row: int = 0  # its number, if it could be an entry
+    way: SetOption | None = None  # to settle it
 
 
 class Harvest(Source):

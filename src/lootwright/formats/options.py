@@ -14,7 +14,7 @@ ROLES = (
 )
 ROW_KINDS = ("entry", "header", "more", "lead", "title", "note", "comment", "types", "total", "ignore")
 CHOICES = {
-    "pick": ("one", "each", "one-or-none", "first", "rarest", "all"),
+    "pick": ("one", "whole", "each", "one-or-none", "first", "rarest", "all"),
     "gaps": ("nothing", "reroll", "above", "below"),
     "overlaps": ("all",),
     "decimal": ("point", "comma"),
@@ -23,7 +23,7 @@ CHOICES = {
 _REGION_CHOICES = {**CHOICES, "decimal": (*CHOICES["decimal"], "none"), "links": ("names", "marked", "none")}
 _REGION_CHOICES["layout"] = ("list", "numbered", "pairs")
 _FORMS = {  # of a text, with an example
-    "row": (r"\d{1,9}(?:-\d{0,9})?", "7, 2-9 or 12-"),
+    "row": (r"(?:.+!)?\d{1,9}(?:-\d{0,9})?", "7, 2-9 or 12-; or with its sheet, Orc!7"),
     "span": (r"(?:[A-Z]{1,3}:[A-Z]{1,3} ?){1,50}", "A:C"),
 }
 
@@ -47,6 +47,10 @@ class Region(NamedTuple):
     gaps: str | None = None
     overlaps: str | None = None
     links: str | None = None
+
+    @property
+    def is_laid_out(self) -> bool:
+        return "entry" in self.rows.values()
 
 
 class ReaderOptions(NamedTuple):
@@ -86,6 +90,15 @@ def _checked(given: Any, known: Sequence[str], noun: str, read: Callable[[str, A
     return {key: read(key, value) for key, value in given.items() if value is not None}
 
 
+def _region(given: Any) -> Region:
+    region = Region(**_checked(given, Region._fields, "key of a region", _region_value))
+    if (region.span or region.layout or region.slots) and not region.is_laid_out:
+        raise UsageError("a region with a span, a layout or slots must list its rows", "Add rows: {2-: entry}.")
+    if any("!" in span for span in region.rows):
+        raise UsageError("the rows of a region name no sheet", 'Give its "sheet".')
+    return region
+
+
 def _region_value(key: str, value: Any) -> Any:
     if key in ("decimal", "out_of", "die", "pick") and isinstance(value, Mapping):
         return {str(name): _value(key, each, _REGION_CHOICES) for name, each in value.items()}
@@ -104,9 +117,11 @@ def _value(key: str, value: Any, choices: Mapping[str, Sequence[str]]) -> Any:
         return {_formed("row", span): _choice("a row cannot be", kind, ROW_KINDS, "kinds") for span, kind in kinds}
     if key == "regions":
         maps = (each._asdict() if isinstance(each, Region) else each for each in listed)
-        return tuple(Region(**_checked(each, Region._fields, "key of a region", _region_value)) for each in maps)
+        return tuple(map(_region, maps))
     if key in ("blank", "out_of"):
-        if not (isinstance(value, int | float) and 0 <= value < 1e300 and (value or key == "blank")):
+        if type(value) is bool or not (
+            isinstance(value, int | float) and 0 <= value < 1e300 and (value or key == "blank")
+        ):
             fix = "Give a number from 0 up." if key == "blank" else "Give a number above 0, such as 10000."
             raise UsageError(f"{key} cannot be {value!r:.40}", fix)
         return value
@@ -139,6 +154,6 @@ def _choice(cause: str, value: Any, choices: Sequence[str], noun: str) -> str:
 
 def _formed(key: str, value: Any) -> str:
     form, example = _FORMS[key]
-    if not re.fullmatch(form, text := str(value).strip().upper(), re.ASCII):
+    if not re.fullmatch(form, text := str(value).strip(), re.ASCII | re.IGNORECASE):
         raise UsageError(f'a {key} cannot be "{value}"', f"Write it as in {example}.")
     return text

@@ -142,7 +142,7 @@ def test_each_way_of_picking(sheet, pick, first, second, empty):
 
 
 def test_chances_past_the_whole_cannot_share_a_pick_with_nothing(sheet):
-    with pytest.raises(lw.DeckError, match="more than 100%"):
+    with pytest.raises(lw.DeckError, match="add up to 105%"):
         sheet("Item,Chance / a,80% / b,25%", pick="one-or-none")
 
 
@@ -157,3 +157,22 @@ def test_a_row_gives_all_that_it_holds(sheet):
 def test_advice_keeps_the_columns_that_were_taken_for_tables(write):
     rows = ["kind,tier,item_id,chance", *(f"{k},{t},{i}{t},{c}%" for k in "xy" for t in "12" for i, c in ("a9", "b5"))]
     assert follow(write("\n".join(rows), "loot.csv"), "y 2", {"a2": 0.09}, rounds=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "table", "empty", "is_told"),
+    [
+        ("Orc / Item,Chance / a,33% / b,33% / c,33% /  / Bat / Item,Chance / d,100% / e,5%", "Orc", 0, True),
+        ("Monster,Item,Chance / orc,a,60% / orc,b,38% / bat,c,100% / bat,d,2%", "orc", 0.4 * 0.62, True),
+        ("Monster,Item,Chance / orc,a,60% / orc,b,10% / bat,c,100% / bat,d,2%", "orc", 0.4 * 0.9, False),
+        ("Monster,Item,Chance / orc,a,60% / orc,b,40% / bat,c,58% / bat,d,40% / rat,e,100%", "bat", 0, True),
+    ],
+)
+def test_a_table_near_the_whole_is_told_whatever_stands_beside_it(sheet, text, table, empty, is_told):
+    deck = sheet(text)
+    assert deck.odds(table).empty == pytest.approx(empty)
+    assert (f"{table} (" in " ".join(deck.source.remarks)) == is_told
+
+
+def test_a_row_that_is_certain_is_never_scaled(sheet):
+    assert sheet("Monster,Item,Chance / orc,a,60% / orc,b,40% / bat,c,100% / bat,d,2%").odds("bat")["c"].chance == 1

@@ -76,8 +76,8 @@ def loaded(path, **options):
 
 def is_read_the_same_by_its_description(path, deck):
     again = lw.load(path, **json.loads(json.dumps(deck.source.description)))
-    guesses = [each for each in again.source.remarks if each.startswith(("Read ", "The chances", "Rolls "))]
-    return to_document(again) == to_document(deck) and not [each for each in guesses if "no table" not in each]
+    guesses = [each for each in again.source.remarks if each.startswith(("Read ", "The chances", "Has no"))]
+    return to_document(again) == to_document(deck) and not guesses
 
 
 def lost_words(sheets, deck):
@@ -169,7 +169,7 @@ def test_no_word_of_a_real_file_is_lost(shared):
         ("Item,Weight / Axe,3 / # Bow,1 / # by hand", {}, [("row 3", "comment", True), ("row 4", "comment", False)]),
         ("d6,Item / 1-4,Axe / 5-6,Bow", {"die": "d4"}, [("row 3", "unused", True)]),
         ("Item,Weight,Price / Axe,3,9", {"columns": {"Price": "ignore"}}, [("C2", "ignore", False)]),
-        ("Item,Weight / Axe,3 / Bow,1", {"rows": {3: "ignore"}}, [("row 3", "ignore", False)]),
+        ("Item,Weight / Axe,3 / Bow,1", {"rows": {3: "ignore"}}, [("row 3", "ignore", True)]),
         (
             "Item,Weight / Axe,3 / Bow,1",
             {"regions": [{"rows": {1: "header", 2: "entry"}}]},
@@ -260,3 +260,70 @@ def test_a_wrong_option_of_an_include_is_shown_there(write, include, message):
 def test_a_deck_has_no_description(write):
     with pytest.raises(lw.UsageError, match="leaves nothing to guess"):
         lw.describe(write("tables: {chest: {entries: [axe]}}"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "item", "chance"),
+    [
+        ("Monster,Item,Chance / orc,a,60% / orc,b,40%", "{} / bat,c,5% / bat,d,1%", "c", 0.05),
+        ("Monster,Item,Chance / orc,a,60% / orc,b,10%", "{} / bat,c,50% / bat,c,50%", "c", 1),
+        ("Table,Roll,Item / orc,1-3,a / orc,4-6,b", "{} / bat,1-2,c / bat,3-20,d", "c", 0.1),
+        ("Table,Item,Weight / bat,a,6 / bat,c,4", "{} / # bat,old,10", "c", 0.4),
+        ("Table,Item,Weight / bat,a,6 / bat,c,4", "{} / bat,Total,10", "c", 0.4),
+    ],
+)
+def test_a_kept_description_does_not_hold_for_what_is_added(sheet, before, after, item, chance):
+    kept = sheet(before).source.description
+    assert sheet(after.format(before), **kept).odds("bat")[item].chance == pytest.approx(chance)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "said"),
+    [
+        ("Item,Chance / a,60% / b,40%", "Item,Chance / a,60% / b,40% / c,50%", "add up to 150%"),
+        ("Roll,Item / 1-3,a / 4-6,b", "Roll,Item / 1-3,a / 4-10,b", "cannot roll all of 4-10"),
+        ("Item,Weight / a,6 / b,4 / Total,10", "Item,Weight / a,6 / b,4 / c,10", 'row 4 ("c | 10")'),
+        ("Item,Weight / string,int / a,6 / b,4", "Item,Weight / a,6 / b,4", 'row 2 ("a | 6")'),
+        ("Item,Weight / a,6 / Item,Weight / b,4", "Item,Weight / a,6 / b,4 / c,1", 'row 3 ("b | 4")'),
+        ("Orc: / a / b /  / Bat: / c / d", "Orc: / a / b /  / Bat: / c / d / Rat: / e", '"Rat:"'),
+        ("Monster,Item,Chance / orc,a,60% / bat,b,10%", "Monster,Item,Chance / ork,a,60% / bat,b,10%", 'pick of "orc"'),
+        ("Item,Weight / b,6 / c,1", "Item,Weight / b,6 / Soma,4 / c,1", '"Soma | 4"'),
+    ],
+)
+def test_a_sheet_that_no_longer_fits_its_description_says_so(sheet, before, after, said):
+    kept = sheet(before).source.description
+    try:
+        told = " ".join(sheet(after, **kept).source.remarks)
+    except lw.DeckError as error:
+        told = str(error)
+    assert said in told
+
+
+def test_a_question_stays_open_in_a_description(sheet):
+    text = "Orc / Item,Weight / a,60 / b,40 /  / Bat / Item,Chance (%) / c,1"
+    assert list(sheet(text, **sheet(text).source.description).unreadable) == ["Bat"]
+
+
+def test_a_row_is_named_with_its_sheet(sheet):
+    text = (
+        "{orc: [{item: a, weight: 1}, {item: b, weight: x}], bat: [{item: c, weight: 1}, {item: d, weight: 1}], hp: 3}"
+    )
+    *_, way = lw.remedies(sheet(text, "a.yaml").unreadable["orc"].fix)
+    deck = sheet(text, "a.yaml", **way.applied({"columns": {"hp": "ignore"}}))
+    assert (list(deck.odds("orc")), list(deck.odds("bat"))) == (["a"], ["c", "d"])
+    assert '"hp"' not in " ".join(sheet(text, "a.yaml", **deck.source.description).source.remarks)
+    with pytest.raises(lw.UsageError, match="orc!2"):
+        sheet(text, "a.yaml", rows={2: "ignore"})
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"rows": {99: "ignore"}}, "nothing in row 99"),
+        ({"out_of": True}, "out_of cannot be"),
+        ({"regions": [{"span": "A:B"}]}, "must list its rows"),
+    ],
+)
+def test_an_option_that_cannot_hold_is_refused(sheet, options, message):
+    with pytest.raises(lw.UsageError, match=message):
+        sheet("Item,Chance / a,50 / b,20", **options)

@@ -13,10 +13,11 @@ from lootwright.formats.drafts import Amendment, Rewrite
 from lootwright.formats.options import ReaderOptions
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Column
+from lootwright.formats.sheets.description import SHARED_PICKS
 from lootwright.formats.sheets.diablo import is_treasure_classes
 from lootwright.formats.sheets.files.text import text_sheets
 from lootwright.formats.sheets.grid import Row
-from lootwright.formats.sheets.guessing import describe
+from lootwright.formats.sheets.guessing import guess_description
 from lootwright.formats.sheets.guessing.headings import dice_in
 from lootwright.formats.sheets.reading import Reading
 from lootwright.formats.sheets.reading.tables import TableReader
@@ -30,7 +31,7 @@ def amend(path: str, options: ReaderOptions, amendments: Sequence[Amendment]) ->
     sheets = text_sheets(decode_sheet(read_bytes(path), path, options.encoding)[0], path, options)
     if is_treasure_classes(sheets[0]):
         raise UsageError("Diablo's treasure classes cannot be written back", "Change it by hand.")
-    readers = Reading(path, sheets, describe(path, sheets, options)).readers
+    readers = Reading(path, sheets, guess_description(path, sheets, options)).readers
     new: list[NewCell] = []
     notes: list[str] = []
     for name, group in groupby(amendments, lambda each: each.table):
@@ -71,7 +72,7 @@ class _TableAmender:
         values, reader = {each.position: Fraction(each.value.constant) for each in amendments}, self.table.reader
         for each in (each for each in amendments if self._rows(each) and not self.lines[each.position].odds):
             raise each.refused("the sheet has no column of odds", "Add one that is headed Weight.")
-        if self.table.pick in ("one", "one-or-none"):
+        if self.table.pick in SHARED_PICKS:
             values = {at: Fraction(each.entry.weight.constant) for at, each in enumerate(self.lines)} | values
             total = sum(values.values()) or Fraction(1)
             if total != 100:
@@ -83,7 +84,7 @@ class _TableAmender:
                 old = rows[0].cell(column.index)
                 is_one_in = column.role == "one-in" and value and old.replace(".", "").isdigit()
                 text = _decimal(1 / value) if is_one_in else _share_like(old, value, reader.out_of[column])
-                yield self._cell(rows[0], column, text.replace(".", reader.marks[column]))
+                yield self._cell(rows[0], column, text.replace(".", reader.marks[column] or "."))
 
     def _ranges(self, odds: Column, amendments: list[Amendment]) -> Iterator[NewCell]:
         """The rows below move up or down, and the die gets as many faces as they need."""

@@ -65,7 +65,7 @@ class Block:
     def __init__(self, sheet: Sheet, region: Region) -> None:
         self.sheet, self.region = sheet, region
         self.kinds = rows_by_kind(sheet, region.rows)
-        self.header, self.rows, self.spare = layouts.laid_out(sheet, region, self.kinds)
+        self.header, self.rows, self.spare = layouts.lay_out(sheet, region, self.kinds)
         self.columns: list[Column] = []
         names: set[str] = set()
         for index in range(max((len(row.cells) for row in [*self.rows, self.header] if row), default=0)):
@@ -89,9 +89,15 @@ class Block:
     def of_kind(self, *kinds: str) -> list[Row]:
         return [row for row, kind in self.kinds if kind in kinds]
 
-    @property
+    @cached_property
+    def captions(self) -> list[str]:
+        """All that stands above it, nearest first."""
+        above = [row.filled[0] for row in self.of_kind("title", "note") if row.number < self.rows[0].number]
+        return [self.title, *reversed(above), *self.sheet.captions, self.sheet.name]
+
+    @cached_property
     def title(self) -> str:
-        start, stop = layouts.spans_in(self.region)[0]
+        start, stop = layouts.column_spans(self.region)[0]
         said = [cell for row in self.of_kind("title")[-1:] for cell in row.cells[start:stop] if cell]
         return re.sub(r"(?i)^table: *", "", said[0]).rstrip(": ") if said else ""
 

@@ -12,7 +12,7 @@ from lootwright.formats.sheets.grid import Number
 
 OPEN = float("inf")
 MARKS = {"point": ".", "comma": ",", "none": ""}
-PACKED = re.compile(r"([^\s:,;|]+) ?: ?([0-9]+(?:-[0-9]+)?)")  # an item and its count
+PACKED = re.compile(r"([^\s:,;|]+) ?: ?([1-9][0-9]*(?:-[0-9]+)?)")  # an item and its count
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"×": "*", "’": "'", "⁄": "/"})
 _DIGITS = r"(?:[0-9][0-9.,' ]{0,40}|[.,][0-9]{1,40})(?:e[-+]?[0-9]{1,3})?"
 _AMOUNT = re.compile(rf"([-+]?{_DIGITS})(?:(%)|(?:/|in)\s*({_DIGITS}))?")
@@ -117,7 +117,11 @@ def chance(cell: str, mark: str) -> Amount | None:
     """An amount, or a word such as "always"."""
     if (said := plain(cell)) in _IN_WORDS:
         return Amount(Fraction(_IN_WORDS[said]), True, Fraction(0))
-    return amount(cell.lstrip("~≈ "), mark)
+    return amount(cell.lstrip("~≈ "), mark or ".")
+
+
+def is_packed(cell: str) -> bool:
+    return ":" in cell and not PACKED.sub("", cell).strip(",;| ")
 
 
 def counted(cell: str) -> tuple[str, str] | None:

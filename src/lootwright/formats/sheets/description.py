@@ -1,7 +1,7 @@
 """How a file is to be read, as plain data. A user may give any of it, and guessing fills in the rest."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
@@ -16,6 +16,8 @@ ODDS = ("weight", *CHANCES, *RANGES)
 SHARES = ("weight", *CHANCES, "keep", "test", "item-weight", "item-chance")
 COUNTS = ("quantity", "min", "max", "picks", "item-quantity")
 ITEM_COLUMNS = ("item-weight", "item-chance", "item-quantity")  # whose heading is the item
+SHARED_PICKS = ("one", "whole", "one-or-none")
+MOST_SLIP = 0.025  # by which chances that were meant to make a whole miss 100%
 TABLE_TYPES = ("table", "subtable", "sub table", "loot table", "pool", "reference", "ref")
 NOTHING_TYPES = ("nothing", "empty", "none")
 _NUMBER = attrgetter("number")
@@ -26,6 +28,7 @@ class Description(NamedTuple):
     regions: list[Region]
     guesses: list[str]  # in words, each with the option that would settle it
     questions: dict[tuple[int, str | None], Unreadable]  # by the region's index, and a table's label or None for all
+    unsettled: set[tuple[int, str]]  # the columns whose numbers are asked about, so that their roles are not final
 
 
 def setting(value: T | Mapping[str, T] | None, key: str) -> T | None:
@@ -33,9 +36,10 @@ def setting(value: T | Mapping[str, T] | None, key: str) -> T | None:
     return value.get(key) if isinstance(value, Mapping) else value
 
 
-def compact(values: Mapping[str, T], wanted: int) -> T | Mapping[str, T]:
-    """What `setting` reads these from: one value, if all of the `wanted` have it."""
-    return next(iter(values.values())) if len({*values.values()}) == 1 and len(values) >= wanted else dict(values)
+def out_of(region: Region, heading: str, role: str) -> float:
+    """The bare number that stands for 100% in a column."""
+    given = None if role in ("weight", "item-weight", "fraction") else setting(region.out_of, heading)
+    return given or (100 if role == "percent" else 1)
 
 
 def rows_by_kind(sheet: Sheet, spans: Mapping[str, str]) -> list[tuple[Row, str]]:
@@ -48,12 +52,10 @@ def rows_by_kind(sheet: Sheet, spans: Mapping[str, str]) -> list[tuple[Row, str]
     return [(sheet.rows[at], kinds[at]) for at in sorted(kinds)]
 
 
-def spans_of(sheet: Sheet, kinds: Mapping[int, str]) -> dict[str, str]:
+def row_spans(sheet: Sheet, kinds: Mapping[int, str]) -> dict[str, str]:
     """From each row's kind. The entries that end a sheet are left open, so that rows can be added to it."""
     spans, numbers = {}, sorted(kinds)
-    start = bisect_left(sheet.rows, numbers[0], key=_NUMBER)
-    is_unbroken = [row.number for row in sheet.rows[start : start + len(numbers)]] == numbers
-    places = range(len(numbers)) if is_unbroken else [bisect_left(sheet.rows, it, key=_NUMBER) for it in numbers]
+    places = [bisect_left(sheet.rows, each, key=_NUMBER) for each in numbers]
     for (kind, _), run in groupby(range(len(numbers)), lambda at: (kinds[numbers[at]], places[at] - at)):
         own = [numbers[at] for at in run]
         is_open = kind == "entry" and own[-1] == sheet.rows[-1].number
@@ -61,6 +63,8 @@ def spans_of(sheet: Sheet, kinds: Mapping[int, str]) -> dict[str, str]:
     return spans
 
 
-def as_plain_data(region: Region) -> dict[str, Any]:
-    keys = region._replace(slots=[*region.slots])._asdict()
-    return {key: value for key, value in keys.items() if value not in (None, {}, [])}
+def as_plain_data(description: Description) -> Iterator[dict[str, Any]]:
+    for index, region in enumerate(description.regions):
+        columns = {name: role for name, role in region.columns.items() if (index, name) not in description.unsettled}
+        keys = region._replace(columns=columns, slots=[*region.slots])._asdict()
+        yield {key: value for key, value in keys.items() if value not in (None, {}, [])}

@@ -39,9 +39,6 @@ class Row(NamedTuple):
     def with_cell(self, index: int, text: str) -> "Row":
         return self._replace(cells=[*self.cells[:index], text, *self.cells[index + 1 :]])
 
-    def option(self, kind: str) -> SetOption:
-        return SetOption("rows", kind, str(self.number))
-
     def continued(self, more: "Row") -> "Row":
         """With the rest of its text, which was wrapped onto another line."""
         last = max(index for index, cell in enumerate(self.cells) if cell)
@@ -61,11 +58,15 @@ class Sheet(NamedTuple):
     merged: Container[tuple[int, int]] = ()  # the row's number and column's index of each copy of a merged cell
     captions: Sequence[str] = ()  # what stands above it, outside its rows: first its title
     is_markdown: bool = False
+    is_named: bool = False  # as in a workbook, whose other sheets have rows of the same numbers
     roles: Mapping[str, str] = {}  # by heading, as evidence from outside the sheet suggests
     # The first sheet of a file speaks for it:
     remarks: Sequence[str] = ()
     left_out: Sequence[LeftOut] = ()  # what is on no sheet
-    options: Mapping[str, str] = {}  # its separator and encoding, as they were found
+    options: Mapping[str, Any] = {}  # for the whole file, such as its separator
+
+    def option(self, row: Row, kind: str) -> SetOption:
+        return SetOption("rows", kind, f"{self.name}!{row.number}" if self.is_named else str(row.number))
 
     def place(self, row: Row) -> Place:
         return Place(self.label, row.number, 0, " | ".join(row.cells[:40]).strip(" |"))

@@ -13,7 +13,7 @@ _NUMBERED_HEADING = re.compile(r"(\D*?)[ _.\[]*([0-9]{1,3})[ _.\]]*(\D*)")
 _UNUSED = ("", "null", "none", "nil", "0", "-1")  # in the slots that a short table does not fill
 
 
-def laid_out(sheet: Sheet, region: Region, kinds: list[tuple[Row, str]]) -> tuple[Row | None, list[Row], list[Row]]:
+def lay_out(sheet: Sheet, region: Region, kinds: list[tuple[Row, str]]) -> tuple[Row | None, list[Row], list[Row]]:
     """The header, the entries, and the spare cells that the layout has no use for."""
     header = next((split(row, region.layout, True) for row, kind in kinds if kind == "header"), None)
     rows: list[Row] = []
@@ -24,14 +24,14 @@ def laid_out(sheet: Sheet, region: Region, kinds: list[tuple[Row, str]]) -> tupl
             rows[-1] = rows[-1].continued(row)
     rows = [split(row, region.layout) for row in rows] if region.layout else rows
     if region.span:
-        spans = spans_in(region)
+        spans = column_spans(region)
         ways = [[NOWHERE] * spans[0][0] + [*range(start, stop or start)] for start, stop in spans]
         header = header and header.rearranged(ways[0])
         rows = [part for way in ways for row in rows if (part := row.rearranged(way)).filled]
     return _unfolded(sheet, header, rows, region.slots) if region.slots else (header, rows, [])
 
 
-def spans_in(region: Region) -> list[tuple[int, int | None]]:
+def column_spans(region: Region) -> list[tuple[int, int | None]]:
     """Of its columns. One long table may be printed in halves, as in "A:B D:E"."""
     ends = [each.partition(":") for each in (region.span or "").split()]
     return [(letter_index(first), letter_index(last) + 1) for first, _, last in ends] or [(0, None)]

@@ -44,7 +44,14 @@ class NoteTable:
         rows = [row for row in self.rows if row.number > 0]
         captions = [self.title, *self.captions]
         return Sheet(
-            name, path, rows, "" if self.is_list else "|", is_headed or None, captions=captions, is_markdown=True
+            name,
+            path,
+            rows,
+            "" if self.is_list else "|",
+            is_headed or None,
+            captions=captions,
+            is_markdown=True,
+            is_named=True,
         )
 
     @property

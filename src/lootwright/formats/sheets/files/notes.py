@@ -100,7 +100,7 @@ class _Vault:
             at, name = table.rows[0].cells.index(heading), f"{name}#{heading}"
             is_die = all(row.cell(0)[:1].isdigit() for row in table.rows[1:]) and at > 0
             rows = [Row(row.number, [*row.cells[:is_die], row.cell(at)]) for row in table.rows if row.cell(at)]
-            columns[name] = Sheet(name, file, rows, has_header=True)
+            columns[name] = Sheet(name, file, rows, has_header=True, is_named=True)
         return f"Roll {times} times on [[{name}]]" if times else f"[[{name}]]"
 
     def _file(self, note: str, linker: str) -> str:

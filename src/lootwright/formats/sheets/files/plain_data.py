@@ -49,8 +49,18 @@ def read(path: str, options: ReaderOptions) -> Deck:
     kept = [each for each in found if names[each] in named] if named - {None} else _wanted(found)
     remarks = [] if options.regions else [*_guesses_told(kept, names)]
     first, *rest = (_sheet(each, names, path, budget) for each in kept or found)
-    left_out = _left_out(document, {each: names[each] for each in kept})
-    return read_sheets(path, [first._replace(remarks=remarks, left_out=left_out), *rest], options)
+    unused = _unused(document, {each: names[each] for each in kept})
+    ignored = {key: "ignore" for key, role in options.columns.items() if role == "ignore" and key in unused}
+    left_out = [
+        LeftOut(
+            f'"{key:.40}"', "", "in no table", may_matter and key not in ignored, SetOption("columns", "ignore", key)
+        )
+        for key, may_matter in unused.items()
+    ]
+    first = first._replace(remarks=remarks, left_out=left_out, options={"columns": ignored} if ignored else {})
+    headings = {cell for sheet in [first, *rest] for cell in sheet.rows[0].cells}
+    columns = {key: role for key, role in options.columns.items() if key not in ignored or key in headings}
+    return read_sheets(path, [first, *rest], options._replace(columns=columns))
 
 
 def _guesses_told(tables: list[Found], names: dict[Found, str]) -> Iterator[str]:
@@ -71,8 +81,8 @@ def _with_keys(value: Any) -> Any:
     return [*map(_with_keys, value)] if isinstance(value, list) else value
 
 
-def _left_out(document: Any, tables: dict[Found, str]) -> list[LeftOut]:
-    """The keys that are in no table, nor name one. Those that may bear on the odds come first."""
+def _unused(document: Any, tables: dict[Found, str]) -> dict[str, bool]:
+    """The keys that are in no table, nor name one; and whether each may matter. The likeliest come first."""
     used = {id(each) for table in tables for each in [*table.sources, *_pieces(table.rows)]}
     labels = {label for table in tables for label in table.names}
     names = {label for table, name in tables.items() for label in table.names if label in name}
@@ -96,7 +106,7 @@ def _left_out(document: Any, tables: dict[Found, str]) -> list[LeftOut]:
     keys = unused(document, "[]")[0]
     told = {key for key in keys if id(key) not in harmless and not key.startswith(("_", "$", "//"))}
     ranked = sorted(dict.fromkeys(keys), key=lambda key: not may_bear_on_odds(key))
-    return [LeftOut(f'"{key:.40}"', "", "in no table", key in told) for key in ranked]
+    return {str(key): key in told for key in ranked}
 
 
 def _pieces(value: Any) -> Iterator[Any]:
@@ -159,4 +169,6 @@ def _sheet(table: Found, names: dict[Found, str], path: str, budget: Budget) -> 
     roles = {**table.roles, KEY: "id" if is_named else "item"}
     for key in (key for row in table.rows for key, cell in row.items() if isinstance(cell, Found)):
         roles[key] = "subtable" if key == "subtable" else "extra-table"
-    return Sheet(name, f"{path}[{name}]", rows, "", has_header or None, captions=[name, *table.dice], roles=roles)
+    return Sheet(
+        name, f"{path}[{name}]", rows, "", has_header or None, captions=[name, *table.dice], is_named=True, roles=roles
+    )

@@ -36,7 +36,7 @@ def records_of(value: Any, keys: list[str]) -> list[Record] | None:
     if all(isinstance(each, list) and each and all(map(is_cell, each)) for each in value):
         return [{str(at): cell for at, cell in enumerate(each)} for each in value]
     if all(type(each) is float or each == 0 for each in value) and value[1:] and shapes.add_up([[*map(str, value)]]):
-        return [{"item": place, WHOLE_WEIGHT: each} for place, each in enumerate(value, 1)]
+        return [{"item": place, GUESSED_WEIGHT: each} for place, each in enumerate(value, 1)]
     if any(isinstance(each, list) or each is None for each in value):
         return None
     first = next((each for each in value if isinstance(each, dict)), {})

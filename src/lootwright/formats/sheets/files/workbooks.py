@@ -94,7 +94,7 @@ def _sheet(name: str, path: str, values: list[list[Any]], survey: Survey, budget
     rows = rows_of(enumerate(values, 1), path)
     hidden = [row.number for row in rows if row.number in layout.hidden]
     remarks = [f'Hidden rows count like the others: {some_of(hidden)} of "{name}".'] if hidden else []
-    return Sheet(name.strip(), f"{path}[{name}]", rows, merged=merged, remarks=remarks)
+    return Sheet(name.strip(), f"{path}[{name}]", rows, merged=merged, is_named=True, remarks=remarks)
 
 
 def _has(values: list[list[Any]], row: int, column: int) -> bool:

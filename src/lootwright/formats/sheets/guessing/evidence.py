@@ -1,14 +1,18 @@
 """What is known of a block's columns while their roles are found."""
 
+import math
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 
+from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Block, Column
 from lootwright.formats.sheets.cells import words
-from lootwright.formats.sheets.description import ODDS
+from lootwright.formats.sheets.description import CHANCES, ODDS
 from lootwright.formats.sheets.grid import Row, letter
 from lootwright.formats.sheets.guessing.headings import TOTAL, meaning
 
+_HUGE = Fraction(10**100)  # a larger number might not fit a float
 Proposals = Iterator[tuple[Column, str]]  # what a rule gives: roles for some columns
 
 
@@ -46,3 +50,19 @@ class Evidence:
         names = [row.cell(each.index) for each in self.having("item", "subtable")]
         is_named = any(map(TOTAL.fullmatch, names)) or (TOTAL.fullmatch(row.cell(self.all[0].index)) and not any(names))
         return bool(is_named and self.all[1:]) and not any(row.cell(it.index) for it in self.having("range", "type"))
+
+    def false_totals(self, totals: list[Row]) -> list[Row]:
+        """Those whose odds are not the sum of the entries above, nor of those since the last total. Soma is a drink."""
+        if not (totals and (column := self.one("weight", *CHANCES))):
+            return [row for row in totals if not self.is_total(row)]
+        false: list[Row] = []
+        whole, since, summing = 0.0, 0.0, {row.number for row in totals}
+        for row in sorted([*self.block.rows, *totals], key=lambda row: row.number):
+            value = float(min(it.value, _HUGE)) if (it := cells.any_amount(row.cell(column.index))) else 0.0
+            if row.number not in summing:
+                whole, since = whole + value, since + value
+                continue
+            is_sum = not value or any(math.isclose(value, each, rel_tol=0.02) for each in (whole, since))
+            false += [] if is_sum and self.is_total(row) else [row]
+            since = 0.0
+        return false

@@ -20,7 +20,7 @@ def items(known: Evidence) -> Proposals:
     is_in_headings = known.having(*ITEM_COLUMNS) and not known.having(*_NAMING)
     chosen = [] if is_given or is_in_headings else known.all if _are_lists(known) else _likely_item(known)
     for column in [*known.having("item"), *chosen]:
-        is_packed = column.says_item and column.cells and all(map(_is_packed, column.cells))
+        is_packed = column.says_item and column.cells and all(map(cells.is_packed, column.cells))
         yield column, "" if column not in chosen else "packed" if is_packed else "item"
 
 
@@ -84,10 +84,6 @@ def _is_outdone(column: Column, others: list[Column]) -> bool:
 
 def _is_count(cell: str) -> bool:
     return cells.is_dice(cell) or cells.is_numeric(cell)
-
-
-def _is_packed(cell: str) -> bool:
-    return ":" in cell and not cells.PACKED.sub("", cell).strip(",;| ")
 
 
 def _is_ticked(column: Column, rows: int) -> bool:

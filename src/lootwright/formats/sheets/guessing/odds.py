@@ -9,26 +9,36 @@ from typing import NamedTuple
 from lootwright.advice import Advice, SetOption, advise
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
-from lootwright.formats.sheets.block import Block, Column, Part
+from lootwright.formats.sheets.block import Block, Column
 from lootwright.formats.sheets.cells import Amount
-from lootwright.formats.sheets.description import COUNTS
+from lootwright.formats.sheets.description import COUNTS, MOST_SLIP
+from lootwright.formats.sheets.grid import Row, Sheet
 from lootwright.formats.sheets.guessing.headings import alters_dice, dice_in
-from lootwright.formats.sheets.reading.ranges import spans_of, totals_of
-from lootwright.formats.sheets.reading.tables import ranges_of
+from lootwright.formats.sheets.reading.ranges import Written, read_ranges, totals_of
 
 _WHOLES = 100, 1000, 10_000, 1_000_000
 _MOST_ROUNDING = 0.01
-_MOST_SLIP = 0.025  # by which a table that was meant to add up misses 100%
+_LEAST_APART = 0.1  # from 100%, for a total that was surely not meant to be that
 _USUAL_DICE = (3, 4, 6, 8, 10, 12, 20)
 Group = list[Amount]  # the chances of one table
 
 
 class Chances(NamedTuple):
     name: str
-    group: Group
-    out_of: float
     total: float
+    is_lone: bool  # it has one row
+    has_certain_row: bool
+    adds_up: bool  # to 100%, but for rounding
     is_one_in: bool
+
+
+class Pick(NamedTuple):
+    """Where another is likely too, it has the `table` to tell of, why it was chosen, and the `others`."""
+
+    pick: str
+    table: str = ""
+    why: str = ""
+    others: Sequence[str] = ()
 
 
 def decimal_of(column: Column, separator: str) -> str:
@@ -78,62 +88,71 @@ def are_decimals(numbers: Sequence[str]) -> bool:
     return any("." in cell for cell in numbers) and all(it.value <= 1 for it in map(cells.any_amount, numbers) if it)
 
 
-def picks(kin: Sequence[Chances]) -> list[str]:
-    """For each of the tables under one heading. Its chances share one pick if they add up to 100%.
-
-    Among tables that do not add up, one that comes to 99% is not rounded. Among those that do, one of 98% has slipped.
-    """
-    fill = [_fills(each.group, each.out_of) for each in kin]
-    are_meant = all(fill) or (any(fill) and all(abs(it.total - 1) <= _MOST_SLIP and it.group[1:] for it in kin))
-    are_near = (it.group[1:] and abs(it.total - 1) <= _MOST_ROUNDING / 2 for it in kin)
-    return [
-        "one" if are_meant or (fills and is_near) else "each" for fills, is_near in zip(fill, are_near, strict=True)
-    ]
+def chances_of(names: Sequence[str], groups: Sequence[Group], whole: float, is_one_in: bool) -> Iterator[Chances]:
+    """Of the tables of one column. Among tables that do not add up, one that comes to 99% is not rounded."""
+    do_all = all(_fills(group, whole) for group in groups if group)
+    for name, group in zip(names, groups, strict=True):
+        summed, has_certain_row = total(group, whole), any(total([each], whole) == 1 for each in group)
+        adds_up = do_all or (len(group) > 1 and abs(summed - 1) <= _MOST_ROUNDING / 2 and _fills(group, whole))
+        yield Chances(name, summed, len(group) < 2, has_certain_row, adds_up, is_one_in)
 
 
-def picks_told(kin: Sequence[Chances], chosen: Sequence[str]) -> Iterator[tuple[str, str, list[str]]]:
-    """Where the other reading is likely too: what is said, the table that it is said of, and the other picks."""
-    is_mixed = "each" in chosen
+def picks(kin: Sequence[Chances]) -> Iterator[Pick]:
+    """For the tables under one heading. Among those that add up, one of 98% has slipped."""
+    others = [each for each in kin if not (each.adds_up or each.is_lone)]
+    have_slipped = all(abs(each.total - 1) <= MOST_SLIP and not each.has_certain_row for each in others)
+    have_slipped &= any(each.adds_up and not each.is_lone for each in kin)
     # A row that is certain shows that the others are tried beside it.
-    are_apart = any(total([each], it.out_of) == 1 < it.total for it in kin for each in it.group)
-    for table, pick in zip(kin, chosen, strict=True):
-        is_whole, summed = abs(table.total - 1) < 1e-9, f"{table.name} ({table.total * 100:.6g}%)"
-        if table.group[1:] and pick == "one" and is_whole and is_mixed:
-            yield "add up to 100%, so they share one pick", table.name, ["each"]
-        elif table.group[1:] and pick == "one" and not is_whole:
-            yield "do not add up to 100%, but were scaled to share one pick", summed, ["each"]
-        elif table.group[1:] and pick == "each" and not are_apart:
-            others = ["one", *["one-or-none"] * (table.total < 1), "rarest" if table.is_one_in else "first"]
-            yield "do not add up to 100%, so each is tried on its own", summed, others
+    are_apart = any(each.has_certain_row for each in others)
+    for table in kin:
+        miss, summed = abs(table.total - 1), f"{table.name} ({table.total * 100:.6g}%)"
+        if table.is_lone:
+            yield Pick("whole" if table.adds_up else "each")
+        elif (table.adds_up or have_slipped) and miss > 1e-9:
+            yield Pick("whole", summed, "do not add up to 100%, but were scaled to share one pick", ["each"])
+        elif table.adds_up:
+            is_mixed = others and not have_slipped
+            yield Pick("whole", table.name if is_mixed else "", "add up to 100%, so they share one pick", ["each"])
+        elif table.has_certain_row or (are_apart and miss > _LEAST_APART):
+            yield Pick("each")
+        else:
+            ways = ["one", *(["one-or-none"] if table.total < 1 else []), "rarest" if table.is_one_in else "first"]
+            yield Pick("each", summed, "do not add up to 100%, so each is tried on its own", ways)
 
 
 def total(group: Iterable[Amount], whole: float) -> float:
     return fsum(_share(each.value, 1 if each.is_share else whole) for each in group)
 
 
-def dice(block: Block, part: Part, column: Column) -> tuple[str, bool]:
+def dice(block: Block, written: Written, column: Column) -> tuple[str, bool]:
     """Those that its heading or a title names, or else those that its ranges are for; and whether they are named."""
-    written = ranges_of(part, column, block)[0]
-    above = [row.filled[0] for row in block.of_kind("title", "note") if row.number < block.rows[0].number]
-    titles = [block.title, *reversed(above), *block.sheet.captions, block.sheet.name]
+    titles = block.captions
     named = dice_in(column.name)
     for text in [column.name] if named else [column.name, *titles]:
         if alters_dice(text):
             fix = advise("Name them, as in {}.", SetOption("die", example="4d6kh3"))
             raise Unreadable(f'"{text:.60}" does not tell exactly what dice to roll', fix)
-    spans = spans_of(written, block.sheet)
+    spans = read_ranges(written, block.sheet)
     top = max(high for _, high in spans)
     for each in [each for title in titles for each in dice_in(title)][:5]:
         with suppress(Unreadable):  # a title may mention dice for other reasons, so they must end where the ranges do
             named += [each] if not named and top in (totals_of(each)[-1].high, cells.OPEN) else []
     die = named[0] if named else _dice_for(spans)
-    least, most = (found := totals_of(die, spans))[0].low, found[-1].high
-    for (row, text), (low, high) in zip(written, spans, strict=True):
-        if -cells.OPEN < low < least or most < high < cells.OPEN or low > most or high < least:
-            fix = advise("Mend the range, or name the dice with {}. With {}", SetOption("die"), SetOption("die", die))
-            cause = f"row {row.number} has {text}, which is past what {die} can roll"
-            raise Unreadable(cause, Advice(fix, ", what they cannot roll is left out."), block.sheet.place(row))
+    if past := past_the_dice(written, die, block.sheet):
+        ways = "Mend the range, or name the dice with {}. With {}, what they cannot roll is left out."
+        cause = f"row {past[0].number} has {past[1]}, which is past what {die} can roll"
+        raise Unreadable(cause, advise(ways, SetOption("die"), SetOption("die", die)), block.sheet.place(past[0]))
     return die, bool(named)
+
+
+def past_the_dice(written: Written, die: str, sheet: Sheet) -> tuple[Row, str] | None:
+    """The first range with a total that they cannot roll."""
+    spans = read_ranges(written, sheet)
+    least, most = (found := totals_of(die, spans))[0].low, found[-1].high
+    for each, (low, high) in zip(written, spans, strict=True):
+        if -cells.OPEN < low < least or most < high < cells.OPEN or low > most or high < least:
+            return each
+    return None
 
 
 def _dice_for(spans: list[tuple[float, float]]) -> str:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from lootwright.formats.options import Region
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.cells import words
-from lootwright.formats.sheets.description import ODDS, rows_by_kind, spans_of
+from lootwright.formats.sheets.description import ODDS, row_spans, rows_by_kind
 from lootwright.formats.sheets.grid import Row, Sheet, letter
 from lootwright.formats.sheets.guessing import shapes
 from lootwright.formats.sheets.guessing.headings import die_in, meaning
@@ -112,7 +112,7 @@ def _regions(sheet: Sheet, stack: _Stack, kinds: dict[int, str], region: Region)
     said = {
         span: kind for span, kind in region.rows.items() if span.isdigit() and kinds.get(int(span)) == kind == "entry"
     }
-    region = region._replace(rows=spans_of(sheet, kinds) | said, slots=slots)
+    region = region._replace(rows=row_spans(sheet, kinds) | said, slots=slots)
     return [region._replace(span=span) for span in spans] or [region]
 
 

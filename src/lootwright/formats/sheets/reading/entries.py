@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from lootwright.advice import SetOption, advise, joined
 from lootwright.errors import DeckError, FormulaError
 from lootwright.formats.harvest import Unreadable
-from lootwright.formats.options import Region
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Block, Column
-from lootwright.formats.sheets.description import ITEM_COLUMNS, NOTHING_TYPES, SHARES, TABLE_TYPES, setting
+from lootwright.formats.sheets.description import ITEM_COLUMNS, NOTHING_TYPES, SHARES, TABLE_TYPES, out_of, setting
 from lootwright.formats.sheets.grid import Number, Row
 from lootwright.formats.sheets.reading.ledger import Ledger
 from lootwright.formats.sheets.reading.links import Link, Links
@@ -41,7 +40,7 @@ class RowReader:
         self.block, self.region, self.links, self.ledger = block, block.region, links, ledger
         self.roles = {column.role: column for column in block.columns}
         self.marks = {it: cells.MARKS[setting(self.region.decimal, it.name) or "point"] for it in block.columns}
-        self.out_of = {it: _out_of(it, self.region) for it in block.having(*SHARES)}
+        self.out_of = {it: Fraction(str(out_of(self.region, it.name, it.role))) for it in block.having(*SHARES)}
         self.data, self.extras = block.having("data"), block.having("extra-table", *ITEM_COLUMNS)
         self.lead: dict[str, Any] = {}
         if len(lead := block.of_kind("lead")) == 2:  # a one-row table above the header, such as a hoard's coins
@@ -98,7 +97,7 @@ class RowReader:
         """A quantity or a number of picks, as a formula. "" if it is blank."""
         if not (column and (cell := self._cell(row, column))):
             return ""
-        formula = cells.quantity(cell, self.marks[column])
+        formula = cells.quantity(cell, self.marks[column] or ".")
         try:
             if not as_formula(formula).names and not cells.is_date(cell) and not cell.endswith("%"):
                 return formula
@@ -113,7 +112,7 @@ class RowReader:
     def _wrong(self, row: Row, column: Column, kind: str, how: str) -> Unreadable:
         cause = f'row {row.number} has "{row.cell(column.index):.40}" in column "{column.name}", which is {kind}'
         fix = "Write {}. If the column is something else, use {}; if the row is no entry, {}."
-        return self.mistake(row, cause, advise(fix, how, column.option("data"), row.option("ignore")))
+        return self.mistake(row, cause, advise(fix, how, column.option("data"), self.block.sheet.option(row, "ignore")))
 
     def _cell(self, row: Row, column: Column | None) -> str:
         cell = self.ledger.take(row, column.index) if column else ""
@@ -133,12 +132,14 @@ class RowReader:
             said = "; ".join(f"{each.name}: {cell}" for each in self.data if (cell := self._cell(row, each)))
             named = [{"item": said}] if said else []
         elif not text:
-            fix = advise('Name one, or write "nothing". If the row is no entry, use {}.', row.option("ignore"))
+            fix = advise(
+                'Name one, or write "nothing". If the row is no entry, use {}.', self.block.sheet.option(row, "ignore")
+            )
             if others := [it.option("item") for it in self.data if row.cell(it.index) and not it.is_numeric][:3]:
                 fix = advise("{} If the items are in another column, use {}.", fix, joined(" or ", others))
             raise Unreadable(f"row {row.number} has no item", fix)
         elif item and item.role == "packed":
-            if cells.PACKED.sub("", text).strip(",;| -"):
+            if not (cells.is_packed(text) or cells.is_blank(text)):
                 raise self._wrong(row, item, "not items with their counts", "it as in 501:20,502:1")
             named = [{"item": it, "quantity": cells.quantity(count, ".")} for it, count in cells.PACKED.findall(text)]
         else:
@@ -202,12 +203,6 @@ def from_json(cell: str) -> Any:
     except (ValueError, RecursionError):
         return str(cell)
     return value
-
-
-def _out_of(column: Column, region: Region) -> Fraction:
-    """The bare number that stands for 100%."""
-    whole = None if column.role in ("weight", "item-weight", "fraction") else setting(region.out_of, column.name)
-    return Fraction(str(whole)) if whole else Fraction(100 if column.role == "percent" else 1)
 
 
 def _product(*formulas: str) -> str | None:

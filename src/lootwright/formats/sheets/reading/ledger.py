@@ -7,7 +7,7 @@ from lootwright.formats.harvest import LeftOut
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.grid import NOWHERE, Row, Sheet, letter
 
-_HARMLESS = ("title", "total", "types", "header", "ignore", "empty slot", "label", "no drop", "unreadable")
+_HARMLESS = ("title", "total", "types", "header", "empty slot", "label", "no drop", "unreadable")
 
 
 class Ledger:
@@ -42,12 +42,7 @@ class Ledger:
                 is_whole = not used and len(by_reason) == 1
                 places = [f"row {row.number}"] if is_whole else [f"{letter(at)}{row.number}" for at in indexes]
                 texts = [" | ".join(row.filled)] if is_whole else [row.cells[at] for at in indexes]
-                is_aside = reason == "comment" and not any(map(cells.is_numeric, row.filled))
-                for place, text in zip(places, texts, strict=True):
-                    yield LeftOut(
-                        place,
-                        text,
-                        reason,
-                        not is_aside and reason not in _HARMLESS,
-                        row.number if row.filled[1:] else 0,
-                    )
+                has_number = any(cells.is_numeric(cell) or cells.chance(cell, ".") for cell in row.filled)
+                may_matter = has_number and is_whole if reason in ("comment", "ignore") else reason not in _HARMLESS
+                way = self.sheet.option(row, "entry") if reason in ("comment", "note") and row.filled[1:] else None
+                yield from (LeftOut(*each, reason, may_matter, way) for each in zip(places, texts, strict=True))

@@ -17,7 +17,7 @@ Written = Sequence[tuple[Row, str]]  # rows, each with the text of its range
 
 def range_weights(written: Written, dice: str, sheet: Sheet, region: Region) -> dict[tuple[int, ...], int]:
     """The weight of each set of rows that one total gives. The empty set is a gap."""
-    spans = spans_of(written, sheet)
+    spans = read_ranges(written, sheet)
     found = totals_of(dice, _closed_up(spans, region.gaps) if region.gaps in ("above", "below") else spans)
     weights: dict[tuple[int, ...], int] = {}
     for index, stretch in enumerate(found):
@@ -40,7 +40,7 @@ def range_weights(written: Written, dice: str, sheet: Sheet, region: Region) -> 
     return weights
 
 
-def spans_of(written: Written, sheet: Sheet) -> list[tuple[float, float]]:
+def read_ranges(written: Written, sheet: Sheet) -> list[tuple[float, float]]:
     spans = [_span(row, text, sheet) for row, text in written]
     if len(spans) > 1 and spans[0] == (100, 100) and spans[1][0] == 1:
         spans[0] = (0, 0)
@@ -74,7 +74,7 @@ def _span(row: Row, text: str, sheet: Sheet) -> tuple[float, float]:
         raise Unreadable(cause, "Format the column as text, and type the range again.", sheet.place(row))
     cause = f'row {row.number} has "{text:.40}", which is not a range' if text else f"row {row.number} has no range"
     fix = "Write it as 7, 01-05 or 19+. If the column is something else, say so with {}; if the row is no entry, {}."
-    raise Unreadable(cause, advise(fix, SetOption("columns"), row.option("ignore")), sheet.place(row))
+    raise Unreadable(cause, advise(fix, SetOption("columns"), sheet.option(row, "ignore")), sheet.place(row))
 
 
 def _totals(stretch: Stretch) -> str:

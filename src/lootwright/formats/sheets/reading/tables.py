@@ -9,7 +9,7 @@ from lootwright.advice import SetOption, advise
 from lootwright.formats.harvest import Unreadable
 from lootwright.formats.sheets import cells
 from lootwright.formats.sheets.block import Block, Column, Part
-from lootwright.formats.sheets.description import CHANCES, ODDS, RANGES, setting
+from lootwright.formats.sheets.description import CHANCES, MOST_SLIP, ODDS, RANGES, SHARED_PICKS, setting
 from lootwright.formats.sheets.grid import Row
 from lootwright.formats.sheets.layouts import NUMBERED_LINE
 from lootwright.formats.sheets.reading.entries import RowReader
@@ -119,17 +119,21 @@ class TableReader:
         rows, beside = self.part.rows, self.block.one(*CHANCES) if column.role == "weight" else None
         columns = [beside if beside and beside.says(row) else column for row in rows]
         shares = [self.reader.share(row, each) for row, each in zip(rows, columns, strict=True)]
-        is_shared = self.pick in ("one", "one-or-none")
+        is_shared = self.pick in SHARED_PICKS
         listed = list(zip(rows, columns, shares, strict=True))
         lines = []
         for row, each, share in sorted(listed, key=lambda it: it[2]) if self.pick == "rarest" else listed:
             weight = share if each.role == "weight" else share * 100 if is_shared else None
             odds = _chance(share) if weight is None else {"weight": cells.written(weight)}
             lines.append(Line(self._result(row, **odds), [row], each))
-        if (rest := 1 - sum(shares, Fraction(0)) if self.pick == "one-or-none" else Fraction(0)) < 0:
-            fix = advise("Mend them, or use {} or {}.", SetOption("pick", "one"), SetOption("pick", "each"))
-            raise Unreadable("its chances add up to more than 100%, so they cannot share a pick", fix)
-        return [*lines, Line(Entry(nothing=True, weight=cells.written(rest * 100)), [])] if rest else lines
+        rest = 1 - sum(shares, Fraction(0)) if self.pick in ("whole", "one-or-none") else Fraction(0)
+        if abs(rest) > MOST_SLIP + 1e-9 if self.pick == "whole" else rest < 0:
+            cause = f'its chances add up to {float(1 - rest) * 100:.6g}%, which the pick "{self.pick}" does not allow'
+            raise Unreadable(
+                cause, advise("Mend them, or use {} or {}.", *(SetOption("pick", it) for it in ("one", "each")))
+            )
+        is_filled = not rest or self.pick == "whole"
+        return lines if is_filled else [*lines, Line(Entry(nothing=True, weight=cells.written(rest * 100)), [])]
 
     def _by_range(self, column: Column) -> list[Line]:
         written, inner = ranges_of(self.part, column, self.block)
