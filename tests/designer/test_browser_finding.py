@@ -106,7 +106,7 @@ def test_open_offers_what_the_reader_asks_for_and_shows_what_it_guessed(visit, e
     with app.reloading():
         app.click("Commonness as weight")
     expect(app.odds("nettles")).to_have_text("75%")
-    expect(app.page.locator(".banner")).to_contain_text('Took the dice in "2d6 nettles" for the quantity.')
+    expect(app.page.locator(".banner")).to_contain_text('Took the count in "2d6 nettles" for the quantity.')
     app.click("Reader options")
     app.select("Names roll tables", "no")
     with app.reloading():

@@ -77,14 +77,14 @@ def test_pasted_columns_are_shown_with_roles_to_choose(visit, expect, write):
     file = write(CHEST)
     app = visit(file)
     app.cell(2, "name").click()
-    app.paste("Gold\t10\t1-3\nArrow\t5\t4-6")
+    app.paste("Gold\t10\t1-3\nArrow\t5\t2-6")
     expect(app.page.locator(".pasted .q-select")).to_contain_text(["name", "weight", "quantity"])
     expect(app.state).to_have_text("Saved")
     app.select("Column B", "stock")
     app.click("Paste")
     app.save()
     assert file.read_text().endswith(
-        "- {item: Gold, weight: 2, quantity: 1..3, stock: 10}\n      - {item: Arrow, stock: 5, quantity: 4..6}\n"
+        "- {item: Gold, weight: 2, quantity: 1..3, stock: 10}\n      - {item: Arrow, stock: 5, quantity: 2..6}\n"
     )
 
 
