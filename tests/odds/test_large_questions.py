@@ -10,7 +10,7 @@ from lootwright import Deck, Entry, Table
 from lootwright.odds import Estimate, progress
 from lootwright.odds.building.builder import Builder
 from lootwright.odds.markov import chain, full_set, hitting_time
-from lootwright.odds.question import Question
+from lootwright.purse import one_purse
 from tests.odds.test_odds import near, one
 
 
@@ -162,12 +162,10 @@ def test_a_long_run_by_mixing_is_that_by_elimination(monkeypatch):
 
 
 @pytest.mark.parametrize("ask", [lambda odds: odds["item 0"].chance, lambda odds: odds.until("item 0", 9).mean])
-def test_too_many_states_are_foreseen(ask, monkeypatch):
-    budgets, budget = [], Question.budget
-    monkeypatch.setattr(Question, "budget", lambda self: budgets.append(budget(self)) or budgets[-1])
-    monkeypatch.setattr("lootwright.odds.monte_carlo._WORK", 0)
-    assert isinstance(ask(one(goods(6, weight=lambda at: f"{1 + at} + misses")).odds(rolls=20)), Estimate)
-    assert min(each.states_left for each in budgets) > 900_000
+def test_too_many_states_are_foreseen(ask):
+    with one_purse() as purse:
+        assert isinstance(ask(one(goods(6, weight=lambda at: f"{1 + at} + misses")).odds(rolls=20)), Estimate)
+    assert purse.spent < 150_000
 
 
 def test_only_the_item_that_is_asked_for_is_calculated():

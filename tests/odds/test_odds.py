@@ -289,7 +289,7 @@ def test_past_the_budget_odds_are_estimated():
     deck = one([Entry(f"i{n}", n, stock=2) for n in range(1, 7)], picks=6)
     exact, estimated = deck.odds(), deck.odds(max_states=50)
     assert (exact.method, exact["i1"].chance_interval) == ("exact", None)
-    assert (estimated.method, estimated.reason) == ("estimated", "it has more than 50 states")
+    assert (estimated.method, estimated.reason) == ("estimated", "it has too many states")
     assert all(holds(estimated[item].mean, exact[item].mean) for item in exact)
 
 
@@ -399,8 +399,8 @@ def test_an_estimated_long_run_does_not_reach_past_certainty():
     dealer = one([Entry("ore")]).dealer(1)
     dealer.before_roll(lambda *_: None)
     rate = dealer.odds(max_states=1, call_hooks=True).long_run("ore")
-    assert rate.interval == (near(0.925), 1)
-    assert percent(rate) == "~100% (92.5% to 100%)"
+    assert rate.interval == (near(0.995), 1)
+    assert percent(rate) == "~100% (99.5% to 100%)"
 
 
 def costly(size, picks, twins=1):

@@ -1,27 +1,35 @@
 """Which odds differ between two decks."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import islice
 from math import isclose
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lootwright import limits
 from lootwright.balance.edits import Edit, edits_between, written
 from lootwright.balance.measures import EMPTY, EXACTNESS, Subject, changes_over_time, figure
-from lootwright.balance.probes import bearing_on, each_once, other_inputs, switching_inputs, values_to_try
+from lootwright.balance.probes import (
+    bearing_on,
+    each_once,
+    other_inputs,
+    switching_inputs,
+    telling_inputs,
+    values_to_try,
+)
 from lootwright.dealing.stranding import Strand, at_risk
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
 from lootwright.estimate import interval_of, method_of
 from lootwright.files import FilePath
+from lootwright.formats.harvest import owner
 from lootwright.formats.loading import as_deck
 from lootwright.formulas import plain
+from lootwright.purse import NotExact, Purse, one_purse
 from lootwright.tables import Deck
-from lootwright.tables.graph import parents, reachable
+from lootwright.tables.graph import components, parents, reachable
 from lootwright.tables.inputs import checked_inputs
 
-_LONG_RUN_STATES = 30_000  # each item's long-run rate is a calculation of its own
-_MOST_LONG_RUNS = 200  # in one table
+if TYPE_CHECKING:
+    from lootwright.odds import Odds
+
 _LATER_ROLLS = (10, 100, 1_000)
 _PROBE_STATES = 30_000
 _PROBES = 400  # other sets of inputs, shared by the tables
@@ -96,11 +104,12 @@ def diff(
     rolls: int = 1,
     inputs: Mapping[str, Any] | None = None,
     relative: bool = False,
+    max_states: int | None = None,
 ) -> Diff:
     """The odds that moved, in one table or in all. `relative` orders them by ratio, so rare items stand out.
 
     It compares the first `rolls` at the default inputs, and then other inputs and later rolls where an edit shows
-    only there. Those named in `inputs` stay as given.
+    only there. Those named in `inputs` stay as given. `max_states` is the budget of it all.
 
     >>> before, after = Deck({"chest": {"dust": 99, "crown": 1}}), Deck({"chest": {"dust": 99, "crown": 2}})
     >>> [(change.name, round(change.new.chance, 4)) for change in diff(before, after, relative=True).changes]
@@ -121,14 +130,11 @@ def diff(
     edits = edits_between(old, new, given)
     old_users, new_users = parents(old.tables, old.children), parents(new.tables, new.children)
     affected = set(reachable(edits, lambda name: old_users[name] + new_users[name]))
-    compared = [name for name in shared if name in affected]
-    changes: list[Change] = []
-    incomplete: list[str] = []
-    for name in compared:
-        found, is_whole = _compare(name, rolls, settings, {}, False)
-        probes = min(_MOST_PROBES, max(_FEWEST_PROBES, _PROBES // len(compared)))
-        changes += found + _hidden_changes(name, rolls, settings, edits, found, probes)
-        incomplete += [] if is_whole else [name]
+    parts = {name: whole for name in affected if not table and (whole := _whole_of(name, old, new)) != name}
+    compared = [name for name in shared if name in affected and name not in parts]
+    edited = {parts.get(name, name) for name in edits}
+    with one_purse(max_states) as purse:
+        changes, incomplete = _compare_tables(compared, rolls, settings, edits, purse)
     changes.sort(key=lambda it: [-round(size, 12) for size in (it.relative_size * relative, it.size, it.relative_size)])
     moved = {change.table for change in changes}
     unreadable = [name for name in {**old.unreadable, **new.unreadable} if table is None]
@@ -138,9 +144,38 @@ def diff(
         removed=[name for name in old.tables if name not in new.tables and table is None],
         unmoved=[it for it in shared if it not in affected and written(old.tables[it]) != written(new.tables[it])],
         incomplete=incomplete,
-        unproven=[name for name in compared if name not in moved and (name in edits or table)] + unreadable,
+        unproven=[name for name in compared if name not in moved and (name in edited or table)] + unreadable,
         stranded=[it for it in stranded if table is None or it.table in old.tables_under(shared[0])],
     )
+
+
+def _whole_of(name: str, old: Deck, new: Deck) -> str:
+    """The outermost table of both decks that a helper table is a part of; for any other table, itself."""
+    whole = outer = name
+    while owner(outer) != outer:
+        outer = owner(outer)
+        if all(outer in deck.tables for deck in (old, new)) and name in old.tables_under(outer) + new.tables_under(
+            outer
+        ):
+            whole = outer
+    return whole
+
+
+def _compare_tables(
+    tables: list[str], rolls: int, sides: list[Side], edits: Mapping[str, Edit], purse: Purse
+) -> tuple[list[Change], list[str]]:
+    """The changes, and the tables that were too much. Inner tables go first, and other inputs get what is left."""
+    deck, wanted = sides[1][0], set(tables)
+    order = [name for group in components(tables, deck.children) for name in group if name in wanted]
+    found = {name: _compare(name, rolls, sides, {}, purse) for name in order}
+    for name, (seen, is_whole) in found.items():
+        probes = min(_MOST_PROBES, max(_FEWEST_PROBES, _PROBES // len(tables)))
+        below = {it for side, _ in sides for it in side.tables_under(name) if it in edits}
+        is_told = bool(seen) and name not in below and wanted.issuperset(below)  # by the edited tables' own rows
+        with purse.exactly():
+            hidden, is_probed = _hidden_changes(name, rolls, sides, edits, seen, probes, is_told)
+        found[name] = seen + hidden, is_whole and is_probed
+    return [change for name in tables for change in found[name][0]], [name for name in tables if not found[name][1]]
 
 
 def _renamed(deck: Deck, name: str) -> Deck:
@@ -151,9 +186,9 @@ def _renamed(deck: Deck, name: str) -> Deck:
 
 
 def _hidden_changes(
-    table: str, rolls: int, sides: list[Side], edits: Mapping[str, Edit], seen: list[Change], probes: int
-) -> list[Change]:
-    """Those that show only, or at twice the size, with other inputs or in later rolls."""
+    table: str, rolls: int, sides: list[Side], edits: Mapping[str, Edit], seen: list[Change], probes: int, is_told: bool
+) -> tuple[list[Change], bool]:
+    """Those that show only, or at twice the size, with other inputs or in later rolls; and whether all fitted."""
     decks = [deck for deck, _ in sides]
     entries, formulas = bearing_on(decks, table, edits)
     defaults = {name: value for deck, given in sides for name, value in deck.inputs.items() if name not in given}
@@ -162,30 +197,40 @@ def _hidden_changes(
     sizes = {(change.kind, change.name): change.size for change in seen}
     hidden: list[Change] = []
     names = {name for formula in formulas for name in formula.names}
-    values = values_to_try(decks, [table, table], {name: defaults[name] for name in defaults if name in names})
+    values = values_to_try(
+        decks, [table, table], {name: defaults[name] for name in defaults if name in names}, formulas
+    )
     switching = [it for deck, given in sides for it in switching_inputs(deck, table, given, values, set(entries))]
-    for inputs in each_once([{}, *switching, *islice(other_inputs(values), probes)])[: 1 + probes]:
+    tried = each_once([{}, *switching, *islice(other_inputs(values), 0 if is_told else 4 * probes)])
+    is_probed = True
+    for inputs in islice(telling_inputs(sides, table, edits, tried), 1 + probes):
         for count in [rolls] * bool(inputs) + [count for count in _LATER_ROLLS if count > rolls and has_state]:
             if count > rolls and sizes and (inputs or not is_stocked):
                 break
-            found, is_whole = list[Change](), False
-            with suppress(DeckError, RollError, UsageError):  # such as an index past the end of a list
-                found, is_whole = _compare(table, count, sides, inputs, True)
+            try:
+                found, _ = _compare(table, count, sides, inputs, None)
+            except (DeckError, RollError, UsageError):  # such as an index past the end of a list
+                break
+            except NotExact:
+                is_probed &= count > rolls
+                break
             for change in found:
                 key = change.kind, change.name
-                if change.method == "exact" and (key not in sizes or change.size > 2 * sizes[key]):
+                if key not in sizes or change.size > 2 * sizes[key]:
                     hidden.append(change)
                     sizes[key] = change.size
-            if found or not is_whole:
+            if found:
                 break
-    return hidden
+        if not is_probed:
+            break
+    return hidden, is_probed
 
 
 def _compare(
-    table: str, rolls: int, sides: list[Side], others: dict[str, Any], is_probe: bool
+    table: str, rolls: int, sides: list[Side], others: dict[str, Any], purse: Purse | None
 ) -> tuple[list[Change], bool]:
-    """The changes, and whether every figure could be calculated."""
-    states = _PROBE_STATES if is_probe else limits.ODDS_STATES
+    """The changes, and whether every figure could be calculated. A probe has no purse, and leaves out the long run."""
+    states = None if purse else _PROBE_STATES
     sides = [(deck, given | {name: others[name] for name in others if name in deck.inputs}) for deck, given in sides]
     odds = [(deck, deck.odds(table, rolls=rolls, inputs=inputs, max_states=states)) for deck, inputs in sides]
     inputs = {name: plain(value) for _, given in sides for name, value in given.items()}
@@ -198,7 +243,7 @@ def _compare(
         subject: [[figure(*side, subject, measure) for measure in ("chance", "mean")] for side in odds]
         for subject in dict.fromkeys([*subjects, EMPTY])
     }
-    is_whole = is_probe or not has_state or _add_long_runs(table, sides, figures)
+    is_whole = purse is None or not has_state or _add_long_runs(odds, figures, purse)
     changes = []
     for subject, (old, new) in figures.items():
         is_exact = method_of(*old, *new) == "exact"
@@ -209,17 +254,20 @@ def _compare(
     return changes, is_whole
 
 
-def _add_long_runs(table: str, sides: list[Side], figures: dict[Subject, list[list[float]]]) -> bool:
-    """The rarest first, since pity is for those. It stops, and gives False, at one that is too much work."""
-    odds = [(deck, deck.odds(table, inputs=inputs, max_states=_LONG_RUN_STATES)) for deck, inputs in sides]
-    for count, subject in enumerate(sorted(figures, key=lambda each: figures[each][1][0])):
-        if subject.kind == "item" or (subject != EMPTY and all(subject.name not in it.item_names for it, _ in sides)):
-            rates = [figure(*side, subject, "long_run") for side in odds]
-            if count >= _MOST_LONG_RUNS or method_of(*rates) != "exact":
-                return False
-            for side, rate in zip(figures[subject], rates, strict=True):
-                side.append(rate)
-    return True
+def _add_long_runs(odds: list[tuple[Deck, "Odds"]], figures: dict[Subject, list[list[float]]], purse: Purse) -> bool:
+    """The rarest first, since pity is for those. False if some were too much work."""
+    is_whole = True
+    for subject in sorted(figures, key=lambda each: figures[each][1][0]):
+        if subject.kind == "item" or (subject != EMPTY and all(subject.name not in it.item_names for it, _ in odds)):
+            try:
+                with purse.exactly():
+                    rates = [figure(*side, subject, "long_run") for side in odds]
+            except NotExact:
+                is_whole = False
+            else:
+                for side, rate in zip(figures[subject], rates, strict=True):
+                    side.append(rate)
+    return is_whole
 
 
 def _differ(old: float, new: float) -> bool:

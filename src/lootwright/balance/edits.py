@@ -14,10 +14,11 @@ _SWITCHED_OFF = ("value", True, False)
 
 
 class Edit(NamedTuple):
-    """Of one table: its two versions, and the entries that only one of them has."""
+    """Of one table: its two versions, and the entries that only one of them has. Those may be all that differs."""
 
     tables: list[Table]
     entries: list[Entry]
+    is_of_entries: bool = False
 
 
 def edits_between(old: Deck, new: Deck, given: Mapping[str, Any]) -> dict[str, Edit]:
@@ -31,9 +32,11 @@ def edits_between(old: Deck, new: Deck, given: Mapping[str, Any]) -> dict[str, E
         elif written(tables[0]) != written(tables[1]) or forms[0].moved_in(tables[0]):
             (first, own), (second, others) = (form.table(table) for form, table in zip(forms, tables, strict=True))
             if first != second:
-                edits[name] = Edit(
-                    tables, [(own | others)[key] for key in own | others if (key in own) != (key in others)]
-                )
+                entries = [(own | others)[key] for key in own | others if (key in own) != (key in others)]
+                shared = [[key for key in each if key in own and key in others] for each in (own, others)]
+                is_same_else = first[0] == second[0] and shared[0] == shared[1]
+                has_twins = len(own) + len(others) < sum([len(each.entries) for each in tables])
+                edits[name] = Edit(tables, entries, is_same_else and not has_twins)
     return edits
 
 

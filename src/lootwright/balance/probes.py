@@ -10,7 +10,7 @@ from typing import Any
 from lootwright.balance.edits import Edit
 from lootwright.balance.landmarks import Landmarks, inputs_read
 from lootwright.formulas import Formula, arithmetic
-from lootwright.formulas.changes import wholes_near
+from lootwright.formulas.changes import Changes, wholes_near
 from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import parents, reachable
 
@@ -36,11 +36,49 @@ def bearing_on(decks: list[Deck], top: str, edits: Mapping[str, Edit]) -> tuple[
     return entries, list(dict.fromkeys([*(each for entry in entries for _, each in entry.formulas()), *formulas]))
 
 
-def values_to_try(decks: list[Deck], tables: list[str], defaults: Mapping[str, Any]) -> Values:
-    """For each of these inputs that the tables read, other than its default."""
+def values_to_try(
+    decks: list[Deck], tables: list[str], defaults: Mapping[str, Any], formulas: Iterable[Formula] | None = None
+) -> Values:
+    """For each of these inputs that the tables read, other than its default.
+
+    Of a list, only the words are tried that the `formulas` look for in it.
+    """
     found = [inputs_read(deck, table) for deck, table in zip(decks, tables, strict=True)]
     read = {name: [each[name] for each in found if name in each] for name in defaults}
+    for name in [name for name in read if isinstance(defaults[name], tuple)] if formulas is not None else ():
+        words = [word for it in formulas or () if name in it.names for word in Changes(it.root, name).words]
+        read[name] = [each._replace(words=words or each.words) for each in read[name]]
     return {name: _values(defaults[name], landmarks) for name, landmarks in read.items() if landmarks}
+
+
+def telling_inputs(
+    sides: list[tuple[Deck, Inputs]], top: str, edits: Mapping[str, Edit], probes: Iterable[Inputs]
+) -> Iterator[Inputs]:
+    """All but those under which every formula is as under an earlier one, or no edited entry is switched on."""
+    tables = [deck.tables[name] for deck, _ in sides for name in reachable([top], deck.children)]
+    formulas = list(dict.fromkeys([it for table in tables for _, it in table.all_formulas() if it.names]))
+    handed = {name for table in tables for name in table.let} | {"misses", "left"}
+    handed |= {name for table in tables for it in table.entries for name in it.with_}
+    handed |= {name for table in tables for given in table.slot_inputs.values() for name in given}
+    edited = [edits[name] for name in {name for deck, _ in sides for name in deck.tables_under(top)} if name in edits]
+    conditions = [it.when if each.is_of_entries else None for each in edited for it in each.entries or [Entry("")]]
+    seen = set()
+    for probe in probes:
+        scopes = [{**deck.inputs, **given, **probe} for deck, given in sides]
+        scopes = [{name: value for name, value in scope.items() if name not in handed} for scope in scopes]
+        key = repr([[_outcome(it, scope, probe) for it in formulas] for scope in scopes])
+        is_off = all(it is not None and _outcome(it, scope, probe) is False for it in conditions for scope in scopes)
+        if key not in seen and not (probe and is_off):
+            yield probe
+        seen.add(key)
+
+
+def _outcome(formula: Formula, scope: Inputs, probe: Inputs) -> Any:
+    """Its value; or where that cannot be told, what it reads of the probe."""
+    if _is_steady(formula) and formula.names <= scope.keys():
+        with suppress(arithmetic.NoValue):
+            return formula.root.evaluate(scope, None)  # type: ignore[arg-type]
+    return {name: probe[name] for name in sorted(formula.names & probe.keys())}
 
 
 def other_inputs(values: Values) -> Iterator[Inputs]:

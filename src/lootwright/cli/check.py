@@ -4,7 +4,7 @@ import click
 
 from lootwright.balance import check
 from lootwright.cli import output
-from lootwright.cli.options import with_deck, with_format
+from lootwright.cli.options import max_states_option, with_deck, with_format
 from lootwright.errors import counted
 from lootwright.tables import Deck
 
@@ -13,13 +13,14 @@ from lootwright.tables import Deck
 @with_deck
 @click.argument("tables", nargs=-1, metavar="[TABLE]...")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@max_states_option
 @with_format("json")
-def command(deck: Deck, tables: tuple[str, ...], strict: bool, form: str) -> None:
+def command(deck: Deck, tables: tuple[str, ...], strict: bool, max_states: int, form: str) -> None:
     """Find entries that can never drop and what is unused, and test the deck's "expect" list.
 
     Name the TABLEs that the game rolls, and any table that they do not reach is reported as unused.
     """
-    report = check(deck, tables)
+    report = check(deck, tables, max_states=max_states)
     passed = report.passed and not (strict and report.warnings)
     if form == "json":
         output.print_json({"passed": passed, "remarks": [remark.to_json() for remark in report.remarks]})

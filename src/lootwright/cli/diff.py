@@ -10,7 +10,7 @@ import click
 from lootwright.balance import Change, Diff, diff
 from lootwright.balance.measures import EXACTNESS, shown
 from lootwright.cli import output
-from lootwright.cli.options import read_settings, set_option, with_format, with_loader
+from lootwright.cli.options import max_states_option, read_settings, set_option, with_format, with_loader
 from lootwright.dealing.stranding import KEEP_IT, listed
 from lootwright.errors import printable
 from lootwright.tables import Deck
@@ -25,6 +25,7 @@ from lootwright.tables import Deck
 @click.option("--rolls", type=int, default=1, help="Compare the first so many rolls.", show_default=True)
 @click.option("--relative", is_flag=True, help="Order by ratio, so that rare items stand out.")
 @click.option("--exit-code", is_flag=True, help="Exit with status 1 unless the decks are sure to give the same.")
+@max_states_option
 @with_format("json", "csv")
 def command(
     load: Callable[[str], Deck],

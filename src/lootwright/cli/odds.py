@@ -13,6 +13,7 @@ from lootwright.cli.options import max_states_option, with_event, with_filters, 
 from lootwright.cli.reports import Report, publish
 from lootwright.errors import UsageError
 from lootwright.odds import odds, progress, sweep
+from lootwright.purse import one_purse
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
 from lootwright.tables.mixes import Rolled
@@ -65,7 +66,7 @@ def command(deck: Deck, table: Rolled, plot: str | None, force: bool, form: str,
         from lootwright.cli import plots
 
         plots.check_save(plot, force)  # before the work, which may be long
-    with output.progress("Calculating") as advance, progress.listening(advance):
+    with output.progress("Calculating") as advance, progress.listening(advance), one_purse(options["max_states"]):
         if form == "html" and table is None and not (asked or plot):
             from lootwright.cli.rates_page import RatesPage
 

@@ -78,7 +78,10 @@ READER_OPTIONS: dict[str, Callable[[Command], Command]] = {
 
 seed_option = click.option("--seed", metavar="SEED", help="A number or text. The same seed gives the same results.")
 max_states_option = click.option(
-    "--max-states", type=click.IntRange(1), default=limits.ODDS_STATES, help="Estimate past so many states."
+    "--max-states",
+    type=click.IntRange(1),
+    default=limits.ODDS_STATES,
+    help="The budget for exact odds.",
 )
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give one of the deck's inputs. May be repeated."

@@ -16,7 +16,7 @@ from lootwright.odds.listing import Listing
 from lootwright.odds.pity import pities
 from lootwright.odds.progress import each_done
 from lootwright.tables import Deck
-from lootwright.tables.graph import parents, reachable
+from lootwright.tables.graph import components, parents, reachable
 from lootwright.wording import number, percent
 
 _KEY = (
@@ -44,7 +44,9 @@ class RatesPage:
         self._handed = _handed(deck)
 
     def html(self, title: str) -> str:
-        each_done(self._add, self._tables)
+        inner_first = [name for group in components(self._tables, self._deck.children) for name in group]
+        each_done(self._add, list(filter(set(self._tables).__contains__, inner_first)))  # they need the least work
+        self._sections = {table: self._sections[table] for table in self._tables if table in self._sections}
         places = {table: f"table-{at}" for at, table in enumerate(self._sections)}
         body = [pages.tag("p", _KEY), *[pages.tag("p", ESTIMATED)] * self._is_estimated]
         if inputs := {**self._deck.inputs, **self._options["inputs"]}:
@@ -91,7 +93,7 @@ class RatesPage:
 
     def _pity(self, table: str) -> list[list[str]]:
         rows = []
-        for entry, wait, rate in pities(self._deck, table, self._options["inputs"], self._options["max_states"]):
+        for entry, wait, rate in pities(self._deck, table, self._options["inputs"]):
             if wait is None or wait.ever:
                 figures = [wait.mean, wait.median, wait.p90, wait.worst] if wait else [None] * 4
                 cells = ["" if each is None else number(each) for each in figures]

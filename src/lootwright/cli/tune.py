@@ -10,7 +10,7 @@ from lootwright.balance import Tuning, tune
 from lootwright.balance.amending import WAYS_TO_WHOLE
 from lootwright.balance.measures import MEASURE_WORDS, shown
 from lootwright.cli import output
-from lootwright.cli.options import with_event, with_format, with_mix
+from lootwright.cli.options import max_states_option, with_event, with_format, with_mix
 from lootwright.errors import UsageError, printable
 from lootwright.tables import Deck
 
@@ -37,6 +37,7 @@ _FACTS = ("table", "entry", "key", "old", "new", "value", "measure", "before", "
 @click.option(
     "--whole", type=click.Choice(WAYS_TO_WHOLE), help="For a file of whole weights: the nearest, or scale the table."
 )
+@max_states_option
 @with_format("json")
 def command(
     deck: Deck, entry: str | None, position: int | None, whole: str | None, write: bool, form: str, **options: Any

@@ -26,14 +26,14 @@ cdef class _Line:
 
 @cython.final
 cdef class Tally:
-    cdef readonly int64_t trials, empty
+    cdef readonly int64_t trials, empty, effort
     cdef readonly dict tags
     cdef readonly object measured
     cdef object _measure
     cdef Dealer _dealer
     cdef list _counts
     cdef Count _touched
-    cdef bint _detailed
+    cdef bint _detailed, _goes_on
 
     @cython.locals(state=DealerState, line=_Line, values=dict, roll=Roll, mark=tuple,
                    _trial=int64_t, _roll=int64_t, _time=int64_t, drops=list, held=list)

@@ -39,16 +39,22 @@ class _Line:
 
 
 class Tally:
-    """Each trial starts from the dealer's present stock and counters, which are put back after it.
+    """Each trial starts from the dealer's present stock and counters, which are put back unless it `goes_on`.
 
     The dealer's stream goes on from trial to trial: give it a fork to leave that alone too. A card counts under
     its own name, and its parts under theirs. `detailed` also counts tags and histograms. `measured` has the trials
-    for which `measure`, given all their drops, had each value.
+    for which `measure`, given all their drops, had each value. `effort` counts the rolls, hits and random numbers.
     """
 
     def __init__(
-        self, dealer: Dealer, detailed: bool = False, measure: Callable[[list[Drop]], Any] | None = None
+        self,
+        dealer: Dealer,
+        detailed: bool = False,
+        measure: Callable[[list[Drop]], Any] | None = None,
+        goes_on: bool = False,
     ) -> None:
+        self.effort = 0
+        self._goes_on = goes_on
         self.measured: Counter[Any] = Counter()
         self._measure = measure
         self.trials = 0
@@ -78,11 +84,6 @@ class Tally:
         except OverflowError:
             raise RollError("a quantity is too large to be averaged", "Keep quantities below 1e150.") from None
 
-    def numbers_drawn(self, table: str) -> int:
-        """A measure of the work so far."""
-        drawn: int = self._dealer._line(table)[1].state[3]
-        return drawn
-
     def items(self) -> list[tuple[Entry, Count]]:
         """The items that dropped, each as the first entry that gives it."""
         return [pair for pair in zip(self._dealer._program.items, self._counts, strict=False) if pair[1].trials]
@@ -99,6 +100,7 @@ class Tally:
                     for line in lines:
                         for _time in range(line.times):
                             drops = roll._run(self._dealer, state, line.stream, line.table, values, guard, False, [])
+                            self.effort += 1 + roll._steps + line.stream._counter - roll._first_number
                             self._count(drops)
                             if self._measure is not None:
                                 held += drops
@@ -106,7 +108,8 @@ class Tally:
                     self.measured[self._measure(held)] += 1
                     held = []
                 self._close_trial()
-                state.undo(mark)
+                if not self._goes_on:
+                    state.undo(mark)
         except BaseException:
             state.abandon(mark)
             raise

@@ -1,13 +1,15 @@
-"""The bound on the work of one calculation. It is counted, not timed, so every machine gives the same answer."""
+"""The bound on the work of one calculation, which it takes from the purse of its command."""
 
+from collections.abc import Hashable
 from math import inf
 
 from lootwright.odds import progress
+from lootwright.purse import STEPS_IN_A_STATE, Purse
 
-_STEPS_IN_A_STATE = 4
 _TELLING_LEVEL = 100  # states; the cost of a smaller one is mostly that of what is done only once
 _FORECAST_LEVELS = 30
 _FIRST_FEW = 16  # states of a level, likewise
+_DEAR_STATE = 500  # steps; one such tells enough
 _MARGIN = 3  # growth may stop short, as where pity makes a drop certain
 _STEPS_IN_A_REPORT = 20_000
 
@@ -25,35 +27,55 @@ class NotRational(Inexact):
 
 
 class Budget:
-    """A state is a place that a roll can be in. A step is a move from one to the next, or work of that size."""
+    """Of one calculation. A state is a place that a roll can be in, and a step is a move from one to the next."""
 
-    def __init__(self, states: int) -> None:
+    def __init__(self, states: int, purse: Purse | None = None) -> None:
+        self._purse = purse or Purse(states)
+        self._followed: Hashable = None
         self.renew(states)
+
+    @classmethod
+    def from_purse(cls, purse: Purse, most: float = inf, least: int = 0) -> "Budget":
+        return cls(max(least, int(min(most, purse.states_left))), purse)
 
     def renew(self, states: int) -> None:
         self.states = states
-        self.steps_left = states * _STEPS_IN_A_STATE
+        self.steps_left = states * STEPS_IN_A_STATE
         self._next_report = max(0, self.steps_left - _STEPS_IN_A_REPORT)
 
     @property
     def states_left(self) -> int:
-        return self.steps_left // _STEPS_IN_A_STATE
+        return self.steps_left // STEPS_IN_A_STATE
+
+    @property
+    def spent(self) -> int:
+        return self.states * STEPS_IN_A_STATE - self.steps_left
 
     def spend(self, steps: int) -> None:
-        self.steps_left -= steps
-        if self.steps_left < self._next_report:
-            if self.steps_left < 0:
+        """Before the work, where its size is known. Work that is refused costs nothing."""
+        if self.steps_left - steps < self._next_report:
+            if steps > self.steps_left:
                 raise self.exceeded()
             self._next_report = max(0, self.steps_left - _STEPS_IN_A_REPORT)
-            progress.report(1 - self.states_left / self.states)  # it ends there at the latest
+            progress.report(1 - self.states_left / max(1, self.states))  # it ends there at the latest
+        self.steps_left -= steps
+        self._purse.spent += steps
 
     def foresee(self, steps: int) -> None:
         """Give up now on work that is sure not to fit."""
         if steps > self.steps_left:
             raise self.exceeded()
 
+    def follow(self, memory: Hashable) -> None:
+        """Give up now if an earlier calculation had as many states for the same stock and counters, and failed."""
+        if self._purse.too_much.get(memory, -1) >= self.states:
+            raise self.exceeded()
+        self._followed = memory
+
     def exceeded(self) -> OverBudget:
-        return OverBudget(f"it has more than {self.states:,} states")
+        if self._followed is not None:
+            self._purse.too_much[self._followed] = self.states
+        return OverBudget("it has too many states")
 
 
 class Growth:
@@ -65,7 +87,7 @@ class Growth:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._sizes = [0, 0]
-        self._steps_left = self._steps_left_then = budget.steps_left
+        self._steps_left = self._steps_left_then = self._steps_left_now = budget.steps_left
         self._done = 0
 
     def enter(self, size: int, levels: int, most: float = inf) -> None:
@@ -80,11 +102,15 @@ class Growth:
                 coming = min(coming * ratio, 1e30)
             steps_in_a_state = (self._steps_left - self._budget.steps_left) / last
             self._budget.foresee(int(min(states, most) * steps_in_a_state / _MARGIN))
+        self._budget.foresee(size)
         self._sizes, self._steps_left, self._done = [last, size], self._budget.steps_left, 0
 
     def step(self) -> None:
         """Before each state of the level. What the first few cost tells what the rest will."""
         self._done += 1
+        last_steps, self._steps_left_now = self._steps_left_now - self._budget.steps_left, self._budget.steps_left
+        if self._done > 1 and last_steps > _DEAR_STATE:
+            self._budget.foresee((self._sizes[1] - self._done) * last_steps // _FIRST_FEW)
         if self._done == _FIRST_FEW:
             self._steps_left_then = self._budget.steps_left
         elif self._done % (4 * _FIRST_FEW) == 0:

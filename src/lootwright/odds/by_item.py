@@ -16,6 +16,7 @@ from lootwright.odds.circuit.distributions import KeyDistributions, Shares
 from lootwright.odds.circuit.nodes import Node
 from lootwright.odds.memo import with_kept_work
 from lootwright.odds.question import Figures, Question, figures
+from lootwright.purse import purse_for
 from lootwright.tables.graph import reachable
 
 _FIRST_TRY = 2_000  # states, beyond one for each entry
@@ -37,22 +38,22 @@ class Found:
 
 
 class Plan:
-    """Items that need the same state are calculated together. One that has twins, or is in a pool, goes alone.
+    """Items that need the same state are calculated together. One that has twins, is kept or is in a pool goes alone.
 
-    `found` has each item that is done: where its figures are, and under which key. All share one budget.
+    `found` has each item that is done: where its figures are, and under which key.
     """
 
     def __init__(self, question: Question, fractions: bool) -> None:
         self.found: dict[Hashable, tuple[Found, Hashable]] = {}
-        self._question, self._fractions, self._budget = question, fractions, question.budget()
+        self._question, self._fractions = question, fractions
         self._groups: dict[Hashable, set[Hashable]] = {}  # by each item
         self._alone: dict[Hashable, Hashable] = {}  # by each item, the first that has the same odds
         self._untried: dict[Hashable, CompiledTable] = {}  # those that are alone in the hope of an urn, with their pool
         by_state: dict[Hashable, set[Hashable]] = defaultdict(set)
-        for items, needed in _neighbours(question, self._budget):
+        for items, needed in _neighbours(question, question.budget()):
             table = next(iter(items.values()))[0].owner
             is_box = bool(table.stocked) and all(entry.reads_left for entry in table.stocked)  # it needs no integral
-            has_twins = _has_many_twins(needed, table)
+            has_twins = table in question.graph.kept or _has_many_twins(needed, table)
             if is_parted := has_twins or (
                 (is_box or not fractions) and may_race(question.graph, table, question.rolls)
             ):
@@ -63,20 +64,19 @@ class Plan:
             self._groups |= dict.fromkeys(items, group)
 
     def calculate(self, key: Hashable) -> None:
-        twin, steps = self._alone.get(key, key), self._budget.steps_left
+        twin, budget = self._alone.get(key, key), self._question.budget()
         if twin not in self.found:
             keys = {twin} if key in self._alone else self._groups.get(key, {key})
-            found = look(self._question, Items(keys), self._fractions, self._budget)
+            found = look(self._question, Items(keys), self._fractions, budget)
             self.found |= {each: (found, each) for each in keys if each not in self.found}
         self.found[key] = self.found[twin]
         if key in self._untried and twin in self.found[key][0].figures:  # one that cannot drop tells nothing
             group, has_urn = self._groups[key], self._untried[key] in self._question.graph.urned
-            steps_for_all = (steps - self._budget.steps_left) * len({self._alone[each] for each in group})
+            steps_for_all = budget.spent * len({self._alone[each] for each in group})
             for each in group:
                 del self._untried[each]
-                if not has_urn or steps_for_all > steps:
+                if not has_urn or steps_for_all > budget.steps_left:
                     del self._alone[each]
-                    self._budget.steps_left = steps
 
 
 def look(question: Question, observable: Observable, fractions: bool, budget: Budget) -> Found:
@@ -86,13 +86,14 @@ def look(question: Question, observable: Observable, fractions: bool, budget: Bu
 
 def all_at_once(question: Question, fractions: bool) -> Found | None:
     """None if it is better to take a few items at a time."""
+    failures, asked = purse_for(question.max_states).too_much, (question.table.name, question.rolls, fractions)
     try:
-        if kept := with_kept_work(question, _FIRST_TRY):
-            return Found(*kept)
-        entries = sum(len(table.entries) for table in question.graph.tables)
-        return look(question, Items(), fractions, Budget(min(question.max_states, _FIRST_TRY + entries)))
+        if asked not in failures:  # with other inputs or weights, as in a sweep or a tuning
+            if kept := with_kept_work(question, _FIRST_TRY):
+                return Found(*kept)
+            return look(question, Items(), fractions, question.budget(_FIRST_TRY + len(question.graph.entries)))
     except OverBudget:
-        pass
+        failures[asked] = _FIRST_TRY
     has_state = any(map(_has_state, question.graph.entries))
     return None if has_state else look(question, Items(), fractions, question.budget())
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lootwright import limits
 from lootwright.dealing.rules import Dealer
 from lootwright.errors import UsageError
 from lootwright.odds.building.observables import EntryHits
@@ -19,7 +18,7 @@ def entry_odds(
     inputs: Mapping[str, Any] | None = None,
     *,
     fractions: bool = False,
-    max_states: int = limits.ODDS_STATES,
+    max_states: int | None = None,
     call_hooks: bool | None = None,
 ) -> list[Amount]:
     """For each entry, in order: the chance that one roll hits it, and its mean hits. A card has no entries.

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from lootwright import limits
 from lootwright.dealing.rules import owner_of, program_of
 from lootwright.errors import RollError
 from lootwright.estimate import Estimate
@@ -14,6 +13,7 @@ from lootwright.odds.by_item import figures_of, is_switched_off
 from lootwright.odds.figures import largest_first
 from lootwright.odds.names import Names
 from lootwright.odds.question import Question
+from lootwright.purse import one_purse
 from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import parents, reachable
 
@@ -32,7 +32,7 @@ def sources(
     /,
     *,
     inputs: Mapping[str, Any] | None = None,
-    max_states: int = limits.ODDS_STATES,
+    max_states: int | None = None,
     **named_inputs: Any,
 ) -> list[ItemSource]:
     """Each table that can give an item, or else a tag, itself or through other tables. The likeliest is first.
@@ -45,28 +45,35 @@ def sources(
     """
     given = {**(inputs or {}), **named_inputs}
     key, observable = Names(deck).subject(item, ())
-    is_tag, found = isinstance(observable, Tag), []
-    for table in _tables_above(deck, key, is_tag):
-        question = Question(deck, table, given, max_states=max_states)
-        try:
-            chance, mean = question.answer(
-                partial(_calculated, question, observable, key), partial(_estimated, question, is_tag, key)
-            )
-        except RollError as error:
-            warnings.warn(f'table "{table}" is left out, since a roll of it can fail: {error.cause}', stacklevel=2)
-            continue
-        is_unsure = not chance and (isinstance(chance, Estimate) or question.graph.stateful)
-        if chance or (is_unsure and (is_tag or not is_switched_off(question, key))):
-            found.append(ItemSource(table, chance, mean))
+    found: list[ItemSource] = []
+    with one_purse(max_states):
+        for table in _tables_above(deck, key, observable):
+            found += _source(deck, table, given, key, observable)
     return sorted(found, key=lambda each: (largest_first(each.chance), largest_first(each.mean)))
 
 
-def _tables_above(deck: Deck, key: Hashable, is_tag: bool) -> list[str]:
+def _source(
+    deck: Deck, table: str, inputs: Mapping[str, Any], key: Hashable, observable: Observable
+) -> list[ItemSource]:
+    question, is_tag = Question(deck, table, inputs), isinstance(observable, Tag)
+    try:
+        chance, mean = question.answer(
+            partial(_calculated, question, observable, key), partial(_estimated, question, is_tag, key)
+        )
+    except RollError as error:
+        warnings.warn(f'table "{table}" is left out, since a roll of it can fail: {error.cause}', stacklevel=3)
+        return []
+    is_unsure = not chance and (isinstance(chance, Estimate) or question.graph.stateful)
+    is_source = chance or (is_unsure and (is_tag or not is_switched_off(question, key)))
+    return [ItemSource(table, chance, mean)] if is_source else []
+
+
+def _tables_above(deck: Deck, key: Hashable, observable: Observable) -> list[str]:
     """In the deck's order. A table with no name of its own is a part of another."""
     key_of = program_of(deck).names.key
 
     def gives(entry: Entry) -> bool:
-        return key in entry.tags if is_tag else entry.is_item and key_of(entry) == key
+        return key in entry.tags if isinstance(observable, Tag) else entry.is_item and key_of(entry) == key
 
     giving = [
         name for name, table in deck.tables.items() if any(map(gives, [Entry(name)] if table.slots else table.entries))

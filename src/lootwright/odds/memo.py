@@ -15,8 +15,10 @@ from lootwright.odds.building.slicing import TableGraph
 from lootwright.odds.circuit.marginals import Marginals
 from lootwright.odds.circuit.nodes import Node
 from lootwright.odds.question import Figures, Question
+from lootwright.purse import purse_for
 
 _MOST_STEPS_KEPT = 500_000
+_FEW_STATES = 200  # that it has even when the purse is empty
 _EVERY_ITEM = Items()
 
 
@@ -25,10 +27,9 @@ class _Work:
         self.observable = observable
         self.inputs = question.inputs
         self.graph = TableGraph(question.table, question.dealer_state, None)
-        self.budget = Budget(0)
         unsliced = copy(observable)
         unsliced.sees_all = True  # since tables are added as they are asked about
-        self.builder = Builder(self.graph, unsliced, False, self.budget)
+        self.builder = Builder(self.graph, unsliced, False, Budget(0))
         self.totals = Marginals(False)
         self.steps = 0
 
@@ -49,13 +50,15 @@ def with_kept_work(
     else:
         new = work.graph.extend(table)
     work.builder.needed.tables.update(new)
-    work.budget.renew(min(question.max_states, states + sum([len(each.entries) for each in new])))
-    allowed = work.budget.steps_left
+    purse, entries = purse_for(question.max_states), sum([len(each.entries) for each in new])
+    budget = work.builder.budget = work.builder.numbers.budget = Budget.from_purse(
+        purse, states + entries, _FEW_STATES + entries
+    )
     (root,) = work.builder.rolls(table, question.inputs, (), question.rolls).values()
     if work.builder.is_cut:
         return None
-    figures = work.totals.of(root, question.budget())
-    work.steps += 1 + allowed - work.budget.steps_left
+    figures = work.totals.of(root, Budget.from_purse(purse, least=_FEW_STATES + len(work.graph.tables)))
+    work.steps += 1 + budget.spent
     if work.steps < _MOST_STEPS_KEPT:
         work.totals.pack()
         program.memo["odds"] = work

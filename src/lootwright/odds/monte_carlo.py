@@ -4,54 +4,69 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from itertools import islice
 from math import ceil, inf, sqrt
+from operator import or_
 from typing import Any
 
 from lootwright.advice import Advice
-from lootwright.dealing.rules import Count, Dealer, Tally, trial_dealer
+from lootwright.dealing.rules import Count, Dealer, Tally, state_of, trial_dealer
 from lootwright.errors import UsageError
 from lootwright.estimate import Estimate, Z, mean_interval, proportion
 from lootwright.odds import progress
+from lootwright.odds.building.effects import INDEPENDENT
 from lootwright.odds.circuit.nodes import Number
-from lootwright.odds.events import Total
+from lootwright.odds.events import Total, Wanted
 from lootwright.odds.figures import Amount, Wait
 from lootwright.odds.question import Question
+from lootwright.purse import purse_for
 from lootwright.tables import Drop, Entry
-from lootwright.tables.drop import with_parts
 
 _FEWEST_TRIALS = 30
+_EFFORT_OF_A_TRIAL = 15  # at the least, since more trials would add no digit that is shown
 _MOST_WAITS = 10_000
 _RUNS = 40
-_WORK = 3  # rolls and random numbers, for each state
+_ASK_FOR_LESS = Advice("Ask for less, or raise max_states.", page="Ask for less.")
+_IN_PYTHON = 20  # the effort of looking at a roll's drops
+_ENTRIES_IN_AN_EFFORT = 8  # of a table that must look at each of them, as with `distinct`
 
 
 class MonteCarlo:
-    """The budget of states also sets how much is simulated: see docs/odds.md."""
+    """Each simulation takes its share of the purse."""
 
     def __init__(self, question: Question) -> None:
         self._question = question
-        self._effort = max(question.max_states, 20_000)
-        self._kinds: dict[Hashable, list[Drop]] = {}  # one late roll of each kind
+        widths = [len(table.entries) for table in question.graph.tables if table.facts.own_effects not in INDEPENDENT]
+        self._slowness = 1 + max(widths, default=0) / _ENTRIES_IN_AN_EFFORT + _IN_PYTHON * question.has_hooks
 
     @cached_property
     def tally(self) -> Tally:
-        return self._filled(Tally(self._dealer("trials"), detailed=True), 1)
+        return self._filled(Tally(self._dealer("trials"), detailed=True), self._effort(), self._question.rolls)
 
     def measured(self, measure: Callable[[list[Drop]], Any]) -> Counter[Any]:
         """The trials whose drops had each value. There are fewer, since each is looked at in Python."""
-        return self._filled(Tally(self._dealer("trials"), measure=measure), 3).measured
+        return self._filled(
+            Tally(self._dealer("trials"), measure=measure), self._effort(), self._question.rolls, 4
+        ).measured
 
-    def _filled(self, tally: Tally, slowness: int) -> Tally:
-        question = self._question
-        most, rolls = self._effort // 5 // slowness, question.rolls * sum(question.mix.values())
-        while tally.trials < most and (
-            tally.trials < _FEWEST_TRIALS
-            or sum(map(tally.numbers_drawn, question.mix)) + tally.trials * rolls < self._effort * _WORK // slowness
-        ):
-            trials = min(max(10, tally.trials // 4), most - tally.trials)
-            tally.run(question.mix, question.given, trials, question.rolls, question.only, question.exclude)
-            progress.report(tally.trials / most)
+    def _effort(self) -> int:
+        return purse_for(self._question.max_states).effort(self._question.max_states)
+
+    def _filled(
+        self, tally: Tally, effort: float, rolls: int, slowness: int = 1, fewest: int = _FEWEST_TRIALS
+    ) -> Tally:
+        """With as many trials as the effort allows."""
+        question, purse = self._question, purse_for(self._question.max_states)
+        most, spent = max(fewest, effort // _EFFORT_OF_A_TRIAL // slowness), 0.0
+        each = float(rolls * sum(question.mix.values()))  # the effort of a trial, until one has been made
+        while tally.trials < most and (tally.trials < fewest or spent + each <= effort):
+            if each * fewest > purse.most_effort:
+                raise UsageError("these odds cannot be calculated, and are too much to simulate", _ASK_FOR_LESS)
+            trials = min(1 + tally.trials, most - tally.trials, max(1, (effort - spent) // each))
+            tally.run(question.mix, question.given, int(trials), rolls, question.only, question.exclude)
+            spent = tally.effort * self._slowness * slowness
+            each = spent / tally.trials
+            progress.report(min(1, max(tally.trials / most, spent / effort)))
+        purse.effort_left -= int(spent)
         return tally
 
     @cached_property
@@ -79,8 +94,7 @@ class MonteCarlo:
         dealer.before_roll(lambda *_: open_rolls.append(Counter()), name)
         dealer.on_hit(lambda _, __, entry: open_rolls[-1].update([id(entry)]), name)
         dealer.after_roll(close, name)
-        trials = max(_FEWEST_TRIALS, self.tally.trials // 4)
-        Tally(dealer).run(name, question.given, trials)
+        trials = self._filled(Tally(dealer), self._effort(), 1, 8).trials
         return [_amount(histograms[id(entry)], trials) for entry in entries]
 
     def mean_of(self, worth: Callable[[list[Drop]], Any]) -> Estimate:
@@ -88,46 +102,64 @@ class MonteCarlo:
         total, squares = (sum([float(value) ** power * times for value, times in seen.items()]) for power in (1, 2))
         return average(total, squares, seen.total())
 
-    def long_run(self, gain: Callable[[list[Drop]], int], mean: bool) -> Estimate:
-        """From the second half of each of several runs."""
-        rolls, runs = self._late_rolls
-        gains = {kind: gain(drops) for kind, drops in self._kinds.items()}
-        totals = [
-            sum([times * (gains[kind] if mean else gains[kind] > 0) for kind, times in run.items()]) for run in runs
-        ]
-        if any(totals):
-            rate = _mean([total / rolls for total in totals])
-            low, high = rate.interval
-            return Estimate(rate, (max(0, low), high if mean else min(1, high)))
-        return Estimate(0, (0, inf)) if mean else proportion(0, rolls * _RUNS)
+    def long_run(self, sought: Total | Wanted, mean: bool) -> Estimate:
+        """From the late rolls of each of several runs."""
+        if isinstance(sought, Wanted):
+            runs = self._late_rolls(sought.outcome)
+            totals: list[float] = [run.measured[True] for run in runs]
+        else:
+            runs, counts = self._late_counts
+            found = [each.get(sought) for each in counts]
+            totals = [0 if it is None else it.total if mean else it.trials for it in found]
+        rolls = sum([run.trials for run in runs])
+        if not any(totals):
+            return Estimate(0, (0, inf)) if mean else proportion(0, rolls)
+        rates = [total / run.trials for total, run in zip(totals, runs, strict=True)]
+        rate, least = sum(rates) / _RUNS, 3 / rolls * max(1, *rates)  # runs that agree may yet have missed a rare case
+        low, high = mean_interval(sum(rates), sum([it * it for it in rates]), _RUNS)
+        low, high = min(low, rate - least), max(high, rate + least)
+        return Estimate(rate, (max(0, low), high if mean else min(1, high)))
 
     @cached_property
-    def _late_rolls(self) -> tuple[int, list[Counter[Any]]]:
-        half = min(self._rolls_allowed, self._effort) // _RUNS // 10 + 1
-        runs: list[Counter[Any]] = [Counter() for _ in range(_RUNS)]
-        for number, run in enumerate(runs):
-            for drops in islice(self._rolls(number, 2 * half), half, None):
-                kind = tuple([(id(it.entry), it.quantity, it.tags, repr(it.data)) for _, it in with_parts(drops)])
-                self._kinds.setdefault(kind, drops)
-                run[kind] += 1
-        return half, runs
+    def _late_counts(self) -> tuple[list[Tally], list[dict[Total, Count]]]:
+        runs = self._late_rolls(None)
+        items = [{Total("item", self._key_of(entry)): count for entry, count in run.items()} for run in runs]
+        tags = [{Total("tag", tag): count for tag, count in run.tags.items()} for run in runs]
+        return runs, [*map(or_, items, tags)]
+
+    def _late_rolls(self, measure: Callable[[list[Drop]], Any] | None) -> list[Tally]:
+        """Each run first warms up for half as long. Runs differ in length, so that no cycle is met at one point."""
+        question, effort, runs = self._question, self._effort() / _RUNS, []
+        for number in range(_RUNS):
+            dealer = self._dealer(number)
+            for entry in question.in_the_end.graph.spent:
+                table_state = state_of(dealer).of(entry.owner)
+                table_state.add_hits(entry, table_state.left(entry))
+            self._filled(Tally(dealer, goes_on=True), effort * (0.5 + number / _RUNS) / 3, 1, fewest=1)
+            late = Tally(dealer, measure is None, measure, goes_on=True)
+            runs.append(self._filled(late, effort * 2 / 3, 1, 1 if measure is None else 4, fewest=1))
+        return runs
 
     def wait(
         self, needed: Mapping[Any, int], gains: Callable[[list[Drop]], Iterable[tuple[Any, int]]], why: str
     ) -> Wait[Number]:
-        """Until the rolls' `gains` come to so many of each key."""
-        allowed = self._rolls_allowed
-        cause = f"the wait cannot be calculated, since {why}; and it is too long to simulate"
-        too_long = UsageError(cause, Advice("Ask for less, or raise max_states.", page="Ask for less."))
-        is_steady = not (self._question.graph.stateful or self._question.has_hooks)
+        """Until the rolls' `gains` come to so many of each key. For its first few waits it may empty the purse."""
+        question, purse, effort = self._question, purse_for(self._question.max_states), self._effort()
+        too_long = UsageError(
+            f"the wait cannot be calculated, since {why}; and it is too long to simulate", _ASK_FOR_LESS
+        )
+        is_steady = not (question.graph.stateful or question.has_hooks)
         totals = [each for each in needed if isinstance(each, Total)]
         if is_steady and not all(it.key in (self.tally.tags if it.kind == "tag" else self.items) for it in totals):
             raise too_long  # one of them never came up in all the trials
+        sample = self._filled(Tally(self._dealer("sample"), goes_on=True), effort / 100, 1, fewest=1)
+        each = sample.effort / sample.trials * self._slowness + _IN_PYTHON / 2
+        wanted, allowed = effort / each, int(min(purse.most_effort, 4 * effort) / each)
         waits: list[int] = []
         spent = 0
-        while len(waits) < _MOST_WAITS and spent < allowed:
-            missing = dict(needed)
-            for rolls, drops in enumerate(self._rolls(len(waits), allowed), 1):  # noqa: B007
+        while len(waits) < _FEWEST_TRIALS or (len(waits) < _MOST_WAITS and spent < wanted):
+            missing, rolls = dict(needed), 0
+            for rolls, drops in enumerate(self._rolls(len(waits), allowed - spent), 1):  # noqa: B007
                 for key, quantity in gains(drops):
                     if key in missing:
                         missing[key] -= quantity
@@ -135,15 +167,12 @@ class MonteCarlo:
                             del missing[key]
                 if not missing:
                     break
-            spent += rolls + 20
-            waits.append(rolls)
-            if missing or (spent >= allowed and len(waits) < _FEWEST_TRIALS):
+            spent += rolls + 3
+            purse.effort_left -= int((rolls + 3) * each)
+            if missing:
                 raise too_long
+            waits.append(rolls)
         return Wait(_mean(waits), 1, _Seen(sorted(waits)), lambda: None)
-
-    @property
-    def _rolls_allowed(self) -> int:
-        return 5 * self.tally.trials * self._question.rolls
 
     def _key_of(self, entry: Entry) -> Hashable:
         return self._question.table.item_names.key(entry)

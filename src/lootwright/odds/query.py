@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any, Literal, Protocol, overload
 
-from lootwright import limits
 from lootwright.dealing.rules import Dealer
 from lootwright.odds.progress import each_done
 from lootwright.odds.question import Question
 from lootwright.odds.result import Odds
+from lootwright.purse import one_purse
 from lootwright.tables import Deck
 from lootwright.tables.mixes import Rolled
 
@@ -27,7 +27,7 @@ class AsksOdds(Protocol):
         inputs: Mapping[str, object] | None = None,
         only: object = None,
         exclude: object = None,
-        max_states: int = ...,
+        max_states: int | None = ...,
         call_hooks: bool | None = None,
         **named_inputs: object,
     ) -> Odds[float]: ...
@@ -43,7 +43,7 @@ class AsksOdds(Protocol):
         inputs: Mapping[str, object] | None = None,
         only: object = None,
         exclude: object = None,
-        max_states: int = ...,
+        max_states: int | None = ...,
         call_hooks: bool | None = None,
         **named_inputs: object,
     ) -> Odds[float | Fraction]: ...
@@ -59,7 +59,7 @@ def odds(
     inputs: Mapping[str, Any] | None = None,
     only: Any = None,
     exclude: Any = None,
-    max_states: int = limits.ODDS_STATES,
+    max_states: int | None = None,
     call_hooks: bool | None = None,
     **named_inputs: Any,
 ) -> Odds:
@@ -79,4 +79,5 @@ def sweep(source: Deck | Dealer, table: Rolled, name: str, values: Iterable[Any]
     inputs = options.pop("inputs", None) or {}
     if name not in (odds.__kwdefaults__ or ()):
         options.pop(name, None)
-    return each_done(lambda value: odds(source, table, inputs={**inputs, name: value}, **options), list(values))
+    with one_purse(options.get("max_states")):
+        return each_done(lambda value: odds(source, table, inputs={**inputs, name: value}, **options), list(values))

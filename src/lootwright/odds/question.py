@@ -2,7 +2,10 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import AbstractContextManager
+from copy import copy
 from functools import cached_property
+from math import inf
 from typing import Any, TypeVar
 
 from lootwright import limits
@@ -11,6 +14,7 @@ from lootwright.errors import whole_number
 from lootwright.formulas import Formula
 from lootwright.odds.budget import Budget, Inexact, NotRational, OverBudget
 from lootwright.odds.building.builder import TOO_DEEP, Builder
+from lootwright.odds.building.fading import fading_stock
 from lootwright.odds.building.numbers import may_be_random
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.runs import run
@@ -18,6 +22,7 @@ from lootwright.odds.building.slicing import TableGraph
 from lootwright.odds.circuit.marginals import Marginals
 from lootwright.odds.circuit.nodes import Node, Number
 from lootwright.odds.mix import mix_table
+from lootwright.purse import NotExact, Purse, one_purse, purse_for
 from lootwright.tables import Deck
 from lootwright.tables.mixes import Rolled, as_mix
 from lootwright.tables.parts import gives_one_drop
@@ -25,6 +30,7 @@ from lootwright.tables.parts import gives_one_drop
 Answer = TypeVar("Answer")
 Figures = dict[Hashable, tuple[Number, Number]]  # the chance and the mean, by key
 HOOKS_LEFT_OUT = "these odds leave out the dealer's hooks"
+_POCKET, _POCKET_OF_AN_ENTRY = 200, 4  # states
 _NEGLIGIBLE = 1e-26
 _TOO_DEEP = "its rolls nest too deep to follow"
 
@@ -40,12 +46,12 @@ class Question:
         fractions: bool = False,
         only: Any = None,
         exclude: Any = None,
-        max_states: int = limits.ODDS_STATES,
+        max_states: int | None = None,
         call_hooks: bool | None = None,
     ) -> None:
         self.deck = source if isinstance(source, Deck) else source.deck
         self.rolls = whole_number("rolls", rolls, 1)
-        self.max_states = whole_number("max_states", max_states, 1)
+        self.max_states = purse_for(None).states if max_states is None else whole_number("max_states", max_states, 1)
         self.fractions = fractions
         self.reasons: list[str] = []  # for each answer that was estimated
         self.given = dict(inputs)
@@ -96,33 +102,57 @@ class Question:
 
     def answer(self, calculate: Callable[[bool], Answer], estimate: Callable[[str], Answer]) -> Answer:
         """`calculate` is told whether to use fractions, and `estimate` why it is needed."""
-        try:
-            if self.has_hooks:
-                raise Inexact("Python hooks may change any roll")
+        with self.one_purse() as purse:
             try:
-                return calculate(self.fractions)
-            except (NotRational, OverBudget) as error:  # some shortcuts are for floats alone
-                if isinstance(error, OverBudget) and not self.fractions:
-                    raise
-                return calculate(False)
-        except Inexact as error:
-            reason = str(error)
-        except RecursionError:
-            reason = _TOO_DEEP
-        self.reasons.append(reason)
-        return estimate(reason)
+                if self.has_hooks:
+                    raise Inexact("Python hooks may change any roll")
+                try:
+                    return calculate(self.fractions)
+                except (NotRational, OverBudget) as error:  # some shortcuts are for floats alone
+                    if isinstance(error, OverBudget) and not self.fractions:
+                        raise
+                    return calculate(False)
+            except Inexact as error:
+                reason = str(error)
+            except RecursionError:
+                reason = _TOO_DEEP
+            if not purse.may_estimate:
+                raise NotExact(reason)
+            self.reasons.append(reason)
+            return estimate(reason)
 
-    def budget(self) -> Budget:
-        return Budget(self.max_states)
+    def one_purse(self) -> AbstractContextManager[Purse]:
+        return one_purse(self.max_states)
+
+    def budget(self, most: float = inf) -> Budget:
+        """From the purse of the command. However little is left there, a table's entries can be read a few times."""
+        purse = max(purse_for(self.max_states), self._pocket, key=lambda each: each.states_left)
+        return Budget.from_purse(purse, min(most, self.max_states if self.max_states < limits.ODDS_STATES else inf))
+
+    @cached_property
+    def _pocket(self) -> Purse:
+        return Purse(_POCKET + _POCKET_OF_AN_ENTRY * len(self.graph.entries))
+
+    @cached_property
+    def in_the_end(self) -> "Question":
+        """The same, once the stock has run out that is sure to make no difference in the long run."""
+        late, spent = copy(self), fading_stock(self.graph)
+        if spent and not self.has_hooks:
+            late.graph = TableGraph(self.table, self.dealer_state, self.guard, self.is_mix)
+            late.graph.spent = spent
+        return late
 
     def builder(self, observable: Observable, fractions: bool, budget: Budget, count: float | None) -> Builder:
         if self._unsteady_function is not None:
             raise may_be_random(self._unsteady_function)
-        return Builder(self.graph, observable, fractions, budget, count)
+        builder = Builder(self.graph, observable, fractions, budget, count)
+        budget.spend(len(builder.needed.entries) // 3 + len(self.graph.stateful))
+        return builder
 
     def circuit(self, observable: Observable, fractions: bool, budget: Budget, rolls: int | None = None) -> Node:
         """All the rolls that were asked about, whatever state they end in."""
         builder = self.builder(observable, fractions, budget, rolls or self.rolls)
+        builder.claim(self.table, rolls or self.rolls)
         root = run(builder, self.table, self.inputs, rolls or self.rolls)
         check_depth(builder, root)
         return root

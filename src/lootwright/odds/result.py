@@ -12,7 +12,6 @@ from lootwright.advice import Advice
 from lootwright.errors import UsageError, whole_number
 from lootwright.estimate import Method, proportion
 from lootwright.formulas import plain
-from lootwright.odds.budget import Budget
 from lootwright.odds.building.builder import TOO_DEEP
 from lootwright.odds.building.observables import AnyDrop, Data, Items, Observable, Tag, key_of
 from lootwright.odds.building.slicing import own_entries
@@ -21,7 +20,7 @@ from lootwright.odds.circuit.distributions import Distributions
 from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.events import Total, Wanted
 from lootwright.odds.figures import Amount, Event, Route, Value, Wait, largest_first
-from lootwright.odds.item_odds import SIDE_PART, ItemOdds
+from lootwright.odds.item_odds import ItemOdds
 from lootwright.odds.names import Names
 from lootwright.odds.question import HOOKS_LEFT_OUT, Answer, Question
 from lootwright.tables import Drop
@@ -66,9 +65,11 @@ class Odds(_Amounts[Value]):
         self._question = question
         self._names = Names(question.deck)
         self._amounts: dict[Hashable, Amount[Value]] = {}
-        self._items = ItemOdds(question)
-        if self._items.reason:
-            self._listed  # noqa: B018 - a roll that fails does so here, as it does where odds are calculated
+        self._long_runs: dict[Hashable, Value] = {}
+        with question.one_purse():
+            self._items = ItemOdds(question)
+            if self._items.is_hopeless:
+                self._listed  # noqa: B018 - a roll that fails does so here, as it does where odds are calculated
 
     @property
     def method(self) -> Method | Literal["without hooks"]:
@@ -222,7 +223,8 @@ class Odds(_Amounts[Value]):
         from lootwright.odds.markov.hitting_time import collect
 
         if items is None:
-            totals = [Total("item", key) for key in self._ever_dropped()]
+            with self._question.one_purse():
+                totals = [Total("item", key) for key in self._ever_dropped()]
         else:
             totals = list(dict.fromkeys(map(self._total, [items] if isinstance(items, str) else items)))
         if not totals:
@@ -239,19 +241,14 @@ class Odds(_Amounts[Value]):
 
     def long_run(self, item: Any, *, mean: bool = False) -> Value:
         """The share of all rolls with an item, tag or event, as rolls go on for ever; or its `mean` quantity a roll."""
-        return self._long_run(*self._sought(item), mean, self._question.budget())
+        return self._long_run(*self._sought(item), mean)
 
     def long_runs(self, *, tags: bool = False) -> dict[Any, Value]:
-        """The long run of each item, or each tag, that goes on dropping. They share a part of one budget."""
-        budget = Budget(max(1, self._question.max_states // SIDE_PART))
-        twins = {} if tags else stand_ins(self._question)
-        rates: dict[Any, Number] = {} if tags else self._timeless_rates()
-        lasting = {key_of(entry) for entry in self._question.graph.lasting if entry.serial >= 0}
-        for key in self.tags_below if tags else self._reachable:
-            if key not in twins and key not in rates and (tags or key in lasting or self._question.has_hooks):
-                sought = Tag(str(key)) if tags else Items({key})
-                rates[key] = self._long_run(sought, Total.counting(key, sought), False, budget)
-        rates = {key: rates.get(twin, 0) for key, twin in twins.items()} | rates
+        """The long run of each item, or each tag, that goes on dropping."""
+        with self._question.one_purse():
+            sought: dict[Hashable, Observable] = {tag: Tag(tag) for tag in self.tags_below if tags}
+            sought |= {key: Items({key}) for key in self._reachable if not tags}
+            rates = {key: self._long_run(it, Total.counting(key, it), False) for key, it in sought.items()}
         return {key: rate for key, rate in rates.items() if rate}
 
     def _total(self, name: Any) -> Total:
@@ -270,22 +267,42 @@ class Odds(_Amounts[Value]):
     def _measure(self, sought: Total | Wanted) -> Callable[[list[Drop]], Any]:
         return sought.outcome if isinstance(sought, Wanted) else partial(sought.of, names=self._names)
 
-    def _timeless_rates(self) -> dict[Any, Number]:
+    def _long_run(self, sought: Observable | Wanted, key: Total | Wanted, mean: bool) -> Value:
+        from lootwright.odds.markov.long_run import long_run
+
+        question = self._question
+        with question.one_purse():
+            if isinstance(key, Total) and key.kind == "item" and not question.has_hooks:
+                if key.key not in self._lasting:
+                    return self._number(0)
+                if key.key in self._timeless and (first := self._first_roll[key.key]).method == "exact":
+                    return first.mean if mean else first.chance
+                twin = self._stand_ins.get(key.key, key.key)
+                sought, key = Items({twin}), Total("item", twin)
+            if (key, mean) not in self._long_runs:
+                calculate = partial(long_run, question, sought, mean)
+                rate = question.answer(calculate, lambda _: self._monte_carlo.long_run(key, mean))
+                self._long_runs[key, mean] = self._number(rate)
+        return self._long_runs[key, mean]
+
+    @cached_property
+    def _lasting(self) -> set[Hashable]:
+        return {key_of(entry) for entry in self._question.graph.lasting if entry.serial >= 0}
+
+    @cached_property
+    def _timeless(self) -> set[Hashable]:
         """For an item that no stock or counter bears on, every roll is like the first."""
-        keys = timeless_items(self._question)
-        first = self
-        if keys and self.rolls > 1:
-            question = copy(self._question)
-            question.rolls = 1
-            first = Odds(question)
-        return {key: first[key].chance for key in keys if first[key].method == "exact"}
+        return set(timeless_items(self._question))
 
-    def _long_run(self, sought: Observable | Wanted, key: Total | Wanted, mean: bool, budget: Budget) -> Value:
-        from lootwright.odds.markov.hitting_time import long_run
+    @cached_property
+    def _stand_ins(self) -> dict[Hashable, Hashable]:
+        return stand_ins(self._question)
 
-        calculate = partial(long_run, self._question, sought, mean, budget)
-        estimate = lambda _: self._monte_carlo.long_run(self._measure(key), mean)  # noqa: E731
-        return self._number(self._question.answer(calculate, estimate))
+    @cached_property
+    def _first_roll(self) -> "Odds[Value]":
+        question = copy(self._question)
+        question.rolls = 1
+        return self if self.rolls == 1 else Odds(question)
 
     def paths(self, item: Any, most: int = 100) -> list[Route[Value]]:
         """The routes to an item, largest first. Their shares add up to 1, unless there are more than `most`."""
@@ -349,8 +366,8 @@ class Odds(_Amounts[Value]):
             raise UsageError(cause, fix) from None
 
     def _answer(self, calculate: Callable[[bool], Answer], estimate: Callable[[str], Answer]) -> Answer:
-        """What was too much for the items is not tried again."""
-        return estimate(self._items.reason) if self._items.reason else self._question.answer(calculate, estimate)
+        """What is too much for any item is not tried again."""
+        return estimate(self._items.reason) if self._items.is_hopeless else self._question.answer(calculate, estimate)
 
     def _amount(self, found: Found | None, key: Hashable, is_tag: bool) -> Amount[Value]:
         if found is None or key not in found.figures:
@@ -378,13 +395,12 @@ class _Tags(_Amounts[Value]):
     def __init__(self, odds: Odds[Value]) -> None:
         self._odds = odds
         self._amounts: dict[str, Amount[Value]] = {}
-        self._budget = odds._question.budget()  # for all the tags together
 
     def __getitem__(self, tag: str) -> Amount[Value]:
         odds, question = self._odds, self._odds._question
         if self.key(tag) not in self._amounts:
             self._amounts[tag] = odds._answer(
-                lambda fractions: odds._amount(look(question, Tag(tag), fractions, self._budget), tag, True),
+                lambda fractions: odds._amount(look(question, Tag(tag), fractions, question.budget()), tag, True),
                 lambda _: odds._monte_carlo.amount_of(tag, True),
             )
         return self._amounts[tag]
@@ -395,9 +411,9 @@ class _Tags(_Amounts[Value]):
     @cached_property
     def _listed(self) -> dict[Hashable, None]:  # type: ignore[override]
         tags = self._odds.tags_below
-        return dict.fromkeys(
-            sorted((tag for tag in tags if self[tag].chance), key=lambda tag: (-self[tag].chance, tag))
-        )
+        with self._odds._question.one_purse():
+            listed = [tag for tag in tags if self[tag].chance]
+        return dict.fromkeys(sorted(listed, key=lambda tag: (-self[tag].chance, tag)))
 
     def key(self, name: Any) -> Hashable:
         return self._odds._names.tag(name)

@@ -69,10 +69,12 @@ class Calculator:
 
 def _answer(deck: bytes, question: bytes) -> dict[str, Any]:
     from lootwright.odds.listing import Listing
+    from lootwright.purse import one_purse
 
     saved, table, inputs, rolls = pickle.loads(question)
     dealer = _unpacked(deck).dealer(saved=saved)
-    return Listing(dealer.odds(table, inputs=inputs, rolls=rolls, max_states=limits.SERVED_STATES)).to_json()
+    with one_purse(limits.SERVED_STATES):
+        return Listing(dealer.odds(table, inputs=inputs, rolls=rolls)).to_json()
 
 
 _packed = lru_cache(maxsize=1)(pickle.dumps)

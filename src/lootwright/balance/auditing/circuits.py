@@ -187,11 +187,11 @@ class Circuits:
 class _Meter(Budget):
     """Also counts all that was ever spent. A builder that cuts ways short takes fewer steps than the odds foresee."""
 
-    spent = 0
+    ever_spent = 0
     foresees = True
 
     def spend(self, steps: int) -> None:
-        self.spent += steps
+        self.ever_spent += steps
         super().spend(steps)
 
     def foresee(self, steps: int) -> None:

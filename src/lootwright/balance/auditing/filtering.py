@@ -111,9 +111,9 @@ class Filter:
     def _take(self, belief: Belief, roll: LoggedRoll, line: int, times: int = 1) -> Belief:
         table = roll.call.table
         if (known := self._known.get((belief, roll))) is None:
-            if self._circuits.budget.spent + len(self._known) > _STEPS_KEPT:
+            if self._circuits.budget.ever_spent + len(self._known) > _STEPS_KEPT:
                 self._settle()
-                self._spent += self._circuits.budget.spent
+                self._spent += self._circuits.budget.ever_spent
                 self._renew()
             known = self._known[belief, roll] = self._judge(belief, roll, line)
         after, stacks, fault, is_checked = known
@@ -152,7 +152,7 @@ class Filter:
         table, circuits = roll.call.table, self._circuits
         has_state = self._tables[table].reaches_state
         steps = self._steps(belief, roll.call)
-        is_overdue = self._spent + circuits.budget.spent > _STEPS_OF_A_LOG + _STEPS_OF_A_ROLL * self._earned
+        is_overdue = self._spent + circuits.budget.ever_spent > _STEPS_OF_A_LOG + _STEPS_OF_A_ROLL * self._earned
         if is_overdue and has_state:
             self.sampled.add(table)
             self._unwalkable.add(table)

@@ -67,6 +67,7 @@ def graph_of(tables: list[CompiledTable], dealer_state: DealerState) -> TableGra
     for top in tables:
         graph.extend(top)
     graph.stateful = [table for table in graph.tables if table.keeps_state]
+    graph.is_logged = True
     graph.has_fixed_inputs = False  # or a counter would stand still while its entry is switched off
     return graph
 

@@ -15,6 +15,7 @@ from lootwright.balance.checking.slips import likely_slips
 from lootwright.balance.checking.unused import mistaken_items, unused_names, unused_tables
 from lootwright.files import FilePath
 from lootwright.formats.loading import as_deck
+from lootwright.purse import one_purse
 from lootwright.tables import Deck
 
 
@@ -40,10 +41,11 @@ class Report(NamedTuple):
         return "\n\n".join(map(str, self.remarks))
 
 
-def check(deck: Deck | FilePath, tables: str | Iterable[str] = ()) -> Report:
+def check(deck: Deck | FilePath, tables: str | Iterable[str] = (), *, max_states: int | None = None) -> Report:
     """Look for entries that can never drop, picks that cannot be filled and unused names, and test `expect`.
 
-    `tables` are those that the game rolls. Given them, any table that they do not reach is unused.
+    `tables` are those that the game rolls. Given them, any table that they do not reach is unused. `max_states` is
+    the budget of all the odds that it needs.
 
     >>> deck = Deck({"chest": {"gold": 1, "crown": "1 if 9 < level < 5 else 0"}}, inputs={"level": 1})
     >>> [remark.kind for remark in check(deck).errors]
@@ -53,10 +55,12 @@ def check(deck: Deck | FilePath, tables: str | Iterable[str] = ()) -> Report:
     rolled = [deck.table_name(name) for name in ([tables] if isinstance(tables, str) else tables)]
     cases = {name: Cases(table, deck.inputs) for name, table in deck.tables.items()}
     deaths = Deaths(deck, cases)
+    with one_purse(max_states):
+        failed, crowded = list(check_expectations(deck)), list(crowded_out(deaths, rolled))
     found = remarks(
         [
             *deaths.drafts(),
-            *crowded_out(deaths, rolled),
+            *crowded,
             *unfillable_cards(deck),
             *endless_rolls(deck),
             *check_picks(deaths, cases),
@@ -66,7 +70,7 @@ def check(deck: Deck | FilePath, tables: str | Iterable[str] = ()) -> Report:
             *unused_names(deck),
             *mistaken_items(deck),
             *likely_slips(deck),
-            *check_expectations(deck),
+            *failed,
         ]
     )
     unreadable = [Remark("warning", "unreadable", problem) for problem in dict.fromkeys(deck.unreadable.values())]

@@ -6,6 +6,7 @@ from lootwright.balance.checking.dead_entries import Deaths
 from lootwright.balance.checking.remarks import Draft, draft
 from lootwright.balance.measures import Subject, changes_over_time
 from lootwright.errors import LootwrightError, RollError
+from lootwright.purse import NotExact, one_purse
 from lootwright.tables import Deck, Table
 from lootwright.tables.graph import reachable
 
@@ -54,10 +55,12 @@ def crowded_out(deaths: Deaths, rolled: Sequence[str]) -> Iterator[Draft]:
 def _dropping(deck: Deck, top: str) -> set[str] | None:
     """None if that cannot be proved."""
     try:
-        odds = deck.odds(top, max_states=_STATES) if _is_settled(deck, top) else None
-    except LootwrightError:
-        return None
-    return None if odds is None or odds.method != "exact" else {Subject.item(each).name for each in odds}
+        with one_purse() as purse, purse.exactly():
+            if _is_settled(deck, top):
+                return {Subject.item(each).name for each in deck.odds(top, max_states=_STATES)}
+    except (LootwrightError, NotExact):
+        pass
+    return None
 
 
 def _can_crowd(table: Table) -> bool:

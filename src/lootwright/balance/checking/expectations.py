@@ -64,7 +64,9 @@ def _judged(origin: Origin, what: str, measure: str, found: float, bounds: Bound
         yield draft("error", "expect", origin, f"{what} is {value}, not {bounds.text}", fix)
     else:
         cause = f"{what} is {value}, which may or may not be within {bounds.text}"
-        yield draft("warning", "expect", origin, cause, "It is too large to calculate. Widen the bounds.")
+        yield draft(
+            "warning", "expect", origin, cause, "It is too large to calculate. Widen the bounds, or raise max_states."
+        )
 
 
 def _circumstances(expectation: Expectation, measure: str) -> str:

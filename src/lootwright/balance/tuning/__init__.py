@@ -12,13 +12,13 @@ from lootwright.balance.measures import EXACTNESS, MEASURE_WORDS, Compound, Subj
 from lootwright.balance.tuning.knobs import Knob, find_knob
 from lootwright.balance.tuning.search import solve
 from lootwright.errors import DeckError, RollError, UsageError, whole_number
-from lootwright.estimate import Estimate
 from lootwright.files import FilePath, decode, encoded_like, read_bytes
 from lootwright.formats import is_deck_file
 from lootwright.formats.document import JSON_LITERAL
 from lootwright.formats.harvest import Harvest, owner
 from lootwright.formats.loading import as_deck
 from lootwright.formats.syntax import TextSource
+from lootwright.purse import NotExact, one_purse
 from lootwright.tables import Deck, Entry, fields
 from lootwright.tables.graph import reachable
 from lootwright.tables.mixes import Rolled, as_mix
@@ -26,6 +26,10 @@ from lootwright.tables.origin import Invalid, Origin
 from lootwright.writing import write_atomically
 
 _TOLERANCE = 1e-6  # relative; the answer is the shortest number that comes this near
+
+
+class _TooMuch(UsageError):
+    """Unlike another error, it does not show that the value which was tried is out of range."""
 
 
 class Tuning(NamedTuple):
@@ -120,6 +124,7 @@ def tune(
     within: str | None = None,
     number: str | None = None,
     digits: int | None = None,
+    max_states: int | None = None,
 ) -> Tuning:
     """The weight or chance that gives an item or a tag the odds that are wanted. Nothing is written.
 
@@ -129,6 +134,7 @@ def tune(
     the first, or the `long_run` rate. The entry that gives the item is tuned, unless `entry` (an id, a name or
     an index) and `within` (its table) name another. Of a formula, one number is tuned: the first rate in it, or
     `number`, as it is typed there. `digits` rounds the answer to so many significant digits.
+    `max_states` is the budget of all its tries together.
 
     >>> tune(Deck({"chest": {"dust": 99, "crown": 1}}), "chest", "crown", chance="10%").new
     '11'
@@ -145,21 +151,23 @@ def tune(
     def trial(text: str) -> float | None:
         try:
             return measured(knob.turned(part, text))
+        except _TooMuch:
+            raise
         except (DeckError, RollError, UsageError):  # such as a table that would then never end
             return None
 
-    before = measured(deck)
-    old = new = getattr(knob.entry, knob.key).text
-    if not isclose(before, target, rel_tol=EXACTNESS):
-        is_whole = knob.key == "weight" and not knob.is_plain and has_whole_weights(deck, knob.table)
-        new = _answer(knob, trial, subject, measure, target, digits, is_whole)
-    tuned = knob.turned(deck, new)
+    with one_purse(max_states):
+        before = measured(deck)
+        old = new = getattr(knob.entry, knob.key).text
+        if not isclose(before, target, rel_tol=EXACTNESS):
+            is_whole = knob.key == "weight" and not knob.is_plain and has_whole_weights(deck, knob.table)
+            new = _answer(knob, trial, subject, measure, target, digits, is_whole)
+        after = measured(tuned := knob.turned(deck, new))
     origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
     if not knob.entry.origin.path:  # such as a sheet's row that `extend` brought in: the table's file does not have it
         origin = origin._replace(source=None)
     name = knob.entry.id or knob.entry.name
     others = [each for each in knob.tables_moved(deck) if new != old and not _is_part_of(mix, each)]
-    after = measured(tuned)
     edit = knob.table, knob.position, name, knob.key, old, new
     return Tuning(*edit, measure, before, after, tuned, origin, others, 1, deck, measured)
 
@@ -167,11 +175,13 @@ def tune(
 def _measured(
     mix: Rolled, rolls: int, inputs: Mapping[str, Any] | None, subject: Subject | Compound, measure: str, deck: Deck
 ) -> float:
-    found = figure(deck, deck.odds(mix, rolls=rolls, inputs=inputs), subject, measure)
-    if isinstance(found, Estimate):
+    try:
+        with one_purse() as purse, purse.exactly():
+            return figure(deck, deck.odds(mix, rolls=rolls, inputs=inputs), subject, measure)
+    except NotExact:
         cause = f"the {MEASURE_WORDS[measure]} of {subject} can only be estimated here, so it cannot be tuned"
-        raise UsageError(cause, "Tune it in a smaller table, or for fewer rolls.")
-    return found
+        fix = Advice("Tune it in a smaller table, or for fewer rolls", Advice(", or raise max_states", page=""), ".")
+        raise _TooMuch(cause, fix) from None
 
 
 def _is_part_of(tables: Container[str], name: str) -> bool:

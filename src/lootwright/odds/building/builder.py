@@ -2,30 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cached_property, partial
-from math import prod
+from math import inf, prod
 from typing import Any
 
 from lootwright.dealing.program.table import CompiledTable, Scope
 from lootwright.dealing.rules import guards, value_key
+from lootwright.errors import RollError
 from lootwright.odds.budget import Budget, Inexact
 from lootwright.odds.building.effects import check_followed
 from lootwright.odds.building.hits import Hits
+from lootwright.odds.building.kept_results import KeptResults, afresh
 from lootwright.odds.building.numbers import Numbers
-from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.observables import HUB, Observable
 from lootwright.odds.building.part_data import keys_read
+from lootwright.odds.building.pools import most_rolls
 from lootwright.odds.building.slicing import Slice, TableGraph
 from lootwright.odds.building.snapshots import Kept, Snapshot, Snapshots, StateSpace, most_snapshots
 from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
 from lootwright.odds.building.table_roll import TableRoll
 from lootwright.odds.circuit import fixed_point
-from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Term
+from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Term, mix
 from lootwright.tables.parts import data_of
 
 TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
 _DEEPEST = 300
 _LEVELS_ON_THE_STACK = 32
 _MOST_PASSES = 150
+_WIDTH_OF_A_STEP = 64  # numbers in a state, which take as long to copy and compare as the rest of a step
 
 
 class _Deeper(Exception):
@@ -63,6 +68,10 @@ class Builder:
         self._opened: list[Hashable] = []  # the open drafts on the stack
         self._has_grown = False
         self._depth = self._first_depth = 0
+        self._inputs: Scope = {}  # of the top table
+        self._most_rolls: dict[CompiledTable, float] = {}
+        self._kept_results = KeptResults(budget)
+        self.width = _WIDTH_OF_A_STEP + sum([4 + len(it.left) + len(it.misses) for it in self.space.start])
 
     def rolls(self, table: CompiledTable, inputs: Scope, snapshots: Snapshots, count: int = 1) -> dict[Snapshots, Node]:
         """The snapshots that so many rolls can leave, with the ways to each.
@@ -71,6 +80,7 @@ class Builder:
         finds no more.
         """
         check_followed(table)
+        self._inputs = inputs
         step = partial(self._from_the_top, table, self.site(inputs, self.graph.guard, None))
         for _ in range(_MOST_PASSES):
             self._has_grown = False
@@ -90,11 +100,26 @@ class Builder:
         """Between rolls."""
         return prod([most_snapshots(table, self.needed.entries_of(table)) for table in self.graph.stateful])
 
+    def most_rolls(self, table: CompiledTable) -> float:
+        """In all that is asked about."""
+        if table not in self._most_rolls:
+            graph, most = self.graph, inf
+            if self.count is not None and not (graph.looping or graph.dealer_state.is_overridden):
+                with suppress(RollError):  # it tries formulas that no roll may come to
+                    most = self.count * max(1, most_rolls(graph, table, [graph.top], self._inputs, self.numbers, False))
+            self._most_rolls[table] = most
+        return self._most_rolls[table]
+
+    def claim(self, *question: Hashable) -> None:
+        """Tells the budget what it will follow, so that no other item or table tries what was too much."""
+        if not self.observable.sees_all and self.needed.memory:
+            self.budget.follow((self.needed.memory, type(self.observable).__name__, self.numbers.fractions, *question))
+
     @cached_property
     def folds_logs(self) -> bool:
         """Whether nothing looks at a slot's drops one by one, so that they may be added up as they come."""
         handed = {key for it in self.graph.entries if it.child for key in (*data_of(it.source), *it.source.values)}
-        return not self.graph.has_once and "tags" not in self.keys_read and handed.isdisjoint(self.keys_read)
+        return not self.needed.logged and "tags" not in self.keys_read and handed.isdisjoint(self.keys_read)
 
     def joined(self, log: tuple[Kept, ...], more: tuple[Kept, ...]) -> tuple[Kept, ...]:
         if len(log) == len(more) == 1 and self.folds_logs:
@@ -110,6 +135,8 @@ class Builder:
         """One roll of a table. It sees only its own share of the state, so that like cases are worked out once."""
         if table not in self.needed.tables:
             return {state: BLANK}
+        if table is self.observable.hub:
+            return {state: Leaf(HUB, {1: 1}, 1)}
         snapshots, taken, room, log = state
         if snapshots and (site.guard is None or site.guard.ahead is None):
             snapshots = self.space.seen_from(table, snapshots)
@@ -121,7 +148,10 @@ class Builder:
             merged = tuple([new or old for new, old in zip(end.snapshots, state.snapshots, strict=True)])
             return State(merged, end.taken, end.room, self.joined(log, end.log) if log and end.log else log or end.log)
 
-        return ends if snapshots is state.snapshots and not log else changed(ends, widened)
+        if snapshots is state.snapshots and not log:
+            return ends
+        self.budget.spend(len(ends) * self.width // _WIDTH_OF_A_STEP)
+        return changed(ends, widened)
 
     def _from_the_top(self, table: CompiledTable, site: Site, state: State) -> Ends:
         """However deep the nesting: a deeper roll is done first, and those above it then start again and find it."""
@@ -201,18 +231,38 @@ class Builder:
         if table_state is not None and table_state.forced is not None:
             ends = self.hits.force(table_state.forced, site, state)
         elif snapshot is not None and snapshot.kept is not None:
-            ends = self.hits.give_again(snapshot.kept, site, state)
+            ends = (
+                self.hits.give_again(snapshot.kept, site, state) if snapshot.again is None else {state: snapshot.again}
+            )
         else:
-            inner = state._replace(log=()) if table.once else state
+            is_logged = table in self.needed.logged
+            inner = state._replace(log=()) if is_logged else state
             ends = (
                 self._entries(table, site, inner)
                 if table.card is None
                 else self.hits.card(table, site, site.inputs, inner)
             )
-            if table.once or table.refills_when_empty:
+            if is_logged or table.refills_when_empty:
                 ends = changed(ends, partial(self._put_away, table, state.log is not None))
+            elif table.once:
+                ends = self._keep(table, ends)
         self._depth -= 1
+        self.budget.spend(len(ends) * self.width // _WIDTH_OF_A_STEP)
         return ends
+
+    def _keep(self, table: CompiledTable, ends: Ends) -> Ends:
+        """Where no rule looks at the drops of a `once` table."""
+        is_last = self.most_rolls(table) <= 1
+        place, kept = self.space.places[table], {}
+        for end, node in ends.items():
+            if is_last or self.observable.is_averaged or self.observable.traces:
+                results = [(BLANK if is_last else afresh(node), node)]
+            else:
+                results = [(it, mix([(chance, it, BLANK)])) for chance, it in self._kept_results.split(node)]
+            for again, ways in results:
+                snapshot = end.snapshots[place]._replace(kept=(), again=again)
+                kept[end._replace(snapshots=self.space.written(end.snapshots, table, snapshot))] = ways
+        return kept
 
     def _entries(self, table: CompiledTable, site: Site, state: State) -> Ends:
         room = state.room

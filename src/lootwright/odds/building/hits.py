@@ -160,7 +160,7 @@ class Hits:
 
     def _logged(self, kept: Kept) -> Kept:
         """Where no table keeps its result, drops that no card can tell apart are one."""
-        if self._builder.graph.has_once:
+        if self._builder.needed.logged:
             return kept
         keys = self._builder.keys_read
         entry = self._stand_ins.setdefault(kept.entry.name if "name" in keys else None, kept.entry)

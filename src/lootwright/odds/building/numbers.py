@@ -1,13 +1,13 @@
 """The values of a deck's formulas with their chances, as floats or as fractions."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lootwright.dealing.program.table import CompiledTable, Scope
-from lootwright.dealing.rules import PlacedFormula, placed_error
+from lootwright.dealing.rules import PlacedFormula, placed_error, value_key
 from lootwright.errors import FormulaError, UsageError
 from lootwright.formulas import Formula, arithmetic, as_formula, exact, outcomes, plain
 from lootwright.odds.budget import Budget, Inexact, OverBudget
@@ -16,6 +16,7 @@ from lootwright.tables.origin import Invalid
 
 _SHRINK = 2.0**-30  # so that no sum of weights overflows
 _SHARED_OUTCOMES = 2_000
+_PLAIN_VALUES = "when", "weight", "chance", "quantity", "picks"
 
 
 class Counts(NamedTuple):
@@ -60,7 +61,10 @@ class Numbers:
         return found
 
     def scopes(self, table: CompiledTable, inputs: Scope) -> list[tuple[Scope, Number]]:
-        """What a table's formulas can find in one roll: the inputs, and each way that its `let` can fall."""
+        """What a table's formulas can find in one roll: the inputs, and each way that its `let` can fall.
+
+        Ways that no formula tells apart are one.
+        """
         scopes: list[tuple[Scope, Any]] = [(inputs, 1)]
         self._foresee_scopes(table, inputs)
         for name, placed in table.let:
@@ -71,8 +75,13 @@ class Numbers:
                 self.budget.foresee((len(longer) + len(values)) * (1 + len(table.entries) // 8))
                 longer += [({**scope, name: value}, chance * share) for value, share in values.items()]
             scopes = longer
-        self.budget.spend(len(scopes) * (1 + len(table.entries) // 8))
-        return [(scope, self.of(chance)) for scope, chance in scopes]
+        reading = _reading_let(table)
+        self.budget.spend(len(scopes) * (1 + len(reading)))
+        alike: dict[Hashable, list[Any]] = {}
+        for scope, chance in scopes:
+            seen = tuple([_seen_by(formula, is_rate, scope) for formula, is_rate in reading])
+            alike.setdefault(seen, [scope, 0])[1] += chance
+        return [(scope, self.of(chance)) for scope, chance in alike.values()]
 
     def _foresee_scopes(self, table: CompiledTable, inputs: Scope) -> None:
         """Those that read no other `let` multiply the ways, as the 80 coins of a modded chest do."""
@@ -136,6 +145,23 @@ def not_a_number(key: str, item: str) -> UsageError:
 
 def may_be_random(function: Formula) -> Inexact:
     return Inexact(f"the Python function {function.text} may be random")
+
+
+@lru_cache(maxsize=64)
+def _reading_let(table: CompiledTable) -> list[tuple[Formula, bool]]:
+    """The formulas that read a `let`, and whether only the value of each matters."""
+    return [
+        (formula, path[0] in _PLAIN_VALUES and not (formula.is_random or formula.is_function))
+        for path, formula in table.source.all_formulas()
+        if path[0] != "let" and not formula.names.isdisjoint(table.source.let)
+    ]
+
+
+def _seen_by(formula: Formula, is_plain: bool, scope: Scope) -> Hashable:
+    if is_plain and formula.names <= scope.keys():
+        with suppress(FormulaError):
+            return True, value_key(formula.evaluate(scope))
+    return False, *[value_key(scope.get(name)) for name in formula.names]
 
 
 def _calculable(placed: PlacedFormula) -> Formula:

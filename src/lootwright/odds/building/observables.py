@@ -38,6 +38,13 @@ class Observable:
     keys: Collection[Hashable] | None = None  # if given, it notices no entries but those of these items
     tag: str | None = None  # if given, it notices no entries but those with this tag
     data_keys: Collection[str] = ()  # those of the drops' data that it looks at
+    blind_to: Collection[Any] = ()  # entries that are left out, with all that they give
+    hub: CompiledTable | None = None  # the table whose rolls are only counted, under the key HUB
+
+    @property
+    def subject(self) -> Hashable:
+        """Equal for two that see the same."""
+        return type(self), *[(name, frozenset(it) if isinstance(it, set) else it) for name, it in vars(self).items()]
 
     def key(self, entry: Any, mark: Any) -> Hashable:
         """UNSEEN if this drop does not count."""
@@ -99,6 +106,7 @@ class Observable:
 
 
 UNSEEN = object()
+HUB = object()
 MUTED = object()  # the mark on the parts of a card that stands for them. No nearer one takes its place
 
 

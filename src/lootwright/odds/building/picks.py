@@ -165,7 +165,7 @@ class Picks:
                 terms[entry.cost, after].append((weight * twins / total, node, BLANK))
         for cost, weight in wastes:
             terms[cost, hand].append((weight / total, BLANK, BLANK))
-        self._budget.spend(len(self._roll.weighted) // 8 + max(0, len(options) - len(terms)))
+        self._budget.spend(len(self._roll.weighted) // 6 + max(0, len(options) - len(terms)))
         return terms
 
     def _options(self, hand: Hand, left: int) -> list[list[Any]]:

@@ -41,7 +41,7 @@ def may_race(graph: TableGraph, table: CompiledTable, rolls: int) -> bool:
     above = _above(graph, table, stops_at_cards=False)
     is_read = any(dict(card.slots)[reading.slot] in above for card in above for reading in card.handed)
     is_limited = graph.top.has_limits and any(each.card for each in above)
-    return not (is_read or is_limited or any(each.max_drops or each.once for each in above))
+    return not (is_read or is_limited or any(each.max_drops for each in above))
 
 
 def marks(distinct: Any, entry: CompiledEntry) -> list[Hashable]:
@@ -57,18 +57,21 @@ def is_marked_unevenly(graph: TableGraph, table: CompiledTable, pool: Pool, obse
     )
 
 
-def most_draws(graph: TableGraph, table: CompiledTable, pool: Pool, inputs: Scope, numbers: Numbers) -> float:
-    """From the pool, in one roll of a top. Infinite if there is no telling."""
-    between = _between(graph, table, pool.tops)
+def most_rolls(
+    graph: TableGraph, table: CompiledTable, tops: list[CompiledTable], inputs: Scope, numbers: Numbers, of_picks: bool
+) -> float:
+    """Of a table, or of its picks, in one roll of any of the tops. Infinite if there is no telling."""
+    between = _between(graph, table, tops)
+    least = int(not of_picks)  # a table that is rolled no times is still asked whether it is live
     unsure = {name for each in between if each is not table for name in _names_set(each)} | {"left", "misses"}
 
     def most(fixed: Any, placed: PlacedFormula | None, owner: CompiledTable) -> float:
         if placed is None or placed.formula.constant is not None:
-            return int(max(0, fixed))
+            return int(max(least, fixed))
         is_known = placed.formula.names.isdisjoint({*unsure, *owner.source.let}) and not placed.formula.is_function
-        return max(numbers.counts(placed, inputs).every) if is_known else inf
+        return max(least, *numbers.counts(placed, inputs).every) if is_known else inf
 
-    draws = {table: most(table.fixed_picks, table.picks, table)}
+    draws = {table: most(table.fixed_picks, table.picks, table) if of_picks else 1}
     for each in between[1:]:
         picked, others = 0.0, sum([draws.get(child, 0) for _, child in each.slots])
         for entry in each.entries:
@@ -76,7 +79,7 @@ def most_draws(graph: TableGraph, table: CompiledTable, pool: Pool, inputs: Scop
                 count = _product(draws[entry.child], most(entry.fixed_quantity, entry.quantity, each))
                 picked, others = (max(picked, count), others) if entry.way == "weight" else (picked, others + count)
         draws[each] = others + _product(picked, most(each.fixed_picks, each.picks, each))
-    return max(draws[top] for top in pool.tops)
+    return max(draws[top] for top in tops)
 
 
 def _pool(graph: TableGraph, table: CompiledTable, observable: Observable, is_one_roll: bool) -> Pool | None:
@@ -86,7 +89,7 @@ def _pool(graph: TableGraph, table: CompiledTable, observable: Observable, is_on
         len(entries) < 2
         or table in graph.looping
         or table.skips_repeats
-        or not all(_is_plain(graph, it) for it in entries)
+        or not all(_is_plain(graph, it) and (is_one_roll or not it.cooldown) for it in entries)
     ):
         return None
     seeing = _above(graph, table, stops_at_cards=True)
@@ -111,7 +114,7 @@ def _pool(graph: TableGraph, table: CompiledTable, observable: Observable, is_on
 
 
 def _is_plain(graph: TableGraph, entry: CompiledEntry) -> bool:
-    if entry.cost != 1 or entry.counter >= 0 or entry.cooldown or entry.gives_by_state:
+    if entry.cost != 1 or entry.counter >= 0 or entry.gives_by_state:
         return False
     return entry.child is None or (graph.leads_on(entry) and entry.child.facts.effects in TIMELESS)
 
@@ -140,7 +143,7 @@ def _is_undisturbed(graph: TableGraph, table: CompiledTable, pool: Pool, observa
     filtered = frozenset() if graph.guard is None else graph.guard.exclude | (graph.guard.only or frozenset())
     for each in between:
         is_top = each in pool.tops and not pool.has_stock
-        if each.max_drops or each.once or each in graph.looping:
+        if each.max_drops or (each.once and not is_top) or each in graph.looping:
             return False
         if each.card and not is_top and (filtered or key_of(each.card) == observable.card):
             return False

@@ -8,13 +8,13 @@ from typing import Any
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.dealing.rules import DealerState
-from lootwright.odds.building.effects import INDEPENDENT, TIMELESS, has_only
+from lootwright.odds.building.effects import INDEPENDENT
 from lootwright.odds.building.observables import Observable, key_of
 from lootwright.tables import Entry
 from lootwright.tables.graph import components, reachable
 from lootwright.tables.keys import Effect
 
-_BLIND_TO_DROPS = INDEPENDENT | Effect.ORDERS_HITS
+_BLIND_TO_DROPS = INDEPENDENT | Effect.ORDERS_HITS | Effect.KEEPS_STATE
 _other_effects = attrgetter(
     *[name for name, key in Entry.KEYS.items() if key.effects and name not in ("quantity", "with", "limits")]
 )
@@ -44,6 +44,8 @@ class TableGraph:
         self.lots: dict[Hashable, Any] = {}
         self.races: dict[Hashable, Any] = {}
         self.urned: set[CompiledTable] = set()  # the pools whose entries some builder has sorted into several sides
+        self.is_logged = False  # whether every kept result must be known drop by drop
+        self.spent: set[CompiledEntry] = set()  # those that are taken to be out of stock from the start
         self.reading: list[CompiledTable] = []  # the cards that read their parts
         self.extend(top)
         self.stateful = [table for table in self.tables if table.keeps_state]
@@ -132,8 +134,31 @@ class TableGraph:
         return {entry for table in reachable([self.top], below) for entry in lasting(table)}
 
     @cached_property
-    def has_once(self) -> bool:
-        return any(table.once for table in self.tables)
+    def kept(self) -> set[CompiledTable]:
+        """The `once` tables, and all that they reach."""
+        return set(self.under([table for table in self.tables if table.once], set()))
+
+    @cached_property
+    def overlooked(self) -> set[CompiledTable]:
+        """The tables whose drops a rule above them looks at."""
+        if self.is_guarded or self.top.has_limits:
+            return set(self.tables)
+        looking = [it for it in self.tables if it.distinct is not None or it.max_drops or it.card]
+        return set(self.under([child for table in looking for child in self.children[table]], set()))
+
+    def above(self, table: CompiledTable) -> list[CompiledEntry]:
+        """The entries on the ways to it."""
+        return reachable(self.users.get(table, ()), lambda entry: self.users.get(entry.owner, ()))
+
+    def is_read_by_drop(self, table: CompiledTable, observable: Observable) -> bool:
+        """Whether a `once` table's result must be known drop by drop, and not only by what the observable counts."""
+        if self.is_logged or table in self.overlooked or table in self.looping or observable.card is not None:
+            return True
+        if table.refills_when_empty:  # it keeps only some results
+            return True
+        ways = self.above(table)
+        has_one_way = len({entry.owner for entry in ways}) == len(ways) and not observable.data_keys
+        return not has_one_way and any(map(observable.may_mark, ways))
 
     @cached_property
     def has_fixed_inputs(self) -> bool:
@@ -188,12 +213,16 @@ class Slice:
         self.entries: set[CompiledEntry] = set()
         self.tables: set[CompiledTable] = set()
         self._waiting: list[CompiledEntry] = []
+        self._left_out = graph.spent.union(observable.blind_to) if observable.blind_to else graph.spent
         self._observed: set[CompiledTable] = set()  # all that they give matters
+        self._sighted: dict[CompiledTable, int] = {}  # those that look at their own drops; how many entries matter
         self._probed: set[CompiledTable] = set()  # whether they are live matters
         self._competing: set[CompiledTable] = set()  # their picks matter
         self._tried: dict[CompiledTable, int] = {}  # in `mode: first`, how many entries matter
         self._twins: dict[tuple[CompiledTable, Observable], dict[CompiledEntry, int]] = {}
         self._marks_drops = False  # whether an entry for a table makes drops count that would not by themselves
+        self.logged = {it for it in graph.stateful if it.once and graph.is_read_by_drop(it, observable)}
+        self.logged.update([it for it in graph.under(self.logged, set()) if it.once])
         if observable.sees_all:
             self.tables.update(graph.tables)
             return
@@ -209,7 +238,14 @@ class Slice:
     @property
     def remembers(self) -> bool:
         """Whether one roll can bear on the next."""
-        return not all(has_only(TIMELESS, entry) for entry in self.entries)
+        return bool(self.memory)
+
+    @cached_property
+    def memory(self) -> frozenset[CompiledEntry]:
+        """The entries whose stock, counter, cooldown or kept result it follows."""
+        tables = self.tables.intersection(self._graph.stateful)
+        entries = [entry for table in tables for entry in self.entries_of(table) or own_entries(table)[: table.once]]
+        return frozenset([it for it in entries if it.owner.once or it.stock >= 0 or it.counter >= 0 or it.cooldown])
 
     def entries_of(self, table: CompiledTable) -> list[CompiledEntry]:
         return (
@@ -246,7 +282,7 @@ class Slice:
                 observable.sees_all or observable.traces or table is observable.watched or table in graph.looping
             )
             is_symmetric &= not any(card.handed or observable.data_keys for card in graph.reading)
-            is_symmetric &= not graph.is_changed(table) and not graph.has_once
+            is_symmetric &= not graph.is_changed(table) and not self.logged
             is_symmetric &= at_the_start or not graph.has_nested_distinct
             self._twins[table, observable] = {
                 entry: kinds.setdefault(kind, len(kinds))
@@ -259,12 +295,11 @@ class Slice:
         child, source, graph = entry.child, entry.source, self._graph
         if entry.counter >= 0 or entry.name in graph.conspicuous or not source.is_weighted:
             return None
-        if child is not None and (child in self.tables or not graph.leads_on(entry) or entry.owner in self._observed):
+        is_observed = entry.owner in self._observed or entry.owner in self._sighted
+        if child is not None and (child in self.tables or not graph.leads_on(entry) or is_observed):
             return None
         seen = observable.likeness(entry) if entry.serial >= 0 else ()
-        quantity = (
-            source.quantity if seen is not None or observable.has_marks or entry.owner in self._observed else None
-        )
+        quantity = source.quantity if seen is not None or observable.has_marks or is_observed else None
         tags = entry.tags & graph.top.facts.distinct_tags, entry.tags & graph.conspicuous
         return seen, quantity, tags, entry.limits, _other_effects(source)
 
@@ -277,7 +312,7 @@ class Slice:
         return [child for slot, child in card.slots if any(each.slot == slot for each in readings)]
 
     def _need(self, entries: Iterable[CompiledEntry]) -> None:
-        new = [entry for entry in entries if entry not in self.entries]
+        new = [entry for entry in entries if entry not in self.entries and entry not in self._left_out]
         self.entries.update(new)
         self._waiting += new
 
@@ -285,15 +320,26 @@ class Slice:
         for table in self._graph.under(tops, self._observed):
             self._need(own_entries(table))
 
+    def _observe_entries(self, entries: list[CompiledEntry]) -> None:
+        self._need(entries)
+        self._observe([entry.child for entry in entries if entry.child])
+
     def _follow(self, entry: CompiledEntry) -> None:
         table, graph = entry.owner, self._graph
         if table not in self.tables:
             self.tables.add(table)
             self._need(graph.users.get(table, ()))
-            if table.source.effects not in _BLIND_TO_DROPS:
+            is_blind = table.source.effects in _BLIND_TO_DROPS
+            if table in self.logged or (not is_blind and (table.card or table.takes_first)):
                 self._observe([table])
             elif table.card:
                 self._observe(self._bearing(table))
+            elif not is_blind:
+                self._sighted[table] = 0
+                self._observe_entries([each for each in table.entries if each.way != "chance"])
+        if table in self._sighted and entry.way == "chance":  # chances come last, and bear only on later ones
+            self._observe_entries(table.entries[self._sighted[table] : entry.index + 1])
+            self._sighted[table] = max(self._sighted[table], entry.index + 1)
         if table.takes_first:
             self._need(table.entries[self._tried.get(table, 0) : entry.index])
             self._tried[table] = max(self._tried.get(table, 0), entry.index)

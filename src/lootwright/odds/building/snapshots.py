@@ -12,6 +12,7 @@ from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.part_data import Data, as_data, keys_read
 from lootwright.odds.building.slicing import TableGraph
+from lootwright.odds.circuit.nodes import Node
 from lootwright.tables import Drop, Entry
 from lootwright.tables.drop import Label, label_of, labelled
 from lootwright.tables.graph import components
@@ -55,9 +56,10 @@ class Snapshot(NamedTuple):
     kept: tuple[Kept, ...] | None
     waits: frozenset[tuple[int, int]] = frozenset()  # the index of each entry that sits out, and for how many rolls
     drawn: tuple[int, ...] = ()  # how often each side of its urn has been, if it has one
+    again: Node | None = None  # in place of the drops that are `kept`, what the observable counts of them
 
     def refilled(self, table: CompiledTable) -> "Snapshot":
-        return self._replace(left=full_stock(table), kept=None, drawn=())
+        return self._replace(left=full_stock(table), kept=None, drawn=(), again=None)
 
 
 Snapshots = tuple[Any, ...]  # a Snapshot for each table that keeps state; None for one that is out of reach
@@ -125,13 +127,15 @@ class _Given:
 
 def _snapshot(table: CompiledTable, graph: TableGraph, observable: Observable, numbers: Numbers) -> Snapshot:
     table_state = graph.dealer_state.tables.get(table)
+    left = tuple(
+        [0 if it in graph.spent else table_state.left(it) if table_state else it.stock for it in table.stocked]
+    )
     if table_state is None:
-        return Snapshot(full_stock(table), (0,) * len(table.counters), None)
+        return Snapshot(left, (0,) * len(table.counters), None)
     kept = None
     if table_state.kept is not None:
         keys = keys_read(graph.reading, observable.data_keys)
         kept = tuple(_kept(drop, table, keys, observable, numbers) for drop in table_state.kept)
-    left = tuple(table_state.left(entry) for entry in table.stocked)
     return Snapshot(left, tuple(table_state.misses), kept, frozenset(table_state.waits.items()))
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lootwright.odds.building.builder import Builder
 
 Misses = tuple[int, ...]  # as they were when the roll began
+_LONGEST_LOOK = 2_000  # counts of misses
 
 
 class TableRoll:
@@ -41,7 +42,10 @@ class TableRoll:
         if entries not in sortings:
             sortings.clear()  # questions about one table come in a row
             sortings[entries] = self._sorted(entries)
-        self._always, self.weighted, self._chances, self._counters = sortings[entries]
+        self._always, self.weighted, self._chances, counters = sortings[entries]
+        builder.budget.spend(2 + len(entries) // 3)
+        self.is_last = bool(table.cooling) and table not in builder.graph.overlooked and builder.most_rolls(table) <= 1
+        self._counters = [(entry, 0 if self._stays_alike(entry, most) else most) for entry, most in counters]
         self.unique = {entry for entry in self.weighted if entry.unique or (is_distinct and entry.serial >= 0)}
         self._has_state = table.needs_checks or is_distinct or site.guard is not None
 
@@ -109,6 +113,24 @@ class TableRoll:
                 ways.get(way, ways["chance"]).append(entry)
         return tuple(ways.values())
 
+    def _stays_alike(self, entry: CompiledEntry, ceiling: float) -> bool:
+        """Whether the rolls that are asked about are too few for its counter to make any difference."""
+        builder = self.builder
+        if entry.reads_left or entry.gives_by_state or self.table.let or not builder.graph.has_fixed_inputs:
+            return False
+        highest = builder.space.start[self._place].misses[entry.counter] + builder.most_rolls(self.table)
+        if highest >= min(ceiling, _LONGEST_LOOK):
+            return False
+        with suppress(RollError):  # no roll may come to that count
+            rates = set()
+            for misses in range(int(highest) + 1):
+                builder.budget.spend(1)
+                rates.add(exact_rate(entry, entry.with_state(self.scope, misses, 1), NO_OVERRIDE, False))
+                if len(rates) > 1:
+                    return False
+            return True
+        return False
+
     def rate(self, entry: CompiledEntry, misses: int, left: int, is_weight: bool) -> Any:
         """A weight; or the chances of a hit and of none. None if it is switched off."""
         key = (entry, misses, left) if entry.reads_misses or entry.reads_left else entry
@@ -126,8 +148,10 @@ class TableRoll:
         return numbers.weight(rate) if is_weight else (numbers.of(rate), numbers.of(1 - rate)) if rate else None
 
     def noted(self, entry: CompiledEntry) -> int:
-        """What a hit adds to `counted`: a bit for its counter, and one for its cooldown."""
-        return bit(entry.counter) | bit(len(self.table.counters) + entry.index if entry.cooldown else -1)
+        """What a hit adds to `counted`: a bit for its counter, and one for its cooldown, unless this roll `is_last`."""
+        return bit(entry.counter) | bit(
+            len(self.table.counters) + entry.index if entry.cooldown and not self.is_last else -1
+        )
 
     def left(self, entry: CompiledEntry, state: State) -> int:
         return 1 if entry.stock < 0 else state.snapshots[self._place].left[entry.shelf]
@@ -145,6 +169,7 @@ class TableRoll:
             return rate
         if self.table is builder.graph.mix:
             return rate
+        builder.budget.spend(1 + (len(entry.child.entries) // 16 if entry.child else 0))
         scope = self._scope_of(entry, misses, state)
         is_live = builder.space.supposing(state.snapshots).can_give(entry, site.inputs, scope, site.guard, state.taken)
         return rate if is_live else None
@@ -165,6 +190,7 @@ class TableRoll:
     def hit(self, entry: CompiledEntry, misses: Misses, state: State) -> Ends:
         scope = self._scope_of(entry, misses, state)
         if entry.stock >= 0:
+            self.builder.budget.spend(self.builder.width // 100)
             snapshot, shelf = state.snapshots[self._place], entry.shelf
             left = (*snapshot.left[:shelf], snapshot.left[shelf] - 1, *snapshot.left[shelf + 1 :])
             state = State(
@@ -221,6 +247,7 @@ class TableRoll:
             cooled ^= 1 << index
         for twins in self._cooling_twins if waits else ():  # which of them waits makes no difference
             waits |= zip(twins, sorted([waits.pop(index) for index in twins if index in waits]), strict=False)
-        after = Snapshot(snapshot.left, tuple(misses), snapshot.kept, frozenset(waits.items()), snapshot.drawn)
+        self.builder.budget.spend(1 + len(waits) // 4)
+        after = Snapshot(snapshot.left, tuple(misses), None, frozenset(waits.items()), snapshot.drawn)
         snapshots = self.builder.space.written(state.snapshots, self.table, after)
         return State(snapshots, *state[1:])

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.dealing.rules import value_key
 from lootwright.odds.building.lots import Lot, lots_of
-from lootwright.odds.building.pools import marks, most_draws, pool_of
+from lootwright.odds.building.pools import marks, most_rolls, pool_of
 from lootwright.odds.building.sides import Drawn, Sides, sorted_into_sides
 from lootwright.odds.building.states import Ends, State, mixed, repeated
 from lootwright.odds.circuit.nodes import BLANK, Node, Number, Term, mix
@@ -99,11 +99,13 @@ def urn_of(roll: "TableRoll", most_picks: int) -> Urn | None:
     pool = pool_of(builder.graph, table, builder.observable, builder.count)
     if pool is None or (guard is not None and builder.graph.top.has_limits):
         return None
+    if table.cooling and (not roll.is_last or builder.space.start[builder.space.places[table]].waits):
+        return None
     opened = [it for it in (guard.distinct if guard else ()) if any(marks(it[1], entry) for entry in roll.weighted)]
     place, distinct = opened[0] if opened else (None, ())
     most: float = most_picks
     if pool.has_stock or (opened and pool.tops != [table]):
-        most = most_draws(builder.graph, table, pool, roll.site.inputs, builder.numbers)
+        most = most_rolls(builder.graph, table, pool.tops, roll.site.inputs, builder.numbers, of_picks=True)
         most = most * (builder.count or inf) if pool.has_stock and most else most
     else:
         place = None

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from math import inf
+from functools import cached_property
+from math import gcd, inf, lcm
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ Row = dict[int, Number]  # the chance of each next state; and under the keys bel
 WON, STUCK = -1, -2  # ways out of the chain
 ROLLS, GAIN, RATE, CUTS = -3, -4, -5, -6  # tallies
 
-_STEPS_IN_A_ROLL = 30
+_STEPS_IN_A_ROLL = 6
 _CUT_EARLY, _CUT_LATE, _EARLY_STATES = 1e-280, 1e-40, 2_000
 _MOST_CUTS = 1e-25
 _FEW_STATES, _MIXING_ROLLS = 200, 300
@@ -45,12 +46,23 @@ class Chain:
     """
 
     def __init__(
-        self, question: Question, observable: Observable, goal: Goal, fractions: bool, budget: Budget, cuts: bool = True
+        self,
+        question: Question,
+        observable: Observable,
+        goal: Goal,
+        fractions: bool,
+        budget: Budget,
+        cuts: bool = True,
+        stride: int = 1,
     ) -> None:
+        """A move is a `stride` of so many rolls."""
+        self._stride = stride
+        self._shares: dict[int, Number] = {}
         self.rows: list[Row] = []
         self._question = question
-        self._budget = budget
+        self.budget = budget
         self._builder = question.builder(observable, fractions, budget, inf if goal.is_of_totals else None)
+        self._builder.claim(goal.enough, stride)
         self._cuts = cuts and (goal.enough is not None or self._builder.most_states == inf)  # the long run meets all
         self._gains = goal.gains
         self._snapshots = {self._builder.space.start: 0}
@@ -58,12 +70,13 @@ class Chain:
         self._moves: dict[int, list[tuple[int, int, Number]]] = {}
         self._places: dict[tuple[int, int], int] = {(0, 0): 0}
         self._explore(goal)
+        self._first_gains = [row.get(GAIN, 0) for row in self.rows] if goal.enough is None else []
 
     def _look_ahead(self, rolls: int) -> None:
         """Make each state's gain the chance of any in so many rolls from it. For a goal with no end."""
-        barren = self._barren_moves()
-        self._budget.spend(rolls * (len(barren) + sum(map(len, barren))) // 16)
-        gains = first = [row.get(GAIN, 0) for row in self.rows]
+        barren = self._barren_moves() if rolls > 1 else []
+        self.budget.spend(rolls * (len(barren) + sum(map(len, barren))) // 16)
+        gains = first = self._first_gains
         for _ in range(rolls - 1):
             gains = [
                 now + sum([chance * gains[target] for target, chance in moves])
@@ -74,8 +87,12 @@ class Chain:
 
     def share_of_runs(self, rolls: int) -> Number:
         """In the long run, of the runs of so many rolls: the share that gains. Rounding does not hide that all do."""
-        if rolls > 1:
-            self._look_ahead(rolls)
+        if rolls not in self._shares:
+            self._shares[rolls] = self._share_of_runs(rolls)
+        return self._shares[rolls]
+
+    def _share_of_runs(self, rolls: int) -> Number:
+        self._look_ahead(rolls)
         share = self.rate()
         if not NEARLY_CERTAIN < share < 1:
             return min(share, 1)
@@ -104,11 +121,26 @@ class Chain:
             sources, targets, chances = map(np.array, zip(*moves, strict=True))
             gains = np.array([row.get(GAIN, 0) for row in self.rows], float)
             for _ in range(_MIXING_ROLLS):
-                self._budget.spend(4 + len(moves) // 500)
+                self.budget.spend(4 + len(moves) // 500)
                 gains = (gains + 3 * np.bincount(sources, chances * gains[targets])) / 4  # or a cycle would never mix
                 if gains.max() <= gains.min() * (1 + 1e-12):
                     return float(gains[0])
         return self.solve()[RATE]
+
+    @cached_property
+    def period(self) -> int:
+        """After which its states can come again, wherever they go round."""
+        periods = [1]
+        for group in components([0], self.targets):
+            members, found, depths, period = set(group), group[:1], {group[0]: 0}, 0
+            for state in found:
+                for target in members.intersection(self.rows[state]):
+                    if target not in depths:
+                        depths[target] = depths[state] + 1
+                        found.append(target)
+                    period = gcd(period, depths[state] + 1 - depths[target])
+            periods.append(period or 1)
+        return lcm(*periods)
 
     def targets(self, state: int) -> list[int]:
         return [target for target in self.rows[state] if target >= 0]
@@ -124,13 +156,15 @@ class Chain:
             for target in row:
                 if target > state:
                     sources[target].append(state)
+        filled = 0  # new moves, which take memory
         for state in reversed(range(len(rows))):
             row = rows.pop()
             row.pop(state, None)
             leaving = sum([chance for target, chance in row.items() if target >= STUCK])
             if not leaving:  # it always comes back here
                 row, leaving = {STUCK: 1, RATE: _ratio(row.get(GAIN, 0), row[ROLLS]), CUTS: row.get(CUTS, 0)}, 1
-            self._budget.spend(len(sources[state]) * len(row) // 16)
+            self.budget.spend(1 + len(sources[state]) * len(row) // 16 + filled // 4)
+            filled = 0
             for source in sources.pop(state):
                 above = rows[source]
                 share = above.pop(state) / leaving
@@ -139,6 +173,7 @@ class Chain:
                         above[target] += share * chance
                     else:
                         above[target] = share * chance
+                        filled += 1
                         if target > source:
                             sources[target].append(source)
         if row.get(CUTS, 0) > _MOST_CUTS * leaving:
@@ -162,7 +197,7 @@ class Chain:
     def _explore(self, goal: Goal) -> None:
         places = self._places
         states = [(0, 0, 1.0)]  # the snapshots' number, what is gathered, and the chance of the way that found it
-        growth, level_end, depth = Growth(self._budget), 0, 0
+        growth, level_end, depth = Growth(self.budget), 0, 0
         for snapshots, gathered, likelihood in states:
             if len(self.rows) == level_end:  # it is taken to go on for twice as many rolls again
                 level_end, depth = len(states), depth + 1
@@ -171,7 +206,7 @@ class Chain:
             growth.step()
             row: Row = {}
             moves = self._moves.get(snapshots) or self._moves_from(snapshots)
-            self._budget.spend(1 + len(moves))
+            self.budget.spend(1 + len(moves))
             for after, gain, chance in moves:
                 if goal.enough is None:
                     row[GAIN], total = row.get(GAIN, 0) + chance * gain, 0
@@ -195,10 +230,12 @@ class Chain:
             self.rows.append(row)
 
     def _moves_from(self, snapshots: int) -> list[tuple[int, int, Number]]:
-        self._budget.spend(_STEPS_IN_A_ROLL)
+        self.budget.spend(_STEPS_IN_A_ROLL)
         question, number = self._question, self._builder.numbers.of
         moves = self._moves[snapshots] = []
-        for after, node in self._builder.rolls(question.table, question.inputs, self._listed[snapshots]).items():
+        for after, node in self._builder.rolls(
+            question.table, question.inputs, self._listed[snapshots], self._stride
+        ).items():
             check_depth(self._builder, node)
             place = self._number(after)
             moves += [(place, gain, number(node.mass) * share) for gain, share in self._gains(node).items()]

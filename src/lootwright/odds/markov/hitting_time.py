@@ -1,10 +1,9 @@
-"""Hitting times, such as the rolls until an item, an event or a full set; and rates in the long run."""
+"""Hitting times, such as the rolls until an item, an event or a full set."""
 
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from copy import copy
 from functools import cache, partial
 from math import inf, prod
 
@@ -20,7 +19,7 @@ from lootwright.odds.circuit.nodes import Leaf, Node, Number
 from lootwright.odds.events import Total, Wanted
 from lootwright.odds.figures import Wait
 from lootwright.odds.joint import Outcomes
-from lootwright.odds.markov.batches import rate_of_batches, singly, wait_in_batches
+from lootwright.odds.markov.batches import singly, wait_in_batches
 from lootwright.odds.markov.chain import CUTS, ROLLS, STUCK, WON, Chain, Goal, Row
 from lootwright.odds.markov.full_set import full_set
 from lootwright.odds.markov.renewal import Renewal
@@ -34,7 +33,7 @@ _FEW_COPIES = 100
 
 def until(question: Question, sought: Observable | Wanted, copies: int, fractions: bool) -> Wait[Number]:
     budget = question.budget()
-    observable, gains = _gains(sought, partial(_capped, copies), copies, budget)
+    observable, gains = gains_of(sought, partial(capped, copies), copies, budget)
     if copies > _FEW_COPIES and not Slice(question.graph, observable).remembers:
         shares = gains(question.circuit(observable, False, budget, rolls=1))
         if any(shares) and not (fractions and copies * len(shares) < budget.states_left):
@@ -70,35 +69,7 @@ def collect(question: Question, totals: list[Total], fractions: bool) -> Wait[Nu
     return _wait(question, observable, goal, fractions, budget)
 
 
-def long_run(
-    question: Question, sought: Observable | Wanted, counts_quantity: bool, budget: Budget, fractions: bool
-) -> Number:
-    budget.spend(len(question.graph.entries) // 8)
-    if isinstance(sought, Observable) and question.graph.lasting.isdisjoint(question.graph.noticed(sought)):
-        return 0
-
-    def goal(spent: Budget) -> tuple[Observable, Goal]:
-        read, most = (_mean, None) if counts_quantity else (partial(_capped, 1), 1)
-        observable, gains = _gains(sought, read, most, spent)
-        # Where a roll has one drop at most, the share of rolls that give something is a total too.
-        is_of_totals = counts_quantity or (isinstance(sought, Observable) and question.has_one_drop)
-        return observable, Goal(gains, operator.add, None, is_of_totals=is_of_totals)
-
-    trial = copy(budget)  # the usual way keeps its whole budget
-    if isinstance(sought, Observable):
-        rate = rate_of_batches(question, *goal(trial), counts_quantity, fractions, trial)
-        if rate is not None:
-            budget.steps_left = trial.steps_left
-            return rate
-    try:
-        chain = Chain(question, *goal(budget), fractions, budget)
-        return chain.rate() if counts_quantity else chain.share_of_runs(1)
-    except Inexact:
-        budget.steps_left = min(budget.steps_left, trial.steps_left)  # or each item that shares it would try again
-        raise
-
-
-def _gains(
+def gains_of(
     sought: Observable | Wanted, read: Callable[[Leaf], Shares], most: int | None, budget: Budget
 ) -> tuple[Observable, Callable[[Node], Shares]]:
     """An event gains 1 in a roll in which it happens."""
@@ -140,7 +111,7 @@ def _worst(question: Question, observable: Observable, goal: Goal, rows: list[Ro
         return None
     if any(CUTS in row for row in rows):
         try:
-            rows = Chain(question, observable, goal, False, Budget(min(question.max_states, _WORST_STATES)), False).rows
+            rows = Chain(question, observable, goal, False, question.budget(_WORST_STATES), False).rows
         except (Inexact, RollError):
             return None
     return _longest(rows)
@@ -156,7 +127,7 @@ def _longest(rows: list[Row]) -> int | None:
     return longest[0]
 
 
-def _capped(most: int, leaf: Leaf) -> Shares:
+def capped(most: int, leaf: Leaf) -> Shares:
     if leaf.key is TOO_DEEP:
         return {0: 1}
     if most == 1:
@@ -172,5 +143,5 @@ def _add_means(first: Number, second: Number) -> Number:
     return first + second
 
 
-def _mean(leaf: Leaf) -> Shares:
+def mean_gain(leaf: Leaf) -> Shares:
     return {0 if leaf.key is TOO_DEEP else leaf.mean: 1}

@@ -12,7 +12,7 @@ from lootwright.odds.markov.chain import CUTS, WON, Row
 
 _SMALL, _LARGEST_SQUARE = 120, 1_000  # states
 _MOVES_IN_A_STEP = 1_000
-_MOST_CELLS = 60_000_000
+_CELLS_IN_A_STEP, _PRODUCTS_IN_A_STEP = 50, 100_000
 _STRIDE = 32
 
 
@@ -20,7 +20,7 @@ def timeline(rows: list[Row], mean_rolls: float, budget: Budget) -> "Leaps | Ste
     """Whichever is less work."""
     size = len(rows)
     is_slow = size <= _LARGEST_SQUARE and mean_rolls * (5_000 + sum(map(len, rows))) > size**3
-    return Leaps(rows) if size <= _SMALL or is_slow else Steps(rows, budget)
+    return Leaps(rows, budget) if size <= _SMALL or is_slow else Steps(rows, budget)
 
 
 def first_reaching(chance_by: Callable[[int], float], chance: float, start: int = 1) -> int:
@@ -37,7 +37,8 @@ def first_reaching(chance_by: Callable[[int], float], chance: float, start: int 
 class Leaps:
     """For few states and any number of rolls: the matrix is squared, again and again."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[Row], budget: Budget) -> None:
+        self._budget = budget
         matrix = np.zeros((len(rows) + 1, len(rows) + 1))
         sources, targets, chances = _moves(rows)
         np.add.at(matrix, (sources, targets), chances)
@@ -53,7 +54,7 @@ class Leaps:
         bits = 0
         while self._power(bits)[0, -1] < chance:
             bits += 1
-            if bits * len(self._powers[0]) ** 2 > _MOST_CELLS or bits > 1100:
+            if bits > 1100:
                 raise Inexact("it is too long a wait")
         now, rolls = self._start(), 0
         for bit in reversed(range(bits)):
@@ -66,6 +67,8 @@ class Leaps:
 
     def _power(self, bit: int) -> Any:
         while len(self._powers) <= bit:
+            size = len(self._powers[0])
+            self._budget.spend(size**2 // _CELLS_IN_A_STEP + size**3 // _PRODUCTS_IN_A_STEP)
             square = self._powers[-1] @ self._powers[-1]
             square[:, :-1] *= square[:, :-1] > DUST
             self._powers.append(square / square.sum(axis=1, keepdims=True))  # or rounding would double each time
