@@ -7,7 +7,7 @@ import click
 from lootwright.balance import Audit, Comparison, audit
 from lootwright.balance.measures import shown
 from lootwright.cli import output
-from lootwright.cli.options import read_pairs, read_settings, set_option, with_deck, with_format
+from lootwright.cli.options import max_states_option, read_pairs, read_settings, set_option, with_deck, with_format
 from lootwright.errors import printable
 from lootwright.tables import Deck
 
@@ -37,6 +37,7 @@ _TESTS = {
 )
 @click.option("--alpha", type=float, default=0.01, help="The share of fair logs that may fail.", show_default=True)
 @click.option("--all", "show_all", is_flag=True, help="Show every comparison.")
+@max_states_option
 @with_format("json", "csv")
 def command(
     deck: Deck, settings: tuple[str, ...], headings: tuple[str, ...], show_all: bool, form: str, **options: Any

@@ -17,6 +17,7 @@ from lootwright.files import FilePath
 from lootwright.formats.addresses import is_connection
 from lootwright.formats.loading import as_deck
 from lootwright.formats.registry import FORMATS
+from lootwright.purse import one_purse
 from lootwright.tables import Deck
 from lootwright.tables.graph import reachable
 
@@ -54,13 +55,15 @@ def audit(
     inputs: Mapping[str, Any] | None = None,
     columns: Mapping[str, str] | None = None,
     alpha: float = 0.01,
+    max_states: int | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Audit:
     """Test a log: a CSV, workbook or JSON Lines file, a store's database, or rolls as a dealer gives them.
 
     `rolls` is how many were made in all, for a log that leaves out the empty ones. `inputs` stand where the log
     has no column for them. `columns` maps a heading to its role. A fair log fails at most `alpha` of the time,
-    whenever its players stop. `progress` is called with the share of the work that is done.
+    whenever its players stop. `progress` is called with the share of the work that is done. With more
+    `max_states`, fewer chances are estimated.
 
     >>> deck = Deck({"chest": {"dust": 9, "crown": 1}})
     >>> audit(deck, [["dust"]] * 950 + [["crown"]] * 50).passed
@@ -75,7 +78,8 @@ def audit(
 
         log = StoreLog(fspath(log), deck)
     case = _Case(deck, Log(deck, log, table, inputs or {}, columns or {}), rolls)
-    comparisons = corrected(case.comparisons(progress or (lambda share: None)), alpha)
+    with one_purse(max_states):
+        comparisons = corrected(case.comparisons(progress or (lambda share: None)), alpha)
     if case.left_out and all(each.observed == each.expected for each in comparisons):
         raise UsageError(f"{case.log.name}: with the empty rolls left out, there is nothing to test", case.hint)
     return Audit(case.size, alpha, comparisons, [*case.notes, *case.remarks(comparisons)])

@@ -57,6 +57,8 @@ class Circuits:
         self.likelihood = Likelihood(self.budget, log.has_quantities, log.has_repeats)
         self._numbers = Numbers(False, self.budget)
         self._cards: dict[str, list[Node]] = {}
+        sure = [it for table in graph.tables for it in table.entries if it.serial >= 0 and (it.fixed_quantity or 0) > 0]
+        self._sure_items = {entry: subjects.numbers[entry.name] for entry in sure}
         self._builder = self._new_builder(None)
         self._steps: dict[tuple[Snapshots, Call], Step] = {}
         self._kinds: dict[Hashable, int] = {}
@@ -133,6 +135,8 @@ class Circuits:
         builder = Builder(self._graph, self._observable, False, self.budget)
         builder.numbers = self._numbers  # so that a quantity's values are listed once
         builder.hits = _Hits(builder, self._subjects.numbers, items, self._cards)
+        if items is not None:
+            builder.dead_ends = {entry for entry, item in self._sure_items.items() if item not in items}
         return builder
 
     def _step(self, builder: Builder, snapshots: Snapshots, call: Call) -> Step:

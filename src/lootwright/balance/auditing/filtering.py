@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from lootwright import limits
 from lootwright.balance.auditing.circuits import Card, Circuits, Stacks, Step
 from lootwright.balance.auditing.comparisons import Comparison
 from lootwright.balance.auditing.evidence import CERTAIN, Evidence
@@ -27,12 +28,13 @@ from lootwright.dealing.rules import dealer_with, state_of
 from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.odds.budget import Inexact
 from lootwright.odds.building.snapshots import Snapshot, Snapshots
+from lootwright.purse import purse_for
 from lootwright.tables import Deck
 
-_STATES_IN_A_ROLL = 50_000  # to find the ways to one logged roll
-_STEPS_KEPT = 250_000
-_STEPS_OF_A_LOG = 300_000  # past them, twins follow the state, and only the first rolls of each shape are checked
-_STEPS_OF_A_ROLL = 8_000  # more for each roll that needs following or was laid out
+_STATES_IN_A_ROLL = 25_000  # to find the ways to one logged roll
+_STEPS_KEPT = 150_000
+_STEPS_OF_A_LOG = 200_000
+_STEPS_TO_FOLLOW, _STEPS_TO_CHECK = 100, 10  # that each drop adds to those allowed, with state and without
 _CHECKS_OF_A_SHAPE = 20
 _MOST_STATES = 5_000  # that a player may be in
 _TWINS = 9  # of a roll
@@ -42,7 +44,11 @@ _WHOLE = Subject("roll", "")
 
 
 class Filter:
-    """For the tables of `thinned` the log has no empty rolls, so each chance is that in a roll that drops something."""
+    """For the tables of `thinned` the log has no empty rolls, so each chance is that in a roll that drops something.
+
+    Past half of the steps allowed, twins give the chances of rolls that have state. Past all, twins follow the state
+    too, and of other rolls only the first of each shape are checked.
+    """
 
     def __init__(self, deck: Deck, log: Log, thinned: set[str]) -> None:
         self._deck, self._log, self._thinned = deck, log, thinned
@@ -57,7 +63,8 @@ class Filter:
         self._shapes: Counter[tuple[Any, ...]] = Counter()
         self._good_cards: set[Card] = set()
         self._spent = 0  # by earlier circuits
-        self._earned = 0  # rolls that add to the steps allowed
+        self._scale = purse_for(None).states / limits.ODDS_STATES
+        self._allowed = self._scale * _STEPS_OF_A_LOG
         self._renew()
         self._unwalkable = {name for name, table in self._tables.items() if table.calls_functions}
         if log.has_refills and any(entry.stock >= 0 and entry.counter >= 0 for entry in self._graph.entries):
@@ -151,20 +158,21 @@ class Filter:
         """The chance of the roll together with each state after it. None if that is too much to work out."""
         table, circuits = roll.call.table, self._circuits
         has_state = self._tables[table].reaches_state
+        spent = self._spent + circuits.budget.ever_spent
+        if has_state and 2 * spent > self._allowed:
+            self._sample(table)
         steps = self._steps(belief, roll.call)
-        is_overdue = self._spent + circuits.budget.ever_spent > _STEPS_OF_A_LOG + _STEPS_OF_A_ROLL * self._earned
-        if is_overdue and has_state:
-            self.sampled.add(table)
+        if spent > self._allowed and has_state:
             self._unwalkable.add(table)
-        elif is_overdue:
+        elif spent > self._allowed:
             shape = table, *sorted(stack.rows for stack in stacks)  # too many drops or a repeat shows in this
             self._shapes[shape] += 1
             if self._shapes[shape] > _CHECKS_OF_A_SHAPE:
                 return None
         if table in self._unwalkable:
             return None
-        self._earned += has_state or bool(steps)
-        circuits.budget.renew(_STATES_IN_A_ROLL)
+        self._allowed += self._scale * (1 + len(roll.rows)) * (_STEPS_TO_FOLLOW if has_state else _STEPS_TO_CHECK)
+        circuits.budget.renew(int(self._scale * _STATES_IN_A_ROLL))
         try:
             steps = steps or [circuits.step_towards(stacks, snapshots, roll.call) for snapshots, _ in belief]
         except Inexact:
@@ -188,9 +196,13 @@ class Filter:
             try:
                 return [self._circuits.step(snapshots, call) for snapshots, _ in belief]
             except Inexact:
-                self.sampled.add(call.table)
-                self._settle()
+                self._sample(call.table)
         return []
+
+    def _sample(self, table: str) -> None:
+        if table not in self.sampled:
+            self._settle()
+            self.sampled.add(table)
 
     def _blame(self, belief: Belief, call: Call, stacks: Stacks) -> tuple[Subject, str]:
         listed, likelihood = self._subjects.listed, self._circuits.likelihood

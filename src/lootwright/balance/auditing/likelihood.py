@@ -164,7 +164,9 @@ class Likelihood:
         if inner is not node:
             return scale and scale * (yield inner, hits)
         total: float = 0.0 if hits else node.rest
-        for chance, first, second in self._terms(node, hits[0][0]) if hits else node.terms:
+        terms = self._terms(node, hits[0][0]) if hits else node.terms
+        self._budget.spend(len(terms) // 2)
+        for chance, first, second in terms:
             for left, right in self._splits(first, second, hits) if second is not BLANK else [(hits, ())]:
                 if (after := 1.0 if second is BLANK else (yield second, right)) and (before := (yield first, left)):
                     total += chance * before * after or _TINY
@@ -204,6 +206,12 @@ class Likelihood:
 
     def _splits(self, first: Node, second: Node, hits: EntryHits) -> Iterator[tuple[EntryHits, EntryHits]]:
         a, b = self._span(first), self._span(second)
+        if type(second) is Leaf:  # as most are
+            if (hit := self._hits[second]) in hits:
+                place = hits.index(hit)
+                yield hits[:place] + hits[place + 1 :], (hit,)
+            return
+        self._budget.spend(1)
         groups: tuple[list[Hit], ...] = [], [], [], []  # that neither can give, only the first, only the second, both
         for hit in hits:
             groups[(a.items >> hit[0] & 1) + 2 * (b.items >> hit[0] & 1)].append(hit)

@@ -4,9 +4,11 @@ In a fair game the logged roll is as likely to be any one of them all. So their 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import accumulate
 from random import Random
+from typing import Any
 
 from lootwright.balance.auditing.log import Call
 from lootwright.dealing.program.table import CompiledTable
@@ -22,7 +24,8 @@ from lootwright.tables.drop import quantities_in
 
 Belief = tuple[tuple[Snapshots, float], ...]  # each state that a player's dealer may be in, with its chance
 
-_MOST_TRIES = 20_000
+_MOST_TRIES = 20_000  # for one roll
+_TRIES_OF_A_ROLL = 300  # on average
 _FEWEST_MATCHES, _MOST_MATCHES = 10, 200
 
 
@@ -31,32 +34,48 @@ class Twins:
         self._dealer = deck.dealer("audit")
         self._dealer_state = state_of(self._dealer)
         self._chooser = Random(0)
+        self._tries_left = _MOST_TRIES
         self._graph = graph_of(tables, self._dealer_state)
+        self._loaded = start_of(self._graph)
 
     def rolls(self, belief: Belief, call: Call, count: int) -> Iterator[Mapping[str, int]]:
         """The quantity of each item in each."""
-        inputs, bounds = dict(call.inputs), list(accumulate(share for _, share in belief))
-        for _ in range(count):
-            self._load(self._chooser.choices(belief, cum_weights=bounds)[0][0] if belief[1:] else belief[0][0])
-            yield quantities_in(self._dealer.roll(call.table, **inputs))
+        return map(quantities_in, self._tried(belief, count, partial(self._dealer.roll, call.table, **dict(call.inputs))))
 
     def ends(self, belief: Belief, call: Call, items: set[str]) -> dict[Snapshots, float]:
         """The states after twins that had the same items: a particle filter. Empty if none did."""
         ends: Counter[Snapshots] = Counter()
-        for twin in self.rolls(belief, call, _MOST_TRIES):
-            if twin.keys() == items:
-                ends[start_of(self._graph)] += 1
+        self._tries_left += _TRIES_OF_A_ROLL
+
+        def end() -> Snapshots | None:
+            self._tries_left -= 1
+            twin = quantities_in(self._dealer.roll(call.table, **dict(call.inputs)))
+            return start_of(self._graph) if twin.keys() == items else None
+
+        for snapshots in self._tried(belief, min(_MOST_TRIES, self._tries_left), end):
+            if snapshots is not None:
+                ends[snapshots] += 1
                 if ends.total() >= (_MOST_MATCHES if len(ends) > 1 or belief[1:] else _FEWEST_MATCHES):
                     break
         return dict(ends)
 
+    def _tried(self, belief: Belief, count: int, work: Callable[[], Any]) -> Iterator[Any]:
+        """Each time from a state that is drawn from the belief."""
+        bounds = list(accumulate(share for _, share in belief))
+        for _ in range(count):
+            snapshots = self._chooser.choices(belief, cum_weights=bounds)[0][0] if belief[1:] else belief[0][0]
+            if snapshots is not self._loaded:
+                self._load(snapshots)
+            yield self._dealer_state.tentatively(work)
+
     def _load(self, snapshots: Snapshots) -> None:
-        for table, snapshot in zip(self._graph.stateful, snapshots, strict=True):
+        """Only what differs from the last, since a roll changes little."""
+        befores, self._loaded = self._loaded, snapshots
+        for table, snapshot, before in zip(self._graph.stateful, snapshots, befores, strict=True):
             table_state = self._dealer_state.of(table)
-            self._dealer_state.refill(table_state)
-            for entry, left in zip(table.stocked, snapshot.left, strict=True):
-                if left < entry.stock:
-                    table_state.add_hits(entry, entry.stock - left)
+            for entry, left, was_left in zip(table.stocked, snapshot.left, before.left, strict=True):
+                if left != was_left:
+                    table_state.add_hits(entry, was_left - left)
             table_state.misses, table_state.waits = list(snapshot.misses), dict(snapshot.waits)
             table_state.kept = None if snapshot.kept is None else [kept.drop() for kept in snapshot.kept]
 

@@ -33,7 +33,7 @@ cdef class Roll:
     @cython.locals(table_state=TableState, start=Py_ssize_t, drop=Drop)
     cdef int _table(self, CompiledTable table, dict inputs, Guard guard, list out, Py_ssize_t cap) except -1
     @cython.locals(weights=Weights, picker=Picker, race=Race, outer=Stream, entry=CompiledEntry, scope=dict, budget=int64_t, rate=double,
-                   number=Py_ssize_t, index=Py_ssize_t, succeeds=bint)
+                   number=Py_ssize_t, index=Py_ssize_t, succeeds=bint, opens_distinct=bint)
     cdef int _entries(self, CompiledTable table, TableState table_state, dict inputs, Guard guard, list out, Py_ssize_t cap) except -1
     cdef int64_t _picks(self, CompiledTable table, dict scope) except -1
     @cython.locals(start=Py_ssize_t)

@@ -127,7 +127,8 @@ class Roll:
         scope = table.scope(inputs, self._stream) if table.let else inputs
         budget = table.fixed_picks if table.fixed_picks >= 0 else self._picks(table, scope)
         weights = self._state.weights(table, table_state, scope, False)
-        if table.distinct is not None:
+        opens_distinct = table.distinct is not None and (guard is None or guards.adds_distinct(guard, table))
+        if opens_distinct:
             guard, self._taken = open_distinct(guard, self._taken, table)
         picker: Picker | None = None  # needed only if an entry that has a weight or chance may yet not be live
         if table.needs_checks or guard is not None or self._is_watched or self._state.is_overridden:
@@ -180,7 +181,7 @@ class Roll:
             picker.count_waits()
         if table.is_stable and outer is not None:
             self._switch(outer)
-        if table.distinct is not None and guard is not None:
+        if opens_distinct and guard is not None:
             self._taken = self._taken.close_distinct(guard.open - 1)
         return 0
 

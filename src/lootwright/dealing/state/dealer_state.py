@@ -1,6 +1,7 @@
 """What a dealer and its forks remember, with a journal by which a failed roll is undone."""
 
 from _thread import allocate_lock, get_ident
+from collections.abc import Callable
 from typing import Any
 
 from lootwright.dealing.program.override import Override
@@ -263,6 +264,15 @@ class DealerState:
                 if field == "hits":
                     TableState.reshelve_all(owner, value)
         return 0
+
+    def tentatively(self, work: Callable[[], Any]) -> Any:
+        """What the work gives. All that it changed is put back."""
+        mark = self.begin(True)
+        try:
+            return work()
+        finally:
+            self.undo(mark)
+            self.end()
 
     def abandon(self, mark: Journal) -> int:
         """Undo a call that failed, perhaps in the middle of a pick that had set entries aside."""

@@ -1,13 +1,14 @@
 """Every way that a roll can go, as a circuit. It follows docs/rules.md, step for step with the dealer's Roll."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from contextlib import suppress
 from functools import cached_property, partial
 from math import inf, prod
+from operator import attrgetter
 from typing import Any
 
-from lootwright.dealing.program.table import CompiledTable, Scope
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.rules import guards, value_key
 from lootwright.errors import RollError
 from lootwright.odds.budget import Budget, Inexact
@@ -30,6 +31,7 @@ TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
 _DEEPEST = 300
 _LEVELS_ON_THE_STACK = 32
 _MOST_PASSES = 150
+_BY_ITEM = attrgetter("entry.serial", "quantity")
 _WIDTH_OF_A_STEP = 64  # numbers in a state, which take as long to copy and compare as the rest of a step
 
 
@@ -58,6 +60,7 @@ class Builder:
         self.space = StateSpace(graph, observable, self.numbers)
         self.is_cut = False  # whether any way was too deep to follow
         self.hits = Hits(self)
+        self.dead_ends: Container[CompiledEntry] = ()  # nothing is asked past a hit of these, so one stands for all
         self.sides: dict[Hashable, Any] = {}  # of pools, which serve slot after slot
         self._sites: dict[Hashable, Site] = {}
         self._table_rolls: dict[Hashable, list[tuple[TableRoll, Any]]] = {}
@@ -120,6 +123,11 @@ class Builder:
         """Whether nothing looks at a slot's drops one by one, so that they may be added up as they come."""
         handed = {key for it in self.graph.entries if it.child for key in (*data_of(it.source), *it.source.values)}
         return not self.needed.logged and "tags" not in self.keys_read and handed.isdisjoint(self.keys_read)
+
+    @cached_property
+    def _sorts_logs(self) -> bool:
+        """Whether no rule can tell in which order the drops of a kept result came."""
+        return not self.graph.reading and self.needed.logged.isdisjoint(self.graph.overlooked)
 
     def joined(self, log: tuple[Kept, ...], more: tuple[Kept, ...]) -> tuple[Kept, ...]:
         if len(log) == len(more) == 1 and self.folds_logs:
@@ -242,6 +250,8 @@ class Builder:
                 if table.card is None
                 else self.hits.card(table, site, site.inputs, inner)
             )
+            if inner.log is not None and self._sorts_logs:
+                ends = changed(ends, lambda end: end._replace(log=tuple(sorted(end.log, key=_BY_ITEM))))
             if is_logged or table.refills_when_empty:
                 ends = changed(ends, partial(self._put_away, table, state.log is not None))
             elif table.once:

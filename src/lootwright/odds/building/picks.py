@@ -171,12 +171,14 @@ class Picks:
     def _options(self, hand: Hand, left: int) -> list[list[Any]]:
         """Each live entry with its weight, and for how many twins it stands. So twins share their states."""
         roll, (state, counted, used, _) = self._roll, hand
-        twins = roll.twins
+        twins, dead_ends = roll.twins, roll.builder.dead_ends
         options: dict[Hashable, list[Any]] = {}
         for entry in roll.weighted:
             if entry.cost <= left and not (used and used >> entry.index & 1):
                 weight = roll.live_rate(entry, self._misses, state, True)
-                if weight is not None:
+                if weight is not None and entry in dead_ends:
+                    options.setdefault(None, [entry, 0, 1])[1] += weight
+                elif weight is not None:
                     key: Hashable = entry
                     if entry in twins:
                         key = twins[entry], roll.left(entry, state), bool(counted and counted & roll.noted(entry))

@@ -52,7 +52,7 @@ class TableRoll:
     def _shared_work(self) -> tuple[dict[Hashable, Any], dict[Hashable, Any]]:
         """Its rates, and its entries as they were last sorted. They serve item after item."""
         builder, table = self.builder, self.table
-        if builder.observable.sees_all:
+        if builder.observable.sees_all and not builder.dead_ends:
             return {}, {}
         key = table, builder.numbers.fractions, *[value_key(self.scope[name]) for name in table.rate_names]
         rates, sortings = builder.graph.rates.setdefault(key, ({}, {}))
