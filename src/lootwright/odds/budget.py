@@ -11,6 +11,7 @@ _FORECAST_LEVELS = 30
 _FIRST_FEW = 16  # states of a level, likewise
 _DEAR_STATE = 500  # steps; one such tells enough
 _MARGIN = 3  # growth may stop short, as where pity makes a drop certain
+_LIKELY = 0.7  # later states find more work done
 _STEPS_IN_A_REPORT = 20_000
 
 
@@ -105,14 +106,15 @@ class Growth:
         self._budget.foresee(size)
         self._sizes, self._steps_left, self._done = [last, size], self._budget.steps_left, 0
 
-    def step(self) -> None:
-        """Before each state of the level. What the first few cost tells what the rest will."""
+    def step(self, later: int = 0) -> None:
+        """Before each state of the level, when so many `later` ones are known. The last few tell what the rest cost."""
         self._done += 1
         last_steps, self._steps_left_now = self._steps_left_now - self._budget.steps_left, self._budget.steps_left
         if self._done > 1 and last_steps > _DEAR_STATE:
             self._budget.foresee((self._sizes[1] - self._done) * last_steps // _FIRST_FEW)
         if self._done == _FIRST_FEW:
             self._steps_left_then = self._budget.steps_left
-        elif self._done % (4 * _FIRST_FEW) == 0:
-            steps_in_a_state = (self._steps_left_then - self._budget.steps_left) / (self._done - _FIRST_FEW)
-            self._budget.foresee(int((self._sizes[1] - self._done) * steps_in_a_state / 2))
+        elif self._done % (4 * _FIRST_FEW) == _FIRST_FEW:
+            steps_in_a_state = (self._steps_left_then - self._budget.steps_left) / (4 * _FIRST_FEW)
+            self._steps_left_then = self._budget.steps_left
+            self._budget.foresee(int((self._sizes[1] - self._done + later) * steps_in_a_state * _LIKELY))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from lootwright.advice import Advice
 from lootwright.errors import UsageError, whole_number
-from lootwright.estimate import Method, proportion
+from lootwright.estimate import Method, method_of, proportion
 from lootwright.formulas import plain
 from lootwright.odds.building.builder import TOO_DEEP
 from lootwright.odds.building.observables import AnyDrop, Data, Items, Observable, Tag, key_of
@@ -116,6 +116,8 @@ class Odds(_Amounts[Value]):
         def calculate(fractions: bool) -> Value:
             budget = self._question.budget()
             whole = self._items.whole
+            if not whole and self.rolls > 1 and (first := self._first_roll.empty) == 0 and method_of(first) == "exact":
+                return first
             root = whole.root if whole else self._question.circuit(AnyDrop(), fractions, budget)
             shares = Distributions(lambda leaf: {int(leaf.key is not TOO_DEEP): 1}, budget, or_).of(root)
             return self._number(shares.get(0, 0) if 1 in shares else 1)
@@ -281,9 +283,36 @@ class Odds(_Amounts[Value]):
                 sought, key = Items({twin}), Total("item", twin)
             if (key, mean) not in self._long_runs:
                 calculate = partial(long_run, question, sought, mean)
-                rate = question.answer(calculate, lambda _: self._monte_carlo.long_run(key, mean))
+                rate = question.answer(calculate, partial(self._estimated_long_run, key, mean))
                 self._long_runs[key, mean] = self._number(rate)
         return self._long_runs[key, mean]
+
+    def _estimated_long_run(self, key: Total | Wanted, mean: bool, _: str) -> Number:
+        if isinstance(key, Total) and key.kind == "tag":
+            rate = self._sum_of_items(key.key, mean, lambda it: self._long_run(Items({it}), Total("item", it), mean))
+            if rate is not None:
+                return rate
+        return self._monte_carlo.long_run(key, mean)
+
+    def _estimated_tag(self, tag: str, _: str) -> Amount[Value]:
+        simulated = self._monte_carlo.amount_of(tag, True)
+        chance = self._sum_of_items(tag, False, lambda it: self[it].chance, self.rolls)
+        mean = self._sum_of_items(tag, True, lambda it: self[it].mean)
+        if mean is None:
+            return simulated
+        return Amount(simulated.chance if chance is None else chance, mean, lambda: simulated.distribution)
+
+    def _sum_of_items(self, tag: str, is_mean: bool, figure: Callable[[Any], Number], rolls: int = 1) -> Number:
+        """A tag's figure, if its items' are exact and add up to it, or else None. Each may need less state."""
+        keys = None if self._items.is_hopeless or self._question.dealer else self._question.graph.items_of(tag)
+        if keys is None or not (is_mean or len(keys) == 1 or (rolls == 1 and self._question.has_one_drop)):
+            return None
+        total: Number = self._number(0)
+        for key in filter(keys.__contains__, self._reachable):
+            if method_of(value := figure(key)) != "exact":
+                return None
+            total += value
+        return total
 
     @cached_property
     def _lasting(self) -> set[Hashable]:
@@ -401,7 +430,7 @@ class _Tags(_Amounts[Value]):
         if self.key(tag) not in self._amounts:
             self._amounts[tag] = odds._answer(
                 lambda fractions: odds._amount(look(question, Tag(tag), fractions, question.budget()), tag, True),
-                lambda _: odds._monte_carlo.amount_of(tag, True),
+                partial(odds._estimated_tag, tag),
             )
         return self._amounts[tag]
 

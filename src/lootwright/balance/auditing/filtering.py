@@ -31,10 +31,10 @@ from lootwright.odds.building.snapshots import Snapshot, Snapshots
 from lootwright.purse import purse_for
 from lootwright.tables import Deck
 
-_STATES_IN_A_ROLL = 25_000  # to find the ways to one logged roll
+_STATES_IN_A_ROLL = 50_000  # to find the ways to one logged roll
 _STEPS_KEPT = 150_000
 _STEPS_OF_A_LOG = 200_000
-_STEPS_TO_FOLLOW, _STEPS_TO_CHECK = 100, 10  # that each drop adds to those allowed, with state and without
+_STEPS_OF_A_DROP = 100  # more, if its roll needs following or was laid out
 _CHECKS_OF_A_SHAPE = 20
 _MOST_STATES = 5_000  # that a player may be in
 _TWINS = 9  # of a roll
@@ -171,7 +171,7 @@ class Filter:
                 return None
         if table in self._unwalkable:
             return None
-        self._allowed += self._scale * (1 + len(roll.rows)) * (_STEPS_TO_FOLLOW if has_state else _STEPS_TO_CHECK)
+        self._allowed += self._scale * _STEPS_OF_A_DROP * (1 + len(roll.rows)) * (has_state or bool(steps))
         circuits.budget.renew(int(self._scale * _STATES_IN_A_ROLL))
         try:
             steps = steps or [circuits.step_towards(stacks, snapshots, roll.call) for snapshots, _ in belief]

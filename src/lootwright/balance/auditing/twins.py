@@ -40,7 +40,9 @@ class Twins:
 
     def rolls(self, belief: Belief, call: Call, count: int) -> Iterator[Mapping[str, int]]:
         """The quantity of each item in each."""
-        return map(quantities_in, self._tried(belief, count, partial(self._dealer.roll, call.table, **dict(call.inputs))))
+        return map(
+            quantities_in, self._tried(belief, count, partial(self._dealer.roll, call.table, **dict(call.inputs)))
+        )
 
     def ends(self, belief: Belief, call: Call, items: set[str]) -> dict[Snapshots, float]:
         """The states after twins that had the same items: a particle filter. Empty if none did."""

@@ -71,7 +71,7 @@ def _walk(builder: Builder, cycle: list[CompiledTable], inputs: Scope, count: in
         growth.enter(len(states) - len(rows), count - len(reached), len(cycle) * builder.most_states - len(rows))
         reached.append(len(states))
         for place, snapshots in states[len(rows) :]:
-            growth.step()
+            growth.step((len(states) - reached[-1]) * (len(reached) < count))
             row = []
             for end, node in builder.rolls(cycle[place], inputs, snapshots).items():
                 after = (place + 1) % len(cycle), end

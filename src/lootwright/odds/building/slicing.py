@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -36,6 +36,7 @@ class TableGraph:
         self.children: dict[CompiledTable, list[CompiledTable]] = {}
         self.tables: list[CompiledTable] = []  # each after those that it reaches
         self.looping: set[CompiledTable] = set()  # those that reach a table that reaches itself
+        self._has_spares = cache(self._count_spares)
         self._plainly_distinct: dict[CompiledTable, bool] = {}
         self._placed: set[CompiledTable] = set()
         self.top = top
@@ -76,7 +77,17 @@ class TableGraph:
         return table_state is not None and (bool(table_state.overrides) or table_state.forced is not None)
 
     def is_surely_live(self, table: CompiledTable) -> bool:
-        return table.is_surely_live and not self.is_guarded
+        return not self.is_guarded and (table.is_surely_live or self._has_spares(table))
+
+    def _count_spares(self, table: CompiledTable) -> bool:
+        """Whether it has more plain items than can sit out at once."""
+        if not table.cooling or table.fixed_picks < 0:
+            return False
+        plain = [it for it in table.cooling if it.way == "weight" and it.child is None and it.stock < 0]
+        plain = [it for it in plain if it.when is None and it.source.weight.constant]
+        table_state = self.dealer_state.tables.get(table)
+        waiting = len(table_state.waits) if table_state else 0
+        return len(plain) > waiting + table.fixed_picks * max([it.cooldown for it in plain], default=0)
 
     def is_plainly_distinct(self, table: CompiledTable) -> bool:
         """Whether its `distinct` does no more than make each item's entry unique."""
@@ -94,7 +105,7 @@ class TableGraph:
         """Whether an entry's table is sure to be live below it, or is rolled in any case."""
         if entry.owner is self.mix:
             return True
-        return entry.child is not None and entry.child.is_surely_live and not (self.is_guarded or entry.needs_guard)
+        return entry.child is not None and not entry.needs_guard and self.is_surely_live(entry.child)
 
     def noticed(self, observable: Observable) -> list[CompiledEntry]:
         """By an index where there is one, since each of many items or tags may be asked about in turn."""
@@ -145,6 +156,17 @@ class TableGraph:
             return set(self.tables)
         looking = [it for it in self.tables if it.distinct is not None or it.max_drops or it.card]
         return set(self.under([child for table in looking for child in self.children[table]], set()))
+
+    def items_of(self, tag: str) -> set[Hashable] | None:
+        """The items that have a tag. None if one may also come without it."""
+        tagged = self._tagged.get(tag, [])
+        below = self.under([entry.child for entry in tagged if entry.child], set())
+        keys = {key_of(it) for it in [*tagged, *[it for table in below for it in table.entries]] if it.serial >= 0}
+        others = reachable(
+            [self.top], lambda table: [it.child for it in table.entries if it.child and tag not in it.tags]
+        )
+        untagged = {key_of(it) for table in others for it in table.entries if it.serial >= 0 and tag not in it.tags}
+        return keys if keys.isdisjoint(untagged) and not any(table.card for table in self.tables) else None
 
     def above(self, table: CompiledTable) -> list[CompiledEntry]:
         """The entries on the ways to it."""
@@ -234,6 +256,8 @@ class Slice:
         self._observe([table for table in graph.tables if graph.is_changed(table)])
         while self._waiting:
             self._follow(self._waiting.pop())
+        self.tables.update(self._observed)
+        self.entries.update([it for table in self._observed for it in own_entries(table) if it not in self._left_out])
 
     @property
     def remembers(self) -> bool:
@@ -317,8 +341,10 @@ class Slice:
         self._waiting += new
 
     def _observe(self, tops: Iterable[CompiledTable]) -> None:
+        """The other ways to a table matter only if it has state."""
         for table in self._graph.under(tops, self._observed):
-            self._need(own_entries(table))
+            if table.reaches_state or self._graph.dealer_state.is_overridden:
+                self._need(own_entries(table))
 
     def _observe_entries(self, entries: list[CompiledEntry]) -> None:
         self._need(entries)

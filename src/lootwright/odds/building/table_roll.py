@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
@@ -37,6 +37,7 @@ class TableRoll:
         table_state = builder.graph.dealer_state.tables.get(table)
         self._overrides = (table_state and table_state.overrides) or {}
         self._rates, sortings = self._shared_work()
+        self._by_waiting: dict[State, dict[Any, Node]] = {}
         self._urns: dict[int, Urn | None] = {}
         entries = tuple(builder.needed.entries_of(table))
         if entries not in sortings:
@@ -46,6 +47,7 @@ class TableRoll:
         builder.budget.spend(2 + len(entries) // 3)
         self.is_last = bool(table.cooling) and table not in builder.graph.overlooked and builder.most_rolls(table) <= 1
         self._counters = [(entry, 0 if self._stays_alike(entry, most) else most) for entry, most in counters]
+        self._plentiful = set(filter(self._is_plentiful, table.stocked))
         self.unique = {entry for entry in self.weighted if entry.unique or (is_distinct and entry.serial >= 0)}
         self._has_state = table.needs_checks or is_distinct or site.guard is not None
 
@@ -81,6 +83,16 @@ class TableRoll:
         return self._urns[most_picks]
 
     def ends(self, state: State) -> Ends:
+        if not self.table.cooling or self.table in self.builder.graph.looping or self.site.guard is not None:
+            return changed(self._hands(state), partial(self._count_misses, None))
+        snapshot = state.snapshots[self._place]  # its hits depend on which entries wait, but not on how long
+        alike = snapshot._replace(waits=frozenset([(index, 1) for index, _ in snapshot.waits]))
+        state = state._replace(snapshots=self.builder.space.written(state.snapshots, self.table, alike))
+        if state not in self._by_waiting:
+            self._by_waiting[state] = self._hands(state)
+        return changed(self._by_waiting[state], partial(self._count_misses, snapshot.waits))
+
+    def _hands(self, state: State) -> dict[Any, Node]:
         budget = self.builder.budget
         misses = state.snapshots[self._place].misses if self.table.counters else ()
         hands: dict[Any, Node] = {(state, 0, 0): BLANK}  # a state, `counted`, and the picks used or whether it is over
@@ -96,7 +108,7 @@ class TableRoll:
             hands = changed(hands, lambda hand: (*hand[:2], 0))
         for entry in self._chances:
             hands = then(hands, partial(self._try, entry, misses), budget)
-        return changed(hands, self._count_misses)
+        return hands
 
     def _sorted(self, entries: tuple[CompiledEntry, ...]) -> tuple[list[Any], ...]:
         """Those that may be live, by the way that they are hit; and each counter with its ceiling."""
@@ -131,6 +143,16 @@ class TableRoll:
             return True
         return False
 
+    def _is_plentiful(self, entry: CompiledEntry) -> bool:
+        """Whether the rolls that are asked about are too few to use up its stock, which nothing reads."""
+        builder, table = self.builder, self.table
+        if entry.stock < 2 or entry.reads_left or entry.gives_by_state or table.fixed_picks < 0:
+            return False
+        if table in builder.graph.overlooked:  # a card looks ahead
+            return False
+        left = builder.space.start[self._place].left[entry.shelf]
+        return bool(left > builder.most_rolls(table) * max(1, table.fixed_picks))
+
     def rate(self, entry: CompiledEntry, misses: int, left: int, is_weight: bool) -> Any:
         """A weight; or the chances of a hit and of none. None if it is switched off."""
         key = (entry, misses, left) if entry.reads_misses or entry.reads_left else entry
@@ -159,7 +181,7 @@ class TableRoll:
     def live_rate(self, entry: CompiledEntry, misses: Misses, state: State, is_weight: bool) -> Any:
         """None unless it is live."""
         left = self.left(entry, state)
-        if not left or (entry.cooldown and entry.index in dict(state.snapshots[self._place].waits)):
+        if not left or (entry.cooldown and entry.index in _waiting(state.snapshots[self._place].waits)):
             return None
         rate = self._rates.get(entry) or self.rate(
             entry, 0 if entry.counter < 0 else misses[entry.counter], left, is_weight
@@ -189,7 +211,7 @@ class TableRoll:
 
     def hit(self, entry: CompiledEntry, misses: Misses, state: State) -> Ends:
         scope = self._scope_of(entry, misses, state)
-        if entry.stock >= 0:
+        if entry.stock >= 0 and entry not in self._plentiful:
             self.builder.budget.spend(self.builder.width // 100)
             snapshot, shelf = state.snapshots[self._place], entry.shelf
             left = (*snapshot.left[:shelf], snapshot.left[shelf] - 1, *snapshot.left[shelf + 1 :])
@@ -228,7 +250,7 @@ class TableRoll:
             terms.setdefault(hand, []).append((rate[1], BLANK, BLANK))
         return mixed(terms)
 
-    def _count_misses(self, hand: Any) -> State:
+    def _count_misses(self, true_waits: Any, hand: Any) -> State:
         state: State = hand[0]
         if not self._counters and not self.table.cooling:
             return state
@@ -239,7 +261,7 @@ class TableRoll:
             misses[entry.counter] = (
                 0 if is_gone or hand[1] >> entry.counter & 1 else min(misses[entry.counter] + 1, most)
             )
-        waits = {index: wait - 1 for index, wait in snapshot.waits if wait > 1}
+        waits = {index: wait - 1 for index, wait in true_waits or snapshot.waits if wait > 1}
         cooled = hand[1] >> len(self.table.counters)
         while cooled:
             index = cooled.bit_length() - 1
@@ -251,3 +273,8 @@ class TableRoll:
         after = Snapshot(snapshot.left, tuple(misses), None, frozenset(waits.items()), snapshot.drawn)
         snapshots = self.builder.space.written(state.snapshots, self.table, after)
         return State(snapshots, *state[1:])
+
+
+@lru_cache(maxsize=4)
+def _waiting(waits: frozenset[tuple[int, int]]) -> dict[int, int]:
+    return dict(waits)

@@ -203,7 +203,7 @@ class Chain:
                 level_end, depth = len(states), depth + 1
                 most = self._builder.most_states * ((goal.enough or 0) + 1) - len(self.rows)
                 growth.enter(level_end - len(self.rows), 2 * depth, most)
-            growth.step()
+            growth.step(len(states) - level_end)
             row: Row = {}
             moves = self._moves.get(snapshots) or self._moves_from(snapshots)
             self.budget.spend(1 + len(moves))
