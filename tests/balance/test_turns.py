@@ -37,7 +37,7 @@ def ranges(text):
 )
 def test_all_find_the_same_turns(text, turns, holding, share_up_to_10):
     when = text.replace("X", "x")
-    assert changes_in(Formula(when), "x", True).ceiling == max(0, turns[-1] + 1)
+    assert changes_in(Formula(when), "x").ceiling == max(0, turns[-1] + 1)
     assert sorted(inputs_read(deck_with(f"true and {when}", x=0), "t")["x"].turns) == turns
     assert ranges(text) == holding
     assert outcomes(Formula(f"not ({text.replace('X', 'uniform(0, 10)')})"), {}).get(False, 0) == share_up_to_10

@@ -195,6 +195,21 @@ class BruteForce:
             ]
         return [(chance, drops, world.own_hits) for chance, world, drops in ways]
 
+    def moves(self, table, only=None, exclude=()):
+        """For each world that roll after roll can reach, its ways: their chance, their drops and the next world's place.
+
+        `misses` is held at 2, past which no formula but "misses + 1" changes.
+        """
+        place, worlds, moves = Place(self.inputs, only, frozenset(exclude or ())), [World({}, {}, {}, {})], []
+        for world in worlds:
+            moves.append([])
+            for chance, after, drops in self.roll(table, place, world, None):
+                misses = {key: min(2, it) for key, it in after.misses.items() if "misses" in str(self.entry(key))}
+                if (after := World(after.hits, misses, after.kept, after.waits)) not in worlds:
+                    worlds.append(after)
+                moves[-1].append((chance, drops, worlds.index(after)))
+        return moves
+
     def step(self):
         self.steps_left -= 1
         if self.steps_left < 0:

@@ -198,3 +198,29 @@ def _pool(random, name, rule):
     entries += [{"item": random.choice(["z", f"{name}.0"]), "chance": "1/3", "id": "side"}] * (random.random() < 0.1)
     picks = [3, 4, "1..3"] if rule == "costs" else [2, "1d2"]
     return {"entries": entries} | _some(random, picks=(0.9 if rule == "costs" else 0.3, picks), refill=(0.2, ["empty"]))
+
+
+def random_routine_case(seed):
+    """Plain tables over ones that remember, as a day's rewards are over a banner, a shop and a boss."""
+    random, tables = Random(seed), {}
+    for at in range(random.randint(1, 2)):
+        entries = [{"table": random.choice(["t2", "t3", "t4"])} for _ in range(random.randint(1, 3))]
+        entries += [{"table": "t1"}] * (at == 0) + [{"item": random.choice(ITEMS)}] * (random.random() < 0.3)
+        for number, entry in enumerate(entries):
+            entry |= _some(
+                random, chance=(0.6, ["1/1", "1/1", "1/2", "1 if misses >= 2 else 1/4"]), tags=(0.2, [["x"]])
+            )
+            entry |= _some(random, quantity=(0.3, [2, 2, "1d2"])) | {"id": f"e{number}"}
+        tables[f"t{at}"] = {"entries": entries} | _some(random, once=(0.05, [True]))
+    tables.setdefault("t1", {"entries": [{"table": "t2", "id": "e0"}]})
+    for name in ("t2", "t3", "t4"):
+        table = _some(random, mode=(0.25, ["first"]), refill=(0.2, ["empty"]), once=(0.1, [True]))
+        table |= _some(random, cooldown=(0.3, [1, 1, 2]), distinct=(0.2, [True]))
+        table |= {} if "mode" in table else _some(random, picks=(0.2, [2]))
+        entries = [{"item": random.choice(ITEMS), "id": f"e{number}"} for number in range(random.randint(1, 3))]
+        for entry in entries:
+            entry |= _some(random, stock=(0.25, [1, 2]), tags=(0.3, [["y"]]), when=(0.1, ["misses >= 1"]))
+            rates = ["1/2", "1 if misses >= 2 else 1/4"]
+            entry |= _some(random, chance=(0.7, rates)) if "mode" in table else _some(random, weight=(0.4, [2]))
+        tables[name] = table | {"entries": entries}
+    return {"inputs": {"level": 1}, "tables": tables}, {"rolls": random.randint(1, 2)}

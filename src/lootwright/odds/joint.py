@@ -110,7 +110,7 @@ class Outcomes(Joint):
 
     def __init__(self, wanted: Wanted, budget: Budget) -> None:
         tests: list[Test] = [wanted.test, *filter(None, [wanted.given])]
-        ceilings = [changes_in(test.condition, name, True).ceiling for test in tests for name in test.totals]
+        ceilings = [changes_in(test.condition, name).ceiling for test in tests for name in test.totals]
         super().__init__([total for test in tests for total in test.totals.values()], ceilings, budget, wanted)
         self._event = wanted
 

@@ -28,8 +28,11 @@ def written_ceiling(entry: CompiledEntry) -> float:
 
 
 @lru_cache(maxsize=4096)
-def changes_in(formula: Formula, name: str, is_condition: bool) -> Changes:
-    return Changes(nodes.Apply(0, arithmetic.truth, formula.root) if is_condition else formula.root, name)
+def changes_in(formula: Formula, name: str, key: str = "when") -> Changes:
+    """As that key reads it: a condition only holds or does not, and a chance stops at 0 and at 1."""
+    if key == "chance":
+        return Changes(nodes.Apply(0, arithmetic.clamp, formula.root, nodes.Constant(0, 0), nodes.Constant(0, 1)), name)
+    return Changes(nodes.Apply(0, arithmetic.truth, formula.root) if key == "when" else formula.root, name)
 
 
 def is_off_for_good(entry: CompiledEntry, scope: dict[str, Any], overridden: Container[int]) -> bool:
@@ -43,4 +46,4 @@ def is_off_for_good(entry: CompiledEntry, scope: dict[str, Any], overridden: Con
 
 
 def _changes_by_misses(entry: CompiledEntry) -> list[Changes]:
-    return [changes_in(it, "misses", key == ("when",)) for key, it in entry.source.formulas() if "misses" in it.names]
+    return [changes_in(it, "misses", key[0]) for key, it in entry.source.formulas() if "misses" in it.names]

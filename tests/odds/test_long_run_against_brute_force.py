@@ -1,0 +1,84 @@
+"""The long run and the mean wait, held to a matrix of every world that the plain enumeration reaches."""
+
+import numpy as np
+import pytest
+
+from lootwright.odds import Estimate
+from tests.odds.brute_force import BruteForce, Clash, TooLarge, with_parts
+from tests.odds.random_decks import random_case, random_routine_case
+from tests.odds.test_against_brute_force import BATCHES, check_amounts, close, quantity_of, rollable
+
+pytestmark = pytest.mark.slow
+
+KINDS = [(first, make) for first in BATCHES[::3] for make in (random_case, random_routine_case)]
+
+
+def with_moves(first, make):
+    for case in rollable(first, make):
+        if 'misses + 1"' not in repr(case):
+            filters = {key: value for key, value in case.options.items() if key != "rolls"}
+            try:
+                yield case, BruteForce(case.source, 6000).moves("t0", **filters)
+            except (Clash, TooLarge):
+                continue
+
+
+def matrix(moves, is_counted=lambda _: True):
+    chances = np.zeros((len(moves), len(moves)))
+    for world, ways in enumerate(moves):
+        for chance, drops, after in ways:
+            chances[world, after] += chance * is_counted(drops)
+    return chances
+
+
+def in_the_end(moves):
+    """The share of rolls that begin in each world. To stay put half the time changes none, and ends every cycle."""
+    power = (matrix(moves) + np.eye(len(moves))) / 2
+    for _ in range(30):
+        power = power @ power
+        power /= power.sum(axis=1, keepdims=True)
+    return power[0]
+
+
+def amount_of(name):
+    return lambda drops: quantity_of(name)(with_parts(drops))
+
+
+@pytest.mark.parametrize(("first", "make"), KINDS)
+def test_long_runs_match(first, make):
+    compared = 0
+    for number, (case, moves) in enumerate(with_moves(first, make)):
+        odds, shares = case.deck.odds("t0", fractions=number % 4 == 0, **case.options), in_the_end(moves)
+        for name in sorted({*case.deck.item_names, *case.deck.tags}):
+            for mean, counted in ((False, bool), (True, int)):
+                gains = [sum(chance * counted(amount_of(name)(drops)) for chance, drops, _ in it) for it in moves]
+                found = odds.long_run(name, mean=mean)
+                assert not isinstance(found, Estimate), (name, mean, case)
+                assert found == pytest.approx(shares @ np.array(gains, float), abs=1e-11), (name, mean, case)
+                compared += 1
+    assert compared > 200
+
+
+@pytest.mark.parametrize(("first", "make"), KINDS)
+def test_mean_waits_match(first, make):
+    compared = 0
+    for case, moves in with_moves(first, make):
+        odds = case.deck.odds("t0", **case.options)
+        for name in [*sorted(case.deck.item_names)[:2], *sorted(case.deck.tags)]:
+            barren, waits = matrix(moves, lambda drops: not amount_of(name)(drops)), np.eye(len(moves))  # noqa: B023
+            for _ in range(20):
+                waits, barren = waits + barren @ waits, barren @ barren
+            wait = odds.until(name)
+            assert wait.ever == pytest.approx(1 - barren[0].sum(), abs=1e-8), (name, case)
+            if wait.ever == 1:
+                assert wait.mean == close(waits[0].sum()), (name, case)
+                compared += 1
+    assert compared > 30
+
+
+@pytest.mark.parametrize("first", BATCHES[::3])
+def test_the_first_rolls_of_routines_match(first):
+    for case in rollable(first, random_routine_case):
+        odds = case.deck.odds("t0", **case.options)
+        check_amounts(odds, case.deck.item_names, case, close)
+        check_amounts(odds.tags, case.deck.tags, case, close)
