@@ -59,19 +59,30 @@ def test_long_runs_match(first, make):
     assert compared > 200
 
 
+def while_waiting(moves, amount, copies):
+    """The chances of the moves between pairs of an amount short of the copies, and a world."""
+    gaining = [matrix(moves, lambda drops, gain=gain: amount(drops) == gain) for gain in range(copies)]
+    return np.block([[gaining[to - had] * (to >= had) for to in range(copies)] for had in range(copies)])
+
+
 @pytest.mark.parametrize(("first", "make"), KINDS)
-def test_mean_waits_match(first, make):
+def test_whole_waits_match(first, make):
     compared = 0
-    for case, moves in with_moves(first, make):
-        odds = case.deck.odds("t0", **case.options)
-        for name in [*sorted(case.deck.item_names)[:2], *sorted(case.deck.tags)]:
-            barren, waits = matrix(moves, lambda drops: not amount_of(name)(drops)), np.eye(len(moves))  # noqa: B023
+    for number, (case, moves) in enumerate(with_moves(first, make)):
+        odds, copies = case.deck.odds("t0", **case.options), 1 + number % 3
+        for name in [*sorted(case.deck.item_names)[:3], *sorted(case.deck.tags)]:
+            wait, power = odds.until(name, copies), while_waiting(moves, amount_of(name), copies)
+            waiting = [np.eye(len(power))[0]]
+            for _ in range(100):
+                waiting.append(waiting[-1] @ power)
+            assert wait.chance_by(9) == pytest.approx(1 - waiting[9].sum(), abs=1e-12), (name, copies, case)
+            assert wait.worst == next((at for at, it in enumerate(waiting) if not it.any()), None), (name, copies, case)
+            rolls = np.eye(len(power))
             for _ in range(20):
-                waits, barren = waits + barren @ waits, barren @ barren
-            wait = odds.until(name)
-            assert wait.ever == pytest.approx(1 - barren[0].sum(), abs=1e-8), (name, case)
+                rolls, power = rolls + power @ rolls, power @ power
+            assert wait.ever == pytest.approx(1 - power[0].sum(), abs=1e-8), (name, copies, case)
             if wait.ever == 1:
-                assert wait.mean == close(waits[0].sum()), (name, case)
+                assert wait.mean == close(rolls[0].sum()), (name, copies, case)
                 compared += 1
     assert compared > 30
 

@@ -9,12 +9,13 @@ from math import inf
 from typing import Any, TypeVar
 
 from lootwright import limits
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.dealing.rules import Dealer, DealerState, program_of, stand_in, state_of
 from lootwright.errors import whole_number
 from lootwright.formulas import Formula
 from lootwright.odds.budget import Budget, Inexact, NotRational, OverBudget
 from lootwright.odds.building.builder import TOO_DEEP, Builder
-from lootwright.odds.building.fading import fading_stock
+from lootwright.odds.building.idle_stock import fading_stock
 from lootwright.odds.building.numbers import may_be_random
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.runs import run
@@ -136,11 +137,21 @@ class Question:
     @cached_property
     def in_the_end(self) -> "Question":
         """The same, once the stock has run out that is sure to make no difference in the long run."""
-        late, spent = copy(self), fading_stock(self.graph)
+        return self.without(fading_stock(self.graph))
+
+    def without(self, spent: set[CompiledEntry]) -> "Question":
+        """The same, with these entries out of stock."""
+        late = copy(self)
         if spent and not self.has_hooks:
             late.graph = TableGraph(self.table, self.dealer_state, self.guard, self.is_mix)
             late.graph.spent = spent
         return late
+
+    def about(self, table: CompiledTable) -> "Question":
+        """The same, of a table that this one reaches."""
+        inner = copy(self)
+        inner.graph, inner.table = self.graph, table
+        return inner
 
     def builder(self, observable: Observable, fractions: bool, budget: Budget, count: float | None) -> Builder:
         if self._unsteady_function is not None:

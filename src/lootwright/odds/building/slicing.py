@@ -76,11 +76,22 @@ class TableGraph:
         table_state = self.dealer_state.tables.get(table)
         return table_state is not None and (bool(table_state.overrides) or table_state.forced is not None)
 
+    def left(self, entry: CompiledEntry) -> int:
+        """Its stock at the start; -1 if it has no end."""
+        table_state = self.dealer_state.tables.get(entry.owner)
+        return (
+            0 if entry in self.spent else table_state.left(entry) if table_state and entry.stock >= 0 else entry.stock
+        )
+
     def is_surely_live(self, table: CompiledTable) -> bool:
         return not self.is_guarded and (table.is_surely_live or self._has_spares(table))
 
     def _count_spares(self, table: CompiledTable) -> bool:
-        """Whether it has more plain items than can sit out at once."""
+        """Whether it has more plain items than can sit out at once, or plain stock that comes back as it runs out."""
+        if table.refills_when_empty and not (table.cooling or table.once or table in self.looping):
+            weights = [it.source.weight for it in table.stocked if it.way == "weight" and not (it.child or it.when)]
+            count = sum([bool(weight.constant) or weight.text == "left" for weight in weights])
+            return count == len(table.stocked) and any(map(self.left, table.stocked))
         if not table.cooling or table.fixed_picks < 0:
             return False
         plain = [it for it in table.cooling if it.way == "weight" and it.child is None and it.stock < 0]

@@ -127,9 +127,7 @@ class _Given:
 
 def _snapshot(table: CompiledTable, graph: TableGraph, observable: Observable, numbers: Numbers) -> Snapshot:
     table_state = graph.dealer_state.tables.get(table)
-    left = tuple(
-        [0 if it in graph.spent else table_state.left(it) if table_state else it.stock for it in table.stocked]
-    )
+    left = tuple([graph.left(entry) for entry in table.stocked])
     if table_state is None:
         return Snapshot(left, (0,) * len(table.counters), None)
     kept = None

@@ -71,7 +71,7 @@ def pull_sums(
 
 
 def advance(now: Array, later: Array, chances: Array, firsts: Array, targets: Array, last: Array) -> None:
-    """An even number of moves from every state. After each, it notes the chance of being in the `last`."""
+    """Moves from every state, to `later` and back in turn. After each, it notes the chance of being in the `last`."""
     dust = DUST
     for turn in range(last.shape[0]):
         for state in range(now.shape[0]):

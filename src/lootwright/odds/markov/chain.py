@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 from math import gcd, inf, lcm
 from typing import NamedTuple
@@ -53,16 +54,13 @@ class Chain:
         fractions: bool,
         budget: Budget,
         cuts: bool = True,
-        stride: int = 1,
     ) -> None:
-        """A move is a `stride` of so many rolls."""
-        self._stride = stride
-        self._shares: dict[int, Number] = {}
+        self._shares: dict[tuple[int, int], Number] = {}
         self.rows: list[Row] = []
         self._question = question
         self.budget = budget
         self._builder = question.builder(observable, fractions, budget, inf if goal.is_of_totals else None)
-        self._builder.claim(goal.enough, stride)
+        self._builder.claim(goal.enough)
         self._cuts = cuts and (goal.enough is not None or self._builder.most_states == inf)  # the long run meets all
         self._gains = goal.gains
         self._snapshots = {self._builder.space.start: 0}
@@ -85,21 +83,45 @@ class Chain:
         for row, gain in zip(self.rows, gains, strict=True):
             row[GAIN] = gain
 
-    def share_of_runs(self, rolls: int) -> Number:
-        """In the long run, of the runs of so many rolls: the share that gains. Rounding does not hide that all do."""
-        if rolls not in self._shares:
-            self._shares[rolls] = self._share_of_runs(rolls)
-        return self._shares[rolls]
+    @property
+    def gathered(self) -> list[int]:
+        """In each state."""
+        return [amount for _, amount in self._places]
 
-    def _share_of_runs(self, rolls: int) -> Number:
+    def share_of_runs(self, rolls: int, stride: int = 1) -> Number:
+        """In the long run, of the runs of so many rolls that begin at a multiple of `stride`: the share that gains."""
+        if (rolls, stride) not in self._shares:
+            self._shares[rolls, stride] = self._share_of_runs(rolls, stride)
+        return self._shares[rolls, stride]
+
+    def _in_phases(self, stride: int) -> tuple["Chain", list[tuple[int, int]]]:
+        """A chain that gains only at each multiple of `stride`; and for each of its states, ours and the phase."""
+        if stride == 1:
+            return self, [(state, 0) for state in range(len(self.rows))]
+        phased, states, places = copy(self), [(0, 0)], {(0, 0): 0}
+        phased.rows = []
+        for state, phase in states:
+            self.budget.spend(1 + len(self.rows[state]) // 4)
+            row: Row = {}
+            for target, chance in self.rows[state].items():
+                after = target, (phase + 1) % stride
+                if target >= 0 and places.setdefault(after, len(states)) == len(states):
+                    states.append(after)
+                row[places.get(after, target)] = chance * stride * (not phase) if target == GAIN else chance
+            phased.rows.append(row)
+        return phased, states
+
+    def _share_of_runs(self, rolls: int, stride: int) -> Number:
+        """Rounding does not hide that all gain."""
         self._look_ahead(rolls)
-        share = self.rate()
+        phased, states = self._in_phases(stride)
+        share = phased.rate()
         if not NEARLY_CERTAIN < share < 1:
             return min(share, 1)
         barren, dry = self._barren_moves(), set[int]()
-        for group in map(set, components([0], self.targets)):
-            if all(group.issuperset(self.targets(state)) for state in group):  # the others are left for good
-                dry |= group
+        for group in map(set, components([0], phased.targets)):
+            if all(group.issuperset(phased.targets(state)) for state in group):  # the others are left for good
+                dry |= {state for state, phase in map(states.__getitem__, group) if not phase}
         for _ in range(rolls):
             dry = {target for state in dry for target, _ in barren[state]}
         return share if dry or any(CUTS in row for row in self.rows) else 1
@@ -233,9 +255,7 @@ class Chain:
         self.budget.spend(_STEPS_IN_A_ROLL)
         question, number = self._question, self._builder.numbers.of
         moves = self._moves[snapshots] = []
-        for after, node in self._builder.rolls(
-            question.table, question.inputs, self._listed[snapshots], self._stride
-        ).items():
+        for after, node in self._builder.rolls(question.table, question.inputs, self._listed[snapshots]).items():
             check_depth(self._builder, node)
             place = self._number(after)
             moves += [(place, gain, number(node.mass) * share) for gain, share in self._gains(node).items()]

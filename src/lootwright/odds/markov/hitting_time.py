@@ -3,14 +3,13 @@
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from functools import cache, partial
 from math import inf, prod
 
-from lootwright.errors import RollError, UsageError
-from lootwright.odds.budget import Budget, Inexact
+from lootwright.odds.budget import Budget
 from lootwright.odds.building.builder import TOO_DEEP
-from lootwright.odds.building.observables import Items, Observable
+from lootwright.odds.building.idle_stock import most_ever, unseen_stock
+from lootwright.odds.building.observables import Items, Observable, Tag
 from lootwright.odds.building.slicing import Slice
 from lootwright.odds.building.totals import Several
 from lootwright.odds.by_item import stand_ins
@@ -19,28 +18,32 @@ from lootwright.odds.circuit.nodes import Leaf, Node, Number
 from lootwright.odds.events import Total, Wanted
 from lootwright.odds.figures import Wait
 from lootwright.odds.joint import Outcomes
-from lootwright.odds.markov.batches import singly, wait_in_batches
-from lootwright.odds.markov.chain import CUTS, ROLLS, STUCK, WON, Chain, Goal, Row
+from lootwright.odds.markov.chain import ROLLS, STUCK, WON, Chain, Goal
+from lootwright.odds.markov.composed_wait import composed_wait
 from lootwright.odds.markov.full_set import full_set
 from lootwright.odds.markov.renewal import Renewal
 from lootwright.odds.markov.transient import timeline
+from lootwright.odds.markov.worst import worst_wait
 from lootwright.odds.question import Question, figures
-from lootwright.tables.graph import components
 
-_WORST_STATES = 70_000  # enough to follow prd(1%) until it is certain
+_NEVER = Goal(lambda _: {0: 1}, operator.or_, 1)
 _FEW_COPIES = 100
 
 
 def until(question: Question, sought: Observable | Wanted, copies: int, fractions: bool) -> Wait[Number]:
     budget = question.budget()
     observable, gains = gains_of(sought, partial(capped, copies), copies, budget)
+    if isinstance(sought, Observable) and most_ever(question.graph, sought) < copies:
+        return _wait(question, Observable(), _NEVER, fractions, budget)
+    if isinstance(sought, Tag) and copies == 1:
+        question = question.without(unseen_stock(question.graph, sought))
     if copies > _FEW_COPIES and not Slice(question.graph, observable).remembers:
         shares = gains(question.circuit(observable, False, budget, rolls=1))
         if any(shares) and not (fractions and copies * len(shares) < budget.states_left):
             renewal = Renewal(shares, copies, budget)
             return Wait(renewal.mean, 1, renewal, lambda: renewal.worst)
     goal = Goal(gains, partial(add_up_to, copies), copies, is_of_totals=not isinstance(sought, Wanted))
-    return _wait(question, observable, goal, fractions, budget)
+    return _wait(question, observable, goal, fractions, budget, is_sum=copies <= _FEW_COPIES)
 
 
 def collect(question: Question, totals: list[Total], fractions: bool) -> Wait[Number]:
@@ -51,7 +54,7 @@ def collect(question: Question, totals: list[Total], fractions: bool) -> Wait[Nu
         root = question.circuit(observable, True, budget, rolls=1)
         chances = [chance for chance, _ in figures(root, True, budget).values()]
         if len(chances) < len(keys):
-            return _wait(question, Observable(), Goal(lambda _: {0: 1}, operator.or_, 1), fractions, budget)
+            return _wait(question, Observable(), _NEVER, fractions, budget)
         found = full_set(root, keys, budget)
         return Wait(found.mean(fractions), 1, found, lambda: 1 if min(chances) == 1 else None)
     kinds = _alike(question, keys)
@@ -88,12 +91,11 @@ def _alike(question: Question, keys: list[Hashable]) -> list[list[Hashable]]:
     return list(kinds.values())
 
 
-def _wait(question: Question, observable: Observable, goal: Goal, fractions: bool, budget: Budget) -> Wait[Number]:
-    single, size = singly(question, observable)
-    if size > 1 and goal.is_of_totals and not fractions and question.graph.stateful:
-        with suppress(UsageError):  # it is too far ahead to sum
-            if found := wait_in_batches(_wait(single, observable, goal, False, budget), size):
-                return found
+def _wait(
+    question: Question, observable: Observable, goal: Goal, fractions: bool, budget: Budget, is_sum: bool = False
+) -> Wait[Number]:
+    if goal.is_of_totals and not fractions and (found := composed_wait(question, observable, goal, is_sum, budget)):
+        return found
     chain = Chain(question, observable, goal, fractions, budget)
     solved = chain.solve()
     may_not_end = STUCK in solved
@@ -101,30 +103,8 @@ def _wait(question: Question, observable: Observable, goal: Goal, fractions: boo
         inf if may_not_end else solved[ROLLS],
         solved.get(WON, 0) if may_not_end else 1,
         timeline(chain.rows, float(solved.get(ROLLS, 0)), budget),
-        partial(_worst, question, observable, goal, chain.rows),
+        partial(worst_wait, question, observable, goal, chain.rows),
     )
-
-
-def _worst(question: Question, observable: Observable, goal: Goal, rows: list[Row]) -> int | None:
-    """A counter may make a drop certain long after the wait has become too unlikely to follow."""
-    if _longest([{key: chance for key, chance in row.items() if key != CUTS} for row in rows]) is None:
-        return None
-    if any(CUTS in row for row in rows):
-        try:
-            rows = Chain(question, observable, goal, False, question.budget(_WORST_STATES), False).rows
-        except (Inexact, RollError):
-            return None
-    return _longest(rows)
-
-
-def _longest(rows: list[Row]) -> int | None:
-    """The most rolls that the chain can take; None if it can go round."""
-    longest = {WON: 0}
-    for state, *others in components([0], lambda state: [target for target in rows[state] if target >= 0]):
-        if others or state in rows[state]:
-            return None
-        longest[state] = 1 + max([longest[target] for target in rows[state]], default=0)
-    return longest[0]
 
 
 def capped(most: int, leaf: Leaf) -> Shares:

@@ -1,7 +1,7 @@
 """Transient analysis: the chance that a chain has met its goal by each roll."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -95,10 +95,17 @@ class Steps:
             self._advance()
         return bisect_left(self._chances, chance)
 
-    def _advance(self) -> None:
-        self._budget.spend(_STRIDE * (1 + len(self._shares) // _MOVES_IN_A_STEP))
-        won = np.zeros(_STRIDE)
-        advance(self._now, np.zeros(len(self._now)), self._shares, self._firsts, self._targets, won)
+    def shares(self) -> Iterator[Any]:
+        """The chance of each state, the last being that of having won: now, and after each further roll."""
+        while True:
+            yield self._now
+            self._advance(1)
+
+    def _advance(self, rolls: int = _STRIDE) -> None:
+        self._budget.spend(1 + rolls * (1 + len(self._shares) // _MOVES_IN_A_STEP))
+        won = np.zeros(rolls)
+        advance(self._now, later := np.zeros(len(self._now)), self._shares, self._firsts, self._targets, won)
+        self._now = later if rolls % 2 else self._now
         self._chances += won.tolist()
 
 
