@@ -16,7 +16,7 @@ from lootwright.odds.building.effects import check_followed
 from lootwright.odds.building.hits import Hits
 from lootwright.odds.building.kept_results import KeptResults, afresh
 from lootwright.odds.building.numbers import Numbers
-from lootwright.odds.building.observables import HUB, Observable
+from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.part_data import keys_read
 from lootwright.odds.building.pools import most_rolls
 from lootwright.odds.building.slicing import Slice, TableGraph
@@ -143,8 +143,8 @@ class Builder:
         """One roll of a table. It sees only its own share of the state, so that like cases are worked out once."""
         if table not in self.needed.tables:
             return {state: BLANK}
-        if table is self.observable.hub:
-            return {state: Leaf(HUB, {1: 1}, 1)}
+        if table in self.observable.hubs:
+            return {state: Leaf(table, {1: 1}, 1)}
         snapshots, taken, room, log = state
         if snapshots and (site.guard is None or site.guard.ahead is None):
             snapshots = self.space.seen_from(table, snapshots)

@@ -39,7 +39,7 @@ class Observable:
     tag: str | None = None  # if given, it notices no entries but those with this tag
     data_keys: Collection[str] = ()  # those of the drops' data that it looks at
     blind_to: Collection[Any] = ()  # entries that are left out, with all that they give
-    hub: CompiledTable | None = None  # the table whose rolls are only counted, under the key HUB
+    hubs: Collection[CompiledTable] = ()  # the tables whose rolls are only counted, with the table as the key
 
     @property
     def subject(self) -> Hashable:
@@ -106,7 +106,6 @@ class Observable:
 
 
 UNSEEN = object()
-HUB = object()
 MUTED = object()  # the mark on the parts of a card that stands for them. No nearer one takes its place
 
 

@@ -20,7 +20,7 @@ from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.circuit.walk_loops import DUST
 from lootwright.odds.figures import Wait
 from lootwright.odds.markov.chain import ROLLS, STUCK, WON, Chain, Goal
-from lootwright.odds.markov.hubs import DIRECT, above_hub, hub_of, strands_of, visits_in
+from lootwright.odds.markov.hubs import DIRECT, above_hubs, hubs_of, strands_of, visits_in
 from lootwright.odds.markov.transient import Steps
 from lootwright.odds.markov.worst import worst_wait
 from lootwright.odds.question import Question
@@ -39,10 +39,11 @@ def composed_wait(
     if not graph.stateful:
         return None
     needed, enough = Slice(graph, observable), goal.enough or 0
-    hub = hub_of(graph, needed, observable)
-    visits = visits_in(above_hub(question, observable, hub, False, budget), budget)
-    if DIRECT in visits or not any(visits):
-        hub, visits = graph.top, {1: 1}
+    hub, *others = hubs_of(graph, needed, observable)
+    shares = {} if others else visits_in(above_hubs(question, observable, [hub], False, budget), [hub], budget)
+    if DIRECT in shares or not any(map(any, shares)):
+        hub, shares = graph.top, {(1,): 1}
+    visits = {count: share for (count,), share in shares.items()}
     strands = (
         strands_of(graph, needed, observable, hub, ample_stock(graph, observable, enough)) if is_sum else [observable]
     )

@@ -1,7 +1,7 @@
 """How roll after roll falls into parts that need smaller chains.
 
-Only the hub needs a chain: the lowest table through which every way to the state goes. Above it, a roll is no more
-than a random number of the hub's rolls. The hub's entries fall into strands that share no state, each with its chain.
+Only a hub needs a chain: the lowest table through which every way to some of the state goes. Above the hubs, a roll is
+no more than a random number of visits to each. A hub's entries fall into strands that share no state.
 """
 
 import operator
@@ -12,50 +12,62 @@ from typing import Any
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.odds.budget import Budget
-from lootwright.odds.building.observables import HUB, Observable
+from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import Slice, TableGraph
-from lootwright.odds.circuit.distributions import Distributions, Shares
-from lootwright.odds.circuit.nodes import Leaf, Node
+from lootwright.odds.circuit.distributions import Distributions
+from lootwright.odds.circuit.nodes import Leaf, Node, Number
 from lootwright.odds.question import Question
 from lootwright.tables.graph import reachable
 from lootwright.tables.keys import Effect
 
-DIRECT = -1  # in place of a number of visits: a roll that gains with no need of the hub
+Visits = tuple[int, ...]  # to each hub
+DIRECT: Visits = ()  # a roll that gains with no need of a hub
 _PLAIN = Effect.SETS_RATES | Effect.SETS_COUNTS
 
 
-def above_hub(question: Question, sought: Observable, hub: CompiledTable, fractions: bool, budget: Budget) -> Node:
-    """One roll, with a leaf for each roll of the hub."""
-    if hub is question.table:
-        return Leaf(HUB, {1: 1}, 1)
-    return question.circuit(_with(sought, hub=hub), fractions, budget, rolls=1)
+def above_hubs(
+    question: Question, sought: Observable, hubs: list[CompiledTable], fractions: bool, budget: Budget
+) -> Node:
+    """One roll, with a leaf for each visit to a hub. Its key is that table."""
+    if hubs == [question.table]:
+        return Leaf(question.table, {1: 1}, 1)
+    return question.circuit(_with(sought, hubs=frozenset(hubs)), fractions, budget, rolls=1)
 
 
-def visits_in(above: Node, budget: Budget) -> Shares:
-    """The chance of each number of the hub's rolls."""
+def visits_in(above: Node, hubs: list[CompiledTable], budget: Budget) -> dict[Visits, Number]:
+    def read(leaf: Leaf) -> Any:
+        return {tuple([int(hub is leaf.key) for hub in hubs]) if leaf.key in hubs else DIRECT: 1}
 
-    def add(first: int, second: int) -> int:
-        return DIRECT if DIRECT in (first, second) else first + second
+    def add(first: Any, second: Any) -> Any:
+        return second if first == 0 else first if second == 0 else tuple(map(operator.add, first, second))
 
-    return Distributions(lambda leaf: {1 if leaf.key is HUB else DIRECT: 1}, budget, add).of(above)
+    shares: dict[Any, Number] = Distributions(read, budget, add).of(above)
+    return {(0,) * len(hubs) if visits == 0 else visits: share for visits, share in shares.items()}
 
 
-def hub_of(graph: TableGraph, needed: Slice, sought: Observable) -> CompiledTable:
+def hubs_of(graph: TableGraph, needed: Slice, sought: Observable) -> list[CompiledTable]:
     remembering = {entry.owner for entry in needed.memory}
     if not remembering or graph.looping or graph.dealer_state.is_overridden:
-        return graph.top
+        return [graph.top]
 
     def is_plain(entry: CompiledEntry) -> bool:
         has_plain_keys = entry.owner.source.effects in _PLAIN | Effect.ORDERS_HITS | Effect.CHANGES_INPUTS
         return has_plain_keys and graph.leads_on(entry) and not (entry.inputs or sought.may_mark(entry))
 
-    first = next(table for table in graph.tables if table in remembering)
-    candidates = {first, *[entry.owner for entry in graph.above(first)]} - graph.overlooked
-    for hub in filter(candidates.__contains__, graph.tables):
-        outside = reachable([graph.top], lambda table: () if table is hub else graph.children[table])  # noqa: B023
-        if remembering.intersection(outside) <= {hub} and all(map(is_plain, graph.above(hub))):
-            return hub
-    return graph.top
+    def is_hub(hub: CompiledTable) -> bool:
+        outside = reachable([graph.top], lambda table: () if table is hub else graph.children[table])
+        is_apart = remembering.intersection(outside, graph.under([hub], set())) <= {hub}
+        return hub not in graph.overlooked and is_apart and all(map(is_plain, graph.above(hub)))
+
+    hubs: list[CompiledTable] = []
+    covered: set[CompiledTable] = set()
+    for table in filter(remembering.__contains__, graph.tables):
+        if table not in covered:
+            candidates = {table, *[entry.owner for entry in graph.above(table)]}
+            hub = next((each for each in graph.tables if each in candidates and is_hub(each)), graph.top)
+            covered.update(below := set(graph.under([hub], set())))
+            hubs = [*[each for each in hubs if each not in below], hub]
+    return hubs
 
 
 def strands_of(

@@ -6,13 +6,13 @@ from math import gcd
 
 from lootwright.dealing.program.table import CompiledTable
 from lootwright.dealing.rules import value_key
-from lootwright.odds.building.observables import HUB, Observable
+from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import Slice
 from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.events import Wanted
 from lootwright.odds.markov.chain import Chain, Goal
 from lootwright.odds.markov.hitting_time import capped, gains_of, mean_gain
-from lootwright.odds.markov.hubs import DIRECT, above_hub, hub_of, strands_of, visits_in
+from lootwright.odds.markov.hubs import DIRECT, above_hubs, hubs_of, strands_of, visits_in
 from lootwright.odds.question import Question, figures
 from lootwright.purse import purse_for
 
@@ -46,22 +46,26 @@ def long_run(question: Question, sought: Observable | Wanted, counts_quantity: b
         whole = chain(question.table, sought)
         return whole.rate() if counts_quantity else whole.share_of_runs(1)
     needed = Slice(graph, sought)
-    hub = hub_of(graph, needed, sought)
-    above = above_hub(question, sought, hub, fractions, budget)
+    hubs = hubs_of(graph, needed, sought)
+    above = above_hubs(question, sought, hubs, fractions, budget)
     if counts_quantity:
         means = {key: mean for key, (_, mean) in figures(above, fractions, budget).items()}
-        rolls = means.pop(HUB, 0)
-        strands = strands_of(graph, needed, sought, hub) if rolls else []
-        return sum(means.values()) + rolls * sum([chain(hub, strand).rate() for strand in strands])
+        for hub in filter(means.get, hubs):
+            means[hub] *= sum([chain(hub, strand).rate() for strand in strands_of(graph, needed, sought, hub)])
+        return sum(means.values())
 
-    shares = visits_in(above, budget)
-    visits = [count for count in shares if count > 0]
-    chains = {strand: chain(hub, strand) for strand in strands_of(graph, needed, sought, hub) if visits}
-    if len(chains) > 1 and sum([each.period > 1 for each in chains.values()]) > 1:  # they may go round together
-        chains = {sought: chain(hub, sought)}
+    shares = visits_in(above, hubs, budget)
+    counts = [{visits[place] for visits in shares if visits} - {0} for place in range(len(hubs))]
+    strands = [(at, it) for at, hub in enumerate(hubs) if counts[at] for it in strands_of(graph, needed, sought, hub)]
+    chains = [(place, chain(hubs[place], strand)) for place, strand in strands]
+    if len(chains) > 1 and sum([each.period > 1 for _, each in chains]) > 1:  # they may go round together
+        if len(hubs) > 1:
+            return chain(question.table, sought).share_of_runs(1)
+        chains = [(0, chain(hubs[0], sought))]
     rates = dict.fromkeys(shares, 0) | {DIRECT: 1}
-    for each in chains.values():
-        for count in visits:
-            rate = each.share_of_runs(count, gcd(each.period, *visits))
-            rates[count] = 1 if rate == 1 else rates[count] + (1 - rates[count]) * rate
+    for place, each in chains:
+        stride = gcd(each.period, *counts[place]) if gcd(*counts[place]) > 1 else 1
+        for visits in [visits for visits in shares if visits and visits[place]]:
+            rate = each.share_of_runs(visits[place], stride)
+            rates[visits] = 1 if rate == 1 else rates[visits] + (1 - rates[visits]) * rate
     return 1 if all(rates[it] == 1 for it in shares) else sum([share * rates[it] for it, share in shares.items()])
