@@ -17,7 +17,7 @@ from lootwright.odds.budget import Budget, Inexact, NotRational, OverBudget
 from lootwright.odds.building.builder import TOO_DEEP, Builder
 from lootwright.odds.building.idle_stock import fading_stock
 from lootwright.odds.building.numbers import may_be_random
-from lootwright.odds.building.observables import Observable
+from lootwright.odds.building.observables import Items, Observable, Tag
 from lootwright.odds.building.runs import run
 from lootwright.odds.building.slicing import TableGraph
 from lootwright.odds.circuit.marginals import Marginals
@@ -137,15 +137,15 @@ class Question:
     @cached_property
     def in_the_end(self) -> "Question":
         """The same, once the stock has run out that is sure to make no difference in the long run."""
-        return self.without(fading_stock(self.graph))
+        return self.supposing(fading_stock(self.graph), set())
 
-    def without(self, spent: set[CompiledEntry]) -> "Question":
-        """The same, with these entries out of stock."""
-        late = copy(self)
-        if spent and not self.has_hooks:
-            late.graph = TableGraph(self.table, self.dealer_state, self.guard, self.is_mix)
-            late.graph.spent = spent
-        return late
+    def supposing(self, spent: set[CompiledEntry], endless: set[CompiledEntry]) -> "Question":
+        """The same, with some entries out of stock from the start, and others never."""
+        changed = copy(self)
+        if (spent or endless) and not self.has_hooks:
+            changed.graph = TableGraph(self.table, self.dealer_state, self.guard, self.is_mix)
+            changed.graph.spent, changed.graph.endless = spent, endless
+        return changed
 
     def about(self, table: CompiledTable) -> "Question":
         """The same, of a table that this one reaches."""
@@ -158,6 +158,8 @@ class Question:
             raise may_be_random(self._unsteady_function)
         builder = Builder(self.graph, observable, fractions, budget, count)
         budget.spend(len(builder.needed.entries) // 3 + len(self.graph.stateful))
+        if type(observable) in (Items, Tag) and self.dealer is None:
+            builder.shared = purse_for(self.max_states).known.setdefault((observable.subject, fractions), {})
         return builder
 
     def circuit(self, observable: Observable, fractions: bool, budget: Budget, rolls: int | None = None) -> Node:

@@ -13,6 +13,7 @@ from lootwright.errors import UsageError, whole_number
 from lootwright.estimate import Method, method_of, proportion
 from lootwright.formulas import plain
 from lootwright.odds.building.builder import TOO_DEEP
+from lootwright.odds.building.never_empty import never_empty
 from lootwright.odds.building.observables import AnyDrop, Data, Items, Observable, Tag, key_of
 from lootwright.odds.building.slicing import own_entries
 from lootwright.odds.by_item import Found, is_switched_off, look, stand_ins, timeless_items
@@ -116,6 +117,8 @@ class Odds(_Amounts[Value]):
         def calculate(fractions: bool) -> Value:
             budget = self._question.budget()
             whole = self._items.whole
+            if not whole and self._question.table in never_empty(self._question.graph):
+                return self._number(0)
             if not whole and self.rolls > 1 and (first := self._first_roll.empty) == 0 and method_of(first) == "exact":
                 return first
             root = whole.root if whole else self._question.circuit(AnyDrop(), fractions, budget)

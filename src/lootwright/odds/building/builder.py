@@ -31,6 +31,7 @@ TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
 _DEEPEST = 300
 _LEVELS_ON_THE_STACK = 32
 _MOST_PASSES = 150
+_WORTH_SHARING = 200  # steps
 _BY_ITEM = attrgetter("entry.serial", "quantity")
 _WIDTH_OF_A_STEP = 64  # numbers in a state, which take as long to copy and compare as the rest of a step
 
@@ -61,6 +62,7 @@ class Builder:
         self.is_cut = False  # whether any way was too deep to follow
         self.hits = Hits(self)
         self.dead_ends: Container[CompiledEntry] = ()  # nothing is asked past a hit of these, so one stands for all
+        self.shared: dict[Hashable, Node] | None = None  # with other builders for the same observable
         self.sides: dict[Hashable, Any] = {}  # of pools, which serve slot after slot
         self._sites: dict[Hashable, Site] = {}
         self._table_rolls: dict[Hashable, list[tuple[TableRoll, Any]]] = {}
@@ -208,7 +210,7 @@ class Builder:
         if self._depth >= self._first_depth + _LEVELS_ON_THE_STACK:
             raise _Deeper(partial(self._remembered, table, site, state), self._depth)
         if not is_looping:
-            ends = self._rolled[key] = self._roll(table, site, state)
+            ends = self._rolled[key] = self._shared_roll(table, site, state)
             return ends
         self._drafts[key] = None
         self._opened.append(key)
@@ -217,6 +219,20 @@ class Builder:
         if key in self._loops and not ends.keys() <= self._loops[key].keys():
             self._has_grown = True
             self._loops[key] = {end: Link() for end in {**self._loops[key], **ends}}
+        return ends
+
+    def _shared_roll(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        """Where nothing bears on it but the inputs, it is the same under any table that is asked about."""
+        is_free = site.guard is None and site.mark is None and state.room is None and state.log is None
+        if self.shared is None or not is_free or table in self.needed.above_memory:
+            return self._roll(table, site, state)
+        key = table, *[value_key(value) for value in site.inputs.values()]
+        if key in self.shared:
+            return {state: self.shared[key]}
+        steps_left = self.budget.steps_left
+        ends = self._roll(table, site, state)
+        if steps_left - self.budget.steps_left > _WORTH_SHARING and ends.keys() == {state}:
+            self.shared[key] = ends[state]
         return ends
 
     def _close_loops(self, last: Ends) -> None:

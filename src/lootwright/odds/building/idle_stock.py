@@ -1,10 +1,14 @@
 """Stock that a question about roll after roll can do without."""
 
-from math import inf
+from math import comb, inf, log
+from typing import Any
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
+from lootwright.odds.building.never_empty import never_empty
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import TableGraph
+
+_NEVER_SEEN = 1e-20
 
 
 def fading_stock(graph: TableGraph) -> set[CompiledEntry]:
@@ -13,12 +17,19 @@ def fading_stock(graph: TableGraph) -> set[CompiledEntry]:
     In the end such an entry is spent, or else is never hit again. Both come to the same, if no rule asks whether it is
     live and no counter can remember when it ran out.
     """
+
+    def is_idle_hit(entry: CompiledEntry) -> bool:
+        """Whether to hit it, when its table has run out, would be the same as not to."""
+        is_apart = entry.way == "chance" and not (entry.owner.takes_first or entry.owner.card or entry.needs_guard)
+        is_asked = entry.owner is not graph.top and not graph.is_surely_live(entry.owner)
+        return is_apart and not (is_asked or entry.stock >= 0 or entry.counter >= 0 or entry.cooldown)
+
     settling: set[CompiledTable] = set()  # those whose state, with all below, comes to rest in one way
-    for table in graph.tables if graph.stateful else ():
+    for table in graph.tables if graph.stateful and not graph.is_guarded else ():
         has_rest = not table.keeps_state or (
             not (table.once or table.refills_when_empty or table.cooling or table in graph.overlooked)
             and table not in graph.kept
-            and graph.is_surely_live(table)
+            and (graph.is_surely_live(table) or all(map(is_idle_hit, graph.users.get(table, ()))))
             and all(entry.stock >= 0 for entry in table.counters)
         )
         if has_rest and settling.issuperset(graph.children[table]):
@@ -28,18 +39,32 @@ def fading_stock(graph: TableGraph) -> set[CompiledEntry]:
 
 def unseen_stock(graph: TableGraph, observable: Observable) -> set[CompiledEntry]:
     """For the first drop under a mark: that of tables which give a drop in any case, as a hero or else its shards."""
-
-    def is_alike(table: CompiledTable) -> bool:
-        entries, last = table.entries, table.entries[-1]
-        if any(it.serial < 0 or it.child or (it.fixed_quantity or 0) < 1 or observable.may_mark(it) for it in entries):
-            return False
-        if table.takes_first:
-            return last.source.chance is None and last.when is None and last.stock < 0
-        return all(it.way == "weight" and it.cost <= table.fixed_picks for it in entries)
-
     fading = fading_stock(graph)
-    tables = set(filter(is_alike, {entry.owner for entry in fading}))
-    return {entry for entry in fading if entry.owner in tables}
+    tables = never_empty(graph).intersection([entry.owner for entry in fading]) if fading else set()
+    alike = {table for table in tables if not any(it.child or observable.may_mark(it) for it in table.entries)}
+    return {entry for entry in fading if entry.owner in alike}
+
+
+def outlasting_stock(graph: TableGraph, observable: Observable, copies: int) -> set[CompiledEntry]:
+    """That which is picked beside what is waited for, and is too unlikely to run out first to show in any digit."""
+    found = set()
+    for sought in ample_stock(graph, observable, copies):
+        table = sought.owner
+        rivals = {it: weight for it in table.entries if (weight := _fixed_weight(it)) and it.cost >= sought.cost}
+        is_open = sought in rivals and not (sought.when or sought.unique or table.distinct or table.refills_when_empty)
+        if is_open and any(
+            it.stock < 0 and not it.when for it in rivals if it is not sought
+        ):  # so there is no worst case
+            for entry in rivals.keys() & table.stocked:
+                left, share = graph.left(entry), rivals[entry] / (rivals[entry] + rivals[sought])
+                if left > 0 and log(comb(left + copies - 1, left)) + left * log(share) < log(_NEVER_SEEN):
+                    found.add(entry)
+    return found - {*graph.noticed(observable)}
+
+
+def _fixed_weight(entry: CompiledEntry) -> Any:
+    is_plain = entry.way == "weight" and not (entry.child or entry.reads_left or entry.gives_by_state or entry.cooldown)
+    return is_plain and entry.source.weight.constant
 
 
 def ample_stock(graph: TableGraph, observable: Observable, copies: int) -> set[CompiledEntry]:
@@ -47,7 +72,7 @@ def ample_stock(graph: TableGraph, observable: Observable, copies: int) -> set[C
     return {
         entry
         for entry in graph.noticed(observable)
-        if entry.serial >= 0 and (entry.fixed_quantity or 0) > 0 and graph.left(entry) >= copies
+        if entry.serial >= 0 and (entry.fixed_quantity or 0) > 0 and not 0 <= graph.left(entry) < copies
         if not (entry.reads_left or entry.gives_by_state or entry.counter >= 0 or entry.cooldown)
         if entry.owner not in graph.overlooked and entry.owner not in graph.kept
     }
@@ -55,7 +80,7 @@ def ample_stock(graph: TableGraph, observable: Observable, copies: int) -> set[C
 
 def most_ever(graph: TableGraph, observable: Observable) -> float:
     """That can count in all rolls together, as far as stock tells."""
-    entries = graph.noticed(observable) if graph.stateful else []
+    entries = graph.noticed(observable)
     for entry in entries:
         is_bounded = entry.stock >= 0 and entry.serial >= 0 and not (entry.child or entry.owner.refills_when_empty)
         if not is_bounded or entry.fixed_quantity is None or entry in graph.lasting:

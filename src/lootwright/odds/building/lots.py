@@ -57,7 +57,8 @@ def lots_of(roll: "TableRoll", distinct: Any, place: int | None, most: float) ->
                 return None
             lots.append(Lot({entry: weight}, Clock(weight, 1), 1))
         elif entry.stock < 0 or not entry.reads_left:
-            lots.append(Lot({entry: weight}, Clock(weight, left if entry.stock >= 0 and left <= most else 0), 1))
+            can_run_out = entry.stock >= 0 and left <= most and entry not in builder.graph.endless
+            lots.append(Lot({entry: weight}, Clock(weight, left * can_run_out), 1))
         elif _follows_stock(roll, entry, left, int(min(left, most))):
             lots.append(Lot({entry: weight}, Clock(roll.rate(entry, 0, 1, True), 1), left))
         else:

@@ -1,6 +1,6 @@
 """What a question looks at. An observable says which drops count, and under which key."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Set
 from typing import Any
 
 from lootwright.dealing.program.table import CompiledTable
@@ -43,8 +43,9 @@ class Observable:
 
     @property
     def subject(self) -> Hashable:
-        """Equal for two that see the same."""
-        return type(self), *[(name, frozenset(it) if isinstance(it, set) else it) for name, it in vars(self).items()]
+        """Equal for two that see the same, but for their hubs."""
+        seen = [(name, frozenset(it) if isinstance(it, Set) else it) for name, it in vars(self).items()]
+        return type(self), *[each for each in seen if each[0] != "hubs"]
 
     def key(self, entry: Any, mark: Any) -> Hashable:
         """UNSEEN if this drop does not count."""

@@ -31,7 +31,7 @@ class Sides:
         self.can_run_out = inf not in self.sizes and sum(self.sizes) <= most
         self.bits = [sum([lot.bit for lot in side]) for side in lots]
         self._most = min(most, sum(self.sizes))
-        self._is_markov = _is_markov(lots)
+        self.is_markov = _is_markov(lots)
         self._draws: dict[Drawn, list[tuple[int, Drawn, Number]]] = {}
 
     def next_draws(self, drawn: Drawn) -> list[tuple[int, Drawn, Number]]:
@@ -41,7 +41,7 @@ class Sides:
             total = sum(weights)
             self._draws[drawn] = found = []
             for side, weight in enumerate(weights):
-                counts = self.sizes[side] < inf or not self._is_markov
+                counts = self.sizes[side] < inf or not self.is_markov
                 if weight:
                     found.append((side, (*drawn[:side], drawn[side] + counts, *drawn[side + 1 :]), weight / total))
         return self._draws[drawn]
@@ -62,7 +62,7 @@ class Sides:
     def _weights(self, drawn: Drawn) -> Sequence[Number]:
         if len(self.lots) == 1:
             return [self._builder.numbers.of(drawn[0] < self.sizes[0])]
-        if not self._is_markov:
+        if not self.is_markov:
             self._builder.budget.spend(len(drawn) ** 2 // 2)
             return self._race.next_ring(self._rings, drawn)
         return [

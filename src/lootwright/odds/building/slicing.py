@@ -47,6 +47,7 @@ class TableGraph:
         self.urned: set[CompiledTable] = set()  # the pools whose entries some builder has sorted into several sides
         self.is_logged = False  # whether every kept result must be known drop by drop
         self.spent: set[CompiledEntry] = set()  # those that are taken to be out of stock from the start
+        self.endless: set[CompiledEntry] = set()  # and those whose stock is taken never to run out
         self.reading: list[CompiledTable] = []  # the cards that read their parts
         self.extend(top)
         self.stateful = [table for table in self.tables if table.keeps_state]
@@ -281,6 +282,12 @@ class Slice:
         tables = self.tables.intersection(self._graph.stateful)
         entries = [entry for table in tables for entry in self.entries_of(table) or own_entries(table)[: table.once]]
         return frozenset([it for it in entries if it.owner.once or it.stock >= 0 or it.counter >= 0 or it.cooldown])
+
+    @cached_property
+    def above_memory(self) -> set[CompiledTable]:
+        """The tables of those entries, and all that reach them."""
+        users = self._graph.users
+        return set(reachable({it.owner for it in self.memory}, lambda table: [it.owner for it in users.get(table, ())]))
 
     def entries_of(self, table: CompiledTable) -> list[CompiledEntry]:
         return (

@@ -146,6 +146,8 @@ class TableRoll:
     def _is_plentiful(self, entry: CompiledEntry) -> bool:
         """Whether the rolls that are asked about are too few to use up its stock, which nothing reads."""
         builder, table = self.builder, self.table
+        if entry in builder.graph.endless:
+            return True
         if entry.stock < 2 or entry.reads_left or entry.gives_by_state or table.fixed_picks < 0:
             return False
         if table in builder.graph.overlooked:  # a card looks ahead

@@ -84,6 +84,11 @@ class Chain:
             row[GAIN] = gain
 
     @property
+    def keeps_order(self) -> bool:
+        """Whether it is right about which roll gives what, even if its goal asked only for totals."""
+        return all(sides.is_markov for sides in self._builder.sides.values() if sides)
+
+    @property
     def gathered(self) -> list[int]:
         """In each state."""
         return [amount for _, amount in self._places]

@@ -8,7 +8,7 @@ from math import inf, prod
 
 from lootwright.odds.budget import Budget
 from lootwright.odds.building.builder import TOO_DEEP
-from lootwright.odds.building.idle_stock import most_ever, unseen_stock
+from lootwright.odds.building.idle_stock import most_ever, outlasting_stock, unseen_stock
 from lootwright.odds.building.observables import Items, Observable, Tag
 from lootwright.odds.building.slicing import Slice
 from lootwright.odds.building.totals import Several
@@ -33,10 +33,13 @@ _FEW_COPIES = 100
 def until(question: Question, sought: Observable | Wanted, copies: int, fractions: bool) -> Wait[Number]:
     budget = question.budget()
     observable, gains = gains_of(sought, partial(capped, copies), copies, budget)
-    if isinstance(sought, Observable) and most_ever(question.graph, sought) < copies:
-        return _wait(question, Observable(), _NEVER, fractions, budget)
-    if isinstance(sought, Tag) and copies == 1:
-        question = question.without(unseen_stock(question.graph, sought))
+    if isinstance(sought, Observable) and (graph := question.graph).stateful:
+        if most_ever(graph, sought) < copies:
+            return _wait(question, Observable(), _NEVER, fractions, budget)
+        unseen = unseen_stock(graph, sought) if isinstance(sought, Tag) and copies == 1 else set()
+        question = question.supposing(
+            unseen, set() if fractions or copies > _FEW_COPIES else outlasting_stock(graph, sought, copies)
+        )
     if copies > _FEW_COPIES and not Slice(question.graph, observable).remembers:
         shares = gains(question.circuit(observable, False, budget, rolls=1))
         if any(shares) and not (fractions and copies * len(shares) < budget.states_left):

@@ -28,12 +28,11 @@ def long_run(question: Question, sought: Observable | Wanted, counts_quantity: b
         """Another table of the same command may have needed it."""
         # Where a roll has one drop at most, the share of rolls that give something is a total too.
         is_of_totals = counts_quantity or (isinstance(seen, Observable) and question.has_one_drop)
-        is_of_totals &= any(each.stocked for each in graph.under([table], set()) if not graph.spent >= {*each.stocked})
         subject = seen.subject if isinstance(seen, Observable) else seen
         circumstances = question.dealer, question.guard, *map(value_key, question.inputs.values())
-        key = table, subject, counts_quantity, is_of_totals, fractions, circumstances
+        key = table, subject, counts_quantity, fractions, circumstances
         known = purse_for(question.max_states).known
-        if key not in known:
+        if key not in known or not (is_of_totals or known[key].keeps_order):
             read, most = (mean_gain, None) if counts_quantity else (partial(capped, 1), 1)
             observable, gains = gains_of(seen, read, most, budget)
             goal = Goal(gains, operator.add, None, is_of_totals)
