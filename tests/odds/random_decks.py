@@ -222,5 +222,7 @@ def random_routine_case(seed):
             entry |= _some(random, stock=(0.25, [1, 2]), tags=(0.3, [["y"]]), when=(0.1, ["misses >= 1"]))
             rates = ["1/2", "1 if misses >= 2 else 1/4"]
             entry |= _some(random, chance=(0.7, rates)) if "mode" in table else _some(random, weight=(0.4, [2]))
+        if "mode" not in table and random.random() < 0.25:  # a box
+            entries = [entry | {"stock": random.randint(1, 2), "weight": "left"} for entry in entries]
         tables[name] = table | {"entries": entries}
     return {"inputs": {"level": 1}, "tables": tables}, {"rolls": random.randint(1, 2)}

@@ -1,5 +1,6 @@
 """Events, distributions of totals, mixes and sets of tags, held to the plain enumeration."""
 
+import copy
 from collections import Counter, defaultdict
 from fractions import Fraction
 from random import Random
@@ -9,7 +10,7 @@ import pytest
 import lootwright as lw
 from lootwright.odds import Estimate
 from tests.odds.brute_force import BruteForce, Clash, TooLarge, with_parts, worth
-from tests.odds.random_decks import random_case, random_pool_case
+from tests.odds.random_decks import random_case, random_pool_case, random_routine_case
 from tests.odds.test_against_brute_force import BATCHES, check_amounts, close, quantity_of, rollable, shortcuts
 
 pytestmark = pytest.mark.slow
@@ -130,3 +131,22 @@ def test_a_mix_matches_its_rolls_in_turn(first, make, shortcuts):
         check_amounts(odds, case.deck.item_names, mixed, close)
         check_amounts(odds.tags, case.deck.tags, mixed, close)
     assert compared > 10
+
+
+@pytest.mark.parametrize(("first", "make"), [*KINDS[::3], *[(first, random_routine_case) for first in BATCHES[::4]]])
+def test_an_edit_moves_only_what_its_table_affects(first, make, shortcuts):
+    random, spared = Random(first), 0
+    for case in rollable(first, make):
+        edited = copy.deepcopy(case.source)
+        name, table = random.choice([(name, it) for name, it in edited["tables"].items() if "entries" in it])
+        random.choice(table["entries"]).update(random.choice([{"when": "level > 1"}, {"stock": 1}, {"cooldown": 1}]))
+        try:
+            after = case._replace(deck=lw.Deck(edited["tables"], edited["inputs"]))
+            after = after._replace(ways=BruteForce(edited, 3000).outcomes("t0", **case.options))
+        except (lw.DeckError, Clash, TooLarge):
+            continue
+        sides = [each.deck.odds("t0", **case.options).affected_by({name}) for each in (case, after)]
+        for subject in {*case.deck.item_names, *case.deck.tags}.difference(*sides[0], *sides[1]):
+            assert after.shares(quantity_of(subject)) == case.shares(quantity_of(subject)), (subject, edited, case)
+            spared += 1
+    assert spared > 10

@@ -167,7 +167,7 @@ def _compare_tables(
     """The changes, and the tables that were too much. Inner tables go first, and other inputs get what is left."""
     deck, wanted = sides[1][0], set(tables)
     order = [name for group in components(tables, deck.children) for name in group if name in wanted]
-    found = {name: _compare(name, rolls, sides, {}, purse) for name in order}
+    found = {name: _compare(name, rolls, sides, edits, {}, purse) for name in order}
     for name, (seen, is_whole) in found.items():
         probes = min(_MOST_PROBES, max(_FEWEST_PROBES, _PROBES // len(tables)))
         below = {it for side, _ in sides for it in side.tables_under(name) if it in edits}
@@ -208,7 +208,7 @@ def _hidden_changes(
             if count > rolls and sizes and (inputs or not is_stocked):
                 break
             try:
-                found, _ = _compare(table, count, sides, inputs, None)
+                found, _ = _compare(table, count, sides, edits, inputs, None)
             except (DeckError, RollError, UsageError):  # such as an index past the end of a list
                 break
             except NotExact:
@@ -227,18 +227,17 @@ def _hidden_changes(
 
 
 def _compare(
-    table: str, rolls: int, sides: list[Side], others: dict[str, Any], purse: Purse | None
+    table: str, rolls: int, sides: list[Side], edits: Mapping[str, Edit], others: dict[str, Any], purse: Purse | None
 ) -> tuple[list[Change], bool]:
     """The changes, and whether every figure could be calculated. A probe has no purse, and leaves out the long run."""
     states = None if purse else _PROBE_STATES
     sides = [(deck, given | {name: others[name] for name in others if name in deck.inputs}) for deck, given in sides]
     odds = [(deck, deck.odds(table, rolls=rolls, inputs=inputs, max_states=states)) for deck, inputs in sides]
     inputs = {name: plain(value) for _, given in sides for name, value in given.items()}
-    subjects = [Subject("tag", tag) for _, each in odds for tag in each.tags]
-    subjects += [Subject.item(item) for _, each in odds for item in each]
+    affected = [each.affected_by(edits) for _, each in odds]
+    subjects = [Subject("tag", tag) for _, tags in affected for tag in tags]
+    subjects += [Subject.item(item) for items, _ in affected for item in items]
     has_state = any(each.changes_over_time for _, each in odds)
-    if has_state:  # some may be out of reach at first
-        subjects += [Subject("item", name) for deck, _ in sides for name in sorted(deck.items_under(table))]
     figures = {
         subject: [[figure(*side, subject, measure) for measure in ("chance", "mean")] for side in odds]
         for subject in dict.fromkeys([*subjects, EMPTY])

@@ -1,7 +1,7 @@
 """The odds of every item: together if that is cheap, or else a few at a time, each with only its own state."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -79,9 +79,11 @@ class Plan:
                     del self._alone[each]
 
 
-def look(question: Question, observable: Observable, fractions: bool, budget: Budget) -> Found:
-    root = question.circuit(observable, fractions, budget)
-    return Found(root, figures(root, fractions, budget))
+def look(
+    question: Question, observable: Observable, fractions: bool, budget: Budget, rolls: int | None = None
+) -> Found:
+    root = question.circuit(observable, fractions, budget, rolls)
+    return Found(root, figures(root, fractions, budget, question.shared(observable, fractions)))
 
 
 def all_at_once(question: Question, fractions: bool) -> Found | None:
@@ -122,6 +124,14 @@ def timeless_items(question: Question) -> list[Hashable]:
         for items, needed in () if question.has_hooks else _neighbours(question, budget):
             found += () if needed.remembers else items
     return found
+
+
+def affected_items(question: Question, tables: Container[str]) -> list[Hashable]:
+    """Those on whose odds any of these tables may bear."""
+    with suppress(OverBudget):
+        found = _neighbours(question, question.budget())
+        return [key for items, needed in found if needed.looks_at(tables) for key in items]
+    return list(question.graph.giving)
 
 
 def is_switched_off(question: Question, key: Hashable) -> bool:

@@ -15,7 +15,7 @@ from lootwright.errors import whole_number
 from lootwright.formulas import Formula
 from lootwright.odds.budget import Budget, Inexact, NotRational, OverBudget
 from lootwright.odds.building.builder import TOO_DEEP, Builder
-from lootwright.odds.building.idle_stock import fading_stock
+from lootwright.odds.building.idle_stock import draining_stock, fading_stock
 from lootwright.odds.building.numbers import may_be_random
 from lootwright.odds.building.observables import Items, Observable, Tag
 from lootwright.odds.building.runs import run
@@ -139,6 +139,12 @@ class Question:
         """The same, once the stock has run out that is sure to make no difference in the long run."""
         return self.supposing(fading_stock(self.graph), set())
 
+    @cached_property
+    def drained(self) -> "Question | None":
+        """And once the stock has run out that is sure to. None if there is no more of that."""
+        spent = self.in_the_end.graph.spent
+        return None if (more := draining_stock(self.graph)) <= spent else self.supposing(spent | more, set())
+
     def supposing(self, spent: set[CompiledEntry], endless: set[CompiledEntry]) -> "Question":
         """The same, with some entries out of stock from the start, and others never."""
         changed = copy(self)
@@ -158,9 +164,15 @@ class Question:
             raise may_be_random(self._unsteady_function)
         builder = Builder(self.graph, observable, fractions, budget, count)
         budget.spend(len(builder.needed.entries) // 3 + len(self.graph.stateful))
-        if type(observable) in (Items, Tag) and self.dealer is None:
-            builder.shared = purse_for(self.max_states).known.setdefault((observable.subject, fractions), {})
+        builder.shared = self.shared(observable, fractions)
         return builder
+
+    def shared(self, observable: Observable, fractions: bool) -> dict[Hashable, Any] | None:
+        """What the command's other questions about the same drops have worked out."""
+        if type(observable) not in (Items, Tag) or self.dealer is not None:
+            return None
+        found: dict[Hashable, Any] = purse_for(self.max_states).known.setdefault((observable.subject, fractions), {})
+        return found
 
     def circuit(self, observable: Observable, fractions: bool, budget: Budget, rolls: int | None = None) -> Node:
         """All the rolls that were asked about, whatever state they end in."""
@@ -171,8 +183,9 @@ class Question:
         return root
 
 
-def figures(root: Node, fractions: bool, budget: Budget) -> Figures:
-    found = Marginals(fractions).of(root, budget)
+def figures(root: Node, fractions: bool, budget: Budget, shared: dict[Hashable, Any] | None = None) -> Figures:
+    marginals = shared.setdefault(Marginals, Marginals(fractions)) if shared else Marginals(fractions)
+    found = marginals.of(root, budget)
     found.pop(TOO_DEEP, None)
     return found
 

@@ -15,8 +15,8 @@ from lootwright.formulas import plain
 from lootwright.odds.building.builder import TOO_DEEP
 from lootwright.odds.building.never_empty import never_empty
 from lootwright.odds.building.observables import AnyDrop, Data, Items, Observable, Tag, key_of
-from lootwright.odds.building.slicing import own_entries
-from lootwright.odds.by_item import Found, is_switched_off, look, stand_ins, timeless_items
+from lootwright.odds.building.slicing import Slice, own_entries
+from lootwright.odds.by_item import Found, affected_items, is_switched_off, look, stand_ins, timeless_items
 from lootwright.odds.circuit.distributions import Distributions
 from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.events import Total, Wanted
@@ -139,6 +139,12 @@ class Odds(_Amounts[Value]):
     def tags_below(self) -> list[str]:
         """The tags of the entries that the table reaches."""
         return sorted({tag for entry in self._question.graph.entries for tag in entry.tags})
+
+    def affected_by(self, tables: Container[str]) -> tuple[list[Any], list[str]]:
+        """The items, and the tags, whose figures could move if these tables were edited. Nothing is calculated."""
+        graph, whole = self._question.graph, self._items.whole
+        items = [*self] if whole and not graph.stateful else affected_items(self._question, tables)
+        return items, [tag for tag in self.tags_below if Slice(graph, Tag(tag)).looks_at(tables)]
 
     @cached_property
     def parts(self) -> set[Any]:

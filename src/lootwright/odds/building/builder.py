@@ -62,7 +62,7 @@ class Builder:
         self.is_cut = False  # whether any way was too deep to follow
         self.hits = Hits(self)
         self.dead_ends: Container[CompiledEntry] = ()  # nothing is asked past a hit of these, so one stands for all
-        self.shared: dict[Hashable, Node] | None = None  # with other builders for the same observable
+        self.shared: dict[Hashable, Any] | None = None  # with other builders for the same observable
         self.sides: dict[Hashable, Any] = {}  # of pools, which serve slot after slot
         self._sites: dict[Hashable, Site] = {}
         self._table_rolls: dict[Hashable, list[tuple[TableRoll, Any]]] = {}
@@ -228,11 +228,13 @@ class Builder:
             return self._roll(table, site, state)
         key = table, *[value_key(value) for value in site.inputs.values()]
         if key in self.shared:
-            return {state: self.shared[key]}
+            node, urned = self.shared[key]
+            self.graph.urned |= urned
+            return {state: node}
         steps_left = self.budget.steps_left
         ends = self._roll(table, site, state)
         if steps_left - self.budget.steps_left > _WORTH_SHARING and ends.keys() == {state}:
-            self.shared[key] = ends[state]
+            self.shared[key] = ends[state], {*self.graph.urned}
         return ends
 
     def _close_loops(self, last: Ends) -> None:

@@ -21,8 +21,8 @@ def fading_stock(graph: TableGraph) -> set[CompiledEntry]:
     def is_idle_hit(entry: CompiledEntry) -> bool:
         """Whether to hit it, when its table has run out, would be the same as not to."""
         is_apart = entry.way == "chance" and not (entry.owner.takes_first or entry.owner.card or entry.needs_guard)
-        is_asked = entry.owner is not graph.top and not graph.is_surely_live(entry.owner)
-        return is_apart and not (is_asked or entry.stock >= 0 or entry.counter >= 0 or entry.cooldown)
+        has_state = entry.stock >= 0 or entry.counter >= 0 or entry.cooldown
+        return is_apart and not has_state and _is_unasked(graph, entry.owner)
 
     settling: set[CompiledTable] = set()  # those whose state, with all below, comes to rest in one way
     for table in graph.tables if graph.stateful and not graph.is_guarded else ():
@@ -35,6 +35,36 @@ def fading_stock(graph: TableGraph) -> set[CompiledEntry]:
         if has_rest and settling.issuperset(graph.children[table]):
             settling.add(table)
     return {entry for table in settling for entry in table.stocked}
+
+
+def draining_stock(graph: TableGraph) -> set[CompiledEntry]:
+    """That of tables which hold nothing else, and so are rolled until they run out, if at all.
+
+    When that happens is a matter of chance, and a counter above or beside such a table may remember it.
+    """
+
+    def drains(table: CompiledTable) -> bool:
+        if (
+            table in graph.kept
+            or table in graph.overlooked
+            or table.refills_when_empty
+            or table.cooling
+            or table.counters
+        ):
+            return False
+        picked = [it for it in table.stocked if it.way == "weight" and it.cost <= table.fixed_picks and not it.child]
+        return len(picked) == len(table.entries) and not table.let and all(map(rolls_it, graph.users.get(table, ())))
+
+    def rolls_it(entry: CompiledEntry) -> bool:
+        is_plain = not (entry.owner.card or entry.needs_guard) and _is_unasked(graph, entry.owner)
+        return is_plain and (entry.fixed_quantity or 0) > 0
+
+    return {entry for table in filter(drains, graph.stateful) for entry in table.stocked}
+
+
+def _is_unasked(graph: TableGraph, table: CompiledTable) -> bool:
+    """Whether it makes no difference to its being live that one of its entries is not."""
+    return (table is graph.top and table not in graph.looping) or graph.is_surely_live(table)
 
 
 def unseen_stock(graph: TableGraph, observable: Observable) -> set[CompiledEntry]:

@@ -21,8 +21,9 @@ _ROUNDS_IN_A_STEP = 2
 
 def run(builder: Builder, table: CompiledTable, inputs: Scope, count: int) -> Node:
     """So many rolls, whatever state they end in. Where states come again, each is followed only once."""
-    tables = routine(builder.graph, builder.observable, table) if builder.space.start else [table]
-    if builder.space.start and count * len(tables) > 1:
+    remembers = builder.space.start and builder.needed.remembers
+    tables = routine(builder.graph, builder.observable, table) if remembers else [table]
+    if remembers and count * len(tables) > 1:
         cycle = tables[:1] if len(set(tables)) == 1 else tables
         walk = _walk(builder, cycle, inputs, count * len(tables), len(tables) > 1)
         if walk is not None:

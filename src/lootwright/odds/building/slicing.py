@@ -1,7 +1,7 @@
 """Program slicing: which entries can matter to a question, so that the state of the others need not be followed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Container, Hashable, Iterable
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any
@@ -288,6 +288,10 @@ class Slice:
         """The tables of those entries, and all that reach them."""
         users = self._graph.users
         return set(reachable({it.owner for it in self.memory}, lambda table: [it.owner for it in users.get(table, ())]))
+
+    def looks_at(self, names: Container[str]) -> bool:
+        """Whether it rolls any of the tables with these names, or asks whether one is live."""
+        return any(table.name in names for table in self.tables | self._probed)
 
     def entries_of(self, table: CompiledTable) -> list[CompiledEntry]:
         return (

@@ -20,7 +20,7 @@ from lootwright.odds.circuit.walk import Walk
 # Keys are numbered as they are met, so those under one node lie close together.
 Span = tuple[int, Array]  # the first key's number; and from it on, a row of chances and a row of means
 
-_CELLS_IN_A_STEP = 400
+_STEPS_IN_A_NODE, _CELLS_IN_A_STEP = 3, 400
 _CELLS_KEPT = 8_000_000
 _WIDE = 1_000  # cells
 _MOST_REPEATS_IN_FRACTIONS = 20_000
@@ -99,7 +99,7 @@ class Marginals:
             self._cells += cells + 30
             if cells > _WIDE * len(group):
                 self._spans.wide += group
-            budget.spend(cells // _CELLS_IN_A_STEP)
+            budget.spend(_STEPS_IN_A_NODE + cells // _CELLS_IN_A_STEP)
             if uses is not None:
                 self._release(group, uses)
             elif self._cells > _CELLS_KEPT:

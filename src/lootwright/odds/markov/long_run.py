@@ -1,13 +1,16 @@
 """Rates in the long run."""
 
 import operator
+from contextlib import suppress
 from functools import partial
 from math import gcd
 
 from lootwright.dealing.program.table import CompiledTable
 from lootwright.dealing.rules import value_key
+from lootwright.odds.budget import Budget
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import Slice
+from lootwright.odds.by_item import look
 from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.events import Wanted
 from lootwright.odds.markov.chain import Chain, Goal
@@ -17,12 +20,32 @@ from lootwright.odds.question import Question, figures
 from lootwright.purse import purse_for
 
 
+class _RemembersWhen(Exception):
+    """The long run may depend on the roll in which a table was drained."""
+
+
 def long_run(question: Question, sought: Observable | Wanted, counts_quantity: bool, fractions: bool) -> Number:
-    question, budget = question.in_the_end, question.budget()
+    budget = question.budget()
+    budget.spend(len(question.graph.entries) // 8)
+    if isinstance(sought, Observable):
+        if question.graph.lasting.isdisjoint(question.graph.noticed(sought)):
+            return 0
+        if drained := question.drained:
+            with suppress(_RemembersWhen):
+                unsure = drained.graph.spent - question.in_the_end.graph.spent
+                return _rate(drained, sought, counts_quantity, fractions, budget, {entry.owner for entry in unsure})
+    return _rate(question.in_the_end, sought, counts_quantity, fractions, budget, set())
+
+
+def _rate(
+    question: Question,
+    sought: Observable | Wanted,
+    counts_quantity: bool,
+    fractions: bool,
+    budget: Budget,
+    drained: set[CompiledTable],
+) -> Number:
     graph = question.graph
-    budget.spend(len(graph.entries) // 8)
-    if isinstance(sought, Observable) and graph.lasting.isdisjoint(graph.noticed(sought)):
-        return 0
 
     def chain(table: CompiledTable, seen: Observable | Wanted) -> Chain:
         """Another table of the same command may have needed it."""
@@ -46,6 +69,11 @@ def long_run(question: Question, sought: Observable | Wanted, counts_quantity: b
         return whole.rate() if counts_quantity else whole.share_of_runs(1)
     needed = Slice(graph, sought)
     hubs = hubs_of(graph, needed, sought)
+    if not needed.remembers:
+        chance, mean = next(iter(look(question, sought, fractions, budget, 1).figures.values()), (0, 0))
+        return mean if counts_quantity else chance
+    if not drained.isdisjoint(graph.under(hubs, set())):
+        raise _RemembersWhen
     above = above_hubs(question, sought, hubs, fractions, budget)
     if counts_quantity:
         means = {key: mean for key, (_, mean) in figures(above, fractions, budget).items()}
@@ -57,6 +85,8 @@ def long_run(question: Question, sought: Observable | Wanted, counts_quantity: b
     counts = [{visits[place] for visits in shares if visits} - {0} for place in range(len(hubs))]
     strands = [(at, it) for at, hub in enumerate(hubs) if counts[at] for it in strands_of(graph, needed, sought, hub)]
     chains = [(place, chain(hubs[place], strand)) for place, strand in strands]
+    if drained and any(each.period > 1 for _, each in chains):
+        raise _RemembersWhen
     if len(chains) > 1 and sum([each.period > 1 for _, each in chains]) > 1:  # they may go round together
         if len(hubs) > 1:
             return chain(question.table, sought).share_of_runs(1)
