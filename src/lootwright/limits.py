@@ -23,7 +23,7 @@ STEPS = 5_000_000  # hits and nested rolls in one roll
 RANDOM_NUMBERS = 100_000_000  # in one roll
 CARD_NESTING = 100  # cards inside each other
 SEARCH = 200_000  # tables and parts tried while looking for a live entry, or a way to fill a card
-ODDS_STATES = 200_000  # the budget of one command or call; past it odds are estimated
+ODDS_STATES = 100_000  # the budget of one command or call; past it odds are estimated
 
 ZIP_BYTES = 256 * 2**20  # a data pack's zip, as it is on disk
 UNPACKED_BYTES = 256 * 2**20  # all that a zip, a workbook or a folder holds
@@ -51,7 +51,6 @@ PATIENT_CALLS = 16  # of one process; any more at once wait a second at most
 SILENT_SECONDS = 35  # that a store waits for PostgreSQL to answer
 LONG_SILENT_SECONDS = 600
 BODY_SECONDS = 5  # that the server waits for the body of a request
-SERVED_STATES = 100_000  # in the odds of one request; past it they are estimated
 ODDS_SECONDS = 20
 WAITING_ODDS = 16  # requests
 

@@ -9,7 +9,7 @@ from lootwright import limits
 from lootwright.errors import whole_number
 
 STEPS_IN_A_STATE = 4  # a step stands for a few microseconds, and a few hundred bytes
-_EFFORT_IN_A_STATE = 15  # of a simulation: hits, nested rolls and random numbers
+_EFFORT_IN_A_STATE = 20  # of a simulation: hits, nested rolls and random numbers
 _LEAST_EFFORT, _LEAST_STATES = 15_000, 4_000
 
 
@@ -63,11 +63,15 @@ def purse_for(max_states: int | None) -> Purse:
     return _open.get() or Purse(limits.ODDS_STATES if max_states is None else whole_number("max_states", max_states, 1))
 
 
-@contextmanager
-def one_purse(max_states: int | None = None) -> Iterator[Purse]:
+class one_purse:
     """All the odds that are worked out within it share one budget."""
-    token = _open.set(purse := purse_for(max_states))
-    try:
-        yield purse
-    finally:
-        _open.reset(token)
+
+    def __init__(self, max_states: int | None = None) -> None:
+        self._purse = purse_for(max_states)
+
+    def __enter__(self) -> Purse:
+        self._token = _open.set(self._purse)
+        return self._purse
+
+    def __exit__(self, *_: object) -> None:
+        _open.reset(self._token)

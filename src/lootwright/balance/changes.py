@@ -22,7 +22,7 @@ from lootwright.files import FilePath
 from lootwright.formats.harvest import owner
 from lootwright.formats.loading import as_deck
 from lootwright.formulas import plain
-from lootwright.purse import NotExact, Purse, one_purse
+from lootwright.purse import NotExact, Purse, one_purse, purse_for
 from lootwright.tables import Deck
 from lootwright.tables.graph import components, parents, reachable
 from lootwright.tables.inputs import checked_inputs
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from lootwright.odds import Odds
 
 _LATER_ROLLS = (10, 100, 1_000)
-_PROBE_STATES = 30_000
+_PROBES_IN_A_PURSE = 3  # of the largest kind
 _PROBES = 400  # other sets of inputs, shared by the tables
 _FEWEST_PROBES, _MOST_PROBES = 4, 64  # of one table
 
@@ -230,7 +230,7 @@ def _compare(
     table: str, rolls: int, sides: list[Side], edits: Mapping[str, Edit], others: dict[str, Any], purse: Purse | None
 ) -> tuple[list[Change], bool]:
     """The changes, and whether every figure could be calculated. A probe has no purse, and leaves out the long run."""
-    states = None if purse else _PROBE_STATES
+    states = None if purse else 1 + purse_for(None).states // _PROBES_IN_A_PURSE
     sides = [(deck, given | {name: others[name] for name in others if name in deck.inputs}) for deck, given in sides]
     odds = [(deck, deck.odds(table, rolls=rolls, inputs=inputs, max_states=states)) for deck, inputs in sides]
     inputs = {name: plain(value) for _, given in sides for name, value in given.items()}

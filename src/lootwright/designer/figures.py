@@ -9,6 +9,7 @@ from lootwright.designer.comparison import ItemChanges, Pair, item_changes, pair
 from lootwright.designer.question import Question, name_of
 from lootwright.errors import LootwrightError, UsageError
 from lootwright.odds import Odds, Route, entry_odds
+from lootwright.purse import one_purse
 
 _FLOW_ITEMS, _FLOW_DEPTH, _FLOW_NAMED = 200, 6, 7
 _ROUTES = 12
@@ -88,8 +89,10 @@ def flow(question: Question) -> Flow:
     named = set(items if len(items) <= 2 * _FLOW_NAMED else items[:_FLOW_NAMED])
     links: dict[tuple[FlowNode, FlowNode], float] = defaultdict(float)
     lesser: dict[FlowNode, set[str]] = defaultdict(set)
+    with one_purse(question.max_states):
+        routes = {item: largest_routes(found, item) for item in items}
     for item in items:
-        for route, share in largest_routes(found, item):
+        for route, share in routes[item]:
             # Told apart by depth, a table that reaches itself makes no circle.
             steps = route.steps[:_FLOW_DEPTH] if route else ()
             nodes = [FlowNode("table", step.table, depth) for depth, step in enumerate(steps)] if route else [*rest]

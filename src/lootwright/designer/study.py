@@ -14,6 +14,7 @@ from lootwright.estimate import Estimate, method_of
 from lootwright.formulas import Template
 from lootwright.odds import ItemSource, Odds, Wait, sources
 from lootwright.odds.figures import quantiles
+from lootwright.purse import one_purse
 from lootwright.tables import Deck
 from lootwright.tables.graph import parents, reachable
 from lootwright.tables.parts import data_of
@@ -123,12 +124,11 @@ def curve(question: Question, topic: Topic, name: str, span: Span) -> list[tuple
     if span.step == 1 and span.high - span.low > 1:
         values = sorted({round(value) for value in values})
     points = []
-    for value in values:
-        with suppress(RollError, DeckError):  # such as a division by zero, at one end of the range
-            asked = question._replace(inputs={**question.inputs, name: value})
-            points.append((value, *_chance_and_mean(asked, asked.odds(), topic)))
-            if any(isinstance(each, Estimate) for each in points[-1]):  # or every point would spend its whole budget
-                question = question.quick
+    with one_purse(question.max_states):
+        for value in values:
+            with suppress(RollError, DeckError):  # such as a division by zero, at one end of the range
+                asked = question._replace(inputs={**question.inputs, name: value})
+                points.append((value, *_chance_and_mean(asked, asked.odds(), topic)))
     return points
 
 

@@ -127,7 +127,9 @@ class Question:
 
     def budget(self, most: float = inf) -> Budget:
         """From the purse of the command. However little is left there, a table's entries can be read a few times."""
-        purse = max(purse_for(self.max_states), self._pocket, key=lambda each: each.states_left)
+        purse = purse_for(self.max_states)
+        if purse.spent and purse.states_left < self._pocket.states_left:
+            purse = self._pocket
         return Budget.from_purse(purse, min(most, self.max_states if self.max_states < limits.ODDS_STATES else inf))
 
     @cached_property

@@ -73,7 +73,7 @@ def _answer(deck: bytes, question: bytes) -> dict[str, Any]:
 
     saved, table, inputs, rolls = pickle.loads(question)
     dealer = _unpacked(deck).dealer(saved=saved)
-    with one_purse(limits.SERVED_STATES):
+    with one_purse():
         return Listing(dealer.odds(table, inputs=inputs, rolls=rolls)).to_json()
 
 

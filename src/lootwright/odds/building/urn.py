@@ -59,6 +59,7 @@ class Urn:
         if self._place is None:
             drawn = state.snapshots[space.places[roll.table]].drawn or self._none_drawn
         else:
+            roll.builder.budget.spend(len(sides.bits))
             drawn = tuple([(state.taken.seen[self._place] & bits).bit_count() for bits in sides.bits])
         terms: dict[State, list[Term]] = defaultdict(list)
         for side, after, chance in sides.next_draws(drawn):

@@ -6,7 +6,7 @@ What strands gather adds up, and the wait ends with the roll in which the hub ha
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial, reduce
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from lootwright.odds.markov.worst import worst_wait
 from lootwright.odds.question import Question
 
 Array = Any
-_LONGEST_WAIT, _LONGEST_TAIL = 2_000, 100_000  # in rolls; the mean is summed over all of them
+_LONGEST_WAIT, _LONGEST_TAIL, _BLOCK = 6_000, 200_000, 64  # in rolls; the mean is summed over all of them
 _LEFT_OUT = 1e-11  # of that mean
 _CELLS_IN_A_STEP = 2_000
 
@@ -43,13 +43,13 @@ def composed_wait(
     shares = {} if others else visits_in(above_hubs(question, observable, [hub], False, budget), [hub], budget)
     if DIRECT in shares or not any(map(any, shares)):
         hub, shares = graph.top, {(1,): 1}
-    visits = {count: share for (count,), share in shares.items()}
+    visits = {times: share for (times,), share in shares.items()}
     strands = (
         strands_of(graph, needed, observable, hub, ample_stock(graph, observable, enough)) if is_sum else [observable]
     )
     if hub is graph.top and len(strands) == 1:
         return None
-    inner, pace = question.about(hub), sum([count * share for count, share in visits.items()])
+    inner, pace = question.about(hub), sum([times * share for times, share in visits.items()])
     chains = [Chain(inner, strand, goal, False, budget) for strand in strands]
     amounts = _amounts(chains, enough if chains[1:] else 1, _LONGEST_WAIT * min(1, pace), budget)
     if amounts is None:
@@ -83,16 +83,22 @@ def _amounts(chains: list[Chain], enough: int, longest: float, budget: Budget) -
     courses = [_course(chain, enough, budget) for chain in chains]
     quickest, found, rest = courses.pop(means.index(mean)), list[Array](), mean
     while rest > mean * _LEFT_OUT:
-        if len(found) > _LONGEST_TAIL:
+        if len(found) * _BLOCK > _LONGEST_TAIL:
             return None
         found.append(next(quickest))
-        rest -= found[-1][:-1].sum()
-    return reduce(_together, [np.array(list(islice(it, len(found)))) for it in courses], np.array(found))
+        rest -= found[-1][:, :-1].sum()
+    return reduce(_together, [np.vstack(list(islice(it, len(found)))) for it in courses], np.vstack(found))
 
 
 def _course(chain: Chain, enough: int, budget: Budget) -> Iterator[Array]:
-    levels = np.array([*[min(amount, enough - 1) for amount in chain.gathered], enough])
-    return (np.bincount(levels, shares) for shares in Steps(chain.rows, budget).shares())
+    """Block after block of rolls."""
+    steps, levels = Steps(chain.rows, budget), np.array([*chain.gathered, enough] if enough > 1 else [])
+    for start in count(0, _BLOCK):
+        if enough > 1:
+            yield np.array([np.bincount(levels, steps.shares_after(rolls)) for rolls in range(start, start + _BLOCK)])
+        else:
+            done = np.array(list(map(steps.chance_by, range(start, start + _BLOCK))))
+            yield np.column_stack([1 - done, done])
 
 
 def _together(first: Array, second: Array) -> Array:
@@ -115,13 +121,13 @@ class _Visits:
 
     def mean(self, waiting: Array) -> float:
         """From the chance of not being done."""
-        moves = [(count, share) for count, share in self._visits.items() if count]
+        moves = [(times, share) for times, share in self._visits.items() if times]
         self._budget.spend(len(waiting) * len(moves) // 8)
         moving, begun = sum([share for _, share in moves]), [1.0] + [0.0] * (len(waiting) + max(self._visits))
         for at in range(len(waiting)):
             begun[at] /= moving  # the mean number of rolls that begin there
-            for count, share in moves:
-                begun[at + count] += begun[at] * share
+            for times, share in moves:
+                begun[at + times] += begun[at] * share
         return float(waiting @ begun[: len(waiting)])
 
     def chance_by(self, rolls: int) -> float:
@@ -138,8 +144,8 @@ class _Visits:
         fewest, size = min(self._visits), len(self._now)
         self._budget.spend(2 + len(self._visits) * (1 + size // _CELLS_IN_A_STEP))
         later = np.zeros(size + max(self._visits) - fewest)
-        for count, share in self._visits.items():
-            later[count - fewest : count - fewest + size] += share * self._now
+        for times, share in self._visits.items():
+            later[times - fewest : times - fewest + size] += share * self._now
         self._least += fewest
         done = self._done[self._least : self._least + len(later)]
         self._now = later[: len(done)] * (later[: len(done)] > DUST)

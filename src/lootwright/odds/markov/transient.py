@@ -1,7 +1,7 @@
 """Transient analysis: the chance that a chain has met its goal by each roll."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -95,11 +95,11 @@ class Steps:
             self._advance()
         return bisect_left(self._chances, chance)
 
-    def shares(self) -> Iterator[Any]:
-        """The chance of each state, the last being that of having won: now, and after each further roll."""
-        while True:
-            yield self._now
+    def shares_after(self, rolls: int) -> Any:
+        """The chance of each state, the last being that of having won. It only goes forward."""
+        while len(self._chances) <= rolls:
             self._advance(1)
+        return self._now
 
     def _advance(self, rolls: int = _STRIDE) -> None:
         self._budget.spend(1 + rolls * (1 + len(self._shares) // _MOVES_IN_A_STEP))
