@@ -9,6 +9,7 @@ ALL = [
     "parts",
     "odds",
     "everyday",
+    "games",
     "dungeons",
     "budgets",
     "features",

@@ -5,6 +5,7 @@ import pytest
 
 import lootwright as lw
 from lootwright.balance import Comparison
+from lootwright.balance.auditing import circuits
 from lootwright.balance.auditing.comparisons import corrected
 from lootwright.errors import UsageError
 from tests.balance import audit_study as study
@@ -401,3 +402,17 @@ def test_a_column_that_was_mistaken_is_pointed_out():
     statuses = [{"result": "ok", "item_id": "dust"}, {"result": "ok", "item_id": "gem"}]
     assert any("--log-column NAME=item" in note for note in lw.audit(deck, statuses).notes)
     assert lw.audit(deck, statuses, columns={"item_id": "item"}).passed
+
+
+@pytest.mark.slow
+def test_the_work_on_much_stock_is_bounded_and_a_fault_still_shows(monkeypatch):
+    def shop(first):
+        return lw.Deck(
+            {"shop": [lw.Entry(f"card {at}", first if at == 0 else 1 + at % 5, stock=500) for at in range(200)]}
+        )
+
+    spent, spend = [], circuits._Meter.spend
+    monkeypatch.setattr(circuits._Meter, "spend", lambda self, steps: spent.append(steps) or spend(self, steps))
+    assert lw.audit(shop(3), rolled(shop(3), 2000)).passed
+    assert sum(spent) < 700_000
+    assert ("card 0", "rate") in failed(lw.audit(shop(3), rolled(shop(40), 2000)))

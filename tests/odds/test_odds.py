@@ -595,3 +595,9 @@ def test_a_loop_through_a_distinct_table():
         assert {item: odds[item].chance for item in odds} == pytest.approx(
             {item: seen[item].chance for item in seen}, abs=0.015
         )
+
+
+def test_entries_that_are_tried_in_order_cannot_swap_places():
+    turns = Table(["bread", Entry("egg", chance="50%"), "gruel"], mode="first", cooldown=1)
+    odds = Deck({"day": [Entry(table="meal"), Entry("feast", stock=1)], "meal": turns}).odds("day")
+    assert odds.long_run("egg") == near(1 / 4)  # half of the rolls in which bread sits out

@@ -339,7 +339,7 @@ class Slice:
 
     def _kind(self, entry: CompiledEntry, observable: Observable) -> Hashable:
         child, source, graph = entry.child, entry.source, self._graph
-        if entry.counter >= 0 or entry.name in graph.conspicuous or not source.is_weighted:
+        if entry.counter >= 0 or entry.name in graph.conspicuous or entry.way != "weight":
             return None
         is_observed = entry.owner in self._observed or entry.owner in self._sighted
         if child is not None and (child in self.tables or not graph.leads_on(entry) or is_observed):
