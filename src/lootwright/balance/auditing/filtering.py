@@ -47,7 +47,7 @@ class Filter:
     """For the tables of `thinned` the log has no empty rolls, so each chance is that in a roll that drops something.
 
     Past half of the steps allowed, twins give the chances of rolls that have state. Past all, twins follow the state
-    too, and of other rolls only the first of each shape are checked.
+    too, and of other rolls only the first of each shape are checked, for as long as a second allowance lasts.
     """
 
     def __init__(self, deck: Deck, log: Log, thinned: set[str]) -> None:
@@ -167,7 +167,7 @@ class Filter:
         elif spent > self._allowed:
             shape = table, *sorted(stack.rows for stack in stacks)  # too many drops or a repeat shows in this
             self._shapes[shape] += 1
-            if self._shapes[shape] > _CHECKS_OF_A_SHAPE:
+            if self._shapes[shape] > _CHECKS_OF_A_SHAPE or spent > self._allowed + self._scale * _STEPS_OF_A_LOG:
                 return None
         if table in self._unwalkable:
             return None
