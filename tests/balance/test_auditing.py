@@ -416,3 +416,9 @@ def test_the_work_on_much_stock_is_bounded_and_a_fault_still_shows(monkeypatch):
     assert lw.audit(shop(3), rolled(shop(3), 2000)).passed
     assert sum(spent) < 700_000
     assert ("card 0", "rate") in failed(lw.audit(shop(3), rolled(shop(40), 2000)))
+
+
+def test_the_verdict_counts_only_the_rolls_that_were_tested():
+    log = [[{"item": "junk"}]] * 200  # the thirtieth misses the guarantee
+    result = lw.audit(pity(), log)
+    assert (result.passed, result.rolls) == (False, 30)

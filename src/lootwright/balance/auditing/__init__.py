@@ -30,7 +30,7 @@ _REASONS_SHOWN = 5
 
 
 class Audit(NamedTuple):
-    """`comparisons` come worst first. `notes` say what was assumed, and what this log cannot show."""
+    """`rolls` were tested. `comparisons` come worst first. `notes` say what was assumed, and what it cannot show."""
 
     rolls: int
     alpha: float
@@ -139,6 +139,7 @@ class _Case:
             raise UsageError(
                 f"{log.name}: {cause}", "Log them too, or number each player's rolls from 1, with gaps for them."
             )
+        self.size -= tests.untested
         self.left_out = tests.left_out >= 1
         self.notes += self._assumptions(tests, stateful)
         return comparisons
