@@ -81,8 +81,8 @@ class Game:
             return self.add(f"{rank} heroes", [{"table": f"{rank} {at} or shards"} for at in range(count)])
 
         featured = heroes("featured", 1, has_shards * self.random.choice([1, 7]))
-        standard = heroes("standard", self.random.randint(3, 8), has_shards and self.maybe())
-        fours = heroes("companion", self.random.randint(6, 25), has_shards and self.maybe(0.3))
+        standard = heroes("standard", self.random.randint(3, 8), has_shards * self.maybe())
+        fours = heroes("companion", self.random.randint(6, 25), has_shards * self.maybe(0.3))
         coin = {"table": featured, "chance": self.random.choice(["100% if misses else 50%", "50%"])}
         self.add("five star", [coin, {"table": standard}], mode="first")
         rarities = [

@@ -36,8 +36,11 @@ def costs(seed):
                 _, status, usage = os.wait4(process.pid, 0)
                 process.returncode = status
                 said.seek(0)
-                is_exact = os.WIFEXITED(status) and not _INEXACT.search(text := said.read())
-            assert not is_exact or "Traceback" not in text, (seed, name, text)
+                text = said.read()
+            is_exact = os.WIFEXITED(status) and not _INEXACT.search(text)
+            # Only a check may fail, or a target be out of reach. Any other refusal would pass for a quick answer.
+            may_fail = name in ("check", "tune") and "Traceback" not in text
+            assert not is_exact or not status or may_fail, (seed, name, text)
             if name != "roll":
                 yield name, Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024, is_exact, seed)
 

@@ -158,3 +158,11 @@ def test_ctrl_c_stops_a_long_calculation(name, tmp_path):
     )
     result = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True, timeout=60)
     assert (result.returncode, result.stderr) == (130, "Interrupted.\n")
+
+
+def test_the_generators_decks_load():
+    for game in map(Game, range(60)):
+        assert (
+            Deck({name: Table(**keys) for name, keys in game.tables.items()}, game.inputs).tables.keys()
+            >= game.features.keys()
+        )
