@@ -166,3 +166,17 @@ def test_the_generators_decks_load():
             Deck({name: Table(**keys) for name, keys in game.tables.items()}, game.inputs).tables.keys()
             >= game.features.keys()
         )
+
+
+def test_a_long_run_does_not_starve_a_pages_first_rolls(run, write):
+    box = ", ".join(f"{{item: prize {at}, weight: left, stock: {20 + at}}}" for at in range(14))
+    skills = ", ".join(f"skill {at}: {1 + at}" for at in range(20))
+    text = f"tables: {{box: {{refill: empty, entries: [{box}]}}, level: {{picks: 4, distinct: true, entries: {{{skills}}}}}}}"
+    box_section, level_section = run("odds", write(text), "--html", "--max-states", 20_000).stdout.split("<h2")[1:3]
+    assert ("~" in box_section, "skill 0" in level_section, "~" in level_section) == (True, True, False)
+
+
+def test_an_entry_with_parts_is_no_hub():
+    name = Table([Entry("Fang", chance="misses >= 3"), "Blade"], mode="first")
+    odds = Deck({"loot": [Entry("sword", text="{name}"), "gold"], "name": name}).odds("loot")
+    assert (odds.long_run("Fang"), odds.until("Fang").mean) == (near(1 / 8), near(8))

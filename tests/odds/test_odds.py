@@ -399,8 +399,8 @@ def test_an_estimated_long_run_does_not_reach_past_certainty():
     dealer = one([Entry("ore")]).dealer(1)
     dealer.before_roll(lambda *_: None)
     rate = dealer.odds(max_states=1, call_hooks=True).long_run("ore")
-    assert rate.interval == (near(0.995), 1)
-    assert percent(rate) == "~100% (99.5% to 100%)"
+    assert rate.interval == (near(1 - 3 / 840), 1)  # the rule of three
+    assert percent(rate) == "~100% (99.6% to 100%)"
 
 
 def costly(size, picks, twins=1):

@@ -3,8 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from lootwright.balance.measures import changes_over_time
 from lootwright.cli import output, pages
 from lootwright.cli.odds_reports import ESTIMATED, FEW_TAGS, rate_grid, with_settings
 from lootwright.cli.reports import Grid
@@ -40,12 +43,18 @@ class RatesPage:
         self._sections: dict[str, list[str]] = {}
         self._sources: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)  # by item, and then by table
         self._item_places: dict[str, str] = {}
+        self._begun: dict[str, Odds] = {}
         self._is_estimated = False
         self._handed = _handed(deck)
 
     def html(self, title: str) -> str:
         inner_first = [name for group in components(self._tables, self._deck.children) for name in group]
-        each_done(self._add, list(filter(set(self._tables).__contains__, inner_first)))  # they need the least work
+        tables = list(filter(set(self._tables).__contains__, inner_first))  # they need the least work
+        changing = {table: None for table in tables if changes_over_time(self._deck, table)}
+        # Long runs go last, since one of them can use up the budget.
+        steps = [partial(self._add, table) for table in tables if table not in changing]
+        steps += [partial(work, table) for work in (self._begin, self._add) for table in changing]
+        each_done(lambda step: step(), steps)
         self._sections = {table: self._sections[table] for table in self._tables if table in self._sections}
         places = {table: f"table-{at}" for at, table in enumerate(self._sections)}
         body = [pages.tag("p", _KEY), *[pages.tag("p", ESTIMATED)] * self._is_estimated]
@@ -62,9 +71,14 @@ class RatesPage:
             body += [pages.tag("h3", item, id=self._item_places[item]), *pages.table(grid, places)]
         return pages.page(title, body)
 
+    def _begin(self, table: str) -> None:
+        with suppress(RollError):  # it is told of when the table is added
+            found = self._begun[table] = odds(self._deck, table, **self._options)
+            _ = [*found, *(found.tags if len(found.tags_below) <= FEW_TAGS else ()), found.empty]  # it keeps them
+
     def _add(self, table: str) -> None:
         try:
-            found = odds(self._deck, table, **self._options)
+            found = self._begun.pop(table) if table in self._begun else odds(self._deck, table, **self._options)
             groups = self._groups(found)
             waits = self._pity(table) if found.changes_over_time else []
         except RollError as error:

@@ -18,7 +18,7 @@ from lootwright.odds.budget import Budget
 from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import TableGraph
-from lootwright.odds.building.snapshots import Snapshots, StateSpace
+from lootwright.odds.building.snapshots import Snapshots, snapshots_of
 from lootwright.tables import Deck
 from lootwright.tables.drop import quantities_in
 
@@ -74,6 +74,8 @@ class Twins:
         """Only what differs from the last, since a roll changes little."""
         befores, self._loaded = self._loaded, snapshots
         for table, snapshot, before in zip(self._graph.stateful, snapshots, befores, strict=True):
+            if snapshot == before:
+                continue
             table_state = self._dealer_state.of(table)
             for entry, left, was_left in zip(table.stocked, snapshot.left, before.left, strict=True):
                 if left != was_left:
@@ -95,4 +97,4 @@ def graph_of(tables: list[CompiledTable], dealer_state: DealerState) -> TableGra
 
 def start_of(graph: TableGraph) -> Snapshots:
     """The state that its dealer is in."""
-    return StateSpace(graph, Observable(), Numbers(False, Budget(0))).start
+    return snapshots_of(graph, Observable(), Numbers(False, Budget(0)))

@@ -71,7 +71,7 @@ class StateSpace:
     def __init__(self, graph: TableGraph, observable: Observable, numbers: Numbers) -> None:
         self.places = {table: place for place, table in enumerate(graph.stateful)}
         self.reached = _reached(graph, self.places) if self.places else {}
-        self.start: Snapshots = tuple(_snapshot(table, graph, observable, numbers) for table in graph.stateful)
+        self.start = snapshots_of(graph, observable, numbers)
         self._supposition = Supposition(graph.dealer_state)
         self._loaded: list[Snapshot | None] = [None] * len(self.places)
 
@@ -94,6 +94,11 @@ class StateSpace:
                 kept = None if snapshot.kept is None else [each.drop() for each in snapshot.kept]
                 self._supposition.suppose(table, snapshot.left, snapshot.misses, dict(snapshot.waits), kept)
         return self._supposition
+
+
+def snapshots_of(graph: TableGraph, observable: Observable, numbers: Numbers) -> Snapshots:
+    """The state that its dealer is in."""
+    return tuple([_snapshot(table, graph, observable, numbers) for table in graph.stateful])
 
 
 def most_snapshots(table: CompiledTable, entries: list[CompiledEntry]) -> float:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from math import gcd, inf, lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class Chain:
         budget: Budget,
         cuts: bool = True,
     ) -> None:
-        self._shares: dict[tuple[int, int], Number] = {}
+        self._shares: dict[tuple[int, int, Number], Number] = {}
         self.rows: list[Row] = []
         self._question = question
         self.budget = budget
@@ -68,20 +68,33 @@ class Chain:
         self._moves: dict[int, list[tuple[int, int, Number]]] = {}
         self._places: dict[tuple[int, int], int] = {(0, 0): 0}
         self._explore(goal)
-        self._first_gains = [row.get(GAIN, 0) for row in self.rows] if goal.enough is None else []
 
-    def _look_ahead(self, rolls: int) -> None:
-        """Make each state's gain the chance of any in so many rolls from it. For a goal with no end."""
-        barren = self._barren_moves() if rolls > 1 else []
-        self.budget.spend(rolls * (len(barren) + sum(map(len, barren))) // 16)
-        gains = first = self._first_gains
+    def _look_ahead(self, rolls: int, telling: Number) -> None:
+        """Make each state's gain the chance of any that tells, in so many rolls from it. For a goal with no end."""
+        barren = self._barren_moves(telling) if rolls > 1 else []
+        self.budget.spend(len(self.rows) // 4 + rolls * (len(barren) + sum(map(len, barren))) // 16)
+        any_of = cache(lambda gain: telling * sum([(1 - telling) ** before for before in range(gain)]))
+        gains = first = self._expected(any_of)
         for _ in range(rolls - 1):
             gains = [
                 now + sum([chance * gains[target] for target, chance in moves])
                 for now, moves in zip(first, barren, strict=True)
             ]
+        self._set_gains(gains)
+
+    def _expected(self, worth: Callable[[Any], Number]) -> list[Number]:
+        moves = [self._moves[snapshots] for snapshots, _ in self._places]
+        return [sum([chance * worth(gain) for _, gain, chance in each if gain]) for each in moves]
+
+    def _set_gains(self, gains: list[Number]) -> None:
         for row, gain in zip(self.rows, gains, strict=True):
             row[GAIN] = gain
+
+    @cached_property
+    def mean_gain(self) -> Number:
+        """Of a roll in the long run. For a goal with no end."""
+        self._set_gains(self._expected(lambda gain: gain))
+        return self._rate()
 
     @property
     def keeps_order(self) -> bool:
@@ -93,11 +106,14 @@ class Chain:
         """In each state."""
         return [amount for _, amount in self._places]
 
-    def share_of_runs(self, rolls: int, stride: int = 1) -> Number:
-        """In the long run, of the runs of so many rolls that begin at a multiple of `stride`: the share that gains."""
-        if (rolls, stride) not in self._shares:
-            self._shares[rolls, stride] = self._share_of_runs(rolls, stride)
-        return self._shares[rolls, stride]
+    def share_of_runs(self, rolls: int, stride: int, telling: Number) -> Number:
+        """In the long run, of the runs of so many rolls that begin at a multiple of `stride`: the share that gains.
+
+        Each gain counts only with the chance `telling`.
+        """
+        if (key := (rolls, stride, telling)) not in self._shares:
+            self._shares[key] = self._share_of_runs(*key)
+        return self._shares[key]
 
     def _in_phases(self, stride: int) -> tuple["Chain", list[tuple[int, int]]]:
         """A chain that gains only at each multiple of `stride`; and for each of its states, ours and the phase."""
@@ -116,14 +132,14 @@ class Chain:
             phased.rows.append(row)
         return phased, states
 
-    def _share_of_runs(self, rolls: int, stride: int) -> Number:
+    def _share_of_runs(self, rolls: int, stride: int, telling: Number) -> Number:
         """Rounding does not hide that all gain."""
-        self._look_ahead(rolls)
+        self._look_ahead(rolls, telling)
         phased, states = self._in_phases(stride)
-        share = phased.rate()
+        share = phased._rate()
         if not NEARLY_CERTAIN < share < 1:
             return min(share, 1)
-        barren, dry = self._barren_moves(), set[int]()
+        barren, dry = self._barren_moves(telling), set[int]()
         for group in map(set, components([0], phased.targets)):
             if all(group.issuperset(phased.targets(state)) for state in group):  # the others are left for good
                 dry |= {state for state, phase in map(states.__getitem__, group) if not phase}
@@ -131,8 +147,8 @@ class Chain:
             dry = {target for state in dry for target, _ in barren[state]}
         return share if dry or any(CUTS in row for row in self.rows) else 1
 
-    def rate(self) -> Number:
-        """The mean gain of a roll in the long run. For a goal with no end.
+    def _rate(self) -> Number:
+        """The mean of the rows' gains in the long run.
 
         It lies between the least and the greatest that any state can expect so many rolls on. Where states mix quickly,
         those meet far sooner than the states could be eliminated.
@@ -209,14 +225,14 @@ class Chain:
             row.pop(STUCK, None)
         return {key: _ratio(value, leaving) for key, value in row.items()}
 
-    def _barren_moves(self) -> list[list[tuple[int, Number]]]:
+    def _barren_moves(self, telling: Number) -> list[list[tuple[int, Number]]]:
         """For each state, where the rolls that gain nothing lead, and their chances."""
         places = self._places
         return [
             [
-                (places[after, 0], chance)
+                (places[after, 0], chance * (1 - telling) ** gain if gain else chance)
                 for after, gain, chance in self._moves[snapshots]
-                if not gain and (after, 0) in places
+                if not (gain and telling == 1) and (after, 0) in places
             ]
             for snapshots, _ in places
         ]
@@ -235,10 +251,7 @@ class Chain:
             moves = self._moves.get(snapshots) or self._moves_from(snapshots)
             self.budget.spend(1 + len(moves))
             for after, gain, chance in moves:
-                if goal.enough is None:
-                    row[GAIN], total = row.get(GAIN, 0) + chance * gain, 0
-                else:
-                    total = goal.add(gathered, gain) if gain else gathered
+                total = goal.add(gathered, gain) if gain and goal.enough is not None else gathered
                 target = WON if total == goal.enough else places.get((after, total))
                 if target is None:
                     is_new = after not in self._moves

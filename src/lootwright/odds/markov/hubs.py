@@ -1,7 +1,8 @@
 """How roll after roll falls into parts that need smaller chains.
 
 Only a hub needs a chain: the lowest table through which every way to some of the state goes. Above the hubs, a roll is
-no more than a random number of visits to each. A hub's entries fall into strands that share no state.
+no more than a random number of visits to each. A hub's entries fall into strands that share no state. Below the
+state, all that is sought may come through one outlet: a table that needs no memory, whose rolls are only counted too.
 """
 
 import operator
@@ -28,10 +29,10 @@ _PLAIN = Effect.SETS_RATES | Effect.SETS_COUNTS
 def above_hubs(
     question: Question, sought: Observable, hubs: list[CompiledTable], fractions: bool, budget: Budget
 ) -> Node:
-    """One roll, with a leaf for each visit to a hub. Its key is that table."""
+    """One roll, with a leaf for each visit to a hub."""
     if hubs == [question.table]:
         return Leaf(question.table, {1: 1}, 1)
-    return question.circuit(_with(sought, hubs=frozenset(hubs)), fractions, budget, rolls=1)
+    return question.circuit(counting(sought, hubs), fractions, budget, rolls=1)
 
 
 def visits_in(above: Node, hubs: list[CompiledTable], budget: Budget) -> dict[Visits, Number]:
@@ -52,7 +53,11 @@ def hubs_of(graph: TableGraph, needed: Slice, sought: Observable) -> list[Compil
 
     def is_plain(entry: CompiledEntry) -> bool:
         has_plain_keys = entry.owner.source.effects in _PLAIN | Effect.ORDERS_HITS | Effect.CHANGES_INPUTS
-        return has_plain_keys and graph.leads_on(entry) and not (entry.inputs or sought.may_mark(entry))
+        return (
+            has_plain_keys
+            and graph.leads_on(entry)
+            and not (entry.inputs or entry.leads_to_parts or sought.may_mark(entry))
+        )
 
     def is_hub(hub: CompiledTable) -> bool:
         outside = reachable([graph.top], lambda table: () if table is hub else graph.children[table])
@@ -92,6 +97,22 @@ def strands_of(
             (memory.union(*[it for it, _ in joined]), reduce(operator.add, [it for _, it in joined], members))
         )
     return [_with(sought, blind_to={*entries} - {*members}) for _, members in strands] if strands[1:] else [sought]
+
+
+def outlet_of(graph: TableGraph, sought: Observable, hub: CompiledTable) -> CompiledTable | None:
+    needed = Slice(graph, sought)
+    inside = needed.above_memory.intersection(graph.under([hub], set()))
+    if graph.looping or not graph.has_fixed_inputs or any(it.card for it in inside):
+        return None
+    entries = [entry for table in inside for entry in needed.entries_of(table)]
+    outlets = {entry.child for entry in entries if entry.child in needed.tables} - inside
+    is_plain = len(outlets) == 1 and outlets.isdisjoint(graph.overlooked | graph.kept)
+    return outlets.pop() if is_plain and not any(it.leads_to_parts or sought.notices(it) for it in entries) else None
+
+
+def counting(sought: Observable, tables: list[CompiledTable]) -> Observable:
+    """With a leaf in place of each roll of these tables. Its key is that table."""
+    return _with(sought, hubs=frozenset(tables))
 
 
 def _with(observable: Observable, **changes: Any) -> Observable:

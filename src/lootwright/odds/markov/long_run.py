@@ -1,9 +1,11 @@
 """Rates in the long run."""
 
 import operator
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
 from math import gcd
+from typing import NamedTuple
 
 from lootwright.dealing.program.table import CompiledTable
 from lootwright.dealing.rules import value_key
@@ -15,13 +17,27 @@ from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.events import Wanted
 from lootwright.odds.markov.chain import Chain, Goal
 from lootwright.odds.markov.hitting_time import capped, gains_of, mean_gain
-from lootwright.odds.markov.hubs import DIRECT, above_hubs, hubs_of, strands_of, visits_in
+from lootwright.odds.markov.hubs import DIRECT, above_hubs, counting, hubs_of, outlet_of, strands_of, visits_in
 from lootwright.odds.question import Question, figures
 from lootwright.purse import purse_for
 
 
 class _RemembersWhen(Exception):
     """The long run may depend on the roll in which a table was drained."""
+
+
+class _Source(NamedTuple):
+    """A chain, each of whose gains gives what is sought with this chance, and so much on average."""
+
+    chain: Chain
+    chance: Number
+    mean: Number
+
+    def rate(self) -> Number:
+        return self.mean * self.chain.mean_gain
+
+    def share_of_runs(self, rolls: int = 1, stride: int = 1) -> Number:
+        return self.chain.share_of_runs(rolls, stride, self.chance) if self.chance else 0
 
 
 def long_run(question: Question, sought: Observable | Wanted, counts_quantity: bool, fractions: bool) -> Number:
@@ -47,31 +63,33 @@ def _rate(
 ) -> Number:
     graph = question.graph
 
-    def chain(table: CompiledTable, seen: Observable | Wanted) -> Chain:
-        """Another table of the same command may have needed it."""
+    def chain(table: CompiledTable, seen: Observable | Wanted) -> _Source:
+        """Another table of the same command may have needed it; or another item, with the same outlet."""
         # Where a roll has one drop at most, the share of rolls that give something is a total too.
         is_of_totals = counts_quantity or (isinstance(seen, Observable) and question.has_one_drop)
-        subject = seen.subject if isinstance(seen, Observable) else seen
+        subject: Hashable = seen.subject if isinstance(seen, Observable) else seen
+        is_counted, chance, mean = counts_quantity, 1, 1
+        if isinstance(seen, Observable) and (outlet := outlet_of(graph, seen, table)):
+            chance, mean = _one_roll(question.about(outlet), seen, fractions, budget)
+            subject, seen, is_counted = (outlet, frozenset(seen.blind_to)), counting(seen, [outlet]), True
         circumstances = question.dealer, question.guard, *map(value_key, question.inputs.values())
-        key = table, subject, counts_quantity, fractions, circumstances
+        key = table, subject, is_counted, fractions, circumstances
         known = purse_for(question.max_states).known
         if key not in known or not (is_of_totals or known[key].keeps_order):
-            read, most = (mean_gain, None) if counts_quantity else (partial(capped, 1), 1)
+            read, most = (mean_gain, None) if is_counted else (partial(capped, 1), 1)
             observable, gains = gains_of(seen, read, most, budget)
             goal = Goal(gains, operator.add, None, is_of_totals)
             known[key] = Chain(question.about(table), observable, goal, fractions, budget)
-        found: Chain = known[key]
-        found.budget = budget
-        return found
+        known[key].budget = budget
+        return _Source(known[key], chance, mean)
 
     if isinstance(sought, Wanted):
         whole = chain(question.table, sought)
-        return whole.rate() if counts_quantity else whole.share_of_runs(1)
+        return whole.rate() if counts_quantity else whole.share_of_runs()
     needed = Slice(graph, sought)
     hubs = hubs_of(graph, needed, sought)
     if not needed.remembers:
-        chance, mean = next(iter(look(question, sought, fractions, budget, 1).figures.values()), (0, 0))
-        return mean if counts_quantity else chance
+        return _one_roll(question, sought, fractions, budget)[counts_quantity]
     if not drained.isdisjoint(graph.under(hubs, set())):
         raise _RemembersWhen
     above = above_hubs(question, sought, hubs, fractions, budget)
@@ -85,16 +103,21 @@ def _rate(
     counts = [{visits[place] for visits in shares if visits} - {0} for place in range(len(hubs))]
     strands = [(at, it) for at, hub in enumerate(hubs) if counts[at] for it in strands_of(graph, needed, sought, hub)]
     chains = [(place, chain(hubs[place], strand)) for place, strand in strands]
-    if drained and any(each.period > 1 for _, each in chains):
+    if drained and any(each.chain.period > 1 for _, each in chains):
         raise _RemembersWhen
-    if len(chains) > 1 and sum([each.period > 1 for _, each in chains]) > 1:  # they may go round together
+    if len(chains) > 1 and sum([each.chain.period > 1 for _, each in chains]) > 1:  # they may go round together
         if len(hubs) > 1:
-            return chain(question.table, sought).share_of_runs(1)
+            return chain(question.table, sought).share_of_runs()
         chains = [(0, chain(hubs[0], sought))]
     rates = dict.fromkeys(shares, 0) | {DIRECT: 1}
     for place, each in chains:
-        stride = gcd(each.period, *counts[place]) if gcd(*counts[place]) > 1 else 1
+        stride = gcd(each.chain.period, *counts[place]) if gcd(*counts[place]) > 1 else 1
         for visits in [visits for visits in shares if visits and visits[place]]:
             rate = each.share_of_runs(visits[place], stride)
             rates[visits] = 1 if rate == 1 else rates[visits] + (1 - rates[visits]) * rate
     return 1 if all(rates[it] == 1 for it in shares) else sum([share * rates[it] for it, share in shares.items()])
+
+
+def _one_roll(question: Question, sought: Observable, fractions: bool, budget: Budget) -> tuple[Number, Number]:
+    """The chance and the mean."""
+    return next(iter(look(question, sought, fractions, budget, 1).figures.values()), (0, 0))
