@@ -225,4 +225,21 @@ def random_routine_case(seed):
         if "mode" not in table and random.random() < 0.25:  # a box
             entries = [entry | {"stock": random.randint(1, 2), "weight": "left"} for entry in entries]
         tables[name] = table | {"entries": entries}
+    _disturb(random, tables)
     return {"inputs": {"level": 1}, "tables": tables}, {"rolls": random.randint(1, 2)}
+
+
+def _disturb(random, tables):
+    """A table under those that remember; and here and there a key that keeps a routine from falling into parts."""
+    tables["t5"] = {
+        "entries": [{"item": "a", "id": "e0", "quantity": "level"}, {"item": "z", "id": "e1", "tags": ["y"]}]
+    }
+    for name, table in list(tables.items())[:-1]:
+        table |= _some(random, max_drops=(0.03, [1]), distinct=(0.03, [True]))
+        for entry in table["entries"]:
+            if "item" in entry and name > "t1" and random.random() < 0.25:
+                entry["table"] = entry.pop("item") and "t5"
+            if entry.get("table") in ("t2", "t3") and random.random() < 0.08:
+                entry |= {"text": f"{{{entry.pop('table')}}}", "item": "sword"}
+            entry |= _some(random, quantity=(0.04, ["0..1", 2]), when=(0.04, ["level > 1"]), unique=(0.03, [True]))
+            entry |= _some(random, **{"with": (0.05, [{"level": "level + 1"}])}) if "table" in entry else {}

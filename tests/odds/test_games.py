@@ -12,6 +12,7 @@ import lootwright as lw
 from benchmarks.game_decks import Game
 from lootwright import Deck, Entry, Table, limits
 from lootwright.estimate import method_of
+from lootwright.odds import by_item
 from lootwright.odds.markov import hitting_time
 from lootwright.odds.pity import pities
 from lootwright.purse import STEPS_IN_A_STATE, one_purse
@@ -180,3 +181,11 @@ def test_an_entry_with_parts_is_no_hub():
     name = Table([Entry("Fang", chance="misses >= 3"), "Blade"], mode="first")
     odds = Deck({"loot": [Entry("sword", text="{name}"), "gold"], "name": name}).odds("loot")
     assert (odds.long_run("Fang"), odds.until("Fang").mean) == (near(1 / 8), near(8))
+
+
+def test_items_that_were_alike_differ_once_one_is_kept(monkeypatch):
+    monkeypatch.setattr(by_item, "_FIRST_TRY", -1000)
+    dealer = Deck({"shop": Table([Entry(table="shelf")], once=True), "shelf": [*"abcdef"]}).dealer(1)
+    (drop,) = dealer.roll("shop")
+    odds, kept = dealer.odds("shop"), [float(name == drop.name) for name in "abcdef"]
+    assert [odds[name].chance for name in "abcdef"] == [odds.long_run(name) for name in "abcdef"] == kept

@@ -400,7 +400,7 @@ def test_an_estimated_long_run_does_not_reach_past_certainty():
     dealer.before_roll(lambda *_: None)
     rate = dealer.odds(max_states=1, call_hooks=True).long_run("ore")
     assert rate.interval == (near(1 - 3 / 840), 1)  # the rule of three
-    assert percent(rate) == "~100% (99.6% to 100%)"
+    assert percent(rate) == "~100% (99.64% to 100%)"
 
 
 def costly(size, picks, twins=1):

@@ -162,6 +162,12 @@ class TableGraph:
         return set(self.under([table for table in self.tables if table.once], set()))
 
     @cached_property
+    def already_kept(self) -> set[CompiledTable]:
+        """Of those, the ones that a result which the dealer now keeps has come from."""
+        states = self.dealer_state.tables
+        return set(self.under([it for it in self.stateful if it in states and states[it].kept is not None], set()))
+
+    @cached_property
     def overlooked(self) -> set[CompiledTable]:
         """The tables whose drops a rule above them looks at."""
         if self.is_guarded or self.top.has_limits:
@@ -328,7 +334,7 @@ class Slice:
                 observable.sees_all or observable.traces or table is observable.watched or table in graph.looping
             )
             is_symmetric &= not any(card.handed or observable.data_keys for card in graph.reading)
-            is_symmetric &= not graph.is_changed(table) and not self.logged
+            is_symmetric &= not (graph.is_changed(table) or self.logged or table in graph.already_kept)
             is_symmetric &= at_the_start or not graph.has_nested_distinct
             self._twins[table, observable] = {
                 entry: kinds.setdefault(kind, len(kinds))
