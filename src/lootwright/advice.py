@@ -69,7 +69,7 @@ class Rename(Remedy):
 
 
 class Declare(Remedy):
-    """Add to the deck the "table" or "input" that it lacks. It adds no words to its sentence."""
+    """Add to the deck the "table", "input" or "variable" that it lacks. It adds no words to its sentence."""
 
     def __init__(self, kind: str, name: str) -> None:
         self.kind, self.name = kind, name

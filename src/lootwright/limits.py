@@ -12,6 +12,7 @@ FORMULA_NESTING = 50
 DICE = 10_000  # in one term; also the trials of a binomial
 SIDES = 1_000_000_000
 DIGITS = 1_000  # of any number in a formula, powers included
+VARIABLE = 10**15  # either side of 0; every language holds that exactly
 TEXT_LETTERS = 100_000  # of a text, once it is filled
 
 TABLE_NESTING = 100  # tables inside each other, when none reaches itself

@@ -41,6 +41,31 @@ FORMULAS = {
     "2dF + 1": lambda s: [(-1, F(1, 9)), (0, F(2, 9)), (1, F(3, 9)), (2, F(2, 9)), (3, F(1, 9))],
     "2d3cs>=3": lambda s: [(0, F(4, 9)), (1, F(4, 9)), (2, F(1, 9))],
 }
+VARIED = {  # these read the variables, and name each in brackets
+    "(u) + 1": lambda s: s["u"] + 1,
+    "(v) + 1": lambda s: s["v"] + 1,
+    "(u) - 1": lambda s: s["u"] - 1,
+    "(u) + 1d2 - 1": lambda s: even(s["u"], s["u"] + 1),
+    "(u) + quantity": lambda s: s["u"] + s["quantity"],
+    "(u) + level": lambda s: s["u"] + s["level"],
+    "(v) + ((u) > 1)": lambda s: s["v"] + (s["u"] > 1),
+    "(v) + 2 * misses": lambda s: s["v"] + 2 * s["misses"],
+    "min((v) + 1, 2)": lambda s: min(s["v"] + 1, 2),
+    "mod((u) + 1, 3)": lambda s: (s["u"] + 1) % 3,
+    "(u) / 2": lambda s: F(s["u"], 2),
+    "1 - (v)": lambda s: 1 - s["v"],
+    "(u) >= 2": lambda s: s["u"] >= 2,
+    "(u) < 2": lambda s: s["u"] < 2,
+    "(v) == 1": lambda s: s["v"] == 1,
+    "(u) > (v)": lambda s: s["u"] > s["v"],
+    "mod((u), 2) == 0": lambda s: s["u"] % 2 == 0,
+    "mod((v), 3)": lambda s: s["v"] % 3,
+    "clamp((u), 0, 2)": lambda s: min(max(s["u"], 0), 2),
+    "1 + ((v) > 0)": lambda s: 1 + (s["v"] > 0),
+    "roll * ((v) > 0)": lambda s: s["roll"] * (s["v"] > 0),
+    "((u) + 1) / 3": lambda s: F(s["u"] + 1, 3),
+}
+FORMULAS |= VARIED
 READS = {}  # for each formula that reads a part: its slot and the key
 for _slot in ("head", "hand", "foot", "t1", "t2", "t3"):
     for _text, _key, _value in [
@@ -79,6 +104,7 @@ class World(NamedTuple):
     misses: dict
     kept: dict
     waits: dict
+    variables: dict
     seen: frozenset = frozenset()  # pairs of a table's roll, and an item or tag that has dropped in it
     parts: tuple = ()  # (slot, name, tags, the cards around it)
     bans: tuple = ()  # (slot, limit, the card that it holds in)
@@ -97,6 +123,8 @@ class Place(NamedTuple):
     slot: str = ""
     later: tuple = ()  # the slots still to fill: pairs of a table and a Place
     depth: int = 0
+    unsettled: frozenset = frozenset()  # in a look ahead, the variables that may be set on the way
+    may_set: frozenset = frozenset()  # by anything in this slot's card
     given: tuple = ()  # the `with` of this slot
     foresees: bool = False  # whether a search can tell what this slot hands on
     price: tuple | None = ()  # that the entries above give a part: none, (one,), or None if only the roll will tell
@@ -109,6 +137,10 @@ def value(formula, scope):
 def cases(formula, scope):
     found = value(formula, scope)
     return found if isinstance(found, list) else [(found, 1)]
+
+
+def is_unsettled(formula, place):
+    return any(f"({name})" in str(formula) for name in place.unsettled)
 
 
 def allows(limit, name, tags):
@@ -166,6 +198,8 @@ def _has_no_pick_left(table, inputs):
     if "mode" in table or table.get("picks") == "roll" or all(each.keys() & {"always", "chance"} for each in entries):
         return False
     conditions = [each.get("when", "level") for each in entries if "always" in each and "stock" not in each]
+    if table.get("picks") in VARIED:
+        return False
     used = sum("level" in when and bool(value(when, inputs)) for when in conditions)
     return used >= max(picks for picks, _ in cases(table.get("picks", 1), inputs))
 
@@ -175,37 +209,40 @@ class BruteForce:
         """Unless prices are listed, or a formula reads them, a drop has the mean of its price."""
         self.tables = deck["tables"]
         self.inputs = deck["inputs"]
+        self.start = World({}, {}, {}, {}, deck.get("variables", {}))
         self.steps_left = most_steps
         self.lists_prices = lists_prices or any(
             READS.get(word, (0, 0))[1] == "price" for word in re.findall('"(.*?)"', json.dumps(deck))
         )
 
     def outcomes(self, table, rolls, only=None, exclude=()):
-        """Each way: its chance, the drops of each roll, and which of the table's own entries were hit.
+        """Each way: its chance, the drops of each roll, and which of the table's own entries were hit."""
+        return [(chance, drops, world.own_hits) for chance, world, drops in self.ways(table, rolls, only, exclude)]
 
-        In place of a table, a list of them is rolled in turn.
-        """
+    def ways(self, table, rolls, only=None, exclude=()):
+        """Each with its chance, the world that it leaves and its drops. A list of tables is rolled in turn."""
         place = Place(self.inputs, only, frozenset(exclude or ()))
-        ways = [(F(1), World({}, {}, {}, {}), ())]
+        ways = [(F(1), self.start, ())]
         for name in ([table] if isinstance(table, str) else table) * rolls:
             ways = [
-                (chance * share, World(*after[:4], own_hits=after.own_hits), (*before, drops))
+                (chance * share, World(*after[:5], own_hits=after.own_hits), (*before, drops))
                 for chance, world, before in ways
                 for share, after, drops in self.roll(name, place, world, None)
             ]
-        return [(chance, drops, world.own_hits) for chance, world, drops in ways]
+        return ways
 
     def moves(self, table, only=None, exclude=()):
         """For each world that roll after roll can reach, its ways: their chance, their drops and the next world's place.
 
         `misses` is held at 2, past which no formula but "misses + 1" changes.
         """
-        place, worlds, moves = Place(self.inputs, only, frozenset(exclude or ())), [World({}, {}, {}, {})], []
+        place, worlds, moves = Place(self.inputs, only, frozenset(exclude or ())), [self.start], []
+        self.worlds = worlds
         for world in worlds:
             moves.append([])
             for chance, after, drops in self.roll(table, place, world, None):
                 misses = {key: min(2, it) for key, it in after.misses.items() if "misses" in str(self.entry(key))}
-                if (after := World(after.hits, misses, after.kept, after.waits)) not in worlds:
+                if (after := World(after.hits, misses, after.kept, after.waits, after.variables)) not in worlds:
                     worlds.append(after)
                 moves[-1].append((chance, drops, worlds.index(after)))
         return moves
@@ -229,16 +266,27 @@ class BruteForce:
         place = place._replace(depth=place.depth + 1)
         if place.depth > 30:
             raise TooLarge
-        ways = (
-            self.card(name, table, place, place.inputs, world)
-            if "slots" in table
-            else self.entries(name, place, world, room)
-        )
-        for chance, after, drops in ways:
-            self.step()
-            if table.get("once"):
-                after = after._replace(kept={**after.kept, name: drops})
-            yield chance, self.refilled(name, after), drops
+        for share, begun in self.assigned(table, place.inputs, world):
+            ways = (
+                self.card(name, table, place, {**place.inputs, **begun.variables}, begun)
+                if "slots" in table
+                else self.entries(name, place, begun, room)
+            )
+            for chance, after, drops in ways:
+                self.step()
+                if table.get("once"):
+                    after = after._replace(kept={**after.kept, name: drops})
+                yield share * chance, self.refilled(name, after), drops
+
+    def assigned(self, piece, scope, world):
+        ways = [(1, world.variables)]
+        for name, formula in piece.get("set", {}).items():
+            ways = [
+                (chance * share, {**variables, name: each // 1})
+                for chance, variables in ways
+                for each, share in cases(formula, {**scope, **variables})
+            ]
+        return [(chance, world._replace(variables=variables)) for chance, variables in ways]
 
     def refilled(self, name, world):
         stocked = [(name, at) for at, entry in enumerate(self.tables[name].get("entries", ())) if "stock" in entry]
@@ -252,9 +300,9 @@ class BruteForce:
         if "max_drops" in table:
             room = table["max_drops"] if room is None else min(room, table["max_drops"])
         place = self.with_distinct(table, place)
-        lets = cases(table["let"]["roll"], place.inputs) if "let" in table else [(None, 1)]
+        lets = cases(table["let"]["roll"], {**place.inputs, **world.variables}) if "let" in table else [(None, 1)]
         for roll, let_chance in lets:
-            scope = {**place.inputs, "roll": roll}
+            scope = {**place.inputs, **world.variables, "roll": roll}
             for picks, picks_chance in cases(table.get("picks", 1), scope):
                 turn = _Turn(self, name, place, scope, world.misses, room)
                 for chance, after, drops, hit in turn.ways(world, max(0, picks // 1)):
@@ -278,40 +326,41 @@ class BruteForce:
         return found if self.lists_prices else [(sum(each * chance for each, chance in found), 1)]
 
     def give(self, key, place, scope, world, room):
+        entry, scope = self.entry(key), {**scope, **world.variables}
+        for quantity, chance in cases(entry.get("quantity", 1), scope):
+            for share, begun in self.assigned(entry, {**scope, "quantity": max(0, quantity // 1)}, world):
+                for rest, after, drops in self.give_so_many(key, quantity // 1, place, scope, begun, room):
+                    yield chance * share * rest, after, drops
+
+    def give_so_many(self, key, quantity, place, scope, world, room):
         entry = self.entry(key)
         tags, limits = frozenset(entry.get("tags", ())), tuple(entry.get("limits", {}).items())
         if "nothing" in entry:
             yield 1, self.admit(None, tags, limits, place, world) or world, ()
-            return
-        for quantity, chance in cases(entry.get("quantity", 1), scope):
-            if quantity < 1:
-                yield chance, world, ()
-            elif slots_of(entry):
-                for share, after, drops in self.card(entry["item"], entry, place, scope, world):
-                    yield (
-                        chance * share,
-                        after,
-                        tuple(it._replace(quantity=quantity // 1, route=(key,)) for it in drops),
-                    )
-            elif "item" in entry:
-                for price, share in self.prices(entry, scope):
-                    drop = Drop(entry["item"], quantity // 1, tags, limits, price, (key,))
-                    yield chance * share, self.admit(entry["item"], tags, limits, place, world), (drop,)
-            else:
-                below = self.below(key, place, scope)
-                for share, after, drops in self.times(quantity // 1, entry["table"], below, world, room):
-                    for prices in product(self.prices(entry, scope), repeat=len(drops)):
-                        self.step()
-                        marked = [
-                            drop._replace(
-                                tags=drop.tags | tags,
-                                limits=drop.limits + limits,
-                                price=price if drop.price is None else drop.price,
-                                route=(key, *drop.route),
-                            )
-                            for drop, (price, _) in zip(drops, prices, strict=True)
-                        ]
-                        yield chance * share * prod(each for _, each in prices), after, tuple(marked)
+        elif quantity < 1:
+            yield 1, world, ()
+        elif slots_of(entry):
+            for share, after, drops in self.card(entry["item"], entry, place, scope, world):
+                yield share, after, tuple(it._replace(quantity=quantity, route=(key,)) for it in drops)
+        elif "item" in entry:
+            for price, share in self.prices(entry, scope):
+                drop = Drop(entry["item"], quantity, tags, limits, price, (key,))
+                yield share, self.admit(entry["item"], tags, limits, place, world), (drop,)
+        else:
+            below = self.below(key, place, scope)
+            for share, after, drops in self.times(quantity, entry["table"], below, world, room):
+                for prices in product(self.prices(entry, scope), repeat=len(drops)):
+                    self.step()
+                    marked = [
+                        drop._replace(
+                            tags=drop.tags | tags,
+                            limits=drop.limits + limits,
+                            price=price if drop.price is None else drop.price,
+                            route=(key, *drop.route),
+                        )
+                        for drop, (price, _) in zip(drops, prices, strict=True)
+                    ]
+                    yield share * prod(each for _, each in prices), after, tuple(marked)
 
     def times(self, count, name, place, world, room):
         if count == 0 or room == 0:
@@ -338,7 +387,7 @@ class BruteForce:
                     (*parts, (seat.slot, drops)),
                 )
                 for chance, each, parts in ways
-                for share, after, drops in self.roll(table, self.with_inputs(seat, each), each, None)
+                for share, after, drops in self.roll(table, self.with_inputs(seat, each, scope), each, None)
             ]
         for chance, after, parts in ways:
             found = {(slot, key): read(drops, key) for slot, drops in parts for key in BLANKS}
@@ -357,7 +406,9 @@ class BruteForce:
         )
         if world is None:
             return None
-        inside = self.with_distinct(piece, Place(place.inputs, None, place.exclude, cards=cards, depth=place.depth))
+        may_set = frozenset(name for each in self.within(piece) for name in each.get("set", ()))
+        inside = Place(place.inputs, None, place.exclude, cards=cards, depth=place.depth)
+        inside = self.with_distinct(piece, inside._replace(unsettled=place.unsettled, may_set=may_set))
         seats = ()
         for slot, (table, given) in reversed(slots_of(piece).items()):
             seat = inside._replace(slot=slot, later=seats + place.later, given=tuple(given.items()))
@@ -365,6 +416,9 @@ class BruteForce:
         return world, seats
 
     def slots_within(self, piece):
+        return {slot for each in self.within(piece) for slot in slots_of(each)}
+
+    def within(self, piece):
         pieces = [piece]
         for each in pieces:
             below = [self.tables[table] for table, _ in slots_of(each).values()] + each.get("entries", [])
@@ -373,7 +427,7 @@ class BruteForce:
                 for child in [*below, self.tables.get(each.get("table"))]
                 if child and not any(child is it for it in pieces)
             ]
-        return {slot for each in pieces for slot in slots_of(each)}
+        return pieces
 
     def gives_one_drop(self, name):
         entries = self.tables[name].get("entries", ())
@@ -386,12 +440,14 @@ class BruteForce:
         known = [((seat.cards[-1][0], seat.slot, key), value) for key, value in values.items() if value is not None]
         return world._replace(handed=(*world.handed, *known))
 
-    def with_inputs(self, seat, world):
-        """None if they read what is not known yet."""
+    def with_inputs(self, seat, world, scope=None):
+        """None if they read what is not known yet. A look ahead has no `scope` of the card's."""
         known = {(slot, key): each for (card, slot, key), each in world.handed if card is seat.cards[-1][0]}
         if any(formula in READS and READS[formula] not in known for _, formula in seat.given):
             return None
-        given = {name: value(formula, {**seat.inputs, **known}) for name, formula in seat.given}
+        if scope is None and any(formula in VARIED for _, formula in seat.given):
+            return None
+        given = {name: value(formula, {**seat.inputs, **(scope or {}), **known}) for name, formula in seat.given}
         return seat._replace(inputs={**seat.inputs, **given})
 
     def with_distinct(self, table, place):
@@ -451,12 +507,13 @@ class BruteForce:
     def left(self, key, world):
         return self.entry(key).get("stock", 10**9) - world.hits.get(key, 0)
 
-    def rate(self, key, scope):
+    def rate(self, key, scope, place):
         """None if it is switched off. With no `roll`, what depends on it holds."""
         entry = self.entry(key)
 
         def known(formula):
-            return 1 if scope.get("roll") is None and "roll" in str(formula) else value(formula, scope)
+            is_blind = scope.get("roll") is None and "roll" in str(formula)
+            return 1 if is_blind or is_unsettled(formula, place) else value(formula, scope)
 
         if scope["left"] <= 0 or not known(entry.get("when", 1)):
             return None
@@ -476,7 +533,7 @@ class BruteForce:
     def is_live(self, key, place, scope, world, trail=()):
         self.step()
         entry = self.entry(key)
-        if self.rate(key, scope) is None or world.waits.get(key):
+        if self.rate(key, scope, place) is None or world.waits.get(key):
             return False
         if place.later:
             world = self.cooled(key[0], [key], self.spend(key, world))
@@ -489,11 +546,14 @@ class BruteForce:
             tags, limits = frozenset(entry.get("tags", ())), tuple(entry.get("limits", {}).items())
             after = self.admit(entry.get("item"), tags, limits, place, world)
             return after is not None and self.can_fill(place.later, after)
-        below = self.below(key, place, scope)
+        below = self.below(key, place, {**scope, **world.variables})
+        below = below._replace(unsettled=place.unsettled.union(entry.get("set", ())))
+        if any(is_unsettled(each, place) for each in entry.get("with", {}).values()):
+            return not below.tags & place.exclude and self.can_fill(place.later, world)
         return not below.tags & place.exclude and self.has_live_entry(entry["table"], below, world, trail)
 
     def has_live_entry(self, name, place, world, trail=()):
-        visit = name, place.inputs, place.tags
+        visit = name, place.inputs, place.tags, place.unsettled
         if visit in trail:
             return False
         if len(trail) > 20:
@@ -508,10 +568,12 @@ class BruteForce:
             )
             return opened is not None and self.can_fill(opened[1], opened[0])
         place = self.with_distinct(self.tables[name], place)
+        place = place._replace(unsettled=place.unsettled.union(self.tables[name].get("set", ())))
         if place.cards:
             world = self.refilled(name, world)
         keys = [(name, at) for at in range(len(self.tables[name]["entries"]))]
-        scopes = [{**place.inputs, "left": self.left(key, world), "misses": world.misses.get(key, 0)} for key in keys]
+        known = {**place.inputs, **world.variables}
+        scopes = [{**known, "left": self.left(key, world), "misses": world.misses.get(key, 0)} for key in keys]
         return any(
             self.is_live(key, place, scope, world, (*trail, visit)) for key, scope in zip(keys, scopes, strict=True)
         )
@@ -520,9 +582,9 @@ class BruteForce:
         if not seats:
             return True
         seat = self.with_inputs(seats[0][1], world)
-        return (
-            self.can_fill(seats[0][1].later, world) if seat is None else self.has_live_entry(seats[0][0], seat, world)
-        )
+        if seat is None:
+            return self.can_fill(seats[0][1].later, world)
+        return self.has_live_entry(seats[0][0], seat._replace(unsettled=seat.unsettled | seat.may_set), world)
 
     def foreseen(self, formula, place):
         """None if it depends on more than the inputs."""
@@ -578,7 +640,7 @@ class _Turn:
     def live_rate(self, key, way):
         scope = self.scope_of(key, way[1])
         is_live = len(way[2]) != self.room and self.brute.is_live(key, self.place, scope, way[1])
-        return self.brute.rate(key, scope) if is_live else 0
+        return self.brute.rate(key, scope, self.place) if is_live else 0
 
     def hit(self, key, way, share):
         chance, world, drops, hit = way

@@ -243,3 +243,76 @@ def _disturb(random, tables):
                 entry |= {"text": f"{{{entry.pop('table')}}}", "item": "sword"}
             entry |= _some(random, quantity=(0.04, ["0..1", 2]), when=(0.04, ["level > 1"]), unique=(0.03, [True]))
             entry |= _some(random, **{"with": (0.05, [{"level": "level + 1"}])}) if "table" in entry else {}
+
+
+def random_variable_case(seed):
+    """Any of the other kinds of deck, with variables here and there."""
+    deck, options = (random_case, random_pool_case, random_case, random_routine_case)[seed % 4](700 + seed)
+    random = Random(f"variables {seed}")
+    often = random.choice([0.3, 0.6, 1])
+    counts = ["clamp((u), 0, 2)", "1 + ((v) > 0)", "mod((v), 3)"]
+    conditions = ["(u) >= 2", "(u) < 2", "(v) == 1", "mod((u), 2) == 0", "(u) > (v)"]
+
+    def some(**keys):
+        return _some(random, **{key: (chance * often, values) for key, (chance, values) in keys.items()})
+
+    for table in deck["tables"].values():
+        table |= some(set=(0.5, _sets(random, [], [])))
+        for slot, child in table.get("slots", {}).items():
+            if isinstance(child, str) and some(given=(0.2, [True])):
+                table["slots"][slot] = {"table": child, "with": {"level": "1 + ((v) > 0)"}}
+        if "slots" in table:
+            table |= some(values=(0.2, [{"price": each} for each in counts]))
+            continue
+        table |= {} if "mode" in table else some(picks=(0.15, counts))
+        table |= some(let=(0.3, [{"roll": "1 + ((v) > 0)"}])) if "let" in table else {}
+        for entry in table["entries"]:
+            entry |= some(set=(0.5, _sets(random, ["(u) + quantity"] * 2, ["(v) + 2 * misses"])))
+            entry |= some(quantity=(0.15, counts + ["roll * ((v) > 0)"] * 3 * ("let" in table)))
+            entry |= {} if "with" in entry else some(when=(0.25, conditions))
+            if "chance" in entry:
+                entry |= some(chance=(0.3, ["((u) + 1) / 3", "mod((u), 2) == 0"]))
+            elif "always" not in entry and "mode" not in table:
+                entry |= some(weight=(0.2, counts))
+            if "table" in entry and "with" not in entry:
+                entry |= some(**{"with": (0.15, [{"level": "1 + ((v) > 0)"}])})
+            if "nothing" not in entry and "values" not in entry:
+                entry |= some(values=(0.1, [{"price": each} for each in counts]))
+    return deck | {"variables": {"u": random.choice([0, 0, 1, -1, 4]), "v": random.choice([0, 0, 1])}}, options
+
+
+def _sets(random, more_of_u, more_of_v):
+    of_u = [
+        "(u) + 1",
+        "(u) + 1",
+        "(u) - 1",
+        "(u) + 1d2 - 1",
+        "(u) + level",
+        "mod((u) + 1, 3)",
+        "(u) / 2",
+        0,
+        *more_of_u,
+    ]
+    of_v = ["(v) + 1", "(v) + ((u) > 1)", "min((v) + 1, 2)", "1 - (v)", "0..1", 0, *more_of_v]
+    u, v = {"u": random.choice(of_u)}, {"v": random.choice(of_v)}
+    return [u, u, v, v, u | v, v | u]
+
+
+def random_schedule_case(seed):
+    """A routine whose upper tables count with one variable, over tables that may have the other to themselves."""
+    (deck, options), random = random_routine_case(seed), Random(f"schedule {seed}")
+    upper = [{"u": "(u) + 1"}, {"u": "(u) + 1d2 - 1"}, {"u": "(u) + 1", "v": "(v) + 1"}]
+    for name, table in deck["tables"].items():
+        if name < "t2":
+            table |= _some(random, set=(0.8, upper))
+        else:
+            table["entries"].append({"item": "z", "id": "rest"})
+        for entry in table["entries"]:
+            if name < "t2":
+                entry |= _some(random, when=(0.2, ["(u) >= 2", "mod((u), 2) == 0"]), set=(0.1, [{"u": "(u) - 1"}]))
+                entry |= _some(random, quantity=(0.2, ["clamp((u), 0, 2)"]))
+                entry |= _some(random, chance=(0.9 * ("chance" in entry), ["1/1", "1/2"]))
+            else:
+                entry |= _some(random, set=(0.3, [{"v": "(v) + 1"}] * 8 + [{"v": 0}, {"u": "(u) + 1"}]))
+                entry |= _some(random, quantity=(0.02, ["1 + ((v) > 0)"]))
+    return deck | {"variables": {"u": random.choice([0, 0, 3]), "v": random.choice([0, 1])}}, options

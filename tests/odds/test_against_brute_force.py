@@ -53,9 +53,9 @@ def cases(first, make=random_case, lists_prices=False):
         source, options = make(seed)
         if has_mistake(source):
             with pytest.raises(lw.DeckError):
-                lw.Deck(source["tables"], source["inputs"])
+                lw.Deck(**source)
             continue
-        deck = lw.Deck(source["tables"], source["inputs"])
+        deck = lw.Deck(**source)
         try:
             found.append(Case(source, deck, options, BruteForce(source, 3000, lists_prices).outcomes("t0", **options)))
         except Clash:

@@ -43,6 +43,8 @@ def write_back(deck: Deck, edited: Deck, *, whole: str | None = None) -> Written
     sources = {name: source_of(deck, name) for name in changed}
     if dict(deck.inputs) != dict(edited.inputs):
         raise _not_amendable("the inputs")
+    if dict(deck.variables) != dict(edited.variables):
+        raise _not_amendable("the variables")
     rewrites = []
     for source in dict.fromkeys(sources.values()):
         tables = {name: edited.tables.get(name) for name in changed if sources[name] is source}
@@ -134,7 +136,7 @@ def _rewrite(source: Harvest, deck: Deck, tables: dict[str, Table | None], whole
         kept = earlier.keys() - set(map(owner, tables))
         amended = {name: each for name, each in amended.items() if owner(name) not in kept}
         amended |= {name: each for name, each in earlier.items() if owner(name) in kept}
-    wanted = Deck(amended, now.inputs, unreadable=now.unreadable)
+    wanted = now.with_tables(amended)
     return rewrite._replace(notes=[*rewrite.notes, *_side_effects(source.name, rewrite, wanted, list(tables))])
 
 

@@ -74,12 +74,24 @@ class Change(NamedTuple):
         return max(_share(old or 0, new or 0) for old, new in zip(self.old, self.new, strict=True))
 
 
+class Waited(NamedTuple):
+    """As in a Wait. `long_run` is given only where it differs from the rate of the first roll."""
+
+    mean: float
+    median: int | None
+    p90: int | None
+    p99: int | None
+    worst: int | None
+    long_run: float | None
+
+
 class Diff(NamedTuple):
     """`changes` come largest first. `added` and `removed` are tables.
 
     `unmoved` are tables that were edited, yet are sure to give the same. `unproven` may give other drops, though no
     figure was seen to move. `incomplete` are too large to calculate in full, so `changes` may lack some.
     `stranded` is the stock, pity and such that the old deck keeps, and the new one has no place for.
+    `waits` are the old and the new, if one was asked for.
     """
 
     changes: list[Change]
@@ -89,6 +101,7 @@ class Diff(NamedTuple):
     incomplete: list[str]
     unproven: list[str]
     stranded: list[Strand]
+    waits: tuple[Waited, ...] = ()
 
     @property
     def differs(self) -> bool:
@@ -103,6 +116,9 @@ def diff(
     *,
     rolls: int = 1,
     inputs: Mapping[str, Any] | None = None,
+    until: Any = None,
+    until_event: str | None = None,
+    copies: int = 1,
     relative: bool = False,
     max_states: int | None = None,
 ) -> Diff:
@@ -110,6 +126,7 @@ def diff(
 
     It compares the first `rolls` at the default inputs, and then other inputs and later rolls where an edit shows
     only there. Those named in `inputs` stay as given. `max_states` is the budget of it all.
+    It also compares the wait `until` so many `copies` of an item or tag, or `until_event`.
 
     >>> before, after = Deck({"chest": {"dust": 99, "crown": 1}}), Deck({"chest": {"dust": 99, "crown": 2}})
     >>> [(change.name, round(change.new.chance, 4)) for change in diff(before, after, relative=True).changes]
@@ -123,6 +140,10 @@ def diff(
     shared = [name for name in new.tables if name in old.tables]
     given = checked_inputs({**old.inputs, **new.inputs}, inputs or {})
     settings = [(deck, {name: given[name] for name in given if name in deck.inputs}) for deck in (old, new)]
+    is_waiting = until is not None or until_event is not None
+    if (until is not None and until_event is not None) or (copies != 1 and not is_waiting):
+        raise UsageError("say what the wait is for", "Give an item or a tag, or else an event.")
+    table = new.table_name(table) if is_waiting else table
     if table is not None:
         shared = [old.table_name(new.table_name(table))]
     elif not shared:
@@ -134,6 +155,7 @@ def diff(
     compared = [name for name in shared if name in affected and name not in parts]
     edited = {parts.get(name, name) for name in edits}
     with one_purse(max_states) as purse:
+        waits = [_waited(*side, shared[0], until, until_event, copies) for side in settings if is_waiting]
         changes, incomplete = _compare_tables(compared, rolls, settings, edits, purse)
     changes.sort(key=lambda it: [-round(size, 12) for size in (it.relative_size * relative, it.size, it.relative_size)])
     moved = {change.table for change in changes}
@@ -145,8 +167,18 @@ def diff(
         unmoved=[it for it in shared if it not in affected and written(old.tables[it]) != written(new.tables[it])],
         incomplete=incomplete,
         unproven=[name for name in compared if name not in moved and (name in edited or table)] + unreadable,
-        stranded=[it for it in stranded if table is None or it.table in old.tables_under(shared[0])],
+        stranded=[
+            it for it in stranded if table is None or it.table in old.tables_under(shared[0]) or it.key == "variables"
+        ],
+        waits=tuple(waits),
     )
+
+
+def _waited(deck: Deck, inputs: dict[str, Any], table: str, item: Any, event: str | None, copies: int) -> Waited:
+    odds = deck.odds(table, inputs=inputs)
+    sought = item if event is None else odds.event(event)
+    wait = odds.until(sought, copies)
+    return Waited(wait.mean, wait.median, wait.p90, wait.p99, wait.worst, odds.long_run_beside_wait(sought))
 
 
 def _whole_of(name: str, old: Deck, new: Deck) -> str:
@@ -182,7 +214,7 @@ def _renamed(deck: Deck, name: str) -> Deck:
     """Of one table, which may reach itself."""
     table = deck.tables[deck.table_name()]
     entries = [entry if entry.table is None else entry.replace(table=name) for entry in table.entries]
-    return Deck({name: table.replace(entries=entries)}, deck.inputs)
+    return deck.with_tables({name: table.replace(entries=entries)})
 
 
 def _hidden_changes(

@@ -25,6 +25,9 @@ def convert(deck: Deck | FilePath, path: FilePath, *, to: str, force: bool = Fal
     deck, name, writer = as_deck(deck), file_name(path), module(FORMATS[to].translator)
     if name == "-" or is_connection(name):
         raise UsageError.at(shown_name(name), "a game's tables are written to files", "Give a path.")
+    if deck.variables:
+        cause = f'nothing was written, since the deck has "variables", and {to.title()} has nothing like them'
+        raise UsageError.at(name, cause, "Convert a deck that has only the tables which need none.")
     translation: Translation = writer.translate(deck, name)
     for data in (translation.data, *translation.older):
         if loss := _loss_in(translation._replace(data=data), deck):

@@ -42,7 +42,13 @@ def edits_between(old: Deck, new: Deck, given: Mapping[str, Any]) -> dict[str, E
 
 def written(table: Table) -> dict[str, Any]:
     orders = {
-        "order": [*table.let, *table.slots, *table.values, *(name for entry in table.entries for name in entry.values)]
+        "order": [
+            *table.let,
+            *table.slots,
+            *table.values,
+            *table.set,
+            *(name for entry in table.entries for name in (*entry.values, *entry.set)),
+        ]
     }
     return {**table.given, **orders, "entries": [entry.given for entry in table.entries]}
 
@@ -57,13 +63,16 @@ class _Forms:
             name for table in deck.tables.values() for given in table.slot_inputs.values() for name in given
         }
         self._fixed = {name: given[name] for name in given.keys() - handed_down}
-        self._moved = {  # the defaults
-            name: deck.inputs.get(name)
-            for name in {*deck.inputs, *other.inputs} - given.keys()
-            if deck.inputs.get(name) != other.inputs.get(name)
+        ours, theirs = (
+            {**it.inputs, **{name: [first] for name, first in it.variables.items()}} for it in (deck, other)
+        )
+        self._moved = {  # the defaults and first values. A variable is not like an input, whatever its value
+            name: ours.get(name) for name in {*ours, *theirs} - given.keys() if ours.get(name) != theirs.get(name)
         }
-        self._drops_interact = any(entry.limits for entry in entries) or any(
-            table.max_drops or table.distinct for table in deck.tables.values()
+        self._drops_interact = (
+            bool(deck.variables)
+            or any(entry.limits for entry in entries)
+            or any(table.max_drops or table.distinct for table in deck.tables.values())
         )
 
     def moved_in(self, table: Table) -> bool:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.errors import UsageError
 from lootwright.tables import Deck, Entry
-from lootwright.tables.keys import Effect
 
 if TYPE_CHECKING:
-    from lootwright.odds import Odds
+    from lootwright.odds import Odds, Wait
 
 EXACTNESS = 1e-9  # exact odds that are nearer than this, relative to their size, are equal
 MEASURE_WORDS = {"chance": "chance", "mean": "mean", "until": "mean wait in rolls", "long_run": "long-run rate"}
+MEASURE_WORDS["share"] = "share of players in time"  # done waiting within the rolls
 
 
 class Subject(NamedTuple):
@@ -40,7 +40,7 @@ class Subject(NamedTuple):
 
 
 class Compound(NamedTuple):
-    """An event with its `condition`, or else a full set. `members` are the items, tags and keys that it names."""
+    """An event with its `condition`, or else a full set. `members` are all that it names."""
 
     members: tuple[Subject, ...]
     condition: str | None = None
@@ -51,12 +51,11 @@ class Compound(NamedTuple):
         if measure == "mean" or (measure == "long_run" and self.condition is None):
             raise UsageError(f"{self} has no {MEASURE_WORDS[measure]}", "Ask for its chance, or the rolls until it.")
         if self.condition is None:
-            wait = odds.collect([each.name for each in self.members])
-            return wait.mean if measure == "until" else wait.chance_by(odds.rolls)
+            return _of_wait(odds, odds.collect([each.name for each in self.members]), measure)
         event = odds.event(self.condition, card=self.card, given=self.given)
         if measure == "chance":
             return event.chance
-        return odds.until(event).mean if measure == "until" else odds.long_run(event)
+        return odds.long_run(event) if measure == "long_run" else _of_wait(odds, odds.until(event), measure)
 
     def __str__(self) -> str:
         from lootwright.odds.events import described
@@ -101,14 +100,18 @@ def figure(deck: Deck, odds: "Odds", subject: Subject | Compound, measure: str) 
         return amount.chance if measure == "chance" else amount.mean
     if subject.kind == "tag" and subject.name in deck.item_names:
         raise UsageError(f"{subject} has the name of an item, which a wait or a long-run rate would mean", "Rename it.")
-    return odds.until(subject.name).mean if measure == "until" else odds.long_run(subject.name)
+    return odds.long_run(subject.name) if measure == "long_run" else _of_wait(odds, odds.until(subject.name), measure)
+
+
+def _of_wait(odds: "Odds", wait: "Wait", measure: str) -> float:
+    return wait.mean if measure == "until" else wait.chance_by(odds.rolls)
 
 
 def shown(measure: str, value: float, digits: int = 6) -> str:
     """As odds are worded, but to so many digits."""
     from lootwright.wording import percent, rounded
 
-    if measure not in ("chance", "long_run"):
+    if measure not in ("chance", "long_run", "share"):
         return rounded(value, digits)
     text = rounded(100 * value, digits)
     return percent(value) if text == "100" else f"{text}%"  # which adds digits if it is not certain
@@ -116,4 +119,9 @@ def shown(measure: str, value: float, digits: int = 6) -> str:
 
 def changes_over_time(deck: Deck, table: str) -> bool:
     """Whether a later roll can differ from the first."""
-    return Effect.KEEPS_STATE in deck.analysis.of(deck.table_name(table)).effects
+    return deck.analysis.of(deck.table_name(table)).changes_over_time
+
+
+def has_state(deck: Deck, table: str) -> bool:
+    """Whether a roll can depend on earlier ones, or bear on later ones, of any table."""
+    return deck.analysis.of(deck.table_name(table)).has_state

@@ -7,7 +7,15 @@ import click
 from lootwright.balance import Audit, Comparison, audit
 from lootwright.balance.measures import shown
 from lootwright.cli import output
-from lootwright.cli.options import max_states_option, read_pairs, read_settings, set_option, with_deck, with_format
+from lootwright.cli.options import (
+    max_states_option,
+    read_pairs,
+    read_settings,
+    set_option,
+    var_option,
+    with_deck,
+    with_format,
+)
 from lootwright.errors import printable
 from lootwright.tables import Deck
 
@@ -27,6 +35,7 @@ _TESTS = {
 @click.argument("log")
 @click.argument("table", required=False)
 @set_option
+@var_option
 @click.option("--rolls", type=int, help="How many rolls were made, if the log leaves out the empty ones.")
 @click.option(
     "--log-column",

@@ -8,12 +8,24 @@ from typing import Any
 import click
 
 from lootwright.balance import Change, Diff, diff
+from lootwright.balance.changes import Waited
 from lootwright.balance.measures import EXACTNESS, shown
 from lootwright.cli import output
-from lootwright.cli.options import max_states_option, read_settings, set_option, with_format, with_loader
+from lootwright.cli.odds_reports import QUANTILES
+from lootwright.cli.options import (
+    max_states_option,
+    read_settings,
+    set_option,
+    var_option,
+    variables_given,
+    with_format,
+    with_loader,
+)
 from lootwright.dealing.stranding import KEEP_IT, listed
 from lootwright.errors import printable
+from lootwright.estimate import method_of
 from lootwright.tables import Deck
+from lootwright.wording import as_json, number, percent
 
 
 @click.command("diff")
@@ -22,7 +34,11 @@ from lootwright.tables import Deck
 @click.argument("table", required=False)
 @with_loader
 @set_option
+@var_option
 @click.option("--rolls", type=int, default=1, help="Compare the first so many rolls.", show_default=True)
+@click.option("--until", metavar="ITEM", help="Also compare the wait for an item or tag, and its long run.")
+@click.option("--until-event", metavar="CONDITION", help="Or the wait for a roll after which this holds.")
+@click.option("--copies", type=click.IntRange(1), default=1, help="How many are waited for.", show_default=True)
 @click.option("--relative", is_flag=True, help="Order by ratio, so that rare items stand out.")
 @click.option("--exit-code", is_flag=True, help="Exit with status 1 unless the decks are sure to give the same.")
 @max_states_option
@@ -37,7 +53,9 @@ def command(
     **options: Any,
 ) -> None:
     """Show which odds moved between two decks, largest first, side effects included."""
-    before, after = load(old), load(new)
+    decks = load(old), load(new)
+    given = variables_given(*decks)
+    before, after = (it.with_variables(**{name: given[name] for name in given if name in it.variables}) for it in decks)
     inputs: dict[str, Any] = {}
     for setting in settings:
         inputs |= read_settings(before if setting.partition("=")[0].strip() in before.inputs else after, (setting,))
@@ -45,7 +63,14 @@ def command(
     if form == "json":
         changes = [_json(change) for change in result.changes]
         stranded = [each._asdict() for each in result.stranded]
-        output.print_json({"differs": result.differs, **result._asdict(), "changes": changes, "stranded": stranded})
+        waits = [{**as_json(each._asdict()), "method": method_of(each.mean)} for each in result.waits]
+        listed = {"changes": changes, "stranded": stranded, "waits": waits}
+        output.print_json({"differs": result.differs, **result._asdict(), **listed})
+    elif form == "csv" and result.waits:
+        output.print_csv([["deck", *Waited._fields, "method"]])
+        output.print_csv(
+            [name, *each, method_of(each.mean)] for name, each in zip(("old", "new"), result.waits, strict=True)
+        )
     elif form == "csv":
         figures = [f"{side}_{measure}" for side in ("old", "new") for measure in ("chance", "mean", "long_run")]
         output.print_csv([["table", "kind", "name", *figures, "method", "inputs", "rolls"]])
@@ -56,6 +81,8 @@ def command(
         for remark in _remarks(result):
             output.note(remark)
     else:
+        if result.waits:
+            _print_waits(result.waits, options["until"] or options["until_event"], options["copies"])
         _print(result, inputs, options["rolls"])
     if exit_code and result.differs:
         raise click.exceptions.Exit(1)
@@ -63,6 +90,16 @@ def command(
 
 def _json(change: Change) -> dict[str, Any]:
     return {**change._asdict(), "old": change.old._asdict(), "new": change.new._asdict()}
+
+
+def _print_waits(waits: tuple[Waited, ...], sought: str, copies: int) -> None:
+    old, new = waits
+    labels = {"mean": "on average", **QUANTILES, "worst": "at worst"}
+    rows = [[label, *[number(getattr(it, name)) for it in (old, new)]] for name, label in labels.items()]
+    if old.long_run is not None and new.long_run is not None:
+        rows.append(["rolls that give it, in the long run", percent(old.long_run), percent(new.long_run)])
+    output.print_table([f"rolls until {f'{copies:,} × ' * (copies > 1)}{sought}", "old", "new"], rows, text_columns=1)
+    print()
 
 
 def _print(result: Diff, inputs: dict[str, Any], rolls: int) -> None:
@@ -82,7 +119,7 @@ def _print(result: Diff, inputs: dict[str, Any], rolls: int) -> None:
     if rows:
         headings = ["table", "item", *["at"] * any(places)]
         output.print_table([*headings, *measures.values(), ""], rows, text_columns=len(headings))
-    elif not result.unproven:
+    elif not (result.unproven or result.waits):
         print("No odds moved.")
     if any(each.method != "exact" for each in changes):
         print("~ marks an estimate.")

@@ -9,7 +9,7 @@ import click
 
 from lootwright.cli import odds_reports as reports
 from lootwright.cli import output, sweep_reports
-from lootwright.cli.options import max_states_option, with_event, with_filters, with_format, with_mix
+from lootwright.cli.options import max_states_option, variables_given, with_event, with_filters, with_format, with_mix
 from lootwright.cli.reports import Report, publish
 from lootwright.errors import UsageError
 from lootwright.odds import odds, progress, sweep
@@ -27,7 +27,8 @@ _UNUSED: dict[str | None, tuple[str, ...]] = {
     "event": ("item", "tags", "mean-of", "copies"),
     "collect": ("rolls", "tags", "mean-of", "copies", "sweep", "card", "given"),
     **dict.fromkeys(
-        ("paths", "distribution", "distribution-of"), ("item", "tags", "mean-of", "copies", "sweep", "card", "given")
+        ("paths", "distribution", "distribution-of", "variable"),
+        ("item", "tags", "mean-of", "copies", "sweep", "card", "given"),
     ),
     None: ("copies", "card", "given"),
 }
@@ -44,8 +45,11 @@ _UNUSED: dict[str | None, tuple[str, ...]] = {
 @click.option("--mean-of", multiple=True, metavar="KEY", help="Show the mean total of this number in the drops' data.")
 @click.option("--distribution", metavar="ITEM", help="The chance of each quantity of an item or tag.")
 @click.option("--distribution-of", metavar="KEY", help="The chance of each total of this number in the drops' data.")
+@click.option("--variable", metavar="NAME", help="The chance of each value of a variable, after the rolls.")
 @with_event
-@click.option("--until-event", metavar="CONDITION", help="How many rolls until one in which this holds.")
+@click.option(
+    "--until-event", metavar="CONDITION", help="How many rolls until one in which, or after which, this holds."
+)
 @click.option("--until", metavar="ITEM", help="How many rolls until an item or tag drops.")
 @click.option("--copies", type=click.IntRange(1), help="With --until: how many are wanted.  [default: 1]")
 @click.option("--collect", is_flag=True, default=None, help="How many rolls until every item has dropped.")
@@ -86,9 +90,12 @@ def _report(
     deck: Deck, table: Rolled, question: str | None, options: dict[str, Any], given: dict[str, Any], form: str
 ) -> Report:
     source = deck if given["state"] is None else deck.dealer(saved=given["state"])
+    variables = variables_given(deck)
+    if not isinstance(source, Deck):
+        source.variables.update(variables)
     options["rolls"] = given["rolls"] or 1
     shown = given["item"], given["tags"], given["mean_of"], given["copies"] or 1
-    view = reports.View(options, *shown, form, given["state"], given["card"], given["given"])
+    view = reports.View(options, *shown, form, given["state"], given["card"], given["given"], variables)
     name = (question or "rates").replace("-", "_")
     arguments = [] if question in (None, "collect") else [given[name]]
     answer: Callable[..., Report] = getattr(reports if given["sweep"] is None else sweep_reports, name)

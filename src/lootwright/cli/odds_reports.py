@@ -33,6 +33,7 @@ class View(NamedTuple):
     state: str | None
     card: str | None
     given: str | None
+    variables: Mapping[str, int] = {}  # that were assigned first
 
 
 def rates(odds: Odds, view: View) -> Report:
@@ -72,6 +73,12 @@ def distribution_of(odds: Odds, key: str, view: View) -> Report:
     return _distribution_report(
         odds, shares, mean, "total", f"the total {key}", {"key": key, **as_json({"mean": mean})}, view
     )
+
+
+def variable(odds: Odds, name: str, view: View) -> Report:
+    amount = odds.variables[name]
+    facts = {"variable": name, **as_json({"mean": amount.mean})}
+    return _distribution_report(odds, amount.distribution, amount.mean, "value", f"variable {name}", facts, view)
 
 
 def event(odds: Odds, condition: str, view: View) -> Report:
@@ -154,12 +161,12 @@ def _distribution_report(
     notes = [f"On average: {number(mean)}.", *_method_notes(odds, *shares.values())]
     some = sum(chance for size, chance in shares.items() if size)
     last = max((at for at, tail in enumerate(tails) if tail > 1e-4 * some), default=0) + 1
-    if heading == "total" and len(shares) > _MOST_TOTALS:
+    if heading != "quantity" and len(shares) > _MOST_TOTALS:
         marks = {percent(share): total for share, total in quantiles(shares, _SHARES).items()}
         marks = {"the least": min(shares), **marks, "all": max(shares)}
         grid = Grid(["of results", "have at most"], [[mark, f"{total:,}"] for mark, total in marks.items()])
         chart = Chart("lines", [*shares][:last], {"": [*map(float, tails[:last])]}, heading, "chance of at least that")
-        notes.insert(0, f"There are {len(shares):,} different totals. --json and --csv list them all.")
+        notes.insert(0, f"There are {len(shares):,} different {heading}s. --json and --csv list them all.")
     else:
         columns = {heading: [f"{size:,}" for size in shares], "chance": [*map(percent, shares.values())]}
         if method == "exact":  # a sum of estimates would lack its interval
@@ -168,15 +175,14 @@ def _distribution_report(
         grid = Grid([*columns], [*zip(*columns.values(), strict=True)], bars)
         chart = Chart("bars", [*shares][:last], {"": bars[:last]}, heading, "chance")
     records = [{heading: size, **as_json({"chance": chance})} for size, chance in shares.items()]
-    title = title_of(odds, f"{what} in {span_of(odds, view)}", view, method)
+    title = title_of(odds, f"{what} {'after' if heading == 'value' else 'in'} {span_of(odds, view)}", view, method)
     json = {**header_of(odds, method), **facts, "distribution": records}
     return Report(title, [grid], notes, json, _marked(records, method), lambda: chart)
 
 
 def _until(odds: Odds, sought: Any, name: str, view: View) -> Report:
     report = _wait_report(odds, odds.until(sought, view.copies), "until", f"rolls until {wanted(name, view)}", view)
-    if odds.changes_over_time:
-        rate = odds.long_run(sought)
+    if (rate := odds.long_run_beside_wait(sought)) is not None:
         report.notes.insert(0, f"In the long run {percent(rate)} of rolls give it.")
         report.json.update(as_json({"long_run": rate}))
     return report
@@ -209,7 +215,8 @@ def title_of(odds: Odds, what: str, view: View, method: str) -> str:
         for word, key in (("only", "only"), ("without", "exclude"))
         if (names := view.options[key])
     ]
-    return f"{odds.table}: {', '.join([with_settings(what, view.options['inputs']), *filters])} ({method})"
+    asked = with_settings(what, view.options["inputs"] | view.variables)
+    return f"{odds.table}: {', '.join([asked, *filters])} ({method})"
 
 
 def with_settings(what: str, inputs: Mapping[str, Any]) -> str:

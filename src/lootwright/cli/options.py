@@ -16,6 +16,7 @@ from lootwright.formats.loading import load_quietly
 from lootwright.formats.options import CHOICES, ROLES, ROW_KINDS
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
+from lootwright.tables.variables import checked_variables
 
 Command = Callable[..., Any]
 _EXPLAINING = ("check", "convert", "describe")  # these give the reason for each table that could not be read
@@ -86,6 +87,25 @@ max_states_option = click.option(
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give one of the deck's inputs. May be repeated."
 )
+var_option = click.option(
+    "--var",
+    multiple=True,
+    metavar="NAME=N",
+    expose_value=False,
+    callback=lambda context, _, given: context.meta.update(var=given),
+    help="Assign one of the deck's variables first. May be repeated.",
+)
+
+
+def variables_given(*decks: Deck) -> dict[str, int]:
+    """By the command's --var."""
+    known, values = {name: it for deck in decks for name, it in deck.variables.items()}, dict[str, Any]()
+    for each in click.get_current_context().meta.get("var", ()):
+        ((name, text),) = read_pairs("--var", (each,), "value", "gems=900").items()
+        if (name := name.strip()) in values:
+            raise UsageError(f"--var {name} was given more than once", "Keep one.")
+        values[name] = int(text) if re.fullmatch(r"\s*[-+]?[0-9]{1,30}\s*", text) else text
+    return checked_variables(known, values)
 
 
 def with_reader_options(command: Command) -> Command:
@@ -125,19 +145,20 @@ def with_deck(command: Command) -> Command:
 
     @wraps(command)
     def run(load: Callable[[str], Deck], file: str, **options: Any) -> Any:
-        return command(deck=load(file), **options)
+        deck = load(file)
+        return command(deck=deck.with_variables(**given) if (given := variables_given(deck)) else deck, **options)
 
     return click.argument("file")(with_loader(run))
 
 
 def with_table(command: Command) -> Command:
-    """Adds FILE, [TABLE] and --set. The command gets `deck`, the `table`'s full name, and `inputs`."""
+    """Adds FILE, [TABLE], --set and --var. The command gets `deck`, the `table`'s full name, and `inputs`."""
 
     @wraps(command)
     def run(deck: Deck, table: str | None, settings: tuple[str, ...], **options: Any) -> Any:
         return command(deck=deck, table=deck.table_name(table), inputs=read_settings(deck, settings), **options)
 
-    return with_deck(_decorated(run, click.argument("table", required=False), set_option))
+    return with_deck(_decorated(run, click.argument("table", required=False), set_option, var_option))
 
 
 def with_mix(command: Command) -> Command:
@@ -152,7 +173,7 @@ def with_mix(command: Command) -> Command:
 
     help = "In place of TABLE: so many rolls of several, as one roll. goblin=10,boss=1"
     option = click.option("--mix", multiple=True, metavar="TABLE=N,...", help=help)
-    return with_deck(_decorated(run, click.argument("table", required=False), option, set_option))
+    return with_deck(_decorated(run, click.argument("table", required=False), option, set_option, var_option))
 
 
 def with_event(command: Command) -> Command:
@@ -200,6 +221,8 @@ def read_settings(deck: Deck, settings: tuple[str, ...]) -> dict[str, Any]:
         name, equals, text = setting.partition("=")
         if not equals:
             raise UsageError(f'--set "{setting}" has no value', "Write --set NAME=VALUE, as in --set level=20.")
+        if name.strip() in deck.variables:
+            raise UsageError(f'"{name.strip()}" is a variable, not an input', f"Write --var {setting.strip()}.")
         name, value = name.strip(), typed_input(deck.inputs, name.strip(), text)
         if inputs.setdefault(name, value) != value:
             raise UsageError(f"--set {name} was given more than once", "Keep one, or run the command once for each.")

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 import click
 
 from lootwright.cli import output
-from lootwright.cli.options import seed_option, with_filters, with_format, with_table
+from lootwright.cli.options import seed_option, variables_given, with_filters, with_format, with_table
 from lootwright.dealing import Dealer
 from lootwright.errors import RollError, printable
 from lootwright.tables import Deck, Drop, stack
@@ -31,6 +31,7 @@ def command(deck: Deck, seed: str | None, state: str | None, **options: Any) -> 
     if state is None:
         dealer = deck.dealer(seed)
         _roll(dealer, sys.stdout, **options)
+        _note_variables(dealer, options["form"])
         if seed is None and options["form"] == "text":
             output.note(f"seed: {dealer.seed}")
         return
@@ -45,6 +46,7 @@ def command(deck: Deck, seed: str | None, state: str | None, **options: Any) -> 
     with SpooledTemporaryFile[str](2**24, "w+", encoding="utf-8", newline="", errors="backslashreplace") as results:
         with locked(state):
             dealer = deck.dealer(seed, saved=state if os.path.exists(state) else None)
+            dealer.variables.update(variables_given(deck))
             try:
                 _roll(dealer, results, **options)  # type: ignore[arg-type]
             except RollError as error:  # the stream has gone on, and is saved so that the next roll is another
@@ -54,6 +56,12 @@ def command(deck: Deck, seed: str | None, state: str | None, **options: Any) -> 
         copyfileobj(results, sys.stdout)
     if failure is not None:
         raise failure
+    _note_variables(dealer, options["form"])
+
+
+def _note_variables(dealer: Dealer, form: str) -> None:
+    if dealer.variables and form == "text":
+        output.note(", ".join(f"{name} = {value}" for name, value in dealer.variables.items()))
 
 
 def _roll(

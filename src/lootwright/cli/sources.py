@@ -3,7 +3,7 @@
 import click
 
 from lootwright.cli.odds_reports import ESTIMATED, rate_grid, with_settings
-from lootwright.cli.options import max_states_option, read_settings, set_option, with_deck, with_format
+from lootwright.cli.options import max_states_option, read_settings, set_option, var_option, with_deck, with_format
 from lootwright.cli.reports import Chart, Report, publish
 from lootwright.estimate import method_of
 from lootwright.odds import sources
@@ -15,6 +15,7 @@ from lootwright.wording import as_json
 @with_deck
 @click.argument("item")
 @set_option
+@var_option
 @max_states_option
 @with_format("json", "csv", "markdown", "html")
 def command(deck: Deck, item: str, settings: tuple[str, ...], max_states: int, form: str) -> None:

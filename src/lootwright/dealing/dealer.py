@@ -1,7 +1,7 @@
 """The dealer: a game's handle on a deck."""
 
 from collections import UserDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lootwright.dealing.engine.interpreter import Roll
@@ -19,6 +19,7 @@ from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.deck import asks_odds
 from lootwright.tables.drop import Drop
 from lootwright.tables.fields import name_of
+from lootwright.tables.variables import check_variable, checked_variables
 
 if TYPE_CHECKING:
     from lootwright.odds import Odds
@@ -31,7 +32,7 @@ _ONLY_ROLL = Roll.__new__(Roll)  # for exported code, where no roll begins insid
 
 
 class Dealer:
-    """Rolls a deck, and owns all that changes: streams, stock, counters and overrides. Threads may share one.
+    """Rolls a deck, and owns all that changes: streams, stock, counters, variables, overrides. Threads may share one.
 
     Make one with deck.dealer(). `saved` is what save() gave, or its file. Three options make drops the game's
     own objects: an item named in `registry` is handed over as it is, one named in `templates` is a deep copy,
@@ -118,6 +119,11 @@ class Dealer:
     def forks(self) -> "Forks":
         """The forks that it keeps, by key. Delete one to let it go."""
         return Forks(self)
+
+    @property
+    def variables(self) -> "Variables":
+        """The deck's variables as they stand, by name. The game may assign them."""
+        return Variables(self)
 
     def left(self, table: str) -> dict[str, int]:
         """How much stock each of a table's stocked entries has, by id."""
@@ -216,7 +222,10 @@ class Dealer:
         with self._state:
             table_state = self._state.of(found.owner)
             weights = self._state.weights(
-                found.owner, table_state, self._program.inputs(inputs), len(found.owner.let) > 0
+                found.owner,
+                table_state,
+                self._state.with_variables(self._program.inputs(inputs)),
+                len(found.owner.let) > 0,
             )
             misses = table_state.misses[found.counter] if found.counter >= 0 else 0
             left = 0 if found.key in table_state.waits else table_state.left(found)
@@ -288,7 +297,7 @@ class Dealer:
         self._parent: Dealer | None = None  # for a fork: the dealer that keeps it, or else any that it comes from
         self._forks: dict[str, Dealer] | None = None
         self._unused_streams: dict[str, str] | None = None  # of a fork's saved tables that the deck no longer has
-        self._state = DealerState()
+        self._state = DealerState(program.variables)
         self._world: Dealer | None = None
         if world is not None:
             self._join(world)
@@ -304,6 +313,16 @@ class Dealer:
     def _before_change(self) -> None:
         if IN_PYTHON and self._state.recorder is not None:
             self._state.recorder.before_change()
+
+    def _assign(self, values: dict[str, Any]) -> None:
+        self._before_change()
+        checked = checked_variables(self._program.variables, values)
+        with self._state:
+            self._state.assign({**self._state.variables, **checked})
+
+    def _variable(self, name: str) -> Any:
+        check_variable(self._program.variables, name)
+        return self._state.variables[name]
 
     def _own(self, table: CompiledTable) -> TableState:
         """For a change that only the owner of a table's state may make."""
@@ -443,6 +462,35 @@ class Forks(UserDict[Seed, Dealer]):
     def __delitem__(self, key: Seed) -> None:
         self._dealer._before_change()
         del self.data[seed_text(key)]
+
+
+class Variables(MutableMapping[str, int]):
+    """A dealer's own. An update that fails changes none."""
+
+    def __init__(self, dealer: Any) -> None:
+        self._dealer = dealer
+
+    def __getitem__(self, name: str) -> int:
+        value: int = self._dealer._variable(name)
+        return value
+
+    def __setitem__(self, name: str, value: int) -> None:
+        self._dealer._assign({name: value})
+
+    def __delitem__(self, name: str) -> None:
+        raise UsageError("a dealer has all of its deck's variables", "Assign this one its first value.")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list[str](self._dealer.deck.variables))
+
+    def __len__(self) -> int:
+        return len(self._dealer.deck.variables)
+
+    def __repr__(self) -> str:
+        return repr(self._dealer._state.variables)
+
+    def update(self, values: Any = (), /, **named: int) -> None:
+        self._dealer._assign(dict(values, **named))
 
 
 def lone_dealer(table: Table, seed: Seed | None, inputs: Mapping[str, Any] | None) -> Dealer:

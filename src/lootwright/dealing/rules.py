@@ -16,7 +16,7 @@ from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.dealing.program.weights import exact_rate, value_key
 from lootwright.dealing.state.dealer_state import DealerState
 from lootwright.dealing.state.sketches import owner_of
-from lootwright.dealing.tally import Count, Tally
+from lootwright.dealing.tally import Count, Measure, Tally
 from lootwright.sampling import Seed
 from lootwright.tables import Deck, Drop
 
@@ -25,6 +25,7 @@ __all__ = [
     "Count",
     "Dealer",
     "DealerState",
+    "Measure",
     "PlacedFormula",
     "Supposition",
     "Tally",
@@ -78,7 +79,7 @@ class Supposition:
     """Tells what would be live, were a dealer with these overrides to have some other stock and counters."""
 
     def __init__(self, start: DealerState) -> None:
-        self._state = DealerState()
+        self._state = DealerState(start.variables)
         self._state.is_overridden = start.is_overridden
         for table, table_state in start.tables.items():
             if table_state.overrides or table_state.forced is not None:
@@ -98,6 +99,9 @@ class Supposition:
         table_state.hits = {entry.index: entry.stock - left for entry, left in stocked if left < entry.stock}
         table_state.spent, table_state.misses, table_state.kept = stock.count(0), list(misses), kept
         table_state.waits = waits
+
+    def suppose_variables(self, variables: Scope) -> None:
+        self._state.variables = variables
 
     def can_give(self, entry: CompiledEntry, inputs: Scope, scope: Scope, guard: Guard | None, taken: Taken) -> bool:
         """Whether nothing rules out what a switched-on entry gives."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lootwright.dealing.dealer import Dealer
 from lootwright.dealing.program.deck import program_of
 from lootwright.dealing.state import unnamed
-from lootwright.dealing.state.save_format import BY_ID, FORMAT
+from lootwright.dealing.state.save_format import BY_ID, FORMAT, OF_DECK
 from lootwright.dealing.state.saves import as_saved, resume
 from lootwright.formats.comparing import same_table
 from lootwright.tables import Deck
@@ -32,6 +32,8 @@ class Strand(NamedTuple):
     id: str = ""
 
     def __str__(self) -> str:
+        if self.key == "variables":
+            return f'variable "{self.id}"'
         entry = f'"{self.id}" in ' * bool(self.id)
         return f'the {_WORDS[self.key]} of {entry}table "{self.table}"'
 
@@ -49,6 +51,8 @@ def stranded(old: Deck | None, new: Deck, tables: Mapping[str, Any], of_world: b
         tables = as_saved(before, lasting=True)["tables"]
     after = _dealer(new, tables, of_world)
     aside = after.orphans
+    if old is not None and "variables" in (gone := aside.get(OF_DECK, {})):  # one that never moved is no loss
+        gone["variables"] = {name: it for name, it in gone["variables"].items() if it != old.variables[name]}
     if of_world:  # where a table is no longer the world's, no player will look at what the world had in it
         every = as_saved(after, lasting=True)["tables"]
         aside |= {name: every[name] for name in every if name in new.tables and name not in new.world_tables}
@@ -61,7 +65,7 @@ def at_risk(old: Deck, new: Deck, with_overrides: bool = False) -> list[Strand]:
     tables = {name: _fullest(old, name) for name in reachable(edited, parents(old.tables, old.children).__getitem__)}
     for name, sketch in unnamed.sketches(program_of(old), tables).items():
         tables[name] = {**_fullest(old, name), "sketch": sketch}
-    found = []
+    found = [Strand(OF_DECK, "variables", name) for name in old.variables if name not in new.variables]
     for of_world in (False, True):
         own = {name: it for name, it in tables.items() if (name in old.world_tables) == of_world}
         found += stranded(None, new, own, of_world)

@@ -14,6 +14,7 @@ from lootwright.tables import Entry
 from lootwright.tables.drop import Drop
 from lootwright.tables.mixes import Rolled, as_mix
 
+Measure = Callable[[list[Drop], Mapping[str, int]], Any]  # of a trial's drops, and the variables after it
 _ONE: Any = 1  # by far the commonest quantity, and turning an int into a float is slow
 
 
@@ -43,14 +44,14 @@ class Tally:
 
     The dealer's stream goes on from trial to trial: give it a fork to leave that alone too. A card counts under
     its own name, and its parts under theirs. `detailed` also counts tags and histograms. `measured` has the trials
-    for which `measure`, given all their drops, had each value. `effort` counts the rolls, hits and random numbers.
+    for which `measure` had each value. `effort` counts the rolls, hits and random numbers.
     """
 
     def __init__(
         self,
         dealer: Dealer,
         detailed: bool = False,
-        measure: Callable[[list[Drop]], Any] | None = None,
+        measure: Measure | None = None,
         goes_on: bool = False,
     ) -> None:
         self.effort = 0
@@ -105,7 +106,7 @@ class Tally:
                             if self._measure is not None:
                                 held += drops
                 if self._measure is not None:
-                    self.measured[self._measure(held)] += 1
+                    self.measured[self._measure(held, state.variables)] += 1
                     held = []
                 self._close_trial()
                 if not self._goes_on:

@@ -24,7 +24,7 @@ SWITCHES = _shaped("switch")
 EXAMPLES = {name: key.example for name, key in _KEYS.items() if key.example}
 _MAPS = _shaped("formulas", "map")
 _LISTS = _shaped("names")
-_NAMES = ["name", "slot", "input", *_shaped("name", "text")]
+_NAMES = ["name", "slot", "input", "variable", *_shaped("name", "text")]
 _AS_WRITTEN = ["default", *_shaped("data")]
 
 

@@ -1,4 +1,4 @@
-"""The parts of a deck that are edited as rows and columns: entries, slots, inputs and checks."""
+"""The parts of a deck that are edited as rows and columns: entries, slots, inputs, variables and checks."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
@@ -10,6 +10,7 @@ from lootwright.errors import Problem, UsageError
 from lootwright.formats.document import long_entries, written_table
 from lootwright.formats.editing import EditedFile
 from lootwright.formats.editing.text import value_at
+from lootwright.formulas.prose import with_article
 from lootwright.tables import Table
 from lootwright.tables.origin import Path
 
@@ -207,29 +208,37 @@ class Slots(Listing):
 class Inputs(Listing):
     noun = "input"
     columns: ClassVar = {"input": "The name that formulas read.", "default": "Its default, which gives its type."}
+    blank: ClassVar[Any] = ""  # the value of an emptied cell
+    first: ClassVar[int] = 1  # and of a new row
 
     def _add(self, file: EditedFile, rows: list[dict[str, Any]]) -> None:
-        is_first = "inputs" not in file.document
+        key, (_, value) = str(self.path[0]), self.columns
+        is_first = key not in file.document
         for keys in rows:
-            _check_is_new(
-                keys["input"], [*(row.path[1] for row in self.rows), *file.document.get("inputs", ())], "an input"
-            )
-            file.set_value(("inputs", keys["input"]), keys.get("default", 1))
+            taken = [*(row.path[1] for row in self.rows), *file.document.get(key, ())]
+            _check_is_new(keys[self.noun], taken, with_article(self.noun))
+            file.set_value((key, keys[self.noun]), keys.get(value, self.first))
         if is_first and "tables" in file.document and not file.name.lower().endswith(".toml"):
-            file.move(("inputs",), list(file.document).index("tables"))
+            file.move((key,), list(file.document).index("tables"))
 
     def _read_rows(self) -> Iterable[Row]:
         for file in self.reading.documents:
-            for name, default in self.reading.map_at(file, self.path).items():
-                yield Row(file, ("inputs", name), {"input": name, "default": default})
+            for pair in self.reading.map_at(file, self.path).items():
+                yield Row(file, (*self.path, pair[0]), dict(zip(self.columns, pair, strict=True)))
 
     def _set(self, change: Change, file: str, row: Row, key: str, value: Any) -> None:
-        if key == "default":
-            change[file].set_value(row.path, "" if value is None else value)
+        if key != self.noun:
+            change[file].set_value(row.path, self.blank if value is None else value)
         elif value is None:
-            raise UsageError("an input needs a name", "Type one, or delete the row.")
+            raise UsageError(f"{with_article(self.noun)} needs a name", "Type one, or delete the row.")
         else:
             renaming.rename_input(change, str(row.path[1]), value)
+
+
+class Variables(Inputs):
+    noun = "variable"
+    columns: ClassVar = {"variable": "The name that formulas read and set.", "first value": "A whole number."}
+    blank = first = 0
 
 
 class Checks(Listing):

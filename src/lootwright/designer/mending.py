@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from lootwright.advice import Declare, Rename, remedies
-from lootwright.designer.listings import Inputs, add_table
+from lootwright.designer.listings import Inputs, Variables, add_table
 from lootwright.designer.reading import Change, Reading
 from lootwright.errors import AT_KEY, FormulaError, Problem, UsageError
 from lootwright.formats.editing.text import value_at
@@ -32,6 +32,8 @@ def mend(change: Change, remedy: Declare | Rename, problem: Problem) -> None:
             change[problem.place.file].set_value(problem.path, remedy.applied(written, problem.offset))
     elif remedy.kind == "table":
         add_table(change, remedy.name, {"entries": []})
+    elif remedy.kind == "variable":
+        Variables(reading, reading.name, ("variables",)).add(change, [{"variable": remedy.name}])
     else:
         cells = {"input": remedy.name, "default": _default(remedy.name, str(written), problem.path[-1] == "when")}
         Inputs(reading, reading.name, ("inputs",)).add(change, [cells])

@@ -69,6 +69,6 @@ def part_of(deck: Deck, *tables: str) -> Deck:
     if len(names) * 2 > len(deck.tables):
         return deck
     try:
-        return Deck({name: deck.tables[name] for name in names}, deck.inputs)
+        return deck.with_tables({name: deck.tables[name] for name in names})
     except DeckError:
         return deck

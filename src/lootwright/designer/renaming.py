@@ -1,4 +1,4 @@
-"""Renaming a table, item, slot or input, with all that refers to it in the deck's own files."""
+"""Renaming a table, item, slot, input or variable, with all that refers to it in the deck's own files."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -80,17 +80,19 @@ def rename_slot(change: Change, file: str, path: Path, new: str) -> None:
 
 
 def rename_input(change: Change, old: str, new: str) -> None:
+    """Or a variable."""
     if not is_name(new):
         raise UsageError(f'a formula could not read the name "{new}"', "Use letters, digits and _.")
-    if any(_has(it, "inputs", new) or _has(it, "tables", ..., "let", new) for it in change.reading.documents.values()):
+    holders = ("inputs",), ("variables",), ("tables", ..., "let")
+    if any(_has(it, *holder, new) for it in change.reading.documents.values() for holder in holders):
         raise UsageError(f'formulas already read a value called "{new}"', "Choose another name.")
 
     def reads(_: str, table: Table) -> bool:
-        return any(old in formula.names for _, formula in table.all_formulas())
+        return any(old in formula.names or path == ("set", old) for path, formula in table.all_formulas())
 
     def keys(document: Any) -> Found:
         for pattern in (
-            ("inputs",),
+            *[("inputs",), ("variables",), ("tables", ..., "set"), ("tables", ..., "entries", ..., "set")],
             ("expect", ..., "with"),
             *[("tables", ..., it, ..., "with") for it in ("entries", "slots")],
         ):
@@ -194,6 +196,7 @@ def _items(document: Any) -> Found:
 def _formulas(document: Any, name: str) -> Found:
     """Those in which the name means the input, and not a `let` that hides it."""
     for path, table in _under(document, "tables", ...):
+        yield from _under(table, "set", ..., path=path)
         for found in _under(table, "let", ..., path=path):
             yield found
             if found[0][-1] == name:
@@ -217,7 +220,7 @@ def _texts(document: Any, name: str) -> Found:
 def _rename_in_texts(change: Change, old: str, new: str) -> None:
     """A table that a text names is a slot of that name, which values may read too."""
     deck = change.reading.last_deck
-    for file in change.reading.documents if deck is None or old not in deck.inputs else ():
+    for file in change.reading.documents if deck is None or old not in (*deck.inputs, *deck.variables) else ():
         for path, text in list(_texts(change[file].document, old)):
             if _with_name(str(text), old, "", Template, is_slot=True) != str(text):
                 if not all(map(is_name, new.split(" ")[:1])) or not re.fullmatch(r"\w+( \w+)*", new):

@@ -111,7 +111,7 @@ def waiting(question: Question, topic: Topic, copies: int = 1) -> Waiting:
     else:
         sought = found.event(topic.name, card=topic.card, given=topic.given) if topic.kind == "event" else topic.name
         wait = found.until(sought, copies)
-        long_run = found.long_run(sought) if found.changes_over_time else None
+        long_run = found.long_run_beside_wait(sought)
     last = max(wait.p99 or 2 * (wait.p90 or wait.median or 50), 4)
     rolls = sorted({round(last * point / _CURVE_POINTS) for point in range(_CURVE_POINTS + 1)})
     marks = {"half": wait.median, "90%": wait.p90, "99%": wait.p99}

@@ -37,7 +37,7 @@ class Log(NamedTuple):
 
 
 class Counter(NamedTuple):
-    """An entry's stock, which has a `full` amount; or its misses."""
+    """An entry's stock, which has a `full` amount; or its misses; or, with no table, a variable."""
 
     table: str
     entry: str
@@ -73,7 +73,7 @@ def try_rolls(
             rolls, total = totals.get(name, (0, 0))
             totals[name] = rolls + 1, total + quantity
     last = (*log.last, *[Rolled([*map(describe, it[:_DROPS_SHOWN])], len(it[_DROPS_SHOWN:])) for it in recent])
-    counters = []
+    counters = [Counter("", name, value, None) for name, value in dealer.variables.items()]
     for name in deck.tables:
         stocks = {entry.lasting_id: entry.stock for entry in deck.tables[name].entries if entry.stock is not None}
         counters += [Counter(name, entry, left, stocks[entry]) for entry, left in dealer.left(name).items()]

@@ -14,6 +14,7 @@ _ROOTS = {
     "dealing.dealer": [
         *["Dealer._start", "Dealer._deal", "Dealer.fork", "Dealer._kept_forks", "Dealer.left", "Dealer.misses"],
         *["Dealer.put_back", "Dealer.refill", "Dealer.override", "Dealer.force", "Dealer.lift", "Dealer.weight"],
+        *["Dealer._assign", "Dealer._variable"],
     ],
     "dealing.state.saves": ["as_saved", "resume"],
     "dealing.state.save_format": ["check_save", "not_json"],
@@ -40,12 +41,14 @@ _READ_BY_HAND = [
     *["_data", "_label", "data", "entry", "item", "parts", "quantity", "tags", "text"],
 ]
 _JOURNALED = ["forced", "hits", "is_overridden", "kept", "misses", "orphans", "overrides", "spent", "waits"]
+_JOURNALED += ["variables"]
 
 
 # Each guards all the code of a key, which a deck that leaves it empty everywhere can do without.
 OPTIONAL = [
     *[f"CompiledTable.{name}" for name in ("card", "cooling", "is_stable", "once", "readings", "slot_inputs")],
-    *[f"CompiledEntry.{name}" for name in ("leads_to_parts", "text")],
+    *[f"CompiledTable.{name}" for name in ("sets", "variables")],
+    *[f"CompiledEntry.{name}" for name in ("gives_by_variables", "leads_to_parts", "sets", "text")],
 ]
 
 

@@ -22,6 +22,9 @@ def _differences(deck: Deck, again: Deck, inputs: bool) -> Iterator[str]:
     for name in {**deck.inputs, **again.inputs} if inputs else ():
         if not _same(deck.inputs.get(name, ...), again.inputs.get(name, ...)):
             yield f'input "{name}"'
+    for name in {**deck.variables, **again.variables}:
+        if deck.variables.get(name) != again.variables.get(name):
+            yield f'variable "{name}"'
     if not _same(deck.expect, again.expect):
         yield '"expect"'
     for name in {**deck.tables, **again.tables}:

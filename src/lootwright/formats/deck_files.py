@@ -57,7 +57,7 @@ def read_deck(name: str, load_other: LoadOther, read: Callable[[str], str] = rea
     document, own = reader.read_file(name, ())
     assert own.source is not None
     expect = read_expectations(document, own.source)
-    return Deck(own.tables, own.inputs, include=reader.included, expect=expect, source=own.source)
+    return own.deck(reader.included, expect)
 
 
 def text_source(name: str, text: str) -> TextSource:

@@ -16,6 +16,7 @@ from lootwright.tables.entry import Limit
 from lootwright.tables.expectation import Bounds, Expectation
 from lootwright.tables.keys import Frozen, Key, Kind
 from lootwright.tables.origin import Invalid, Origin, Source
+from lootwright.tables.variables import FIRST_VALUES
 
 
 def read_include(key: str, value: Any) -> tuple[str, dict[str, Any]]:
@@ -40,6 +41,7 @@ DECK_KEYS = {
         example="common.yaml, lootwright:fantasy",
     ),
     "inputs": Key(fields.named(fields.ANYTHING), "What formulas may read. The default gives the type."),
+    "variables": Key(FIRST_VALUES, "Whole numbers that each dealer remembers, with their first values."),
     "tables": Key(_TABLES, "The tables, by name."),
     "expect": Key(_CHECKS, "Checks on the deck's own odds, for lootwright check."),
     "$schema": Key(fields.NAME, "Where editors find this schema."),
@@ -65,17 +67,19 @@ def typed(value: Any) -> Any:
 
 
 def read_layer(document: Any, source: Source) -> Layer:
-    """A document's tables and inputs. Mistakes go to the source, and reading goes on."""
+    """A document's tables, inputs and variables. Mistakes go to the source, and reading goes on."""
     top = Origin(source)
     document = _map(document, top, "a deck", "tables: {chest: {entries: {sword: 3, shield: 1}}}")
     top.report(fields.unknown_keys(document, DECK_KEYS, 'If this is a table, put it under "tables:".'))
     inputs = _map(document.get("inputs", {}), top.inside("inputs"), "inputs", "inputs: {level: 1}")
+    variables = _map(document.get("variables", {}), top.inside("variables"), "variables", "variables: {gems: 0}")
     tables = _map(document.get("tables", {}), top.inside("tables"), "tables", "tables: {chest: {entries: ...}}")
     return Layer(
         {str(name): _table(keys, top.inside("tables", str(name))) for name, keys in tables.items()},
         _data(inputs, top.inside("inputs")),
         {},
         source,
+        _data(variables, top.inside("variables")),
     )
 
 
@@ -96,6 +100,7 @@ def to_document(deck: Deck) -> dict[str, Any]:
     """The whole deck as plain values, with its includes and extensions worked in."""
     document = {
         "inputs": {name: plain(value) for name, value in deck.inputs.items()},
+        "variables": dict(deck.variables),
         "tables": {name: written_table(table) for name, table in deck.tables.items()},
         "expect": [_written_keys(each) for each in deck.expect],
     }

@@ -63,7 +63,7 @@ def _source(
     except RollError as error:
         warnings.warn(f'table "{table}" is left out, since a roll of it can fail: {error.cause}', stacklevel=3)
         return []
-    is_unsure = not chance and (isinstance(chance, Estimate) or question.graph.stateful)
+    is_unsure = not chance and (isinstance(chance, Estimate) or question.table.facts.changes_over_time)
     is_source = chance or (is_unsure and (is_tag or not is_switched_off(question, key)))
     return [ItemSource(table, chance, mean)] if is_source else []
 

@@ -12,7 +12,7 @@ from lootwright.odds.building.counters import changes_in
 from lootwright.odds.building.totals import Totals
 from lootwright.odds.circuit.distributions import Distributions, Shares
 from lootwright.odds.circuit.nodes import Leaf, Node, Number
-from lootwright.odds.events import Test, Total, Wanted
+from lootwright.odds.events import Total, Wanted
 
 
 class _Packing:
@@ -88,6 +88,7 @@ class Joint:
         return [(self._packing.unpack(total), chance) for total, chance in self._sums.of(root).items()]
 
     def _renew(self) -> None:
+        self._budget.spend(len(self.observable.leaves) // 8)
         self._packing = _Packing(self.observable.leaves, self._ceilings)
         self._sums = Distributions(self._leaf, self._budget, self._packing.add, self._packing.most)
 
@@ -109,10 +110,12 @@ class Outcomes(Joint):
     """Of an event."""
 
     def __init__(self, wanted: Wanted, budget: Budget) -> None:
-        tests: list[Test] = [wanted.test, *filter(None, [wanted.given])]
+        tests = wanted.tests
         ceilings = [changes_in(test.condition, name).ceiling for test in tests for name in test.totals]
         super().__init__([total for test in tests for total in test.totals.values()], ceilings, budget, wanted)
         self._event = wanted
+        if self.observable.variables:
+            self.observable.conditions = tuple([test.condition for test in tests])
 
     def shares(self, root: Node) -> Shares:
         """Under 1, the chance that it happens; and under 0, that it does not. With both, what is given holds."""

@@ -2,14 +2,14 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property, partial
 from math import ceil, inf, sqrt
 from operator import or_
 from typing import Any
 
 from lootwright.advice import Advice
-from lootwright.dealing.rules import Count, Dealer, Tally, state_of, trial_dealer
+from lootwright.dealing.rules import Count, Dealer, Measure, Tally, state_of, trial_dealer
 from lootwright.errors import UsageError
 from lootwright.estimate import Estimate, Z, mean_interval, proportion
 from lootwright.odds import progress
@@ -42,7 +42,7 @@ class MonteCarlo:
     def tally(self) -> Tally:
         return self._filled(Tally(self._dealer("trials"), detailed=True), self._effort(), self._question.rolls)
 
-    def measured(self, measure: Callable[[list[Drop]], Any]) -> Counter[Any]:
+    def measured(self, measure: Measure) -> Counter[Any]:
         """The trials whose drops had each value. There are fewer, since each is looked at in Python."""
         return self._filled(
             Tally(self._dealer("trials"), measure=measure), self._effort(), self._question.rolls, 4
@@ -97,7 +97,7 @@ class MonteCarlo:
         trials = self._filled(Tally(dealer), self._effort(), 1, 8).trials
         return [_amount(histograms[id(entry)], trials) for entry in entries]
 
-    def mean_of(self, worth: Callable[[list[Drop]], Any]) -> Estimate:
+    def mean_of(self, worth: Measure) -> Estimate:
         seen = self.measured(worth)
         total, squares = (sum([float(value) ** power * times for value, times in seen.items()]) for power in (1, 2))
         return average(total, squares, seen.total())
@@ -127,7 +127,7 @@ class MonteCarlo:
         tags = [{Total("tag", tag): count for tag, count in run.tags.items()} for run in runs]
         return runs, [*map(or_, items, tags)]
 
-    def _late_rolls(self, measure: Callable[[list[Drop]], Any] | None) -> list[Tally]:
+    def _late_rolls(self, measure: Measure | None) -> list[Tally]:
         """Each run first warms up for half as long. Runs differ in length, so that no cycle is met at one point."""
         question, effort, runs = self._question, self._effort() / _RUNS, []
         for number in range(_RUNS):
@@ -140,15 +140,13 @@ class MonteCarlo:
             runs.append(self._filled(late, effort * 2 / 3, 1, 1 if measure is None else 4, fewest=1))
         return runs
 
-    def wait(
-        self, needed: Mapping[Any, int], gains: Callable[[list[Drop]], Iterable[tuple[Any, int]]], why: str
-    ) -> Wait[Number]:
-        """Until the rolls' `gains` come to so many of each key. For its first few waits it may empty the purse."""
+    def wait(self, needed: Mapping[Any, int], gains: Measure, why: str) -> Wait[Number]:
+        """Until the rolls' `gains`, each a key and an amount, are enough. Its first few waits may empty the purse."""
         question, purse, effort = self._question, purse_for(self._question.max_states), self._effort()
         too_long = UsageError(
             f"the wait cannot be calculated, since {why}; and it is too long to simulate", _ASK_FOR_LESS
         )
-        is_steady = not (question.graph.stateful or question.has_hooks)
+        is_steady = not (question.graph.stateful or question.graph.setters or question.has_hooks)
         totals = [each for each in needed if isinstance(each, Total)]
         if is_steady and not all(it.key in (self.tally.tags if it.kind == "tag" else self.items) for it in totals):
             raise too_long  # one of them never came up in all the trials
@@ -159,8 +157,8 @@ class MonteCarlo:
         spent = 0
         while len(waits) < _FEWEST_TRIALS or (len(waits) < _MOST_WAITS and spent < wanted):
             missing, rolls = dict(needed), 0
-            for rolls, drops in enumerate(self._rolls(len(waits), allowed - spent), 1):  # noqa: B007
-                for key, quantity in gains(drops):
+            for rolls, rolled in enumerate(self._rolls(len(waits), allowed - spent), 1):  # noqa: B007
+                for key, quantity in gains(*rolled):
                     if key in missing:
                         missing[key] -= quantity
                         if missing[key] <= 0:
@@ -181,12 +179,13 @@ class MonteCarlo:
         question = self._question
         return question.deck.dealer(0).fork(key) if question.dealer is None else trial_dealer(question.dealer, key)
 
-    def _rolls(self, key: int, count: int) -> Iterator[list[Drop]]:
+    def _rolls(self, key: int, count: int) -> Iterator[tuple[list[Drop], Mapping[str, int]]]:
         """From the start."""
         question, dealer = self._question, self._dealer(key)
         roll = partial(dealer.roll, only=question.only, exclude=question.exclude, **question.given)
         for _ in range(count):
-            yield [drop for table, times in question.mix.items() for _ in range(times) for drop in roll(table)]
+            drops = [drop for table, times in question.mix.items() for _ in range(times) for drop in roll(table)]
+            yield drops, state_of(dealer).variables
 
 
 class _Seen:

@@ -64,7 +64,7 @@ class Question:
         self.inputs = program.inputs(self.given) if self.given else program.defaults
         self.guard = None if only is None and exclude is None else program.filter(only, exclude)
         self.dealer = None if isinstance(source, Deck) else stand_in(source, bool(call_hooks))  # the game may roll on
-        self.dealer_state = DealerState() if self.dealer is None else state_of(self.dealer)
+        self.dealer_state = DealerState(program.variables) if self.dealer is None else state_of(self.dealer)
         self.has_hooks = self._reaches_hooks(self.dealer_state)
         self.leaves_out_hooks = (
             call_hooks is None and isinstance(source, Dealer) and self._reaches_hooks(state_of(source))

@@ -9,12 +9,13 @@ from operator import or_
 from typing import TYPE_CHECKING, Any, Literal
 
 from lootwright.advice import Advice
+from lootwright.dealing.rules import Measure
 from lootwright.errors import UsageError, whole_number
 from lootwright.estimate import Method, method_of, proportion
 from lootwright.formulas import plain
 from lootwright.odds.building.builder import TOO_DEEP
 from lootwright.odds.building.never_empty import never_empty
-from lootwright.odds.building.observables import AnyDrop, Data, Items, Observable, Tag, key_of
+from lootwright.odds.building.observables import AnyDrop, Data, Items, Observable, Tag, Variables, key_of
 from lootwright.odds.building.slicing import Slice, own_entries
 from lootwright.odds.by_item import Found, affected_items, is_switched_off, look, stand_ins, timeless_items
 from lootwright.odds.circuit.distributions import Distributions
@@ -27,6 +28,7 @@ from lootwright.odds.question import HOOKS_LEFT_OUT, Answer, Question
 from lootwright.tables import Drop
 from lootwright.tables.drop import with_parts
 from lootwright.tables.graph import reachable
+from lootwright.tables.variables import check_variable
 
 if TYPE_CHECKING:
     from lootwright.odds.monte_carlo import MonteCarlo
@@ -107,8 +109,8 @@ class Odds(_Amounts[Value]):
 
     @property
     def changes_over_time(self) -> bool:
-        """Whether stock, `misses` or `once` can make a later roll differ from the first."""
-        return bool(self._question.graph.stateful)
+        """Whether stock, `misses`, `once` or a variable can make a later roll differ from the first."""
+        return self._question.table.facts.changes_over_time
 
     @cached_property
     def empty(self) -> Value:
@@ -143,7 +145,7 @@ class Odds(_Amounts[Value]):
     def affected_by(self, tables: Container[str]) -> tuple[list[Any], list[str]]:
         """The items, and the tags, whose figures could move if these tables were edited. Nothing is calculated."""
         graph, whole = self._question.graph, self._items.whole
-        items = [*self] if whole and not graph.stateful else affected_items(self._question, tables)
+        items = [*self] if whole and not self.changes_over_time else affected_items(self._question, tables)
         return items, [tag for tag in self.tags_below if Slice(graph, Tag(tag)).looks_at(tables)]
 
     @cached_property
@@ -156,6 +158,11 @@ class Odds(_Amounts[Value]):
     def tags(self) -> Mapping[str, Amount[Value]]:
         """The same by tag: the chance of a drop that has it, and the quantity of all such drops."""
         return _Tags(self)
+
+    @cached_property
+    def variables(self) -> Mapping[str, Amount[Value]]:
+        """Each variable after the rolls: its `mean`, its `distribution`, and the `chance` that it is not 0."""
+        return _Variables(self)
 
     def mean_of(self, key: str) -> Value:
         """The mean total of a number in the drops' data, such as a price, each times its drop's quantity."""
@@ -174,14 +181,18 @@ class Odds(_Amounts[Value]):
 
     def distribution_of(self, key: str) -> dict[int | float, Value]:
         """The chance of each total of a number in the drops' data, in rising order. mean_of() is its mean."""
+        self._names.check_data_key(key)
+        return self._distribution_of(Total("data", key))
+
+    def _distribution_of(self, total: Total) -> dict[Any, Value]:
         from lootwright.odds.joint import Joint
 
-        total = Total("data", key)
-        self._names.check_data_key(key)
-
         def calculate(fractions: bool) -> dict[Any, Number]:
-            joint = Joint([total], [inf], budget := self._question.budget())
-            found = joint.of(self._question.circuit(joint.observable, fractions, budget))
+            if total.kind == "variable" and not fractions:
+                found = [([*values.values()], chance) for values, chance in self._after(Variables([total.key]))]
+            else:
+                joint = Joint([total], [inf], budget := self._question.budget())
+                found = joint.of(self._question.circuit(joint.observable, fractions, budget))
             return {value: chance if len(found) > 1 else self._number(1) for (value,), chance in found}
 
         def estimate(_: str) -> dict[Any, Number]:
@@ -193,19 +204,30 @@ class Odds(_Amounts[Value]):
             shares[plain(value)] = shares[plain(value)] + chance if plain(value) in shares else chance
         return shares
 
+    def _after(self, seen: Variables) -> list[tuple[dict[str, int], float]]:
+        from lootwright.odds.markov.schedule import variables_after
+
+        return variables_after(self._question, seen, self._question.budget())
+
     def event(self, condition: str, *, card: Any = None, given: str | None = None) -> Event[Value]:
         """That a condition holds, such as "count('life') and total('price') > 100".
 
         With a `card`, it must hold for one drop of that name and its parts. With another condition `given`, the chance
-        is among the results for which that one holds.
+        is among the results for which that one holds. A variable has its value after the rolls.
         """
         from lootwright.odds.joint import Outcomes
 
         wanted = Wanted(self._question.deck, self._question.inputs, condition, card, given)
 
         def calculate(fractions: bool) -> Number:
-            outcomes = Outcomes(wanted, budget := self._question.budget())
-            shares = outcomes.shares(self._question.circuit(outcomes.observable, fractions, budget))
+            shares: dict[Any, Number] = {}
+            if not fractions and (seen := wanted.variables_alone):
+                for values, chance in self._after(seen):
+                    if (outcome := wanted.outcome([], values)) is not None:
+                        shares[int(outcome)] = shares.get(int(outcome), 0) + chance
+            else:
+                outcomes = Outcomes(wanted, budget := self._question.budget())
+                shares = outcomes.shares(self._question.circuit(outcomes.observable, fractions, budget))
             if not shares:
                 raise wanted.never_given("never happens")
             return self._number(shares[1] / (shares[0] + shares[1]) if len(shares) > 1 else next(iter(shares)))
@@ -226,7 +248,7 @@ class Odds(_Amounts[Value]):
         calculate = partial(until, self._question, sought, whole_number("copies", copies, 1))
         gain = self._measure(key)
         return self._question.answer(
-            calculate, lambda why: self._monte_carlo.wait({key: copies}, lambda drops: [(key, gain(drops))], why)
+            calculate, lambda why: self._monte_carlo.wait({key: copies}, lambda *rolled: [(key, gain(*rolled))], why)
         )
 
     def collect(self, items: Iterable[Any] | None = None) -> Wait[Value]:
@@ -241,8 +263,8 @@ class Odds(_Amounts[Value]):
         if not totals:
             raise UsageError(f'there is nothing to collect from table "{self.table}"', "Check the inputs and filters.")
 
-        def gains(drops: list[Drop]) -> Iterator[tuple[Any, int]]:
-            for _, drop in with_parts(drops):
+        def gains(drops: list[Drop], _: object) -> Iterator[tuple[Any, int]]:
+            for _slot, drop in with_parts(drops):
                 yield from [(("item", self._names.of(drop)), 1), *[(("tag", tag), 1) for tag in drop.tags]]
 
         calculate = partial(collect, self._question, totals)
@@ -253,6 +275,11 @@ class Odds(_Amounts[Value]):
     def long_run(self, item: Any, *, mean: bool = False) -> Value:
         """The share of all rolls with an item, tag or event, as rolls go on for ever; or its `mean` quantity a roll."""
         return self._long_run(*self._sought(item), mean)
+
+    def long_run_beside_wait(self, item: Any) -> Value | None:
+        """None where it would add nothing: every roll is like the first, or the wait is for variables."""
+        is_of_drops = not (isinstance(item, Event) and item.wanted.variables_alone)
+        return self.long_run(item) if self.changes_over_time and is_of_drops else None
 
     def long_runs(self, *, tags: bool = False) -> dict[Any, Value]:
         """The long run of each item, or each tag, that goes on dropping."""
@@ -275,8 +302,10 @@ class Odds(_Amounts[Value]):
         wanted = name.wanted.with_inputs(self._question.deck, self._question.inputs)
         return wanted, wanted
 
-    def _measure(self, sought: Total | Wanted) -> Callable[[list[Drop]], Any]:
-        return sought.outcome if isinstance(sought, Wanted) else partial(sought.of, names=self._names)
+    def _measure(self, sought: Total | Wanted) -> Measure:
+        if isinstance(sought, Wanted):
+            return sought.outcome
+        return lambda drops, variables: sought.of(drops, self._names, variables)
 
     def _long_run(self, sought: Observable | Wanted, key: Total | Wanted, mean: bool) -> Value:
         from lootwright.odds.markov.long_run import long_run
@@ -455,3 +484,32 @@ class _Tags(_Amounts[Value]):
 
     def key(self, name: Any) -> Hashable:
         return self._odds._names.tag(name)
+
+
+class _Variables(Mapping[str, Amount[Value]]):
+    def __init__(self, odds: Odds[Value]) -> None:
+        self._odds, self._known = odds, odds._question.deck.variables
+        self._amounts: dict[str, Amount[Value]] = {}
+
+    def __getitem__(self, name: str) -> Amount[Value]:
+        check_variable(self._known, name)
+        if name not in self._amounts:
+            odds, total = self._odds, Total("variable", name)
+            shares = odds._distribution_of(total)
+            if method_of(*shares.values()) == "exact":
+                chance = sum([share for value, share in shares.items() if value]) if 0 in shares else 1
+                mean = sum([value * share for value, share in shares.items()])
+            else:
+                chance = odds.event(f"{name} != 0").chance
+                mean = odds._monte_carlo.mean_of(odds._measure(total))
+            self._amounts[name] = Amount(odds._number(chance), odds._number(mean), lambda: shares)
+        return self._amounts[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._known
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._known)
+
+    def __len__(self) -> int:
+        return len(self._known)

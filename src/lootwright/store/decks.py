@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from lootwright.dealing.rules import owner_of
+from lootwright.dealing.state.save_format import OF_DECK
 from lootwright.errors import DeckError, UsageError
 from lootwright.formats.comparing import first_difference
 from lootwright.formats.document import read_layer, to_document
@@ -26,10 +27,12 @@ class Edition:
             self._written: str | None = json.dumps(written)
         except UsageError:
             self._written = None
-        outline = self._written or json.dumps([deck.inputs, deck.tables], default=_outline, skipkeys=True)
+        outline = self._written or json.dumps(
+            [deck.inputs, deck.tables, *[deck.variables] * bool(deck.variables)], default=_outline, skipkeys=True
+        )
         self.id = sha256(outline.encode()).hexdigest()[:12]
         self.world_rows = sorted({owner_of(name, deck) for name in deck.world_tables})
-        self.under = cache(lambda table: frozenset(deck.tables_under(table) if table in deck.tables else ()))
+        self.under = cache(self._under)
         self.stateful_under = cache(lambda table: frozenset(filter(self._keeps_state, self.under(table))))
         self.world_rows_of = cache(self._world_rows_of)
 
@@ -40,16 +43,21 @@ class Edition:
             again = self._written and read_edition(self.id, self._written).deck
         except DeckError:
             return None
-        return (
-            self._written if again and not first_difference(Deck(self.deck.tables, self.deck.inputs), again) else None
-        )
+        return self._written if again and not first_difference(self.deck.with_tables(self.deck.tables), again) else None
 
     @cached_property
     def stateful(self) -> frozenset[str]:
-        return frozenset(filter(self._keeps_state, self.deck.tables))
+        return frozenset(filter(self._keeps_state, [*self.deck.tables, *[OF_DECK] * bool(self.deck.variables)]))
+
+    def _under(self, table: str) -> frozenset[str]:
+        """Where a save has all that a roll of it can read or change."""
+        if table not in self.deck.tables:
+            return frozenset()
+        uses_variables = Effect.USES_VARIABLES in self.deck.analysis.of(table).effects
+        return frozenset([*self.deck.tables_under(table), *[OF_DECK] * uses_variables])
 
     def _keeps_state(self, table: str) -> bool:
-        return Effect.KEEPS_STATE in self.deck.analysis.of(table).own_effects
+        return table == OF_DECK or Effect.KEEPS_STATE in self.deck.analysis.of(table).own_effects
 
     def _world_rows_of(self, table: str) -> list[str]:
         """Those that a roll of it can touch. A table with no name is in the row of the one that holds it."""
@@ -57,8 +65,7 @@ class Edition:
 
 
 def read_edition(id: str, document: str) -> Edition:
-    layer = read_layer(json.loads(document), Source(f"deck {id}"))
-    edition = Edition(Deck(layer.tables, layer.inputs))
+    edition = Edition(read_layer(json.loads(document), Source(f"deck {id}")).deck())
     edition.id = id
     return edition
 

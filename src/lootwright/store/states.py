@@ -8,7 +8,7 @@ import sqlalchemy as sql
 
 from lootwright.dealing import Dealer
 from lootwright.dealing.rules import owner_of, state_of
-from lootwright.dealing.state.save_format import PLAIN_FORMAT, check_save, not_json
+from lootwright.dealing.state.save_format import OF_DECK, PLAIN_FORMAT, check_save, not_json
 from lootwright.dealing.state.saves import as_saved, forget, resume
 from lootwright.errors import SaveError, StoreError, UsageError
 from lootwright.store.schema import STORE, WORLD
@@ -121,6 +121,8 @@ class World:
     def _now(self) -> dict[str, str]:
         rows: dict[str, dict[str, Any]] = {name: {} for name in self._read}
         for name, table in without_streams(written(self.dealer)["tables"]).items() if rows else ():
+            if name == OF_DECK and table == {"variables": self.dealer.deck.variables}:
+                continue
             owner = self._homes.get(name) or owner_of(name, self.dealer.deck)
             if owner not in rows:
                 raise SaveError(f'table "{name}" is not the world\'s', "Only a table with scope: world is kept there.")

@@ -1,6 +1,6 @@
 """What can be told of a table without rolling it. The dealer, the odds and the checks all ask here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from lootwright.tables.entry import Entry
@@ -21,10 +21,35 @@ class Facts(NamedTuple):
     distinct_tags: frozenset[str]  # those that a `distinct` lists
     calls_functions: bool
     is_surely_live: bool = False  # whatever the inputs and the stock, where nothing above it rules items out
+    reads: frozenset[str] = frozenset()  # variables
+    sets: frozenset[str] = frozenset()
 
     @property
     def has_limits(self) -> bool:
         return "limits" in self.keys
+
+    @property
+    def has_state(self) -> bool:
+        """Whether a roll reads or changes anything of its dealer's."""
+        return bool(self.effects & (Effect.KEEPS_STATE | Effect.USES_VARIABLES))
+
+    @property
+    def changes_over_time(self) -> bool:
+        """Whether, with no other table rolled between, a later roll can differ from the first."""
+        return Effect.KEEPS_STATE in self.effects or not self.reads.isdisjoint(self.sets)
+
+    @classmethod
+    def joined(cls, every: "list[Facts]") -> "Facts":
+        """Of all these together. They have no effects of their own."""
+        return cls(
+            Effect.NONE,
+            all_of(tuple({each.effects for each in every})),
+            frozenset[str]().union(*[each.keys for each in every]),
+            frozenset[str]().union(*[each.distinct_tags for each in every]),
+            any(each.calls_functions for each in every),
+            reads=frozenset[str]().union(*[each.reads for each in every]),
+            sets=frozenset[str]().union(*[each.sets for each in every]),
+        )
 
 
 class Analysis:
@@ -51,7 +76,9 @@ class Analysis:
         """Of the card that an entry's text makes of it."""
         facts = self.of(table)
         return facts._replace(
-            own_effects=Effect.HOLDS_PARTS, is_surely_live=self._can_fill(entry.slots.values(), facts, {})
+            own_effects=Effect.HOLDS_PARTS | facts.own_effects & Effect.USES_VARIABLES,
+            is_surely_live=self._can_fill(entry.slots.values(), facts, {}),
+            sets=frozenset(entry.set).union(*[self.of(name).sets for name in entry.slots.values()]),
         )
 
     def _unknown_children(self, name: str) -> list[str]:
@@ -60,16 +87,9 @@ class Analysis:
     def _of_group(self, group: list[str]) -> dict[str, Facts]:
         """Tables that all reach each other."""
         tables = {name: self._deck.tables[name] for name in group}
-        own = {name: _own_facts(table) for name, table in tables.items()}
+        own = {name: _own_facts(table, self._deck.variables) for name, table in tables.items()}
         children = {child for name in group for child in self._deck.children(name)}.difference(group)
-        every = [*own.values(), *map(self._facts.__getitem__, children)]
-        shared = Facts(
-            Effect.NONE,
-            all_of(tuple({each.effects for each in every})),
-            frozenset[str]().union(*[each.keys for each in every]),
-            frozenset[str]().union(*[each.distinct_tags for each in every]),
-            any(each.calls_functions for each in every),
-        )
+        shared = Facts.joined([*own.values(), *map(self._facts.__getitem__, children)])
         found = dict.fromkeys(group, shared)
         for name, table in tables.items():
             if table.slots:
@@ -108,7 +128,7 @@ def _needs_guard(entry: Entry, facts: Facts) -> bool:
     return entry.table is not None and (bool(entry.limits) or not facts.distinct_tags.isdisjoint(entry.tags))
 
 
-def _own_facts(table: Table) -> Facts:
+def _own_facts(table: Table, variables: Collection[str]) -> Facts:
     keys = Table.in_effect([table]) | Entry.in_effect(table.entries)
     if any(entry.slots for entry in table.entries):
         keys["slots"] = Effect.HOLDS_PARTS
@@ -117,6 +137,11 @@ def _own_facts(table: Table) -> Facts:
     formulas = [formula for entry in table.entries for _, formula in entry.formulas() if formula.constant is None]
     formulas += [formula for _, formula in table.formulas()]
     counts_misses = any("misses" in formula.names for formula in formulas)
-    effects = all_of((*keys.values(), Effect.KEEPS_STATE if counts_misses else Effect.NONE))
+    reads = sets = frozenset[str]()
+    if variables:
+        reads = frozenset([name for formula in formulas for name in formula.names if name in variables])
+        sets = frozenset([name for piece in table.pieces for name in piece.set])
+    effects = all_of((*keys.values(), *[Effect.KEEPS_STATE] * counts_misses, *[Effect.USES_VARIABLES] * bool(reads)))
     tags = frozenset(table.distinct if isinstance(table.distinct, tuple) else ())
-    return Facts(effects, effects, frozenset(keys), tags, any(formula.is_function for formula in formulas))
+    calls_functions = any(formula.is_function for formula in formulas)
+    return Facts(effects, effects, frozenset(keys), tags, calls_functions, reads=reads, sets=sets)

@@ -38,11 +38,12 @@ class Checks:
 
     def __iter__(self) -> Iterator[Finding]:
         sound_without_let: set[Any] = set()
+        variables = dict.fromkeys(self.deck.variables, _UNKNOWN)  # a formula may never meet the first value
         for table in self.deck.tables.values():
             for origin, name in table.references():
                 if name not in self.deck.tables and name not in self.deck.unreadable:
                     yield origin.finding(self.unknown("table", name, self.deck.tables))
-            scope = dict(self.deck.inputs)
+            scope = {**self.deck.inputs, **variables}
             sound = set() if table.let else sound_without_let
             yield from map(table.origin.finding, self.table(table, scope))
             for entry, invalid in weight_slips(table):
@@ -65,8 +66,13 @@ class Checks:
 
     def table(self, table: Table, scope: dict[str, Any]) -> Iterator[Invalid]:
         """Also adds the table's `let` to the scope."""
+        yield from self.assigned(table)
+        for name in table.let.keys() & self.deck.variables:
+            fix = 'Rename it; or to change the variable, use "set".'
+            yield Invalid(f'"{name}" is both a "let" and a variable', fix, "let", name, offset=AT_KEY)
         for path, formula in table.formulas():
             slots = list(table.slots)[: list(table.slots).index(str(path[1])) if path[0] == "slots" else None]
+            slots = [] if path[0] == "set" else slots
             value = yield from self.of_parts(table, slots, formula, path, scope, True)
             if path[0] == "let" or (path[0] == "values" and path[1] not in scope):
                 scope[str(path[1])] = value
@@ -80,6 +86,7 @@ class Checks:
 
     def entry(self, entry: Entry, scope: dict[str, Any], sound: set[Any]) -> Iterator[Invalid]:
         """`sound` has the sets of formulas that have passed in this scope."""
+        yield from self.assigned(entry) if entry.set else ()
         for slot, limit in entry.limits.items():
             if slot not in self.slots:
                 yield self.unknown("slot", slot, self.slots, "limits", slot, offset=AT_KEY)
@@ -107,7 +114,8 @@ class Checks:
         trying = True
         for path, formula in sorted(formulas, key=lambda pair: (pair[0] != ("when",), pair[0] == ("text",))):
             slots = list(entry.slots) if path[0] in ("values", "text") else []
-            value = yield from self.of_parts(entry, slots, formula, path, scope, trying)
+            read = {"quantity": _UNKNOWN, **scope} if path[0] == "set" else scope
+            value = yield from self.of_parts(entry, slots, formula, path, read, trying)
             if path[0] == "when":
                 trying = value is True  # `when` may be what keeps the others from dividing by zero
             elif path[0] == "values":
@@ -117,9 +125,21 @@ class Checks:
             elif path[0] == "with":
                 yield from self.input(path, value)
 
+    def assigned(self, piece: Entry | Table) -> Iterator[Invalid]:
+        for name in [name for name in piece.set if name not in self.deck.variables]:
+            if name in self.deck.inputs:
+                fix = 'Move it from "inputs" to "variables"; or to change it for one table, use "with".'
+                yield Invalid(f'"{name}" is an input, which only the game gives', fix, "set", name, offset=AT_KEY)
+            else:
+                declare = Advice(f"Declare it with its first value, as in variables: {{{name}: 0}}.", page="")
+                fix = Advice(self.suggest(name, self.deck.variables, "variables", declare), Declare("variable", name))
+                yield Invalid(f'there is no variable "{name}"', fix, "set", name, offset=AT_KEY)
+
     def input(self, path: Path, value: Any) -> Iterator[Invalid]:
         """Of a `with`, whose path ends in the input's name."""
-        if path[-1] not in self.deck.inputs:
+        if path[-1] in self.deck.variables:
+            yield Invalid(f'"{path[-1]}" is a variable, not an input', 'Change it with "set".', *path, offset=AT_KEY)
+        elif path[-1] not in self.deck.inputs:
             yield self.unknown("input", str(path[-1]), self.deck.inputs, *path, offset=AT_KEY)
         elif value is not _UNKNOWN:
             yield from self.inputs({str(path[-1]): value}, path[:-2])
@@ -176,12 +196,13 @@ class Checks:
         """Yields its mistakes, and returns its value with the default inputs."""
         if not formula.names <= scope.keys():
             for node in formula.nodes():
-                if isinstance(node, nodes.Name) and node.name not in scope:
+                # A `set` of a variable that is not there has had its mistake.
+                if isinstance(node, nodes.Name) and node.name not in scope and path != ("set", node.name):
                     yield self.unknown_input(node, formula, path, scope)
         elif trying and not formula.is_function and all(scope[name] is not _UNKNOWN for name in formula.names):
             try:
                 value = formula.root.evaluate(scope, self.stream)
-                if path[0] in _NUMBERS:
+                if path[0] in (*_NUMBERS, "set"):
                     arithmetic.number(value)
                 return arithmetic.truth(value) if path[0] == "when" else value
             except arithmetic.NoValue as error:
@@ -233,6 +254,8 @@ class Checks:
             fix = Advice(fix, " For text, write ", Advice(f'"{quoted}"', page=quoted), ".")
         cause, fix = f'there is no input "{node.name}"', self.suggest(node.name, scope, "inputs", fix)
         missing = [Declare("input", node.name)]
+        if self.deck.variables:
+            cause = f'there is no input or variable "{node.name}"'
         if path[0] == "text":
             cause = f'there is no slot, value, input or table "{node.name}"'
             fix = self.suggest(node.name, [*scope, *self.deck.tables], "names", "For a brace itself, write {{.")

@@ -1,12 +1,13 @@
 """A set of named tables, checked whole."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from enum import Enum
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lootwright.errors import DeckError, Problem, UsageError, did_you_mean
+from lootwright.errors import AT_KEY, DeckError, Problem, UsageError, did_you_mean
 from lootwright.portable import IN_PYTHON
 from lootwright.sampling import Seed
 from lootwright.tables.analysis import Analysis
@@ -20,6 +21,7 @@ from lootwright.tables.graph import parents, reachable
 from lootwright.tables.inputs import read_default
 from lootwright.tables.origin import Finding, Invalid, Origin, Source, deck_error
 from lootwright.tables.table import Table
+from lootwright.tables.variables import FIRST_VALUES, checked_variables
 
 if TYPE_CHECKING:
     from lootwright.dealing import Dealer
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from lootwright.odds import Odds
     from lootwright.odds.query import AsksOdds
     from lootwright.tables.mixes import Rolled
+
+_VIEWS = ("tables", "inputs", "variables", "unreadable")  # which cannot be pickled
 
 
 def asks_odds(method: Callable[..., "Odds"]) -> "AsksOdds":
@@ -41,13 +45,20 @@ class Layer(NamedTuple):
     inputs: Mapping[str, Any]
     unreadable: Mapping[str, Problem]
     source: Source | None
+    variables: Mapping[str, Any] = {}
+
+    def deck(self, include: "Iterable[Deck | Layer]" = (), expect: Iterable[Expectation] = ()) -> "Deck":
+        return Deck(
+            self.tables, self.inputs, variables=self.variables, include=include, expect=expect, source=self.source
+        )
 
 
 class Deck:
     """It never changes. A DeckError lists every mistake in it.
 
     `tables` maps each name to a Table, its keys, or its entries. `inputs` gives what formulas may read, with
-    defaults. The tables of `include` are there too, unless this deck replaces or extends them.
+    defaults, and `variables` what each dealer remembers, with first values. The tables of `include` are there too,
+    unless this deck replaces or extends them.
     `unreadable` is for file readers: tables that a format could not express, with the reason for each.
     Those tables, and all that reach them, are refused when they are asked for.
 
@@ -63,6 +74,7 @@ class Deck:
         tables: Mapping[str, Any] | None = None,
         inputs: Mapping[str, Any] | None = None,
         *,
+        variables: Mapping[str, int] | None = None,
         include: "Iterable[Deck | Layer]" = (),
         expect: Iterable[Expectation | Mapping[str, Any]] = (),
         unreadable: Mapping[str, Problem] | None = None,
@@ -70,13 +82,14 @@ class Deck:
     ) -> None:
         own = {_name(name): _table(each) for name, each in (tables or {}).items()}
         included = list(include)
-        layers = [*included, Layer(own, inputs or {}, unreadable or {}, source)]
+        layers = [*included, Layer(own, inputs or {}, unreadable or {}, source, variables or {})]
         findings: list[Finding] = []
         self.source = source
         self.sources = tuple(dict.fromkeys(each for layer in layers for each in _sources(layer)))
         self.inputs: Mapping[str, Any] = MappingProxyType(_defaults(layers, findings))
+        self.variables: Mapping[str, int] = MappingProxyType(_first_values(layers, self.inputs, findings))
         self.expect = tuple(each if isinstance(each, Expectation) else Expectation(each) for each in expect)
-        every_table = assemble([layer.tables for layer in layers], self.inputs, findings)
+        every_table = assemble([layer.tables for layer in layers], {**self.variables, **self.inputs}, findings)
         self.unreadable: Mapping[str, Problem] = MappingProxyType(_unreadable(layers, every_table))
         self.tables: Mapping[str, Table] = MappingProxyType(
             {name: table for name, table in every_table.items() if name not in self.unreadable}
@@ -111,6 +124,16 @@ class Deck:
         from lootwright.odds import odds
 
         return odds(self, table, **options)
+
+    def with_variables(self, /, **first_values: int) -> "Deck":
+        """The same deck, in which new dealers start with these values."""
+        changed = copy(self)
+        changed.variables = MappingProxyType({**self.variables, **checked_variables(self.variables, first_values)})
+        return changed
+
+    def with_tables(self, tables: Mapping[str, Table], expect: Iterable[Expectation] = ()) -> "Deck":
+        """A deck of other tables, with its inputs and variables."""
+        return Deck(tables, self.inputs, variables=self.variables, expect=expect, unreadable=self.unreadable)
 
     def table_name(self, name: str | None = None) -> str:
         """The table that a caller means. A namespace may be left out; so may the name, if only one is on top."""
@@ -199,11 +222,11 @@ class Deck:
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        views = {name: dict(getattr(self, name)) for name in ("tables", "inputs", "unreadable")}
+        views = {name: dict(getattr(self, name)) for name in _VIEWS}
         return {key: value for key, value in vars(self).items() if key not in ("_program", "analysis")} | views
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, **{name: MappingProxyType(state[name]) for name in ("tables", "inputs", "unreadable")})
+        vars(self).update(state, **{name: MappingProxyType(state[name]) for name in _VIEWS})
 
     def _items_of(self, tables: list[str]) -> list[str]:
         names = [entry.name for name in tables for entry in self.tables[name].entries if entry.is_item]
@@ -259,6 +282,22 @@ def _defaults(layers: "list[Deck | Layer]", findings: list[Finding]) -> dict[str
             except Invalid as invalid:
                 findings.append(Origin(layer.source, ("inputs",)).finding(invalid))
     return defaults
+
+
+def _first_values(layers: "list[Deck | Layer]", inputs: Mapping[str, Any], findings: list[Finding]) -> dict[str, int]:
+    values = {}
+    for layer in layers:
+        for name, value in layer.variables.items():
+            try:
+                if name in inputs:
+                    raise Invalid(
+                        f'"{name}" is both an input and a variable', "Rename one of them.", name, offset=AT_KEY
+                    )
+                values[name] = 0  # or each formula that reads it would be a mistake too
+                values |= FIRST_VALUES.read("variables", {name: value})
+            except Invalid as invalid:
+                findings.append(Origin(layer.source, ("variables",)).finding(invalid))
+    return values
 
 
 def _unreadable(layers: "list[Deck | Layer]", tables: Mapping[str, Table]) -> dict[str, Problem]:

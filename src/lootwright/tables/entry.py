@@ -13,6 +13,7 @@ from lootwright.tables.drop import copy_data
 from lootwright.tables.fields import NAME, NAMES, SWITCH
 from lootwright.tables.keys import Effect, Frozen, Kind, key
 from lootwright.tables.origin import Invalid, Origin, Path
+from lootwright.tables.variables import SET
 
 if TYPE_CHECKING:
     from lootwright.tables.table import Table
@@ -121,6 +122,14 @@ class Entry(Frozen):
         column="text_template",
         example="{a(material)} comb worth {2d6} gp",
     )
+    set: Mapping[str, Formula] = key(
+        SET,
+        "Variables to assign at a hit, in order. It may read quantity.",
+        {},
+        Effect.USES_VARIABLES,
+        "set_formulas",
+        example="pity: 0",
+    )
     limits: Mapping[str, Limit] = key(
         fields.named(Kind("names", _limit, {"anyOf": [NAMES.schema, _NOT]})),
         "For each slot, the items or tags that may share a card with this entry.",
@@ -154,6 +163,7 @@ class Entry(Frozen):
         limits: Mapping[str, Any] | None = None,
         cooldown: int | None = None,
         text: str | None = None,
+        set: Mapping[str, Any] | None = None,
         origin: Origin | None = None,
     ) -> None:
         given = {key: value for key, value in locals().items() if value is not None and key in _READ_KEYS}

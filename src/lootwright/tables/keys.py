@@ -28,6 +28,7 @@ class Effect(Flag):
     CAPS_DROPS = auto()
     RULES_OUT = auto()  # a hit makes other entries or items impossible, within one roll
     KEEPS_STATE = auto()  # one roll bears on the next
+    USES_VARIABLES = auto()  # likewise, but any table may read what it leaves
 
 
 class Kind(NamedTuple):

@@ -15,6 +15,7 @@ from lootwright.tables.entry import ONE, TABLE, WEIGHT, Entry
 from lootwright.tables.fields import NAME
 from lootwright.tables.keys import Effect, Frozen, Kind, key
 from lootwright.tables.origin import Invalid, Origin, Path
+from lootwright.tables.variables import SET
 
 if TYPE_CHECKING:
     from lootwright.dealing import Dealer
@@ -101,6 +102,14 @@ class Table(Frozen):
         Effect.ORDERS_HITS,
         "pick_mode",
     )
+    set: Mapping[str, Formula] = key(
+        SET,
+        "Variables to assign as each roll begins, in order.",
+        {},
+        Effect.USES_VARIABLES,
+        "set_formulas",
+        example="pulls: pulls + 1",
+    )
     let: Mapping[str, Formula] = key(
         fields.named(fields.FORMULA, for_formulas=True),
         "Named values, evaluated once per roll, for this table's formulas.",
@@ -185,6 +194,7 @@ class Table(Frozen):
         cooldown: int | None = None,
         scope: Literal["world"] | None = None,
         stable: bool | None = None,
+        set: Mapping[str, Any] | None = None,
         extend: str | None = None,
         seed: Seed | None = None,
         inputs: Mapping[str, Any] | None = None,

@@ -11,7 +11,7 @@ from lootwright import limits
 from lootwright.balance.auditing.comparisons import Comparison, corrected
 from lootwright.balance.auditing.log import Call, Log
 from lootwright.balance.auditing.shaping import fill_gaps, gives_one, split_batches
-from lootwright.balance.measures import Subject, changes_over_time
+from lootwright.balance.measures import Subject, has_state
 from lootwright.errors import UsageError, did_you_mean, whole_number
 from lootwright.files import FilePath
 from lootwright.formats.addresses import is_connection
@@ -118,7 +118,7 @@ class _Case:
             self.notes.append(f'The drops of "{batch}" were taken as rolls of "{single}", in their order.')
         with_empty = {roll.call.table for roll in log.rolls if not roll.rows}
         thinned = {call.table for call in log.calls if self.total is None and log.stretches is None} - with_empty
-        stateful = [call for call in log.calls if changes_over_time(self.deck, call.table)]
+        stateful = [call for call in log.calls if has_state(self.deck, call.table)]
         tests = Filter(self.deck, log, thinned)
         unseen = [call for call in stateful if call.table in thinned]
         unseen = [call for call in {call.table: call for call in unseen}.values() if tests.moves_unseen(call)]
@@ -200,7 +200,7 @@ class _Case:
         stacked = {entry.name for entry in entries if entry.is_item and entry.quantity.constant != 1}
         cause = f"{self.log.name}: it does not say which roll gave each drop"
         odds = self.deck.odds(table, inputs=dict(inputs))
-        if len(self.log.calls) > 1 or changes_over_time(self.deck, table) or odds.method != "exact":
+        if len(self.log.calls) > 1 or has_state(self.deck, table) or odds.method != "exact":
             raise UsageError(cause, 'Give a row for each drop, with its roll\'s number in a column headed "roll".')
         if self.total is None and (stacked or not gives_one(self.deck, table)):
             raise UsageError(f"{cause}, and one roll may give several", f'Add a column headed "roll". Or: {self.hint}')

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from lootwright.dealing.program.deck import program_of
 from lootwright.dealing.program.table import CompiledTable
 from lootwright.dealing.rules import dealer_with, state_of
 from lootwright.dealing.state.dealer_state import DealerState
+from lootwright.dealing.state.save_format import OF_DECK
 from lootwright.odds.budget import Inexact
 from lootwright.odds.building.snapshots import Snapshot, Snapshots
 from lootwright.purse import purse_for
@@ -54,7 +55,7 @@ class Filter:
         self._deck, self._log, self._thinned = deck, log, thinned
         self._tables = {call.table: program_of(deck).table(call.table) for call in log.calls}
         self._subjects = Subjects(deck, list(self._tables))
-        self._graph = graph_of(list(self._tables.values()), DealerState())
+        self._graph = graph_of(list(self._tables.values()), DealerState(dict(deck.variables)))
         self._twins = Twins(deck, list(self._tables.values()))
         self._start: Belief = ((start_of(self._graph), 1.0),)
         self._logged_states = lru_cache(maxsize=10_000)(self._snapshots_of)
@@ -83,16 +84,16 @@ class Filter:
         for roll, line in zip(player.rolls, player.lines, strict=True):
             if line != last and line in states:
                 told = self._logged_states(states[line])
-                belief = self._changed(belief, lambda table, snapshot: told.get(table.name, snapshot))  # noqa: B023
+                belief = self._changed(belief, partial(_told, told), told.get(OF_DECK))
                 lost.difference_update(told)
             last = line
             belief = self._refilled(belief, roll.refill) if roll.refill else belief
             if not self._tables[roll.call.table].reaches_state:
                 self._take(self._start, roll, line)
-            elif lost and not lost.isdisjoint(self._deck.tables_under(roll.call.table)):
+            elif lost and not lost.isdisjoint(self._state_under(roll.call.table)):
                 self.untested += 1
             elif not (belief := self._take(belief, roll, line)):
-                belief, lost = self._start, {table.name for table in self._graph.stateful}
+                belief, lost = self._start, {OF_DECK, *[table.name for table in self._graph.stateful]}
             yield
 
     def add_empty_rolls(self, call: Call, count: int) -> None:
@@ -109,11 +110,17 @@ class Filter:
         found = [Comparison(table, *it, "roll", count, 0, 0.0) for (table, it), count in self._impossible.items()]
         return found + [each for evidence in self._evidence.values() for each in evidence.comparisons()]
 
-    def _snapshots_of(self, text: str) -> dict[str, Snapshot]:
+    def _state_under(self, table: str) -> list[str]:
+        facts = self._tables[table].facts
+        return [*self._deck.tables_under(table), *[OF_DECK] * bool(facts.reads)]
+
+    def _snapshots_of(self, text: str) -> dict[str, Any]:
+        """By table; and under OF_DECK, the variables."""
         graph, tables = copy(self._graph), json.loads(text)
         graph.dealer_state = state_of(dealer_with(self._deck, tables))
-        pairs = zip(graph.stateful, start_of(graph), strict=True)
-        return {table.name: snapshot for table, snapshot in pairs if table.name in tables}
+        start = start_of(graph)
+        told = {table.name: snapshot for table, snapshot in zip(graph.stateful, start, strict=False)}
+        return {name: it for name, it in (told | {OF_DECK: start[len(graph.stateful) :]}).items() if name in tables}
 
     def _take(self, belief: Belief, roll: LoggedRoll, line: int, times: int = 1) -> Belief:
         table = roll.call.table
@@ -245,10 +252,13 @@ class Filter:
     def _refilled(self, belief: Belief, event: str) -> Belief:
         return self._changed(belief, lambda table, it: it.refilled(table) if table.source.refill == event else it)
 
-    def _changed(self, belief: Belief, change: Callable[[CompiledTable, Snapshot], Snapshot]) -> Belief:
+    def _changed(
+        self, belief: Belief, change: Callable[[CompiledTable, Snapshot], Snapshot], variables: Snapshots | None = None
+    ) -> Belief:
         ends: dict[Snapshots, float] = defaultdict(float)
         for snapshots, share in belief:
-            ends[tuple(map(change, self._graph.stateful, snapshots))] += share
+            tables = tuple(map(change, self._graph.stateful, snapshots))
+            ends[tables + (variables or snapshots[len(tables) :])] += share
         return _normalised(ends)
 
     def _renew(self) -> None:
@@ -298,6 +308,10 @@ class Filter:
             for subject in self._subjects.of([stack[0] for stack in stacks]):
                 hits[subject] += times
         return hits
+
+
+def _told(told: Mapping[str, Snapshot], table: CompiledTable, snapshot: Snapshot) -> Snapshot:
+    return told.get(table.name, snapshot)
 
 
 def _quantities(rolls: Counter[Stacks]) -> dict[int, Counter[int]]:

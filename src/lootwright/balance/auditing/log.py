@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lootwright.balance.auditing.log_files import LogFile, Record, Stretches
 from lootwright.balance.auditing.times import in_order
-from lootwright.balance.measures import changes_over_time
+from lootwright.balance.measures import has_state
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.formats.harvest import some_of
 from lootwright.formats.sheets import cells
@@ -149,12 +149,12 @@ class Log:
                     raise self._file.error(line, cause, 'Give each roll its own number, or add a "player" column.')
                 roll, line = LoggedRoll(call, earlier.rows + roll.rows, earlier.refill or roll.refill), first_line
             rolls[key] = shared.setdefault(roll, roll), line, time
-        has_state = any(changes_over_time(self._deck, table) for table in {roll.call.table for roll in shared})
+        remembers = any(has_state(self._deck, table) for table in {roll.call.table for roll in shared})
         spellings: dict[str, str] = {}
-        for name in dealers if has_state and self.stretches is None else ():
+        for name in dealers if remembers and self.stretches is None else ():
             if (other := spellings.setdefault(_folded(name).strip(".,;"), name)) != name:
                 self.lookalikes = other, name
-        players = {name: self._player(rolls, has_state) for name, rolls in dealers.items()}
+        players = {name: self._player(rolls, remembers) for name, rolls in dealers.items()}
         if self.stretches is None:
             return list(players.values())
         return [player._replace(numbers=[]) for player in players.values()]
@@ -292,13 +292,15 @@ def _inside(slot: str, inner: str) -> str:
 
 
 def _sharing_state(deck: Deck, table: str) -> set[str]:
-    """It, and the tables whose rolls may move the stock or counters that bear on it."""
-    if not changes_over_time(deck, table):
+    """It, and the tables whose rolls may move the stock, counters or variables that bear on it."""
+    if not has_state(deck, table):
         return {table}
     users = parents(deck.tables, deck.children)
 
     def neighbours(name: str) -> list[str]:
-        return [each for each in deck.children(name) if changes_over_time(deck, each)] + users[name]
+        reads = deck.analysis.of(name).reads
+        setters = [each for each in deck.tables if deck.analysis.of(each).sets & reads] if reads else []
+        return [each for each in deck.children(name) if has_state(deck, each)] + users[name] + setters
 
     return set(reachable([table], neighbours))
 

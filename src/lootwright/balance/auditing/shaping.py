@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from lootwright import limits
 from lootwright.balance.auditing.log import Call, Log, LoggedRoll, Player
-from lootwright.balance.measures import changes_over_time
+from lootwright.balance.measures import has_state
 from lootwright.errors import UsageError
 from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import components
@@ -18,7 +18,7 @@ def split_batches(deck: Deck, log: Log) -> dict[str, str]:
     singles: dict[str, Entry] = {}
     for name in {call.table for call in log.calls}:
         table = deck.tables[name]
-        if len(table.entries) == 1 and set(table.given) <= {"entries"} and changes_over_time(deck, name):
+        if len(table.entries) == 1 and set(table.given) <= {"entries"} and has_state(deck, name):
             entry = table.entries[0]
             is_plain = entry.table and set(entry.given) <= {"table", "quantity", "always", "id", "tags"}
             if is_plain and gives_one(deck, entry.table) and _shows_each_roll(deck, log, name, entry):

@@ -73,7 +73,9 @@ class Twins:
     def _load(self, snapshots: Snapshots) -> None:
         """Only what differs from the last, since a roll changes little."""
         befores, self._loaded = self._loaded, snapshots
-        for table, snapshot, before in zip(self._graph.stateful, snapshots, befores, strict=True):
+        stateful = self._graph.stateful
+        self._dealer_state.variables = dict(zip(self._graph.variables, snapshots[len(stateful) :], strict=True))
+        for table, snapshot, before in zip(stateful, snapshots, befores, strict=False):
             if snapshot == before:
                 continue
             table_state = self._dealer_state.of(table)
@@ -90,6 +92,7 @@ def graph_of(tables: list[CompiledTable], dealer_state: DealerState) -> TableGra
     for top in tables:
         graph.extend(top)
     graph.stateful = [table for table in graph.tables if table.keeps_state]
+    graph.variables = list(dealer_state.variables)
     graph.is_logged = True
     graph.has_fixed_inputs = False  # or a counter would stand still while its entry is switched off
     return graph

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from lootwright.balance.checking.dead_entries import Deaths
 from lootwright.balance.checking.remarks import Draft, draft
-from lootwright.balance.measures import Subject, changes_over_time
+from lootwright.balance.measures import Subject, has_state
 from lootwright.errors import LootwrightError, RollError
 from lootwright.purse import NotExact, one_purse
 from lootwright.tables import Deck, Table
@@ -72,4 +72,4 @@ def _is_settled(deck: Deck, top: str) -> bool:
         for (key, *_), formula in deck.tables[name].all_formulas():
             if key not in ("values", "text") and (formula.is_function or not formula.names.isdisjoint(deck.inputs)):
                 return False
-    return not changes_over_time(deck, top)
+    return not has_state(deck, top)

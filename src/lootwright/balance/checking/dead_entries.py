@@ -1,6 +1,6 @@
 """Entries that can never drop, whatever the inputs, dice and counters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from math import inf
 from typing import NamedTuple
@@ -70,7 +70,7 @@ class Deaths:
         spent = used_picks(table, partial(self.is_certain, name))
         certain = None
         for index, entry in enumerate(table.entries):
-            death = _by_its_keys(entry, cases) or self._by_its_table(entry)
+            death = _by_its_keys(entry, cases, self.deck.variables) or self._by_its_table(entry)
             if death is None and certain is not None:
                 death = Death(
                     f'"{certain.name}" comes before it, and is certain', "Move it up, or give that one a chance."
@@ -92,9 +92,11 @@ class Deaths:
         return None
 
 
-def _by_its_keys(entry: Entry, cases: Cases) -> Death | None:
+def _by_its_keys(entry: Entry, cases: Cases, variables: Collection[str]) -> Death | None:
     given = entry.given
-    keys = ("when", "weight", "chance") if entry.nothing else ("when", "weight", "chance", "quantity")
+    # A hit may be there for its `set`, and a quantity may find other variables than the condition did.
+    is_any_hit = entry.nothing or entry.set or not entry.quantity.names.isdisjoint(variables)
+    keys = ("when", "weight", "chance") if is_any_hit else ("when", "weight", "chance", "quantity")
     needs: tuple[tuple[str, Formula], ...] = tuple((key, given[key]) for key in keys if key in given)
     off = [key for key, formula in needs if formula.constant == 0] + ["stock"] * (entry.stock == 0)
     if off:  # a plain 0 is often meant, so it does not fail a build

@@ -27,7 +27,9 @@ def likely_slips(deck: Deck) -> Iterator[Draft]:
             origin = table.entry_origin(index)
             formulas += [(origin.inside(*path), each) for path, each in entry.formulas() if each.constant is None]
             if entry.chance is not None and entry.chance.constant is None:
-                yield from _large_chance(origin, entry.chance, {**deck.inputs, "misses": 0, "left": entry.stock})
+                yield from _large_chance(
+                    origin, entry.chance, {**deck.inputs, **deck.variables, "misses": 0, "left": entry.stock}
+                )
     for origin, formula in formulas:
         if found := _ROUNDED_AT_A_COMMA.search(formula.text):
             cause = f"this rounds to {found[2]} decimals"

@@ -1,4 +1,4 @@
-"""Tables, inputs and `let` names that nothing uses, and items that were perhaps meant to use one."""
+"""Tables, inputs, variables and `let` names that nothing uses, and items that were perhaps meant to use one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -48,11 +48,17 @@ def unused_names(deck: Deck) -> Iterator[Draft]:
         for name, formula in reversed(list(table.let.items())):  # each hides an input of its name from what follows
             lets[table.origin, name] = name in read
             read = read - {name} | formula.names
+        inputs.update(*[piece.set for piece in table.pieces])  # the game may be what reads it
         inputs |= read
     bases = _bases(deck)
     for (origin, name), is_read in lets.items():
         if not is_read and origin.path[-1] not in bases:
             yield draft("warning", "unused-let", origin.inside("let", name), f'no formula reads "{name}"', "Remove it.")
+    for name in [name for name in deck.variables if name not in inputs]:
+        cause = f'variable "{name}" is unused: no formula reads or sets it'
+        yield draft(
+            "warning", "unused-variable", Origin(deck.source, ("variables", name)), cause, "Use it, or remove it."
+        )
     for name in deck.inputs:
         if name not in inputs and name != "depth_range" and not deck.unreadable:  # which dungeons read
             cause = f'input "{name}" is unused: no formula reads it'

@@ -1,8 +1,8 @@
-"""Finds the weight or chance that gives wanted odds."""
+"""Finds the weight, chance or number in a `set` that gives wanted odds."""
 
 import json
 from collections.abc import Callable, Container, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from math import floor, isclose
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ class Tuning(NamedTuple):
     The `measure` then goes from `before` to `after`. `deck` has the new value, and `origin` is where it belongs.
     `also_moves` are the other tables whose odds it moves: those that have the entry, and those that roll them.
     The table's other weights are multiplied by `scale`. `untuned` is the deck as it was.
+    Where the key is "set", it is that of the `variable`; and a position of -1 is the table itself.
     """
 
     table: str
@@ -55,6 +56,7 @@ class Tuning(NamedTuple):
     scale: int
     untuned: Deck
     measured: Callable[[Deck], float]
+    variable: str = ""
 
     @property
     def value(self) -> float | str:
@@ -74,7 +76,7 @@ class Tuning(NamedTuple):
         table = made_whole(self.deck.tables[self.table], way)
         pairs = zip(self.deck.tables[self.table].entries, table.entries, strict=True)
         scales = (new.weight.constant // old.weight.constant for old, new in pairs if _is_whole_weight(old))
-        deck = Deck({**self.deck.tables, self.table: table}, self.deck.inputs, unreadable=self.deck.unreadable)
+        deck = self.deck.with_tables({**self.deck.tables, self.table: table})
         new = getattr(table.entries[self.position], self.key).text
         return self._replace(new=new, deck=deck, after=self.measured(deck), scale=next(scales, 1))
 
@@ -118,11 +120,13 @@ def tune(
     mean: float | str | None = None,
     until: float | str | None = None,
     long_run: float | str | None = None,
+    share: float | str | None = None,
     rolls: int = 1,
     inputs: Mapping[str, Any] | None = None,
     entry: str | int | None = None,
     within: str | None = None,
     number: str | None = None,
+    variable: str | None = None,
     digits: int | None = None,
     max_states: int | None = None,
 ) -> Tuning:
@@ -131,9 +135,11 @@ def tune(
     In their place, give an `event` as odds.event() takes it, or a set to `collect`; and in place of the table, a mix.
 
     Give one target: the `chance` or the `mean` quantity in the first `rolls`, the mean number of rolls `until`
-    the first, or the `long_run` rate. The entry that gives the item is tuned, unless `entry` (an id, a name or
-    an index) and `within` (its table) name another. Of a formula, one number is tuned: the first rate in it, or
-    `number`, as it is typed there. `digits` rounds the answer to so many significant digits.
+    the first, or the `long_run` rate. With a `share`, so many of the players are to be done within `until` rolls.
+
+    With a `variable`, a number in its `set` is tuned. Otherwise the entry that gives the item is, unless `entry` (an
+    id, a name or an index) and `within` (its table) name another. Of a formula, one number is tuned: the first rate in
+    it, or `number`, as it is typed there. `digits` rounds the answer to so many significant digits.
     `max_states` is the budget of all its tries together.
 
     >>> tune(Deck({"chest": {"dust": 99, "crown": 1}}), "chest", "crown", chance="10%").new
@@ -142,12 +148,17 @@ def tune(
     deck = as_deck(deck)
     mix, subject = as_mix(deck, table), subject_of(deck, item, tag, event, card, given, collect)
     measure, target = _target({"chance": chance, "mean": mean, "until": until, "long_run": long_run}, rolls)
+    if share is not None:
+        if measure != "until" or target % 1:
+            raise UsageError("a share of players goes with a whole number of rolls", "Give those as until.")
+        rolls, (measure, target) = int(target), _target({"share": share}, 1)
     digits = None if digits is None else whole_number("digits", digits, 1, 17)
-    knob = find_knob(deck, list(mix), subject, entry, within, number)
+    knob = find_knob(deck, list(mix), subject, entry, within, number, variable)
     # An event may name what never drops here.
     part = deck if isinstance(subject, Compound) else _part_under(deck, list(mix))
     measured = partial(_measured, mix, rolls, inputs, subject, measure)
 
+    @cache
     def trial(text: str) -> float | None:
         try:
             return measured(knob.turned(part, text))
@@ -158,18 +169,15 @@ def tune(
 
     with one_purse(max_states):
         before = measured(deck)
-        old = new = getattr(knob.entry, knob.key).text
+        old = new = knob.formula.text
         if not isclose(before, target, rel_tol=EXACTNESS):
             is_whole = knob.key == "weight" and not knob.is_plain and has_whole_weights(deck, knob.table)
+            is_whole |= bool(variable) and knob.number % 1 == 0 and not knob.after.lstrip().startswith("%")
             new = _answer(knob, trial, subject, measure, target, digits, is_whole)
         after = measured(tuned := knob.turned(deck, new))
-    origin = deck.tables[knob.table].entry_origin(knob.position).inside(knob.key)
-    if not knob.entry.origin.path:  # such as a sheet's row that `extend` brought in: the table's file does not have it
-        origin = origin._replace(source=None)
-    name = knob.entry.id or knob.entry.name
     others = [each for each in knob.tables_moved(deck) if new != old and not _is_part_of(mix, each)]
-    edit = knob.table, knob.position, name, knob.key, old, new
-    return Tuning(*edit, measure, before, after, tuned, origin, others, 1, deck, measured)
+    edit = knob.table, knob.position, knob.name, knob.key, old, new
+    return Tuning(*edit, measure, before, after, tuned, knob.origin(deck), others, 1, deck, measured, knob.variable)
 
 
 def _measured(
@@ -196,7 +204,7 @@ def _is_whole_weight(entry: Entry) -> bool:
 def _part_under(deck: Deck, tops: list[str]) -> Deck:
     """Only the tables that they reach, which are quicker to check anew; or all, if `limits` there name others."""
     try:
-        return Deck({name: deck.tables[name] for name in reachable(tops, deck.children)}, deck.inputs)
+        return deck.with_tables({name: deck.tables[name] for name in reachable(tops, deck.children)})
     except DeckError:
         return deck
 
@@ -211,7 +219,7 @@ def _target(given: dict[str, Any], rolls: int) -> tuple[str, float]:
     written = given[measure].replace(" in ", "/") if isinstance(given[measure], str) else given[measure]
     read = (
         fields.chance
-        if measure in ("chance", "long_run")
+        if measure in ("chance", "long_run", "share")
         else fields.amount(fields.formula, 1e30, "Use 0 or more.").read
     )
     try:
@@ -233,13 +241,15 @@ def _answer(
     digits: int | None,
     is_whole: bool,
 ) -> str:
-    """With `is_whole`, the number is one that a file holds whole inside a formula, and the nearest will do."""
+    """With `is_whole`, the number must be whole, and the nearest will do; but a share must be reached."""
     if measure != "mean" and target == 1 and knob.key == "weight" and isinstance(subject, Subject):
         sure = Advice('Write "chance: 100%" or "always: true" in its place.', page="Give it a chance of 100% instead.")
         raise UsageError(f"no weight makes {subject} certain", sure)
     if target == 0 and knob.is_plain and knob.before:  # 1/N never gets there
         knob = knob._replace(before="", number=100 / knob.number, after="%")
-    root, values = solve(lambda number: trial(knob.text(number)), target, knob.number, knob.range)
+    root, values = solve(
+        lambda it: trial(knob.text(round(it) if is_whole and knob.variable else it)), target, knob.number, knob.range
+    )
     wanted = f"gives {subject} a {MEASURE_WORDS[measure]} of {shown(measure, target)}"
     if root is None:
         other = Advice("Tune another entry", Advice(", with --entry", page=""), ".")
@@ -253,7 +263,8 @@ def _answer(
         raise UsageError(f"no value for {knob} {wanted}", Advice(f"{fix} ", other))
     if is_whole:
         texts = [knob.text(each) for each in (floor(root) - 1, floor(root), floor(root) + 1) if each >= 0]
-        return min(texts, key=lambda text: abs((trial(text) or 0) - target))
+        misses = {text: (trial(text) or 0) - target for text in texts}
+        return min(texts, key=lambda text: (measure == "share" and misses[text] < 0, abs(misses[text])))
     for length in range(1, 18):
         value = trial(knob.text(root, length))
         if value is not None and isclose(value, target, rel_tol=_TOLERANCE, abs_tol=0):

@@ -8,9 +8,12 @@ from typing import Any, NamedTuple
 from lootwright.balance.measures import Compound, Subject
 from lootwright.errors import UsageError, did_you_mean
 from lootwright.formats.syntax import TextSource
-from lootwright.tables import Deck, Entry
+from lootwright.formulas import Formula
+from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.graph import parents, reachable
+from lootwright.tables.origin import Origin
 from lootwright.tables.parts import has_own
+from lootwright.tables.variables import check_variable
 
 _NUMBER = re.compile(r"""(?:"[^"]*"|'[^']*')|(?<![\w.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(\s*%)?""")
 _ONE_IN = re.compile(r"\s*1\s*/\s*([\d.]+)\s*")
@@ -18,20 +21,33 @@ _CHOICES_SHOWN = 8
 
 
 class Knob(NamedTuple):
-    """A number in an entry's weight or chance, between the text `before` and `after` it."""
+    """A number in an entry's weight or chance, or in a `set`, between the text `before` and `after` it.
+
+    For the `set` of a table itself, the `position` is -1 and the `entry` is the table.
+    """
 
     table: str
     position: int
-    entry: Entry
+    entry: Entry | Table
     key: str
     before: str
     number: float
     after: str
+    variable: str = ""
+
+    @property
+    def formula(self) -> Formula:
+        return self.entry.set[self.variable] if self.variable else getattr(self.entry, self.key)
+
+    @property
+    def name(self) -> str:
+        """The entry's."""
+        return self.entry.id or self.entry.name if isinstance(self.entry, Entry) else ""
 
     @property
     def is_plain(self) -> bool:
         """Whether the number is the whole value, and not part of a formula."""
-        return getattr(self.entry, self.key).constant is not None
+        return self.formula.constant is not None
 
     @property
     def range(self) -> tuple[float, float]:
@@ -44,22 +60,34 @@ class Knob(NamedTuple):
         text = self.before + (f"{rounded:f}" if abs(rounded.adjusted()) < 12 else f"{rounded:e}") + self.after
         return "100%" if self.key == "chance" and text == "1" else text
 
+    def origin(self, deck: Deck) -> Origin:
+        """Where the value is written. It has no source if the table's file lacks it, as where `extend` brought it."""
+        table = deck.tables[self.table]
+        origin = table.origin if self.position < 0 else table.entry_origin(self.position)
+        origin = origin.inside(self.key, self.variable) if self.variable else origin.inside(self.key)
+        return origin if self.entry.origin.path else origin._replace(source=None)
+
     def turned(self, deck: Deck, text: str) -> Deck:
         """The deck with this value, also in each table that has the entry through `extend`."""
-        keys: dict[str, Any] = {self.key: text}
+        keys: dict[str, Any] = {self.key: {**self.entry.set, self.variable: text} if self.variable else text}
         Entry(nothing=True, **keys)  # raises what the entry itself would only report to its file
         tables = dict(deck.tables)
         for name, own in self._holders(deck).items():
             changed = own.replace(**keys)
-            tables[name] = tables[name].replace(entries=[changed if it is own else it for it in tables[name].entries])
-        return Deck(tables, deck.inputs, expect=deck.expect, unreadable=deck.unreadable)
+            entries = [changed if it is own else it for it in tables[name].entries]
+            tables[name] = changed if isinstance(changed, Table) else tables[name].replace(entries=entries)
+        return deck.with_tables(tables, deck.expect)
 
     def tables_moved(self, deck: Deck) -> list[str]:
         """Those in which its value makes a difference, and all that reach them."""
-        holders = [name for name, own in self._holders(deck).items() if _is_contested(deck, name, own)]
+        if self.variable:
+            return [name for name in deck.tables if self.variable in deck.analysis.of(name).reads]
+        holders = [name for name, own in self._holders(deck).items() if _is_contested(deck, name, own)]  # type: ignore[arg-type]
         return reachable(holders, parents(deck.tables, deck.children).__getitem__)
 
-    def _holders(self, deck: Deck) -> dict[str, Entry]:
+    def _holders(self, deck: Deck) -> dict[str, Entry | Table]:
+        if self.position < 0:
+            return {self.table: deck.tables[self.table]}
         return {
             name: it
             for name, table in deck.tables.items()
@@ -68,7 +96,10 @@ class Knob(NamedTuple):
         }
 
     def __str__(self) -> str:
-        return f'the {self.key} of "{self.entry.id or self.entry.name}" in table "{self.table}"'
+        what = f'the "set" of {self.variable}' if self.variable else f"the {self.key}"
+        return (
+            what + f' {"at" if self.variable else "of"} "{self.name}"' * bool(self.name) + f' in table "{self.table}"'
+        )
 
 
 def find_knob(
@@ -78,14 +109,14 @@ def find_knob(
     entry: str | int | None,
     within: str | None,
     number: str | None,
+    variable: str | None = None,
 ) -> Knob:
-    table, position = _find_entry(deck, tops, subject, entry, within)
-    found = deck.tables[table].entries[position]
-    key = "weight" if found.chance is None else "chance"
-    formula = getattr(found, key)
-    knob = Knob(table, position, found, key, "", 1.0, "")
-    if not _is_tunable(deck, table, found):
-        raise UsageError(f'"{found.name}" in table "{table}" has no weight or chance to tune', "Name another entry.")
+    knob = (
+        _rate_knob(deck, tops, subject, entry, within)
+        if variable is None
+        else _set_knob(deck, tops, variable, entry, within)
+    )
+    key, formula = knob.key, knob.formula
     if formula.is_function:
         raise UsageError(f"{knob} is a Python function, which cannot be tuned", "Write it as a formula.")
     text = formula.text.strip()
@@ -102,11 +133,56 @@ def find_knob(
         if not chosen:
             raise UsageError(f'{knob} has no "{number}"', did_you_mean("", [each[0] for each in numbers], "numbers"))
     elif not (chosen := [match for match in numbers if _is_a_rate(text, match)]):
+        if variable is not None:
+            raise UsageError(f"{knob} has no number to tune", "Put one in it, or name it with --number.")
         return knob._replace(after=f" * {text}" if text.isidentifier() else f" * ({text})")
     return knob._replace(before=text[: chosen[0].start(1)], number=float(chosen[0][1]), after=text[chosen[0].end(1) :])
 
 
-def _identity(entry: Entry) -> Hashable:
+def _rate_knob(
+    deck: Deck, tops: list[str], subject: Subject | Compound, entry: str | int | None, within: str | None
+) -> Knob:
+    table, position = _find_entry(deck, tops, subject, entry, within)
+    found = deck.tables[table].entries[position]
+    if not _is_tunable(deck, table, found):
+        raise UsageError(f'"{found.name}" in table "{table}" has no weight or chance to tune', "Name another entry.")
+    return Knob(table, position, found, "weight" if found.chance is None else "chance", "", 1.0, "")
+
+
+def _set_knob(deck: Deck, tops: list[str], variable: str, entry: str | int | None, within: str | None) -> Knob:
+    check_variable(deck.variables, variable)
+    found = [
+        Knob(name, position, piece, "set", "", 1.0, "", variable)
+        for name in _tables_to_search(deck, tops, within)
+        for position, piece in enumerate(deck.tables[name].pieces, -1)
+        if variable in piece.set
+    ]
+    found = [each for each in found if entry in (None, each.name, each.position)]
+    if entry is None and within is not None:
+        found = [each for each in found if each.position < 0] or found
+    if not found:
+        raise UsageError(f'nothing there sets "{variable}"', "Name the table that does.")
+    if len(found) > 1:
+        choices = [
+            f'--in "{it.table}"' + f" --position {it.position + 1}" * (it.position >= 0) + f" ({it.formula.text})"
+            for it in found
+        ]
+        raise UsageError(f'{len(found)} formulas set "{variable}"', _choose(choices))
+    return found[0]
+
+
+def _tables_to_search(deck: Deck, tops: list[str], within: str | None) -> list[str]:
+    tables = reachable(tops, deck.children)
+    if within is not None and (within := deck.table_name(within)) not in tables:
+        raise UsageError(f'table "{tops[0]}" never rolls table "{within}"', did_you_mean("", tables, "choices"))
+    return tables if within is None else [within]
+
+
+def _choose(choices: list[str]) -> str:
+    return f"Choose one: {'; '.join(choices[:_CHOICES_SHOWN])}{'; ...' * (len(choices) > _CHOICES_SHOWN)}"
+
+
+def _identity(entry: Entry | Table) -> Hashable:
     """The same for the copies that tables get of one entry in a file."""
     return entry.origin if isinstance(entry.origin.source, TextSource) else entry
 
@@ -124,11 +200,7 @@ def _is_tunable(deck: Deck, table: str, entry: Entry) -> bool:
 def _find_entry(
     deck: Deck, tops: list[str], subject: Subject | Compound, wanted: str | int | None, within: str | None
 ) -> tuple[str, int]:
-    tables = reachable(tops, deck.children)
-    if within is not None:
-        if (within := deck.table_name(within)) not in tables:
-            raise UsageError(f'table "{tops[0]}" never rolls table "{within}"', did_you_mean("", tables, "choices"))
-        tables = [within]
+    tables = _tables_to_search(deck, tops, within)
     if isinstance(wanted, int):
         if not 0 <= wanted < len(deck.tables[tables[0]].entries):
             raise UsageError(f'table "{tables[0]}" has no entry at that position', "Name the entry instead.")
@@ -149,14 +221,15 @@ def _find_entry(
     found = list({_identity(entries[key]): key for key in reversed(found)}.values())[::-1]  # `extend` shares entries
     if len(found) > 1:
         choices = [f'--in "{name}" --position {at + 1} ({entries[name, at].name})' for name, at in found]
-        listed = "; ".join(choices[:_CHOICES_SHOWN]) + ("; ..." if len(choices) > _CHOICES_SHOWN else "")
-        raise UsageError(f"{len(found)} entries could be tuned for {subject}", f"Choose one: {listed}")
+        raise UsageError(f"{len(found)} entries could be tuned for {subject}", _choose(choices))
     return found[0]
 
 
 def gives(entry: Entry, subject: Subject | Compound) -> bool:
     if isinstance(subject, Compound):
         return any(gives(entry, each) for each in subject.members)
+    if subject.kind == "variable":
+        return subject.name in entry.set
     if subject.kind == "data":
         return has_own(entry, subject.name)
     return subject.name in entry.tags if subject.kind == "tag" else not entry.nothing and entry.name == subject.name

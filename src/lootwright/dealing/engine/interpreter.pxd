@@ -20,7 +20,7 @@ cdef Taken _NOTHING_TAKEN
 
 @cython.final
 cdef class Roll:
-    cdef object _dealer
+    cdef object _dealer, _assigned
     cdef Taken _taken
     cdef DealerState _state
     cdef Stream _stream
@@ -54,6 +54,9 @@ cdef class Roll:
     cdef int _follow(self, CompiledEntry entry, dict inputs, dict scope, list out, Py_ssize_t cap) except -1
     @cython.locals(drop=Drop, card=CompiledEntry, child=CompiledTable, parts=list, given=dict, seat=Seat, search=Liveness, filled=dict)
     cdef int _card(self, CompiledTable table, dict inputs, dict scope, Guard guard, list out) except -1
+    @cython.locals(variables=dict, placed=PlacedFormula)
+    cdef int _set(self, piece, tuple sets, dict scope) except -1
+    cdef inline _quantity(self, CompiledEntry entry, dict scope)
     cdef int _switch(self, Stream stream) except -1
     cdef int _read(self, CompiledTable card, str slot, list parts, dict scope, Seat seat) except -1
     @cython.locals(values=dict, read=dict, part=Drop)

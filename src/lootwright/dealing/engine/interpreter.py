@@ -12,7 +12,7 @@ from lootwright.dealing.engine.race import Race
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.guards import Guard, Taken, admit_entry, open_distinct, through
 from lootwright.dealing.program.placed_formula import roll_error
-from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope, Sets
 from lootwright.dealing.program.weights import Weights
 from lootwright.dealing.state.dealer_state import DealerState, TableState
 from lootwright.errors import RollError
@@ -61,6 +61,7 @@ class Roll:
         self._is_watched: PythonOnly[bool] = explaining or state.hooks is not None
         self._stream = stream
         self._explaining: PythonOnly[bool] = explaining
+        self._assigned: PythonOnly[Any] = {} if explaining else None  # what each `set` last did, as words
         self._taken: Taken = _NOTHING_TAKEN
         self._first_number: int = stream._counter
         self._steps = self._drops = self._depth = self._cards = 0
@@ -88,13 +89,17 @@ class Roll:
         elif self._state.is_overridden:
             table_state = self._state.tables.get(table)
 
+        if table.sets and (table_state is None or table_state.kept is None or table_state.forced is not None):
+            self._set(table.source, table.sets, inputs)
         if table_state is not None and table_state.forced is not None:
             self._force(table, table_state.forced, inputs, guard, out, cap)
         elif table_state is not None and table_state.kept is not None:
             self._repeat(table, table_state.kept, guard, out, cap)
         else:
             if table.card is not None:
-                self._card(table, inputs, inputs, guard, out)
+                self._card(table, inputs, self._state.with_variables(inputs) if table.variables else inputs, guard, out)
+                if self._explaining and table.sets:
+                    _explain(out[start:], self._step_of(table, table.card, "card"))
             else:
                 if table.max_drops:
                     cap = min(cap, start + table.max_drops)
@@ -124,7 +129,9 @@ class Roll:
             race, outer = Race.__new__(Race), self._stream
             race._start(table, outer)
             self._switch(race.stream_for(None))
-        scope = table.scope(inputs, self._stream) if table.let else inputs
+        scope = self._state.with_variables(inputs) if table.variables else inputs
+        if table.let:
+            scope = table.scope(scope, self._stream)
         budget = table.fixed_picks if table.fixed_picks >= 0 else self._picks(table, scope)
         weights = self._state.weights(table, table_state, scope, False)
         opens_distinct = table.distinct is not None and (guard is None or guards.adds_distinct(guard, table))
@@ -233,18 +240,46 @@ class Roll:
         self._give(entry, inputs, scope, guard, out, cap)
         if self._explaining:
             how = f"pick {number}, weight {rate:g}" if number else "always" if rate < 0 else f"chance {rate * 100:g}%"
-            _explain(out[start:], Step(entry.owner.name, entry.name, how))
+            _explain(out[start:], self._step_of(entry.owner, entry, how))
         return 0
+
+    def _step_of(self, table: CompiledTable, entry: CompiledEntry, how: str) -> Step:
+        sets = [self._assigned[self._depth, id(piece)] for piece in (table.source, entry.source) if piece.set]
+        return Step(table.name, entry.name, ", ".join([how, *sets]))
+
+    def _set(self, piece: Any, sets: Sets, scope: Scope) -> int:
+        """`piece` is the table or the entry that has them."""
+        variables = self._state.variables.copy()
+        for name, placed in sets:
+            variables[name] = placed.value(
+                variables if placed.reads_only_variables else {**scope, **variables}, self._stream
+            )
+        if self._explaining:
+            self._assigned[self._depth, id(piece)] = _in_words(sets, variables)
+        return self._state.assign(variables)
+
+    def _quantity(self, entry: CompiledEntry, scope: Scope) -> Any:
+        """The entry's `set` runs too. Its other formulas go on reading the `scope` from before that."""
+        quantity = entry.fixed_quantity if entry.quantity is None else entry.quantity.value(scope, self._stream)
+        if entry.sets:
+            self._set(
+                entry.source, entry.sets, {**scope, "quantity": max(0, quantity)} if entry.sets_by_quantity else scope
+            )
+        return quantity
 
     def _give(
         self, entry: CompiledEntry, inputs: Scope, scope: Scope, guard: Guard | None, out: list[Drop], cap: int
     ) -> int:
         self._step(entry.owner)
+        if entry.gives_by_variables:
+            scope = self._state.with_variables(scope)
         if entry.child is None and entry.serial < 0:  # `nothing` may still bring limits
+            if entry.sets:
+                self._quantity(entry, scope)
             if guard is not None:
                 self._take(admit_entry(guard, self._taken, entry))
             return 0
-        quantity = entry.fixed_quantity if entry.quantity is None else entry.quantity.value(scope, self._stream)
+        quantity = self._quantity(entry, scope)
         if quantity is not _ONE and quantity < 1:
             return 0
         if entry.leads_to_parts and entry.child is not None:
@@ -291,7 +326,7 @@ class Roll:
         """`scope` is for its own formulas. It is more than the inputs where the card is an entry's."""
         card = table.card
         assert card is not None
-        quantity = card.fixed_quantity if card.quantity is None else card.quantity.value(scope, self._stream)
+        quantity = self._quantity(card, scope)
         if quantity is not _ONE and quantity < 1:
             return 0
         seat: Seat | None = None
@@ -362,10 +397,12 @@ class Roll:
         self, table: CompiledTable, entry: CompiledEntry, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int
     ) -> None:
         start = len(out)
-        scope = entry.with_state(entry.owner.scope(inputs, self._stream), 0, max(0, entry.stock))
+        scope = entry.with_state(
+            entry.owner.scope(self._state.with_variables(inputs), self._stream), 0, max(0, entry.stock)
+        )
         self._give(entry, inputs, scope, guard, out, cap)
         if self._explaining:
-            _explain(out[start:], Step(table.name, entry.name, "forced"))
+            _explain(out[start:], self._step_of(table, entry, "forced"))
 
     def _repeat(self, table: CompiledTable, kept: list[Drop], guard: Guard | None, out: list[Drop], cap: int) -> None:
         for drop in kept:
@@ -417,6 +454,10 @@ class Roll:
 
 def _plain(values: Scope) -> Scope:
     return {name: plain(value) for name, value in values.items()}
+
+
+def _in_words(sets: Sets, variables: Scope) -> str:
+    return ", ".join([f"{name} = {variables[name]}" for name, _ in sets])
 
 
 def _explain(drops: list[Drop], step: Step) -> None:

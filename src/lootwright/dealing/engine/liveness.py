@@ -10,7 +10,7 @@ from lootwright.dealing.engine.depth import DEEPEST, LEVELS, SHALLOW, go_deeper,
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.guards import Guard, Refusal, Taken, admit_entry, through
 from lootwright.dealing.program.placed_formula import roll_error
-from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope, Sets
 from lootwright.dealing.program.weights import value_key
 from lootwright.dealing.state.dealer_state import DealerState, TableState
 from lootwright.portable import IN_PYTHON
@@ -23,6 +23,7 @@ except ImportError:
 Spent = tuple[
     CompiledEntry, ...
 ]  # an entry for each hit on stock, or in a table with cooldowns, that a search has supposed
+_UNSETTLED = "#unsettled"  # among the inputs: the variables that may be set on the way there
 _SHALLOW = SHALLOW
 _LEVELS = LEVELS
 _DEEPEST = DEEPEST
@@ -64,9 +65,14 @@ class Liveness:
                 return False
             if guard.hands:
                 guard = handing.handed_down(guard, entry, inputs)
+        if entry.gives_by_variables and scope is not None:
+            scope = self._with_variables(scope, inputs)
+            scope = scope if _are_settled(entry, scope) else None
         if scope is None:
             return guard is None or self._then(taken, guard, spent)
         inputs = entry.child_inputs(inputs, scope)
+        if entry.sets:
+            inputs = _unsettled(inputs, _names(entry.sets))
         if self._depth:
             key = (entry.child, _key(inputs), None if guard is None else guard.key(), taken.key(), spent)
             if not self._first_time(entry.child, key):
@@ -114,6 +120,8 @@ class Liveness:
         else:
             if guards.adds_distinct(guard, table):  # or no two rounds of a loop would look alike
                 guard, taken = guards.open_distinct(guard, taken, table)
+            if table.sets:
+                inputs = _unsettled(inputs, _names(table.sets))
             live = self._any_entry(table, table_state, inputs, guard, taken, spent)
         self._depth -= 1
         return live
@@ -144,6 +152,8 @@ class Liveness:
             inputs = handing.supposed_inputs(seat.card, seat.slot, seat.inputs, seat.guard, taken)
         if inputs is None:
             return self._then(taken, seat.guard, spent)
+        if seat.card.may_set:
+            inputs = _unsettled(inputs, seat.card.may_set)
         return self.table(seat.table, inputs, seat.guard, taken, spent)
 
     def must_fit(self, card: CompiledTable, seat: Seat, taken: Taken) -> None:
@@ -162,7 +172,8 @@ class Liveness:
         refilled = self.blocked is not None and _is_refilled(table, table_state, spent)  # by the time of a later slot
         if table_state is not None and table_state.spent == len(table.entries) and not refilled:
             return False
-        weights = self._state.weights(table, table_state, inputs, len(table.let) > 0)
+        read = self._with_variables(inputs, inputs) if table.variables else inputs
+        weights = self._state.weights(table, table_state, read, len(table.let) > 0)
         start = 0 if table_state is None or guard is not None else table_state.witness
         for step in range(len(weights.candidates)):
             place = (start + step) % len(weights.candidates)
@@ -183,6 +194,11 @@ class Liveness:
                     table_state.witness = place
                 return True
         return False
+
+    def _with_variables(self, scope: Scope, inputs: Scope) -> Scope:
+        """One that may be set on the way is None."""
+        unsettled: frozenset[str] = inputs.get(_UNSETTLED, frozenset())
+        return {**scope, **{name: None if name in unsettled else it for name, it in self._state.variables.items()}}
 
     def _then(self, outcome: Taken | Refusal, guard: Guard, spent: Spent) -> bool:
         if not isinstance(outcome, Taken):
@@ -208,6 +224,18 @@ class Liveness:
 
 def _key(inputs: Scope) -> Hashable:
     return tuple([value_key(value) for value in inputs.values()])
+
+
+def _unsettled(inputs: Scope, names: frozenset[str]) -> Scope:
+    return {**inputs, _UNSETTLED: names.union(inputs.get(_UNSETTLED, names))}
+
+
+def _names(sets: Sets) -> frozenset[str]:
+    return frozenset([name for name, _ in sets])
+
+
+def _are_settled(entry: CompiledEntry, scope: Scope) -> bool:
+    return all(placed.is_settled(scope) for _, placed in entry.inputs)
 
 
 def _reads_let(entry: CompiledEntry) -> bool:

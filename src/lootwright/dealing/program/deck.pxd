@@ -6,7 +6,7 @@ cdef bint IN_PYTHON
 @cython.final
 cdef class Program:
     cdef readonly object deck, names
-    cdef readonly dict tables, defaults, families, memo
+    cdef readonly dict tables, defaults, variables, families, memo
     cdef readonly list items
     cdef readonly dict _serials, _known_inputs, _known_filters
     cdef readonly tuple _recent_inputs

@@ -32,6 +32,7 @@ class Program:
         self.deck = deck
         self.tables: dict[str, CompiledTable] = {}
         self.defaults: Scope = dict(deck.inputs)
+        self.variables: Scope = dict(deck.variables)  # their first values
         self.names = ItemNames(deck)
         self.items: list[Entry] = []  # by serial, the first entry that gives each
         self.families: dict[str, dict[str, Traits]] = {}  # by each named table, the unnamed ones in it
@@ -146,12 +147,14 @@ def _find_shortcuts(group: list[CompiledTable]) -> None:
     for entry in entries:
         assert entry.child is not None
         is_bare = entry.fixed_quantity == 1 and not (entry.inputs or entry.limits or entry.owner.let)
+        is_bare &= not (entry.sets or entry.gives_by_variables)
         entry.follows_inputs = not (entry.inputs or entry.child.reaches_state or entry.child.calls_functions)
         entry.is_shortcut = is_bare and entry.child in one_pick
 
 
 def _is_one_plain_pick(table: CompiledTable) -> bool:
     is_bare = table.source.given.keys() <= {"entries", "picks"} and table.fixed_picks == 1 and not table.needs_checks
+    is_bare &= not table.variables
     return is_bare and table.is_surely_live and all(entry.source.is_weighted for entry in table.entries)
 
 

@@ -9,4 +9,6 @@ cdef class PlacedFormula:
     cdef readonly Node _root
     cdef readonly object _read
     cdef public bint reads_only_inputs
+    cdef readonly bint reads_only_variables
+    cdef readonly tuple variables
     cpdef value(self, dict scope, Stream stream)

@@ -1,6 +1,6 @@
 """A formula in its place in a deck, so that a failure during a roll can be shown there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from lootwright.errors import EndlessRoll, RollError
@@ -20,6 +20,19 @@ class PlacedFormula:
         self._root: Node = formula.root
         self._read = read
         self.reads_only_inputs = False  # so its value is known before its table is rolled
+        self.variables: tuple[str, ...] = ()  # that it reads
+        self.reads_only_variables = False
+
+    def among(self, variables: Collection[str]) -> "PlacedFormula":
+        """Note which of a deck's variables it reads."""
+        if variables:
+            self.variables = tuple(sorted([name for name in self.formula.names if name in variables]))
+            self.reads_only_variables = len(self.variables) == len(self.formula.names)
+        return self
+
+    def is_settled(self, scope: dict[str, Any]) -> bool:
+        """False in a look ahead, where it reads a variable that may yet be set."""
+        return not self.variables or all(scope[name] is not None for name in self.variables)
 
     def value(self, scope: dict[str, Any], stream: Stream | None) -> Any:
         """`stream` may be None if the formula has no dice."""

@@ -18,7 +18,8 @@ cdef class CompiledEntry:
     cdef public dict live_with
     cdef readonly Label label
     cdef readonly frozenset tags
-    cdef readonly tuple limits, inputs, values
+    cdef readonly tuple limits, inputs, values, sets
+    cdef readonly bint sets_by_quantity, gives_by_variables
     cdef readonly PlacedFormula when, rate, quantity, text
 
     @cython.locals(placed=PlacedFormula)
@@ -31,7 +32,8 @@ cdef class CompiledTable:
     cdef readonly str name
     cdef readonly list entries, stocked, counters, cooling, slots, no_misses
     cdef readonly dict slot_inputs
-    cdef readonly tuple let, rate_names, readings, handed, foreseen
+    cdef readonly tuple let, rate_names, readings, handed, foreseen, sets, variables
+    cdef readonly frozenset may_set
     cdef readonly PlacedFormula picks
     cdef readonly CompiledEntry card
     cdef readonly int64_t fixed_picks

@@ -20,13 +20,15 @@ from lootwright.tables.item_names import ItemNames
 from lootwright.tables.keys import Effect
 from lootwright.tables.origin import Origin, Path
 from lootwright.tables.parts import Reading, gives_one_drop, readings
+from lootwright.tables.variables import as_variable
 
 if TYPE_CHECKING:
     from lootwright.dealing.program.weights import Weights
 
 _NO_TAGS: frozenset[str] = frozenset()
 _NO_GIFT = Entry(nothing=True)
-_GIFT_KEYS = ("quantity", "values", "text")
+_GIFT_KEYS = ("quantity", "values", "text", "set")
+Sets = tuple[tuple[str, PlacedFormula], ...]
 
 
 class CompiledEntry:
@@ -78,6 +80,9 @@ class CompiledEntry:
         self.inputs: tuple[tuple[str, PlacedFormula], ...] = ()
         self.values: tuple[tuple[str, PlacedFormula], ...] = ()
         self.text: PlacedFormula | None = None
+        self.sets: Sets = ()
+        self.sets_by_quantity = False
+        self.gives_by_variables = False  # its quantity, inputs, values or text read them
         self.reads_misses = self.reads_left = self.gives_by_state = False
         quantity = given.quantity.constant
         self.fixed_quantity: Any = None if quantity is None else arithmetic.floor(quantity)
@@ -103,6 +108,8 @@ class CompiledEntry:
                 self._place(deck, path, formula, origin.inside(*path), lets)
             if is_cards:
                 continue
+            if key not in ("when", "weight", "chance", "set") and deck.variables:
+                self.gives_by_variables |= not formula.names.isdisjoint(deck.variables)
             if key in ("when", "weight", "chance"):
                 self.reads_misses |= "misses" in formula.names
                 self.reads_left |= "left" in formula.names
@@ -116,7 +123,7 @@ class CompiledEntry:
         key, name = path[0], str(path[len(path) - 1])
         placed = PlacedFormula(
             formula, origin, partial(as_input, deck, name) if key == "with" else _READERS.get(str(key))
-        )
+        ).among(deck.variables)
         is_steady = not (formula.is_random or formula.is_function)
         placed.reads_only_inputs = is_steady and formula.names <= deck.inputs.keys() - set(lets)
         if key == "when":
@@ -129,6 +136,9 @@ class CompiledEntry:
             self.inputs += ((name, placed),)
         elif key == "values":
             self.values += ((name, placed),)
+        elif key == "set":
+            self.sets += ((name, placed),)
+            self.sets_by_quantity |= "quantity" in formula.names.difference(deck.inputs, deck.variables, lets)
         elif formula.constant is None:
             self.text = placed
         else:
@@ -169,7 +179,10 @@ class CompiledTable:
         self.is_surely_live: bool = facts.is_surely_live
         self.has_limits = facts.has_limits
         self.keeps_state = Effect.KEEPS_STATE in facts.own_effects
-        self.reaches_state = Effect.KEEPS_STATE in facts.effects
+        self.reaches_state = facts.has_state
+        self.sets: Sets = ()
+        self.may_set: frozenset[str] = facts.sets  # with all that it reaches
+        self.variables: tuple[str, ...] = ()  # that it reads once a roll: all but those of a hit, or of a `set`
         self.calls_functions: PythonOnly[bool] = facts.calls_functions  # the game's code, which may call the dealer
         self.needs_checks = True  # an entry with a weight may yet not be live; the Program finds out
 
@@ -243,9 +256,20 @@ class CompiledTable:
                         self.has_functions |= formula.is_function
         self.kinds: int = len(kinds) + 1
         self.rate_names: tuple[str, ...] = tuple(sorted(names - STATE_NAMES))
+        if deck.variables:
+            self._link_variables(deck.variables)
         self.no_misses: list[int] = [0] * len(self.counters)
         self.never_stocked = len([entry for entry in self.stocked if entry.stock == 0])
         self.refills_when_empty: bool = self.source.refill == "empty" and len(self.stocked) > 0
+
+    def _link_variables(self, variables: Collection[str]) -> None:
+        origin, sets = self.source.origin.inside("set"), self.source.set.items()
+        self.sets = tuple(
+            [(it, PlacedFormula(each, origin.inside(it), as_variable).among(variables)) for it, each in sets]
+        )
+        formulas = [formula for path, formula in self.source.formulas() if path[0] != "set"]
+        read = {*self.rate_names}.union(*[formula.names for formula in formulas])
+        self.variables = tuple(sorted(read.intersection(variables)))
 
     def _link_card(self, deck: Deck, gift: Entry, serial: int) -> None:
         self.card = card = CompiledEntry(self, gift, 0, None, serial)
@@ -283,4 +307,10 @@ def as_input(deck: Deck, name: Any, value: Any) -> Any:
         raise arithmetic.NoValue(error.cause, error.fix) from None
 
 
-_READERS = {"when": arithmetic.truth, "weight": as_weight, "chance": as_chance, "quantity": arithmetic.floor}
+_READERS = {
+    "when": arithmetic.truth,
+    "weight": as_weight,
+    "chance": as_chance,
+    "quantity": arithmetic.floor,
+    "set": as_variable,
+}

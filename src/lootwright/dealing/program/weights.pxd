@@ -37,3 +37,5 @@ cdef class Weights:
     cdef CompiledEntry draw(self, Stream stream)
 
 cpdef exact_rate(CompiledEntry entry, dict scope, override, bint blind)
+cpdef value_key(value)
+cdef _key_of(CompiledTable table, dict scope, bint blind)

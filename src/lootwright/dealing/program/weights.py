@@ -26,7 +26,12 @@ def exact_rate(entry: CompiledEntry, scope: Scope, override: Override, blind: bo
     if override.enabled is False:
         return None
     when = entry.when if override.enabled is None else None
-    if when is not None and unknown.isdisjoint(when.formula.names) and not when.value(scope, None):
+    if (
+        when is not None
+        and unknown.isdisjoint(when.formula.names)
+        and when.is_settled(scope)
+        and not when.value(scope, None)
+    ):
         return None
     if override.is_always(entry.source):
         return 1
@@ -35,7 +40,8 @@ def exact_rate(entry: CompiledEntry, scope: Scope, override: Override, blind: bo
     elif entry.rate is None:
         rate = (entry.source.chance or entry.source.weight).constant
     else:
-        rate = entry.rate.value(scope, None) if unknown.isdisjoint(entry.rate.formula.names) else 1
+        is_known = unknown.isdisjoint(entry.rate.formula.names) and entry.rate.is_settled(scope)
+        rate = entry.rate.value(scope, None) if is_known else 1
     return None if rate == 0 and entry.source.chance is None else rate
 
 
@@ -86,14 +92,16 @@ class Weights:
     def _by_values(table: CompiledTable, scope: Scope, blind: bool) -> "Weights":
         if table.has_functions:
             return Weights(table, scope, blind)
-        key = tuple(
-            [None if blind and name in table.source.let else value_key(scope[name]) for name in table.rate_names]
+        key = (
+            _key_of(table, scope, blind)
+            if table.let or len(table.rate_names) != 1
+            else value_key(scope[table.rate_names[0]])
         )
-        weights = table.known_weights.get((key, blind))
+        weights = table.known_weights.get(key)
         if weights is None:
             if len(table.known_weights) > min(2048, _ENTRIES_REMEMBERED // len(table.entries)):
                 table.known_weights.clear()
-            weights = table.known_weights[key, blind] = Weights(table, scope, blind)
+            weights = table.known_weights[key] = Weights(table, scope, blind)
         if not table.let or not table.rate_names:
             weights.scope = scope  # equal in all that it reads
             table.recent = weights
@@ -180,6 +188,11 @@ class Weights:
         if not memo:
             memo[None] = _as_float(exact_rate(entry, self.scope, override, self.is_blind))
         return memo[None]
+
+
+def _key_of(table: CompiledTable, scope: Scope, blind: bool) -> Any:
+    values = [None if blind and name in table.source.let else value_key(scope[name]) for name in table.rate_names]
+    return tuple(values), blind
 
 
 def _as_float(rate: Any) -> float:

@@ -36,7 +36,7 @@ cdef class TableState:
 @cython.final
 cdef class DealerState:
     cdef readonly dict tables
-    cdef public dict orphans
+    cdef public dict orphans, variables
     cdef readonly DealerState world
     cdef public object hooks, maker, recorder
     cdef public bint is_overridden, is_simulated
@@ -54,6 +54,8 @@ cdef class DealerState:
     cpdef int add_hits(self, TableState table_state, CompiledEntry entry, int64_t count) except -1
     @cython.locals(index=Py_ssize_t, misses=list)
     cdef int count_misses(self, TableState table_state, tuple hit) except -1
+    cpdef dict with_variables(self, dict scope)
+    cpdef int assign(self, dict variables) except -1
     cpdef int refill(self, TableState table_state) except -1
     cpdef int change(self, owner, str field, value) except -1
     cdef tuple begin(self, bint may_call_out)

@@ -110,7 +110,8 @@ class TableState:
 class DealerState:
     """Only tables that were touched have a TableState. Change it between begin() and end(), or in a `with`."""
 
-    def __init__(self) -> None:
+    def __init__(self, variables: Scope) -> None:
+        self.variables = variables  # replaced, never changed in place
         self.tables: dict[CompiledTable, TableState] = {}
         self.orphans: dict[str, Any] | None = None  # saved state whose table or entry the deck no longer has
         self.is_overridden = False
@@ -157,6 +158,15 @@ class DealerState:
     def weights(self, table: CompiledTable, table_state: TableState | None, scope: Scope, blind: bool) -> Weights:
         weights = Weights.of(table, scope, blind)
         return weights if table_state is None or not table_state.overrides else table_state.overridden(weights)
+
+    def with_variables(self, scope: Scope) -> Scope:
+        return {**scope, **self.variables} if scope else self.variables
+
+    def assign(self, variables: Scope) -> int:
+        """Within a call. It is as `change`, but quicker."""
+        self._journal = (self, "variables", self.variables, self._journal)
+        self.variables = variables
+        return 0
 
     def add_hits(self, table_state: TableState, entry: CompiledEntry, count: int) -> int:
         if self.calls:

@@ -9,7 +9,8 @@ from lootwright.errors import SaveError
 
 FORMAT = 3
 PLAIN_FORMAT = 2  # of a save that needs no key of a later one
-BY_ID = ("hits", "misses", "waits", "overrides")  # the keys of a table that hold state by entry
+BY_ID = ("hits", "misses", "waits", "overrides", "variables")  # the keys of a table that hold state by name
+OF_DECK = "(deck)"  # stands among the tables, and has the variables
 LARGEST_PLAIN = 9_007_199_254_740_991  # whole number that every reader of JSON keeps. A larger one is saved as text
 
 # A dict has these keys: "?" marks one that may be absent, and "*" stands for any. A list of one shape holds any number
@@ -30,6 +31,7 @@ _SHAPES: dict[str, Any] = {
         "hits?": {"*": "count"},
         "misses?": {"*": "count"},
         "waits?": {"*": "count"},
+        "variables?": {"*": "variable"},
         "kept?": ["drop"],
         "overrides?": {"*": "override"},
         "forced?": "place",
@@ -103,6 +105,8 @@ def _is_of_kind(value: Any, kind: str) -> bool:
         return kind in ("text", "seed") or (kind in _PATTERNS and bool(re.fullmatch(_PATTERNS[kind], value)))
     if type(value) is not int:
         return kind == "switch" and type(value) is bool
+    if kind == "variable":
+        return -limits.VARIABLE <= value <= limits.VARIABLE
     if kind == "count":
         return 0 <= value <= LARGEST_PLAIN
     return (

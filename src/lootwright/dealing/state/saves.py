@@ -17,7 +17,7 @@ from lootwright.dealing.state.kept import (
     withdrawn,
     written_drop,
 )
-from lootwright.dealing.state.save_format import BY_ID, FORMAT, LARGEST_PLAIN, PLAIN_FORMAT
+from lootwright.dealing.state.save_format import BY_ID, FORMAT, LARGEST_PLAIN, OF_DECK, PLAIN_FORMAT
 from lootwright.errors import SaveError, UsageError
 from lootwright.sampling import seed_text
 from lootwright.tables.drop import copy_data
@@ -38,13 +38,16 @@ def as_saved(dealer: "Dealer", lasting: bool = False, with_world: bool = False) 
             for key, value in _written_state(table_state, dealer._program, lasting).items():
                 filed = tables.setdefault(table.name, {})
                 filed[key] = {**filed.get(key, {}), **value} if key in BY_ID else value
+        if dealer._state.variables:  # all of them, so that a patch of a first value leaves this dealer's alone
+            tables.setdefault(OF_DECK, {}).setdefault("variables", {}).update(dealer._state.variables)
         for name, sketch in unnamed.sketches(dealer._program, tables if lasting else []).items():
             tables.setdefault(name, {})["sketch"] = list(sketch)
         own = written_streams(dealer)
     for name, words in own.pop("streams").items():
         tables[name] = {"stream": words, **tables.get(name, {})}
     seed = dealer.seed if isinstance(dealer.seed, str) or abs(dealer.seed) <= LARGEST_PLAIN else seed_text(dealer.seed)
-    saved = {"format": PLAIN_FORMAT, "seed": seed, "fork": list(dealer._keys), "tables": dict(sorted(tables.items()))}
+    format = FORMAT if "variables" in tables.get(OF_DECK, {}) else PLAIN_FORMAT
+    saved = {"format": format, "seed": seed, "fork": list(dealer._keys), "tables": dict(sorted(tables.items()))}
     if dealer._state.world is not None and len(dealer.deck.world_tables) > 0 and not with_world:
         saved.update({"format": FORMAT, "world": True})
     return {**saved, **own}
@@ -55,6 +58,8 @@ def written_tables(dealer: "Dealer", names: Collection[str]) -> dict[str, Any]:
     with dealer._state:
         touched = [each for table, each in dealer._state.tables.items() if table.name in names]
         tables = {each.table.name: _written_state(each, dealer._program, True) for each in touched}
+        if OF_DECK in names:
+            tables.setdefault(OF_DECK, {})["variables"] = dealer._state.variables
     return {name: state for name, state in tables.items() if state}
 
 
@@ -85,6 +90,9 @@ def apply(dealer: "Dealer", state: Mapping[str, Any]) -> None:
     orphans, streams = {}, {}
     for name, saved in state["tables"].items():
         unused = copy_data(saved)
+        if name == OF_DECK and "variables" in unused:
+            firsts = dealer._program.variables
+            dealer._state.variables = {each: unused["variables"].pop(each, firsts[each]) for each in firsts}
         if name in dealer.deck.tables:
             if "stream" in unused:
                 streams[name] = unused.pop("stream")
@@ -211,5 +219,7 @@ def _gone(orphans: Mapping[str, Any]) -> list[str]:
     for table, saved in orphans.items():
         ids = [id for key in BY_ID for id in saved.get(key, ())]
         ids += [drop["item"] for drop in each_written(saved.get("kept", []))]
-        found += [f'"{id}" of table "{table}"' for id in dict.fromkeys(ids)] or [f'table "{table}"']
+        found += [
+            f'variable "{id}"' if table == OF_DECK else f'"{id}" of table "{table}"' for id in dict.fromkeys(ids)
+        ] or [f'table "{table}"']
     return found

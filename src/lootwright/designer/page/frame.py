@@ -46,7 +46,7 @@ def build_page(desk: Desk, last_key: str) -> None:
             panels["Try"] = TryPanel(tab).frame
     source = Source(tab)
     screens = {"Tables": tables, "Source": source.frame, "Dungeon": DungeonScreen(tab).frame}
-    Mistakes(tab, source, [editor.grid, deck_editor.inputs, deck_editor.checks])
+    Mistakes(tab, source, [editor.grid, deck_editor.inputs, deck_editor.variables, deck_editor.checks])
 
     def arrange() -> None:
         chooser.value = view.panel

@@ -86,7 +86,7 @@ class Mistakes:
         match problem.path if self.tab.view.screen != "Source" else ():
             case ("tables", table, *_):
                 self.tab.look(screen="Tables", table=table)
-            case ("inputs" | "include" | "expect", *_):
+            case ("inputs" | "variables" | "include" | "expect", *_):
                 self.tab.look(screen="Tables", table=None)
             case _ if is_ours:
                 self.tab.look(screen="Source", file=problem.place.file)

@@ -3,7 +3,7 @@
 from nicegui import ui
 
 from lootwright.designer.cells import hints
-from lootwright.designer.listings import Checks, Inputs, Slots, listing_of, writable
+from lootwright.designer.listings import Checks, Inputs, Slots, Variables, listing_of, writable
 from lootwright.designer.page.dialogs import ask_text, confirm
 from lootwright.designer.page.fields import Field
 from lootwright.designer.page.grid import Grid
@@ -18,7 +18,7 @@ from lootwright.formats.deck_files import STARTER
 from lootwright.formats.editing import parse
 
 _CARD_KEYS = ("values", "text")
-_SHARED_KEYS = ("distinct", "refill", "once", "scope", "extend")
+_SHARED_KEYS = ("set", "distinct", "refill", "once", "scope", "extend")
 
 
 class TableEditor:
@@ -113,6 +113,9 @@ class DeckEditor:
             text("Inputs", "title")
             text(hints("deck")["inputs"], "muted")
             self.inputs = Grid(tab, lambda reading, _: Inputs(reading, reading.name, ("inputs",)), "inputs")
+            text("Variables", "title")
+            text(hints("deck")["variables"], "muted")
+            self.variables = Grid(tab, lambda reading, _: Variables(reading, reading.name, ("variables",)), "variables")
             text("Checks", "title")
             text(hints("deck")["expect"], "muted")
             self.checks = Grid(tab, lambda reading, _: Checks(reading, reading.name, ("expect",)), "checks")
@@ -132,6 +135,7 @@ class DeckEditor:
         if table is None and reading.is_parsed:
             self.include.show(reading.name, ("include",), reading.map_at(reading.name, ()).get("include"))
             self.inputs.show("")
+            self.variables.show("")
             self.checks.show("")
 
 

@@ -72,9 +72,12 @@ class TryPanel:
         with self.counters.clear():
             for table, entry, value, full in sorted(counters, key=lambda it: it.value == it.full)[:_COUNTERS_SHOWN]:
                 with box("counter" + " spent" * (full is not None and not value)) as counter:
-                    counter.props["title"] = f"In {table}"
+                    counter.props["title"] = f"In {table}" if table else "A variable"
                     text(entry, "name")
-                    text(f"{value:,} missed" if full is None else f"{value:,} of {full:,} left", "figure")
+                    text(
+                        f"{value:,}" + " missed" * bool(table) if full is None else f"{value:,} of {full:,} left",
+                        "figure",
+                    )
             if counters[_COUNTERS_SHOWN:]:
                 text(f"… and {len(counters) - _COUNTERS_SHOWN:,} more", "muted")
             for event in events:

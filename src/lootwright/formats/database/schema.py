@@ -59,6 +59,11 @@ INPUTS = _table(
     sql.Column("name", _NAME, nullable=False, unique=True),
     sql.Column("default_value", sql.Text, nullable=False),
 )
+VARIABLES = _table(
+    "variables",
+    sql.Column("name", _NAME, nullable=False, unique=True),
+    sql.Column("first_value", sql.BigInteger, nullable=False),
+)
 EXPECTATIONS = _table("expectations", sql.Column("expectation", sql.Text, nullable=False))
 SEAL = sql.Table("lootwright_seal", METADATA, sql.Column("seal", sql.String(100), primary_key=True))
 

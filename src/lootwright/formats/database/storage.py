@@ -26,7 +26,7 @@ from lootwright.tables import Deck
 from lootwright.tables.origin import Invalid, Path, Source
 from lootwright.writing import left_alone, unedited
 
-_ALL = (schema.TABLES, schema.ENTRIES, schema.INPUTS, schema.EXPECTATIONS)
+_ALL = (schema.TABLES, schema.ENTRIES, schema.INPUTS, schema.EXPECTATIONS, schema.VARIABLES)
 _QUOTED_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*(?!M?!).*?\*/""", re.DOTALL)
 _ONE_SELECT = re.compile(r"(?i)[\s(]*(select|with|values|table)\b[^;]*[;\s]*")
 
@@ -58,6 +58,7 @@ def write(deck: Deck, name: str, force: bool) -> None:
         ],
         [{"name": each, "default_value": json.dumps(value)} for each, value in document.get("inputs", {}).items()],
         [{"expectation": json.dumps(each)} for each in document.get("expect", [])],
+        [{"name": each, "first_value": value} for each, value in deck.variables.items()],
     )
     with transaction(name, writing=True) as connection:
         if connection.dialect.name == "postgresql":  # two writers at once would leave a mixture
@@ -105,16 +106,16 @@ def _queried(name: str, query: str) -> Sheet:
 
 def _read(connection: sql.Connection, name: str) -> Deck:
     source = _Rows(shown_name(name))
-    document: dict[str, Any] = {"tables": {}, "inputs": {}, "expect": []}
-    for table in _ALL:
+    document: dict[str, Any] = {"tables": {}, "inputs": {}, "variables": {}, "expect": []}
+    has_variables = sql.inspect(connection).has_table(schema.VARIABLES.name)  # a database may be older than they are
+    for table in _ALL if has_variables else _ALL[:-1]:
         for row in _select(connection, table, source.name):
             try:
                 source.ids[_add(document, table, row)] = f"{table.name} id {row['id']}"
             except Invalid as invalid:
                 place = Place(f"{source.name}, {table.name} id {row['id']}")
                 raise DeckError([invalid.problem._replace(place=place)]) from None
-    layer = read_layer(document, source)
-    return Deck(layer.tables, layer.inputs, expect=read_expectations(document, source), source=source)
+    return read_layer(document, source).deck(expect=read_expectations(document, source))
 
 
 class _Rows(Source):
@@ -152,6 +153,9 @@ def _add(document: dict[str, Any], table: sql.Table, row: Mapping[Any, Any]) -> 
     if table is schema.INPUTS:
         document["inputs"][row["name"]] = schema.parsed("default_value", row["default_value"])
         return "inputs", row["name"]
+    if table is schema.VARIABLES:
+        document["variables"][row["name"]] = row["first_value"]
+        return "variables", row["name"]
     if table is schema.EXPECTATIONS:
         document["expect"].append(schema.parsed("expectation", row["expectation"]))
         return "expect", len(document["expect"]) - 1

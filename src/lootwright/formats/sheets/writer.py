@@ -48,6 +48,8 @@ def _sheet(deck: Deck, suffix: str) -> bytes:
 
 def _rows(deck: Deck) -> list[list[Any]]:
     to_document(deck)  # refuses Python objects
+    if deck.variables:
+        raise _no_room('it has "variables"')
     if deck.expect:
         raise _no_room('it has "expect"')
     records = []

@@ -8,7 +8,7 @@ from math import inf, prod
 from operator import attrgetter
 from typing import Any
 
-from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
+from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope, Sets
 from lootwright.dealing.rules import guards, value_key
 from lootwright.errors import RollError
 from lootwright.odds.budget import Budget, Inexact
@@ -21,10 +21,10 @@ from lootwright.odds.building.part_data import keys_read
 from lootwright.odds.building.pools import most_rolls
 from lootwright.odds.building.slicing import Slice, TableGraph
 from lootwright.odds.building.snapshots import Kept, Snapshot, Snapshots, StateSpace, most_snapshots
-from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
+from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated, then
 from lootwright.odds.building.table_roll import TableRoll
 from lootwright.odds.circuit import fixed_point
-from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Term, mix
+from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Number, Term, mix
 from lootwright.tables.parts import data_of
 
 TOO_DEEP = object()  # the key of rolls that were nested too deep to follow
@@ -58,7 +58,7 @@ class Builder:
         if observable.lists_data:
             self.keys_read |= {*observable.data_keys}
         self.needed = Slice(graph, observable)
-        self.space = StateSpace(graph, observable, self.numbers)
+        self.space = StateSpace(graph, observable, self.numbers, self.needed)
         self.is_cut = False  # whether any way was too deep to follow
         self.hits = Hits(self)
         self.dead_ends: Container[CompiledEntry] = ()  # nothing is asked past a hit of these, so one stands for all
@@ -76,7 +76,10 @@ class Builder:
         self._inputs: Scope = {}  # of the top table
         self._most_rolls: dict[CompiledTable, float] = {}
         self._kept_results = KeptResults(budget)
-        self.width = _WIDTH_OF_A_STEP + sum([4 + len(it.left) + len(it.misses) for it in self.space.start])
+        self.width = _WIDTH_OF_A_STEP + sum(
+            [4 + len(it.left) + len(it.misses) for it in self.space.start[: len(graph.stateful)]]
+        )
+        self.width += 2 * len(graph.variables)
 
     def rolls(self, table: CompiledTable, inputs: Scope, snapshots: Snapshots, count: int = 1) -> dict[Snapshots, Node]:
         """The snapshots that so many rolls can leave, with the ways to each.
@@ -96,14 +99,15 @@ class Builder:
                 self._close_loops(ends)
                 if not ends:
                     raise Inexact(fixed_point.ENDLESS)
-                return changed(ends, lambda end: end.snapshots)
+                return self._ended(changed(ends, lambda end: end.snapshots))
             self._drafts.clear()
         raise Inexact("a table that reaches itself has no end of states")
 
     @cached_property
     def most_states(self) -> float:
         """Between rolls."""
-        return prod([most_snapshots(table, self.needed.entries_of(table)) for table in self.graph.stateful])
+        tables = prod([most_snapshots(table, self.needed.entries_of(table)) for table in self.graph.stateful])
+        return tables * self.space.most_values
 
     def most_rolls(self, table: CompiledTable) -> float:
         """In all that is asked about."""
@@ -118,7 +122,8 @@ class Builder:
     def claim(self, *question: Hashable) -> None:
         """Tells the budget what it will follow, so that no other item or table tries what was too much."""
         if not self.observable.sees_all and self.needed.memory:
-            self.budget.follow((self.needed.memory, type(self.observable).__name__, self.numbers.fractions, *question))
+            memory = self.needed.memory, frozenset(self.needed.changing), self.observable.conditions
+            self.budget.follow((memory, type(self.observable).__name__, self.numbers.fractions, *question))
 
     @cached_property
     def folds_logs(self) -> bool:
@@ -155,7 +160,8 @@ class Builder:
         ends = self._bounded(table, site, State(snapshots, taken, room, log and ()))
 
         def widened(end: State) -> State:
-            merged = tuple([new or old for new, old in zip(end.snapshots, state.snapshots, strict=True)])
+            is_whole = snapshots is state.snapshots
+            merged = end.snapshots if is_whole else self.space.widened(table, end.snapshots, state.snapshots)
             return State(merged, end.taken, end.room, self.joined(log, end.log) if log and end.log else log or end.log)
 
         if snapshots is state.snapshots and not log:
@@ -178,7 +184,32 @@ class Builder:
                 tasks += [(roll, depth, opened), (deeper.args[0], deeper.args[1], [])]
             else:
                 if not tasks:
-                    return ends
+                    return changed(ends, self._held) if self.needed.changing else ends
+
+    def _held(self, end: State) -> State:
+        return State(self.space.held(end.snapshots), *end[1:])
+
+    def _ended(self, ends: dict[Snapshots, Node]) -> dict[Snapshots, Node]:
+        if not self.observable.variables:
+            return ends
+        self.budget.spend(len(ends))
+        seen = {end: self.observable.at_the_end(self.space.values(end, self.observable.variables)) for end in ends}
+        return {end: mix([(1, node, seen[end])]) for end, node in ends.items()}
+
+    def with_variables(self, scope: Scope, state: State) -> Scope:
+        return {**scope, **self.space.values(state.snapshots, self.graph.variables)}
+
+    def assigned(self, sets: Sets, scope: Scope, state: State) -> Ends:
+        """Every way that a `set` can go."""
+        ways = {state.snapshots: self.numbers.of(1)}
+        for name, placed in [each for each in sets if self.space.follows(each[0])]:
+            later: dict[Snapshots, Number] = defaultdict(int)
+            for snapshots, chance in ways.items():
+                read = {**scope, **self.space.values(snapshots, placed.variables)}
+                for value, share in self.numbers.wholes(placed, read).items():
+                    later[self.space.assigned(snapshots, name, value)] += chance * share
+            ways = later
+        return {State(snapshots, *state[1:]): mix([(chance, BLANK, BLANK)]) for snapshots, chance in ways.items()}
 
     def _bounded(self, table: CompiledTable, site: Site, state: State) -> Ends:
         """A roll that never used up its room is the same with any room that it does not fill."""
@@ -253,30 +284,40 @@ class Builder:
         self.budget.spend(1)
         table_state = self.graph.dealer_state.tables.get(table)
         snapshot: Snapshot | None = state.snapshots[self.space.places[table]] if table.keeps_state else None
+        forced = None if table_state is None else table_state.forced
         self._depth += 1
-        if table_state is not None and table_state.forced is not None:
-            ends = self.hits.force(table_state.forced, site, state)
-        elif snapshot is not None and snapshot.kept is not None:
+        if forced is None and snapshot is not None and snapshot.kept is not None:
             ends = (
                 self.hits.give_again(snapshot.kept, site, state) if snapshot.again is None else {state: snapshot.again}
             )
+        elif forced is None:
+            ends = self._afresh(table, site, state)
         else:
-            is_logged = table in self.needed.logged
-            inner = state._replace(log=()) if is_logged else state
-            ends = (
-                self._entries(table, site, inner)
-                if table.card is None
-                else self.hits.card(table, site, site.inputs, inner)
+            ends = then(
+                self.assigned(table.sets, site.inputs, state), partial(self.hits.force, forced, site), self.budget
             )
-            if inner.log is not None and self._sorts_logs:
-                ends = changed(ends, lambda end: end._replace(log=tuple(sorted(end.log, key=_BY_ITEM))))
-            if is_logged or table.refills_when_empty:
-                ends = changed(ends, partial(self._put_away, table, state.log is not None))
-            elif table.once:
-                ends = self._keep(table, ends)
         self._depth -= 1
         self.budget.spend(len(ends) * self.width // _WIDTH_OF_A_STEP)
         return ends
+
+    def _afresh(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        is_logged = table in self.needed.logged
+        inner = state._replace(log=()) if is_logged else state
+        roll = self._entries if table.card is None else self._card
+        if table.sets:
+            ends = then(self.assigned(table.sets, site.inputs, inner), partial(roll, table, site), self.budget)
+        else:
+            ends = roll(table, site, inner)
+        if inner.log is not None and self._sorts_logs:
+            ends = changed(ends, lambda end: end._replace(log=tuple(sorted(end.log, key=_BY_ITEM))))
+        if is_logged or table.refills_when_empty:
+            return changed(ends, partial(self._put_away, table, state.log is not None))
+        return self._keep(table, ends) if table.once else ends
+
+    def _card(self, table: CompiledTable, site: Site, state: State) -> Ends:
+        return self.hits.card(
+            table, site, self.with_variables(site.inputs, state) if table.variables else site.inputs, state
+        )
 
     def _keep(self, table: CompiledTable, ends: Ends) -> Ends:
         """Where no rule looks at the drops of a `once` table."""
@@ -301,11 +342,15 @@ class Builder:
         if guards.adds_distinct(site.guard, table) and not is_plainly_distinct:
             guard, taken = guards.open_distinct(site.guard, state.taken, table)
             site, state = self.site(site.inputs, guard, site.mark), state._replace(taken=taken)
-        key = table, site, table is self.observable.watched and self._depth == 1
+        read = self.space.values(state.snapshots, table.variables) if table.variables else {}
+        is_watched = table is self.observable.watched and self._depth == 1
+        key = table, site, is_watched, *read.values()
         if key not in self._table_rolls:
-            scopes = self.numbers.scopes(table, site.inputs) if table.let else [(site.inputs, 1)]
+            known = {**site.inputs, **read} if read else site.inputs
+            scopes = self.numbers.scopes(table, known) if table.let else [(known, 1)]
             self._table_rolls[key] = [
-                (TableRoll(self, table, site, scope, key[2], is_plainly_distinct), chance) for scope, chance in scopes
+                (TableRoll(self, table, site, scope, is_watched, is_plainly_distinct), chance)
+                for scope, chance in scopes
             ]
         if table.let:
             terms: dict[State, list[Term]] = defaultdict(list)

@@ -91,7 +91,7 @@ class CardRoll:
         if seat is not None:
             builder.space.supposing(so_far.state.snapshots).must_fit(card, seat, so_far.state.taken)
         if slot in card.slot_inputs:
-            inputs = card.inputs_of(slot, inputs, {**inputs, **dict(so_far.read)})
+            inputs = card.inputs_of(slot, inputs, {**self._scope, **dict(so_far.read)})
         needed = [*lasting, *[reading for each in self._summands[slot] for reading in each.readings]]
         readings = [each for each in needed if each.slot == slot]
         state = so_far.state._replace(log=()) if readings or self._is_logged else so_far.state

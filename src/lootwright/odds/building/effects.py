@@ -13,7 +13,7 @@ TIMELESS = FORGETFUL | Effect.RULES_OUT
 
 _FOLLOWED_KEYS = {"weight", "chance", "always", "cost", "quantity", "unique", "stock", "when", "with", "limits"}
 _FOLLOWED_KEYS |= {"mode", "let", "picks", "on_repeat", "distinct", "max_drops", "once", "slots", "cooldown", "scope"}
-_FOLLOWED_KEYS |= {"slot inputs"}
+_FOLLOWED_KEYS |= {"slot inputs", "set"}
 
 
 def check_followed(table: CompiledTable) -> None:

@@ -1,7 +1,7 @@
 """What a hit gives: a drop, a nested table's rolls, a card, or a kept result."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import partial
 from itertools import product
 from math import prod
@@ -13,7 +13,7 @@ from lootwright.odds.building.card_roll import CardRoll, Filling
 from lootwright.odds.building.numbers import Counts
 from lootwright.odds.building.part_data import Data, data_outcomes
 from lootwright.odds.building.snapshots import Kept
-from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated
+from lootwright.odds.building.states import Ends, Site, State, changed, mixed, repeated, then
 from lootwright.odds.building.symmetry import Symmetry
 from lootwright.odds.circuit.nodes import BLANK, Link, Node, Term, is_blank, mix
 
@@ -32,6 +32,27 @@ class Hits:
 
     def give(self, entry: CompiledEntry, site: Site, scope: Scope, state: State) -> Ends:
         """What follows from a hit, once its stock is taken."""
+        if entry.gives_by_variables:
+            scope = self._builder.with_variables(scope, state)
+        if entry.sets:
+            return self._with_sets(entry, scope, state, partial(self._give, entry, site, scope))
+        return self._give(entry, site, scope, None, state)
+
+    def _with_sets(
+        self, entry: CompiledEntry, scope: Scope, state: State, rest: Callable[[Counts, State], Ends]
+    ) -> Ends:
+        """Its `set`, and then the `rest` of the hit, which must have the same quantity."""
+        builder, counts = self._builder, self.counts(entry, scope)
+        if not entry.sets_by_quantity:
+            return then(builder.assigned(entry.sets, scope, state), partial(rest, counts), builder.budget)
+        terms: dict[State, list[Term]] = defaultdict(list)
+        for quantity, chance in counts.every.items():
+            assigned = builder.assigned(entry.sets, {**scope, "quantity": quantity}, state)
+            for end, node in then(assigned, partial(rest, self._numbers.fixed(quantity)), builder.budget).items():
+                terms[end].append((chance, node, BLANK))
+        return mixed(terms)
+
+    def _give(self, entry: CompiledEntry, site: Site, scope: Scope, counts: Counts | None, state: State) -> Ends:
         if entry.child is None and entry.serial < 0:
             return {self._admitted(entry, site, state): BLANK}
         if entry.child is not None and entry.child not in self._builder.needed.tables:
@@ -39,7 +60,7 @@ class Hits:
         if entry.leads_to_parts and entry.child is not None:
             ends = self.card(entry.child, site, scope, state)
             return self._traced(ends, entry) if self._observable.traces else ends
-        counts = self.counts(entry, scope)
+        counts = counts or self.counts(entry, scope)
         if not counts.amounts:
             return {state: BLANK}
         if entry.child is None:
@@ -53,7 +74,12 @@ class Hits:
 
     def card(self, table: CompiledTable, site: Site, scope: Scope, state: State) -> Ends:
         assert table.card is not None
-        counts = self.counts(table.card, scope)
+        if table.card.sets:
+            return self._with_sets(table.card, scope, state, partial(self._card, table, site, scope))
+        return self._card(table, site, scope, self.counts(table.card, scope), state)
+
+    def _card(self, table: CompiledTable, site: Site, scope: Scope, counts: Counts, state: State) -> Ends:
+        assert table.card is not None
         if not counts.amounts:
             return {state: BLANK}
         seat: Any = None
@@ -80,7 +106,7 @@ class Hits:
 
     def force(self, entry: CompiledEntry, site: Site, state: State) -> Ends:
         terms: dict[State, list[Term]] = defaultdict(list)
-        for scope, chance in self._numbers.scopes(entry.owner, site.inputs):
+        for scope, chance in self._numbers.scopes(entry.owner, self._builder.with_variables(site.inputs, state)):
             for end, node in self.give(entry, site, entry.with_state(scope, 0, max(0, entry.stock)), state).items():
                 terms[end].append((chance, node, BLANK))
         return mixed(terms)

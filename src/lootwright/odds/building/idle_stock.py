@@ -15,7 +15,7 @@ def fading_stock(graph: TableGraph) -> set[CompiledEntry]:
     """That which makes no difference in the long run.
 
     In the end such an entry is spent, or else is never hit again. Both come to the same, if no rule asks whether it is
-    live and no counter can remember when it ran out.
+    live and no counter or variable can remember when it ran out.
     """
 
     def is_idle_hit(entry: CompiledEntry) -> bool:
@@ -25,7 +25,7 @@ def fading_stock(graph: TableGraph) -> set[CompiledEntry]:
         return is_apart and not has_state and _is_unasked(graph, entry.owner)
 
     settling: set[CompiledTable] = set()  # those whose state, with all below, comes to rest in one way
-    for table in graph.tables if graph.stateful and not graph.is_guarded else ():
+    for table in graph.tables if graph.stateful and not (graph.is_guarded or graph.setters) else ():
         has_rest = not table.keeps_state or (
             not (table.once or table.refills_when_empty or table.cooling or table in graph.overlooked)
             and table not in graph.kept
@@ -59,7 +59,7 @@ def draining_stock(graph: TableGraph) -> set[CompiledEntry]:
         is_plain = not (entry.owner.card or entry.needs_guard) and _is_unasked(graph, entry.owner)
         return is_plain and (entry.fixed_quantity or 0) > 0
 
-    return {entry for table in filter(drains, graph.stateful) for entry in table.stocked}
+    return {entry for table in filter(drains, [] if graph.setters else graph.stateful) for entry in table.stocked}
 
 
 def _is_unasked(graph: TableGraph, table: CompiledTable) -> bool:

@@ -60,6 +60,16 @@ class Numbers:
             self._counts[formula.text, read] = found
         return found
 
+    def wholes(self, placed: PlacedFormula, scope: Scope) -> dict[int, Number]:
+        """The values that a `set` gives."""
+        if not _calculable(placed).is_random:
+            self.budget.spend(1)
+            return {placed.value(scope, None): 1}
+        with self._listing(placed):
+            shares = outcomes.whole_outcomes(placed.formula, scope, self.budget.states_left)
+        self.budget.spend(3 * len(shares))
+        return {value: self.of(share) for value, share in shares.items()}
+
     def scopes(self, table: CompiledTable, inputs: Scope) -> list[tuple[Scope, Number]]:
         """What a table's formulas can find in one roll: the inputs, and each way that its `let` can fall.
 
@@ -150,8 +160,9 @@ def may_be_random(function: Formula) -> Inexact:
 @lru_cache(maxsize=64)
 def _reading_let(table: CompiledTable) -> list[tuple[Formula, bool]]:
     """The formulas that read a `let`, and whether only the value of each matters."""
+    plain = {*_PLAIN_VALUES} - {"quantity"} if table.may_set else _PLAIN_VALUES  # which reads variables at the hit
     return [
-        (formula, path[0] in _PLAIN_VALUES and not (formula.is_random or formula.is_function))
+        (formula, path[0] in plain and not (formula.is_random or formula.is_function))
         for path, formula in table.source.all_formulas()
         if path[0] != "let" and not formula.names.isdisjoint(table.source.let)
     ]

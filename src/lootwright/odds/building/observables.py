@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Set
 from typing import Any
 
 from lootwright.dealing.program.table import CompiledTable
+from lootwright.formulas import Formula
 from lootwright.odds.building.numbers import Counts, Numbers
 from lootwright.odds.circuit.nodes import BLANK, Leaf, Node, Number
 from lootwright.tables.parts import data_of, has_own
@@ -38,6 +39,8 @@ class Observable:
     keys: Collection[Hashable] | None = None  # if given, it notices no entries but those of these items
     tag: str | None = None  # if given, it notices no entries but those with this tag
     data_keys: Collection[str] = ()  # those of the drops' data that it looks at
+    variables: frozenset[str] = frozenset()  # whose values it sees once the rolls are over
+    conditions: tuple[Formula, ...] | None = None  # if given, it sees of those values only whether these hold
     blind_to: Collection[Any] = ()  # entries that are left out, with all that they give
     hubs: Collection[CompiledTable] = ()  # the tables whose rolls are only counted, with the table as the key
 
@@ -104,6 +107,10 @@ class Observable:
     def judged(self, entry: Any, outer: Any, node: Node) -> Node:
         """A drop together with its parts."""
         return node
+
+    def at_the_end(self, values: dict[str, int]) -> Node:
+        """What its `variables` count for."""
+        return BLANK
 
 
 UNSEEN = object()
@@ -174,3 +181,8 @@ class Data(Tag):
 class EntryHits(Observable):
     def __init__(self, table: CompiledTable) -> None:
         self.watched = table
+
+
+class Variables(Observable):
+    def __init__(self, names: Collection[str], conditions: tuple[Formula, ...] | None = None) -> None:
+        self.variables, self.conditions = frozenset(names), conditions

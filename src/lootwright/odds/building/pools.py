@@ -64,6 +64,7 @@ def most_rolls(
     between = _between(graph, table, tops)
     least = int(not of_picks)  # a table that is rolled no times is still asked whether it is live
     unsure = {name for each in between if each is not table for name in _names_set(each)} | {"left", "misses"}
+    unsure.update(graph.variables)
 
     def most(fixed: Any, placed: PlacedFormula | None, owner: CompiledTable) -> float:
         if placed is None or placed.formula.constant is not None:
@@ -114,7 +115,7 @@ def _pool(graph: TableGraph, table: CompiledTable, observable: Observable, is_on
 
 
 def _is_plain(graph: TableGraph, entry: CompiledEntry) -> bool:
-    if entry.cost != 1 or entry.counter >= 0 or entry.gives_by_state:
+    if entry.cost != 1 or entry.counter >= 0 or entry.gives_by_state or entry.gives_by_variables or entry.sets:
         return False
     return entry.child is None or (graph.leads_on(entry) and entry.child.facts.effects in TIMELESS)
 
@@ -135,7 +136,7 @@ def _is_apart(graph: TableGraph, table: CompiledTable, entries: list[CompiledEnt
 
 def _is_undisturbed(graph: TableGraph, table: CompiledTable, pool: Pool, observable: Observable) -> bool:
     """Whether every roll of it, while its entries stay used up, is made by the same rules."""
-    if graph.top.has_limits or graph.dealer_state.is_overridden:
+    if graph.top.has_limits or graph.dealer_state.is_overridden or table.variables:
         return False
     between, read = _between(graph, table, pool.tops), {*table.rate_names}
     read.update(*[entry.quantity.formula.names for entry in table.entries if entry.quantity])

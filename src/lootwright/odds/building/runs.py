@@ -21,7 +21,8 @@ _ROUNDS_IN_A_STEP = 2
 
 def run(builder: Builder, table: CompiledTable, inputs: Scope, count: int) -> Node:
     """So many rolls, whatever state they end in. Where states come again, each is followed only once."""
-    remembers = builder.space.start and builder.needed.remembers
+    # A Walk does not tell the state that it ends in.
+    remembers = builder.space.start and builder.needed.remembers and not builder.observable.variables
     tables = routine(builder.graph, builder.observable, table) if remembers else [table]
     if remembers and count * len(tables) > 1:
         cycle = tables[:1] if len(set(tables)) == 1 else tables

@@ -8,15 +8,17 @@ from typing import Any
 
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable
 from lootwright.dealing.rules import DealerState
+from lootwright.formulas import Formula
 from lootwright.odds.building.effects import INDEPENDENT
 from lootwright.odds.building.observables import Observable, key_of
+from lootwright.odds.building.variables import Setter, setters_in
 from lootwright.tables import Entry
 from lootwright.tables.graph import components, reachable
 from lootwright.tables.keys import Effect
 
-_BLIND_TO_DROPS = INDEPENDENT | Effect.ORDERS_HITS | Effect.KEEPS_STATE
+_BLIND_TO_DROPS = INDEPENDENT | Effect.ORDERS_HITS | Effect.KEEPS_STATE | Effect.USES_VARIABLES
 _other_effects = attrgetter(
-    *[name for name, key in Entry.KEYS.items() if key.effects and name not in ("quantity", "with", "limits")]
+    *[name for name, key in Entry.KEYS.items() if key.effects and name not in ("quantity", "with", "limits", "set")]
 )
 
 
@@ -51,6 +53,7 @@ class TableGraph:
         self.reading: list[CompiledTable] = []  # the cards that read their parts
         self.extend(top)
         self.stateful = [table for table in self.tables if table.keeps_state]
+        self.variables = sorted(top.facts.reads | top.facts.sets)
 
     def extend(self, top: CompiledTable) -> list[CompiledTable]:
         """Take in what another table reaches, and give the tables that are new."""
@@ -202,7 +205,17 @@ class TableGraph:
 
     @cached_property
     def has_fixed_inputs(self) -> bool:
-        return not any(entry.inputs or entry.owner.slot_inputs for entry in self.entries)
+        """Whether a table's formulas read the same in each of its rolls, but for its `let` and its entries' state."""
+        return not self.variables and not any(entry.inputs or entry.owner.slot_inputs for entry in self.entries)
+
+    @cached_property
+    def setters(self) -> dict[str, list[Setter]]:
+        """Of each variable that any of its tables sets."""
+        setters = defaultdict(list)
+        for table in self.tables if self.variables else ():
+            for setter in setters_in(table):
+                setters[setter.name].append(setter)
+        return dict(setters)
 
     @cached_property
     def users(self) -> dict[CompiledTable, list[CompiledEntry]]:
@@ -245,13 +258,18 @@ class TableGraph:
 
 
 class Slice:
-    """`entries` are the entries that must be followed, and `tables` the tables that must be rolled."""
+    """`entries` are the entries that must be followed, and `tables` the tables that must be rolled.
+
+    `readers` has the variables that must be followed, each with the formulas that depend on its value, and their keys.
+    """
 
     def __init__(self, graph: TableGraph, observable: Observable) -> None:
         self._graph = graph
         self._observable = observable
         self.entries: set[CompiledEntry] = set()
         self.tables: set[CompiledTable] = set()
+        self.readers: dict[str, list[tuple[str, Formula]]] = {}
+        self._opened: set[CompiledTable] = set()  # some of their entries matter
         self._waiting: list[CompiledEntry] = []
         self._left_out = graph.spent.union(observable.blind_to) if observable.blind_to else graph.spent
         self._observed: set[CompiledTable] = set()  # all that they give matters
@@ -263,12 +281,18 @@ class Slice:
         self._marks_drops = False  # whether an entry for a table makes drops count that would not by themselves
         self.logged = {it for it in graph.stateful if it.once and graph.is_read_by_drop(it, observable)}
         self.logged.update([it for it in graph.under(self.logged, set()) if it.once])
+        for name in observable.variables:
+            self._watch(name)
+        for condition in observable.conditions or ():
+            self._read("when", condition)
         if observable.sees_all:
             self.tables.update(graph.tables)
+            for table in graph.tables if graph.variables else ():
+                self._read_all([table, *table.entries])
             return
-        self._need(graph.noticed(observable))
-        self._noticed = set(self.entries)
-        marked = [entry.child for entry in self._waiting if entry.child and observable.may_mark(entry)]
+        self._need(noticed := [entry for entry in graph.noticed(observable) if entry not in self._left_out])
+        self._noticed = set(noticed)
+        marked = [entry.child for entry in noticed if entry.child and observable.may_mark(entry)]
         self._marks_drops = bool(marked)
         self._observe(marked)
         self._observe([table for table in graph.tables if graph.is_changed(table)])
@@ -283,11 +307,18 @@ class Slice:
         return bool(self.memory)
 
     @cached_property
+    def changing(self) -> set[str]:
+        """The variables that it follows, and that a roll can set."""
+        return self.readers.keys() & self._graph.setters.keys()
+
+    @cached_property
     def memory(self) -> frozenset[CompiledEntry]:
-        """The entries whose stock, counter, cooldown or kept result it follows."""
+        """The entries whose stock, counter, cooldown or kept result it follows; and one for a table's variables."""
         tables = self.tables.intersection(self._graph.stateful)
         entries = [entry for table in tables for entry in self.entries_of(table) or own_entries(table)[: table.once]]
-        return frozenset([it for it in entries if it.owner.once or it.stock >= 0 or it.counter >= 0 or it.cooldown])
+        entries = [it for it in entries if it.owner.once or it.stock >= 0 or it.counter >= 0 or it.cooldown]
+        varied = [it for it in self.tables if self.changing & (it.facts.reads | it.facts.sets)] if self.changing else []
+        return frozenset([*entries, *[own_entries(table)[0] for table in varied]])
 
     @cached_property
     def above_memory(self) -> set[CompiledTable]:
@@ -353,7 +384,8 @@ class Slice:
         seen = observable.likeness(entry) if entry.serial >= 0 else ()
         quantity = source.quantity if seen is not None or observable.has_marks or is_observed else None
         tags = entry.tags & graph.top.facts.distinct_tags, entry.tags & graph.conspicuous
-        return seen, quantity, tags, entry.limits, _other_effects(source)
+        sets = (*source.set.items(), source.quantity) if entry.sets else ()
+        return seen, quantity, tags, entry.limits, sets, _other_effects(source)
 
     def _bearing(self, card: CompiledTable) -> list[CompiledTable]:
         """The tables whose drops can make a difference to the card's other slots, or to its values."""
@@ -378,11 +410,40 @@ class Slice:
         self._need(entries)
         self._observe([entry.child for entry in entries if entry.child])
 
-    def _follow(self, entry: CompiledEntry) -> None:
-        table, graph = entry.owner, self._graph
+    def _roll(self, table: CompiledTable) -> None:
         if table not in self.tables:
             self.tables.add(table)
-            self._need(graph.users.get(table, ()))
+            self._need(self._graph.users.get(table, ()))
+            self._read_all([table] if self._graph.variables else [])
+
+    def _read_all(self, pieces: list[CompiledTable | CompiledEntry]) -> None:
+        """A `set` is read only once its variable matters."""
+        unseen = ("set", "text") if self._observable.data_keys or self._graph.reading else ("set", "text", "values")
+        for piece in pieces:
+            for path, formula in piece.source.formulas():
+                if path[0] not in unseen:
+                    self._read(str(path[0]), formula)
+
+    def _read(self, key: str, formula: Formula, added_to: str | None = None) -> None:
+        for name in formula.names.intersection(self._graph.variables) - {added_to}:
+            self._watch(name).append((key, formula))
+
+    def _watch(self, name: str) -> list[tuple[str, Formula]]:
+        setters = [] if name in self.readers else self._graph.setters.get(name, [])
+        readers = self.readers.setdefault(name, [])
+        for setter in setters:
+            self._roll(setter.table)
+            self._need([setter.entry] if setter.entry else [])
+            self._read("set", setter.placed.formula, name if setter.adds else None)
+        return readers
+
+    def _follow(self, entry: CompiledEntry) -> None:
+        table, graph = entry.owner, self._graph
+        if graph.variables:
+            self._read_all([entry])
+        if table not in self._opened:
+            self._opened.add(table)
+            self._roll(table)
             is_blind = table.source.effects in _BLIND_TO_DROPS
             if table in self.logged or (not is_blind and (table.card or table.takes_first)):
                 self._observe([table])
@@ -406,3 +467,4 @@ class Slice:
             for below in graph.under([entry.child], self._probed):
                 self._need([*below.stocked, *below.counters, *below.cooling])
                 self._observe([below] if below.once else [])
+                self._read_all([below, *below.entries] if graph.variables else [])

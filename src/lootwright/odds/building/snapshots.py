@@ -1,5 +1,6 @@
 """A dealer's state as a value that never changes, so that many futures can be held side by side."""
 
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import inf, prod
 from typing import Any, NamedTuple
@@ -11,7 +12,8 @@ from lootwright.odds.building.counters import written_ceiling
 from lootwright.odds.building.numbers import Numbers
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.part_data import Data, as_data, keys_read
-from lootwright.odds.building.slicing import TableGraph
+from lootwright.odds.building.slicing import Slice, TableGraph
+from lootwright.odds.building.variables import bound_in, hold_of
 from lootwright.odds.circuit.nodes import Node
 from lootwright.tables import Drop, Entry
 from lootwright.tables.drop import Label, label_of, labelled
@@ -62,25 +64,71 @@ class Snapshot(NamedTuple):
         return self._replace(left=full_stock(table), kept=None, drawn=(), again=None)
 
 
-Snapshots = tuple[Any, ...]  # a Snapshot for each table that keeps state; None for one that is out of reach
+Snapshots = tuple[Any, ...]  # a Snapshot for each table that keeps state, and then each variable; None if out of reach
 
 
 class StateSpace:
     """Knows where each table's snapshot is, and asks the dealer's own rules what is live in some."""
 
-    def __init__(self, graph: TableGraph, observable: Observable, numbers: Numbers) -> None:
+    def __init__(self, graph: TableGraph, observable: Observable, numbers: Numbers, needed: Slice) -> None:
         self.places = {table: place for place, table in enumerate(graph.stateful)}
-        self.reached = _reached(graph, self.places) if self.places else {}
-        self.start = snapshots_of(graph, observable, numbers)
+        self._variables = graph.dealer_state.variables
+        self._followed = {
+            name: len(self.places) + at for at, name in enumerate(graph.variables) if name in needed.readers
+        }
+        self._changing = [place for name, place in self._followed.items() if name in needed.changing]
+        self._holds = {
+            place: hold
+            for name, place in self._followed.items()
+            if name in needed.changing and (observable.conditions is not None or name not in observable.variables)
+            if (hold := hold_of(name, needed.readers[name], graph.setters[name]))
+        }
+        self.start = self.held(snapshots_of(graph, observable, numbers))
+        self.reached = _reached(graph, self._own_places) if self.start else {}
+        bound = _reached(graph, lambda table: self._places_of(bound_in(table))) if self._followed else {}
+        self._tallies = {table: self._places_of(table.may_set) - places for table, places in bound.items()}
         self._supposition = Supposition(graph.dealer_state)
         self._loaded: list[Snapshot | None] = [None] * len(self.places)
 
+    @property
+    def most_values(self) -> float:
+        """Of its variables together, as far as can be told."""
+        holds = [self._holds.get(place) for place in self._changing]
+        return prod([inf if hold is None else hold.period + max(0.0, hold.start or 0) for hold in holds])
+
     def seen_from(self, table: CompiledTable, snapshots: Snapshots) -> Snapshots:
-        """Only the snapshots of the tables that it reaches."""
+        """Only what it reaches. A variable that it only adds to is 0."""
         reached = self.reached[table]
-        if len(reached) == len(snapshots):
+        if len(reached) < len(snapshots):
+            snapshots = tuple([snapshot if place in reached else None for place, snapshot in enumerate(snapshots)])
+        if tallies := self._tallies.get(table):
+            snapshots = tuple([0 if place in tallies else snapshot for place, snapshot in enumerate(snapshots)])
+        return snapshots
+
+    def widened(self, table: CompiledTable, after: Snapshots, before: Snapshots) -> Snapshots:
+        """All the snapshots after its roll, from those that it saw."""
+        merged = [old if new is None else new for new, old in zip(after, before, strict=True)]
+        for place in self._tallies.get(table, ()):
+            merged[place] += before[place]
+        return tuple(merged)
+
+    def held(self, snapshots: Snapshots) -> Snapshots:
+        """With each variable at the first of the values that are alike."""
+        if not self._holds:
             return snapshots
-        return tuple([snapshot if place in reached else None for place, snapshot in enumerate(snapshots)])
+        return tuple([self._holds[at].of(it) if at in self._holds else it for at, it in enumerate(snapshots)])
+
+    def follows(self, name: str) -> bool:
+        return name in self._followed
+
+    def values(self, snapshots: Snapshots, names: Iterable[str]) -> dict[str, int]:
+        """Of these variables. One that is not followed has the value that it had at the start."""
+        found = {name: snapshots[self._followed[name]] if name in self._followed else None for name in names}
+        return {name: self._variables[name] if value is None else value for name, value in found.items()}
+
+    def assigned(self, snapshots: Snapshots, name: str, value: int) -> Snapshots:
+        place = self._followed[name]
+        return (*snapshots[:place], value, *snapshots[place + 1 :])
 
     def written(self, snapshots: Snapshots, table: CompiledTable, snapshot: Snapshot) -> Snapshots:
         place = self.places[table]
@@ -93,12 +141,22 @@ class StateSpace:
                 self._loaded[place] = snapshot
                 kept = None if snapshot.kept is None else [each.drop() for each in snapshot.kept]
                 self._supposition.suppose(table, snapshot.left, snapshot.misses, dict(snapshot.waits), kept)
+        if self._followed:
+            self._supposition.suppose_variables(self.values(snapshots, self._variables))
         return self._supposition
+
+    def _own_places(self, table: CompiledTable) -> frozenset[int]:
+        places = self._places_of(table.facts.reads | table.facts.sets)
+        return places | {self.places[table]} if table in self.places else places
+
+    def _places_of(self, names: Iterable[str]) -> frozenset[int]:
+        return frozenset([self._followed[name] for name in names if name in self._followed])
 
 
 def snapshots_of(graph: TableGraph, observable: Observable, numbers: Numbers) -> Snapshots:
     """The state that its dealer is in."""
-    return tuple([_snapshot(table, graph, observable, numbers) for table in graph.stateful])
+    values = [graph.dealer_state.variables[name] for name in graph.variables]
+    return (*[_snapshot(table, graph, observable, numbers) for table in graph.stateful], *values)
 
 
 def most_snapshots(table: CompiledTable, entries: list[CompiledEntry]) -> float:
@@ -152,10 +210,13 @@ def _kept(drop: Drop, table: CompiledTable, keys: frozenset[str], observable: Ob
     return Kept(entry, drop.quantity, drop.tags, label_of(drop).limits, mark, data, parts or None)
 
 
-def _reached(graph: TableGraph, places: dict[CompiledTable, int]) -> dict[CompiledTable, frozenset[int]]:
+def _reached(
+    graph: TableGraph, places_of: Callable[[CompiledTable], frozenset[int]]
+) -> dict[CompiledTable, frozenset[int]]:
+    """For each table, its own places and those of all that it reaches."""
     reached: dict[CompiledTable, frozenset[int]] = {}
     for group in components(graph.tables, graph.children.__getitem__):
-        own = frozenset(places[table] for table in group if table in places)
+        own = frozenset[int]().union(*map(places_of, group))
         below = {reached[child] for table in group for child in graph.children[table] if child in reached}
         reached.update(dict.fromkeys(group, own.union(*below)))
     return reached

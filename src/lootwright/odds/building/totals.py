@@ -12,7 +12,7 @@ from lootwright.odds.building.part_data import Data, data_outcomes
 from lootwright.odds.circuit.nodes import BLANK, Leaf, Link, Node, Number, mix
 from lootwright.tables.parts import data_of, has_own
 
-Subject = tuple[str, Any]  # "item", "tag" or "data", with its key
+Subject = tuple[str, Any]  # "item", "tag", "data" or "variable", with its key
 _NO_DATA: tuple[tuple[Data, Number], ...] = ((frozenset(), 1),)
 
 
@@ -103,6 +103,8 @@ class Totals(Several):
         self._inner, self._outer, self._judge = inner, outer, judge
         self.card = card
         self.leaves: list[Leaf] = []
+        self.variables = frozenset([name for kind, name in outer if kind == "variable"])
+        self._ends: dict[Hashable, Node] = {}
 
     def muted(self, entry: Any, mark: Marks | None) -> Collection[str]:
         mark = mark or _NO_MARKS
@@ -144,6 +146,13 @@ class Totals(Several):
         if self.card is None or key_of(entry) != self.card:
             return node
         return Link(node, partial(self._judge, [_counts(each, (outer or _NO_MARKS).hidden) for each in self._inner]))
+
+    def at_the_end(self, values: dict[str, int]) -> Node:
+        if (key := tuple(values.values())) not in self._ends:
+            units = tuple([values[name] if kind == "variable" else 0 for kind, name in (*self._inner, *self._outer)])
+            self.leaves.append(leaf := Leaf(units, {1: 1}, 0))
+            self._ends[key] = leaf
+        return self._ends[key]
 
     def _hidden(self, entry: Any, mark: Marks) -> frozenset[str] | None:
         return frozenset() if self.card is not None and key_of(entry) == self.card else mark.hidden

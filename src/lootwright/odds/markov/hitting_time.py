@@ -3,10 +3,11 @@
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cache, partial
 from math import inf, prod
 
-from lootwright.odds.budget import Budget
+from lootwright.odds.budget import Budget, OverBudget
 from lootwright.odds.building.builder import TOO_DEEP
 from lootwright.odds.building.idle_stock import most_ever, outlasting_stock, unseen_stock
 from lootwright.odds.building.observables import Items, Observable, Tag
@@ -22,6 +23,7 @@ from lootwright.odds.markov.chain import ROLLS, STUCK, WON, Chain, Goal
 from lootwright.odds.markov.composed_wait import composed_wait
 from lootwright.odds.markov.full_set import full_set
 from lootwright.odds.markov.renewal import Renewal
+from lootwright.odds.markov.schedule import Schedule, scheduled_hubs
 from lootwright.odds.markov.transient import timeline
 from lootwright.odds.markov.worst import worst_wait
 from lootwright.odds.question import Question, figures
@@ -46,7 +48,21 @@ def until(question: Question, sought: Observable | Wanted, copies: int, fraction
             renewal = Renewal(shares, copies, budget)
             return Wait(renewal.mean, 1, renewal, lambda: renewal.worst)
     goal = Goal(gains, partial(add_up_to, copies), copies, is_of_totals=not isinstance(sought, Wanted))
+    if question.graph.setters and not fractions:
+        with suppress(OverBudget, RecursionError):  # as where the wait may never end, which a chain can tell
+            if found := _by_schedule(question, sought, goal, question.budget(budget.states // 2)):
+                return found
+        budget.renew(question.budget().states)
     return _wait(question, observable, goal, fractions, budget, is_sum=copies <= _FEW_COPIES)
+
+
+def _by_schedule(question: Question, sought: Observable | Wanted, goal: Goal, budget: Budget) -> Wait[Number] | None:
+    seen = sought if isinstance(sought, Observable) else sought.variables_alone if goal.enough == 1 else None
+    if seen is None or question.table in (hubs := scheduled_hubs(question.graph, seen)):
+        return None
+    if isinstance(sought, Observable):
+        return Schedule(question, seen, hubs, goal, budget).wait(None)
+    return Schedule(question, seen, hubs, None, budget).wait(partial(sought.outcome, []))
 
 
 def collect(question: Question, totals: list[Total], fractions: bool) -> Wait[Number]:

@@ -81,7 +81,7 @@ def strands_of(
     """Each sees the drops of some of the hub's entries. They may share stock that is `ample`."""
     if hub.source.effects not in _PLAIN or hub.card or graph.looping or graph.is_guarded or hub.has_limits:
         return [sought]
-    if hub.refills_when_empty or len(needed.memory) < 2:
+    if hub.refills_when_empty or len(needed.memory) < 2 or needed.changing:
         return [sought]
     strands: list[tuple[set[Hashable], list[CompiledEntry]]] = []  # what each remembers, and its entries
     entries = needed.entries_of(hub)

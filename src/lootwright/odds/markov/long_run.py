@@ -1,6 +1,7 @@
 """Rates in the long run."""
 
 import operator
+import sys
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
@@ -9,15 +10,18 @@ from typing import NamedTuple
 
 from lootwright.dealing.program.table import CompiledTable
 from lootwright.dealing.rules import value_key
-from lootwright.odds.budget import Budget
+from lootwright.odds.budget import Budget, OverBudget
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import Slice
 from lootwright.odds.by_item import look
+from lootwright.odds.circuit.certainty import NEARLY_CERTAIN
+from lootwright.odds.circuit.distributions import add_up_to
 from lootwright.odds.circuit.nodes import Number
 from lootwright.odds.events import Wanted
 from lootwright.odds.markov.chain import Chain, Goal
 from lootwright.odds.markov.hitting_time import capped, gains_of, mean_gain
 from lootwright.odds.markov.hubs import DIRECT, above_hubs, counting, hubs_of, outlet_of, strands_of, visits_in
+from lootwright.odds.markov.schedule import Schedule, scheduled_hubs
 from lootwright.odds.question import Question, figures
 from lootwright.purse import purse_for
 
@@ -46,11 +50,25 @@ def long_run(question: Question, sought: Observable | Wanted, counts_quantity: b
     if isinstance(sought, Observable):
         if question.graph.lasting.isdisjoint(question.graph.noticed(sought)):
             return 0
+        if question.graph.setters and not fractions:
+            with suppress(OverBudget, RecursionError):  # as where the hubs' states go round, which a chain can tell
+                if (rate := _by_schedule(question, sought, counts_quantity, budget.states // 2)) is not None:
+                    return rate
+            budget.renew(question.budget().states)
         if drained := question.drained:
             with suppress(_RemembersWhen):
                 unsure = drained.graph.spent - question.in_the_end.graph.spent
                 return _rate(drained, sought, counts_quantity, fractions, budget, {entry.owner for entry in unsure})
     return _rate(question.in_the_end, sought, counts_quantity, fractions, budget, set())
+
+
+def _by_schedule(question: Question, sought: Observable, counts_quantity: bool, states: int) -> float | None:
+    if question.table in (hubs := scheduled_hubs(question.graph, sought)):
+        return None
+    most, budget = sys.maxsize if counts_quantity else 1, question.budget(states)
+    goal = Goal(gains_of(sought, partial(capped, most), most, budget)[1], partial(add_up_to, most), None)
+    rate = Schedule(question, sought, hubs, goal, budget).long_run()
+    return rate if counts_quantity or rate < NEARLY_CERTAIN else 1.0
 
 
 def _rate(
