@@ -18,7 +18,7 @@ def slips(deck):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        *[({"when": f"now < {date}"}, "looks like a date") for date in ("2027-01-15", "2027-1-5", "15-01-2027", "2027/1/15", "1/15/2027")],
+        *[({"when": f"now < {date}"}, "looks like a date") for date in ("2027-1-5", "15-01-2027", "2027/1/15", "1/15/2027")],
         ({"chance": "20 if level > 5 else 5"}, "a chance of 20 is more than 1.*\n.*\n.*\nWrite 20%"),
         ({"chance": "100% if misses >= 9 else 5"}, "a chance of 5 is more than 1"),
         ({"chance": "[0.5, 10, 20][level]"}, "a chance of 10 is more than 1"),

@@ -4,13 +4,14 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, islice, product
+from itertools import combinations, islice, pairwise, product
 from typing import Any
 
 from lootwright.balance.edits import Edit
 from lootwright.balance.landmarks import Landmarks, inputs_read
-from lootwright.formulas import Formula, arithmetic
+from lootwright.formulas import Formula, arithmetic, dates
 from lootwright.formulas.changes import Changes, wholes_near
+from lootwright.portable import FrozenDict
 from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import parents, reachable
 
@@ -41,13 +42,16 @@ def values_to_try(
 ) -> Values:
     """For each of these inputs that the tables read, other than its default.
 
-    Of a list, only the words are tried that the `formulas` look for in it.
+    Of a list, only the words are tried that the `formulas` look for in it. Of a map, their keys come first.
     """
     found = [inputs_read(deck, table) for deck, table in zip(decks, tables, strict=True)]
     read = {name: [each[name] for each in found if name in each] for name in defaults}
     for name in [name for name in read if isinstance(defaults[name], tuple)] if formulas is not None else ():
         words = [word for it in formulas or () if name in it.names for word in Changes(it.root, name).words]
         read[name] = [each._replace(words=words or each.words) for each in read[name]]
+    for name in [name for name in read if isinstance(defaults[name], FrozenDict)] if formulas is not None else ():
+        own = {it: each.maps[it] for it in formulas or () for each in read[name] if it in each.maps}
+        read[name] = [each._replace(maps=own | each.maps) for each in read[name]]
     return {name: _values(defaults[name], landmarks) for name, landmarks in read.items() if landmarks}
 
 
@@ -182,6 +186,12 @@ def _values(default: Any, landmarks: list[Landmarks]) -> list[Any]:
         values = sorted(near, key=lambda value: (value % 1 != default % 1, abs(value - default), value))
         values += [default + 1, 10 * (default or 1), 100 * (default or 1)]
         values = [value for value in values if value >= 0 or min([default, *near]) < -1]
+    elif (today := dates.days(default)) is not None:
+        between = [Fraction(low + high, 2) for low, high in pairwise(sorted(turns))]
+        around = [day + step for day in (*turns, today) for step in (-1, *range(1, 8))]  # a week, for what comes round
+        values = list(map(dates.from_days, [*sorted(turns), *between, *around]))
+    elif isinstance(default, FrozenDict):
+        values = [it for each in landmarks for maps in each.maps.values() for it in maps]
     elif isinstance(default, str):
         values = [*words, "other"]
     elif isinstance(default, tuple):

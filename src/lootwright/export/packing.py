@@ -14,10 +14,15 @@ from lootwright.dealing.state.sketches import owner_of
 from lootwright.export.runtime import OPTIONAL, Language, runtime
 from lootwright.export.unpacking import CLASSES, COUNT, DICT, FUNCTION, FUNCTIONS, LIST, NUMBER, REPEAT, SET
 from lootwright.formulas import Formula, Template
+from lootwright.formulas.nodes import Constant
+from lootwright.formulas.parser import Item
 from lootwright.tables import Deck
 from lootwright.tables.origin import Origin
 
-_KINDS = {each: kind for kind, each in enumerate(CLASSES)} | {Template: CLASSES.index(Formula)}
+_KINDS = {each: kind for kind, each in enumerate(CLASSES)} | {
+    Template: CLASSES.index(Formula),
+    Item: CLASSES.index(Constant),
+}
 _TEXT = -1
 
 

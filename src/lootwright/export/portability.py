@@ -18,10 +18,10 @@ def check_portable(deck: Deck) -> None:
 
 def _findings(deck: Deck) -> Iterator[Finding]:
     for name, default in deck.inputs.items():
-        if not isinstance(default, int | Fraction | str | tuple):
+        if not isinstance(default, int | Fraction | str | tuple | dict):
             invalid = Invalid(
                 f'input "{name}" cannot be exported: its default is {default!r:.40}',
-                "Give it a number, text, true, false or a list.",
+                "Give it a number, text, true, false, a date, a list or a map.",
                 name,
             )
             yield Origin(deck.source, ("inputs",)).finding(invalid)

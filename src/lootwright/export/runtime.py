@@ -19,6 +19,7 @@ _ROOTS = {
     "dealing.state.saves": ["as_saved", "resume"],
     "dealing.state.save_format": ["check_save", "not_json"],
     "tables.drop": ["Drop.data"],
+    "formulas.dates": ["shortest"],
 }
 # What each prelude has in place of Python's: the steps on 64 bits, and what the system gives.
 _PRIMITIVES = {

@@ -45,6 +45,7 @@ FUNCTIONS: list[Any] = [
     *[arithmetic.round_half_up, arithmetic.smallest, arithmetic.largest, arithmetic.clamp, arithmetic.prd],
     *[arithmetic.make_list, arithmetic.element, arithmetic.compare],
     *[prose.filled, prose.join, prose.with_article, prose.capital],
+    arithmetic.length,
 ]
 
 

@@ -1,13 +1,15 @@
 """What the operators and functions of a formula do."""
 
+from collections.abc import Mapping
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from lootwright import limits
-from lootwright.formulas import powers
+from lootwright.formulas import dates, powers
 from lootwright.formulas.values import Number, Value
-from lootwright.portable import Whole
+from lootwright.portable import IN_PYTHON, FrozenDict, Whole
 
 _LARGEST: Whole = 10**limits.DIGITS
 _SMALLEST = -_LARGEST
@@ -15,6 +17,8 @@ _EXACT_BITS = 16_384  # a fraction that needs more is rounded
 _LIST_VALUES = 100_000
 _RAREST_PRD = Fraction(1, 100_000)
 _PRD_STEPS: dict[Number, Number] = {}  # by rate
+_DAYS_BETWEEN = "Compare it with a date, or count days, as in now - 2027-03-01 < 7."
+_READ_A_MAP = "Take one of its values, as in levels['whip'], or its len()."
 
 
 class NoValue(Exception):
@@ -42,7 +46,15 @@ def exact(value: object) -> Value:
         return _tidy(Fraction(str(value)))
     if isinstance(value, int | Fraction):
         return _tidy(Fraction(value))
-    raise NoValue(f"a formula cannot use {value!r:.40}", "Use a number, text, true, false or a list of them.")
+    if isinstance(value, Mapping):
+        return _exact_map(value)
+    if IN_PYTHON and isinstance(value, date):
+        try:
+            return dates.from_python(value)
+        except (OverflowError, ValueError):
+            raise not_a_date(str(value)) from None
+    fix = "Use a number, text, true, false, a date, or a list or a map of them."
+    raise NoValue(f"a formula cannot use {value!r:.40}", fix)
 
 
 def plain(value: object) -> Any:
@@ -51,6 +63,8 @@ def plain(value: object) -> Any:
         return float(value) if abs(value) < 1e308 else floor(value)
     if type(value) is tuple:
         return [plain(each) for each in value]
+    if type(value) is FrozenDict:
+        return dict([(key, plain(each)) for key, each in value.items()])  # noqa: C404
     return value
 
 
@@ -58,7 +72,11 @@ def number(value: object) -> Number:
     if type(value) is int or type(value) is Fraction:
         return value
     if isinstance(value, str):
+        if dates.is_date(value):
+            raise NoValue(f"{value} is a date, not a number", _DAYS_BETWEEN)
         raise NoValue(f'"{value[:40]}" is text, not a number', "Use a number here.")
+    if type(value) is FrozenDict:
+        raise NoValue("a map is not a number", _READ_A_MAP)
     if isinstance(value, tuple | list):
         raise NoValue("a list is not a number", "Take one of its values, as in prices[0].")
     return int(value) if isinstance(value, bool) else number(exact(value))
@@ -71,7 +89,15 @@ def truth(value: object) -> bool:
         raise NoValue(f'"{value}" is text, not a condition', "Write true or false, in lower case and without quotes.")
     if isinstance(value, str | tuple):
         raise NoValue("text or a list is not a condition", 'Compare it, as in biome == "cave".')
+    if type(value) is FrozenDict:
+        raise NoValue("a map is not a condition", _READ_A_MAP)
     return bool(value)
+
+
+def not_a_date(value: object) -> NoValue:
+    if isinstance(value, str):
+        return NoValue(f'"{value[:40]}" is not a date', dates.HOW)
+    return NoValue(f"a date is used with {plain(value)!r:.40}, which is not a date", _DAYS_BETWEEN)
 
 
 def add(left: Value, right: Value, /) -> Number:
@@ -79,6 +105,8 @@ def add(left: Value, right: Value, /) -> Number:
 
 
 def subtract(left: Value, right: Value, /) -> Number:
+    if isinstance(left, str) and (dates.is_date(left) or dates.is_date(right)):
+        return _tidy(_days(left) - _days(right))
     return _tidy(number(left) - number(right))
 
 
@@ -161,7 +189,10 @@ def make_list(*values: Value) -> tuple[Value, ...]:
 
 def element(values: Value, index: Value, /) -> Value:
     if not isinstance(values, tuple):
-        raise NoValue("only a list can be indexed", "Write a list, as in [5, 10, 20][tier].")
+        if isinstance(values, FrozenDict):
+            found: Value = values.get(map_key(index), 0)
+            return found
+        raise NoValue("only a list or a map can be indexed", "Write a list, as in [5, 10, 20][tier].")
     at = number(index)
     if type(at) is not int or not 0 <= at < len(values):
         raise NoValue(
@@ -171,19 +202,34 @@ def element(values: Value, index: Value, /) -> Value:
     return values[at]
 
 
+def length(values: Value, /) -> Number:
+    if not isinstance(values, tuple | FrozenDict):
+        raise NoValue("len() needs a list or a map", "Give the input a default such as [] or {}.")
+    return len(values)
+
+
+def map_key(key: object) -> str:
+    """Keys are text, as in JSON. An object, such as an enum's member, is known by its name, as an item is."""
+    if isinstance(key, str):
+        return str.__str__(key)
+    if IN_PYTHON and isinstance(name := getattr(key, "name", getattr(key, "__name__", None)), str):
+        return name
+    if type(key) is not int:
+        raise NoValue(f"a map cannot have the key {plain(key)!r:.40}", "Use text or a whole number.")
+    return str(exact(key))
+
+
 def compare(operators: tuple[str, ...], *values: Value) -> bool:
     """A chain of comparisons, as in 1 <= level < 10."""
     for index, symbol in enumerate(operators):
         left, right = values[index], values[index + 1]
         if symbol.endswith("in"):
-            if not isinstance(right, tuple):
-                raise NoValue('"in" needs a list after it', 'Write a list, as in biome in ["cave", "mine"].')
-            holds = (left in right) == (symbol == "in")
+            holds = _is_in(left, right) == (symbol == "in")
         elif symbol in ("==", "!="):
-            if isinstance(left, str) != isinstance(right, str):
-                raise NoValue("text is compared with something that is not text", "Check the quotes.")
-            holds = (left == right) == (symbol == "==")
+            holds = _are_equal(left, right) == (symbol == "==")
         else:
+            if (isinstance(left, str) or isinstance(right, str)) and (dates.is_date(left) or dates.is_date(right)):
+                left, right = _days(left), _days(right)
             left, right = number(left), number(right)
             holds = symbol.endswith("=") if left == right else (left < right) == (symbol[0] == "<")
         if not holds:
@@ -200,6 +246,49 @@ def prd(rate: Value, misses: Number, /) -> Number:
             _PRD_STEPS.clear()
         step = _PRD_STEPS[rate] = _prd_step(rate)
     return _tidy(min(1, step * (misses + 1)))
+
+
+def _exact_map(given: Mapping[Any, Any]) -> Value:
+    found: dict[str, Value] = {}
+    for key, value in given.items():
+        name = map_key(key)
+        if name in found:
+            raise NoValue(f'a map has the key "{name}" twice', "Keep one.")
+        found[name] = exact(value)
+    return FrozenDict(found)
+
+
+def _is_in(value: Value, values: Value) -> bool:
+    if not isinstance(values, tuple):
+        if isinstance(values, FrozenDict):
+            return map_key(value) in values
+        raise NoValue('"in" needs a list or a map after it', 'Write a list, as in biome in ["cave", "mine"].')
+    if len(values) > 0 and (dates.is_date(value) or dates.is_date(values[0])):
+        return _has_equal(values, value)
+    return value in values
+
+
+def _has_equal(values: tuple[Value, ...], value: Value) -> bool:
+    return any(_are_equal(value, each) for each in values)
+
+
+def _are_equal(left: Value, right: Value) -> bool:
+    if isinstance(left, str) and isinstance(right, str):
+        return left == right or (dates.is_date(left) and dates.days(left) == dates.days(right))
+    if isinstance(left, str) or isinstance(right, str):
+        if dates.is_date(left) or dates.is_date(right):
+            raise not_a_date(right if isinstance(left, str) else left)
+        raise NoValue("text is compared with something that is not text", "Check the quotes.")
+    if (type(left) is FrozenDict) != (type(right) is FrozenDict):
+        raise NoValue("a map is compared with something that is not a map", _READ_A_MAP)
+    return left == right
+
+
+def _days(value: Value) -> Number:
+    days = dates.days(value)
+    if days is None:
+        raise not_a_date(value)
+    return days
 
 
 def _tidy(value: Number) -> Number:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from math import inf, lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lootwright.formulas import arithmetic
+from lootwright.formulas import arithmetic, dates
 from lootwright.formulas.nodes import Apply, Choice, Constant, Name, Node
 from lootwright.formulas.values import Number, Value
 
@@ -68,6 +68,7 @@ class Meeting(NamedTuple):
 class Changes:
     """How a formula depends on a number, whatever the dice and the names that `scope` lacks. For text, see `words`.
 
+    A date counts as its number of days. In place of a name, it may follow one node, such as that of levels['whip'].
     `pieces`, and all that follows from them, are proved. A caller that searches can go on from `meetings`.
 
     >>> from lootwright.formulas import Formula
@@ -77,10 +78,15 @@ class Changes:
     """
 
     def __init__(
-        self, root: Node, name: str, scope: Mapping[str, Value] = {}, within: Piece | None = None, most_steps: int = 32
+        self,
+        root: Node,
+        name: str | Node,
+        scope: Mapping[str, Value] = {},
+        within: Piece | None = None,
+        most_steps: int = 32,
     ) -> None:
         """`within` bounds the name, and `most_steps` how many steps of rounding are followed in all."""
-        self._shapes: dict[str, Shape] = {**scope, name: Line(1, 0)}
+        self._name, self._scope = name, scope
         self._within, self._is_number, self._steps_left = within or Piece(-inf, inf), bool(within), most_steps
         self._texts: list[str] = []
         self.meetings: dict[Meeting, None] = {}
@@ -92,8 +98,10 @@ class Changes:
         self.ceiling: float = max([0, *wholes_near(self.turns)]) if self.period == 1 else inf  # nothing changes from it
 
     def _pieces(self, node: Node) -> list[Piece]:
+        if node is self._name or (isinstance(node, Name) and node.name == self._name):
+            return [self._within._replace(shape=Line(1, 0))]
         if isinstance(node, Name | Constant):
-            shape = node.value if isinstance(node, Constant) else self._shapes.get(node.name, STEADY)
+            shape = node.value if isinstance(node, Constant) else self._scope.get(node.name, STEADY)
             self._texts += [each for each in (shape if isinstance(shape, tuple) else [shape]) if isinstance(each, str)]
             return [self._within._replace(shape=shape)]
         first_text, operands, found = len(self._texts), list(map(self._pieces, node.operands)), []
@@ -102,6 +110,8 @@ class Changes:
             shapes = [each[bisect_left(each, high, key=lambda piece: piece.high)].shape for each in operands]
             if _function(node) is arithmetic.compare and any(map(_varies, shapes)):
                 self.words |= dict.fromkeys(self._texts[first_text:])
+            if _function(node) in (arithmetic.compare, arithmetic.subtract) and any(map(_varies, shapes)):
+                shapes = list(map(_in_days, shapes))
             found += self._cut(node, shapes, Piece(low, high))
         self._texts += dict.fromkeys(piece.shape for piece in found if isinstance(piece.shape, str))
         return found if len(found) <= _MOST_PIECES or len(ends) == 2 else [self._within]
@@ -193,6 +203,10 @@ def _may_take_list(node: Node, shapes: list[Shape]) -> bool:
     last = shapes[-1] if isinstance(shapes[-1], tuple) else ((),)
     compared = (*shapes[:-1], *last) if "in" in symbols[-1] else shapes
     return _function(node) in _CHOOSERS and (len(shapes) == 1 or any(isinstance(each, tuple) for each in compared))
+
+
+def _in_days(shape: Any) -> Any:
+    return tuple(map(_in_days, shape)) if isinstance(shape, tuple) else dates.days(shape) or shape
 
 
 def _function(node: Node) -> object:

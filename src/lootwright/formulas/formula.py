@@ -9,8 +9,9 @@ from lootwright.errors import FormulaError, Place, Problem
 from lootwright.formulas import nodes
 from lootwright.formulas.arithmetic import NoValue, add, exact, negate, plain, subtract
 from lootwright.formulas.nodes import Apply, Constant, Name, Node
-from lootwright.formulas.parser import parse
+from lootwright.formulas.parser import named, parse
 from lootwright.formulas.values import Value
+from lootwright.portable import FrozenDict
 from lootwright.sampling.stream import Stream
 
 
@@ -18,15 +19,17 @@ class Formula:
     """Parsed once, and never changed.
 
     A Python function stands for a formula that reads the names of its required parameters.
+    `item` is what the name "item" stands for, in a formula that an entry has bound.
 
     >>> Formula("floor(100 * 29%)").constant, Formula(lambda level: level * 2).evaluate({"level": 4})
     (29, 8)
     """
 
-    __slots__ = ("constant", "is_function", "is_random", "names", "root", "source", "text")
+    __slots__ = ("constant", "is_function", "is_random", "item", "names", "root", "source", "text")
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Any, item: str | None = None) -> None:
         self.source = source
+        self.item = item
         self.text = ""
         self.is_function = callable(source)
         try:
@@ -39,7 +42,7 @@ class Formula:
         every_node = list(self.nodes())
         self.names: frozenset[str] = frozenset(node.name for node in every_node if isinstance(node, Name))
         self.is_random = any(isinstance(node, nodes.Random) for node in every_node)
-        self.constant: Any = self.root.value if isinstance(self.root, Constant) else None
+        self.constant: Any = self.root.value if type(self.root) is Constant else None
 
     def evaluate(self, scope: Mapping[str, object], stream: Stream | None = None) -> Any:
         """Its exact value. That is a `Value`, unless a Python function gives something else."""
@@ -48,6 +51,15 @@ class Formula:
             return self.root.evaluate(values, stream or (Stream() if self.is_random else None))  # type: ignore[arg-type]
         except NoValue as error:
             raise self.error(error) from None
+
+    def with_item(self, item: str | None) -> "Formula":
+        """The same text, in which "item" stands for this; or for None, is a name again.
+
+        >>> Formula("levels[item]").with_item("whip").evaluate({"levels": {"whip": 3}})
+        3
+        """
+        is_same = item == self.item or (self.item is None and "item" not in self.names)
+        return self if is_same else type(self)(self.source, item)
 
     def is_steady(self, inputs: Mapping[str, object]) -> bool:
         """Whether it is sure to have one value for the same inputs, if they are of these kinds."""
@@ -74,6 +86,7 @@ class Formula:
             else:
                 found.append(summand := Formula.__new__(Formula))
                 summand.source, summand.text, summand.is_function = self.source, self.text, self.is_function
+                summand.item = self.item
                 summand._grow(Apply(node.offset, negate, node) if is_taken_away else node)
         return found
 
@@ -90,24 +103,26 @@ class Formula:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Formula):
             return NotImplemented
+        if self.item != other.item:
+            return False
         return self.source is other.source if self.is_function else (type(self), self.text) == (type(other), other.text)
 
     def __hash__(self) -> int:
-        return hash(self.text)
+        return hash(self.text) if self.item is None else hash((self.text, self.item))
 
     def __repr__(self) -> str:
         return f"Formula({self.source!r})"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return as_formula, (self.source,)
+        return (as_formula, (self.source,)) if self.item is None else (Formula, (self.source, self.item))
 
     def _read(self, source: Any) -> Node:
         if isinstance(source, str):
             self.text = source
-            return parse(source)
+            return parse(source, item=self.item)
         if self.is_function:
             self.text = getattr(source, "__name__", "function") + "()"
-            return _call(source)
+            return _call(source, self.item)
         value = exact(source)
         self.text = repr(source) if type(source) is float else _written(value)
         return Constant(0, value)
@@ -133,21 +148,21 @@ def as_formula(source: object) -> Formula:
 _shared = lru_cache(maxsize=4096, typed=True)(Formula)
 
 
-def _call(function: Callable[..., object]) -> Node:
+def _call(function: Callable[..., object], item: str | None) -> Node:
     from inspect import Parameter, signature
 
     try:
         parameters = list(signature(function).parameters.values())
     except ValueError:  # a built-in that does not tell
         parameters = []
-    named = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
-    names = [each.name for each in parameters if each.kind in named and each.default is each.empty]
+    by_name = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
+    names = [each.name for each in parameters if each.kind in by_name and each.default is each.empty]
 
     def call(*values: object) -> Any:
         result = function(**{name: plain(value) for name, value in zip(names, values, strict=True)})
         return exact(result) if isinstance(result, float) or hasattr(result, "dtype") else result
 
-    return Apply(0, call, *[Name(0, name) for name in names])
+    return Apply(0, call, *[named(0, name, item) for name in names])
 
 
 def _step(node: Node) -> tuple[object, ...]:
@@ -164,4 +179,6 @@ def _written(value: Value) -> str:
         return f"[{', '.join(map(_written, value))}]"
     if isinstance(value, str):
         return f"'{value}'" if '"' in value else f'"{value}"'
+    if isinstance(value, FrozenDict):
+        raise NoValue("a formula cannot hold a map", "Give it as an input.")
     return str(value).lower()

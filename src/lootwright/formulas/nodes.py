@@ -98,7 +98,7 @@ class Random(Node):
 
     def __init__(self, offset: int, *operands: Node) -> None:
         Node.__init__(self, offset, *operands)
-        values = [operand.value for operand in operands if isinstance(operand, Constant)]
+        values = [operand.value for operand in operands if type(operand) is Constant]
         self._fixed: Terms | None = self._checked(values) if len(values) == len(operands) else None
 
     def terms(self, *values: Value) -> Terms:

@@ -8,20 +8,23 @@ from typing import NamedTuple
 
 from lootwright import limits
 from lootwright.errors import did_you_mean
-from lootwright.formulas import arithmetic, nodes, prose
+from lootwright.formulas import arithmetic, dates, nodes, prose
 from lootwright.formulas.arithmetic import NoValue
 from lootwright.formulas.nodes import Apply, Choice, Constant, Node
 from lootwright.formulas.values import Number, Value
 
 _TOKEN = re.compile(
     r"""\s*(?:
-      (?P<number> (?: [0-9]+ (?: \.(?!\.) [0-9]* )? | \.[0-9]+ ) (?: [eE][-+]?[0-9]+ )? )
+      (?P<date>   (?= (?: 19 | 2[01] ) [0-9]{2} - [0-3] | 9999-12-31 ) DATE (?! [0-9.dD] ) )
+    | (?P<number> (?: [0-9]+ (?: \.(?!\.) [0-9]* )? | \.[0-9]+ ) (?: [eE][-+]?[0-9]+ )? )
     | (?P<die>    [dD] (?: (?: [0-9]++ | % | (?<= [0-9)][dD] ) [fF] ) (?= RULES (?!\w) ) | (?=\() ) )
     | (?P<name>   [^\W\d]\w* (?: \. [^\W\d]\w* )? )
     | (?P<text>   "[^"]*" | '[^']*' )
     | (?P<symbol> \*\* | // | \.\. | [<>=!]= | \S )
     | (?P<end>    $ )
-    )""".replace("RULES", r"(?i: k[hl][0-9]* | (?: r | cs ) (?: [<>]=? | = )? [0-9]+ )*"),
+    )""".replace("RULES", r"(?i: k[hl][0-9]* | (?: r | cs ) (?: [<>]=? | = )? [0-9]+ )*").replace(
+        "DATE", dates.PATTERN
+    ),
     re.VERBOSE,
 )
 _DICE_RULE = re.compile(
@@ -32,6 +35,7 @@ _KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false"}
 _TYPOGRAPHY = str.maketrans("×−–÷“”‘’", "*--/\"\"''")  # as word processors and spreadsheets print them
 _DAY, _YEAR = "[0-3]?[0-9]", "(?:19|2[01])[0-9]{2}"
 _DATE = re.compile(rf"(?:{_YEAR}([-/]){_DAY}\1{_DAY}|{_DAY}([-/]){_DAY}\2{_YEAR})(?![0-9.d])")
+_MEANT_AS_DATE = re.compile(r"[-0-9]{10}(?:[Tt][0-9:.]*Z?)?(?:[-+][0-9]+:[0-9]*)?")  # with a mistyped time or offset
 # A comma that leaves a sum or a product with nothing to do, or a number with a leading zero, as in 1,05 and 1,000.
 _DECIMAL_COMMA = re.compile(r"(?:[*/]\s*1|[-+*/]\s*0),[0-9]|[0-9],0[0-9]")
 _TREE_DEPTH = 250
@@ -54,6 +58,7 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Value] | type[nodes.Random], int, int,
     "round": (arithmetic.round_half_up, 1, 2, "x"),
     "abs": (arithmetic.absolute, 1, 1, "x"),
     "clamp": (arithmetic.clamp, 3, 3, "x, low, high"),
+    "len": (arithmetic.length, 1, 1, "levels"),
     "mod": (arithmetic.mod, 2, 2, "a, b"),
     "prd": (arithmetic.prd, 1, 1, "25%"),
     "join": (prose.join, 2, 2, "slot, ', '"),
@@ -77,16 +82,24 @@ _FIXES = {
 }
 
 
-def parse(text: str, start: int = 0, is_of_drops: bool = False) -> Node:
+class Item(Constant):
+    """`item` in an entry's formula. Nothing is worked out from it while parsing, so binding it cannot fail."""
+
+
+def parse(text: str, start: int = 0, is_of_drops: bool = False, item: str | None = None) -> Node:
     """Raises NoValue, with the offset of the mistake. With a `start`, it is in a template: names may have spaces."""
     if len(text) > limits.FORMULA_LENGTH:
         raise NoValue(f"a formula is longer than the limit of {limits.FORMULA_LENGTH:,}", 'Split it with "let".')
     parser = _Parser(text.translate(_TYPOGRAPHY) if not re.search("[\"']", text) else text, start)
-    parser.is_of_drops = is_of_drops
+    parser.is_of_drops, parser.item = is_of_drops, item
     root = parser.whole()
     if parser.token.kind != "end":
         raise parser.unexpected("Put an operator before it.")
     return root
+
+
+def named(offset: int, name: str, item: str | None) -> Node:
+    return Item(offset, item) if name == "item" and item is not None else nodes.Name(offset, name)
 
 
 def is_name(text: str) -> bool:
@@ -105,6 +118,7 @@ class _Parser:
     """Precedence climbing, with one token of look-ahead."""
 
     is_of_drops = False  # whether it may count them
+    item: str | None = None
 
     def __init__(self, text: str, start: int) -> None:
         self.text, self.position, self.is_in_template = text, start, start > 0
@@ -258,7 +272,7 @@ class _Parser:
         return _shallow(nodes.DicePool(count.offset, rule_of_faces, *operands))
 
     def atom(self) -> Node:
-        if self.token.kind not in ("number", "text", "name") and self.token.text not in (
+        if self.token.kind not in ("number", "date", "text", "name") and self.token.text not in (
             "(",
             "[",
             "true",
@@ -269,12 +283,14 @@ class _Parser:
         if kind == "number":
             self.refuse_date(offset)
             return _number(text, offset)
+        if kind == "date":
+            return self.date(text, offset)
         if kind == "text":
             return Constant(offset, text[1:-1])
         if kind == "name":
             while self.is_in_template and self.token.kind in ("name", "number"):
                 text += f" {self.advance().text}"
-            return self.call(text, offset) if self.take("(") else nodes.Name(offset, text)
+            return self.call(text, offset) if self.take("(") else named(offset, text, self.item)
         if text == "[":
             return applied(offset, arithmetic.make_list, *self.arguments("]"))
         if text == "(":
@@ -283,13 +299,20 @@ class _Parser:
             return node
         return Constant(offset, text == "true")
 
+    def date(self, text: str, offset: int) -> Node:
+        typed = _MEANT_AS_DATE.match(self.text, offset)
+        whole = max(text, typed[0] if typed else "", key=len)
+        if not dates.is_date(whole):
+            raise mistake(f'"{whole:.40}" is not a date', dates.HOW, offset)
+        return Constant(offset, text)
+
     def refuse_date(self, offset: int) -> None:
         """1/8/2048 is a fine chance, but is not compared with anything."""
         if date := _DATE.match(self.text, offset):
             beside = self.text[:offset].rstrip()[-1:] + self.text[date.end() :].lstrip()[:1]
             if "-" in date[0] or re.search("[<>=]", beside) or re.search(r"\b0", date[0]):
-                fix = "Give the day as a number, such as 20270115. For arithmetic, put spaces round the signs."
-                raise mistake(f"{date[0]} looks like a date, and formulas have no dates", fix, offset)
+                fix = "Write a date as in 2027-01-15. For arithmetic, put spaces round the signs."
+                raise mistake(f"{date[0]} looks like a date, but is not written as one", fix, offset)
 
     def call(self, name: str, offset: int) -> Node:
         counting = ("count", "total") * self.is_of_drops
@@ -309,7 +332,7 @@ class _Parser:
             raise mistake(f"{name}() cannot take {len(arguments)} values", f"Write {name}({usage}).", offset)
         if function in (arithmetic.prd, nodes.Binomial):
             chance = arguments[-1]
-            if isinstance(chance, Constant) and not 0 <= arithmetic.number(chance.value) <= 1:
+            if type(chance) is Constant and not 0 <= arithmetic.number(chance.value) <= 1:
                 raise mistake("a chance is from 0 to 100%", "Write it as 25% or 0.25.", chance.offset)
         if function is arithmetic.prd:
             arguments.append(nodes.Name(offset, "misses"))
@@ -350,7 +373,7 @@ def _number(text: str, offset: int) -> Node:
 def applied(offset: int, function: Callable[..., Value], *operands: Node) -> Node:
     """The operation, or at once its value if that is already known."""
     node = _shallow(Apply(offset, function, *operands))
-    if all(isinstance(operand, Constant) for operand in operands):
+    if all(type(operand) is Constant for operand in operands):
         start = min([offset, *(operand.offset for operand in operands)])
         return Constant(start, node.evaluate({}, None))  # type: ignore[arg-type]
     return node

@@ -5,6 +5,7 @@ import re
 from lootwright import limits
 from lootwright.formulas import arithmetic
 from lootwright.formulas.values import Value
+from lootwright.portable import FrozenDict
 
 _DECIMALS = 1_000_000
 _SAYS_YOU = "uni[^dmn]|unanim|u[bkrst][aeiou]|eu|ewe|once|one[ -]"
@@ -22,6 +23,8 @@ def spelled(value: Value) -> str:
         return "true" if value else "false"
     if type(value) is int:
         return str(value)
+    if isinstance(value, FrozenDict):
+        raise arithmetic.NoValue("a map cannot be written in text", "Write one of its keys, as in levels['whip'].")
     parts = (2 * arithmetic.absolute(value) * _DECIMALS + 1) // 2
     digits = f"{parts // _DECIMALS}.{str(_DECIMALS + parts % _DECIMALS)[1:]}"
     while digits.endswith("0"):

@@ -12,6 +12,8 @@ from inspect import getattr_static
 from types import CodeType, FunctionType, MemberDescriptorType
 from typing import Any
 
+from lootwright.portable import FrozenDict
+
 _PURE = (abs, all, any, bool, divmod, float, int, len, max, min, pow, range, round, sorted, str, sum, Fraction)
 _MATHS = {name: each for name, each in vars(math).items() if not name.startswith("_")}
 _OPERATORS = ["__getattr__", "__getattribute__", "__missing__", "__bool__", "__len__", "__iter__"]
@@ -46,7 +48,7 @@ def _hidden_calls(things: list[object], attributes: set[str]) -> Iterator[tuple[
     """The properties and operators that reading these attributes of these things may run, each with its owner."""
     seen: set[int] = set()
     for thing in things:
-        if id(thing) in seen or isinstance(thing, (*_DATA, Enum, EnumType)):
+        if id(thing) in seen or isinstance(thing, (*_DATA, FrozenDict, Enum, EnumType)):
             continue
         seen.add(id(thing))
         if isinstance(thing, tuple | list | set | frozenset | dict):
@@ -79,6 +81,6 @@ def _instructions(code: CodeType) -> list[dis.Instruction]:
 
 
 def _is_data(value: Any) -> bool:
-    if type(value) in (tuple, list, set, frozenset, dict):
-        return all(map(_is_data, value.values() if type(value) is dict else value))
+    if type(value) in (tuple, list, set, frozenset, dict, FrozenDict):
+        return all(map(_is_data, value.values() if isinstance(value, dict) else value))
     return isinstance(value, _DATA)

@@ -20,7 +20,7 @@ class Template(Formula):
     __slots__ = ()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Template, (self.source,)
+        return Template, (self.source, self.item)
 
     def _read(self, source: str) -> Node:
         self.text = source
@@ -28,7 +28,8 @@ class Template(Formula):
         words = ""
         for found in _PIECE.finditer(source):
             if found["formula"] is not None:
-                pieces += [Constant(0, words), parse(source[: found.end("formula")], found.start("formula"))]
+                formula = parse(source[: found.end("formula")], found.start("formula"), item=self.item)
+                pieces += [Constant(0, words), formula]
                 words = ""
             elif found[0] in "{}":
                 raise mistake(

@@ -2,5 +2,7 @@
 
 from fractions import Fraction
 
+from lootwright.portable import FrozenDict
+
 Number = int | Fraction  # of any size
-Value = Number | bool | str | tuple["Value", ...]  # a formula's list is a tuple
+Value = Number | bool | str | tuple["Value", ...] | FrozenDict  # a list is a tuple, and a date is text

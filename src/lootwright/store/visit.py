@@ -3,8 +3,8 @@
 import hmac
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from contextlib import contextmanager, suppress
+from datetime import UTC, date, datetime
 from functools import partial
 from math import isfinite
 from typing import Any
@@ -15,7 +15,9 @@ from lootwright.dealing import Dealer
 from lootwright.dealing.rules import owner_of, state_of
 from lootwright.dealing.state.saves import as_saved, resume, written_tables
 from lootwright.errors import SaveError
-from lootwright.formulas import plain
+from lootwright.formulas import exact, plain
+from lootwright.formulas.arithmetic import NoValue
+from lootwright.portable import FrozenDict
 from lootwright.store.patching import Live
 from lootwright.store.schema import LOG, PLAYERS, REFILLS
 from lootwright.store.states import Loan, World, as_text, parsed, without_streams, written
@@ -160,6 +162,11 @@ class _Recorder(Loan):
 def _tidied(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_tidied, value))
+    if isinstance(value, Mapping | date):
+        with suppress(NoValue):  # then it is a Python function's own, or the roll refuses it
+            value = exact(value)
+    if isinstance(value, FrozenDict):
+        return {key: _tidied(value[key]) for key in sorted(value)}
     value = plain(value)
     if isinstance(value, float):
         return int(value) if value.is_integer() else value if isfinite(value) else str(value)

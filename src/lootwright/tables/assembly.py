@@ -1,14 +1,15 @@
 """From tables as they were written to tables as they are rolled: included, extended, and all named."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from itertools import takewhile
 from typing import Any
 
 from lootwright import limits
 from lootwright.errors import did_you_mean
 from lootwright.formulas import Formula, nodes
 from lootwright.tables.entry import Entry
-from lootwright.tables.origin import Finding, Invalid, Origin, deck_error
-from lootwright.tables.parts import tables_in_text
+from lootwright.tables.origin import Finding, Invalid, Origin, Path, deck_error
+from lootwright.tables.parts import has_own, tables_in_text
 from lootwright.tables.table import Table
 
 
@@ -60,7 +61,9 @@ def assemble(
             if isinstance(entry.table, Table):
                 entry = entries[index] = entry.replace(table=name_for(entry.table, f"{name}/{entry.id or index + 1}"))
             if entry.with_ and (given := _with_words(entry.with_, inputs, table)) != entry.with_:
-                entries[index] = entry.replace(with_=given)
+                entry = entries[index] = entry.replace(with_=given)
+            if bound := _with_item(entry, "item" in inputs or "item" in table.let, versions):
+                entry = entries[index] = entry.replace(**bound)
             if entry.text is not None and (parts := tables_in_text(entry, [*inputs, *table.let], versions)) != (
                 *entry.slots,
             ):
@@ -110,6 +113,26 @@ def _merged(name: str, chain: list[Table]) -> Table:
 
 def _origin(name: str, table: Table) -> Origin:
     return table.origin if table.origin.path else Origin(None, ("tables", name))
+
+
+def _with_item(entry: Entry, is_taken: bool, tables: Container[str]) -> dict[str, Any]:
+    """The keys that change when "item" stands for what the entry gives, wherever the name has no other meaning."""
+    changes: dict[str, Any] = {}
+    for path, formula in entry.formulas():
+        if formula.item is None and "item" not in formula.names:
+            continue
+        bound = formula.with_item(None if is_taken or _has_own_item(entry, path, tables) else entry.name)
+        if bound is not formula:
+            key = Entry.ATTRIBUTES[str(path[0])]
+            changes[key] = {**changes.get(key, getattr(entry, key)), path[1]: bound} if path[1:] else bound
+    return changes
+
+
+def _has_own_item(entry: Entry, path: Path, tables: Container[str]) -> bool:
+    """A text also reads tables and the drop's data, and a value reads those before it."""
+    if path[0] == "values":
+        return "item" in takewhile(lambda name: name != path[1], entry.values)
+    return path[0] == "text" and ("item" in tables or has_own(entry, "item"))
 
 
 def _written_slot(card: Table, slot: str, table: str, inputs: Mapping[str, Any]) -> Any:

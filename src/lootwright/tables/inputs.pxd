@@ -1,1 +1,3 @@
+from lootwright.formulas cimport dates
+
 cdef _kind(defaults, name)

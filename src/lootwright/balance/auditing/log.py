@@ -212,7 +212,7 @@ class Log:
             return value in ("1", 1)
         if not isinstance(value, str):
             return value
-        number = None if isinstance(default, str | tuple | bool) else self._number(value)
+        number = None if isinstance(default, str | tuple | dict | bool) else self._number(value)
         return typed_input(self._deck.inputs, name, value) if number is None else number
 
     def _add_rows(self, rows: list[Row], line: int, thing: Any, quantity: Any, slot: str) -> None:

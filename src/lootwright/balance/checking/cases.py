@@ -11,7 +11,7 @@ from math import inf, prod
 from typing import Any
 
 from lootwright.errors import FormulaError
-from lootwright.formulas import Formula, arithmetic
+from lootwright.formulas import Formula, arithmetic, dates
 from lootwright.formulas.changes import Changes, Piece, wholes_near
 from lootwright.formulas.nodes import Scope
 from lootwright.formulas.outcomes import TooManyOutcomes, let_outcomes, outcomes
@@ -77,11 +77,14 @@ class Cases:
             return range(1, (stock or 0) + 1) if name == "left" else (False, True)
         found = [_changes(each, name) for each in formulas if name in each.names]
         turns = sorted({turn for each in found for turn in each.turns})
+        numbers = [*turns, *(Piece(*ends).inside()[0] for ends in pairwise([-inf, *turns, inf]))]
         if words := [word for each in found for word in each.words]:
+            if all(map(dates.is_date, words)):
+                return map(dates.from_days, numbers)
             return () if turns else [*words, _OTHER_TEXT]
         if name in ("misses", "left"):
             return [each for each in wholes_near([0, *turns]) if each >= (name == "left")]
-        return [*turns, *(Piece(*ends).inside()[0] for ends in pairwise([-inf, *turns, inf]))]
+        return numbers
 
 
 def _holds(key: str, formula: Formula, scope: Scope) -> bool:

@@ -1,5 +1,6 @@
 """A control for each input that some tables can read."""
 
+import json
 from collections.abc import Collection
 from fractions import Fraction
 from functools import partial
@@ -13,7 +14,7 @@ from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import box, outlined, text
 from lootwright.designer.spans import Span, span_of
 from lootwright.errors import UsageError
-from lootwright.formulas import plain
+from lootwright.formulas import dates, plain
 from lootwright.tables import Deck
 from lootwright.tables.inputs import typed_input
 
@@ -59,6 +60,10 @@ class InputControls:
             slider.on("update:model-value", lambda: control.set_value(slider.value), throttle=0.05)
             control.on_value_change(lambda it: _move(slider, span, it.value))
             control.on_value_change(lambda it: choose(it.value))
+        elif isinstance(value, dict) or dates.is_date(default):
+            typed, hint = (json.dumps(value), "whip: 3, axe: 1") if isinstance(value, dict) else (value, default)
+            control = outlined(ui.input(value=typed, placeholder=hint))
+            control.on("change", lambda it: self._type(deck, name, it.args))  # not at each key, when it is half typed
         else:
             typed = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
             control = outlined(ui.input(value=typed, autocomplete=choices, placeholder=", ".join(choices[:3])))
@@ -67,7 +72,7 @@ class InputControls:
 
     def _type(self, deck: Deck, name: str, typed: str) -> None:
         try:
-            self._choose(name, typed_input(deck.inputs, name, typed))
+            self._choose(name, plain(typed_input(deck.inputs, name, typed)))
         except UsageError as error:
             self.tab.tell(in_words(error))
 

@@ -191,6 +191,7 @@ internal static partial class Py {
     int hash = 0;
     if (value is PyList) for (long at = 0; at < ((PyList)value).length; at++) hash = unchecked(hash * 1000003 + Hash(((PyList)value)[at]));
     else if (value is PySet) foreach (object each in py_list(value)) hash ^= Hash(each);
+    else if (value is PyDict) foreach (object pair in py_items(value)) hash ^= Hash(pair);
     else if (value is BigInteger && BigInteger.Abs((BigInteger)value) > (BigInteger)1e30) hash = (int)((BigInteger)value % 2147483629);
     else if (value != null) hash = IsNumber(value) ? (py_float(value) * 1.000000119).GetHashCode() : value.GetHashCode();
     return hash;

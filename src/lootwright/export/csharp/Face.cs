@@ -35,10 +35,10 @@ public sealed class Dealer {
 
   /// <summary>The drops of one roll. The filters take tags or items.</summary>
   public Drop[] Roll(string table = null, Inputs inputs = null, IEnumerable<string> only = null, IEnumerable<string> exclude = null) =>
-    Deal(table, inputs?.given, only, exclude, false);
+    Deal(table, inputs?.current(), only, exclude, false);
   /// <summary>The item of a roll that gives one drop, or null if it gives none.</summary>
   public string Pick(string table = null, Inputs inputs = null, IEnumerable<string> only = null, IEnumerable<string> exclude = null) {
-    Drop[] drops = Deal(table, inputs?.given, only, exclude, true);
+    Drop[] drops = Deal(table, inputs?.current(), only, exclude, true);
     return drops.Length == 0 ? null : drops[0].Item;
   }
   internal Drop[] Deal(string table, PyDict given, IEnumerable<string> only, IEnumerable<string> exclude, bool isSingle) {
@@ -76,7 +76,7 @@ public sealed class Dealer {
   public void Force(string table, string entry) { using (PyTurn.Take()) Dealer_force(dealer, table, entry); }
   /// <summary>Ends the overrides and the forcing of one entry, of one table, or of all.</summary>
   public void Lift(string table = null, string entry = null) { using (PyTurn.Take()) Dealer_lift(dealer, table, entry); }
-  public double Weight(string table, string entry, Inputs inputs = null) { using (PyTurn.Take()) return Dealer_weight(dealer, table, entry, inputs?.given ?? noInputs); }
+  public double Weight(string table, string entry, Inputs inputs = null) { using (PyTurn.Take()) return Dealer_weight(dealer, table, entry, inputs?.current() ?? noInputs); }
 
   internal static Drop[] AsDrops(PyList list) {
     Drop[] drops = list.length == 0 ? noDrops : new Drop[list.length];
@@ -133,16 +133,28 @@ public struct Number {
   public override string ToString() => py_str(arithmetic_plain(value ?? py_box(0)));
 }
 
-/// <summary>The deck's inputs. Those that are not set have their defaults.</summary>
+/// <summary>A date, or its text such as "2027-03-01T12:00". It is in UTC unless it has an offset, or its Kind is Local.</summary>
+public struct Date {
+  internal object value;
+  public static implicit operator Date(string text) => new Date { value = text };
+  public static implicit operator Date(DateTime moment) => new Date { value = Inward(moment) };
+  public static implicit operator Date(DateTimeOffset moment) => new Date { value = Inward(moment) };
+  public override string ToString() => (string)value;
+}
+
+/// <summary>The deck's inputs. Those that are not set have their defaults. A dictionary is read again at each call.</summary>
 public sealed partial class Inputs {
   internal PyDict given = new PyDict();
+  internal bool hasMaps; // they are kept as the game's own, which it may change
+  internal PyDict current() => !hasMaps ? given : py_dict(py_zip(given, PyList.Of(py_values(given).Select(each => each is IDictionary ? Inward(each) : each))));
 }
 
 internal static partial class Py {
   // These have no capital, so that no input's name can hide them.
   internal static object py_input(Inputs inputs, string name) => inputs.given.get(name, Dealer.program.defaults.get(name, null));
   internal static void py_set_input(Inputs inputs, string name, object value) {
-    inputs.given = py_dict(inputs.given).set(name, Inward(value)); // a new one, since a dealer remembers the old
+    inputs.hasMaps |= value is IDictionary;
+    inputs.given = py_dict(inputs.given).set(name, value as IDictionary ?? Inward(value)); // a new one, since a dealer remembers the old
   }
   internal static string[] Texts(object things) => Listed(things).Cast<string>().ToArray();
   internal static Dictionary<string, T> Mapped<T>(PyDict dict, Func<object, T> each) =>
@@ -154,6 +166,12 @@ internal static partial class Py {
     if (value is long || value is int) return py_box(value is int ? (int)value : (long)value);
     if (value is bool) return py_box((bool)value);
     if (value is Number) return ((Number)value).value ?? py_box(0);
+    if (value is Date) return ((Date)value).value;
+    if (value is DateTimeOffset) return Inward(((DateTimeOffset)value).UtcDateTime);
+    if (value is DateTime moment) {
+      return dates_shortest((moment.Kind == DateTimeKind.Local ? moment.ToUniversalTime() : moment).ToString("yyyy-MM-ddTHH:mm:ss.fffffff", plainly));
+    }
+    if (value is IDictionary map) return py_dict(py_zip(Inward(map.Keys), Inward(map.Values)));
     if (value is IEnumerable) return PyList.Of(((IEnumerable)value).Cast<object>().Select(Inward));
     if (value is Enum) return value.ToString();
     if (value is float && (float.IsNaN((float)value) || float.IsInfinity((float)value))) return (double)(float)value;
@@ -161,6 +179,6 @@ internal static partial class Py {
     if (value is decimal || value is BigInteger || value is short || value is ushort || value is uint || value is ulong || value is byte || value is sbyte) {
       return py_fraction(((IFormattable)value).ToString(null, plainly));
     }
-    throw LootwrightError_init(new UsageError(), $"a formula cannot use {value}", "Use a number, text, true, false or a list of them.");
+    throw LootwrightError_init(new UsageError(), $"a formula cannot use {value}", "Use a number, text, true, false, a date, or a list or a map of them.");
   }
 }

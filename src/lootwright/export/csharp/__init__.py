@@ -10,6 +10,8 @@ from lootwright import limits
 from lootwright.errors import UsageError
 from lootwright.export.packing import packed
 from lootwright.export.translator import CSharp, quoted
+from lootwright.formulas.dates import is_date
+from lootwright.portable import FrozenDict
 from lootwright.tables import Deck
 
 _USED = [
@@ -61,9 +63,10 @@ def _names(holder: str, summary: str, names: Iterable[str]) -> list[str]:
 
 
 def _input(identifier: str, name: str, default: Any) -> str:
-    kind = {bool: "bool", str: "string", tuple: "IEnumerable"}.get(type(default), "Number")
+    kinds = {bool: "bool", str: "string", tuple: "IEnumerable", FrozenDict: "IDictionary"}
+    kind = "Date" if is_date(default) else kinds.get(type(default), "Number")
     read = f"py_input(this, {quoted(name)})"
-    read = f"new Number {{ value = {read} }}" if kind == "Number" else f"({kind})py_outward({read})"
+    read = f"new {kind} {{ value = {read} }}" if kind in ("Number", "Date") else f"({kind})py_outward({read})"
     return f"  public {kind} {identifier} {{ get => {read}; set => py_set_input(this, {quoted(name)}, value); }}"
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from lootwright.export.packing import packed
 from lootwright.export.translator import JavaScript, quoted
+from lootwright.formulas.dates import is_date
+from lootwright.portable import FrozenDict
 from lootwright.tables import Deck
 
 
@@ -22,7 +24,8 @@ def types(deck: Deck) -> str:
         f"export type ItemName = {_one_of(deck.item_names)};",
         f"export type TagName = {_one_of(deck.tags)};",
         f"export type EventName = {_one_of(deck.events)};",
-        "export type Input = number | bigint | string | boolean | readonly Input[];",
+        "export type Input = number | bigint | string | boolean | Date | readonly Input[] | InputMap;",
+        "export type InputMap = { readonly [key: string]: Input | undefined } | ReadonlyMap<string | number, Input>;",
         "export interface Inputs {",
         *[f"  {quoted(name)}?: {_type_of(default)};" for name, default in deck.inputs.items()],
         *([] if deck.inputs else ["  [name: string]: never;"]),
@@ -36,7 +39,8 @@ def _one_of(names: Iterable[str]) -> str:
 
 
 def _type_of(default: Any) -> str:
-    return {bool: "boolean", str: "string", tuple: "readonly Input[]"}.get(type(default), "number | bigint")
+    types = {bool: "boolean", str: "string", tuple: "readonly Input[]", FrozenDict: "InputMap"}
+    return "Date | string" if is_date(default) else types.get(type(default), "number | bigint")
 
 
 def _part(name: str) -> str:

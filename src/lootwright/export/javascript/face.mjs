@@ -8,6 +8,7 @@ const dealt = []; // empty between calls, and kept since a new one would have to
 const inward = (value) => {
   if (typeof value !== "object" || value === null) return typeof value === "bigint" ? tidy(value) : (value ?? null);
   if (value instanceof Dealer) return value;
+  if (value instanceof Date) return isNaN(value) ? String(value) : dates_shortest(value.toISOString().slice(0, -1));
   if (Symbol.iterator in value && !(value instanceof Map)) return Array.from(value, inward);
   const dict = new Map();
   for (const key of value instanceof Map ? value.keys() : Object.keys(value)) {

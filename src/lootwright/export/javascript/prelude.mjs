@@ -142,6 +142,7 @@ const hashOf = (value) => {
   else if (Array.isArray(value)) for (let at = 0; at < value.length; at++) hash = (Math.imul(hash, 1000003) + hashOf(value[at])) | 0;
   else if (value instanceof PyFraction) hash = hashOf([value.top, value.bottom]);
   else if (value instanceof Set) for (const each of value) hash ^= hashOf(each);
+  else if (value instanceof Map) for (const pair of value) hash ^= hashOf(pair);
   else hash = hashes.get(value) ?? hashes.set(value, ++objectsHashed).get(value);
   return hash;
 };
@@ -223,7 +224,10 @@ const py_isdisjoint = (set, things) => set.size === 0 || !py_listed(things).some
 
 // Text
 
-const py_str = (value) => value instanceof PyFraction ? `${value.top}/${value.bottom}` : Array.isArray(value) ? `[${value.map(py_repr).join(", ")}]` : String(value);
+const py_str = (value) => {
+  if (value instanceof Map) return `{${[...value].map((pair) => pair.map(py_repr).join(": ")).join(", ")}}`;
+  return value instanceof PyFraction ? `${value.top}/${value.bottom}` : Array.isArray(value) ? `[${value.map(py_repr).join(", ")}]` : String(value);
+};
 const py_repr = (value) => (typeof value === "string" ? JSON.stringify(value) : py_str(value));
 const py_grouped = (whole) => whole.toLocaleString("en-US");
 const py_join = (between, texts) => texts.join(between);

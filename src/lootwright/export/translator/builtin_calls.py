@@ -50,6 +50,7 @@ _FUNCTIONS: dict[str, tuple[str, int, Result]] = {
     "dict.fromkeys": ("unique", 1, _listed),
     "enumerate": ("enumerate", 1, lambda of: list_of(tuple_of(INT, of.element))),
     "fractions.Fraction": ("fraction", 2, VALUE),
+    "FrozenDict": ("dict", 1, _same),
     "frozenset": ("set", 1, _set),
     "getattr": ("getattr", 2, VALUE),
     "int": ("whole", 1, VALUE),

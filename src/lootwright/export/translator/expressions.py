@@ -23,6 +23,7 @@ from lootwright.export.translator.types import (
 TYPE_NAMES = {
     **{name: name for name in ("bool", "int", "float", "str", "list", "dict", "set")},
     **{"tuple": "list", "frozenset": "set", "fractions.Fraction": "Fraction", "collections.abc.Mapping": "dict"},
+    "FrozenDict": "dict",
 }
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lootwright.dealing.program.table import CompiledTable, Scope
 from lootwright.dealing.rules import PlacedFormula, placed_error, value_key
 from lootwright.errors import FormulaError, UsageError
-from lootwright.formulas import Formula, arithmetic, as_formula, exact, outcomes, plain
+from lootwright.formulas import Formula, arithmetic, exact, outcomes, plain
 from lootwright.odds.budget import Budget, Inexact, OverBudget
 from lootwright.odds.circuit.nodes import Number
 from lootwright.tables.origin import Invalid
@@ -50,14 +50,14 @@ class Numbers:
         if not formula.is_random:
             return self.fixed(placed.value(scope, None))
         read = tuple([(name, scope[name]) for name in formula.names]) if formula.names else ()
-        found = self._counts.get((formula.text, read))
+        found = self._counts.get((formula.text, formula.item, read))
         if found is None:
-            found = _common_counts(formula.text, read, self.fractions)
+            found = _common_counts(formula, read, self.fractions)
             if found is None:
                 with self._listing(placed):
                     found = _listed_counts(formula, read, self.fractions, self.budget.states_left)
             self.budget.spend(len(found.every))
-            self._counts[formula.text, read] = found
+            self._counts[formula.text, formula.item, read] = found
         return found
 
     def wholes(self, placed: PlacedFormula, scope: Scope) -> dict[int, Number]:
@@ -200,10 +200,10 @@ def _listed_counts(formula: Formula, scope: tuple[tuple[str, Any], ...], fractio
 
 
 @lru_cache(maxsize=512)
-def _common_counts(text: str, scope: tuple[tuple[str, Any], ...], fractions: bool) -> Counts | None:
+def _common_counts(formula: Formula, scope: tuple[tuple[str, Any], ...], fractions: bool) -> Counts | None:
     """Those that are small enough to keep for every deck."""
     try:
-        return _listed_counts(as_formula(text), scope, fractions, _SHARED_OUTCOMES)
+        return _listed_counts(formula, scope, fractions, _SHARED_OUTCOMES)
     except (outcomes.TooManyOutcomes, FormulaError):
         return None
 

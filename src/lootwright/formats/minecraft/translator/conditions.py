@@ -18,6 +18,7 @@ from lootwright.formats.minecraft.translator.shapes import (
 )
 from lootwright.formulas.arithmetic import truth
 from lootwright.formulas.changes import Changes, wholes_near
+from lootwright.formulas.dates import is_date
 from lootwright.formulas.nodes import Apply, Node
 
 NEVER = [{"condition": "minecraft:random_chance", "chance": 0}]
@@ -84,7 +85,7 @@ class Conditions:
             case bool():
                 true, false = (bool(value_of(node, {name: each})) for each in (True, False))
                 return _either_way(self._switch(name, node), [] if true else NEVER, [] if false else NEVER)
-            case str() if changes.is_stepped and changes.words:
+            case str() if changes.is_stepped and changes.words and not any(map(is_date, changes.words)):
                 others = bool(value_of(node, {name: "\0"}))
                 texts = [each for each in changes.words if bool(value_of(node, {name: each})) != others]
                 return inverted(self._among(name, texts, node)) if others else self._among(name, texts, node)

@@ -1,0 +1,4 @@
+cdef dict _KNOWN
+
+cpdef days(value)
+cpdef bint is_date(value) except -1
