@@ -12,6 +12,7 @@ from lootwright.cli import output, sweep_reports
 from lootwright.cli.options import max_states_option, variables_given, with_event, with_filters, with_format, with_mix
 from lootwright.cli.reports import Report, publish
 from lootwright.errors import UsageError
+from lootwright.formulas import dates
 from lootwright.odds import odds, progress, sweep
 from lootwright.purse import one_purse
 from lootwright.tables import Deck
@@ -126,12 +127,14 @@ def _swept(deck: Deck, text: str) -> tuple[str, list[Any]]:
     if not (span := _RANGE.fullmatch(listed)):
         values = [typed_input(deck.inputs, name, each.strip()) for each in listed.split(",")]
         return name, [tuple(value) if isinstance(value, list) else value for value in values]
-    low, high, step = (
-        typed_input({**deck.inputs, name: 0} if name in deck.inputs else deck.inputs, name, each or "1")
-        for each in span.groups()
-    )
+    as_number = {**deck.inputs, name: 0} if name in deck.inputs else deck.inputs
+    is_date = dates.is_date(deck.inputs.get(name))
+    ends = [typed_input(deck.inputs if is_date else as_number, name, each) for each in span.groups()[:2]]
+    low, high = (dates.days(end) or end for end in ends)
+    step = typed_input(as_number, name, span[3] or "1")
     if low > high or not step:
         raise UsageError(f"the range {listed} is empty, or has no step", "Put the lower end first, as in 0..60:10.")
     if (high - low) // step >= _MOST_SWEPT:
         raise UsageError(f"the range {listed} has more than {_MOST_SWEPT:,} values", "Give a step, as in 0..60:10.")
-    return name, [low + step * index for index in range((high - low) // step + 1)]
+    values = [low + step * index for index in range((high - low) // step + 1)]
+    return name, list(map(dates.from_days, values)) if is_date else values

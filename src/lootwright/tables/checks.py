@@ -96,7 +96,7 @@ class Checks:
         formulas = [pair for pair in entry.formulas() if pair[1].constant is None or pair[0][0] not in _NUMBERS]
         case: tuple[Any, ...] = (
             entry.stock,
-            *[(path, formula.source) for path, formula in formulas if type(formula.source) is str],
+            *[(path, formula.source, formula.item) for path, formula in formulas if type(formula.source) is str],
         )
         if entry.text is not None:  # what it can read differs from entry to entry
             case = ()

@@ -123,7 +123,8 @@ def _comparisons(formula: Formula) -> Iterator[tuple[str, str]]:
     for node in formula.nodes():
         if getattr(getattr(node, "function", None), "func", None) is arithmetic.compare:
             for name in (each.name for each in node.operands if isinstance(each, nodes.Name)):
-                yield from ((name, word) for each in node.operands for word in _texts(getattr(each, "value", 0)))
+                typed = [each.value for each in node.operands if type(each) is nodes.Constant]  # so not `item`
+                yield from ((name, word) for value in typed for word in _texts(value))
 
 
 def _texts(value: Any) -> dict[str, None]:

@@ -246,7 +246,7 @@ def _bears_on(deck: Deck, table: str, entry: Entry, subject: Subject | Compound)
     if entry.is_weighted and isinstance(subject, Subject) and subject.kind == "tag":
         picked = [each for each in deck.tables[table].entries if each.is_weighted]
         is_all_tagged = all(gives(each, subject) and not each.tables and not each.nothing for each in picked)
-        if is_all_tagged and len({(each.quantity.text, each.cost) for each in picked}) == 1:
+        if is_all_tagged and len({(each.quantity, each.cost) for each in picked}) == 1:
             return False
     return _is_contested(deck, table, entry)
 
