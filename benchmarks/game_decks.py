@@ -13,9 +13,9 @@ class Game:
 
     def __init__(self, seed):
         self.random = random.Random(seed)
-        self.inputs, self.tables, self.features = {"level": 10}, {}, {}
+        self.inputs, self.tables, self.features, self.variables = {"level": 10}, {}, {}, {}
         kinds = [self.chest, self.kept_shop, self.rotation, self.banner, self.box, self.level_up, self.affixes]
-        kinds += [self.encounter, self.world_boss]
+        kinds += [self.encounter, self.world_boss, self.card_reward, self.economy, self.raid]
         for make in self.random.sample(kinds, self.random.randint(2, 5)):
             name = make.__name__.replace("_", " ")
             self.features[name] = make(name)
@@ -146,6 +146,50 @@ class Game:
         self.add(name, entries, picks=self.random.randint(1, 3), scope="world")
         return "artefact 0", 20
 
+    def card_reward(self, name):
+        self.variables["offset"] = -5
+        ranks = [
+            {"table": "rare cards", "when": "roll <= 3 + offset", "set": {"offset": -5}},
+            {"table": "uncommon cards", "when": "3 + offset < roll <= 40 + offset"},
+            {"table": "common cards", "when": "roll > 40 + offset", "set": {"offset": "min(offset + 1, 40)"}},
+        ]
+        for rank in ranks:
+            self.add(rank["table"], self.goods(rank["table"][:-1], 10, 30))
+        self.add("card", ranks, let={"roll": "d100"})
+        self.add(name, [{"table": "card", "quantity": self.random.choice([1, 3])}], distinct=self.maybe(0.3))
+        return "rare card 0", 15
+
+    def economy(self, name):
+        """A day's gems buy wishes, with pity in a variable or in `misses`. A second idol is dust."""
+        self.variables |= {"gems": 0, "wishes": 0, "idols": 0, "dust": 0}
+        cost, hard, counter = self.random.choice([100, 160, 300]), self.random.choice([50, 80, 90]), "misses"
+        idol = {"item": "idol", "set": {"dust": "dust + 40 * (idols > 0)", "idols": "idols + 1"}}
+        won = {"table": self.add("idols", [idol, *self.goods("lesser idol", 1, 5)])}
+        spent = {"gems": f"gems - {cost}", "wishes": "wishes + 1"}
+        rarity = {"mode": "first"}
+        if self.maybe():
+            self.variables["pity"], counter, won["set"] = 0, "pity", {"pity": 0}
+            (spent if self.maybe() else rarity.setdefault("set", {}))["pity"] = "pity + 1"
+        won["chance"] = f"100% if {counter} >= {hard} else 1%"
+        self.add("wish rarity", [won, {"table": self.add("charms", self.goods("charm", 3, 20))}], **rarity)
+        spark = {"table": "idols", "chance": f"mod(wishes, {self.random.choice([100, 200])}) == 0"}
+        self.add("wish", [{"table": "wish rarity"}, *[spark] * self.maybe()], set=spent)
+        income = self.random.choice(["60", "150", "450", "450", "100 + 10 * 1d6"])
+        self.add(name, [{"table": "wish", "quantity": f"gems // {cost}"}], set={"gems": f"gems + {income}"})
+        return "idol", 30
+
+    def raid(self, name):
+        """Bad luck on any boss raises the chance on all."""
+        self.variables |= {"dry": 0, "badges": 0}
+        mount = {"item": "mount", "chance": self.random.choice(["1% * dry", "1% + 0.1% * dry"]), "set": {"dry": 0}}
+        badge = {"item": "badge", "chance": "50%", "quantity": "1d3", "set": {"badges": "badges + quantity"}}
+        bosses = [
+            self.add(f"boss {at}", [*self.goods(f"spoil {at}", 5, 15), mount, badge], set={"dry": "dry + 1"})
+            for at in range(self.random.randint(2, 8))
+        ]
+        self.add(name, [{"table": boss, "chance": "100%"} for boss in bosses])
+        return "mount", 10
+
     def mix(self, name):
         """Other features as rewards: each by its own chance, or one by weight."""
         chosen = self.random.sample(list(self.features), 2)
@@ -170,7 +214,9 @@ class Game:
         """Writes its files, and gives the arguments of each command. `audit` reads the rolls of `roll`."""
         deck, patch, log = (str(folder / name) for name in ("deck.json", "patch.json", "log.csv"))
         for path, tables in ((deck, self.tables), (patch, self.patched())):
-            Path(path).write_text(json.dumps({"inputs": self.inputs, "tables": tables}, indent=1))
+            Path(path).write_text(
+                json.dumps({"inputs": self.inputs, "variables": self.variables, "tables": tables}, indent=1)
+            )
         table = self.random.choice(list(self.features))
         item, week = self.features[table]
         return {

@@ -59,6 +59,34 @@ def gacha():
     report(name, own, f"GGanalysis {duration(peer)}", f"{peer / own:.2f}×", "1×", own <= peer)
 
 
+def free_player():
+    deck = lw.load(Path(__file__).parent.parent / "examples" / "free_player.yaml")
+
+    def ours():
+        odds = afresh(deck).odds("day")
+        return odds.until(odds.event("queens >= 1 and shards >= 160"))
+
+    def days(random):
+        gems = pulls = queens = misses = day = 0
+        is_due = False
+        while not queens or day + 40 * (queens - 1) < 160:
+            day, gems = day + 1, gems + 450
+            while gems >= 160:
+                gems, pulls, misses = gems - 160, pulls + 1, misses + 1
+                if random() < 0.006 + 0.06 * max(0, misses - 73):
+                    is_queen = is_due or random() < 0.5
+                    misses, is_due, queens = 0, not is_queen, queens + is_queen
+                queens += pulls % 200 == 0
+        return day
+
+    def theirs():
+        random = Random(1).random
+        return sum(days(random) for _ in range(5_000)) / 5_000
+
+    assert ours().method == "exact" and abs(ours().mean - theirs()) < 0.6
+    compare("a free player's days, with quantiles", ours, {"5,000 players in a Python loop": theirs}, 3)
+
+
 def large(name, tables, children):
     """Tables of 20 entries, of which `children` gives those that are tables."""
     random = Random(1)
@@ -89,6 +117,7 @@ if __name__ == "__main__":
     chest(20)
     chest(200)
     gacha()
+    free_player()
     large("as a tree", 1_000, tree)
     large("as a tree", 10_000, tree)
     large("as a web", 1_000, lambda at, random: random.sample(range(at + 1, 1_040), 3))

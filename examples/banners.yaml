@@ -1,25 +1,32 @@
-# Two banners on one pity counter. Each rolls the same tables, and tells them who is featured.
-inputs: {featured: queen}
+# Two banners share one pity, and each has its own 50/50. The standard banner has neither.
+variables: {pity: 0, pulls: 0}
 tables:
-  queen banner: {entries: [{table: pull, with: {featured: queen}}]}
-  king banner: {entries: [{table: pull, with: {featured: king}}]}
-
-  pull:
+  queen banner:
+    set: {pity: pity + 1, pulls: pulls + 1}
     entries:
-      - {table: rarity}
-      - {item: spark, chance: misses >= 199}  # every 200th pull, to trade for anyone
+      - {table: queen rarity}
+      - {item: spark, chance: "mod(pulls, 200) == 0"}  # to trade for anyone
+  king banner:
+    set: {pity: pity + 1, pulls: pulls + 1}
+    entries:
+      - {table: king rarity}
+      - {item: spark, chance: "mod(pulls, 200) == 0"}
+  standard banner:
+    entries: [{table: knight, weight: 6, tags: [five star]}, {item: iron blade, weight: 994}]
 
-  rarity:
+  queen rarity:
     mode: first
     entries:
-      - {table: five star, chance: "0.6% + 6% * max(0, misses - 72)", tags: [five star]}
+      - {table: queen or not, chance: &soft "0.6% + 6% * max(0, pity - 73)", tags: [five star], set: {pity: 0}}
+      - {item: iron blade}
+  king rarity:
+    mode: first
+    entries:
+      - {table: king or not, chance: *soft, tags: [five star], set: {pity: 0}}
       - {item: iron blade}
 
-  five star:
-    entries:
-      - {table: queen, when: featured == 'queen'}
-      - {table: king, when: featured == 'king'}
-      - {table: knight}
+  queen or not: {mode: first, entries: [{table: queen, chance: "100% if misses else 50%"}, {table: knight}]}
+  king or not: {mode: first, entries: [{table: king, chance: "100% if misses else 50%"}, {table: knight}]}
 
   # A hero drops once, and is shards from then on.
   queen: {mode: first, entries: [{item: storm queen, stock: 1}, {item: shard, quantity: 40}]}

@@ -14,7 +14,7 @@ static class Player {
   })));
 
   static object Call(string method, PyList args, PyDict keywords) {
-    string first = args.length > 0 ? py_str(args[0]) : null, second = args.length > 1 ? (string)args[1] : null;
+    string first = args.length > 0 ? py_str(args[0]) : null, second = args.length > 1 ? args[1] as string : null;
     Func<string, object> taken = name => py_pop(keywords, name, null);
     object only = taken("only"), exclude = taken("exclude");
     switch (method) {
@@ -32,6 +32,7 @@ static class Player {
         Drop[] drops = dealer.Deal(first, keywords, only == null ? null : Texts(only), exclude == null ? null : Texts(exclude), method == "pick");
         return method == "pick" ? drops.FirstOrDefault()?.Item : Written(drops);
       case "refill": if (first == null) dealer.RefillTable((string)taken("table")); else dealer.Refill(first); return null;
+      case "assign": dealer.Variables[first] = (long)args[1]; return dealer.Variables[first];
       case "put_back": dealer.PutBack(first, second); return null;
       case "override": dealer.Override(first, second, taken("weight"), taken("chance"), (bool?)taken("enabled"), (bool?)taken("always")); return null;
       case "force": dealer.Force(first, second); return null;

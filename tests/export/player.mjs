@@ -21,6 +21,7 @@ for (const line of readFileSync(0, "utf8").split("\n")) {
       else if (method === "roll each") given = args[0].map((table) => dealer.roll(table).map(written));
       else if (method === "roll" || method === "explain") given = dealer.roll(args[0], inputs, { only, exclude }).map(written);
       else if (method === "pick") given = dealer.pick(args[0], inputs, { only, exclude });
+      else if (method === "assign") given = Object.assign(dealer.variables, { [args[0]]: args[1] })[args[0]];
       else if (method === "refill" && keywords.table) dealer.refillTable(keywords.table);
       else if (method === "put_back") dealer.putBack(...args);
       else if (method === "override" || method === "weight") given = dealer[method](...args, keywords) ?? null;

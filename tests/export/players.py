@@ -44,6 +44,9 @@ def in_python(deck, seed, calls):
                 given = [[written(drop) for drop in dealer.roll(table)] for table in arguments[0]]
             elif method in ("roll", "explain"):
                 given = [written(drop) for drop in dealer.roll(*arguments, **keywords)]
+            elif method == "assign":
+                dealer.variables[arguments[0]] = arguments[1]
+                given = dealer.variables[arguments[0]]
             elif method == "pick":
                 given = dealer.pick(*arguments, default=None, **keywords)
             else:

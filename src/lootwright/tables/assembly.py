@@ -105,7 +105,7 @@ def _merged(name: str, chain: list[Table]) -> Table:
     keys: dict[str, Any] = {}
     for table in reversed(chain):
         for key, value in table.given.items():
-            if key in keys and key in ("entries", "slots", "let", "values"):
+            if key in keys and key in ("entries", "slots", "let", "values", "set"):
                 value = keys[key] + value if key == "entries" else {**keys[key], **value}
             keys[key] = value
     return Table(**{**keys, "extend": None}, origin=_origin(name, chain[0]))

@@ -179,7 +179,7 @@ class CompiledTable:
         self.is_surely_live: bool = facts.is_surely_live
         self.has_limits = facts.has_limits
         self.keeps_state = Effect.KEEPS_STATE in facts.own_effects
-        self.reaches_state = facts.has_state
+        self.reaches_state: bool = facts.has_state
         self.sets: Sets = ()
         self.may_set: frozenset[str] = facts.sets  # with all that it reaches
         self.variables: tuple[str, ...] = ()  # that it reads once a roll: all but those of a hit, or of a `set`

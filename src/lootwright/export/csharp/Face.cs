@@ -61,6 +61,8 @@ public sealed class Dealer {
   public IReadOnlyList<string> Forks { get { using (PyTurn.Take()) return Texts(Dealer__kept_forks(dealer)); } }
   public bool DeleteFork(string key) { using (PyTurn.Take()) return Dealer__kept_forks(dealer).delete(key); }
 
+  /// <summary>The deck's variables as they stand. The game may assign them.</summary>
+  public Variables Variables => new Variables { dealer = dealer };
   /// <summary>Each stocked entry's stock, by id.</summary>
   public Dictionary<string, long> Left(string table) { using (PyTurn.Take()) return Mapped(Dealer_left(dealer, table), py_int); }
   /// <summary>Each counter, by id.</summary>
@@ -140,6 +142,16 @@ public struct Date {
   public static implicit operator Date(DateTime moment) => new Date { value = Inward(moment) };
   public static implicit operator Date(DateTimeOffset moment) => new Date { value = Inward(moment) };
   public override string ToString() => (string)value;
+}
+
+/// <summary>A dealer's variables, each as a property and by its name in the deck.</summary>
+public sealed partial class Variables {
+  internal PyDealer dealer;
+  [IndexerName("by_name")] // or no variable could be called "item"
+  public long this[string name] {
+    get { using (PyTurn.Take()) return py_int(Dealer__variable(dealer, name)); }
+    set { using (PyTurn.Take()) Dealer__assign(dealer, new PyDict().set(name, py_box(value))); }
+  }
 }
 
 /// <summary>The deck's inputs. Those that are not set have their defaults. A dictionary is read again at each call.</summary>

@@ -49,6 +49,10 @@ def source(deck: Deck, namespace: str) -> str:
         *[_input(name, own, deck.inputs[own]) for name, own in _identifiers(deck.inputs, "Inputs").items()],
         "}",
         "",
+        "public sealed partial class Variables {",
+        *[_variable(name, own) for name, own in _identifiers(deck.variables, "Variables").items()],
+        "}",
+        "",
         *[_part(name) for name in ("Containers.cs", "Numbers.cs", "Text.cs", "Words.cs", "Face.cs")],
         code,
         f"internal static class PyPacked {{ internal const string text = {quoted(text)}; }}",
@@ -68,6 +72,10 @@ def _input(identifier: str, name: str, default: Any) -> str:
     read = f"py_input(this, {quoted(name)})"
     read = f"new {kind} {{ value = {read} }}" if kind in ("Number", "Date") else f"({kind})py_outward({read})"
     return f"  public {kind} {identifier} {{ get => {read}; set => py_set_input(this, {quoted(name)}, value); }}"
+
+
+def _variable(identifier: str, name: str) -> str:
+    return f"  public long {identifier} {{ get => this[{quoted(name)}]; set => this[{quoted(name)}] = value; }}"
 
 
 def _identifiers(names: Iterable[str], holder: str) -> dict[str, str]:

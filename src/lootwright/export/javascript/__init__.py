@@ -24,6 +24,7 @@ def types(deck: Deck) -> str:
         f"export type ItemName = {_one_of(deck.item_names)};",
         f"export type TagName = {_one_of(deck.tags)};",
         f"export type EventName = {_one_of(deck.events)};",
+        f"export type VariableName = {_one_of(deck.variables)};",
         "export type Input = number | bigint | string | boolean | Date | readonly Input[] | InputMap;",
         "export type InputMap = { readonly [key: string]: Input | undefined } | ReadonlyMap<string | number, Input>;",
         "export interface Inputs {",

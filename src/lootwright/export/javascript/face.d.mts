@@ -53,6 +53,8 @@ export class Dealer {
   readonly forks: string[];
   deleteFork(key: Seed): boolean;
 
+  /** The deck's variables as they stand. The game may assign them: `dealer.variables.gems += 160`. */
+  readonly variables: Record<VariableName, number>;
   /** Each stocked entry's stock, by id. */
   left(table: TableName): Record<string, number>;
   /** Each counter, by id. */
@@ -73,7 +75,7 @@ export class LootwrightError extends Error {
   readonly fix: string;
 }
 export class UsageError extends LootwrightError {}
-/** The roll has used no stock, and moved no counter. */
+/** The roll has used no stock, and moved no counter or variable. */
 export class RollError extends LootwrightError {}
 export class EndlessRoll extends RollError {}
 export class SaveError extends LootwrightError {}

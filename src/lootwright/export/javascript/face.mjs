@@ -94,6 +94,10 @@ export class Dealer {
   get forks() { return py_list(Dealer__kept_forks(this._inner())); }
   deleteFork(key) { return Dealer__kept_forks(this._inner()).delete(stream_seed_text(inward(key))); }
 
+  get variables() {
+    const inner = this._inner(), set = (_, name, value) => Dealer__assign(inner, new Map([[name, inward(value)]])) ?? true;
+    return new Proxy(outward(inner._state.variables), { get: (own, name) => inner._state.variables.get(name) ?? own[name], set });
+  }
   left(table) { return outward(Dealer_left(this._inner(), table ?? null)); }
   misses(table) { return outward(Dealer_misses(this._inner(), table ?? null)); }
   putBack(table, entry) { Dealer_put_back(this._inner(), table ?? null, entry); }

@@ -28,7 +28,7 @@ from lootwright.tables.keys import Effect
 Array = Any
 _PLAIN = Effect.SETS_RATES | Effect.SETS_COUNTS | Effect.ORDERS_HITS | Effect.CHANGES_INPUTS | Effect.USES_VARIABLES
 _LEFT_OUT = 1e-20  # of the players, at the end of a wait
-_UNSEEN = 1e-28  # a new state with fewer of them is not followed: a tally can rise without end
+_UNSEEN = 1e-32  # a new state with fewer of them is not followed: a tally can rise without end
 _MOVES_IN_A_STEP = 500
 _WON = 0  # the state of those who have met the goal
 
@@ -101,13 +101,13 @@ class Schedule:
         self._now = later
 
     def shares(self) -> dict[tuple[int, ...], float]:
-        """Of each set of values of the variables, in the order of their names."""
+        """Of each set of values of the variables, in the order of their names. A thin tail may be left off."""
         found: dict[tuple[int, ...], float] = defaultdict(float)
         for above, shares in self._now.items():
             totals = np.bincount(self._kinds[: len(shares)], shares)
             for kind, values in self._present(above, totals):
                 found[values] += float(totals[kind])
-        return found
+        return {values: share for values, share in found.items() if share > _LEFT_OUT * self._is_cut}
 
     def wait(self, holds: Callable[[Scope], object] | None) -> Wait[float]:
         """Until the goal is met, or else until the variables pass this test."""
