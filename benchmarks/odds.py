@@ -83,7 +83,8 @@ def free_player():
         random = Random(1).random
         return sum(days(random) for _ in range(5_000)) / 5_000
 
-    assert ours().method == "exact" and abs(ours().mean - theirs()) < 0.6
+    assert ours().method == "exact"
+    assert abs(ours().mean - theirs()) < 0.6
     compare("a free player's days, with quantiles", ours, {"5,000 players in a Python loop": theirs}, 3)
 
 

@@ -9,7 +9,7 @@ import numpy
 import vose
 from digit_bin_index import DigitBinIndex
 from scipy.stats.sampling import DiscreteAliasUrn
-from timing import best_times, compare, heading, report
+from timing import best_times, compare, duration, heading, report
 
 import lootwright as lw
 from lootwright import Entry, Table
@@ -127,6 +127,13 @@ def state():
     ours = ("dealer.roll('pull')", names)
     compare("a pity pull", ours, {"Python with random.choices": ("plain.pull()", names)}, 5)
     compare("a pity pull", ours, {"Python with random.random": ("tuned.pull()", names)}, 2)
+
+    five = Entry("five", chance="0.6% + 6% * max(0, pity - 73)", set={"pity": 0})
+    pull = Table([five, four, "three"], mode="first", set={"pity": "pity + 1"})
+    shared = {"dealer": lw.Deck({"pull": pull}, variables={"pity": 0}).dealer(1)}
+    own, misses = best_times(("dealer.roll('pull')", shared), ours)
+    ratio, peer = f"{own / misses:.2f}× the time", f"with `misses` {duration(misses)}"
+    report("that pull, with its pity in a variable", own, peer, ratio, "at most 1.3×", own <= 1.3 * misses)
 
     for size in (10, 1_000, 100_000):
         stock = [1 + card % 3 for card in range(size)]

@@ -34,7 +34,7 @@ def test_a_change_reaches_the_tables_above_and_no_other(deck):
     old, new = deck(text % 1), deck(text % 3)
     assert {table for table, _ in moved(lw.diff(old, new))} == {"boss", "arms"}
     assert sorted(moved(lw.diff(old, new, "boss"))) == [("boss", "axe"), ("boss", "bow")]
-    assert lw.diff(old, deck(text % 1)) == ([],) * 7
+    assert lw.diff(old, deck(text % 1)) == ([],) * 8
 
 
 def test_quantities_tags_and_empty_rolls(deck):

@@ -121,7 +121,7 @@ def test_the_variables_are_a_mapping():
         None,
         "{'gems': 901}",
     )
-    with pytest.raises(lw.UsageError, match='no variable "gem"(.|\n)*Did you mean "gems"'):
+    with pytest.raises(lw.UsageError, match=r'no variable "gem"(.|\n)*Did you mean "gems"'):
         variables["gem"] = 1
 
 

@@ -163,10 +163,8 @@ def test_ctrl_c_stops_a_long_calculation(name, tmp_path):
 
 def test_the_generators_decks_load():
     for game in map(Game, range(60)):
-        assert (
-            Deck({name: Table(**keys) for name, keys in game.tables.items()}, game.inputs).tables.keys()
-            >= game.features.keys()
-        )
+        tables = {name: Table(**keys) for name, keys in game.tables.items()}
+        assert Deck(tables, game.inputs, variables=game.variables).tables.keys() >= game.features.keys()
 
 
 def test_a_long_run_does_not_starve_a_pages_first_rolls(run, write):

@@ -130,7 +130,7 @@ def test_mistakes_in_a_question():
     odds = deck_of("x").odds()
     with pytest.raises(lw.UsageError, match='no variable "others"'):
         odds.variables["others"]
-    with pytest.raises(lw.LootwrightError, match='no input or variable "others"(.|\n)*Did you mean "other"'):
+    with pytest.raises(lw.LootwrightError, match=r'no input or variable "others"(.|\n)*Did you mean "other"'):
         odds.event("others > 1")
     with pytest.raises(lw.UsageError, match="no part of one card"):
         odds.event("n > 1", card="x")

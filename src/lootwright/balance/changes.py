@@ -101,7 +101,7 @@ class Diff(NamedTuple):
     incomplete: list[str]
     unproven: list[str]
     stranded: list[Strand]
-    waits: tuple[Waited, ...] = ()
+    waits: list[Waited]
 
     @property
     def differs(self) -> bool:
@@ -170,7 +170,7 @@ def diff(
         stranded=[
             it for it in stranded if table is None or it.table in old.tables_under(shared[0]) or it.key == "variables"
         ],
-        waits=tuple(waits),
+        waits=waits,
     )
 
 

@@ -15,7 +15,6 @@ from lootwright.formulas import Formula, arithmetic, nodes, prose
 from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.drop import Label
 from lootwright.tables.origin import Origin
-from lootwright.tables.variables import as_variable
 
 LIST = "l"
 SET = "s"
@@ -46,7 +45,7 @@ FUNCTIONS: list[Any] = [
     *[arithmetic.round_half_up, arithmetic.smallest, arithmetic.largest, arithmetic.clamp, arithmetic.prd],
     *[arithmetic.make_list, arithmetic.element, arithmetic.compare],
     *[prose.filled, prose.join, prose.with_article, prose.capital],
-    *[arithmetic.length, as_variable],
+    *[arithmetic.length, table.as_variable],
 ]
 
 

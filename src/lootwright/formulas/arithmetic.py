@@ -59,6 +59,8 @@ def exact(value: object) -> Value:
 
 def plain(value: object) -> Any:
     """A formula's value as a game or JSON wants it."""
+    if type(value) is int:
+        return value
     if type(value) is Fraction:
         return float(value) if abs(value) < 1e308 else floor(value)
     if type(value) is tuple:

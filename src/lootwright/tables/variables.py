@@ -7,17 +7,9 @@ from typing import Any
 from lootwright import limits
 from lootwright.errors import UnknownName, UsageError, did_you_mean
 from lootwright.formulas import Formula, arithmetic
-from lootwright.portable import IN_PYTHON, Whole
+from lootwright.portable import IN_PYTHON
 from lootwright.tables import fields
 from lootwright.tables.origin import Invalid
-
-
-def as_variable(value: Any) -> Any:
-    """What a `set` assigns."""
-    whole: Whole = arithmetic.floor(value)
-    if not -limits.VARIABLE <= whole <= limits.VARIABLE:
-        raise arithmetic.NoValue(f"a variable would pass the limit of {limits.VARIABLE:,}", "Cap it with min().")
-    return whole
 
 
 def checked_variables(known: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -61,7 +61,8 @@ class Roll:
         self._is_watched: PythonOnly[bool] = explaining or state.hooks is not None
         self._stream = stream
         self._explaining: PythonOnly[bool] = explaining
-        self._assigned: PythonOnly[Any] = {} if explaining else None  # what each `set` last did, as words
+        if explaining:
+            self._assigned: PythonOnly[Any] = {}  # what each `set` last did, as words
         self._taken: Taken = _NOTHING_TAKEN
         self._first_number: int = stream._counter
         self._steps = self._drops = self._depth = self._cards = 0
@@ -262,9 +263,7 @@ class Roll:
         """The entry's `set` runs too. Its other formulas go on reading the `scope` from before that."""
         quantity = entry.fixed_quantity if entry.quantity is None else entry.quantity.value(scope, self._stream)
         if entry.sets:
-            self._set(
-                entry.source, entry.sets, {**scope, "quantity": max(0, quantity)} if entry.sets_by_quantity else scope
-            )
+            self._set(entry.source, entry.sets, _with_quantity(scope, quantity) if entry.sets_by_quantity else scope)
         return quantity
 
     def _give(
@@ -454,6 +453,10 @@ class Roll:
 
 def _plain(values: Scope) -> Scope:
     return {name: plain(value) for name, value in values.items()}
+
+
+def _with_quantity(scope: Scope, quantity: Any) -> Scope:
+    return {**scope, "quantity": max(0, quantity)}
 
 
 def _in_words(sets: Sets, variables: Scope) -> str:

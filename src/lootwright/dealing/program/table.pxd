@@ -3,6 +3,8 @@ from libc.stdint cimport int64_t
 from lootwright.dealing.program.placed_formula cimport PlacedFormula
 from lootwright.tables.drop cimport Label
 
+cdef object _HIGHEST, _LOWEST
+
 cdef class CompiledTable
 
 @cython.final

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection, Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from lootwright import limits
 from lootwright.dealing.program.placed_formula import PlacedFormula
 from lootwright.errors import UsageError
 from lootwright.formulas import Formula, arithmetic
 from lootwright.formulas.nodes import Scope as Scope
-from lootwright.portable import PythonOnly
+from lootwright.portable import PythonOnly, Whole
 from lootwright.sampling.stream import Stream
 from lootwright.tables import Deck, Entry, Table
 from lootwright.tables.analysis import Facts
@@ -20,13 +21,14 @@ from lootwright.tables.item_names import ItemNames
 from lootwright.tables.keys import Effect
 from lootwright.tables.origin import Origin, Path
 from lootwright.tables.parts import Reading, gives_one_drop, readings
-from lootwright.tables.variables import as_variable
 
 if TYPE_CHECKING:
     from lootwright.dealing.program.weights import Weights
 
 _NO_TAGS: frozenset[str] = frozenset()
 _NO_GIFT = Entry(nothing=True)
+_HIGHEST: Whole = limits.VARIABLE
+_LOWEST = -_HIGHEST
 _GIFT_KEYS = ("quantity", "values", "text", "set")
 Sets = tuple[tuple[str, PlacedFormula], ...]
 
@@ -298,6 +300,13 @@ def as_weight(value: Any) -> Any:
 
 def as_chance(value: Any) -> Any:
     return arithmetic.clamp(value, 0, 1)
+
+
+def as_variable(value: Any) -> Any:
+    whole: Whole = value if type(value) is int else arithmetic.floor(value)
+    if not _LOWEST <= whole <= _HIGHEST:
+        raise arithmetic.NoValue(f"a variable would pass the limit of {limits.VARIABLE:,}", "Cap it with min().")
+    return whole
 
 
 def as_input(deck: Deck, name: Any, value: Any) -> Any:

@@ -14,7 +14,7 @@ _STATES_REMEMBERED = 10_000
 
 
 def value_key(value: Any) -> Any:
-    return id(value) if IN_PYTHON and type(value).__hash__ is None else value
+    return id(value) if IN_PYTHON and type(value) is not int and type(value).__hash__ is None else value
 
 
 def exact_rate(entry: CompiledEntry, scope: Scope, override: Override, blind: bool) -> Any:
