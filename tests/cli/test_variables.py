@@ -94,6 +94,16 @@ def test_tune_an_entrys_set_and_a_chance_for_a_share():
         lw.tune(deck, "t", "x", chance="5%", share="90%")
 
 
+def test_tune_names_the_tables_that_read_what_it_sets():
+    tables = {
+        "t": lw.Table([lw.Entry("x", quantity="n")], set={"n": "n + 1"}),
+        "spends": lw.Table(["y"], set={"n": "n - 1", "copy": "n"}),
+        "shop": [lw.Entry("z", quantity="copy")],
+    }
+    deck = lw.Deck(tables, variables={"n": 0, "copy": 0})
+    assert lw.tune(deck, "t", "x", mean=5, variable="n", within="t").also_moves == ["shop"]
+
+
 def test_check(write):
     text = """
         variables: {n: 0, idle: 0, told: 0}

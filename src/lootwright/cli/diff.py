@@ -92,7 +92,7 @@ def _json(change: Change) -> dict[str, Any]:
     return {**change._asdict(), "old": change.old._asdict(), "new": change.new._asdict()}
 
 
-def _print_waits(waits: tuple[Waited, ...], sought: str, copies: int) -> None:
+def _print_waits(waits: list[Waited], sought: str, copies: int) -> None:
     old, new = waits
     labels = {"mean": "on average", **QUANTILES, "worst": "at worst"}
     rows = [[label, *[number(getattr(it, name)) for it in (old, new)]] for name, label in labels.items()]

@@ -81,8 +81,9 @@ class Knob(NamedTuple):
     def tables_moved(self, deck: Deck) -> list[str]:
         """Those in which its value makes a difference, and all that reach them."""
         if self.variable:
-            return [name for name in deck.tables if self.variable in deck.analysis.of(name).reads]
-        holders = [name for name, own in self._holders(deck).items() if _is_contested(deck, name, own)]  # type: ignore[arg-type]
+            holders = _readers(deck, self.variable)
+        else:
+            holders = [name for name, own in self._holders(deck).items() if _is_contested(deck, name, own)]  # type: ignore[arg-type]
         return reachable(holders, parents(deck.tables, deck.children).__getitem__)
 
     def _holders(self, deck: Deck) -> dict[str, Entry | Table]:
@@ -233,6 +234,17 @@ def gives(entry: Entry, subject: Subject | Compound) -> bool:
     if subject.kind == "data":
         return has_own(entry, subject.name)
     return subject.name in entry.tags if subject.kind == "tag" else not entry.nothing and entry.name == subject.name
+
+
+def _readers(deck: Deck, variable: str) -> list[str]:
+    """The tables whose drops depend on it, or on a variable that is set from it."""
+    uses = [
+        (name, str(path[-1]) if path[-2:-1] == ("set",) else None, formula.names)
+        for name, table in deck.tables.items()
+        for path, formula in table.all_formulas()
+    ]
+    moved = reachable([variable], lambda read: [sets for _, sets, names in uses if sets and read in names])
+    return [name for name, sets, names in uses if not sets and not names.isdisjoint(moved)]
 
 
 def _is_contested(deck: Deck, table: str, entry: Entry) -> bool:
