@@ -129,6 +129,15 @@ def test_a_database_that_is_older_than_a_key_gains_its_column_when_it_is_needed(
     assert lw.load(url).dealer(1).left("chest") == {"sword": 2}
 
 
+def test_a_database_that_is_older_than_variables(url):
+    lw.save(lw.Deck({"chest": ["sword"]}), url)
+    dropped = [f"ALTER TABLE lootwright_{name} DROP COLUMN set_formulas" for name in ("tables", "entries")]
+    execute(url, "DROP TABLE lootwright_variables", *dropped)
+    assert lw.load(url).variables == {}
+    lw.save(lw.Deck({"chest": lw.Table(["sword"], set={"n": "n + 1"})}, variables={"n": -(10**15)}), url)
+    assert lw.load(url).odds().variables["n"].distribution == {1 - 10**15: 1}
+
+
 def test_a_deck_comes_back_the_same(url, write):
     deck = lw.load(write(EVERYTHING))
     lw.save(lw.Deck({"old": ["junk"]}), url)
