@@ -13,6 +13,7 @@ import lootwright as lw
 from tests.export.players import in_python
 from tests.frozen_decks import INPUTS, entries_of, frozen_case
 from tests.later_decks import later_case
+from tests.variable_decks import VARIABLES, variable_case
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +22,7 @@ NUMBERS = [int(number) for number in RECORD]
 
 
 LATER = json.loads(Path(__file__).with_name("later_decks.json").read_text())
+REMEMBERING = json.loads(Path(__file__).with_name("variable_decks.json").read_text())
 
 
 def written(drop):
@@ -67,16 +69,25 @@ def later_game(number):
     return lw.Deck(tables, INPUTS), seed, calls
 
 
-def later_digest(number):
-    drops = [given for given, _ in in_python(*later_game(number)) if isinstance(given, list)]
+def variable_game(number):
+    tables, seed, calls = variable_case(number)
+    return lw.Deck(tables, INPUTS, variables=VARIABLES), seed, calls
+
+
+def digest(game):
+    drops = [given for given, _ in in_python(*game) if isinstance(given, list)]
     return hashlib.sha256(json.dumps(drops).encode()).hexdigest()[:16]
 
 
 def test_so_does_one_with_the_later_keys():
-    assert {number: later_digest(int(number)) for number in LATER} == LATER
+    assert {number: digest(later_game(int(number))) for number in LATER} == LATER
+
+
+def test_and_one_with_variables():
+    assert {number: digest(variable_game(int(number))) for number in REMEMBERING} == REMEMBERING
 
 
 def test_the_decks_have_every_key():
-    decks = [case(number)[0] for number in NUMBERS[:100] for case in (frozen_case, later_case)]
+    decks = [case(number)[0] for number in NUMBERS[:100] for case in (frozen_case, later_case, variable_case)]
     assert {key for tables in decks for table in tables.values() for key in table} == set(lw.Table.READERS)
     assert {key for tables in decks for entry in entries_of(tables) for key in entry} == set(lw.Entry.KEYS)

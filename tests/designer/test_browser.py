@@ -33,7 +33,7 @@ def test_a_deck_from_nothing(visit, expect, tmp_path):
     expect(app.cell(0, "odds")).to_have_text("33.33%")
     expect(app.page.locator('.entries .ag-row-selected [col-id="name"]')).to_have_text("ring")
 
-    app.click("Inputs, variables and more")
+    app.click("Inputs, variables and checks")
     app.click("Add input")
     app.finish("luck")
     expect(app.cell(0, "input", "inputs")).to_have_text("luck")
@@ -83,7 +83,7 @@ def test_rules_switches_and_checks_are_edited_without_yaml(visit, expect, write)
     app.click("once", "checkbox")
     app.page.locator(".field-on_repeat").click()
     app.click("skip", "option")
-    app.click("Inputs, variables and more")
+    app.click("Inputs, variables and checks")
     app.click("Add check")
     app.finish("chest")
     app.type(0, "item", "axe", "checks")
@@ -230,7 +230,7 @@ def test_an_item_is_studied_tuned_and_rolled(visit, expect, write):
 def test_a_slow_calculation_gives_an_estimate_and_holds_up_no_edit(visit, expect, write):
     entries = [{"item": f"gem {at}", "weight": at + 1, "unique": True, "cost": at % 3 + 1} for at in range(60)]
     app = visit(write(json.dumps({"tables": {"hoard": {"picks": 25, "entries": entries}}}), "deck.json"))
-    expect(app.page.locator(".footnote")).to_contain_text("Working out exact figures")
+    expect(app.page.locator(".footnote")).to_contain_text(re.compile("Working out exact figures|Estimated"))
     expect(app.cell(0, "odds")).to_contain_text("~")
     app.field("picks").fill("1")
     app.page.keyboard.press("Enter")

@@ -49,7 +49,7 @@ def test_a_set_is_typed_and_its_variable_is_made(write):
 def test_in_the_browser(visit, expect, write):
     app = visit(file := write(DECK))
     expect(app.odds("mount")).to_contain_text("10%")
-    app.click("Inputs, variables and more")
+    app.click("Inputs, variables and checks")
     app.type(0, "first value", "9", "variables")
     app.choose("boss")
     expect(app.odds("mount")).to_contain_text("100%")

@@ -51,6 +51,8 @@ VARIED = {  # these read the variables, and name each in brackets
     "(v) + ((u) > 1)": lambda s: s["v"] + (s["u"] > 1),
     "(v) + 2 * misses": lambda s: s["v"] + 2 * s["misses"],
     "min((v) + 1, 2)": lambda s: min(s["v"] + 1, 2),
+    "min((u) + 1d2 - 1, 3)": lambda s: even(min(s["u"], 3), min(s["u"] + 1, 3)),
+    "1/2 if (v) >= 1 else 1/3": lambda s: F(1, 2 if s["v"] >= 1 else 3),
     "mod((u) + 1, 3)": lambda s: (s["u"] + 1) % 3,
     "(u) / 2": lambda s: F(s["u"], 2),
     "1 - (v)": lambda s: 1 - s["v"],

@@ -299,20 +299,21 @@ def _sets(random, more_of_u, more_of_v):
 
 
 def random_schedule_case(seed):
-    """A routine whose upper tables count with one variable, over tables that may have the other to themselves."""
-    (deck, options), random = random_routine_case(seed), Random(f"schedule {seed}")
-    upper = [{"u": "(u) + 1"}, {"u": "(u) + 1d2 - 1"}, {"u": "(u) + 1", "v": "(v) + 1"}]
-    for name, table in deck["tables"].items():
-        if name < "t2":
-            table |= _some(random, set=(0.8, upper))
-        else:
-            table["entries"].append({"item": "z", "id": "rest"})
-        for entry in table["entries"]:
-            if name < "t2":
-                entry |= _some(random, when=(0.2, ["(u) >= 2", "mod((u), 2) == 0"]), set=(0.1, [{"u": "(u) - 1"}]))
-                entry |= _some(random, quantity=(0.2, ["clamp((u), 0, 2)"]))
-                entry |= _some(random, chance=(0.9 * ("chance" in entry), ["1/1", "1/2"]))
-            else:
-                entry |= _some(random, set=(0.3, [{"v": "(v) + 1"}] * 8 + [{"v": 0}, {"u": "(u) + 1"}]))
-                entry |= _some(random, quantity=(0.02, ["1 + ((v) > 0)"]))
-    return deck | {"variables": {"u": random.choice([0, 0, 3]), "v": random.choice([0, 1])}}, options
+    """Upper tables that count with one variable, over lucky ones that mostly have the other to themselves."""
+    random, tables = Random(f"schedule {seed}"), {}
+    counts = [{"u": "mod((u) + 1, 3)"}, {"u": "min((u) + 1d2 - 1, 3)"}, {"u": "(u) + 1"}]
+    for name, below in (("t0", ["t1", "t2", "t3"]), ("t1", ["t2", "t3"])):
+        entries = [{"table": each, "id": each} for each in random.sample(below, random.randint(1, 2))]
+        for entry in entries:
+            entry |= _some(random, chance=(0.5, ["1/1", "1/2", "mod((u), 2) == 0"]), when=(0.15, ["(u) >= 2"]))
+            entry |= _some(random, quantity=(0.3, ["clamp((u), 0, 2)", 2]), set=(0.15, [{"u": "mod((u) + 1, 3)"}]))
+        tables[name] = {"entries": entries} | _some(random, set=(0.95 if name == "t0" else 0.3, counts))
+    for name in ("t2", "t3"):
+        chances = ["1/2", "1 if misses >= 2 else 1/4", "1 if misses >= 2 else 1/4", "1/2 if (v) >= 1 else 1/3"]
+        prize = {"item": random.choice("ab"), "id": "e0", "chance": random.choice(chances)}
+        gains = [{"v": "min((v) + 1, 2)"}, {"v": "min((v) + 1, 2)"}, {"v": "(v) + 1"}]
+        prize |= _some(random, set=(0.6, gains), quantity=(0.2, [2]), stock=(0.1, [2]), tags=(0.3, [["y"]]))
+        rest = {"item": random.choice("bz"), "id": "e1"} | _some(random, set=(0.1, [{"v": 0}, {"u": "(u) + 1"}]))
+        tables[name] = {"mode": "first", "entries": [prize, rest]}
+    variables = {"u": random.choice([0, 0, 2]), "v": random.choice([0, 1])}
+    return {"inputs": {"level": 1}, "variables": variables, "tables": tables}, {"rolls": random.randint(1, 2)}

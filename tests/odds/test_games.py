@@ -148,10 +148,21 @@ def test_each_command_keeps_to_one_budget(seed, run, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="uses a timer's signal")
-@pytest.mark.parametrize("name", ["many rolls", "wait", "rates page", "diff", "tune"])
-def test_ctrl_c_stops_a_long_calculation(name, tmp_path):
-    words = [*Game(365).commands(tmp_path)[name], "--max-states", str(10**12)]
-    (tmp_path / "patch.json").write_text((tmp_path / "deck.json").read_text().replace('"cooldown": 3', '"cooldown": 4'))
+@pytest.mark.parametrize(
+    "command",
+    [
+        "odds DECK --rolls 7",
+        "odds DECK --until offer7 --copies 2",
+        "odds DECK --html",
+        "diff DECK PATCH",
+        "tune DECK --item offer7 --rolls 7 --chance 30%",
+    ],
+)
+def test_ctrl_c_stops_a_long_calculation(command, write):
+    offers = ", ".join(f"offer{at}: {1 + at}" for at in range(30))
+    text = f"tables: {{shop: {{picks: 4, distinct: true, cooldown: %d, entries: {{{offers}}}}}}}"
+    files = {"DECK": write(text % 3), "PATCH": write(text % 4, "patch.yaml")}
+    words = [files.get(word, word) for word in [*command.split(), "--max-states", str(10**12)]]
     code = (
         "import signal; from lootwright.cli import main;"
         "signal.signal(signal.SIGVTALRM, signal.default_int_handler); signal.setitimer(signal.ITIMER_VIRTUAL, 1.5);"

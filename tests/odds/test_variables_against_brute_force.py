@@ -10,7 +10,7 @@ from scipy.stats import binom
 
 import lootwright as lw
 from lootwright.odds import Estimate, entry_odds
-from lootwright.odds.markov import hitting_time
+from lootwright.odds.markov import hitting_time, long_run
 from tests.odds.brute_force import BruteForce, Clash, TooLarge, with_parts, worth
 from tests.odds.random_decks import random_schedule_case, random_variable_case
 from tests.odds.test_against_brute_force import (
@@ -127,11 +127,16 @@ def done_by(case, rolls, gain, enough):
 FRESH = {"seen": frozenset(), "parts": (), "bans": (), "own_hits": (), "handed": ()}
 
 
+def by_schedule(module, monkeypatch):
+    """A list of what it gives from now on: None where there is no schedule."""
+    given, original = [], module._by_schedule
+    monkeypatch.setattr(module, "_by_schedule", lambda *it: given.append(original(*it)) or given[-1])
+    return given
+
+
 @pytest.mark.parametrize(("first", "make"), KINDS)
 def test_waits_match(first, make, monkeypatch):
-    random, compared, scheduled = Random(first), 0, []
-    by_schedule = hitting_time._by_schedule
-    monkeypatch.setattr(hitting_time, "_by_schedule", lambda *it: scheduled.append(by_schedule(*it)) or scheduled[-1])
+    random, compared, scheduled = Random(first), 0, by_schedule(hitting_time, monkeypatch)
     for case in rollable(first, make)[:40]:
         odds = case.deck.odds("t0", max_states=2_000, **case.options)
         (text, holds), name = some_event(case, random), random.choice(sorted(case.deck.item_names) or [None])
@@ -139,12 +144,7 @@ def test_waits_match(first, make, monkeypatch):
         for sought, copies, gain in asked[: 1 + bool(name)]:
             try:
                 expected, wait = done_by(case, 6, gain, copies), odds.until(sought, copies)
-            except (
-                Clash,
-                TooLarge,
-                lw.RollError,
-                lw.UsageError,
-            ):  # such as one that never ends, and has no end of states
+            except (Clash, TooLarge, lw.RollError, lw.UsageError):  # as one with no end, and no end of states
                 continue
             if wait.method == "exact":
                 assert [wait.chance_by(rolls) for rolls in range(7)] == pytest.approx(expected, abs=1e-12), (
@@ -159,8 +159,8 @@ def test_waits_match(first, make, monkeypatch):
 
 
 @pytest.mark.parametrize(("first", "make"), KINDS)
-def test_long_runs_match(first, make):
-    compared = 0
+def test_long_runs_match(first, make, monkeypatch):
+    compared, scheduled = 0, by_schedule(long_run, monkeypatch)
     for case in rollable(first, make):
         if 'misses + 1"' in repr(case) or "* misses" in repr(case):
             continue
@@ -175,4 +175,5 @@ def test_long_runs_match(first, make):
             assert not isinstance(found, Estimate), (name, case)
             assert found == pytest.approx(shares @ np.array(gains, float), abs=1e-11), (name, case)
             compared += 1
-    assert compared > 20 or make is random_schedule_case
+    assert compared > 20
+    assert make is random_variable_case or sum(map(bool, scheduled)) > 10

@@ -23,6 +23,7 @@ _WIDTHS = {
     "name": 130,
     "slot": 110,
     "input": 130,
+    "variable": 130,
     "kind": 62,
     "odds": 132,
     "when": 130,

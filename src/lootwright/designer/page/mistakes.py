@@ -79,7 +79,7 @@ class Mistakes:
             if missing.kind == "table":
                 self.tab.look(table=missing.name)
             else:
-                self.tab.tell(f'Made the input "{missing.name}". Its default is under Inputs, variables and more.')
+                self.tab.tell(f'Made the input "{missing.name}". Its default is under Inputs, variables and checks.')
 
     def _go_to(self, problem: Problem) -> None:
         is_ours = problem.place.file in self.tab.reading.texts

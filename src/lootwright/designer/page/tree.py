@@ -21,7 +21,7 @@ class Tree:
                 button("New table", "add", lambda: ask_for_table(tab))
                 button("New card", "style", lambda: ask_for_table(tab, {"slots": {}}, "card"))
             self.settings = button(
-                "Inputs, variables and more", "tune", lambda: tab.look(table=None, shows_tree=False)
+                "Inputs, variables and checks", "tune", lambda: tab.look(table=None, shows_tree=False)
             )
         box("shade").on("click", lambda: tab.look(shows_tree=False))
         tab.follow(self.refresh)
