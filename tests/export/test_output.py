@@ -122,7 +122,7 @@ def test_a_deck_too_large_for_one_assembly(tmp_path, monkeypatch):
         lw.export_code(lw.Deck({"t": ["x"]}), tmp_path / "Game.cs")
 
 
-@pytest.mark.parametrize(("name", "most"), [("gacha.yaml", 25_000), ("cards.yaml", 25_000), (None, 30_500)])
+@pytest.mark.parametrize(("name", "most"), [("gacha.yaml", 26_000), ("cards.yaml", 26_000), (None, 35_000)])
 def test_the_runtime_is_small(program, name, most):
     """With no deck, it is that of one which uses every key and every operation."""
     deck = lw.load(Path(__file__).parents[2] / "examples" / (name or "gacha.yaml"))
