@@ -153,3 +153,19 @@ def test_other_formats_refuse_them_by_name(run, tmp_path, words):
 def test_an_included_deck_brings_its_own(write):
     write("variables: {a: 1, b: 2}\ntables: {t: {entries: [{item: x, quantity: a + b}]}}", "base.yaml")
     assert lw.load(write("include: base.yaml\nvariables: {b: 5}")).variables == {"a": 1, "b": 5}
+
+
+def test_an_item_that_another_table_unlocks_is_told_of(run, write):
+    deck = write("""
+        variables: {curse: 0}
+        tables:
+          enemy: {entries: {rat: 3, ghost: curse}}
+          trap: {entries: [{item: hex, set: {curse: curse + 1}}]}
+    """)
+    assert lw.sources(lw.load(deck), "ghost") == [("enemy", 0, 0)]
+    assert "here or in other tables: ghost." in run("odds", deck, "--html").stdout
+
+
+def test_a_summary_names_no_least_value_that_is_only_the_end_of_a_tail(run, write):
+    deck = write("variables: {n: 0}\ntables: {t: {entries: [{item: x, weight: 49, set: {n: n + 1}}, y]}}")
+    assert "the least" not in run("odds", deck, "--rolls", 300, "--variable", "n").stdout

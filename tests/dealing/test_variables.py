@@ -17,7 +17,7 @@ def dealer_of(tables, inputs=None, **variables):
 
 
 def test_a_set_goes_in_order_and_rounds_down():
-    dealer = dealer_of({"t": Table(["x"], set={"a": "b + 7 / 2", "b": "-a / 2", "c": "a > b"})}, a=0, b=0, c=0)
+    dealer = dealer_of({"t": Table(["x"], set={"a": "(b + 7) / 2", "b": "-a / 2", "c": "a > b"})}, a=0, b=0, c=0)
     dealer.roll()
     assert dealer.variables == {"a": 3, "b": -2, "c": 1}
     assert all(type(value) is int for value in dealer.variables.values())
@@ -196,6 +196,10 @@ def test_an_extension_adds_to_the_set():
         ("{gems: 0}", "set: {gems: \"'many'\"}", "holds a whole number", "number or a formula"),
         ("{gems: 0}", "set: {gems: 1e16}", "past the limit", "smaller"),
         ("{gems: 0}", "set: {gems: quantity}", 'no input or variable "quantity"', "Declare"),
+        ("{gems: 0}", "set: {gems: gems + 5%}", "would be rounded away", "5% * gems"),
+        ("{gems: 0}", "set: {gems: gems - 0.5}", "would be rounded away", "whole steps"),
+        ("{gems: 0}", "set: {gems: gems += 1}", "only the new value", "gems + 5"),
+        ("{gems: 0}", "set: {gems: r}\n    let: {r: 1d6}", 'cannot read "r"', 'before its "let"'),
         ("{gems: 0.5}", "picks: gems", "a variable is a whole number", "such as 0"),
         ("{gems: true}", "picks: gems", "a variable is a whole number", "such as 0"),
         ("{gems: 1e16}", "picks: gems", "within 1,000,000,000,000,000", "such as 0"),
@@ -210,3 +214,11 @@ def test_a_mistake_gets_one_error_with_its_place(write, top, table, cause, fix):
     assert cause in problem.cause
     assert fix in problem.fix
     assert problem.place.line in (2, 5)
+
+
+def test_a_set_reads_a_rolled_price_through_let_and_not_values():
+    with pytest.raises(lw.DeckError, match='this "set" cannot read "price"'):
+        dealer_of({"t": [Entry("x", values={"price": "1d6"}, set={"n": "n + price"})]}, n=0)
+    entry = Entry("x", values={"price": "roll"}, set={"n": "n + roll / 1 + 0.5"})
+    dealer = dealer_of({"t": Table([entry], let={"roll": "1d6"})}, n=0)
+    assert sum(dealer.roll()[0].data["price"] for _ in range(9)) == dealer.variables["n"]

@@ -134,3 +134,17 @@ def test_mistakes_in_a_question():
         odds.event("others > 1")
     with pytest.raises(lw.UsageError, match="no part of one card"):
         odds.event("n > 1", card="x")
+
+
+@pytest.mark.parametrize(
+    ("income", "copies", "worst"), [("90 + 1d4 * 10", 1, 144), (115, 7, 877), ("160 * (1d2 - 1)", 1, None)]
+)
+def test_the_worst_wait_is_found_however_rare(income, copies, worst):
+    hero = Entry("hero", chance="0.6% + 6% * max(0, pity - 73)", set={"pity": 0})
+    tables = {
+        "day": Table([Entry(table="pull", quantity="gems // 160")], set={"gems": f"gems + {income}"}),
+        "pull": Table([Entry(table="rarity")], set={"gems": "gems - 160"}),
+        "rarity": Table([hero], set={"pity": "pity + 1"}),
+    }
+    wait = lw.Deck(tables, variables={"gems": 0, "pity": 0}).odds("day").until("hero", copies)
+    assert (wait.method, wait.worst) == ("exact", worst)

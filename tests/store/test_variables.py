@@ -19,6 +19,8 @@ def test_each_player_keeps_their_own(database):
             dealer.variables["gems"] = 10
         with pytest.raises(lw.UsageError, match="has ended"):
             dealer.variables["gems"] = 99
+        with store.world() as world, pytest.raises(lw.UsageError, match="the world has none"):
+            world.variables["gems"] = 99
         for table in ("pull", "relic", "pull"):
             store.roll("ann", table, key=table)
     with lw.Store(deck_of(), database) as store:

@@ -163,7 +163,8 @@ def _distribution_report(
     last = max((at for at, tail in enumerate(tails) if tail > 1e-4 * some), default=0) + 1
     if heading != "quantity" and len(shares) > _MOST_TOTALS:
         marks = {percent(share): total for share, total in quantiles(shares, _SHARES).items()}
-        marks = {"the least": min(shares), **marks, "all": max(shares)}
+        if "variable" not in facts:  # whose far tails may be left off
+            marks = {"the least": min(shares), **marks, "all": max(shares)}
         grid = Grid(["of results", "have at most"], [[mark, f"{total:,}"] for mark, total in marks.items()])
         chart = Chart("lines", [*shares][:last], {"": [*map(float, tails[:last])]}, heading, "chance of at least that")
         notes.insert(0, f"There are {len(shares):,} different {heading}s. --json and --csv list them all.")

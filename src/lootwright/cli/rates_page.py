@@ -18,7 +18,7 @@ from lootwright.odds import Odds, odds
 from lootwright.odds.listing import Listing
 from lootwright.odds.pity import pities
 from lootwright.odds.progress import each_done
-from lootwright.tables import Deck
+from lootwright.tables import Deck, Entry
 from lootwright.tables.graph import components, parents, reachable
 from lootwright.wording import number, percent
 
@@ -125,8 +125,16 @@ class RatesPage:
             whose = "for all players together" if table.scope else "for each player"
             until = {None: "", "empty": " It is filled again once it is empty."}.get(table.refill, " It is refilled.")
             notes.append(f"Stock, {whose}: {', '.join(stocked)}.{until}")
+        if varying := dict.fromkeys(
+            each.name for each in table.entries if _rate_names(each) & self._deck.variables.keys()
+        ):
+            notes.append(f"These have other rates as play goes on, here or in other tables: {', '.join(varying)}.")
         cooling = [f"{each.name} {table.cooldown_of(each):,}" for each in table.entries if table.cooldown_of(each)]
         return notes + [f"Rolls that each sits out after it drops: {', '.join(cooling)}."] * bool(cooling)
+
+
+def _rate_names(entry: Entry) -> set[str]:
+    return {name for path, it in entry.formulas() if path[0] in ("when", "weight", "chance") for name in it.names}
 
 
 def _as_read(name: str) -> list[str]:

@@ -315,7 +315,8 @@ class Dealer:
             self._state.recorder.before_change()
 
     def _assign(self, values: dict[str, Any]) -> None:
-        self._before_change()
+        if IN_PYTHON and self._state.recorder is not None:
+            self._state.recorder.before_assignment()
         checked = checked_variables(self._program.variables, values)
         with self._state:
             self._state.assign({**self._state.variables, **checked})

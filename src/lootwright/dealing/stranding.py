@@ -21,7 +21,10 @@ _WORDS = {
     "kept": "kept result",
 }
 _SHOWN = 10
-KEEP_IT = "To rename an entry and keep its state, give it the old name as its id: {item: tiara, id: crown}."
+KEEP_IT = (
+    "To rename an entry and keep its state, give it the old name as its id: {item: tiara, id: crown}. "
+    "A variable must keep its name."
+)
 
 
 class Strand(NamedTuple):

@@ -37,7 +37,7 @@ def sources(
 ) -> list[ItemSource]:
     """Each table that can give an item, or else a tag, itself or through other tables. The likeliest is first.
 
-    One whose first roll cannot give it is listed, with a chance of 0, only if stock or pity could change that.
+    One whose first roll cannot give it is listed, at 0, only if stock, pity or a variable could change that.
 
     >>> deck = Deck({"orc": [Entry(table="gems"), "club"], "gems": {"ruby": 1, "opal": 3}})
     >>> [(each.table, each.chance) for each in sources(deck, "ruby")]
@@ -63,7 +63,8 @@ def _source(
     except RollError as error:
         warnings.warn(f'table "{table}" is left out, since a roll of it can fail: {error.cause}', stacklevel=3)
         return []
-    is_unsure = not chance and (isinstance(chance, Estimate) or question.table.facts.changes_over_time)
+    facts = question.table.facts
+    is_unsure = not chance and (isinstance(chance, Estimate) or facts.changes_over_time or facts.reads)
     is_source = chance or (is_unsure and (is_tag or not is_switched_off(question, key)))
     return [ItemSource(table, chance, mean)] if is_source else []
 

@@ -59,11 +59,17 @@ class Loan:
         if not self.is_open:
             raise UsageError("this dealer's `with` block has ended, so the call would be lost", "Open another.")
 
+    def before_assignment(self) -> None:
+        self.before_change()
+
 
 class _WorldLoan(Loan):
     def before_roll(self, *_: object) -> None:
         """The world has no luck of its own."""
         raise UsageError("the world's dealer does not roll", 'Roll for a player, such as one called "world".')
+
+    def before_assignment(self) -> None:
+        raise UsageError("each player has their own variables, and the world has none", "Assign a player's.")
 
 
 class World:

@@ -1,12 +1,14 @@
 """The checks that need the whole deck: that every name is known, and that formulas have values."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from lootwright.advice import Advice, Declare
 from lootwright.errors import AT_KEY, FormulaError, UsageError, did_you_mean
 from lootwright.formulas import Formula, arithmetic, nodes
 from lootwright.formulas.outcomes import TooManyOutcomes, outcomes
+from lootwright.portable import FrozenDict
 from lootwright.sampling import Stream
 from lootwright.tables.analysis import used_picks
 from lootwright.tables.entry import Entry
@@ -111,10 +113,10 @@ class Checks:
         self, entry: Entry, formulas: list[tuple[Path, Formula]], scope: dict[str, Any]
     ) -> Iterator[Invalid]:
         scope = {**scope, "misses": 0} if entry.stock is None else {**scope, "misses": 0, "left": entry.stock}
-        trying = True
+        trying, before = True, {"quantity": _UNKNOWN, **scope}
         for path, formula in sorted(formulas, key=lambda pair: (pair[0] != ("when",), pair[0] == ("text",))):
             slots = list(entry.slots) if path[0] in ("values", "text") else []
-            read = {"quantity": _UNKNOWN, **scope} if path[0] == "set" else scope
+            read = before if path[0] == "set" else scope
             value = yield from self.of_parts(entry, slots, formula, path, read, trying)
             if path[0] == "when":
                 trying = value is True  # `when` may be what keeps the others from dividing by zero
@@ -126,6 +128,10 @@ class Checks:
                 yield from self.input(path, value)
 
     def assigned(self, piece: Entry | Table) -> Iterator[Invalid]:
+        for name, formula in piece.set.items():
+            if _adds_a_fraction(formula, self.deck.variables):
+                fix = f'Count in whole steps, and scale it where it is read, as in chance: "5% * {name}".'
+                yield Invalid("a variable is a whole number, so this fraction would be rounded away", fix, "set", name)
         for name in [name for name in piece.set if name not in self.deck.variables]:
             if name in self.deck.inputs:
                 fix = 'Move it from "inputs" to "variables"; or to change it for one table, use "with".'
@@ -186,6 +192,8 @@ class Checks:
             if key in keys:
                 return f'"{key}" of slot "{slot}" is not a number, text or a list', "A formula can read only those."
             return f'no part of slot "{slot}" has "{key}"', self.suggest(key, keys, "keys")
+        if isinstance(self.deck.inputs.get(slot), FrozenDict):
+            return f'"{slot}" is a map, not a slot', f"Write {slot}['{key}']."
         if slot in piece.slots:
             return f'slot "{slot}" is not filled yet', "A slot's inputs read only the slots before it."
         return f'there is no slot "{slot}" to read here', self.suggest(
@@ -247,6 +255,10 @@ class Checks:
                     self.labels.update(dict.fromkeys([entry.name, *entry.tags]))
         return self.labels
 
+    def own_values(self) -> Iterator[Collection[str]]:
+        for table in self.deck.tables.values():
+            yield from (table.let, table.values, *(entry.values for entry in table.entries))
+
     def unknown_input(self, node: nodes.Name, formula: Formula, path: Path, scope: dict[str, Any]) -> Invalid:
         fix: str = Advice(f"Declare it with a default, as in inputs: {{{node.name}: 1}}.", page="")
         if path[0] in ("values", "with", "let", "when", "slots"):
@@ -262,6 +274,9 @@ class Checks:
             missing.insert(0, Declare("table", node.name))
         elif node.name in self.slots and path[0] in ("values", "slots"):
             fix = f"To read the part in that slot, write {node.name}.name, or a key of its data in place of name."
+        elif path[0] == "set" and any(node.name in it for it in self.own_values()):
+            cause, missing = f'this "set" cannot read "{node.name}"', []
+            fix = 'An entry\'s "set" reads its table\'s "let", and no "values". A table\'s runs before its "let".'
         elif node.name in ("left", "misses"):
             cause, missing = f'"{node.name}" has no value here', []
             fix = 'Only an entry\'s formulas read "misses" and prd(), and "left" needs its "stock".'
@@ -279,3 +294,13 @@ class Checks:
             return otherwise or "Check the name."
         self.names_compared += len(known)
         return did_you_mean(name, known, kinds, otherwise)
+
+
+def _adds_a_fraction(formula: Formula, variables: Collection[str]) -> bool:
+    """As `n + 5%` does, where all else is whole."""
+    others = [it for it in formula.summands() if not (isinstance(it.root, nodes.Name) and it.root.name in variables)]
+    if any(each.names or each.is_random or each.is_function for each in others):
+        return False
+    with suppress(FormulaError, arithmetic.NoValue):
+        return bool(sum(arithmetic.number(each.evaluate({})) for each in others) % 1)
+    return False

@@ -1,5 +1,6 @@
 """A deck's variables: whole numbers that each dealer remembers, and that a `set` assigns."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -44,6 +45,8 @@ def _first_value(key: str, value: Any) -> int:
 
 
 def _assigned(key: str, value: Any) -> Formula:
+    if isinstance(value, str) and re.match(r"\s*\w*\s*[-+*]=", value):
+        raise Invalid("a set has only the new value", "Write it as in gems: gems + 5.")
     formula = fields.formula(key, value)
     if formula.constant is not None and not isinstance(formula.constant, int | Fraction):
         raise Invalid("a variable holds a whole number", "Write a number or a formula.")

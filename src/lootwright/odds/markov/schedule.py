@@ -7,13 +7,16 @@ circuit of visits to the hubs, a hub is a sparse matrix, and each state of the s
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
+from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from lootwright.dealing.program.table import CompiledTable, Scope
-from lootwright.odds.budget import Budget
+from lootwright.odds.budget import Budget, OverBudget
 from lootwright.odds.building.observables import Observable
 from lootwright.odds.building.slicing import Slice, TableGraph
 from lootwright.odds.building.snapshots import Snapshots
@@ -88,7 +91,8 @@ class Schedule:
         self._ends: dict[Snapshots, dict[Snapshots, Node]] = {}
         self._emptied = [_WON]  # for each state, the same with nothing gathered
         self._is_cut = False
-        self._now: dict[Snapshots, Array] = {start: np.array([0.0, 1.0])}
+        self._first: dict[Snapshots, Array] = {start: np.array([0.0, 1.0])}
+        self._now = self._first
 
     def advance(self) -> None:
         question, later = self._question, dict[Snapshots, Array]()
@@ -118,8 +122,26 @@ class Schedule:
             chances.append(chances[-1] + sum([self._take_out(above, it, holds) for above, it in self._now.items()]))
             self._now = {above: shares for above, shares in self._now.items() if shares.any()}
             waiting = float(sum([shares.sum() for shares in self._now.values()]))
-        worst = None if waiting or self._is_cut else len(chances) - 1
-        return Wait(mean, 1, _Listed([*chances[:-1], 1.0]), lambda: worst)
+        worst = partial(self._worst, holds) if waiting or self._is_cut else lambda: len(chances) - 1
+        return Wait(mean, 1, _Listed([*chances[:-1], 1.0]), worst)
+
+    def _worst(self, holds: Callable[[Scope], object] | None) -> int | None:
+        """From the start again, following only which states can be reached, however rarely."""
+        self._now, self._is_cut = self._first, False
+        seen: dict[frozenset[Snapshots], dict[Snapshots, Array]] = {}
+        with suppress(OverBudget):
+            for rolls in count():
+                if not self._now:
+                    return None if self._is_cut else rolls
+                before = seen.get(frozenset(self._now))
+                if before and all((_sum(it, -before[above]) >= 0).all() for above, it in self._now.items()):
+                    break  # those who waited then are all there again
+                seen[frozenset(self._now)] = self._now
+                self.advance()
+                for above, shares in self._now.items():
+                    self._take_out(above, shares, holds)
+                self._now = {above: np.sign(shares) for above, shares in self._now.items() if shares.any()}
+        return None
 
     def long_run(self) -> float:
         """The mean gain of a roll, over the rolls in which the players come back to where they all were."""
@@ -167,9 +189,9 @@ class Schedule:
             return self._visit(node.key, shares)
         if type(node) is Repeat:
             total = shares * node.counts.get(0, 0)
-            for count in range(1, max(node.counts) + 1):
+            for times in range(1, max(node.counts) + 1):
                 shares = self._after(node.body, shares)
-                total = _sum(total, shares * node.counts[count]) if count in node.counts else total
+                total = _sum(total, shares * node.counts[times]) if times in node.counts else total
             return total
         total = shares * node.rest
         for chance, first, second in node.terms:
