@@ -41,6 +41,8 @@ WORKERS = 256  # local processes
 LOG_BYTES = 256 * 2**20
 UNLOGGED_EMPTY_ROLLS = 5_000_000  # that a log with stock or pity may leave out
 
+PACK_LETTERS = 50_000_000
+PACK_CELLS = 50_000_000  # fields of a pack's objects, and what those hold
 CSHARP_LETTERS = 7_000_000  # of a packed deck; all the texts of an assembly may have 8.3 million
 
 NAME_LETTERS = 200  # of a player or a key, in a store

@@ -5,7 +5,7 @@ using Game;
 using static Game.Py;
 
 static class Player {
-  static PyProgram program;
+  static Deck deck;
   static Dealer dealer, world;
 
   static object Written(Drop[] drops) => PyList.Of(drops.Select(drop => PyList.Of(new object[] {
@@ -13,18 +13,24 @@ static class Player {
     PyList.Of(drop.Parts.Select(slot => PyList.Of(new[] { slot.Key, Written(slot.Value) }))), drop.Text,
   })));
 
+  static Dealer Seeded(object seed, Dealer world) => new Dealer(Dealer__start(new PyDealer(), GameDeck_program(deck.deck), seed, world?.dealer));
+
   static object Call(string method, PyList args, PyDict keywords) {
     string first = args.length > 0 ? py_str(args[0]) : null, second = args.length > 1 ? args[1] as string : null;
     Func<string, object> taken = name => py_pop(keywords, name, null);
     object only = taken("only"), exclude = taken("exclude");
     switch (method) {
       case "restore":
-        dealer = new Dealer(Dealer__start(new PyDealer(), program, "0", world?.dealer)).Resume(first ?? dealer.Save());
+        dealer = Dealer.Restore(first ?? dealer.Save(), world, deck);
         return PyList.Of(dealer.Warnings);
       case "join":
         world = world ?? dealer;
-        dealer = new Dealer(Dealer__start(new PyDealer(), program, args[0], world.dealer));
+        dealer = Seeded(args[0], world);
         return PyJsonReader.Read(world.Save());
+      case "extend": dealer = Dealer.Restore(dealer.Save(), null, deck = deck.Extended(first, args[1])); return null;
+      case "chances":
+        var found = dealer.Chances(first, new Inputs { given = keywords }, only == null ? null : Texts(only), exclude == null ? null : Texts(exclude));
+        return PyList.Of(new[] { found.Method, Inward(found.Items), Inward(found.Tags) });
       case "fork": dealer = dealer.Fork(first, py_truth(taken("keep"))); return null;
       case "roll in kept fork": return Written(dealer.Fork(first, keep: true).Roll(second));
       case "roll each": return PyList.Of(Texts(args[0]).Select(table => Written(dealer.Roll(table))));
@@ -47,8 +53,8 @@ static class Player {
   static void Main() {
     for (string line; (line = Console.ReadLine()) != null;) {
       var game = (PyList)PyJsonReader.Read(line);
-      program = unpacking_unpacked((PyList)PyJsonReader.Read((string)game[0]));
-      dealer = new Dealer(Dealer__start(new PyDealer(), program, game[1], null));
+      deck = Deck.Load((string)game[0]);
+      dealer = Seeded(game[1], null);
       world = null;
       var steps = ((PyList)game[2]).Cast<PyList>().Select(call => {
         object given;

@@ -4,14 +4,13 @@ A game is a deck, a seed and calls, as in frozen_decks.py. Many go to one proces
 """
 
 import json
+import shutil
 import subprocess
 import warnings
 from pathlib import Path
 
 import lootwright as lw
-from lootwright.export import csharp, javascript
-from lootwright.export.packing import packed
-from lootwright.export.translator import CSharp, JavaScript
+from lootwright.export.packing import pack
 
 HERE = Path(__file__).parent
 
@@ -36,6 +35,10 @@ def in_python(deck, seed, calls):
             elif method == "join":
                 world, given = world or dealer, (world or dealer).save()
                 dealer = deck.dealer(*arguments, world=world)
+            elif method == "extend":
+                deck = extended(deck, *arguments)
+                with warnings.catch_warnings(action="ignore"):
+                    dealer = deck.dealer(saved=dealer.save())
             elif method == "fork":
                 dealer = dealer.fork(*arguments, **keywords)
             elif method == "roll in kept fork":
@@ -57,36 +60,28 @@ def in_python(deck, seed, calls):
     return steps
 
 
-class Player:
-    is_trimmed = False
+def extended(deck, name, entries):
+    """As a deck file would extend it."""
+    table = deck.tables[name]
+    more = [lw.Entry(each) if isinstance(each, str) else lw.Entry(**each) for each in entries]
+    return deck.with_tables({**deck.tables, name: table.replace(entries=[*table.entries, *more])})
 
+
+class Player:
     def play(self, games):
-        lines = [
-            json.dumps([packed(deck, self.language, self.is_trimmed)[1], seed, calls]) for deck, seed, calls in games
-        ]
+        lines = [json.dumps([pack(deck), seed, calls]) for deck, seed, calls in games]
         done = subprocess.run(self.command, input="\n".join(lines), capture_output=True, encoding="utf-8", check=False)
         assert done.returncode == 0, done.stderr[:3000]
         return [json.loads(line) for line in done.stdout.split("\n") if line]
 
 
 class Node(Player):
-    def __init__(self, folder, node, deck=None):
-        """The face becomes a function of the packed deck. Given a deck, the runtime has only what that one uses."""
-        self.language = JavaScript
-        self.is_trimmed = deck is not None
-        before, _, after = javascript.module(deck or lw.Deck({"t": ["x"]}), self.is_trimmed).partition(
-            "const PACKED = "
-        )
-        face = after.partition(";\n")[2].replace("export class Dealer", "class Dealer").partition("\nexport {")[0]
-        script = folder / "player.mjs"
-        script.write_text(
-            f"{before}function dealerOf(PACKED) {{{face} return Dealer; }}\n{(HERE / 'player.mjs').read_text()}"
-        )
-        self.command = [node, script]
+    def __init__(self, folder, node):
+        lw.export_code(lw.Deck({"t": ["x"]}), folder / "game.mjs")
+        self.command = [node, shutil.copy(HERE / "player.mjs", folder)]
 
 
 class Mono(Player):
     def __init__(self, folder, compile_csharp):
-        self.language = CSharp
-        (folder / "Game.cs").write_text(csharp.source(lw.Deck({"t": ["x"]}), "Game"))
+        lw.export_code(lw.Deck({"t": ["x"]}), folder / "Game.cs")
         self.command = compile_csharp(folder / "Game.cs", HERE / "Player.cs")

@@ -1,5 +1,4 @@
 import lootwright as lw
-from tests.export.players import Node, in_python
 from tests.frozen_decks import INPUTS, frozen_case
 from tests.test_frozen_decks import LATER, NUMBERS, REMEMBERING, later_game, variable_game
 
@@ -24,10 +23,3 @@ def test_with_the_later_keys_too(agree):
 
 def test_with_variables(agree):
     assert len(agree(*[variable_game(int(number)) for number in REMEMBERING])) > 80
-
-
-def test_a_module_has_all_that_its_own_deck_uses(program, tmp_path):
-    games = [*map(game, NUMBERS[:25]), *[later_game(int(number)) for number in list(LATER)[:25]]]
-    games += [variable_game(int(number)) for number in list(REMEMBERING)[:10]]
-    for each in games:
-        assert Node(tmp_path, program("node"), each[0]).play([each]) == [in_python(*each)]

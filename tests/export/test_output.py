@@ -4,7 +4,6 @@ import datetime
 import enum
 import gzip
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -21,6 +20,7 @@ DECK = "inputs: {level: 1}\ntables: {chest: {entries: {gold: level, gem: 1}}}\n"
         ("game.mjs", ["game.d.mts", "game.mjs"]),
         ("my.game.js", ["my.game.d.ts", "my.game.js"]),
         ("Game.cs", ["Game.cs"]),
+        ("mod.pack.json", ["mod.pack.json"]),
     ],
 )
 def test_the_command_writes_what_the_name_says(run, write, tmp_path, name, files):
@@ -122,13 +122,10 @@ def test_a_deck_too_large_for_one_assembly(tmp_path, monkeypatch):
         lw.export_code(lw.Deck({"t": ["x"]}), tmp_path / "Game.cs")
 
 
-@pytest.mark.parametrize(("name", "most"), [("gacha.yaml", 26_000), ("cards.yaml", 26_000), (None, 35_000)])
-def test_the_runtime_is_small(program, name, most):
-    """With no deck, it is that of one which uses every key and every operation."""
-    deck = lw.load(Path(__file__).parents[2] / "examples" / (name or "gacha.yaml"))
-    before, _, after = javascript.module(deck, name is not None).partition("const PACKED = ")
+def test_the_runtime_is_small(program):
+    before, _, after = javascript.module(lw.Deck({"t": ["x"]})).partition("const PACKED = ")
     runtime = before + "const PACKED = [];\n" + after.partition(";\n")[2]
     minified = subprocess.run(
         [program("esbuild"), "--minify", "--format=esm"], input=runtime.encode(), capture_output=True, check=True
     ).stdout
-    assert 10_000 < len(gzip.compress(minified)) <= most
+    assert 10_000 < len(gzip.compress(minified)) <= 35_000

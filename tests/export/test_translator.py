@@ -1,23 +1,28 @@
 """Small programs, which must give in each language what they give in Python, or else be refused with their line."""
 
 import json
+import os
 import subprocess
+import warnings
+from contextlib import suppress
 from importlib.resources import files
-from textwrap import dedent, indent
+from textwrap import indent
 
 import pytest
 
 from lootwright.export import csharp
-from lootwright.export.translator import Boundary, CSharp, JavaScript, Sources, Untranslatable, translate
+from lootwright.export.csharp.printer import CSharp
+from lootwright.export.javascript.printer import JavaScript
+from lootwright.export.translator import Boundary, Sources, Untranslatable, translate, tree
+from tests.export.random_programs import LIBRARY, random_program
 
-HEAD = "from fractions import Fraction\nfrom typing import Any, NamedTuple\nfrom lootwright.portable import IN_PYTHON, PythonOnly, Whole\n"
 PROGRAM = """
 Nested = int | Fraction | str | tuple["Nested", ...]
 
 def doubled(value: Nested) -> Nested:
     return tuple([doubled(each) for each in value]) if isinstance(value, tuple) else value * 2
 
-class Pair(NamedTuple):
+class Named(NamedTuple):
     left: int
     right: str = "r"
 
@@ -45,7 +50,7 @@ def main() -> Any:
         at += 10
         counted.append(at)
     big: Whole = 3
-    keyed: dict[Any, int] = {(1, "a"): 1, Pair(2): 2}
+    keyed: dict[Any, int] = {(1, "a"): 1, Named(2): 2}
     keyed[1, "a"] += 5
     shapes: list[Shape] = [Shape(2), Square(3)]
     if IN_PYTHON:
@@ -61,66 +66,160 @@ def main() -> Any:
 """
 
 
-def translated(tmp_path, text, target):
-    (tmp_path / "trial.py").write_text(HEAD + text, "utf-8")
-    return translate(Sources(tmp_path), target, Boundary(["trial:main"])).text
+SHORT = [
+    "a = [1, 2, 3]; s = [0, 2]; a[s.pop()] = s.pop(); return a",
+    "s = [1, 1, 2]; return s.pop() in s[:]",
+    "a, b = 1, 2; (a, b), c = (7, 8), a; return c",
+    "box = Box(1); box.note(1) and False; return [box.note(2) > 0 and False, box.log]",
+    "box = Box(1); return [any(box.note(it) for it in [0, 1, 2]), box.log]",
+    "box = Box(1); return [mixed(second=box.note(1), first=box.note(2)), box.log]",
+    "row: tuple[int, ...] = (); row += (1,); return [row, ()]",
+    "t_2, _1, new, undefined, py_add = [1, 2, 3, 4, 5]; x, y = [6, 7]; return [t_2, _1, new, undefined, py_add, x + abs(y)]",
+    "flag = len([]) > 0; return [False or None, flag or None, not flag and None, 1 if flag else True]",
+    "at = -1; text = 'ab'; v: Any = [1, 2]; v[at] = 5; return [[1, 2][at], text[at], v[at - 1], v]",
+    "cells = array('q', [0]) * 2; cells[-1] = 1 << 40; return cells[1]",
+    "xs = [1]; ys = xs; xs.clear(); return ys",
+    "v: Any = [1, 2, 3]; del v[0]; return [v.pop(-1), v]",
+    "return [int(Fraction(-7, 2)), list(zip([1, 2], 'a')), [1] * -1, 5 >> 64, dict.fromkeys([1, 1]).get(1)]",
+    "found = []\nfor at in range(3):\n    found.append(at)\nreturn [at, found]",
+    "if len([]):\n    return 1",
+]
 
 
-def in_python():
-    exec(HEAD + PROGRAM, names := {})
-    return json.loads(json.dumps(names["main"]()))
+def function(name, body, parameters=""):
+    return f"def {name}({parameters}) -> Any:\n" + indent(body, "    ") + "\n"
 
 
-def test_in_javascript(tmp_path, program):
-    prelude = files("lootwright.export.javascript").joinpath("prelude.mjs").read_text()
-    script = f"{prelude}\n{translated(tmp_path, PROGRAM, JavaScript())}\nconsole.log(JSON.stringify(trial_main()));"
-    assert (
-        json.loads(subprocess.run([program("node")], input=script.encode(), capture_output=True, check=True).stdout)
-        == in_python()
-    )
+@pytest.fixture(params=["node", "mono"])
+def run_there(request, tmp_path, program, compile_csharp):
+    """Gives what each of the functions of trial.py gives."""
+
+    def run(names):
+        translated = translate(Sources(tmp_path), Boundary([f"trial:{name}" for name in names]))
+        if request.param == "node":
+            prelude = files("lootwright.export.javascript").joinpath("prelude.mjs").read_text()
+            calls = [f"console.log(JSON.stringify(trial_{name}()));" for name in names]
+            (tmp_path / "trial.mjs").write_text("\n".join([prelude, JavaScript(translated).text(), *calls]))
+            command = [program("node"), tmp_path / "trial.mjs"]
+        else:
+            parts = [*[f"using {each};" for each in csharp._USED], "using static Py;"]
+            parts += [*map(csharp._part, ("Containers.cs", "Numbers.cs", "Text.cs")), CSharp(translated).text()]
+            calls = [f"Console.WriteLine(py_repr(trial_{name}()));" for name in names]
+            (tmp_path / "Trial.cs").write_text("\n".join([*parts, "class Start { static void Main() {", *calls, "} }"]))
+            command = compile_csharp(tmp_path / "Trial.cs")
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        assert done.returncode == 0, (names[done.stdout.count("\n")], done.stderr[:2000])
+        return [json.loads(line) for line in done.stdout.split("\n")[:-1]]
+
+    return run
 
 
-def test_in_csharp(tmp_path, compile_csharp):
-    parts = [
-        *[f"using {each};" for each in csharp._USED],
-        "using static Py;",
-        *map(csharp._part, ("Containers.cs", "Numbers.cs", "Text.cs")),
-    ]
-    parts += [
-        translated(tmp_path, PROGRAM, CSharp()),
-        "class Start { static void Main() { Console.Write(py_repr(trial_main())); } }",
-    ]
-    (tmp_path / "Trial.cs").write_text("\n".join(parts))
-    assert (
-        json.loads(subprocess.run(compile_csharp(tmp_path / "Trial.cs"), capture_output=True, check=True).stdout)
-        == in_python()
-    )
+def in_python(text, name):
+    with warnings.catch_warnings(action="ignore"):
+        exec(LIBRARY + text, names := {})
+    return json.loads(json.dumps(names[name]()))
+
+
+def test_programs_by_hand(tmp_path, run_there):
+    programs = {"main": PROGRAM, **{f"p{at}": function(f"p{at}", body) for at, body in enumerate(SHORT)}}
+    (tmp_path / "trial.py").write_text(LIBRARY + "".join(programs.values()), "utf-8")
+    for (name, text), given in zip(programs.items(), run_there(list(programs)), strict=True):
+        assert json.dumps(given) == json.dumps(in_python(text, name)), text
+
+
+def test_random_programs(tmp_path, run_there):
+    """Those that raise in Python are outside the subset. A bool may come back as the equal int."""
+    count, programs = int(os.environ.get("LOOTWRIGHT_RANDOM_PROGRAMS", "700")), {}
+    for seed in range(count):
+        with suppress(Exception):
+            programs[f"p{seed}"] = random_program(seed), in_python(random_program(seed), f"p{seed}")
+    (tmp_path / "trial.py").write_text(LIBRARY + "".join(text for text, _ in programs.values()), "utf-8")
+    sources, accepted = Sources(tmp_path), []
+    for name in programs:
+        with suppress(Untranslatable):
+            translate(sources, Boundary([f"trial:{name}"]))
+            accepted.append(name)
+    assert count / 2 < len(accepted) < len(programs)
+    for name, given in zip(accepted, run_there(accepted), strict=True):
+        assert given == programs[name][1], programs[name][0]
+
+
+@pytest.mark.parametrize("printer", [JavaScript, CSharp])
+def test_each_printer_spells_every_operation(printer):
+    assert tree.OPERATIONS.keys() - printer.forms.keys() <= {"apply", "cast", "choice", "join", "list"}
+    assert printer.forms.keys() <= tree.OPERATIONS.keys()
+
+
+ODD = """
+class Odd:
+    def __bool__(self) -> bool:
+        return False
+
+    def __eq__(self, other: object) -> bool:
+        return True
+
+class Shared:
+    count: int = 3
+
+def appended(value: int, to: list[int] = []) -> int:
+    return len(to)
+
+GROWN = [1]
+GROWN.append(2)
+"""
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("yield x", "yield"),
-        ("return things[-1]", "a negative index"),
         ("return anything / 2", "value / int"),
         ("return anything + 0.5", "value \\+ float"),
         ("return anything.name", "no such field"),
         ("return print(x)", "this call of print"),
         ("things.insert(0, 1)", r"\.insert\(\) on list"),
         ("return f'{x:.2f}'", "the format"),
+        ("return f'{x > 1}'", "bool as text"),
         ("x = anything", "a Value in x"),
         ("x = 0.5", "float where int is wanted"),
         ("y = None", "needs an annotation"),
         ("return sorted(things, reverse=True)", "this keyword"),
         ("return things in 'abc'", "this comparison"),
+        ("return things == (1,)", "between a list and"),
         ("global z", "this global statement"),
-        ("return at", "the name at"),
+        ("seen = {1}; seen |= {2}", "in place"),
+        ("seen = {1}; seen -= {2}", "in place"),
+        ("things *= 2", "in place"),
+        ("del things[0]", "del things"),
+        ("seen = {1}; seen.update({2})", "update"),
+        ("return list({1, 2})", "the order of a set"),
+        ("return lambda y: y + x", "the name x"),
+        ("later = (it for it in things)", "uses it up at once"),
+        ("things.extend(reversed(things))", "uses it up at once"),
+        ("return 1 if Odd() else 2", "the truth of Odd"),
+        ("return Odd()", "would lose its truth"),
+        ("return Odd() in [Odd()]", "a class that defines it"),
+        ("return array('d', [1.5]) * 2", "array"),
+        ("return {True: 1}", "bool as a key"),
+        ("return sum([0.5])", "this call of sum"),
     ],
 )
-@pytest.mark.parametrize("target", [JavaScript, CSharp])
-def test_the_rest_is_refused_with_its_line(tmp_path, target, line, cause):
-    text = "def main(x: int, things: list[int], anything: Any) -> Any:\n" + indent(
-        dedent(f"for at in range(x): pass\n{line}\n"), "    "
-    )
-    with pytest.raises(Untranslatable, match=rf"^trial.py:6: cannot translate .*{cause}"):
-        translated(tmp_path, text, target())
+def test_the_rest_is_refused_with_its_line(tmp_path, line, cause):
+    text = function("main", line, "x: int, things: list[int], anything: Any")
+    (tmp_path / "trial.py").write_text(text + LIBRARY + ODD)
+    with pytest.raises(Untranslatable, match=rf"^trial.py:2: cannot translate .*{cause}"):
+        translate(Sources(tmp_path), Boundary(["trial:main"]))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("Shared().count", "a value in the body"),
+        ("appended(1)", "makes only once"),
+        ("GROWN", "more than one expression"),
+    ],
+)
+def test_what_python_shares_is_refused(tmp_path, line, cause):
+    (tmp_path / "trial.py").write_text(LIBRARY + ODD + function("main", f"return {line}"))
+    with pytest.raises(Untranslatable, match=cause):
+        translate(Sources(tmp_path), Boundary(["trial:main"]))

@@ -1,22 +1,36 @@
 """lootwright export"""
 
+from collections.abc import Callable
+
 import click
 
 from lootwright.cli import output
-from lootwright.cli.options import with_deck
+from lootwright.cli.options import with_loader
 from lootwright.errors import counted
 from lootwright.export import export_code
+from lootwright.export.watching import watch
 from lootwright.tables import Deck
 
 
 @click.command("export")
-@with_deck
-@click.option("-o", "--output", "target", required=True, metavar="OUT", help="game.mjs, game.js or Game.cs.")
+@click.argument("file")
+@with_loader
+@click.option("-o", "--output", "target", required=True, metavar="OUT", help="game.mjs, Game.cs or mod.pack.json.")
+@click.option("--watch", "is_watching", is_flag=True, help="Write again whenever the deck changes, until Ctrl-C.")
 @output.force_option
-def command(deck: Deck, target: str, force: bool) -> None:
-    """Write a deck and its dealer as JavaScript or C#.
+def command(load: Callable[[str], Deck], file: str, target: str, is_watching: bool, force: bool) -> None:
+    """Write a deck and its dealer as JavaScript or C#, or a pack for that code to load.
 
     The code needs nothing else. A seed gives the same drops there as here, and saves move between all three.
     """
-    files = export_code(deck, target, force=force)
-    output.note(f"Wrote {counted(len(deck.tables), 'table')} to {' and '.join(map(str, files))}.")
+    once = [force]  # or an edit of the output would be lost at the next change
+
+    def write(deck: Deck) -> None:
+        files = export_code(deck, target, force=once[0])
+        once[0] = False
+        output.note(f"Wrote {counted(len(deck.tables), 'table')} to {' and '.join(map(str, files))}.")
+
+    if is_watching:
+        watch(file, load, write, output.note)
+    else:
+        write(load(file))

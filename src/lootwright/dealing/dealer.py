@@ -4,6 +4,7 @@ from collections import UserDict
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from lootwright.dealing.engine.chances import Chances, chances
 from lootwright.dealing.engine.interpreter import Roll
 from lootwright.dealing.hooks import Hook, Hooks
 from lootwright.dealing.maker import Maker
@@ -97,6 +98,10 @@ class Dealer:
     ) -> list[Drop]:
         """The same roll as roll() would make, with the `path` of tables and picks behind each drop."""
         return self._deal(table, inputs, only, exclude, True, False, [])
+
+    def chances(self, table: str | None = None, /, *, only: Any = None, exclude: Any = None, **inputs: Any) -> Chances:
+        """Of each item and tag in its next roll, as a game's exported dealer finds them. It calls no hooks."""
+        return self._chances(table, inputs, only, exclude)
 
     @asks_odds
     def odds(self, table: "Rolled" = None, /, **options: Any) -> "Odds":
@@ -313,6 +318,12 @@ class Dealer:
     def _before_change(self) -> None:
         if IN_PYTHON and self._state.recorder is not None:
             self._state.recorder.before_change()
+
+    def _chances(self, table: str | None, given: dict[str, Any], only: Any, exclude: Any) -> Chances:
+        guard = None if only is None and exclude is None else self._program.filter(only, exclude)
+        with self._state:
+            found = chances(self._state, self._program.table(table), self._program.inputs(given), guard)
+        return found._replace(method="without hooks") if IN_PYTHON and self._state.hooks is not None else found
 
     def _assign(self, values: dict[str, Any]) -> None:
         if IN_PYTHON and self._state.recorder is not None:

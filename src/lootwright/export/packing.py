@@ -7,11 +7,14 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
+from lootwright import limits
 from lootwright.dealing.program.deck import Program
 from lootwright.dealing.state import unnamed
 from lootwright.dealing.state.save_format import LARGEST_PLAIN
 from lootwright.dealing.state.sketches import owner_of
-from lootwright.export.runtime import OPTIONAL, Language, runtime
+from lootwright.errors import UsageError
+from lootwright.export.packs import CHECK, DECK, VERSION, checksum
+from lootwright.export.runtime import runtime
 from lootwright.export.unpacking import CLASSES, COUNT, DICT, FUNCTION, FUNCTIONS, LIST, NUMBER, REPEAT, SET
 from lootwright.formulas import Formula, Template
 from lootwright.formulas.nodes import Constant
@@ -26,18 +29,28 @@ _KINDS = {each: kind for kind, each in enumerate(CLASSES)} | {
 _TEXT = -1
 
 
-def packed(deck: Deck, language: Language, is_trimmed: bool = False) -> tuple[str, str]:
-    """The runtime, without what this deck has no use for if it `is_trimmed`; and the deck, as that runtime reads it.
-
-    For a deck that holds nothing of Python's own. Both are ASCII, and the same for the same deck.
-    """
+def packed(deck: Deck) -> str:
+    """For a deck that holds nothing of Python's own. It is ASCII, and the same for the same deck."""
     program = Program(deck)  # not the deck's own, which remembers its rolls
     program.compile(list(deck.tables))
     for owner in dict.fromkeys(owner_of(name, deck) for name in deck.tables if name != owner_of(name, deck)):
         unnamed.family(program, owner)
-    packer = _Packer(program, runtime(language).fields)
-    text, fields = runtime(language, packer.unused()) if is_trimmed else runtime(language)
-    return text, packer.text(fields)
+    return _Packer(program).text()
+
+
+def pack(deck: Deck) -> str:
+    """The file that a game loads."""
+    text = packed(deck)
+    whole = json.dumps({VERSION: pack_version(), CHECK: checksum(text), DECK: text}, indent=0)
+    if len(whole) + 100 > limits.PACK_LETTERS:
+        raise UsageError(f"the pack would pass the limit of {limits.PACK_LETTERS:,} letters", "Split the deck.")
+    return whole + "\n"
+
+
+def pack_version() -> str:
+    """It follows the fields and functions that a pack names. Raise the number if only their meaning changes."""
+    fields = [[(it.name, str(it.type)) for it in runtime().members(each.__name__)] for each in CLASSES]
+    return f"1.{checksum(repr([fields, [each.__name__ for each in FUNCTIONS]]))[:6]}"
 
 
 class _Reference:
@@ -50,32 +63,22 @@ class _Reference:
 
 
 class _Packer:
-    def __init__(self, program: Program, fields: Mapping[str, Mapping[str, str]]) -> None:
+    def __init__(self, program: Program) -> None:
         self._texts: dict[str, _Reference] = {}
         self._objects: dict[Hashable, _Reference] = {}
-        self._functions: set[Any] = set()
         self._waiting: list[tuple[int, Any]] = []
         self._counts = [0] * len(CLASSES)
-        self._columns = [{name: list[Any]() for name in fields[each.__name__]} for each in CLASSES]
+        self._columns = [{it.name: list[Any]() for it in runtime().members(each.__name__)} for each in CLASSES]
         self._cell(program)
         for kind, thing in self._waiting:
             for name, column in self._columns[kind].items():
                 column.append(self._cell(_field(thing, name)))
         self._firsts = [*accumulate(self._counts[:-1], initial=len(self._texts)), 0]
 
-    def unused(self) -> frozenset[str]:
-        classes = [each for each, count in zip(CLASSES, self._counts, strict=True) if not count]
-        columns = {
-            f"{CLASSES[kind].__name__}.{name}": it for kind, own in enumerate(self._columns) for name, it in own.items()
-        }
-        empty = [name for name in OPTIONAL if all(cell in (None, False, [LIST], [DICT]) for cell in columns[name])]
-        return frozenset([*empty, *[each.__name__ for each in [*classes, *set(FUNCTIONS) - self._functions]]])
-
-    def text(self, fields: Mapping[str, Mapping[str, str]]) -> str:
+    def text(self) -> str:
         lines = [json.dumps(list(self._texts), separators=(",", ":"))]
         for kind, columns in enumerate(self._columns):
-            spelled = fields.get(CLASSES[kind].__name__, {})
-            listed = [f'["{spelled[name]}",[{self._runs(columns[name])}]]' for name in spelled]
+            listed = [f"[{self._runs(column)}]" for column in columns.values()]
             lines.append(f"[{self._counts[kind]},[{','.join(listed)}]]")
         return ("[" + ",\n".join(lines) + "]").replace("<", "\\u003c")
 
@@ -95,7 +98,6 @@ class _Packer:
         if isinstance(value, int | Fraction):
             return [NUMBER, self._cell(str(value))]
         function, first = (value.func, value.args) if isinstance(value, partial) else (value, ())
-        self._functions.add(function)
         return [FUNCTION, FUNCTIONS.index(function), *map(self._cell, first)]
 
     def _reference(self, thing: Any) -> _Reference:

@@ -208,7 +208,7 @@ class Binomial(Random):
         trials, chance = terms[0], float(terms[1])
         successes = 0
         for _ in range(trials):
-            successes += stream.random() < chance
+            successes += stream._succeeds(chance)
         return successes
 
 

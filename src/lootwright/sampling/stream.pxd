@@ -11,6 +11,7 @@ cdef class Stream:
     cdef uint64_t _a, _b, _c, _counter
     cdef readonly object seed
     cdef tuple _keys
+    cdef public object _chooser
 
     cdef int _hash(self, list parts) except -1
     @cython.locals(a=uint64_t, b=uint64_t, c=uint64_t, result=uint64_t)
@@ -25,7 +26,8 @@ cdef class Stream:
     @cython.locals(product=uint64_t, uneven=uint64_t)
     cdef uint64_t _below(self, uint64_t bound) noexcept
     @cython.locals(total=uint64_t, _=Py_ssize_t)
-    cdef uint64_t _dice(self, Py_ssize_t count, uint64_t sides) noexcept
+    cdef uint64_t _dice(self, Py_ssize_t count, uint64_t sides) except? 0
+    cdef inline bint _succeeds(self, double chance) except -1
     cpdef double random(self) noexcept
     cpdef below(self, bound)
     @cython.locals(index=Py_ssize_t, other=Py_ssize_t)

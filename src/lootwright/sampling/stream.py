@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from lootwright.errors import UsageError
 from lootwright.portable import IN_PYTHON, PythonOnly, Whole, Word
+from lootwright.sampling.chooser import Chooser
 
 Seed = int | str
 Item = TypeVar("Item")
@@ -49,13 +50,14 @@ class Stream:
     True
     """
 
-    __slots__ = ("_a", "_b", "_c", "_counter", "_keys", "seed")
+    __slots__ = ("_a", "_b", "_c", "_chooser", "_counter", "_keys", "seed")
 
     def __init__(self, seed: Seed | None = None, *keys: Seed) -> None:
         self.seed: Seed = system_seed() if seed is None else seed
         self._keys: PythonOnly[tuple[Seed, ...]] = keys
         self._hash([seed_text(part) for part in (self.seed, *keys)])
         self._counter = 1
+        self._chooser: Chooser | None = None
         self._skip(_WARM_UP)
 
     def fork(self, key: Seed) -> "Stream":
@@ -80,7 +82,7 @@ class Stream:
         if bound < 1:
             raise UsageError("there is nothing to choose from: the range is empty")
         if bound <= _MASK_32:
-            return self._below(bound)
+            return self._below(bound) if self._chooser is None else self._chooser.dice(1, bound) - 1
         width = bound.bit_length()
         while True:  # each turn succeeds at least half of the time
             value: Whole = 0
@@ -168,7 +170,7 @@ class Stream:
     def _restart(self, a: int, b: int, c: int) -> "Stream":
         """From three numbers, far more cheaply than from a seed. It takes 18 steps to mix them."""
         self._set(a, b, c)
-        self._counter = 1
+        self._counter, self._chooser = 1, None
         self._skip(18)
         return self
 
@@ -192,7 +194,12 @@ class Stream:
                 product = (self._next() >> 32) * bound
         return product >> 32
 
+    def _succeeds(self, chance: float) -> bool:
+        return self.random() < chance if self._chooser is None else self._chooser.succeeds(chance)
+
     def _dice(self, count: int, sides: int) -> int:
+        if self._chooser is not None:
+            return self._chooser.dice(count, sides)
         total = count
         for _ in range(count):
             total += self._below(sides)

@@ -29,6 +29,11 @@ class Facts(NamedTuple):
         return "limits" in self.keys
 
     @property
+    def reads_drops(self) -> bool:
+        """Whether a roll may look at drops that it has made, or give them again."""
+        return "once" in self.keys or "slot inputs" in self.keys
+
+    @property
     def has_state(self) -> bool:
         """Whether a roll reads or changes anything of its dealer's."""
         return bool(self.effects & (Effect.KEEPS_STATE | Effect.USES_VARIABLES))

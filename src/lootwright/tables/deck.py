@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -162,7 +162,7 @@ class Deck:
 
     def tables_under(self, name: str) -> list[str]:
         """A table and all that it reaches, nearest first."""
-        return reachable([name], lambda table: self._children[table])
+        return reachable([name], partial(Deck.children, self))
 
     def items_under(self, name: str) -> frozenset[str]:
         """The names of all that a table reaches, cards and their parts included."""

@@ -46,7 +46,7 @@ def supposed_inputs(card: CompiledTable, slot: str, inputs: Scope, guard: Guard,
     """Those of a slot's table. None if they depend on what is not known."""
     values = {name: value for depth, name, value in taken.handed if depth == len(guard.cards)}
     for _, placed in card.slot_inputs[slot]:
-        if not all(name in values or name in inputs for name in placed.formula.names):
+        if not all(name in values or name in inputs for name in placed.formula.names):  # in any order
             return None
     return card.inputs_of(slot, inputs, {**inputs, **values})
 

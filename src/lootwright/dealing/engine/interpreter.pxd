@@ -20,14 +20,20 @@ cdef Taken _NOTHING_TAKEN
 
 @cython.final
 cdef class Roll:
-    cdef object _dealer, _assigned
+    cdef object _dealer, _assigned, _forecast
     cdef Taken _taken
     cdef DealerState _state
     cdef Stream _stream
     cdef uint64_t _first_number
     cdef Py_ssize_t _steps, _drops, _depth, _cards
-    cdef bint _explaining, _is_watched
+    cdef bint _explaining, _is_watched, _is_terse
 
+    cdef inline int _start(self, dealer, DealerState state, Stream stream, bint explaining) except -1
+    @cython.locals(out=list, mark=tuple)
+    cpdef list rehearse(self, forecast, CompiledTable table, CompiledEntry entry, dict inputs, dict scope, Guard guard)
+    cdef bint _are_apart(self, CompiledTable table, Py_ssize_t cap) except -1
+    @cython.locals(is_item=bint)
+    cdef _rolled(self, CompiledEntry entry, PlacedFormula quantity, dict scope)
     cdef list _run(self, dealer, DealerState state, Stream stream, CompiledTable table, dict inputs, Guard guard, bint explaining, list out)
     cdef inline int _nested(self, CompiledTable table, dict inputs, Guard guard, list out, Py_ssize_t cap) except -1
     @cython.locals(table_state=TableState, start=Py_ssize_t, drop=Drop)

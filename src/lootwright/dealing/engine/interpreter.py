@@ -1,6 +1,6 @@
 """One roll, from the table that was named down to its drops. docs/rules.md states what it does."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lootwright import limits
 from lootwright.dealing.engine import cards, handing
@@ -11,7 +11,7 @@ from lootwright.dealing.engine.picker import Picker
 from lootwright.dealing.engine.race import Race
 from lootwright.dealing.program import guards
 from lootwright.dealing.program.guards import Guard, Taken, admit_entry, open_distinct, through
-from lootwright.dealing.program.placed_formula import roll_error
+from lootwright.dealing.program.placed_formula import PlacedFormula, roll_error
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope, Sets
 from lootwright.dealing.program.weights import Weights
 from lootwright.dealing.state.dealer_state import DealerState, TableState
@@ -21,6 +21,9 @@ from lootwright.formulas.arithmetic import NoValue
 from lootwright.portable import IN_PYTHON, PythonOnly, Whole
 from lootwright.sampling.stream import Stream
 from lootwright.tables.drop import Drop, Step, copy_data
+
+if TYPE_CHECKING:
+    from lootwright.dealing.engine.chances import Forecast
 
 try:
     import cython
@@ -56,6 +59,44 @@ class Roll:
         explaining: bool,
         out: list[Drop],
     ) -> list[Drop]:
+        self._start(dealer, state, stream, explaining)
+        self._table(table, inputs, guard, out, _NO_CAP)
+        return out
+
+    def rehearse(
+        self,
+        forecast: "Forecast",
+        table: CompiledTable,
+        entry: CompiledEntry | None,
+        inputs: Scope,
+        scope: Scope,
+        guard: Guard | None,
+    ) -> list[Drop]:
+        """A roll of the table, or one hit of an entry, which is then undone. It calls no hooks."""
+        self._start(None, forecast.state, forecast.stream, False)
+        self._forecast, self._is_watched, self._is_terse = forecast, False, not forecast.reads_drops
+        out: list[Drop] = []
+        mark = self._state.begin(True)
+        is_done = False
+        try:
+            if entry is None:
+                self._table(table, inputs, guard, out, _NO_CAP)
+            else:
+                self._give(entry, inputs, scope, guard, out, _NO_CAP)
+            is_done = True
+        finally:
+            if is_done:
+                self._state.undo(mark)
+            else:
+                self._state.abandon(mark)
+            self._state.end()
+        return out
+
+    def work(self) -> int:
+        """What it has done so far."""
+        return self._steps + (self._stream._counter - self._first_number) // 4
+
+    def _start(self, dealer: Any, state: DealerState, stream: Stream, explaining: bool) -> int:
         self._dealer: PythonOnly[Any] = dealer
         self._state = state
         self._is_watched: PythonOnly[bool] = explaining or state.hooks is not None
@@ -66,8 +107,9 @@ class Roll:
         self._taken: Taken = _NOTHING_TAKEN
         self._first_number: int = stream._counter
         self._steps = self._drops = self._depth = self._cards = 0
-        self._table(table, inputs, guard, out, _NO_CAP)
-        return out
+        self._forecast: Forecast | None = None
+        self._is_terse = False  # only which items drop is of interest
+        return 0
 
     def _nested(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int) -> int:
         if IN_PYTHON and self._depth >= _SHALLOW and self._depth % _LEVELS == _SHALLOW:
@@ -126,7 +168,7 @@ class Roll:
     ) -> int:
         race: Race | None = None
         outer: Stream | None = None
-        if table.is_stable:
+        if table.is_stable and self._stream._chooser is None:
             race, outer = Race.__new__(Race), self._stream
             race._start(table, outer)
             self._switch(race.stream_for(None))
@@ -142,6 +184,8 @@ class Roll:
         if table.needs_checks or guard is not None or self._is_watched or self._state.is_overridden:
             picker = Picker.__new__(Picker)  # compiled, this costs a fraction of a call
             picker._start(self._state, table_state, weights, inputs, scope, guard)  # type: ignore[arg-type]
+        elif self._is_terse and self._forecast is not None and self._are_apart(table, cap):
+            return self._forecast.sum_up(weights, budget, inputs, scope, out)
 
         for index in range(len(weights.always)):
             entry = weights.always[index]
@@ -177,7 +221,7 @@ class Roll:
             rate = weights.rate(entry, 0, 1) if picker is None else picker.rate(entry)
             if table.is_stable and race is not None:
                 self._switch(race.stream_for(entry))
-            succeeds = rate >= 1 or (rate > 0 and self._stream.random() < rate)
+            succeeds = rate >= 1 or (rate > 0 and self._stream._succeeds(rate))
             if succeeds and (picker is None or picker.can_give(entry, self._taken)):
                 self._hit(entry, picker, race, inputs, scope, guard, out, cap, 0, rate)
                 if table.takes_first:
@@ -192,6 +236,10 @@ class Roll:
         if opens_distinct and guard is not None:
             self._taken = self._taken.close_distinct(guard.open - 1)
         return 0
+
+    def _are_apart(self, table: CompiledTable, cap: int) -> bool:
+        """Whether every way is being followed, and the hits of a table that needs no picker are independent."""
+        return self._stream._chooser is not None and cap == _NO_CAP and not (table.reaches_state or table.takes_first)
 
     def _switch(self, stream: Stream) -> int:
         """Draw from another stream, and go on counting the numbers."""
@@ -261,10 +309,16 @@ class Roll:
 
     def _quantity(self, entry: CompiledEntry, scope: Scope) -> Any:
         """The entry's `set` runs too. Its other formulas go on reading the `scope` from before that."""
-        quantity = entry.fixed_quantity if entry.quantity is None else entry.quantity.value(scope, self._stream)
+        quantity = entry.fixed_quantity if entry.quantity is None else self._rolled(entry, entry.quantity, scope)
         if entry.sets:
             self._set(entry.source, entry.sets, _with_quantity(scope, quantity) if entry.sets_by_quantity else scope)
         return quantity
+
+    def _rolled(self, entry: CompiledEntry, quantity: PlacedFormula, scope: Scope) -> Any:
+        is_item = self._is_terse and entry.child is None and not entry.sets_by_quantity
+        if is_item and self._forecast is not None and self._stream._chooser is not None:
+            return 1 if self._forecast.is_some(quantity, scope) else 0
+        return quantity.value(scope, self._stream)
 
     def _give(
         self, entry: CompiledEntry, inputs: Scope, scope: Scope, guard: Guard | None, out: list[Drop], cap: int
@@ -286,7 +340,7 @@ class Roll:
         if entry.child is not None:
             return self._roll_child(entry, entry.child, quantity, inputs, scope, guard, out, cap)
         drop = self._new_drop(entry, quantity)
-        if entry.values or entry.text is not None:
+        if (entry.values or entry.text is not None) and not self._is_terse:
             self._finish(drop, entry, scope)
         if guard is not None:
             self._take(admit_entry(guard, self._taken, entry))
@@ -350,12 +404,12 @@ class Roll:
             given = table.inputs_of(slot, inputs, scope) if table.slot_inputs and slot in table.slot_inputs else inputs
             self._nested(child, given, None if seat is None else seat.guard, parts, _NO_CAP)
             filled[slot] = parts
-            if table.readings:
+            if table.readings and not self._is_terse:
                 self._read(table, slot, parts, scope, seat)
             if seat is not None:
                 seat = seat.guard.ahead
         self._cards -= 1
-        if card.values or card.text is not None:
+        if (card.values or card.text is not None) and not self._is_terse:
             self._finish(drop, card, scope)
         if guard is not None or self._taken is not _NOTHING_TAKEN:
             self._taken = self._taken.within(guard)
@@ -382,7 +436,7 @@ class Roll:
             drop.data.update(_plain(values))
         if entry.text is not None:
             read: Scope = {}
-            for name in entry.text.formula.names:
+            for name in entry.text.formula.names:  # in any order
                 if name in drop.parts:
                     read[name] = tuple([part.text for part in drop.parts[name]])
                 elif name in values or name in scope:
@@ -438,7 +492,7 @@ class Roll:
             drop = out[index]
             if entry.marks_drops:
                 drop._label = drop._label.under(entry.label)
-            if (entry.has_data or entry.values) and isinstance(drop.data, dict):
+            if (entry.has_data or entry.values) and not self._is_terse and isinstance(drop.data, dict):
                 drop._data = {**copy_data(entry.source.data or {}), **_plain(self._values(entry, scope)), **drop._data}
         return 0
 

@@ -262,5 +262,7 @@ def _is_refilled(table: CompiledTable, table_state: TableState | None, spent: Sp
     """Whether an earlier slot would have emptied it."""
     if not table.refills_when_empty:
         return False
-    emptied = [entry for entry in set(spent) if entry.owner is table and _left(entry, table_state, spent) <= 0]
+    emptied = [
+        entry for entry in dict.fromkeys(spent) if entry.owner is table and _left(entry, table_state, spent) <= 0
+    ]
     return (table.never_stocked if table_state is None else table_state.spent) + len(emptied) >= len(table.stocked)

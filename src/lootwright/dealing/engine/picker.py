@@ -11,6 +11,7 @@ from lootwright.dealing.program.guards import Guard, Taken
 from lootwright.dealing.program.table import CompiledEntry, Scope
 from lootwright.dealing.program.weights import UNUSED_STREAM, Weights
 from lootwright.dealing.state.dealer_state import DealerState, TableState
+from lootwright.sampling.chooser import Chooser
 from lootwright.sampling.sampler import Sampler
 from lootwright.sampling.stream import Stream
 from lootwright.sampling.sum_tree import SumTree
@@ -123,6 +124,8 @@ class Picker:
 
     def pick(self, budget: int, taken: Taken, stream: Stream) -> CompiledEntry | None:
         """A live entry, or a used one on which the pick is wasted. None if there is neither."""
+        if stream._chooser is not None:
+            return self._chosen(budget, taken, stream._chooser)
         pool = self.table_state.pool(self.weights) if self.weights.drains else None
         refused: Refused | None = None  # set aside for this pick only
         entry: CompiledEntry | None = None
@@ -169,6 +172,26 @@ class Picker:
         if refused is not None:
             self._restore(refused)
         return entry
+
+    def _chosen(self, budget: int, taken: Taken, chooser: Chooser) -> CompiledEntry | None:
+        """As `pick`, from a list of all that it could give."""
+        chosen: CompiledEntry | None = None
+        if chooser.is_repeating():
+            chosen = chooser.again()
+            return chosen
+        weights = self.weights
+        pooled = [entry for entry in weights.table.stocked if weights._pooled[entry.shelf]]
+        entries = [*weights.steady, *weights.rising, *weights.weighted, *pooled]
+        rates = [self._loose_weight(entry, budget, None) for entry in entries]
+        for at, entry in enumerate(entries):
+            if rates[at] > 0 and not self.can_give(entry, taken):
+                rates[at] = 0.0
+        chooser.budget.spend(len(entries) // 2)
+        for entry, weight in ({} if self._notes is None else self._notes.wasted).values():
+            entries.append(entry)
+            rates.append(weight * (entry.cost <= budget))
+        chosen = chooser.choose(entries, rates)
+        return chosen
 
     def _noted(self) -> _Notes:
         if self._notes is None:

@@ -235,7 +235,7 @@ def admit_kept(guard: Guard, taken: Taken, drop: Drop) -> Taken | Refusal:
 
 
 def _slots_of(drop: Drop) -> frozenset[str]:
-    nested = [slot for parts in drop.parts.values() for part in parts for slot in _slots_of(part)]
+    nested = [slot for parts in drop.parts.values() for part in parts for slot in sorted(_slots_of(part))]
     return frozenset(drop.parts).union(nested)
 
 

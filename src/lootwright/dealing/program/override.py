@@ -46,7 +46,7 @@ def _rate(table: Table, entry: Entry, key: str, value: Any) -> Any:
     if key != rate_key(table, entry):
         raise UsageError(f'entry "{entry.name}" has no {key}', f"Override its {rate_key(table, entry)}.")
     if not IN_PYTHON:
-        return _plain_rate(key, value)
+        return plain_rate(key, value)
     try:
         rate = Entry.READERS[key](key, value).constant
     except Invalid as invalid:
@@ -56,11 +56,11 @@ def _rate(table: Table, entry: Entry, key: str, value: Any) -> Any:
     return rate
 
 
-def _plain_rate(key: str, value: Any) -> Any:
+def plain_rate(key: str, value: Any) -> Any:
     """Exported code has no parser of formulas, so it takes only a number, a ratio or a percentage."""
     text = str(value) if type(value) in (int, float, Fraction, str) else ""
     if not re.fullmatch(r"[0-9]{1,1000}(\.[0-9]{1,1000})?(e[-+]?[0-9]{1,3}|%|/[1-9][0-9]{0,999})?", text):
-        raise UsageError(f"an override's {key} is a number from 0 up, not {value!r:.40}", 'Write 0.25, "1/4" or "25%".')
+        raise UsageError(f"a {key} is a number from 0 up, not {value!r:.40}", 'Write 0.25, "1/4" or "25%".')
     top, _, bottom = text.replace("%", "/100").partition("/")
     rate = arithmetic.divide(Fraction(top), Fraction(bottom or "1"))
     if key == "chance" and text == "1":

@@ -41,7 +41,7 @@ cdef class CompiledTable:
     cdef readonly int64_t fixed_picks
     cdef readonly Py_ssize_t max_drops, kinds, never_stocked
     cdef readonly bint takes_first, skips_repeats, refills_when_empty, once, keeps_state, has_functions, is_stable, is_of_world
-    cdef readonly bint is_surely_live, reaches_state, calls_functions, has_limits
+    cdef readonly bint is_surely_live, reaches_state, calls_functions, has_limits, reads_drops
     cdef public bint needs_checks
     cdef public object recent, opened, ids, ahead
     cdef public dict known_weights

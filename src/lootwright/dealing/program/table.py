@@ -61,7 +61,7 @@ class CompiledEntry:
         self.unique: bool = source.unique
         self.stock: int = -1 if source.stock is None else source.stock
         self.cooldown: int = owner.source.cooldown_of(source)
-        self.salt: int = Stream(self.id).bits() >> 11 if owner.source.stable else 0
+        self.salt: int = salt_of(self.id) if owner.source.stable else 0
         self.leads_to_parts: bool = bool(source.slots) and child is not None
         given = _NO_GIFT if self.leads_to_parts else source
         self.tags: frozenset[str] = frozenset(given.tags) if given.tags else _NO_TAGS
@@ -186,6 +186,7 @@ class CompiledTable:
         self.may_set: frozenset[str] = facts.sets  # with all that it reaches
         self.variables: tuple[str, ...] = ()  # that it reads once a roll: all but those of a hit, or of a `set`
         self.calls_functions: PythonOnly[bool] = facts.calls_functions  # the game's code, which may call the dealer
+        self.reads_drops: bool = facts.reads_drops
         self.needs_checks = True  # an entry with a weight may yet not be live; the Program finds out
 
         self.known_weights: dict[Hashable, Weights] = {}
@@ -289,6 +290,11 @@ class CompiledTable:
         self.readings = readings(deck, self.source.slots, handed.union(*[each.names for _, each in gift.formulas()]))
         self.handed = tuple([each for each in self.readings if each.name in handed])
         self.foreseen = tuple([each for each in self.handed if gives_one_drop(deck, self.source.slots[each.slot])])
+
+
+def salt_of(id: str) -> int:
+    salt: int = Stream(id).bits() >> 11
+    return salt
 
 
 def as_weight(value: Any) -> Any:

@@ -33,7 +33,7 @@ cdef class Weights:
     cpdef double rate(self, CompiledEntry entry, int64_t misses, int64_t left) except -2
     cdef double pool_weight(self, CompiledEntry entry, int64_t left) except -1
     @cython.locals(entry=CompiledEntry)
-    cdef list steady_rates(self)
+    cpdef list steady_rates(self)
     cdef CompiledEntry draw(self, Stream stream)
 
 cpdef exact_rate(CompiledEntry entry, dict scope, override, bint blind)

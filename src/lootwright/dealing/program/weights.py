@@ -6,11 +6,13 @@ from lootwright.dealing.program.override import NO_OVERRIDE, Override
 from lootwright.dealing.program.table import CompiledEntry, CompiledTable, Scope
 from lootwright.portable import IN_PYTHON
 from lootwright.sampling.alias_table import AliasTable
+from lootwright.sampling.chooser import Chooser
 from lootwright.sampling.stream import Stream
 
 UNUSED_STREAM = Stream(0)  # for samplers that are only ever handed a dealer's bits
 _ENTRIES_REMEMBERED = 400_000
 _STATES_REMEMBERED = 10_000
+_NO_LETS: dict[str, Any] = {}
 
 
 def value_key(value: Any) -> Any:
@@ -22,13 +24,13 @@ def exact_rate(entry: CompiledEntry, scope: Scope, override: Override, blind: bo
 
     If `blind`, the table's `let` has not been rolled, and what depends on it counts as holding.
     """
-    unknown = entry.owner.source.let.keys() if blind else frozenset()
+    unknown = entry.owner.source.let if blind else _NO_LETS
     if override.enabled is False:
         return None
     when = entry.when if override.enabled is None else None
     if (
         when is not None
-        and unknown.isdisjoint(when.formula.names)
+        and when.formula.names.isdisjoint(unknown)
         and when.is_settled(scope)
         and not when.value(scope, None)
     ):
@@ -40,7 +42,7 @@ def exact_rate(entry: CompiledEntry, scope: Scope, override: Override, blind: bo
     elif entry.rate is None:
         rate = (entry.source.chance or entry.source.weight).constant
     else:
-        is_known = unknown.isdisjoint(entry.rate.formula.names) and entry.rate.is_settled(scope)
+        is_known = entry.rate.formula.names.isdisjoint(unknown) and entry.rate.is_settled(scope)
         rate = entry.rate.value(scope, None) if is_known else 1
     return None if rate == 0 and entry.source.chance is None else rate
 
@@ -145,7 +147,15 @@ class Weights:
         return [self._rates[entry.index] for entry in self.steady]
 
     def draw(self, stream: Stream) -> CompiledEntry:
+        if stream._chooser is not None:
+            return self._chosen(stream._chooser)
         return self.steady[self.alias._locate(stream._next())]  # type: ignore[union-attr]
+
+    def _chosen(self, chooser: Chooser) -> CompiledEntry:
+        entry: CompiledEntry = (
+            chooser.again() if chooser.is_repeating() else chooser.choose(self.steady, self.steady_rates())
+        )
+        return entry
 
     def _weigh(self) -> int:
         tables: list[CompiledEntry] = []

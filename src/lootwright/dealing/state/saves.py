@@ -132,7 +132,7 @@ def read_streams(dealer: "Dealer", saved: Mapping[str, Any]) -> None:
 
 def _written_state(table_state: TableState, program: Program, lasting: bool) -> dict[str, Any]:
     entries = table_state.table.entries
-    counted = zip(table_state.table.counters, table_state.misses, strict=True)
+    counted = list(zip(table_state.table.counters, table_state.misses, strict=True))
     fields: dict[str, Any] = {
         "hits": {
             saved_id(entries[index], lasting): count for index, count in sorted(table_state.hits.items()) if count

@@ -26,7 +26,8 @@ class Traits(NamedTuple):
         """The share of traits that they have in common, among those that the sketch could show."""
         saved = set(sketch[1:])
         last = max(saved) if len(saved) == _HASHES_SAVED else "~"
-        return len(saved & self.hashes) / max(1, len(saved.union(each for each in self.hashes if each <= last)))
+        shown = [each for each in self.hashes if each <= last]  # in any order
+        return len(saved & self.hashes) / max(1, len(saved.union(shown)))
 
 
 def owner_of(name: str, deck: Deck) -> str:

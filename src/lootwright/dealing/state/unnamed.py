@@ -52,7 +52,7 @@ def renamed(program: Program, tables: dict[str, Any]) -> dict[str, Any]:
 def _matched(saved: Mapping[str, list[str]], present: Mapping[str, Traits]) -> dict[str, str]:
     """Tables that are alike are told apart by those that hold them, so each round settles one more level."""
     found: dict[str, str] = {}
-    for _ in {name.count("/") for name in saved}:
+    for _ in range(len({name.count("/") for name in saved})):
         found = _match_once(saved, present, found)
     return found
 
@@ -66,8 +66,8 @@ def _match_once(
     before = [(saved[old][0], homes[old]) for old in olds]
     now = [(present[new].digest, _holder(new)) for new in news]
     found = {olds[old]: news[new] for new, old in matched(before, now, lambda it: it, lambda it: it[0]).items()}
-    free = present.keys() - set(found.values())
-    pairs = [(-present[new].likeness(saved[old]), old, new) for old in homes if old not in found for new in free]
+    lost, free = [old for old in homes if old not in found], present.keys() - set(found.values())
+    pairs = [(-present[new].likeness(saved[old]), old, new) for old in lost for new in sorted(free)]
     pairs = sorted(pairs, key=lambda it: (it[0], homes[it[1]] != _holder(it[2]), order(it[1]), order(it[2])))
     for likeness, old, new in pairs:
         if likeness and old not in found and new in free:
@@ -82,9 +82,9 @@ def _holder(name: str) -> str:
 
 def _with_names(saved: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     """An entry for a table has that table's name as its id, and a card has it as its item."""
-    for key in saved.keys() & set(BY_ID):
+    for key in saved.keys() & set(BY_ID):  # in any order
         saved[key] = {names.get(id, id): state for id, state in saved[key].items()}
     drops = each_written(saved.get("kept", []))
     for holder in [saved.get("forced", {}), *drops, *(drop.get("entry", {}) for drop in drops)]:
-        holder.update({key: names.get(holder[key], holder[key]) for key in holder.keys() & {"table", "id", "item"}})
+        holder.update({key: names.get(holder[key], holder[key]) for key in ("table", "id", "item") if key in holder})
     return saved

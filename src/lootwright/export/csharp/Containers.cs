@@ -1,6 +1,7 @@
 // Python's containers. A tuple is a PyList too, and each holds any object.
 
 internal interface IPyFields {
+  string Names { get; }
   object Get(string name);
   void Set(string name, object value);
 }
@@ -122,6 +123,12 @@ internal class PyDict {
       if (areNew) Append(pairs[at], pairs[at + 1]); else set(pairs[at], pairs[at + 1]);
     }
   }
+  internal long after(long at) { // the place of the next key, or -1
+    for (at = at < 0 ? 0 : at + 2; at < cells.length; at += 2) if (cells[at] != gone) return at;
+    return -1;
+  }
+  internal object key(long at) => cells[at];
+  internal object value(long at) => cells[at + 1];
   internal PyList column(int side) {
     var found = new PyList(size);
     for (long at = 0; at < cells.length; at += 2) if (cells[at] != gone) found.push(cells[at + side]);
@@ -141,18 +148,10 @@ internal sealed class PySet : PyDict {
 internal static partial class Py {
   internal static readonly PyList py_nothing = new PyList();
   internal static Exception py_unreachable() => new InvalidOperationException("unreachable");
-  internal static void py_discard(object value) { }
+  internal static void py_set_message(object error, object text) { ((PyError)error).set_message((string)text); }
+  internal static PyList unpacking_field_names(object thing) => py_split(((IPyFields)thing).Names, " ");
   internal static object py_getattr(object owner, object name) => ((IPyFields)owner).Get((string)name);
   internal static void py_setattr(object owner, object name, object value) { ((IPyFields)owner).Set((string)name, value); }
-  internal static readonly object py_skip = new object();
-  internal static PyList py_each(object list, object step) {
-    var found = new PyList(((PyList)list).length);
-    for (long at = 0; at < ((PyList)list).length; at++) {
-      object value = ((PyFunction)step)(new PyArguments(((PyList)list)[at]));
-      if (value != py_skip) found.push(value);
-    }
-    return found;
-  }
   internal static PyFunction py_partial(object call, object first) =>
     rest => ((PyFunction)call)(PyArguments.All(py_concatenated(first, py_rest(rest, 0))));
   internal static PyList py_rest(PyArguments args, long start) {
@@ -216,8 +215,10 @@ internal static partial class Py {
     foreach (PyList pair in (PyList)pairs) dict.set(pair[0], pair[1]);
     return dict;
   }
-  internal static long py_len(object sized) => sized is PyDict ? ((PyDict)sized).size : Listed(sized).length;
-  internal static object py_item(object holder, object key) => holder is PyDict ? ((PyDict)holder).get(key, null) : Listed(holder)[py_int(key)];
+  internal static long py_len(object sized) => sized is PyDict ? ((PyDict)sized).size : sized is Array ? ((Array)sized).Length : Listed(sized).length;
+  internal static object py_item(object holder, object key) => holder is PyDict ? ((PyDict)holder).get(key, null) : Listed(holder)[py_from_start(py_int(key), py_len(holder))];
+  [MethodImpl(MethodImplOptions.AggressiveInlining)]
+  internal static long py_from_start(long at, long length) => at < 0 ? at + length : at;
   internal static object py_slice(object whole, object start, object stop) {
     PyList list = Listed(whole);
     long first = End(start, 0, list.length), last = End(stop, list.length, list.length);
@@ -234,18 +235,14 @@ internal static partial class Py {
     for (long at = 0; at < ((PyList)holder).length; at++) if (py_equal(((PyList)holder)[at], thing)) count++;
     return count;
   }
-  internal static void py_extend(object list, object more) {
+  internal static PyList py_extend(object list, object more) {
     PyList added = Listed(more);
     for (long at = 0, count = added.length; at < count; at++) ((PyList)list).push(added[at]);
-  }
-  internal static PyList py_flattened(object runs) {
-    var list = new PyList();
-    for (long at = 0; at < ((PyList)runs).length; at++) py_extend(list, ((PyList)runs)[at]);
-    return list;
+    return (PyList)list;
   }
   static PyList Pair(object first, object second) => new PyList(2).push(first).push(second);
-  internal static PyList py_concatenated(object first, object second) => py_flattened(Pair(first, second));
-  internal static PyList py_repeated(object list, object times) => py_flattened(PyList.Of(Enumerable.Repeat(list, (int)py_int(times))));
+  internal static PyList py_concatenated(object first, object second) => py_extend(py_list(first), second);
+  internal static PyList py_repeated(object list, object times) => Enumerable.Repeat(list, (int)Math.Max(0, py_int(times))).Aggregate(new PyList(), py_extend);
   internal static PyList py_range(object start, object stop) {
     var list = new PyList();
     for (long at = py_int(start); at < py_int(stop); at++) list.push(py_box(at));
@@ -255,32 +252,38 @@ internal static partial class Py {
   internal static PyList py_enumerate(object things) => py_zip(py_range(py_box(0), py_box(py_len(things))), things);
   internal static PyList py_zip(object first, object second) {
     PyList pairs = py_list(first), others = Listed(second);
+    pairs.length = Math.Min(pairs.length, others.length);
     for (long at = 0; at < pairs.length; at++) pairs[at] = Pair(pairs[at], others[at]);
     return pairs;
   }
-  internal static PyList py_unique(object things) => py_list(py_set(things));
-  internal static bool py_all(object things) => Listed(things).All(py_truth);
-  internal static bool py_any(object things) => Listed(things).Any(py_truth);
+  internal static PyDict py_fromkeys(object keys) => new PyDict().update(py_set(keys));
   internal static object py_sum(object things) => Listed(things).Aggregate(py_box(0), py_add);
-  internal static object py_min(object things) => Best(Listed(things), -1);
-  internal static object py_max(object things) => Best(Listed(things), 1);
-  static object Best(PyList things, int side) {
-    object best = things[0];
-    for (long at = 1; at < things.length; at++) if (side * py_compare(things[at], best) > 0) best = things[at];
-    return best;
-  }
+  internal static object py_min_of(object best, object other) => py_compare(other, best) < 0 ? other : best;
+  internal static object py_max_of(object best, object other) => py_compare(other, best) > 0 ? other : best;
+  internal static object py_min(object things) => Listed(things).Aggregate(py_min_of);
+  internal static object py_max(object things) => Listed(things).Aggregate(py_max_of);
   static readonly IComparer<object> ascending = Comparer<object>.Create((a, b) => (int)py_compare(a, b));
-  internal static PyList py_sorted(object things, object key = null) =>
-    PyList.Of(Listed(things).OrderBy(each => key == null ? each : ((PyFunction)key)(new PyArguments(each)), ascending));
+  internal static PyList py_sorted(object things, object keys = null) =>
+    PyList.Of(keys == null ? Listed(things).OrderBy(each => each, ascending)
+      : py_zip(keys, things).Cast<PyList>().OrderBy(pair => pair[0], ascending).Select(pair => pair[1]));
 
   internal static PyList py_items(object dict) => py_zip(dict, py_values(dict));
   internal static PyList py_values(object dict) => ((PyDict)dict).column(1);
-  internal static void py_clear(object dict) { ((PyDict)dict).clear(); }
+  internal static void py_clear(object holder) { if (holder is PyList) ((PyList)holder).length = 0; else ((PyDict)holder).clear(); }
   internal static bool py_has(object holder, object key) => ((PyDict)holder).has(key);
-  internal static PyDict py_put(object dict, object key, object value) => ((PyDict)dict).set(key, value);
+  internal static PyDict py_put(object holder, object key, object value) {
+    if (holder is PyList list) list[py_from_start(py_int(key), list.length)] = value;
+    return (holder as PyDict)?.set(key, value);
+  }
   internal static void py_include(object set, object key) { ((PySet)set).add(key); }
   internal static object py_get(object dict, object key, object otherwise = null) => ((PyDict)dict).get(key, otherwise);
   internal static object py_pop(object holder, object key, object otherwise = null) {
+    if (holder is PyList list) {
+      object taken = py_item(list, key);
+      for (long at = py_from_start(py_int(key), list.length) + 1; at < list.length; at++) list[at - 1] = list[at];
+      list.pop();
+      return taken;
+    }
     object found = py_get(holder, key, otherwise);
     ((PyDict)holder).delete(key);
     return found;

@@ -1,25 +1,61 @@
 // What a game calls. It only turns arguments and results from one language's ways to the other's.
 
+/// <summary>It never changes.</summary>
+public sealed class Deck {
+  /// <summary>The one that this file was exported with.</summary>
+  public static readonly Deck Own = new Deck { deck = GameDeck_init(new PyGameDeck(), PyJsonReader.Read(PyPacked.text)) };
+  internal PyGameDeck deck;
+  Deck() { }
+
+  /// <summary>From the text of a pack.</summary>
+  public static Deck Load(string pack) {
+    try { return new Deck { deck = packs_loaded(pack, PyPacked.version) }; }
+    catch (Exception error) when (!(error is LootwrightError)) { throw unpacking_damaged(); }
+  }
+  /// <summary>Another deck, with more entries in one table.</summary>
+  public Deck Extend(string table, params Entry[] entries) => Extended(table, entries == null ? null : PyList.Of(entries.Select(entry => entry?.keys())));
+  internal Deck Extended(string table, object entries) { using (PyTurn.Take()) return new Deck { deck = GameDeck_extended(deck, table, entries) }; }
+}
+
+/// <summary>It has an Item or a Table, and at most one of Weight and Chance: a number, or text such as "1/3" or "5%".</summary>
+public sealed class Entry {
+  public string Item, Table;
+  public object Weight, Chance, Data;
+  public long? Quantity, Stock;
+  public bool Unique;
+  public IEnumerable<string> Tags;
+  internal PyDict keys() => py_dict(py_zip(
+    py_split("item table weight chance data quantity stock unique tags", " "),
+    Inward(new object[] { Item, Table, Weight, Chance, Data, Quantity, Stock, Unique, Tags })));
+}
+
+/// <summary>The chance of at least one of each that can drop, likeliest first.</summary>
+public sealed class Chances {
+  /// <summary>"exact" or "estimated".</summary>
+  public string Method { get; internal set; }
+  public IReadOnlyDictionary<string, double> Items { get; internal set; }
+  public IReadOnlyDictionary<string, double> Tags { get; internal set; }
+}
+
 /// <summary>Rolls the deck, and owns all that changes. Threads may share one. An entry is named by its id, or by what it gives.</summary>
 public sealed class Dealer {
-  internal static readonly PyProgram program = unpacking_unpacked((PyList)PyJsonReader.Read(PyPacked.text));
   static readonly PyDict noInputs = new PyDict();
   static readonly PyList dealt = new PyList();
   static readonly Drop[] noDrops = new Drop[0];
   internal readonly PyDealer dealer;
 
   /// <summary>With a seed from the system.</summary>
-  public Dealer() : this(Started(null, null)) { }
+  public Dealer() : this(Started(null, null, null)) { }
   /// <summary>42 and "42" are the same seed. A world owns the state of the tables with "scope: world".</summary>
-  public Dealer(long seed, Dealer world = null) : this(Started(py_box(seed), world)) { }
-  public Dealer(string seed, Dealer world = null) : this(Started(seed, world)) { }
-  static PyDealer Started(object seed, Dealer world) {
-    using (PyTurn.Take()) return Dealer__start(new PyDealer(), program, seed, world?.dealer);
+  public Dealer(long seed, Dealer world = null, Deck deck = null) : this(Started(py_box(seed), world, deck)) { }
+  public Dealer(string seed, Dealer world = null, Deck deck = null) : this(Started(seed, world, deck)) { }
+  static PyDealer Started(object seed, Dealer world, Deck deck) {
+    using (PyTurn.Take()) return Dealer__start(new PyDealer(), GameDeck_program((deck ?? Deck.Own).deck), seed, world?.dealer);
   }
   internal Dealer(PyDealer inner) { dealer = inner; inner.face = this; }
 
   /// <summary>Goes on from a save of any language.</summary>
-  public static Dealer Restore(string json, Dealer world = null) => new Dealer(0, world).Resume(json);
+  public static Dealer Restore(string json, Dealer world = null, Deck deck = null) => new Dealer(0, world, deck).Resume(json);
   internal Dealer Resume(string json) {
     object state;
     try { state = PyJsonReader.Read(json); } catch (FormatException) { throw save_format_not_json(""); }
@@ -40,6 +76,13 @@ public sealed class Dealer {
   public string Pick(string table = null, Inputs inputs = null, IEnumerable<string> only = null, IEnumerable<string> exclude = null) {
     Drop[] drops = Deal(table, inputs?.current(), only, exclude, true);
     return drops.Length == 0 ? null : drops[0].Item;
+  }
+  /// <summary>Of its next roll. It changes nothing.</summary>
+  public Chances Chances(string table = null, Inputs inputs = null, IEnumerable<string> only = null, IEnumerable<string> exclude = null) {
+    PyList found, allowed = only == null ? null : PyList.Of(only), barred = exclude == null ? null : PyList.Of(exclude);
+    PyDict given = inputs?.current() ?? noInputs;
+    using (PyTurn.Take()) found = Dealer__chances(dealer, table, given, allowed, barred);
+    return new Chances { Method = (string)found[0], Items = Mapped((PyDict)found[1], py_float), Tags = Mapped((PyDict)found[2], py_float) };
   }
   internal Drop[] Deal(string table, PyDict given, IEnumerable<string> only, IEnumerable<string> exclude, bool isSingle) {
     PyList allowed = only == null ? null : PyList.Of(only), barred = exclude == null ? null : PyList.Of(exclude);
@@ -112,11 +155,17 @@ public sealed partial class Drop {
   /// <summary>Its entry's data, with its values: each a bool, long, double, BigInteger, string, list, dictionary or null.</summary>
   public IReadOnlyDictionary<string, object> Data =>
     AnyData as Dictionary<string, object> ?? throw new InvalidOperationException($"The data of {Item} is not a map. Read AnyData.");
+  /// <summary>The same, with a property for each key that the deck has. One that this drop lacks is null.</summary>
+  public Values Values => new Values { data = Drop_data(this) as PyDict };
   /// <summary>The same, for data that is not a map.</summary>
   public object AnyData => py_outward(Drop_data(this));
   /// <summary>Each slot's drops. Empty unless this is a card.</summary>
   public IReadOnlyDictionary<string, Drop[]> Parts => Mapped(_label.parts ?? new PyDict(), parts => Dealer.AsDrops((PyList)parts));
   public override string ToString() => py_equal(quantity, py_box(1)) ? Text : Text + " x" + py_str(quantity);
+}
+
+public sealed partial class Values {
+  internal PyDict data;
 }
 
 public partial class LootwrightError {
@@ -157,13 +206,20 @@ public sealed partial class Variables {
 /// <summary>The deck's inputs. Those that are not set have their defaults. A dictionary is read again at each call.</summary>
 public sealed partial class Inputs {
   internal PyDict given = new PyDict();
+  /// <summary>By its name in the deck, as for an input that only a pack has.</summary>
+  [IndexerName("by_name")]
+  public object this[string name] { set => py_set_input(this, name, value); }
   internal bool hasMaps; // they are kept as the game's own, which it may change
   internal PyDict current() => !hasMaps ? given : py_dict(py_zip(given, PyList.Of(py_values(given).Select(each => each is IDictionary ? Inward(each) : each))));
 }
 
 internal static partial class Py {
   // These have no capital, so that no input's name can hide them.
-  internal static object py_input(Inputs inputs, string name) => inputs.given.get(name, Dealer.program.defaults.get(name, null));
+  internal static object py_input(Inputs inputs, string name) {
+    using (PyTurn.Take()) return inputs.given.get(name, GameDeck_program(Deck.Own.deck).defaults.get(name, null));
+  }
+  internal static object py_datum(Values values, string key) => py_outward(values.data?.get(key, null));
+  internal static double? py_maybe_number(object value) => IsNumber(value) ? py_float(value) : (double?)null;
   internal static void py_set_input(Inputs inputs, string name, object value) {
     inputs.hasMaps |= value is IDictionary;
     inputs.given = py_dict(inputs.given).set(name, value as IDictionary ?? Inward(value)); // a new one, since a dealer remembers the old

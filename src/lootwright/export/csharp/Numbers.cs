@@ -12,6 +12,7 @@ internal static partial class Py {
   internal static object py_box(long value) => value >= -128 && value < 4096 ? small[value + 128] : value;
   internal static object py_box(double value) => value;
 
+  internal static bool py_is_whole(object value) => value is long || value is BigInteger;
   static bool IsNumber(object value) => value is long || value is double || value is PyFraction || value is bool || value is BigInteger;
   internal static object Tidy(BigInteger big) => big >= long.MinValue && big <= long.MaxValue ? py_box((long)big) : big;
   internal static BigInteger Top(object value) => value is PyFraction ? ((PyFraction)value).top : value is BigInteger ? (BigInteger)value : py_int(value);
@@ -59,7 +60,7 @@ internal static partial class Py {
     for (int highest = bytes[bytes.Length - 1]; highest > 0; highest >>= 1) count++;
     return count;
   }
-  internal static object py_whole(object value) => value is double ? Tidy(new BigInteger((double)value)) : py_fraction(value);
+  internal static object py_whole(object value) => value is double ? Tidy(new BigInteger((double)value)) : value is PyFraction ? Tidy(Top(value) / Bottom(value)) : py_fraction(value);
   internal static object py_numerator(object value) => Tidy(Top(value));
   internal static object py_denominator(object value) => Tidy(Bottom(value));
   internal static long py_bit_length(object value) => Bits(BigInteger.Abs(Top(value)));

@@ -30,6 +30,11 @@ internal static partial class Py {
     at < 0 ? null : Three(text.Substring(0, at), between, text.Substring(at + between.Length));
   static PyList Three(object first, object second, object third) => Pair(first, second).push(third);
 
+  internal static long packs_letters_in(string text) => text.Length;
+  internal static object packs_parsed(string text) {
+    try { return PyJsonReader.Read(text); } catch (FormatException) { return null; }
+  }
+
   // As JSON, where it is.
   internal static string py_repr(object value) {
     if (value is string) return "\"" + Regex.Replace((string)value, @"[^ !#-\[\]-~]", odd => "\\u" + ((int)odd.Value[0]).ToString("x4")) + "\"";

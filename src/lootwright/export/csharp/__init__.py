@@ -3,13 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from lootwright import limits
 from lootwright.errors import UsageError
-from lootwright.export.packing import packed
-from lootwright.export.translator import CSharp, quoted
+from lootwright.export.braces import quoted
+from lootwright.export.csharp.printer import CSharp
+from lootwright.export.data_types import data_types
+from lootwright.export.packing import pack_version, packed
+from lootwright.export.runtime import PUBLIC, runtime
 from lootwright.formulas.dates import is_date
 from lootwright.portable import FrozenDict
 from lootwright.tables import Deck
@@ -32,10 +36,11 @@ def source(deck: Deck, namespace: str) -> str:
     if not re.fullmatch(r"[A-Z][A-Za-z0-9_]*(\.[A-Z][A-Za-z0-9_]*)*", namespace) or "System" in namespace.split("."):
         fix = "Name it with a capital, and then letters and digits, as in Game.cs or Studio.Loot.cs."
         raise UsageError(f'the file\'s name becomes a namespace, which "{namespace}" cannot be', fix)
-    code, text = packed(deck, CSharp)
+    text = packed(deck)
     if len(text) > limits.CSHARP_LETTERS:
         cause = f"the packed deck has {len(text):,} letters, more than the limit of {limits.CSHARP_LETTERS:,} for C#"
         raise UsageError(cause, "Split the deck, and build each part into an assembly of its own.")
+    kinds = data_types(deck)
     lines = [
         "#pragma warning disable",
         f"namespace {namespace} {{",
@@ -43,6 +48,7 @@ def source(deck: Deck, namespace: str) -> str:
         f"using static global::{namespace}.Py;",
         "",
         *_names("Tables", "The deck's tables.", deck.tables),
+        *_names("Items", "All that the deck can drop.", deck.item_names),
         *_names("Tags", "The deck's tags.", deck.tags),
         *_names("Events", "The events that refill a table.", deck.events),
         "public sealed partial class Inputs {",
@@ -53,12 +59,28 @@ def source(deck: Deck, namespace: str) -> str:
         *[_variable(name, own) for name, own in _identifiers(deck.variables, "Variables").items()],
         "}",
         "",
+        "public sealed partial class Values {",
+        *[_value(name, own, kinds[own]) for name, own in _identifiers(kinds, "Values").items()],
+        "}",
+        "",
         *[_part(name) for name in ("Containers.cs", "Numbers.cs", "Text.cs", "Words.cs", "Face.cs")],
-        code,
-        f"internal static class PyPacked {{ internal const string text = {quoted(text)}; }}",
+        _runtime(),
+        f"internal static class PyPacked {{ internal const string version = {quoted(pack_version())},",
+        f"  text = {quoted(text)}; }}",
         "}",
     ]
     return "\n".join([*lines, ""])
+
+
+@cache
+def _runtime() -> str:
+    return CSharp(runtime(), PUBLIC).text()
+
+
+def _value(identifier: str, key: str, kind: str) -> str:
+    of = {"number": "double?", "text": "string", "bool": "bool?", "any": "object"}[kind]
+    read = f"py_datum(this, {quoted(key)})"
+    return f"  public {of} {identifier} => {f'py_maybe_number({read})' if kind == 'number' else f'{read} as {of}'};"
 
 
 def _names(holder: str, summary: str, names: Iterable[str]) -> list[str]:

@@ -1,20 +1,28 @@
 """A deck and its dealer as one JavaScript module, with its types."""
 
 from collections.abc import Iterable
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from lootwright.export.packing import packed
-from lootwright.export.translator import JavaScript, quoted
+from lootwright.export.braces import quoted
+from lootwright.export.data_types import data_types
+from lootwright.export.javascript.printer import JavaScript
+from lootwright.export.packing import pack_version, packed
+from lootwright.export.runtime import PUBLIC, runtime
 from lootwright.formulas.dates import is_date
 from lootwright.portable import FrozenDict
 from lootwright.tables import Deck
 
 
-def module(deck: Deck, is_trimmed: bool = True) -> str:
-    text, data = packed(deck, JavaScript, is_trimmed)
-    data = f"const PACKED = {data};\n"
-    return "\n".join([_part("prelude.mjs"), _part("words.mjs"), text, data, _part("face.mjs")])
+def module(deck: Deck) -> str:
+    data = f"const VERSION = {quoted(pack_version())};\nconst PACKED = {packed(deck)};\n"
+    return "\n".join([_part("prelude.mjs"), _part("words.mjs"), _runtime(), data, _part("face.mjs")])
+
+
+@cache
+def _runtime() -> str:
+    return JavaScript(runtime(), PUBLIC).text()
 
 
 def types(deck: Deck) -> str:
@@ -27,12 +35,21 @@ def types(deck: Deck) -> str:
         f"export type VariableName = {_one_of(deck.variables)};",
         "export type Input = number | bigint | string | boolean | Date | readonly Input[] | InputMap;",
         "export type InputMap = { readonly [key: string]: Input | undefined } | ReadonlyMap<string | number, Input>;",
+        *_data(deck),
         "export interface Inputs {",
         *[f"  {quoted(name)}?: {_type_of(default)};" for name, default in deck.inputs.items()],
         *([] if deck.inputs else ["  [name: string]: never;"]),
         "}",
     ]
     return "\n".join([*lines, "", _part("face.d.mts")])
+
+
+def _data(deck: Deck) -> list[str]:
+    if any(not isinstance(it.data, dict | None) for table in deck.tables.values() for it in table.entries):
+        return ["export type Data = any;"]
+    types = {"number": "number", "text": "string", "bool": "boolean", "any": "any"}
+    keys = [f"  {quoted(key)}?: {types[kind]};" for key, kind in data_types(deck).items()]
+    return ["export interface Data {", *keys, "}"]
 
 
 def _one_of(names: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ export interface Drop {
   /** Past 2 ** 53 it is a bigint, as is any whole number in `data`. */
   quantity: number;
   /** This drop's own copy of its entry's data, with its values. */
-  data: any;
+  data: Data;
   tags: readonly TagName[];
   text: string;
   /** Each slot's drops. Empty unless this is a card. */
@@ -29,12 +29,48 @@ export interface Changes {
   always?: boolean;
 }
 
+/** The chance of at least one of each that can drop, likeliest first. */
+export interface Chances {
+  method: "exact" | "estimated";
+  items: Partial<Record<ItemName, number>>;
+  tags: Partial<Record<TagName, number>>;
+}
+
+/** It has an `item` or a `table`, and at most one of `weight` and `chance`. */
+export interface Entry {
+  item?: string;
+  table?: string;
+  weight?: number | string;
+  chance?: number | string;
+  quantity?: number;
+  stock?: number;
+  unique?: boolean;
+  tags?: readonly string[];
+  data?: Json;
+}
+
+/** It never changes. */
+export class Deck {
+  /** The one that this module was exported with. */
+  constructor();
+  /** From a pack, as text or as its JSON. */
+  static load(pack: string | object): Deck;
+  /** Another deck, with more entries in one table. */
+  extend(table: string, entries: readonly (Entry | string)[]): Deck;
+}
+
+export interface Options {
+  /** It owns the state of the tables with `scope: world`. */
+  world?: Dealer;
+  deck?: Deck;
+}
+
 /** Rolls the deck, and owns all that changes. An `entry` is named by its id, or by what it gives. */
 export class Dealer {
-  /** With no seed, one comes from the system. `world` owns the state of the tables with `scope: world`. */
-  constructor(seed?: Seed, options?: { world?: Dealer });
+  /** With no seed, one comes from the system. */
+  constructor(seed?: Seed, options?: Options);
   /** Goes on from a save of any language, given as data or as JSON text. */
-  static restore(saved: Save | string, options?: { world?: Dealer }): Dealer;
+  static restore(saved: Save | string, options?: Options): Dealer;
   save(): Save;
   toJSON(): Save;
   readonly seed: Seed;
@@ -46,6 +82,8 @@ export class Dealer {
   roll(table?: TableName, inputs?: Inputs, filters?: Filters): Drop[];
   /** The item of a roll that gives one drop, or null if it gives none. */
   pick(table?: TableName, inputs?: Inputs, filters?: Filters): ItemName | null;
+  /** Of its next roll. It changes nothing. */
+  chances(table?: TableName, inputs?: Inputs, filters?: Filters): Chances;
 
   /** A dealer whose streams start afresh from this key, and which shares all else. With `keep`, it is saved too. */
   fork(key: Seed, options?: { keep?: boolean }): Dealer;

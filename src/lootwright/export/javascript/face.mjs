@@ -1,13 +1,13 @@
 // What a game calls. It only turns arguments and results from one language's ways to the other's.
 
-const PROGRAM = unpacking_unpacked(PACKED);
+const OWN = GameDeck_init(new PyGameDeck(), PACKED);
 const NO_INPUTS = new Map(), NO_TAGS = Object.freeze([]), NO_PARTS = Object.freeze({});
 const faces = new WeakMap();
 const dealt = []; // empty between calls, and kept since a new one would have to grow
 
 const inward = (value) => {
   if (typeof value !== "object" || value === null) return typeof value === "bigint" ? tidy(value) : (value ?? null);
-  if (value instanceof Dealer) return value;
+  if (value instanceof Dealer || value instanceof Deck) return value;
   if (value instanceof Date) return isNaN(value) ? String(value) : dates_shortest(value.toISOString().slice(0, -1));
   if (Symbol.iterator in value && !(value instanceof Map)) return Array.from(value, inward);
   const dict = new Map();
@@ -21,10 +21,16 @@ const outward = (value) => {
   if (value instanceof Map) return Object.fromEntries([...value].map(([key, each]) => [key, outward(each)]));
   return Array.isArray(value) ? value.map(outward) : value instanceof Drop ? shown(value) : value;
 };
-const options = (given, what, names) => {
+const packs_parsed = (text) => {
+  try {
+    const value = JSON.parse(text.trim());
+    return Array.isArray(value) ? value : inward(value);
+  } catch { return null; }
+};
+const options = (given, what, names, dealer) => {
   const dict = given === undefined || given === null ? NO_INPUTS : inward(given);
   if (dict instanceof Map && dict !== NO_INPUTS && given.constructor !== Object) { // a class may have getters
-    for (const name of names ?? PROGRAM.defaults.keys()) if (given[name] !== undefined && !(given instanceof Map)) dict.set(name, inward(given[name]));
+    for (const name of names ?? dealer._program.defaults.keys()) if (given[name] !== undefined && !(given instanceof Map)) dict.set(name, inward(given[name]));
   }
   const stray = dict instanceof Map ? names && [...dict.keys()].find((name) => !names.includes(name)) : py_repr(dict);
   if (stray) {
@@ -46,7 +52,7 @@ const shown = (drop) => {
 };
 
 const deal = (dealer, table, inputs, filters, isSingle) => {
-  const given = inputs === undefined ? NO_INPUTS : options(inputs, "inputs", null);
+  const given = inputs === undefined ? NO_INPUTS : options(inputs, "inputs", null, dealer);
   const filter = filters === undefined ? null : options(filters, "filters", ["only", "exclude"]);
   try {
     return Dealer__deal(dealer, table ?? null, given, filter?.get("only") ?? null, filter?.get("exclude") ?? null, false, isSingle, dealt);
@@ -56,12 +62,25 @@ const deal = (dealer, table, inputs, filters, isSingle) => {
   }
 };
 
+export class Deck {
+  constructor(inner) { this._inner = () => (inner instanceof PyGameDeck ? inner : OWN); }
+  static load(pack) {
+    try {
+      return new Deck(packs_loaded(inward(pack), VERSION));
+    } catch (error) {
+      throw error instanceof LootwrightError ? error : unpacking_damaged();
+    }
+  }
+  extend(table, entries) { return new Deck(GameDeck_extended(this._inner(), table ?? null, inward(entries))); }
+}
+
 export class Dealer {
   warnings = [];
 
   constructor(seed, settings) {
-    const world = settings && options(settings, "options", ["world"]).get("world");
-    const inner = seed instanceof PyDealer ? seed : Dealer__start(new PyDealer(), PROGRAM, inward(seed), world instanceof Dealer ? world._inner() : (world ?? null));
+    const given = options(settings, "options", ["world", "deck"]), world = given.get("world"), deck = given.get("deck");
+    if (deck && !(deck instanceof Deck)) throw LootwrightError_init(new UsageError(), "deck is not a Deck", "Give what Deck.load() or extend() gave.");
+    const inner = seed instanceof PyDealer ? seed : Dealer__start(new PyDealer(), GameDeck_program(deck?._inner() ?? OWN), inward(seed), world instanceof Dealer ? world._inner() : (world ?? null));
     this._inner = () => inner; // a function, which a framework that wraps the dealer in a Proxy leaves alone
   }
   static restore(saved, settings) {
@@ -86,6 +105,11 @@ export class Dealer {
     return drops;
   }
   pick(table, inputs, filters) { return deal(this._inner(), table, inputs, filters, true).pop()?._label.item ?? null; }
+  chances(table, inputs, filters) {
+    const dealer = this._inner(), filter = options(filters, "filters", ["only", "exclude"]);
+    const [method, items, tags] = outward(Dealer__chances(dealer, table ?? null, options(inputs, "inputs", null, dealer), filter.get("only") ?? null, filter.get("exclude") ?? null));
+    return { method, items, tags };
+  }
 
   fork(key, settings) {
     const fork = Dealer_fork(this._inner(), inward(key), !!options(settings, "options", ["keep"]).get("keep"));
@@ -111,7 +135,7 @@ export class Dealer {
   }
   force(table, entry) { Dealer_force(this._inner(), table ?? null, entry); }
   lift(table, entry) { Dealer_lift(this._inner(), table ?? null, entry ?? null); }
-  weight(table, entry, inputs) { return Dealer_weight(this._inner(), table ?? null, entry, options(inputs, "inputs", null)); }
+  weight(table, entry, inputs) { return Dealer_weight(this._inner(), table ?? null, entry, options(inputs, "inputs", null, this._inner())); }
 }
 
 export { LootwrightError, UsageError, RollError, EndlessRoll, SaveError };

@@ -1,9 +1,8 @@
 // Python's primitives. A tuple is an array, a dict a Map, and None is null.
 // A whole number is a safe integer, or else a bigint; any other number is a float.
 
-class PyError extends Error {
-  set_message(text) { this.message = text; }
-}
+class PyError extends Error {}
+const PyWords = Int32Array; // two halves of each
 class PyFraction {
   constructor(top, bottom) { this.top = top; this.bottom = bottom; }
 }
@@ -12,17 +11,8 @@ const isSafe = Number.isSafeInteger;
 const py_unreachable = () => new Error("unreachable");
 const py_getattr = (owner, name) => owner[name];
 const py_setattr = (owner, name, value) => { owner[name] = value; };
-const py_skip = {};
-const py_each = (list, step) => {
-  const found = [];
-  for (const each of list) {
-    const value = step(each);
-    if (value !== py_skip) found.push(value);
-  }
-  return found;
-};
+const py_set_message = (error, text) => { error.message = text; };
 const py_partial = (call, first) => (...rest) => call(...first, ...rest);
-const py_rest = (args, start) => args.slice(start);
 
 const py_type = (value) => {
   if (typeof value === "string") return "str";
@@ -36,8 +26,9 @@ const py_type = (value) => {
 
 // Numbers
 
+const py_is_whole = (value) => isSafe(value) || typeof value === "bigint";
 const tidy = (big) => (big >= -9007199254740991n && big <= 9007199254740991n ? Number(big) : big);
-const top = (value) => (value instanceof PyFraction ? value.top : BigInt(value));
+const top = (value) => (value instanceof PyFraction ? value.top : BigInt(isNumber(value) ? value : NaN));
 const bottom = (value) => (value instanceof PyFraction ? value.bottom : 1n);
 const floored = (a, b) => (a % b !== 0n && a < 0n !== b < 0n ? a / b - 1n : a / b);
 const isNumber = (value) => (typeof value === "object" ? value instanceof PyFraction : typeof value !== "string" && value !== undefined);
@@ -77,7 +68,7 @@ const py_float = (value) => {
   doubleBits.setBigUint64(0, (BigInt(last + 1074) << 52n) + digits + up);
   return value.top < 0n ? -doubleBits.getFloat64(0) : doubleBits.getFloat64(0);
 };
-const py_whole = (value) => tidy(BigInt(typeof value === "number" ? Math.trunc(value) : value));
+const py_whole = (value) => tidy(value instanceof PyFraction ? value.top / value.bottom : BigInt(typeof value === "number" ? Math.trunc(value) : value));
 const py_numerator = (value) => (value instanceof PyFraction ? tidy(value.top) : value);
 const py_denominator = (value) => tidy(bottom(value));
 const py_bit_length = (value) => (value ? BigInt(py_abs(value)).toString(2).length : 0);
@@ -127,8 +118,6 @@ const py_equal = (a, b) => {
   if (a instanceof Map) return b instanceof Map && a.size === b.size && [...a].every(([key, each]) => py_equal(each, py_get(b, key)));
   return isNumber(a) && isNumber(b) && py_compare(a, b) === 0;
 };
-const py_has_items = (list) => list !== null && list.length > 0;
-const py_has_keys = (keyed) => keyed !== null && keyed.size > 0;
 const py_truth = (value) => Array.isArray(value) ? value.length > 0 : value instanceof Map || value instanceof Set ? value.size > 0 : !!value;
 
 // A Map or a Set tells arrays apart by identity. So each finds, by a hash, the equal one that it already holds.
@@ -154,7 +143,7 @@ const keyIn = (holder, key, isAdded) => {
   return key;
 };
 const py_has = (holder, key) => holder.has(keyIn(holder, key, false));
-const py_put = (dict, key, value) => dict.set(keyIn(dict, key, true), value);
+const py_put = (holder, key, value) => Array.isArray(holder) ? holder.splice(key, 1, value) : holder.set(keyIn(holder, key, true), value);
 const py_include = (set, key) => set.add(keyIn(set, key, true));
 
 // Containers
@@ -163,50 +152,49 @@ const py_list = (things) => [...(things instanceof Map ? things.keys() : (things
 const py_listed = (things) => (things === null || Array.isArray(things) ? things : py_list(things));
 const py_set = (things) => py_listed(things ?? py_nothing).reduce(py_include, new Set());
 const py_dict = (pairs) => py_update(new Map(), pairs);
-const py_len = (sized) => (typeof sized === "string" ? [...sized].length : (sized.length ?? sized.size));
-const py_item = (holder, key) => holder instanceof Map ? py_get(holder, key) : typeof holder === "string" ? [...holder][key] : holder[+key];
+const py_len = (sized) => (typeof sized === "string" ? [...sized].length : sized instanceof PyWords ? sized.length / 2 : (sized.length ?? sized.size));
+const py_item = (holder, key) => holder instanceof Map ? py_get(holder, key) : typeof holder === "string" ? [...holder].at(key) : holder.at(key);
+const py_from_start = (at, length) => (at < 0 ? at + length : at);
 const py_slice = (whole, start, stop) => {
   if (typeof whole === "string") return py_slice([...whole], start, stop).join("");
   return whole.slice(start ?? 0, stop ?? whole.length);
 };
 const py_contains = (holder, thing) => Array.isArray(holder) ? holder.some((each) => py_equal(each, thing)) : py_has(holder, thing);
 const py_count = (holder, thing) => typeof holder === "string" ? holder.split(thing).length - 1 : holder.filter((each) => py_equal(each, thing)).length;
-const py_concatenated = (first, second) => py_flattened([first, second]);
-const py_flattened = (runs) => {
-  const list = [];
-  for (const run of runs) py_extend(list, run);
-  return list;
+const py_concatenated = (first, second) => first.concat(second);
+const py_repeated = (list, times) => {
+  const made = [];
+  while (times-- > 0) py_extend(made, list);
+  return made;
 };
-const py_repeated = (list, times) => py_flattened(Array(times).fill(list));
 const py_range = (start, stop) => Array.from({ length: stop - start }, (_, at) => start + at);
 const py_extend = (list, more) => {
   const added = py_listed(more);
   for (let at = 0, count = added.length; at < count; at++) list.push(added[at]);
+  return list;
 };
 const py_reversed = (things) => py_list(things).reverse();
 const py_enumerate = (things) => py_list(things).map((each, at) => [at, each]);
-const py_zip = (first, second) => first.map((each, at) => [each, second[at]]);
-const py_unique = (things) => [...py_set(things)];
-const py_all = (things) => things.every(py_truth);
-const py_any = (things) => things.some(py_truth);
-const py_sum = (things) => things.reduce(py_add, 0);
-const py_min = (things) => py_list(things).reduce((best, each) => (py_compare(each, best) < 0 ? each : best));
-const py_max = (things) => py_list(things).reduce((best, each) => (py_compare(each, best) > 0 ? each : best));
-const py_sorted = (things, key) => {
-  const pairs = py_list(things).map((each) => [key ? key(each) : each, each]);
-  return pairs.sort((a, b) => py_compare(a[0], b[0])).map((pair) => pair[1]);
-};
-const py_items = (dict) => py_each(dict, (pair) => pair);
+const py_zip = (first, second) => first.slice(0, second.length).map((each, at) => [each, second[at]]);
+const py_fromkeys = (keys) => py_dict(py_list(keys).map((key) => [key, null]));
+const py_sum = (things) => py_list(things).reduce(py_add, 0);
+const py_min_of = (best, other) => (py_compare(other, best) < 0 ? other : best);
+const py_max_of = (best, other) => (py_compare(other, best) > 0 ? other : best);
+const py_min = (things) => py_list(things).reduce(py_min_of);
+const py_max = (things) => py_list(things).reduce(py_max_of);
+const py_sorted = (things, keys) => keys ? py_zip(keys, things).sort((a, b) => py_compare(a[0], b[0])).map((pair) => pair[1]) : py_list(things).sort(py_compare);
+const py_items = (dict) => [...dict];
 const py_values = (dict) => [...dict.values()];
-const py_clear = (dict) => {
-  dict.clear();
-  dict.byHash?.clear();
+const py_clear = (holder) => {
+  if (Array.isArray(holder)) holder.length = 0; else holder.clear();
+  holder.byHash?.clear();
 };
 const py_get = (dict, key, otherwise = null) => {
   const found = dict.get(keyIn(dict, key, false));
   return found === undefined ? otherwise : found;
 };
 const py_pop = (holder, key, otherwise) => {
+  if (Array.isArray(holder)) return holder.splice(key, 1)[0];
   const found = holder instanceof Map ? py_get(holder, key, otherwise) : null;
   holder.delete(keyIn(holder, key, false));
   return found;
@@ -224,13 +212,15 @@ const py_isdisjoint = (set, things) => set.size === 0 || !py_listed(things).some
 
 // Text
 
+const packs_letters_in = (text) => text.length;
+const unpacking_field_names = Object.keys;
 const py_str = (value) => {
   if (value instanceof Map) return `{${[...value].map((pair) => pair.map(py_repr).join(": ")).join(", ")}}`;
   return value instanceof PyFraction ? `${value.top}/${value.bottom}` : Array.isArray(value) ? `[${value.map(py_repr).join(", ")}]` : String(value);
 };
 const py_repr = (value) => (typeof value === "string" ? JSON.stringify(value) : py_str(value));
 const py_grouped = (whole) => whole.toLocaleString("en-US");
-const py_join = (between, texts) => texts.join(between);
+const py_join = (between, texts) => py_listed(texts).join(between);
 const py_split = (text, between) => text.split(between);
 const py_replace = (text, old, fresh) => text.split(old).join(fresh);
 const py_lower = (text) => text.toLowerCase();

@@ -1,17 +1,7 @@
-"""Prints the dealer's own Python as JavaScript or C#. It knows a narrow subset, and refuses all else."""
+"""Turns the dealer's own Python into a typed tree, for a language to print. It refuses all but a narrow subset."""
 
 from lootwright.export.translator.sources import Sources, Untranslatable
-from lootwright.export.translator.targets import CSharp, JavaScript, Target, quoted
-from lootwright.export.translator.translation import Boundary, Translated, translate
+from lootwright.export.translator.translation import Boundary, translate
+from lootwright.export.translator.tree import Tree
 
-__all__ = [
-    "Boundary",
-    "CSharp",
-    "JavaScript",
-    "Sources",
-    "Target",
-    "Translated",
-    "Untranslatable",
-    "quoted",
-    "translate",
-]
+__all__ = ["Boundary", "Sources", "Tree", "Untranslatable", "translate"]

@@ -2,11 +2,13 @@
 
 import ast
 from collections.abc import Callable
+from functools import partial
 
 from lootwright.export.translator.expressions import TYPE_NAMES, Expressions
-from lootwright.export.translator.scope import FALSE, NULL, Code
+from lootwright.export.translator.frame import literal
+from lootwright.export.translator.operators import TESTED_TYPES
 from lootwright.export.translator.sources import Class
-from lootwright.export.translator.targets import quoted
+from lootwright.export.translator.tree import Expression
 from lootwright.export.translator.types import (
     BOOL,
     FLOAT,
@@ -15,7 +17,6 @@ from lootwright.export.translator.types import (
     NONE,
     STR,
     VALUE,
-    WORD,
     Type,
     joined,
     list_of,
@@ -37,162 +38,203 @@ def _set(of: Type) -> Type:
     return Type("set", (of.element,))
 
 
-def _same(of: Type) -> Type:
-    return of
+def _dict(of: Type) -> Type:
+    return of if of.kind == "dict" else Type("dict", of.element.places or (VALUE, VALUE))
 
 
-# The prelude's name for each, how many arguments it takes at most, and its result.
-_FUNCTIONS: dict[str, tuple[str, int, Result]] = {
-    "abs": ("abs", 1, VALUE),
-    "all": ("all", 1, BOOL),
-    "any": ("any", 1, BOOL),
-    "dict": ("dict", 1, lambda of: of if of.kind == "dict" else Type("dict", of.element.places or (VALUE, VALUE))),
-    "dict.fromkeys": ("unique", 1, _listed),
-    "enumerate": ("enumerate", 1, lambda of: list_of(tuple_of(INT, of.element))),
-    "fractions.Fraction": ("fraction", 2, VALUE),
-    "FrozenDict": ("dict", 1, _same),
-    "frozenset": ("set", 1, _set),
-    "getattr": ("getattr", 2, VALUE),
-    "int": ("whole", 1, VALUE),
-    "list": ("list", 1, _listed),
-    "re.fullmatch": ("fullmatch", 2, BOOL),
-    "reversed": ("reversed", 1, _listed),
-    "set": ("set", 1, _set),
-    "setattr": ("setattr", 3, NONE),
-    "sorted": ("sorted", 2, _listed),
-    "str": ("str", 1, STR),
-    "str.__str__": ("str", 1, STR),
-    "sum": ("sum", 1, VALUE),
-    "tuple": ("list", 1, lambda of: Type("row", (of.element,))),
-    "type": ("type", 1, STR),
+# Each kind of argument, by the kinds of type that it may have.
+_ANY, _NUMBER, _TEXT = None, ("int", "value"), ("str", "value")
+_SEQUENCE = ("list", "row", "tuple", "record", "sequence", "value")
+_THINGS = (*_SEQUENCE, "dict", "set", "str")
+_DICT, _SET = ("dict", "value"), ("set", "value")
+Kinds = tuple[str, ...] | None
+
+# The prelude's name for each, its arguments, how many of those it needs, and its result.
+_FUNCTIONS: dict[str, tuple[str, tuple[Kinds, ...], int, Result]] = {
+    "abs": ("abs", (_NUMBER,), 1, VALUE),
+    "dict": ("dict", ((*_SEQUENCE, "dict"),), 1, _dict),
+    "dict.fromkeys": ("fromkeys", (_THINGS,), 1, lambda of: Type("dict", (of.element, VALUE))),
+    "enumerate": ("enumerate", (_THINGS,), 1, lambda of: list_of(tuple_of(INT, of.element))),
+    "fractions.Fraction": ("fraction", ((*_NUMBER, "float", "str"), _NUMBER), 1, VALUE),
+    "FrozenDict": ("dict", (_DICT,), 1, _dict),
+    "frozenset": ("set", (_THINGS,), 0, _set),
+    "getattr": ("getattr", (_ANY, _TEXT), 2, VALUE),
+    "int": ("whole", ((*_NUMBER, "bool", "float", "str"),), 1, VALUE),
+    "list": ("list", (_THINGS,), 0, _listed),
+    "re.fullmatch": ("fullmatch", (_TEXT, _TEXT), 2, BOOL),
+    "reversed": ("reversed", (_SEQUENCE,), 1, _listed),
+    "set": ("set", (_THINGS,), 0, _set),
+    "setattr": ("setattr", (_ANY, _TEXT, _ANY), 3, NONE),
+    "sorted": ("sorted", (_THINGS,), 1, _listed),
+    "str.__str__": ("str", (_TEXT,), 1, STR),
+    "tuple": ("list", (_THINGS,), 0, lambda of: Type("row", (of.element,))),
+    "type": ("type", (_ANY,), 1, STR),
 }
-_METHODS: dict[str, tuple[int, Result]] = {
-    "bit_length": (1, INT),
-    "clear": (1, NONE),
-    "count": (2, INT),
-    "endswith": (2, BOOL),
-    "extend": (2, NONE),
-    "isdisjoint": (2, BOOL),
-    "issuperset": (2, BOOL),
-    "items": (1, lambda of: list_of(tuple_of(of.element, _held(of)))),
-    "join": (2, STR),
-    "lower": (1, STR),
-    "partition": (2, tuple_of(STR, STR, STR)),
-    "replace": (3, STR),
-    "rpartition": (2, tuple_of(STR, STR, STR)),
-    "split": (2, list_of(STR)),
-    "union": (2, _same),
-    "update": (2, NONE),
-    "upper": (1, STR),
-    "values": (1, lambda of: list_of(_held(of))),
+_METHODS: dict[str, tuple[tuple[Kinds, ...], Result]] = {
+    "bit_length": ((_NUMBER,), INT),
+    "clear": ((("list", "dict", "set", "value"),), NONE),
+    "count": (((*_SEQUENCE, "str"), _ANY), INT),
+    "endswith": ((_TEXT, ("str",)), BOOL),
+    "isdisjoint": ((_SET, _THINGS), BOOL),
+    "issuperset": ((_SET, _THINGS), BOOL),
+    "items": ((_DICT,), lambda of: list_of(tuple_of(of.element, _held(of)))),
+    "join": ((_TEXT, _THINGS), STR),
+    "lower": ((_TEXT,), STR),
+    "partition": ((_TEXT, _TEXT), tuple_of(STR, STR, STR)),
+    "replace": ((_TEXT, _TEXT, _TEXT), STR),
+    "rpartition": ((_TEXT, _TEXT), tuple_of(STR, STR, STR)),
+    "split": ((_TEXT, _TEXT), list_of(STR)),
+    "union": ((_SET, _THINGS), _set),
+    "update": ((_DICT, _DICT), NONE),
+    "upper": ((_TEXT,), STR),
+    "values": ((_DICT,), lambda of: list_of(_held(of))),
 }
+_LAZY = ("enumerate", "items", "range", "reversed", "values", "zip")
+_BLIND_TO_ORDER = ("frozenset", "isdisjoint", "issuperset", "set", "sorted", "type", "union")
 _NOT_EXPORTED = ("decimal.Decimal", "enum.Enum")
-_ARRAYS = {"d": FLOAT, "I": INT, "q": INT, "Q": WORD}
 
 
 class BuiltinCalls(Expressions):
-    def builtin(self, name: str, node: ast.Call) -> Code:
-        if any(each.arg != {"sorted": "key", "zip": "strict"}.get(name, "") for each in node.keywords):
+    def builtin(self, name: str, node: ast.Call) -> Expression:
+        if any((name, each.arg) != ("zip", "strict") for each in node.keywords):
             raise self.refusal(f"this keyword of {name}()")
         match name, node.args:
-            case "hasattr", _:  # asks after an object of Python's
-                return FALSE
+            case "hasattr", [value, ast.Constant()]:  # asks after an object of Python's
+                self.discard(self.code(value))
+                return literal(False)
             case "isinstance", [value, kinds]:
-                return self._is_instance(value, kinds)
+                return self._is_instance(self.code(value), kinds)
             case "bool", [value]:
                 return self.test(value)
-            case "array.array", [ast.Constant(str(letter)), _]:
-                return Code(self.target.new_array(_ARRAYS[letter], "1"), Type("array", (_ARRAYS[letter],)))
             case "functools.partial", [function, *bound]:
-                return self.helper("partial", FUNCTION, self.code(function), self.sequence(bound))
-        given = [self.code(each) for each in node.args + [each.value for each in node.keywords if name == "sorted"]]
+                given = self.in_order([partial(self.typed, function, FUNCTION), partial(self.sequence, bound)])
+                return self.helper("partial", FUNCTION, *given)
+        found = self._on_values(name, self.consumed(node.args), node)
+        return Expression("lazy", found.type, (found,)) if name in _LAZY else found
+
+    def _on_values(self, name: str, given: list[Expression], node: ast.Call) -> Expression:
         match name, given:
             case "len", [sized]:
                 return self.length(sized)
-            case "operator.index", [number]:
+            case "operator.index", [number] if number.type in (INT, VALUE):
                 return number
             case "tuple", [made] if isinstance(node.args[0], ast.ListComp | ast.GeneratorExp):
                 return made._replace(type=Type("row", made.type.parts))
+            case "str", [value]:
+                return self.as_text(value)
             case "float", [number] if number.type.is_number or number.type == VALUE:
-                return Code(self.converted(number, FLOAT), FLOAT)
+                return self.converted(number, FLOAT)
+            case "sum", [things] if things.type.kind in _THINGS and things.type.element in (BOOL, INT, VALUE):
+                return self.helper("sum", VALUE, things)
             case "min" | "max", [first, second] if (both := joined(first.type, second.type)) in (INT, FLOAT):
-                return self.form(name, both, self.converted(first, both), self.converted(second, both))
-            case "min" | "max", _:
-                among = given[0] if len(given) == 1 else self.literal(given)
-                return self.read(self.helper(name, VALUE, among).text, among.type.element)
+                return Expression(name, both, (self.converted(first, both), self.converted(second, both)))
+            case "min" | "max", [first, second] if first.type.is_ordered and second.type.is_ordered:
+                return self.cast(self.helper(f"{name}_of", VALUE, first, second), joined(first.type, second.type, True))
+            case "min" | "max", [among] if among.type.kind in _THINGS and among.type.element.is_ordered:
+                return self.cast(self.helper(name, VALUE, among), among.type.element)
             case "range", [_] | [_, _]:
-                return self.helper("range", list_of(INT), *[self.integer(0), *given][-2:])
+                ends = [self.converted(each, INT) for each in (literal(0), *given)]
+                return self.helper("range", list_of(INT), *ends[-2:])
             case "zip", [first, second]:
-                return self.helper("zip", list_of(tuple_of(first.type.element, second.type.element)), first, second)
+                pairs = list_of(tuple_of(first.type.element, second.type.element))
+                return self.helper("zip", pairs, self.listed(first), self.listed(second))
+            case "sorted", [things] if not things.type.element.is_ordered:
+                raise self.refusal(f"a sort of {things.type.element}")
+            case "set" | "frozenset" | "dict" | "dict.fromkeys", [things] if things.type.kind != "dict":
+                self.key(_dict(things.type).element if name == "dict" else things.type.element)
         if name not in _FUNCTIONS:
             raise self.refusal(f"this call of {name}()")
-        return self._from_prelude(*_FUNCTIONS[name], given)
+        helper, kinds, least, result = _FUNCTIONS[name]
+        return self._from_prelude(name, kinds[: max(least, len(given))], result, given)._replace(detail=helper)
 
-    def builtin_method(self, holder: Code, name: str, node: ast.Call) -> Code:
+    def builtin_method(self, holder: Expression, name: str, node: ast.Call) -> Expression:
         if node.keywords:
             raise self.refusal(f"a keyword of .{name}()")
-        of, given = holder.type, [self.code(each) for each in node.args]
+        operand = self.lazy if name in ("isdisjoint", "issuperset", "join", "union") else self.code
+        holder, *given = self.in_order([lambda: holder, *[partial(operand, each) for each in node.args]])
+        of = holder.type
         match name, given:
-            case "append", [element]:
-                stored = Code(self.converted(element, of.element), of.element)
-                return Code(f"{self.converted(holder, _listed(of))}.push({self.converted(stored, VALUE)})", NONE)
+            case "append", [element] if of.kind in ("list", "value"):
+                stored = self.held(self.converted(element, of.element))
+                return Expression("push", NONE, (self.converted(holder, _listed(of)), stored))
+            case "extend", [more] if of.kind == "list":
+                return self.extension(holder, more)._replace(type=NONE)
             case "pop", [] if of.kind == "list":
-                return self.read(f"{holder.text}.pop()", of.element)
+                return self.cast(Expression("pop", VALUE, (holder,)), of.element)
+            case "keys", [] if of.kind in _DICT:
+                return Expression("lazy", of, (self.converted(holder, _dict(of)),))
             case "copy", [] if of.kind == "dict":
                 return self.helper("dict", of, holder)
-            case "keys", []:
-                return self.helper("set", _set(of), holder)
-            case "get" | "pop" | "setdefault", [key, *rest] if of.kind in ("dict", "value"):
-                default = rest[0] if rest else NULL
-                result = _held(of) if name == "pop" and not rest else joined(_held(of), default.type)
-                return self.read(
-                    self.helper(name, VALUE, holder, key, *rest).text, VALUE if _held(of) == VALUE else result
-                )
-            case "add", [element] if of.kind == "set":
-                return self.helper("include", NONE, holder, element)
-            case "remove", [element] if of.kind == "set":
-                return self.helper("pop", NONE, holder, element)
+            case "get" | "pop" | "setdefault", [key] | [key, _] if of.kind in _DICT:
+                self.key(key.type)
+                if name == "setdefault":
+                    given = [key, self.converted(given[1] if given[1:] else literal(None), _held(of))]
+                default = given[1].type if given[1:] else _held(of) if name == "pop" else NONE
+                return self.cast(self.helper(name, VALUE, holder, *given), joined(_held(of), default, True))
+            case "add" | "remove", [element] if of.kind == "set":
+                member = self.converted(element, self.key(of.element))
+                return self.helper("include" if name == "add" else "pop", NONE, holder, member)
+            case "count", [element]:
+                self.check_comparable(of.element, element.type)
+            case "update" | "union", [more] if of != VALUE:
+                self.converted(more, of) if name == "update" else self.check_fits(more.type.element, of.element)
         if name not in _METHODS:
-            raise self.refusal(f"this call of .{name}() on {of.kind}")
-        return self._from_prelude(name, *_METHODS[name], [holder, *given])
+            raise self.refusal(f"this call of .{name}() on {of}")
+        found = self._from_prelude(name, *_METHODS[name], [holder, *given])
+        return Expression("lazy", found.type, (found,)) if name in _LAZY else found
 
-    def length(self, sized: Code) -> Code:
-        if sized.type.is_sequence:
-            return Code(f"{sized.text}.length", INT)
-        if sized.type.kind in ("dict", "set"):
-            return Code(f"{sized.text}.size", INT)
+    def extension(self, holder: Expression, more: Expression) -> Expression:
+        """It gives the list."""
+        self.check_fits(more.type.element, holder.type.element)
+        return self.helper("extend", holder.type, holder, self.listed(more))
+
+    def check_fits(self, element: Type, wanted: Type) -> None:
+        if not list_of(element).passes_for(list_of(wanted)):
+            raise self.refusal(f"{element} among what should be {wanted}")
+
+    def length(self, sized: Expression) -> Expression:
+        if sized.type.is_sequence or sized.type.kind in ("dict", "set"):
+            return Expression("length" if sized.type.is_sequence else "size", INT, (sized,))
         if sized.type not in (STR, VALUE):
-            raise self.refusal(f"len() of {sized.type.kind}")
+            raise self.refusal(f"len() of {sized.type}")
         return self.helper("len", INT, sized)
 
-    def _from_prelude(self, name: str, count: int, result: Result, given: list[Code]) -> Code:
-        if len(given) > count:
-            raise self.refusal(f"{name} with so many arguments")
+    def _from_prelude(self, name: str, kinds: tuple[Kinds, ...], result: Result, given: list[Expression]) -> Expression:
+        if len(given) != len(kinds) or any(
+            it and each.type.kind not in it for each, it in zip(given, kinds, strict=True)
+        ):
+            raise self.refusal(f"this call of {name}() on {', '.join(str(each.type) for each in given) or 'nothing'}")
+        for each, allowed in zip(given, kinds, strict=True):
+            if allowed is _THINGS and name not in _BLIND_TO_ORDER:
+                self.check_order(each.type)
         return self.helper(
             name, result if isinstance(result, Type) else result(given[0].type if given else VALUE), *given
         )
 
-    def _is_instance(self, node: ast.expr, kinds: ast.expr) -> Code:
+    def _is_instance(self, value: Expression, kinds: ast.expr) -> Expression:
         symbols = []
         while isinstance(kinds, ast.BinOp):
             symbols.append(self.symbol(kinds.right))
             kinds = kinds.left
         symbols.append(self.symbol(kinds))
-        value, tests = self.code(node), []
+        value, tests = self.kept(value) if len(symbols) > 1 or "int" in symbols else value, []
         for symbol in symbols + ["bool"] * ("int" in symbols):
             if isinstance(symbol, Class) and symbol.is_record:
-                lengths = [len(each.places) for each in value.type.parts or (value.type,)]
+                lengths = [len(each.places) for each in value.type.parts] if value.type.kind == "union" else []
                 if lengths.count(len(symbol.annotated)) != 1:
                     raise self.refusal("isinstance() of records that their lengths do not tell apart")
-                tests.append(self.form("==", BOOL, self.length(value).text, str(len(symbol.annotated))).text)
+                test = Expression("==", BOOL, (self.length(value), literal(len(symbol.annotated))))
             elif isinstance(symbol, Class):
-                tests.append(self.form("is instance", BOOL, value.text, self.reach.add_class(symbol)).text)
+                test = Expression("is a", BOOL, (self.held(value),), self.reach.add_class(symbol))
+            elif isinstance(symbol, str) and TYPE_NAMES.get(symbol) in TESTED_TYPES:
+                test = Expression("has type", BOOL, (self.held(value),), TYPE_NAMES[symbol])
             elif isinstance(symbol, str) and symbol in TYPE_NAMES:
-                tests.append(
-                    self.form("is", BOOL, self.helper("type", STR, value).text, quoted(TYPE_NAMES[symbol])).text
-                )
-            elif symbol not in _NOT_EXPORTED:
+                test = Expression("==", BOOL, (self.helper("type", STR, value), literal(TYPE_NAMES[symbol])))
+            elif symbol in _NOT_EXPORTED:
+                continue
+            else:
                 raise self.refusal(f"isinstance() of {symbol}")
-        if len(set(tests)) > 1 and not isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
-            raise self.refusal("isinstance() of several types, on what cannot be read twice")
-        return Code(f"({' || '.join(dict.fromkeys(tests))})", BOOL) if tests else FALSE
+            tests += [test] * (test not in tests)
+        if not tests:
+            self.discard(value)
+        return self.junction(True, [partial(tests.__getitem__, at) for at in range(len(tests))])

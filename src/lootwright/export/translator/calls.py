@@ -1,94 +1,179 @@
 """Calls of the source's own functions, methods and classes. Keywords and defaults are settled here."""
 
 import ast
+from collections.abc import Callable
+from functools import partial
 
 from lootwright.export.translator.builtin_calls import BuiltinCalls
-from lootwright.export.translator.scope import Code
-from lootwright.export.translator.sources import Class, Constant, Function
-from lootwright.export.translator.types import FUNCTION, NONE, STR, VALUE, Type, instance, parameters, result_of
+from lootwright.export.translator.frame import Later, has_effects, read
+from lootwright.export.translator.sources import Class, Constant, Function, Module
+from lootwright.export.translator.tree import Expression, Parameters
+from lootwright.export.translator.types import (
+    FUNCTION,
+    NONE,
+    STR,
+    VALUE,
+    Parameter,
+    Type,
+    instance,
+    parameters,
+    result_of,
+)
 
 
 class Calls(BuiltinCalls):
-    def on_Call(self, node: ast.Call) -> Code:
+    def on_Call(self, node: ast.Call) -> Expression:
         symbol, named = self.symbol(node.func), {each.arg or "**": each.value for each in node.keywords}
         if isinstance(symbol, Constant) and (record := _made_by(symbol)) is not None:
-            return Code(self.text(node.args[0], instance(record)), instance(record))
-        if isinstance(symbol, Function) and symbol.owner is not None and symbol.takes_self:
-            of = instance(symbol.owner)
-            return self.called(symbol, Code(self.text(node.args[0], of), of), node.args[1:], named)
+            return self.typed(node.args[0], instance(record))
         if isinstance(symbol, Function):
-            return self.called(symbol, None, node.args, named)
+            return self._through_name(symbol, node.args, named)
         if isinstance(symbol, Class):
-            return self._record(symbol, node.args, named) if symbol.is_record else self.made(symbol, node.args, named)
+            return self._record(symbol, node.args, named) if symbol.is_record else self._made(symbol, node.args, named)
         if isinstance(symbol, str):
             return self.builtin(symbol, node)
         match node.func:
             case ast.Attribute(kind, "__new__") if isinstance(blank := self.symbol(kind), Class):
-                return self.blank(blank)
+                return self._blank(blank)
             case ast.Attribute(kind, "__new__"):  # a class in a variable is a function that makes a blank instance
                 return self._through_variable(self.code(kind), [])
-            case ast.Attribute(ast.Call(ast.Name("super")), "__init__") if self._is_in_error():
-                return Code(f"self.set_message({self.text(node.args[0], STR)})", NONE)
-            case ast.Attribute(before, name):
+            case ast.Attribute(ast.Call(ast.Name("super")), "__init__") if self._is_in_error() and len(node.args) == 1:
+                return self.helper("set_message", NONE, read(self.variables["self"]), self.typed(node.args[0], STR))
+            case ast.Attribute(before, name) if not isinstance(self.symbol(before), Module):
                 holder = self.narrowed(self.code(before), name)
                 if holder.type.of is None:
                     return self.builtin_method(holder, name, node)
-                if (method := holder.type.of.method(name)) is not None:
+                if (method := holder.type.of.method(name)) is not None and not method.is_property:
                     return self.called(method, holder, node.args, named)
+                function = self.attribute(holder, name)
+            case _:
+                function = self.code(node.func)
         if named:
             raise self.refusal("a keyword in a call through a variable")
-        return self._through_variable(self.code(node.func), node.args)
+        return self._through_variable(function, node.args)
 
     def called(
-        self, function: Function, holder: Code | None, given: list[ast.expr], named: dict[str, ast.expr]
-    ) -> Code:
-        texts, given, named = [], list(given), dict(named)
-        for parameter in parameters(function):
-            if parameter.is_starred:
-                code, given = self.sequence(given), []
-            elif given or parameter.name in named:
-                code = self.code(given.pop(0) if given else named.pop(parameter.name))
-            elif parameter.default is not None:
-                code = type(self)(self.reach, function.module, function.node).code(parameter.default)
-            else:
-                raise self.refusal(f"a call of {function.full_name} that leaves out {parameter.name}")
-            texts.append(self.converted(code, parameter.type))
-        if given or named:
-            raise self.refusal(f"a call of {function.full_name} with arguments that it does not name")
-        name = self.reach.add_function(function)
-        first = [holder.text] if holder is not None and function.takes_self else []
-        return Code(f"{name}({', '.join(first + texts)})", result_of(function))
+        self, function: Function, holder: Expression | None, given: list[ast.expr], named: dict[str, ast.expr]
+    ) -> Expression:
+        if holder is not None and not function.takes_self:
+            self.discard(holder)
+        first = [holder] if holder is not None and function.takes_self else []
+        values = self._arguments(function.full_name, function.module, parameters(function), first, given, named)
+        return Expression("call", result_of(function), tuple(values), self.reach.add_function(function))
 
-    def blank(self, of: Class) -> Code:
-        return Code(f"new {self.reach.add_class(of)}()", instance(of))
+    def as_value(self, symbol: Function | Class) -> Expression:
+        """A class stands for a function that makes a blank instance."""
+        inner, plain, rest = type(self)(self.reach, symbol.module, ast.Pass()), [], None
+        inner.node = symbol.node
+        if isinstance(symbol, Class):
+            result = inner._blank(symbol)
+        else:
+            given: list[ast.expr] = []
+            this = [Parameter("self", VALUE)] if symbol.takes_self else []
+            for name, of, default, is_starred in [*this, *parameters(symbol)]:
+                if is_starred:
+                    rest = inner.bind(name, of)
+                else:
+                    plain.append((inner.bind(name, VALUE), default and inner.typed(default, VALUE)))
+                given.append(ast.Starred(ast.Name(name)) if is_starred else ast.Name(name))
+            result = inner._through_name(symbol, given, {})
+        if result.type == NONE or inner.block:
+            raise self.refusal(f"{symbol.name} as a value")
+        return Expression("lambda", FUNCTION, (inner.held(result),), Parameters(plain, rest))
 
-    def made(self, of: Class, given: list[ast.expr], named: dict[str, ast.expr]) -> Code:
+    def on_Lambda(self, node: ast.Lambda) -> Expression:
+        inner = type(self)(self.reach, self.module, node)
+        inner._own_names = self._own_names | self.variables.keys()  # so it can capture none
+        plain = [(inner.bind(each.arg, VALUE), None) for each in node.args.args]
+        result = inner.code(node.body)
+        if inner.block or ast.unparse(node.args) != ", ".join(each.arg for each in node.args.args):
+            raise self.refusal("a lambda that is more than plain parameters and a plain expression")
+        return Expression("lambda", FUNCTION, (inner.held(result),), Parameters([*plain], None))
+
+    def _through_name(self, function: Function, given: list[ast.expr], named: dict[str, ast.expr]) -> Expression:
+        if function.owner is None or not function.takes_self:
+            return self.called(function, None, given, named)
+        if function.name != "__init__" and function.module.has_heirs(function.owner):
+            raise self.refusal("a method that is called through a class that has others under it")
+        return self.called(function, self.typed(given[0], instance(function.owner)), given[1:], named)
+
+    def _arguments(
+        self,
+        what: str,
+        module: Module,
+        wanted: list[Parameter],
+        first: list[Expression],
+        given: list[ast.expr],
+        named: dict[str, ast.expr],
+    ) -> list[Expression]:
+        """In the order of the parameters, after the `first`."""
+        written: dict[str, Later] = {}
+        given, types = list(given), {each.name: each.type for each in wanted}
+        for name, of, _, is_starred in wanted:
+            if is_starred:
+                written[name], given = partial(self._rest, given, of), []
+            elif given:
+                written[name] = partial(self.typed, given.pop(0), of)
+        if given or any(name in written or name not in types for name in named):
+            raise self.refusal(f"a call of {what} with arguments that it does not name")
+        written |= {name: partial(self.typed, node, types[name]) for name, node in named.items()}
+        values = self.in_order([*[partial(first.__getitem__, 0)] * len(first), *written.values()])
+        if list(written) != [name for name in types if name in written]:
+            values = self.in_any_order(values)
+        by_name = dict(zip(written, values[len(first) :], strict=True))
+        for name, of, default, _ in wanted:
+            if name not in by_name:
+                by_name[name] = self._default(f"{name} of {what}", module, default, of)
+        return values[: len(first)] + [by_name[name] for name in types]
+
+    def _rest(self, given: list[ast.expr], of: Type) -> Expression:
+        match given:
+            case [ast.Starred(ast.Name(name))] if name in self.variables and self.variables[name].type == of:
+                return read(self.variables[name])
+        listed = self.sequence(given)
+        self.check_fits(listed.type.element, of.element)
+        return listed._replace(type=of)
+
+    def _default(self, what: str, module: Module, default: ast.expr | None, of: Type) -> Expression:
+        if default is None:
+            raise self.refusal(f"a call that leaves out {what}")
+        frame = type(self)(self.reach, module, default)
+        value = frame.code(default)
+        is_shared = hasattr(default, "lineno") and value.kind != "constant" and value.type.can_change
+        if frame.block or has_effects(value) or (is_shared and ast.unparse(default) != "frozenset()"):
+            raise frame.refusal(f"the default for {what}, which Python makes only once")
+        return frame.converted(value, of)
+
+    def _blank(self, of: Class) -> Expression:
+        return Expression("new", instance(of), (), self.reach.add_class(of))
+
+    def _made(self, of: Class, given: list[ast.expr], named: dict[str, ast.expr]) -> Expression:
         start = of.method("__init__")
-        if start is None:
-            return self.blank(of)
-        text = self.called(start, self.blank(of), given, named).text
-        return Code(text, instance(of)) if start.owner is of else self.read(text, instance(of))
+        if start is None and (given or named):
+            raise self.refusal(f"arguments for {of.name}, which has no __init__")
+        made = self._blank(of) if start is None else self.called(start, self._blank(of), given, named)
+        return made if made.type == instance(of) else self.cast(made, instance(of))
 
-    def _record(self, of: Class, given: list[ast.expr], named: dict[str, ast.expr]) -> Code:
-        if any(isinstance(each, ast.Starred) for each in given):  # which must then come to all its fields
-            return Code(self.sequence(given).text, instance(of))
-        fields = dict(zip(of.annotated, given, strict=False)) | named
-        codes = []
-        for name, field in of.annotated.items():
-            if name not in fields and field.value is None:
-                raise self.refusal(f"{of.name}() without its {name}")
-            scope = self if name in fields else type(self)(self.reach, of.module, field)
-            codes.append(scope.code(fields.get(name) or field.value))  # type: ignore[arg-type]
-        return Code(self.literal(codes).text, instance(of))
+    def _record(self, of: Class, given: list[ast.expr], named: dict[str, ast.expr]) -> Expression:
+        if any(isinstance(each, ast.Starred) for each in given) and not named:  # it must come to all its fields
+            return self.sequence(given)._replace(type=instance(of))
+        fields = zip(of.annotated.items(), instance(of).places, strict=True)
+        wanted = [Parameter(name, place, field.value) for (name, field), place in fields]
+        return self.new_list(self._arguments(of.name, of.module, wanted, [], given, named))._replace(type=instance(of))
 
-    def _through_variable(self, function: Code, given: list[ast.expr]) -> Code:
-        text = self.converted(function, FUNCTION)
+    def _through_variable(self, function: Expression, given: list[ast.expr]) -> Expression:
+        callee: Callable[[], Expression] = partial(self.converted, function, FUNCTION)
         if len(given) in (1, 2) and not any(isinstance(each, ast.Starred) for each in given):
-            return self.form("call", VALUE, text, ", ".join(self.text(each) for each in given))
-        return self.form("call with list", VALUE, text, self.sequence(given).text)
+            operands = self.in_order([callee, *[partial(self.typed, each, VALUE) for each in given]])
+            return Expression("apply", VALUE, tuple(operands))
+        match given:
+            case [ast.Starred(things)]:
+                function, listed = self.in_order([callee, partial(self.code, things)])
+                return Expression("apply to list", VALUE, (function, self.listed(listed)))
+        return Expression("apply to list", VALUE, tuple(self.in_order([callee, partial(self.sequence, given)])))
 
     def _is_in_error(self) -> bool:
-        of = self.variables.get("self", Code("", Type(""))).type.of
+        of = self.variables["self"].type.of if "self" in self.variables else None
         return of is not None and of.base == "Exception"
 
 

@@ -2,22 +2,13 @@
 
 import ast
 import math
+from functools import partial
 
+from lootwright.export.translator.frame import has_effects, literal, read
 from lootwright.export.translator.operators import Operators
-from lootwright.export.translator.scope import FALSE, NULL, TRUE, Code
 from lootwright.export.translator.sources import Class, Constant, Function, Module, Symbol
-from lootwright.export.translator.targets import quoted
-from lootwright.export.translator.types import (
-    ABSENT,
-    FLOAT,
-    INT,
-    STR,
-    VALUE,
-    Type,
-    annotated,
-    list_of,
-    tuple_of,
-)
+from lootwright.export.translator.tree import Expression
+from lootwright.export.translator.types import ABSENT, BOOL, INT, STR, VALUE, Type, annotated, list_of, tuple_of
 
 # What the prelude's type() gives for each of Python's.
 TYPE_NAMES = {
@@ -28,93 +19,98 @@ TYPE_NAMES = {
 
 
 class Expressions(Operators):
-    def on_Constant(self, node: ast.Constant) -> Code:
+    def on_Constant(self, node: ast.Constant) -> Expression:
         match node.value:
-            case None:
-                return NULL
-            case bool(value):
-                return TRUE if value else FALSE
-            case int(value):
-                return self.integer(value) if value < 2**53 else Code(f"py_fraction({quoted(str(value))})", VALUE)
+            case int(value) if value >= 2**53:
+                return self.helper("fraction", VALUE, literal(str(value)))
+            case None | int() | str():
+                return literal(node.value)
             case float(value) if math.isfinite(value):
-                return Code(repr(value), FLOAT)
-            case str(value):
-                return Code(quoted(value), STR)
+                return literal(value)
         raise self.refusal(ast.unparse(node))
 
-    def on_JoinedStr(self, node: ast.JoinedStr) -> Code:
-        return Code(f"({' + '.join(self.text(each, STR) for each in node.values)})", STR)
+    def on_JoinedStr(self, node: ast.JoinedStr) -> Expression:
+        return Expression("join", STR, tuple(self.codes(node.values))) if node.values else literal("")
 
-    def on_FormattedValue(self, node: ast.FormattedValue) -> Code:
+    def on_FormattedValue(self, node: ast.FormattedValue) -> Expression:
         value = self.code(node.value)
         layout = "" if node.format_spec is None else ast.unparse(node.format_spec)[2:-1]
-        if layout == ",":
-            return self.helper("grouped", STR, value)
-        if value.type == STR and node.conversion < 0 and not layout:
-            return value
-        text = self.helper("repr" if node.conversion == ord("r") else "str", STR, value)
-        if layout[:1] == "." and layout[1:].isdigit() and node.conversion == ord("r"):
-            return self.read(self.helper("slice", VALUE, text, NULL, self.integer(int(layout[1:]))).text, STR)
-        if layout:
-            raise self.refusal(f"the format :{layout}")
-        return text
+        if node.conversion == ord("r") and (not layout or (layout[0] == "." and layout[1:].isdigit())):
+            text = self.helper("repr", STR, value)
+            return (
+                self.cast(self.helper("slice", VALUE, text, literal(None), literal(int(layout[1:]))), STR)
+                if layout
+                else text
+            )
+        if node.conversion >= 0 or layout not in ("", ",") or (layout and value.type not in (INT, VALUE)):
+            raise self.refusal(f"the format of {ast.unparse(node)}")
+        return self.helper("grouped", STR, value) if layout else self.as_text(value)
 
-    def on_List(self, node: ast.List) -> Code:
+    def as_text(self, value: Expression) -> Expression:
+        if value.type not in (INT, STR, VALUE):
+            raise self.refusal(f"{value.type} as text, which each language writes in its own way")
+        return value if value.type == STR else self.helper("str", STR, value)
+
+    def on_List(self, node: ast.List) -> Expression:
         return self.sequence(node.elts)
 
-    def on_Tuple(self, node: ast.Tuple) -> Code:
+    def on_Tuple(self, node: ast.Tuple) -> Expression:
         if not node.elts:
-            return Code("py_nothing", Type("row", (VALUE,)))
+            return Expression("constant", Type("row", (VALUE,)), (), "py_nothing")
         if any(isinstance(each, ast.Starred) for each in node.elts):
             listed = self.sequence(node.elts)
             return listed._replace(type=Type("row", listed.type.parts))
-        places = [self.code(each) for each in node.elts]
-        return self.literal(places)._replace(type=tuple_of(*[each.type for each in places]))
+        places = self.codes(node.elts)
+        return self.new_list(places)._replace(type=tuple_of(*[each.type for each in places]))
 
-    def on_Set(self, node: ast.Set) -> Code:
+    def on_Set(self, node: ast.Set) -> Expression:
         listed = self.sequence(node.elts)
-        return self.helper("set", Type("set", listed.type.parts), listed)
+        return self.helper("set", Type("set", (self.key(listed.type.element),)), listed)
 
-    def on_Dict(self, node: ast.Dict) -> Code:
-        made = self.form("dict", Type("dict", (VALUE, VALUE)))
-        if node.keys and all(node.keys):
-            pairs = [
-                self.literal([self.code(key), self.code(value)])
-                for key, value in zip(node.keys, node.values, strict=True)
-                if key
-            ]
-            return self.helper("dict", made.type, self.literal(pairs))
+    def on_Dict(self, node: ast.Dict) -> Expression:
+        made = Expression("dict", Type("dict", (VALUE, VALUE)))
+        kinds: list[tuple[Type, ...]] = []
         for key, value in zip(node.keys, node.values, strict=True):
-            if key is None:
-                merged = self.code(value)
-                made = self.helper("update", merged.type if merged.type.kind == "dict" else made.type, made, merged)
-            else:
-                made = self.helper("put", made.type, made, self.code(key), self.code(value))
-        return made
+            later = [partial(self.code, each) for each in (key, value) if each is not None]
+            made, *given = self.in_order([partial(_same, made), *later])
+            merged = given[0].type.parts if given[0].type.kind == "dict" else (VALUE, VALUE)
+            kinds.append((self.key(given[0].type), given[1].type) if key else merged)
+            made = self.helper("put" if key else "update", made.type, made, *given)
+        parts = tuple(tuple_of(*each).element for each in zip(*kinds, strict=True))
+        return made._replace(type=Type("dict", parts or (VALUE, VALUE)))
 
-    def sequence(self, nodes: list[ast.expr]) -> Code:
+    def key(self, of: Type) -> Type:
+        """Of a dict or a set."""
+        if of == BOOL or any(each.defines("__eq__") for each in of.within()):
+            raise self.refusal(f"{of} as a key")
+        return of
+
+    def sequence(self, nodes: list[ast.expr]) -> Expression:
         """A new list of these, of which some may be starred."""
         if not any(isinstance(each, ast.Starred) for each in nodes):
-            return self.literal([self.code(each) for each in nodes])
-        runs = [
-            self.listed(self.code(each.value)) if isinstance(each, ast.Starred) else self.literal([self.code(each)])
-            for each in nodes
-        ]
-        return self.helper(
-            "flattened", list_of(tuple_of(*[each.type.element for each in runs]).element), self.literal(runs)
-        )
+            return self.new_list(self.codes(nodes))
+        made, elements = self.new_list([]), []
+        for node in nodes:
+            later = partial(self.lazy, node.value) if isinstance(node, ast.Starred) else partial(self.code, node)
+            made, more = self.in_order([partial(_same, made), later])
+            more = self.listed(more) if isinstance(node, ast.Starred) else self.new_list([more])
+            made = self.helper("extend", made.type, made, more)
+            elements.append(more.type.element)
+        return made._replace(type=list_of(tuple_of(*elements).element))
 
-    def literal(self, elements: list[Code]) -> Code:
+    def new_list(self, elements: list[Expression]) -> Expression:
         of = list_of(tuple_of(*[each.type for each in elements]).element)
-        return Code(self.target.new_list([self.converted(each, VALUE) for each in elements]), of)
+        return Expression("list", of, tuple(self.held(each) for each in elements))
 
-    def on_Name(self, node: ast.Name) -> Code:
-        return self.variables.get(node.id) or self._named(self.module.symbol(node.id))
+    def on_Name(self, node: ast.Name) -> Expression:
+        return read(self.variables[node.id]) if node.id in self.variables else self._named(self.symbol(node))
 
-    def on_Attribute(self, node: ast.Attribute) -> Code:
-        if isinstance(self.symbol(node.value), Module) or self.symbol(node) == "cython.compiled":
+    def on_Attribute(self, node: ast.Attribute) -> Expression:
+        if isinstance(self.symbol(node.value), Module | Class) or self.symbol(node) == "cython.compiled":
             return self._named(self.symbol(node))
-        holder, name = self.code(node.value), node.attr
+        return self.attribute(self.code(node.value), node.attr)
+
+    def attribute(self, holder: Expression, name: str) -> Expression:
         if holder.type == STR and name == "__name__":  # of a type()
             return holder
         if holder.type == VALUE and name in ("numerator", "denominator"):
@@ -123,75 +119,116 @@ class Expressions(Operators):
         of = holder.type.of
         if of is not None and of.is_record and name in of.annotated:
             return self.place(holder, list(of.annotated).index(name))
-        if of is not None and not of.is_record and (field := self.reach.field(of, name)) is not None:
-            return NULL if field.type == ABSENT else Code(f"{holder.text}.{field.name}", field.type)
+        if of is not None and not of.is_record and (member := self.reach.field(of, name)) is not None:
+            if member.type == ABSENT:
+                self.discard(holder)
+                return literal(None)._replace(type=ABSENT)
+            return Expression("field", member.type, (holder,), member)
         if of is not None and (method := of.method(name)) is not None and method.is_property:
             return self.called(method, holder, [], {})
-        raise self.refusal(f"{ast.unparse(node)}, since the type before the dot has no such field")
+        raise self.refusal(f".{name}, since the type before the dot has no such field")
 
-    def narrowed(self, holder: Code, name: str) -> Code:
+    def narrowed(self, holder: Expression, name: str) -> Expression:
         """One of several records, as the one that has this field or method."""
-        for each in holder.type.parts if holder.type.kind == "union" else ():
-            if each.of is not None and (name in each.of.annotated or name in each.of.methods):
-                return holder._replace(type=each)
-        return holder
+        parts = holder.type.parts if holder.type.kind == "union" else ()
+        having = [each for each in parts if each.of and (name in each.of.annotated or name in each.of.methods)]
+        return holder._replace(type=having[0]) if len(having) == 1 else holder
 
-    def place(self, holder: Code, index: int) -> Code:
-        return self.read(f"{holder.text}[{index}]", holder.type.at(index))
+    def place(self, holder: Expression, index: int) -> Expression:
+        return self.cast(Expression("element", VALUE, (holder, literal(index))), holder.type.at(index))
 
-    def on_Subscript(self, node: ast.Subscript) -> Code:
-        holder, of = (code := self.code(node.value)), code.type
-        match node.slice:
-            case ast.Slice(lower, upper, None):
-                ends = [NULL if each is None else self.code(each) for each in (lower, upper)]
-                part = Type("row", (of.element,)) if of.places else of
-                return self.read(self.helper("slice", VALUE, holder, *ends).text, part)
-            case ast.Constant(int(index)) if of.is_sequence:
-                return self.place(holder, index)
-            case ast.UnaryOp(ast.USub()):
-                raise self.refusal("a negative index")
+    def on_Subscript(self, node: ast.Subscript) -> Expression:
+        if isinstance(node.slice, ast.Slice) and node.slice.step is None:
+            holder, *ends = self.codes(
+                [node.value, *[it or ast.Constant(None) for it in (node.slice.lower, node.slice.upper)]]
+            )
+            if not (holder.type.is_sequence or holder.type in (STR, VALUE)):
+                raise self.refusal(f"a slice of {holder.type}")
+            part = Type("row", (holder.type.element,)) if holder.type.places else holder.type
+            return self.cast(self.helper("slice", VALUE, holder, *ends), part)
+        return self.item(*self.codes([node.value, node.slice]))
+
+    def item(self, holder: Expression, index: Expression) -> Expression:
+        of = holder.type
+        if of.is_sequence and index.kind == "literal" and index.type == INT and index.detail >= 0:
+            return self.place(holder, index.detail)
         if of.kind == "array":
-            return Code(f"{holder.text}[{self.text(node.slice, INT)}]", of.element)
+            return self.slot(holder, index)
         if of.is_sequence:
-            return self.read(f"{holder.text}[{self.text(node.slice, INT)}]", of.element)
+            return self.cast(self.slot(holder, index), of.element)
         if of.kind == "dict":
-            return self.read(self.helper("get", VALUE, holder, self.code(node.slice)).text, of.parts[1])
-        if of in (VALUE, STR):
-            return self.read(self.helper("item", VALUE, holder, self.code(node.slice)).text, of)
-        raise self.refusal(ast.unparse(node))
+            self.key(index.type)
+            return self.cast(self.helper("get", VALUE, holder, index), of.parts[1])
+        if of not in (VALUE, STR):
+            raise self.refusal(f"an item of {of}")
+        return self.cast(self.helper("item", VALUE, holder, index), of)
+
+    def slot(self, holder: Expression, index: Expression) -> Expression:
+        """Of a list or an array. A negative index counts from the end."""
+        index, is_array = self.converted(index, INT), holder.type.kind == "array"
+        if not self.is_natural(index):
+            holder = (
+                self.kept(holder) if has_effects(holder) or has_effects(index) or holder.kind != "field" else holder
+            )
+            length = self.helper("len", INT, holder) if is_array else Expression("length", INT, (holder,))
+            index = Expression("helper", INT, (index, length), "from_start")
+        return Expression(
+            "cell" if is_array else "element", holder.type.element if is_array else VALUE, (holder, index)
+        )
+
+    def is_natural(self, number: Expression) -> bool:
+        """Whether an int is sure not to be negative."""
+        if number.kind in ("+", "*", "//", "min"):
+            return all(map(self.is_natural, number.operands))
+        is_count = number.kind in ("length", "size", "bool to int")
+        return (
+            is_count
+            or (number.kind == "literal" and number.detail >= 0)
+            or (number.kind == "local" and number.detail in self.naturals)
+        )
+
+    def array_letter(self, node: ast.expr) -> str | None:
+        module, symbol = self.module, self.symbol(node)
+        if isinstance(symbol, Constant):
+            module, node = symbol.module, symbol.value
+        match node:
+            case ast.Call(name, [ast.Constant("d" | "I" | "q" | "Q" as letter), ast.List([ast.Constant(0)])]):
+                return str(letter) if module.resolve(name) == "array.array" else None
+        return None
 
     def called(
-        self, function: Function, holder: Code | None, given: list[ast.expr], named: dict[str, ast.expr]
-    ) -> Code:
+        self, function: Function, holder: Expression | None, given: list[ast.expr], named: dict[str, ast.expr]
+    ) -> Expression:
         raise NotImplementedError
 
-    def as_value(self, symbol: Function | Class) -> Code:
+    def as_value(self, symbol: Function | Class) -> Expression:
         raise NotImplementedError
 
-    def _named(self, symbol: Symbol | None) -> Code:
+    def _named(self, symbol: Symbol | None) -> Expression:
         if symbol in ("IN_PYTHON", "cython.compiled", "lootwright.uncompiled.compiled"):
-            return FALSE
+            return literal(False)
         if isinstance(symbol, Constant):
-            return self._constant(symbol)
+            if symbol not in self.reach.constants:
+                self.reach.constants[symbol] = self._constant(symbol)
+            return self.reach.constants[symbol]
         if isinstance(symbol, Function | Class):
             return self.as_value(symbol)
         if isinstance(symbol, str) and symbol in TYPE_NAMES:
-            return Code(quoted(TYPE_NAMES[symbol]), STR)
+            return literal(TYPE_NAMES[symbol])
         raise self.refusal(f"the name {symbol}")
 
-    def _constant(self, constant: Constant) -> Code:
-        if constant not in self.reach.constants:
-            scope = type(self)(self.reach, constant.module, constant.value)
-            code = scope.code(constant.value)
-            of = code.type if constant.annotation is None else annotated(constant.module, constant.annotation)
-            text = scope.converted(code, of)
-            if scope.declarations:
-                raise scope.refusal("a constant that needs a variable")
-            if not (
-                isinstance(constant.value, ast.Constant | ast.Name | ast.Attribute) and (of.is_number or of == STR)
-            ):
-                name = constant.module.global_name(constant.name)
-                self.reach.definitions.append(self.target.constant(name, self.reach.add_type(of), text))
-                text = name
-            self.reach.constants[constant] = text, of
-        return Code(*self.reach.constants[constant])
+    def _constant(self, constant: Constant) -> Expression:
+        frame = type(self)(self.reach, constant.module, constant.value)
+        value = frame.code(constant.value)
+        if constant.annotation is not None:
+            value = frame.converted(value, annotated(constant.module, constant.annotation))
+        if frame.block or constant.module.changes(constant.name):
+            raise frame.refusal("a constant that takes more than one expression to make")
+        if value.kind == "literal":
+            return value
+        self.reach.definitions[self.reach.name(constant)] = value
+        return Expression("constant", self.reach.add_type(value.type), (), self.reach.name(constant))
+
+
+def _same(value: Expression) -> Expression:
+    return value

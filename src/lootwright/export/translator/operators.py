@@ -1,9 +1,12 @@
-"""Arithmetic, comparisons and choices. Values go to the prelude, and machine numbers to the target's own operators."""
+"""Arithmetic, comparisons and choices. Values go to the prelude, and machine numbers to the language's operators."""
 
 import ast
+from functools import partial
 
-from lootwright.export.translator.scope import FALSE, TRUE, Code, Scope
-from lootwright.export.translator.types import BOOL, FLOAT, INT, NONE, STR, VALUE, WORD, Type, joined
+from lootwright.export.translator.conversions import Conversions
+from lootwright.export.translator.frame import literal, negated
+from lootwright.export.translator.tree import Expression
+from lootwright.export.translator.types import ABSENT, BOOL, FLOAT, INT, NONE, STR, VALUE, WORD, Type, joined
 
 _SIGNS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
@@ -15,128 +18,161 @@ _ON_VALUES = {
     **{"<<": "shift_left", ">>": "shift_right", "|": "or", "&": "and", "^": "xor"},
 }
 _ON_SETS = {"|": "union", "&": "intersection", "-": "difference"}
+_OPPOSITES: dict[type, type[ast.cmpop]] = {ast.IsNot: ast.Is, ast.NotEq: ast.Eq, ast.NotIn: ast.In}
+TESTED_TYPES = ("bool", "int", "str", "list", "Fraction")  # each language can tell these without asking for a name
 
 
-class Operators(Scope):
-    def on_BinOp(self, node: ast.BinOp) -> Code:
-        return self.operation(self.code(node.left), node.op, self.code(node.right))
+class Operators(Conversions):
+    def on_BinOp(self, node: ast.BinOp) -> Expression:
+        if isinstance(node.op, ast.Mult) and (letter := self.array_letter(node.left)):
+            element = {"d": FLOAT, "I": INT, "q": INT, "Q": WORD}[letter]
+            return Expression("array", Type("array", (element,)), (self.typed(node.right, INT),), letter)
+        left, right = self.in_order([partial(self._operand, node.left), partial(self._operand, node.right)])
+        return self.operation(left, node.op, right)
 
-    def operation(self, left: Code, operator: ast.operator, right: Code) -> Code:
+    def _operand(self, node: ast.expr) -> Expression:
+        """A dict's keys are a set here."""
+        found = self.lazy(node) if ast.unparse(node).endswith(".keys()") else self.code(node)
+        if found.kind != "lazy":
+            return found
+        keys = self.helper("set", Type("set", (found.operands[0].type.element,)), *found.operands)
+        return found._replace(type=keys.type, operands=(keys,))
+
+    def array_letter(self, node: ast.expr) -> str | None:
+        """If it is an array of one zero."""
+        raise NotImplementedError
+
+    def operation(self, left: Expression, operator: ast.operator, right: Expression) -> Expression:
         sign, types = _SIGNS.get(type(operator), ""), {left.type, right.type}
-        if types == {BOOL} and sign in ("|", "&"):
-            return self.form(f"bool {sign}", BOOL, left.text, right.text)
-        if (
-            left.type == WORD
-            and sign == ">>"
-            and right.text.rstrip("L").isdigit()
-            and int(right.text.rstrip("L")) in range(11, 32)
-        ):
-            return self.form("word >>", INT, left.text, right.text)
-        if types <= {BOOL, INT} and sign in ("+", "-", "*", "//", "%", "<<", ">>"):
-            return self._on_integers(self.converted(left, INT), sign, self.converted(right, INT))
+
+        def both(kind: str, of: Type) -> Expression:
+            return Expression(kind, of, (self.converted(left, of), self.converted(right, of)))
+
+        if types <= {BOOL, ABSENT} and sign in ("|", "&"):
+            return both(sign, BOOL)
+        if left.type == WORD and sign == ">>" and right.kind == "literal" and right.detail in range(11, 32):
+            return Expression("high bits", INT, (left, right))
+        if types <= {BOOL, INT} and sign in ("+", "-", "*", "//", "<<", ">>"):
+            return both(sign, INT)
+        if types <= {BOOL, INT} and sign == "%":
+            return both("helper", INT)._replace(detail="remainder")
         if types <= {BOOL, INT, FLOAT} and sign in ("+", "-", "*", "/"):
-            return self.form("rounded", FLOAT, f"{self.converted(left, FLOAT)} {sign} {self.converted(right, FLOAT)}")
+            return both(f"float {sign}", FLOAT)
         if STR in types and types <= {STR, VALUE} and sign == "+":
-            return Code(f"({self.converted(left, STR)} + {self.converted(right, STR)})", STR)
+            return both("join", STR)
         if types <= {BOOL, INT, VALUE} and sign in _ON_VALUES:
             return self.helper(_ON_VALUES[sign], VALUE, left, right)
         if left.type.is_sequence and right.type.is_sequence and sign == "+":
-            kind = "list" if left.type.kind == "list" else "row"
-            return self.helper("concatenated", Type(kind, (joined(left.type, right.type).element,)), left, right)
+            kind = left.type.kind if left.type.kind in ("list", "sequence") else "row"
+            return self.helper(
+                "concatenated", Type(kind, (joined(left.type.element, right.type.element, True),)), left, right
+            )
         if left.type.kind == "list" and right.type == INT and sign == "*":
             return self.helper("repeated", left.type, left, right)
-        if left.type.kind == "array" and right.type == INT and sign == "*":  # of zeros
-            return Code(self.target.new_array(left.type.element, right.text), left.type)
         if left.type.kind == right.type.kind == "set" and sign in _ON_SETS:
-            return self.helper(_ON_SETS[sign], left.type, left, right)
-        raise self.refusal(f"{left.type.kind} {sign} {right.type.kind}")
+            return self.helper(_ON_SETS[sign], joined(left.type, right.type), left, right)
+        raise self.refusal(f"{left.type} {sign} {right.type}")
 
-    def on_UnaryOp(self, node: ast.UnaryOp) -> Code:
+    def on_UnaryOp(self, node: ast.UnaryOp) -> Expression:
         if isinstance(node.op, ast.Not):
-            return self.negated(self.test(node.operand))
+            return negated(self.test(node.operand))
+        if not isinstance(node.op, ast.USub):
+            raise self.refusal(ast.unparse(node))
         operand = self.code(node.operand)
-        if isinstance(node.op, ast.USub) and (
-            operand.type == FLOAT or getattr(node.operand, "value", 0) in range(1, 99)
-        ):
-            return Code(f"(-{operand.text})", operand.type)
-        if isinstance(node.op, ast.USub):  # so that JavaScript makes no negative zero
-            return self.operation(self.integer(0), ast.Sub(), operand)
-        raise self.refusal(ast.unparse(node))
+        if operand.kind == "literal" and operand.type in (INT, FLOAT):
+            return literal(-operand.detail)
+        if operand.type == FLOAT:
+            return Expression("negative", FLOAT, (operand,))
+        return self.operation(literal(0), ast.Sub(), operand)  # so that no language makes a negative zero
 
-    def on_BoolOp(self, node: ast.BoolOp) -> Code:
+    def on_BoolOp(self, node: ast.BoolOp) -> Expression:
         first, is_or = self.code(node.values[0]), isinstance(node.op, ast.Or)
-        if len(node.values) == 1 or first.known is is_or:
+        if len(node.values) == 1:
             return first
-        rest = self.on_BoolOp(ast.BoolOp(node.op, node.values[1:]))
-        if first.known is not None:
-            return rest
-        if first.type == BOOL and rest.type in (BOOL, NONE):  # None stands for a PythonOnly switch
-            return Code(f"({first.text} {'||' if is_or else '&&'} {self.converted(rest, BOOL)})", BOOL)
-        first, again = self._twice(first)
-        return self.choice(self.truth(first), again, rest) if is_or else self.choice(self.truth(first), rest, again)
+        later = partial(self.code, ast.BoolOp(node.op, node.values[1:]))
+        if first.kind == "literal":
+            return first if bool(first.detail) is is_or else later()
+        steps, rest = self.apart(later)
 
-    def on_IfExp(self, node: ast.IfExp) -> Code:
-        test = self.test(node.test)
-        if test.known is not None:
-            return self.code(node.body if test.known else node.orelse)
-        return self.choice(test, self.code(node.body), self.code(node.orelse))
+        def replayed(of: Type) -> Expression:
+            self.block += steps
+            return self.converted(rest, of)
 
-    def on_Compare(self, node: ast.Compare) -> Code:
-        left, tests = self.code(node.left), []
-        for at, (operator, operand) in enumerate(zip(node.ops, node.comparators, strict=True)):
-            right = self.code(operand)
-            right, again = self._twice(right) if at + 1 < len(node.ops) else (right, right)
-            tests.append(self._comparison(left, operator, right))
-            left = again
-        return tests[0] if len(tests) == 1 else Code(f"({' && '.join(each.text for each in tests)})", BOOL)
+        if first.type == BOOL and rest.type in (BOOL, ABSENT):
+            return self.junction(is_or, [lambda: first, partial(replayed, BOOL)])
+        kept = self.kept(first)
+        sides = [lambda: kept, partial(replayed, rest.type)]
+        return self.choice(self.truth(kept), *(sides if is_or else sides[::-1]))
 
-    def _twice(self, code: Code) -> tuple[Code, Code]:
-        """For its first use and its second, so that it is worked out once."""
-        if all(map(str.isidentifier, code.text.split("."))):
-            return code, code
-        kept = self.temporary(code.type)
-        return Code(f"({kept.text} = {code.text})", code.type), kept
+    def on_IfExp(self, node: ast.IfExp) -> Expression:
+        return self.choice(self.test(node.test), partial(self.code, node.body), partial(self.code, node.orelse))
 
-    def _on_integers(self, left: str, sign: str, right: str) -> Code:
-        if sign == "%":
-            return Code(f"py_remainder({left}, {right})", INT)
-        if sign in ("//", "<<", ">>"):
-            return self.form("quotient" if sign == "//" else sign, INT, left, right)
-        return Code(f"({left} {sign} {right})", INT)
+    def on_Compare(self, node: ast.Compare) -> Expression:
+        first, operand = node.ops[0], node.comparators[0]
+        if len(node.ops) == 1 and isinstance(first, ast.In | ast.NotIn) and isinstance(operand, ast.Tuple):
+            if not any(isinstance(each, ast.Starred) for each in operand.elts):  # so that no tuple is made
+                sought, *others = map(self.kept, self.codes([node.left, *operand.elts]))
+                among = self.junction(True, [partial(self._equality, sought, each) for each in others])
+                return among if isinstance(first, ast.In) else negated(among)
+        return self._chain(self.code(node.left), list(zip(node.ops, node.comparators, strict=True)))
 
-    def choice(self, test: Code, then: Code, otherwise: Code) -> Code:
-        result = joined(then.type, otherwise.type)
-        sides = [self.target.widened(self.converted(each, result), result) for each in (then, otherwise)]
-        return Code(f"({test.text} ? {sides[0]} : {sides[1]})", result)
+    def _chain(self, first: Expression, links: list[tuple[ast.cmpop, ast.expr]]) -> Expression:
+        (operator, operand), *rest = links
+        left, right = self.in_order([lambda: first, partial(self.code if rest else self._operand, operand)])
+        if not rest:
+            return self._comparison(left, operator, right)
+        left, right = self.kept(left), self.kept(right)
+        return self.junction(
+            False, [partial(self._comparison, left, operator, right), partial(self._chain, right, rest)]
+        )
 
-    def _comparison(self, left: Code, operator: ast.cmpop, right: Code) -> Code:
+    def _comparison(self, left: Expression, operator: ast.cmpop, right: Expression) -> Expression:
         match operator:
             case ast.IsNot() | ast.NotEq() | ast.NotIn():
-                opposite = {ast.IsNot: ast.Is, ast.NotEq: ast.Eq, ast.NotIn: ast.In}[type(operator)]
-                return self.negated(self._comparison(left, opposite(), right))
-            case ast.Is() if NONE in (left.type, right.type) and (left.type == right.type or left.type.is_number):
-                return TRUE if left.type == right.type else FALSE
+                return negated(self._comparison(left, _OPPOSITES[type(operator)](), right))
             case ast.Is():
-                return self.form("is", BOOL, self.converted(left, VALUE), self.converted(right, VALUE))
-            case ast.In() if right.type.kind in ("dict", "set"):
-                return self.helper("has", BOOL, right, left)
-            case ast.In() if right.type.is_sequence or right.type == VALUE:
-                return self.helper("contains", BOOL, right, left)
+                return self._identity(left, right)
+            case ast.In() if right.type.is_sequence or right.type.kind in ("dict", "set", "value"):
+                self.check_comparable(left.type, right.type.element)
+                left, right = self.in_any_order([left, right])
+                return self.helper("has" if right.type.kind in ("dict", "set") else "contains", BOOL, right, left)
             case ast.Eq():
                 return self._equality(left, right)
             case ast.LtE() if left.type.kind == right.type.kind == "set":
+                left, right = self.in_any_order([left, right])
                 return self.helper("issuperset", BOOL, right, left)
-            case ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE() if "set" not in (left.type.kind, right.type.kind):
-                sign, both = _SIGNS[type(operator)], joined(joined(left.type, right.type), INT)
-                if both.is_number:
-                    return Code(f"({self.converted(left, both)} {sign} {self.converted(right, both)})", BOOL)
-                return Code(f"({self.helper('compare', INT, left, right).text} {sign} 0)", BOOL)
-        raise self.refusal(f"this comparison of {left.type.kind} with {right.type.kind}")
+            case ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE() if left.type.is_ordered and right.type.is_ordered:
+                sign = _SIGNS[type(operator)]
+                if left.type.is_number and right.type.is_number:
+                    both = FLOAT if FLOAT in (left.type, right.type) else INT
+                    return Expression(sign, BOOL, (self.converted(left, both), self.converted(right, both)))
+                return Expression(sign, BOOL, (self.helper("compare", INT, left, right), literal(0)))
+        raise self.refusal(f"this comparison of {left.type} with {right.type}")
 
-    def _equality(self, left: Code, right: Code) -> Code:
-        both = joined(left.type, right.type)
-        if both.kind == "instance" and both.of is not None and both.of.method("__eq__"):
+    def _identity(self, left: Expression, right: Expression) -> Expression:
+        nulls = [each.kind == "literal" and each.detail is None for each in (left, right)]
+        if all(nulls) or (any(nulls) and (left.type.is_number or right.type.is_number)):
+            self.discard(left if nulls[1] else right)
+            return literal(all(nulls))
+        if left.type == right.type == BOOL or left.kind == "helper" and left.detail == "type":
+            return self._equality(left, right)
+        return Expression("is", BOOL, (self.held(left), self.held(right)))
+
+    def _equality(self, left: Expression, right: Expression) -> Expression:
+        self.check_comparable(left.type, right.type)
+        if left.kind == "helper" and left.detail == "type" and right.kind == "literal" and right.detail in TESTED_TYPES:
+            return Expression("has type", BOOL, left.operands, right.detail)
+        if left.type.is_number and right.type.is_number:
+            both = left.type if left.type == right.type else FLOAT if FLOAT in (left.type, right.type) else INT
+            return Expression("==", BOOL, (self.converted(left, both), self.converted(right, both)))
+        return (
+            Expression("==", BOOL, (left, right))
+            if left.type == right.type == STR
+            else self.helper("equal", BOOL, left, right)
+        )
+
+    def check_comparable(self, first: Type, second: Type) -> None:
+        if any(each.defines("__eq__") for of in (first, second) for each in of.within()):
             raise self.refusal("== on a class that defines it")
-        if both.is_number or both == STR:
-            return self.form("==", BOOL, self.converted(left, both), self.converted(right, both))
-        return self.helper("equal", BOOL, left, right)
+        if first.is_sequence and second.is_sequence and (first.kind == "list") != (second.kind == "list"):
+            raise self.refusal("== between a list and what may be a tuple")

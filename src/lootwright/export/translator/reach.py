@@ -1,29 +1,35 @@
 """What has been found to be needed. Only that is translated, so the rest of a module may be any Python."""
 
-from collections.abc import Collection
-
 from lootwright.export.translator.sources import Class, Constant, Function
-from lootwright.export.translator.targets import Field, Target
+from lootwright.export.translator.tree import Expression, Member
 from lootwright.export.translator.types import ABSENT, Type, declared_field, instance, result_of
 
 
 class Reach:
-    """The fields in `named` keep their names."""
-
-    def __init__(self, target: Target, named: Collection[str], unused: Collection[str]) -> None:
-        self.target = target
+    def __init__(self) -> None:
         self.functions: dict[Function, None] = {}
-        self.fields: dict[Class, dict[str, Field]] = {}
-        self.constants: dict[Constant, tuple[str, Type]] = {}  # how each is referred to
-        self.definitions: list[str] = []  # of the constants, each after those that it reads
-        self.unused = unused
-        self._named = named
-        self._count = 0
+        self.fields: dict[Class, dict[str, Member]] = {}
+        self.constants: dict[Constant, Expression] = {}  # how each is referred to
+        self.definitions: dict[str, Expression] = {}  # of the constants, each after those that it reads
+        self._owners: dict[str, Class | Constant | Function] = {}
+
+    def name(self, symbol: Class | Constant | Function) -> str:
+        if isinstance(symbol, Class):
+            name = symbol.name.lstrip("_")
+        elif isinstance(symbol, Function) and symbol.owner is not None:
+            name = f"{symbol.owner.name}_{symbol.name.removesuffix('__').replace('__', '')}".lstrip("_")
+        else:
+            name = symbol.module.global_name(symbol.name).lstrip("_")
+        if self._owners.setdefault(name, symbol) is not symbol:
+            raise symbol.module.refusal(getattr(symbol, "node", None), f"a second thing called {name}")
+        return name
 
     def add_class(self, of: Class) -> str:
         for each in reversed(of.lineage):
-            self.fields.setdefault(each, {})
-        return self.target.class_name(of)
+            if each not in self.fields:
+                each.check()
+                self.fields[each] = {}
+        return self.name(of)
 
     def add_type(self, of: Type) -> Type:
         if of.kind == "instance" and of.of is not None:
@@ -31,33 +37,23 @@ class Reach:
         return of
 
     def add_function(self, function: Function) -> str:
-        """Its name in the target."""
         self.functions[function] = None
-        if function.owner is None:
-            return function.module.global_name(function.name)
-        self.add_type(instance(function.owner))
-        return f"{function.owner.name}_{function.name.removesuffix('__').replace('__', '')}".lstrip("_")
+        if function.owner is not None:
+            self.add_type(instance(function.owner))
+        return self.name(function)
 
     def every_function(self) -> list[Function]:
         """With those that override them."""
         return list({each: None for known in self.functions for each in (known, *self.overriding(known))})
 
-    def field(self, of: Class, name: str) -> Field | None:
-        for depth, owner in enumerate(reversed(of.lineage)):
-            if f"{owner.name}.{name}" in self.unused:
-                return Field(name, ABSENT)
-            found = self.fields.get(owner, {}).get(name) or _declared(owner, name)
-            if isinstance(found, Type):
+    def field(self, of: Class, name: str) -> Member | None:
+        for owner in reversed(of.lineage):
+            if name in self.fields.get(owner, ()):
+                return self.fields[owner][name]
+            if (found := _declared(owner, name)) is not None:
                 self.add_class(of)
-                own = self.fields[owner]
-                spelled = name if name in self._named else self.target.field_name(name, len(own), depth)
-                return (
-                    Field(name, found)
-                    if found == ABSENT
-                    else own.setdefault(name, Field(spelled, self.add_type(found)))
-                )
-            if found is not None:
-                return found
+                member = Member(self.name(owner), name, self.add_type(found))
+                return member if found == ABSENT else self.fields[owner].setdefault(name, member)
         return None
 
     def overriding(self, function: Function) -> list[Function]:
@@ -65,10 +61,6 @@ class Reach:
         heirs = [each for each in self.fields if function.owner in each.lineage[1:] and function.name != "__init__"]
         heirs.sort(key=lambda each: -len(each.lineage))
         return [each.methods[function.name] for each in heirs if function.name in each.methods]
-
-    def fresh_name(self, stem: str) -> str:
-        self._count += 1
-        return f"{stem}_{self._count}"
 
 
 def _declared(owner: Class, name: str) -> Type | None:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from lootwright.errors import LootwrightError
 
+_INTERCEPTING = ("__new__", "__getattr__", "__getattribute__", "__setattr__", "__del__")
+
 
 class Untranslatable(LootwrightError):
     """Code outside the subset."""
@@ -26,8 +28,7 @@ class Sources:
             self._modules[name] = None
             # Windows and macOS also find formula.py for the name Formula.
             if files and Path(stem).name in (each.stem for each in (self._folder / stem).parent.iterdir()):
-                tree = ast.parse((self._folder / files[0]).read_text("utf-8"))
-                self._modules[name] = Module(self, name, files[0], tree)
+                self._modules[name] = Module(self, name, files[0], (self._folder / files[0]).read_text("utf-8"))
         return self._modules[name]
 
     def find(self, path: str) -> "Symbol":
@@ -42,8 +43,9 @@ class Sources:
 
 
 class Module:
-    def __init__(self, sources: Sources, name: str, file: str, tree: ast.Module) -> None:
+    def __init__(self, sources: Sources, name: str, file: str, text: str) -> None:
         self.sources, self.name, self.file = sources, name, file
+        self._lines, self._tree = text.split("\n"), (tree := ast.parse(text))
         self._imports: dict[str, tuple[str, str]] = {}
         self._own: dict[str, Symbol] = {}
         for node in ast.walk(tree):
@@ -81,7 +83,19 @@ class Module:
             return member(self.resolve(node.value), node.attr)
         return self.symbol(node.id) if isinstance(node, ast.Name) else None
 
-    def refusal(self, node: ast.AST, cause: str) -> Untranslatable:
+    def line(self, node: ast.AST) -> str:
+        return self._lines[getattr(node, "lineno", 1) - 1]
+
+    def changes(self, name: str) -> bool:
+        """Whether its top level assigns the name twice, or does something to what it stands for."""
+        top = [each for each in self._tree.body if not isinstance(each, ast.FunctionDef | ast.ClassDef)]
+        acts = [it for each in top for it in getattr(each, "targets", None) or [getattr(each, "target", each)]]
+        return sum(isinstance(it, ast.Name) and it.id == name for each in acts for it in ast.walk(each)) > 1
+
+    def has_heirs(self, of: "Class") -> bool:
+        return any(isinstance(each, Class) and of in each.lineage[1:] for each in self._own.values())
+
+    def refusal(self, node: ast.AST | None, cause: str) -> Untranslatable:
         fix = "Write it in the subset, or put it under IN_PYTHON."
         return Untranslatable(f"{self.file}:{getattr(node, 'lineno', 1)}: cannot translate {cause}", fix)
 
@@ -161,6 +175,22 @@ class Class:
     def annotated(self) -> dict[str, ast.AnnAssign]:
         """The fields that stand in its body."""
         return {ast.unparse(node.target): node for node in self.node.body if isinstance(node, ast.AnnAssign)}
+
+    @cached_property
+    def shared(self) -> set[str]:
+        """The names that its body gives a value."""
+        plain = [it for each in self.node.body if isinstance(each, ast.Assign) for it in each.targets]
+        return {*map(ast.unparse, plain), *[name for name, each in self.annotated.items() if each.value]}
+
+    def check(self) -> None:
+        """That an instance is no more than its fields."""
+        marks = [ast.unparse(each) for each in self.node.decorator_list]
+        odd = [f"the decorator {each}" for each in marks if not each.startswith("cython.")]
+        odd += ["a second base"] * any(isinstance(self.module.resolve(each), Class) for each in self.node.bases[1:])
+        odd += [f"the base {self.base}"] * (self.base != "Exception" and isinstance(self.base, str))
+        odd += [f"the method {name}" for name in self.methods if name in _INTERCEPTING]
+        if odd and not self.is_frozen:
+            raise self.module.refusal(self.node, f"{odd[0]} of {self.name}")
 
     def method(self, name: str) -> Function | None:
         return next((each.methods[name] for each in self.lineage if name in each.methods), None)

@@ -11,7 +11,10 @@ from lootwright.export.translator.sources import Class, Constant, Function, Modu
 
 
 class Type(NamedTuple):
-    """A "row" is a tuple of any length. A "tuple" has a part for each place, and a "union" one for each record."""
+    """A "row" is a tuple of any length. A "tuple" has a part for each place, and a "union" one for each record.
+
+    A "sequence" may be a list or a tuple. All but numbers may be None.
+    """
 
     kind: str
     parts: "tuple[Type, ...]" = ()
@@ -19,7 +22,16 @@ class Type(NamedTuple):
 
     @property
     def is_sequence(self) -> bool:
-        return self.kind in ("list", "row", "tuple", "record", "union")
+        return self.kind in ("list", "row", "tuple", "record", "union", "sequence")
+
+    @property
+    def can_change(self) -> bool:
+        """In place, as far as its type tells."""
+        return self.kind in ("list", "sequence", "dict", "set", "array", "instance")
+
+    @property
+    def is_ordered(self) -> bool:
+        return not any(each.kind == "set" or each.defines("__lt__") for each in self.within())
 
     @property
     def is_number(self) -> bool:
@@ -35,14 +47,41 @@ class Type(NamedTuple):
     @property
     def element(self) -> "Type":
         """What a loop over it gives."""
-        if self.kind in ("list", "row", "set", "dict", "array"):
+        if self.kind in ("list", "row", "sequence", "set", "dict", "array"):
             return self.parts[0]
-        if len(set(self.places)) == 1:
+        if len(set(self.places)) == 1 and self.places[0] not in (NONE, ABSENT):
             return self.places[0]
         return STR if self == STR else VALUE
 
     def at(self, index: int) -> "Type":
-        return self.places[index] if self.places else self.element
+        place = self.places[index] if index < len(self.places) else self.element
+        return VALUE if place in (NONE, ABSENT) else place
+
+    def defines(self, method: str) -> bool:
+        return self.of is not None and self.of.method(method) is not None
+
+    def within(self) -> "list[Type]":
+        """Itself, and all that it holds but for records' fields."""
+        return [self, *[each for part in self.parts for each in part.within()]]
+
+    def passes_for(self, other: "Type") -> bool:
+        """With no conversion. A container of Values is taken to hold what it is said to."""
+        if self == other or VALUE in (self, other) or (self in (NONE, ABSENT) and not other.is_number):
+            return True
+        if self.is_sequence and other.is_sequence:
+            is_unlike = self.kind == "sequence" or (self.kind == "list") != (other.kind == "list")
+            if other.kind != "sequence" and is_unlike:
+                return False
+            count = 0 if "union" in (self.kind, other.kind) else len(self.places or other.places or [0])
+            return all(self.at(at).passes_for(other.at(at)) for at in range(count))
+        if self.of is not None and other.of is not None:
+            return other.of in self.of.lineage
+        if self.kind == other.kind:
+            return all(each.passes_for(wanted) for each, wanted in zip(self.parts, other.parts, strict=True))
+        return (self, other) == (INT, FLOAT)
+
+    def __str__(self) -> str:
+        return self.of.name if self.of else f"{self.kind}[{', '.join(map(str, self.parts))}]".removesuffix("[]")
 
 
 INT, FLOAT, BOOL, STR, NONE = Type("int"), Type("float"), Type("bool"), Type("str"), Type("none")
@@ -75,7 +114,8 @@ _NAMED = {
     **dict.fromkeys(["Whole", "object", "typing.Any", "typing.TypeVar", "collections.abc.Hashable"], VALUE),
 }
 _CONTAINERS = {
-    **dict.fromkeys(["list", "collections.abc.Sequence", "collections.abc.Iterable"], "list"),
+    "list": "list",
+    **dict.fromkeys(["collections.abc.Sequence", "collections.abc.Iterable"], "sequence"),
     **dict.fromkeys(["dict", "collections.abc.Mapping"], "dict"),
     **dict.fromkeys(["set", "frozenset"], "set"),
     "array.array": "array",
@@ -91,7 +131,7 @@ def annotated(module: Module, node: ast.expr) -> Type:
             return annotated(module, ast.increment_lineno(ast.parse(text, mode="eval"), node.lineno - 1).body)
         case ast.BinOp(left, ast.BitOr(), right):
             first = annotated(module, left)  # a union with a Value is one, so the rest may name the union itself
-            return first if first == VALUE else _either(first, annotated(module, right))
+            return first if first == VALUE else joined(first, annotated(module, right), True)
     symbol = module.resolve(node.value if isinstance(node, ast.Subscript) else getattr(node, "func", node))
     if isinstance(symbol, Class):
         return instance(symbol)
@@ -107,27 +147,33 @@ def annotated(module: Module, node: ast.expr) -> Type:
     raise module.refusal(node, f"the type {ast.unparse(node)}")
 
 
-def joined(first: Type, second: Type) -> Type:
-    """The type of an expression that gives one or the other."""
+def joined(first: Type, second: Type, is_held: bool = False) -> Type:
+    """The type of an expression that gives one or the other. An int beside a float becomes one, unless it `is_held`."""
     if first == second:
         return first
-    if NONE in (first, second):
-        other = first if second == NONE else second
-        return VALUE if other.is_number else other
-    if first.is_number and second.is_number:
-        return FLOAT if FLOAT in (first, second) else INT
+    if {first, second} & {NONE, ABSENT}:
+        other = first if second in (NONE, ABSENT) else second
+        return VALUE if other.is_number and {first, second} != {BOOL, ABSENT} else other
+    if {first, second} == {INT, FLOAT} and not is_held:
+        return FLOAT
     if first.of is not None and second.of is not None and first.kind == second.kind == "instance":
         return next((instance(each) for each in first.of.lineage if each in second.of.lineage), VALUE)
     if {first.kind, second.kind} <= {"record", "union"}:
         return Type("union", tuple(dict.fromkeys((first.parts or (first,)) + (second.parts or (second,)))))
-    if first.kind == second.kind or (first.is_sequence and second.is_sequence):
-        return second if first.element == VALUE and first.kind != "record" else first
+    if first.is_sequence and second.is_sequence:
+        if len(first.places) == len(second.places) > 0:
+            places = tuple_of(*map(_beside, first.places, second.places))
+            return next((each for each in (first, second) if each.of and each.places == places.parts), places)
+        kinds = {each.kind if each.kind in ("list", "sequence") else "row" for each in (first, second)}
+        return Type(kinds.pop() if len(kinds) == 1 else "sequence", (_beside(first.element, second.element),))
+    if first.kind == second.kind and first.parts:
+        return Type(first.kind, tuple(map(_beside, first.parts, second.parts)))
     return VALUE
 
 
-def _either(first: Type, second: Type) -> Type:
-    """Two numbers of different types would each have to be kept as they are."""
-    return VALUE if first != second and first.is_number and second.is_number else joined(first, second)
+def _beside(first: Type, second: Type) -> Type:
+    """What two containers hold. One of Values is taken to hold the same as the other, as an empty one does."""
+    return second if first == VALUE else first if second == VALUE else joined(first, second, True)
 
 
 class Parameter(NamedTuple):
@@ -170,6 +216,8 @@ def result_of(function: Function) -> Type:
 
 def declared_field(owner: Class, name: str) -> Type | None:
     """By its annotation, or else by the first parameter, literal or test that the class assigns to it."""
+    if name in owner.shared and not any(each.is_frozen for each in owner.lineage):
+        raise owner.module.refusal(owner.node, f"the field {name}, which has a value in the body of {owner.name}")
     if name in owner.annotated:
         return annotated(owner.module, owner.annotated[name].annotation)
     assigned = []
