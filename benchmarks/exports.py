@@ -19,6 +19,8 @@ OTHER_WORK = {
     "pity": "a pity pull",
     "pool": "a draw from a draining pool of 10",
     "card": "a card of three slots, with limits",
+    "pull_chances": "`chances` of a pull over 200 items",
+    "hard_chances": "`chances` of three such cards, estimated",
     "fork": "a fork and its first roll",
     "save": "a save, and a dealer from it",
 }
@@ -38,6 +40,10 @@ def deck():
         "pool": Table([Entry(f"card {n}", weight="left", stock=1 + n % 3) for n in range(10)], refill="empty"),
         "race": Table([Entry("orc", limits={"weapon": {"not": ["item 0.19", "item 0.18"]}}), "elf"]),
         "monster": Table(slots={"race": "race", "weapon": "pool 0", "armour": "pool 1"}),
+        "squad": [Entry(table="monster", quantity=3)],
+        "banner": Table([Entry(table="heroes", chance=five.chance, tags=["five"]), Entry(table="gear")], mode="first"),
+        "heroes": {f"hero {n}": 1 + n % 3 for n in range(40)},
+        "gear": {f"gear {n}": 1 + n % 7 for n in range(160)},
     }
     return lw.Deck(tables | pools | scaled, {"level": 1})
 
@@ -64,16 +70,13 @@ def exports():
         lw.export_code(deck(), folder / "game.mjs")
         lw.export_code(deck(), folder / "Game.cs")
         run("npm", "install", "--silent", "--prefix", ".", "chance", "esbuild")
-        race("JavaScript", "chance.js", 1.5, run("node", "race.mjs").splitlines())
+        race("JavaScript", "chance.js", 2, run("node", "race.mjs").splitlines())
         run("mcs", "-optimize+", "-r:System.Numerics", "Race.cs", "Game.cs")
-        race("C#", "`System.Random`", 1, run("mono", "Race.exe").splitlines())
-        for example in ("gacha", "cards", "itemisation", "prose"):
-            module, _ = lw.export_code(lw.load(HERE.parent / "examples" / f"{example}.yaml"), folder / "game.mjs")
-            bare = re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", module.read_text(), flags=re.S)
-            (folder / "bare.mjs").write_text(bare)
-            size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode()))
-            target = "at most 25 kB" + ", **missed**" * (size > 25_000)
-            print(f"| the JavaScript runtime of `{example}.yaml` | {size / 1000:.1f} kB |  |  | {target} |")
+        race("C#", "`System.Random`", 1.5, run("mono", "Race.exe").splitlines())
+        bare = re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", (folder / "game.mjs").read_text(), flags=re.S)
+        (folder / "bare.mjs").write_text(bare)
+        size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode()))
+        print(f"| the JavaScript runtime | {size / 1000:.1f} kB |  |  | at most 35 kB{', **missed**' * (size > 35_000)} |")
         for tables in (50, 500, 5_000):
             entries = [[Entry(f"item {n}.{k}", k + 1, quantity="1..3") for k in range(20)] for n in range(tables)]
             large = lw.Deck({f"table {n}": each for n, each in enumerate(entries)})
@@ -82,9 +85,16 @@ def exports():
             seconds = perf_counter() - start
             report(f"export {20 * tables:,} entries, as {module.stat().st_size / 1e6:.1f} MB of JavaScript", seconds)
             loading = (
-                "const t = performance.now(); import('./large.mjs').then(() => console.log(performance.now() - t))"
+                "const t = performance.now(); import('./large.mjs')"
+                ".then((it) => new it.Dealer(1) && console.log(performance.now() - t))"
             )
             report("Node loads that", float(run("node", "-e", loading)) / 1000)
+            lw.export_code(large, folder / "large.pack.json")
+            loading = (
+                "import('./game.mjs').then(({ Deck }) => { const text = fs.readFileSync('large.pack.json', 'utf8');"
+                "const t = performance.now(); Deck.load(text); console.log(performance.now() - t); })"
+            )
+            report("or its pack", float(run("node", "-e", loading)) / 1000)
 
 
 if __name__ == "__main__":

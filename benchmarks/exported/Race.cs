@@ -39,13 +39,15 @@ static class Race {
       ["pity"] = count => { while (count-- > 0) last = dealer.Roll("pull"); },
       ["pool"] = count => { while (count-- > 0) last = dealer.Roll("pool"); },
       ["card"] = count => { while (count-- > 0) last = dealer.Roll("monster"); },
+      ["pull_chances"] = count => { while (count-- > 0) last = dealer.Chances("banner"); },
+      ["hard_chances"] = count => { while (count-- > 0) last = dealer.Chances("squad"); },
       ["fork"] = count => { while (count-- > 0) last = dealer.Fork(count).Roll("top"); },
       ["save"] = count => { while (count-- > 0) last = Game.Dealer.Restore(dealer.Save()); },
     };
-    var best = works.Keys.ToDictionary(name => name, name => 1e-3);
+    var best = works.Keys.ToDictionary(name => name, name => 1.0);
     for (int round = 0; round < 12; round++) {
       foreach (var work in works) {
-        int count = (int)(0.04 / best[work.Key]);
+        int count = 1 + (int)(0.04 / best[work.Key]);
         long bytes = GC.GetAllocatedBytesForCurrentThread();
         var clock = Stopwatch.StartNew();
         work.Value(count);

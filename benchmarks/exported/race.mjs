@@ -23,13 +23,15 @@ const works = {
   pity(count) { while (count--) last = dealer.roll("pull"); },
   pool(count) { while (count--) last = dealer.roll("pool"); },
   card(count) { while (count--) last = dealer.roll("monster"); },
+  pull_chances(count) { while (count--) last = dealer.chances("banner"); },
+  hard_chances(count) { while (count--) last = dealer.chances("squad"); },
   fork(count) { while (count--) last = dealer.fork(count).roll("top"); },
   save(count) { while (count--) last = Dealer.restore(dealer.save()); },
 };
 const best = {}, counts = {};
 for (let round = 0; round < 12; round++) {
   for (const name in works) {
-    const count = counts[name] ?? 200, start = performance.now();
+    const count = counts[name] ?? 5, start = performance.now();
     works[name](count);
     const seconds = (performance.now() - start) / 1000 / count;
     counts[name] = Math.ceil(0.04 / seconds);

@@ -19,6 +19,8 @@ static class Player {
     string first = args.length > 0 ? py_str(args[0]) : null, second = args.length > 1 ? args[1] as string : null;
     Func<string, object> taken = name => py_pop(keywords, name, null);
     object only = taken("only"), exclude = taken("exclude");
+    string[] allowed = only == null ? null : Texts(only), barred = exclude == null ? null : Texts(exclude);
+    var inputs = new Inputs { given = keywords };
     switch (method) {
       case "restore":
         dealer = Dealer.Restore(first ?? dealer.Save(), world, deck);
@@ -29,21 +31,20 @@ static class Player {
         return PyJsonReader.Read(world.Save());
       case "extend": dealer = Dealer.Restore(dealer.Save(), null, deck = deck.Extended(first, args[1])); return null;
       case "chances":
-        var found = dealer.Chances(first, new Inputs { given = keywords }, only == null ? null : Texts(only), exclude == null ? null : Texts(exclude));
+        var found = dealer.Chances(first, inputs, allowed, barred);
         return PyList.Of(new[] { found.Method, Inward(found.Items), Inward(found.Tags) });
       case "fork": dealer = dealer.Fork(first, py_truth(taken("keep"))); return null;
       case "roll in kept fork": return Written(dealer.Fork(first, keep: true).Roll(second));
       case "roll each": return PyList.Of(Texts(args[0]).Select(table => Written(dealer.Roll(table))));
       case "roll": case "explain": case "pick":
-        Drop[] drops = dealer.Deal(first, keywords, only == null ? null : Texts(only), exclude == null ? null : Texts(exclude), method == "pick");
-        return method == "pick" ? drops.FirstOrDefault()?.Item : Written(drops);
+        return method == "pick" ? dealer.Pick(first, inputs, allowed, barred) : Written(dealer.Roll(first, inputs, allowed, barred));
       case "refill": if (first == null) dealer.RefillTable((string)taken("table")); else dealer.Refill(first); return null;
       case "assign": dealer.Variables[first] = (long)args[1]; return dealer.Variables[first];
       case "put_back": dealer.PutBack(first, second); return null;
       case "override": dealer.Override(first, second, taken("weight"), taken("chance"), (bool?)taken("enabled"), (bool?)taken("always")); return null;
       case "force": dealer.Force(first, second); return null;
       case "lift": dealer.Lift(first, second); return null;
-      case "weight": return dealer.Weight(first, second, new Inputs { given = keywords });
+      case "weight": return dealer.Weight(first, second, inputs);
       default:
         var counts = method == "left" ? dealer.Left(first) : dealer.Misses(first);
         return counts.Aggregate(new PyDict(), (dict, pair) => dict.set(pair.Key, pair.Value));

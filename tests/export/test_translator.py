@@ -146,7 +146,7 @@ def test_random_programs(tmp_path, run_there):
 
 @pytest.mark.parametrize("printer", [JavaScript, CSharp])
 def test_each_printer_spells_every_operation(printer):
-    assert tree.OPERATIONS.keys() - printer.forms.keys() <= {"apply", "cast", "choice", "join", "list"}
+    assert tree.OPERATIONS.keys() - printer.forms.keys() <= {"apply", "cast", "cells", "choice", "join", "list"}
     assert printer.forms.keys() <= tree.OPERATIONS.keys()
 
 

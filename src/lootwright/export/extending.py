@@ -151,6 +151,7 @@ def _without_shortcuts(program: Program, changed: CompiledTable, children: list[
     seen = {changed}
     for table in above:
         table.needs_checks = table.reaches_state = True
+        table.only_picks = False
         for child in children:
             table.is_surely_live = False
             table.may_set = table.may_set | child.may_set

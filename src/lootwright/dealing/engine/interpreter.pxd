@@ -34,6 +34,7 @@ cdef class Roll:
     cdef bint _are_apart(self, CompiledTable table, Py_ssize_t cap) except -1
     @cython.locals(is_item=bint)
     cdef _rolled(self, CompiledEntry entry, PlacedFormula quantity, dict scope)
+    @cython.locals(weights=Weights, _=int64_t)
     cdef list _run(self, dealer, DealerState state, Stream stream, CompiledTable table, dict inputs, Guard guard, bint explaining, list out)
     cdef inline int _nested(self, CompiledTable table, dict inputs, Guard guard, list out, Py_ssize_t cap) except -1
     @cython.locals(table_state=TableState, start=Py_ssize_t, drop=Drop)

@@ -6,7 +6,7 @@ from lootwright import limits
 from lootwright.dealing.engine import cards, handing
 from lootwright.dealing.engine.cards import Seat, open_card
 from lootwright.dealing.engine.depth import DEEPEST, LEVELS, SHALLOW, go_deeper, too_deep
-from lootwright.dealing.engine.liveness import Liveness
+from lootwright.dealing.engine.liveness import ONLY_SEARCH, Liveness
 from lootwright.dealing.engine.picker import Picker
 from lootwright.dealing.engine.race import Race
 from lootwright.dealing.program import guards
@@ -39,6 +39,7 @@ _MOST_DROPS = limits.DROPS
 _MOST_STEPS = limits.STEPS
 _MOST_PICKS = limits.PICKS
 _MOST_NUMBERS = limits.RANDOM_NUMBERS
+_SPARE_PICKERS: list[Picker] = []  # for exported code, where garbage makes a game stutter
 _NOTHING_TAKEN = guards.NOTHING_TAKEN
 
 
@@ -60,8 +61,28 @@ class Roll:
         out: list[Drop],
     ) -> list[Drop]:
         self._start(dealer, state, stream, explaining)
-        self._table(table, inputs, guard, out, _NO_CAP)
+        if table.only_picks and guard is None and not (self._is_watched or state.is_overridden):
+            self._depth, weights = 1, Weights.of(table, inputs, False)
+            for _ in range(table.fixed_picks):
+                self._follow(weights.draw(stream), inputs, inputs, out, _NO_CAP)
+        else:
+            self._table(table, inputs, guard, out, _NO_CAP)
         return out
+
+    def _start(self, dealer: Any, state: DealerState, stream: Stream, explaining: bool) -> int:
+        self._dealer: PythonOnly[Any] = dealer
+        self._state = state
+        self._is_watched: PythonOnly[bool] = explaining or state.hooks is not None
+        self._stream = stream
+        self._explaining: PythonOnly[bool] = explaining
+        if explaining:
+            self._assigned: PythonOnly[Any] = {}  # what each `set` last did, as words
+        self._taken: Taken = _NOTHING_TAKEN
+        self._first_number: int = stream._counter
+        self._steps = self._drops = self._depth = self._cards = 0
+        self._forecast: Forecast | None = None
+        self._is_terse = False  # only which items drop is of interest
+        return 0
 
     def rehearse(
         self,
@@ -95,21 +116,6 @@ class Roll:
     def work(self) -> int:
         """What it has done so far."""
         return self._steps + (self._stream._counter - self._first_number) // 4
-
-    def _start(self, dealer: Any, state: DealerState, stream: Stream, explaining: bool) -> int:
-        self._dealer: PythonOnly[Any] = dealer
-        self._state = state
-        self._is_watched: PythonOnly[bool] = explaining or state.hooks is not None
-        self._stream = stream
-        self._explaining: PythonOnly[bool] = explaining
-        if explaining:
-            self._assigned: PythonOnly[Any] = {}  # what each `set` last did, as words
-        self._taken: Taken = _NOTHING_TAKEN
-        self._first_number: int = stream._counter
-        self._steps = self._drops = self._depth = self._cards = 0
-        self._forecast: Forecast | None = None
-        self._is_terse = False  # only which items drop is of interest
-        return 0
 
     def _nested(self, table: CompiledTable, inputs: Scope, guard: Guard | None, out: list[Drop], cap: int) -> int:
         if IN_PYTHON and self._depth >= _SHALLOW and self._depth % _LEVELS == _SHALLOW:
@@ -182,7 +188,7 @@ class Roll:
             guard, self._taken = open_distinct(guard, self._taken, table)
         picker: Picker | None = None  # needed only if an entry that has a weight or chance may yet not be live
         if table.needs_checks or guard is not None or self._is_watched or self._state.is_overridden:
-            picker = Picker.__new__(Picker)  # compiled, this costs a fraction of a call
+            picker = Picker.__new__(Picker) if IN_PYTHON or not _SPARE_PICKERS else _SPARE_PICKERS.pop()
             picker._start(self._state, table_state, weights, inputs, scope, guard)  # type: ignore[arg-type]
         elif self._is_terse and self._forecast is not None and self._are_apart(table, cap):
             return self._forecast.sum_up(weights, budget, inputs, scope, out)
@@ -231,6 +237,8 @@ class Roll:
             picker.count_misses()
         if picker is not None and table.cooling:
             picker.count_waits()
+        if not IN_PYTHON and picker is not None:
+            _SPARE_PICKERS.append(picker)
         if table.is_stable and outer is not None:
             self._switch(outer)
         if opens_distinct and guard is not None:
@@ -256,7 +264,11 @@ class Roll:
                 self._follow(below, inputs, scope, out, cap)
                 return self._pass_down(entry, out, start, scope)
             entry = below
-        return self._give(entry, inputs, scope, None, out, cap)
+        if not entry.is_bare:
+            return self._give(entry, inputs, scope, None, out, cap)
+        if entry.serial >= 0:
+            out.append(self._new_drop(entry, entry.fixed_quantity))
+        return self._step(entry.owner)
 
     def _picks(self, table: CompiledTable, scope: Scope) -> int:
         picks: int = table.picks.value(scope, self._stream)
@@ -399,7 +411,7 @@ class Roll:
             parts: list[Drop] = []
             self._step(child)
             if seat is not None:
-                search: Liveness = Liveness.__new__(Liveness)
+                search: Liveness = Liveness.__new__(Liveness) if IN_PYTHON else ONLY_SEARCH
                 search._start(self._state).must_fit(table, seat, self._taken)
             given = table.inputs_of(slot, inputs, scope) if table.slot_inputs and slot in table.slot_inputs else inputs
             self._nested(child, given, None if seat is None else seat.guard, parts, _NO_CAP)

@@ -222,6 +222,9 @@ class Liveness:
         return True
 
 
+ONLY_SEARCH = Liveness.__new__(Liveness)  # for exported code, where none begins inside another
+
+
 def _key(inputs: Scope) -> Hashable:
     return tuple([value_key(value) for value in inputs.values()])
 

@@ -9,6 +9,8 @@ from lootwright.sampling.sampler cimport Sampler
 from lootwright.sampling.stream cimport Stream
 from lootwright.sampling.sum_tree cimport SumTree
 
+cdef bint IN_PYTHON
+
 @cython.final
 cdef class _Notes:
     cdef set used
@@ -31,8 +33,9 @@ cdef class Picker:
     cdef inline int64_t misses(self, CompiledEntry entry) except? -1
     @cython.locals(left=int64_t)
     cdef double rate(self, CompiledEntry entry) except -2
-    @cython.locals(entry=CompiledEntry, weights=Weights)
     cdef CompiledEntry _chosen(self, int64_t budget, Taken taken, chooser)
+    @cython.locals(entry=CompiledEntry, weights=Weights)
+    cdef _listed(self, int64_t budget, Taken taken, chooser)
     cdef _Notes _noted(self)
     cdef int count_misses(self) except -1
     @cython.locals(waits=dict)

@@ -6,11 +6,12 @@ pick draws again among the others. That is exact, it ends, and it looks only at 
 
 from typing import Any
 
-from lootwright.dealing.engine.liveness import Liveness
+from lootwright.dealing.engine.liveness import ONLY_SEARCH, Liveness
 from lootwright.dealing.program.guards import Guard, Taken
 from lootwright.dealing.program.table import CompiledEntry, Scope
 from lootwright.dealing.program.weights import UNUSED_STREAM, Weights
 from lootwright.dealing.state.dealer_state import DealerState, TableState
+from lootwright.portable import IN_PYTHON
 from lootwright.sampling.chooser import Chooser
 from lootwright.sampling.sampler import Sampler
 from lootwright.sampling.stream import Stream
@@ -89,7 +90,7 @@ class Picker:
         follows_inputs = is_plain and entry.follows_inputs
         if follows_inputs and entry.live_with is self.inputs:
             return True
-        search: Liveness = Liveness.__new__(Liveness)  # compiled, this costs a fraction of a call
+        search: Liveness = Liveness.__new__(Liveness) if IN_PYTHON else ONLY_SEARCH
         live = search._start(self.state).entry(entry, self.inputs, self.scope_of(entry), self.guard, taken, ())
         if live and follows_inputs:
             entry.live_with = self.inputs
@@ -175,10 +176,10 @@ class Picker:
 
     def _chosen(self, budget: int, taken: Taken, chooser: Chooser) -> CompiledEntry | None:
         """As `pick`, from a list of all that it could give."""
-        chosen: CompiledEntry | None = None
-        if chooser.is_repeating():
-            chosen = chooser.again()
-            return chosen
+        chosen: CompiledEntry | None = chooser.again() if chooser.is_repeating() else self._listed(budget, taken, chooser)
+        return chosen
+
+    def _listed(self, budget: int, taken: Taken, chooser: Chooser) -> Any:
         weights = self.weights
         pooled = [entry for entry in weights.table.stocked if weights._pooled[entry.shelf]]
         entries = [*weights.steady, *weights.rising, *weights.weighted, *pooled]
@@ -190,8 +191,7 @@ class Picker:
         for entry, weight in ({} if self._notes is None else self._notes.wasted).values():
             entries.append(entry)
             rates.append(weight * (entry.cost <= budget))
-        chosen = chooser.choose(entries, rates)
-        return chosen
+        return chooser.choose(entries, rates)
 
     def _noted(self) -> _Notes:
         if self._notes is None:

@@ -140,20 +140,22 @@ class Program:
 
 def _find_shortcuts(group: list[CompiledTable]) -> None:
     """Find which checks these tables, which all reach each other, can do without."""
+    own = set(group)
     for table in group:
         table.needs_checks = table.keeps_state or table.is_stable or any(map(_needs_checks, table.entries))
-    entries = [entry for table in group for entry in table.entries if entry.child is not None]
-    one_pick = set(filter(_is_one_plain_pick, {entry.child for entry in entries if entry.child}.difference(group)))
-    for entry in entries:
-        assert entry.child is not None
+        table.only_picks = _only_picks(table)
+    for entry in [entry for table in group for entry in table.entries]:
+        if entry.child is None:
+            entry.is_bare = (entry.fixed_quantity or 0) >= 1 and not (entry.values or entry.text or entry.sets)
+            continue
         is_bare = entry.fixed_quantity == 1 and not (entry.inputs or entry.limits or entry.owner.let)
         is_bare &= not (entry.sets or entry.gives_by_variables)
         entry.follows_inputs = not (entry.inputs or entry.child.reaches_state or entry.child.calls_functions)
-        entry.is_shortcut = is_bare and entry.child in one_pick
+        entry.is_shortcut = is_bare and entry.child.only_picks and entry.child.fixed_picks == 1 and entry.child not in own
 
 
-def _is_one_plain_pick(table: CompiledTable) -> bool:
-    is_bare = table.source.given.keys() <= {"entries", "picks"} and table.fixed_picks == 1 and not table.needs_checks
+def _only_picks(table: CompiledTable) -> bool:
+    is_bare = table.source.given.keys() <= {"entries", "picks"} and table.fixed_picks >= 0 and not table.needs_checks
     is_bare &= not table.variables
     return is_bare and table.is_surely_live and all(entry.source.is_weighted for entry in table.entries)
 

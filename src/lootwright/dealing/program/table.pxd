@@ -16,7 +16,7 @@ cdef class CompiledEntry:
     cdef readonly int64_t cost, salt
     cdef public int64_t stock, cooldown
     cdef readonly bint unique, reads_misses, reads_left, gives_by_state, has_data, marks_drops, passes_down, leads_to_parts
-    cdef public bint is_shortcut, needs_guard, follows_inputs
+    cdef public bint is_shortcut, is_bare, needs_guard, follows_inputs
     cdef public dict live_with
     cdef readonly Label label
     cdef readonly frozenset tags
@@ -42,7 +42,7 @@ cdef class CompiledTable:
     cdef readonly Py_ssize_t max_drops, kinds, never_stocked
     cdef readonly bint takes_first, skips_repeats, refills_when_empty, once, keeps_state, has_functions, is_stable, is_of_world
     cdef readonly bint is_surely_live, reaches_state, calls_functions, has_limits, reads_drops
-    cdef public bint needs_checks
+    cdef public bint needs_checks, only_picks
     cdef public object recent, opened, ids, ahead
     cdef public dict known_weights
 

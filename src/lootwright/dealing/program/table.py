@@ -73,6 +73,7 @@ class CompiledEntry:
         self.has_data = given.data is not None
         self.passes_down = bool(self.marks_drops or given.values or self.has_data)
         self.is_shortcut = False  # to hit it is only to make one plain pick in its table; the Program finds out
+        self.is_bare = False  # to hit it is only to give its item, or nothing; likewise
         self.needs_guard = False  # its limits or tags can rule something out below it
         self.follows_inputs = False  # nothing else decides whether its table is live
         self.live_with: Scope | None = None  # if so, the inputs with which it last was
@@ -188,6 +189,7 @@ class CompiledTable:
         self.calls_functions: PythonOnly[bool] = facts.calls_functions  # the game's code, which may call the dealer
         self.reads_drops: bool = facts.reads_drops
         self.needs_checks = True  # an entry with a weight may yet not be live; the Program finds out
+        self.only_picks = False  # to roll it is only to make its fixed number of plain picks; likewise
 
         self.known_weights: dict[Hashable, Weights] = {}
         self.recent: Weights | None = None

@@ -58,6 +58,7 @@ cdef class DealerState:
     cpdef int assign(self, dict variables) except -1
     cpdef int refill(self, TableState table_state) except -1
     cpdef int change(self, owner, str field, value) except -1
+    cdef inline int _note(self, owner, field, value) except -1
     cdef tuple begin(self, bint may_call_out)
     cdef int end(self) except -1
     cdef int _wait(self) except -1

@@ -18,6 +18,7 @@ except ImportError:
     from lootwright import uncompiled as cython  # type: ignore[no-redef]
 
 Journal = Any  # the last change (owner, field, value), and the journal before it
+_SPARE_NOTES: list[list[Any]] = []  # for exported code, where garbage makes a game stutter
 _WORTH_KEEPING = 16  # entries: a smaller pool is as quickly made anew
 _IDLE_POOLS = 64
 _IDLE_ENTRIES = 2_000_000  # in all of one table's idle pools
@@ -164,18 +165,18 @@ class DealerState:
 
     def assign(self, variables: Scope) -> int:
         """Within a call. It is as `change`, but quicker."""
-        self._journal = (self, "variables", self.variables, self._journal)
+        self._note(self, "variables", self.variables)
         self.variables = variables
         return 0
 
     def add_hits(self, table_state: TableState, entry: CompiledEntry, count: int) -> int:
         if self.calls:
-            self._journal = (table_state, entry, count, self._journal)
+            self._note(table_state, entry, count)
         return table_state.add_hits(entry, count)
 
     def count_misses(self, table_state: TableState, hit: Any) -> int:
         """`hit` is None, or a pair: a counter whose entry was hit, and the rest in the same form."""
-        self._journal = (table_state, "misses", table_state.misses, self._journal)
+        self._note(table_state, "misses", table_state.misses)
         misses = table_state.misses[:]
         for index in range(len(misses)):
             misses[index] = misses[index] + 1
@@ -210,8 +211,18 @@ class DealerState:
 
     def change(self, owner: Any, field: str, value: Any) -> int:
         if self.calls:
-            self._journal = (owner, field, getattr(owner, field), self._journal)
+            self._note(owner, field, getattr(owner, field))
         setattr(owner, field, value)
+        return 0
+
+    def _note(self, owner: Any, field: Any, value: Any) -> int:
+        if IN_PYTHON or not _SPARE_NOTES:
+            self._journal = (owner, field, value, self._journal)
+        else:
+            note = _SPARE_NOTES.pop()
+            note[0], note[1], note[2] = owner, field, value
+            note[3] = self._journal
+            self._journal = note
         return 0
 
     def begin(self, may_call_out: bool) -> Journal:
@@ -241,6 +252,9 @@ class DealerState:
     def end(self) -> int:
         self.calls -= 1
         if self.calls == 0:
+            while not IN_PYTHON and self._journal is not None and len(_SPARE_NOTES) < 256:
+                _SPARE_NOTES.append(self._journal)
+                self._journal = _SPARE_NOTES[len(_SPARE_NOTES) - 1][3]
             self._journal = self._thread = None
             if self._is_locked:
                 self._is_locked = False

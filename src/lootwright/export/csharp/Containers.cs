@@ -34,7 +34,7 @@ internal sealed class PyList : IEnumerable<object> {
   internal PyList(long room) { cells = new Cell[room]; }
   internal object this[long at] {
     [MethodImpl(MethodImplOptions.AggressiveInlining)] get { return cells[at].held; }
-    set { cells[at].held = value; }
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] set { cells[at].held = value; }
   }
   [MethodImpl(MethodImplOptions.AggressiveInlining)]
   internal PyList push(object item) {
@@ -79,6 +79,7 @@ internal class PyDict {
     long at;
     if (index != null) return index.TryGetValue(new Key { value = key }, out at) ? at : -1;
     for (at = 0; at < cells.length; at += 2) if (cells[at] == key) return at;
+    if (key is IPyFields) return -1; // equal only to itself
     for (at = 0; at < cells.length; at += 2) if (py_equal(cells[at], key)) return at;
     return -1;
   }
@@ -107,10 +108,11 @@ internal class PyDict {
     if (at < 0) return false;
     index?.Remove(new Key { value = key });
     cells[at] = gone;
-    if (4 * --size < cells.length) {
-      PyList old = cells;
-      clear();
-      Take(old);
+    if (4 * --size < cells.length) { // in place, with no garbage
+      long count = cells.length;
+      cells.length = size = 0;
+      index = null;
+      for (at = 0; at < count; at += 2) if (cells[at] != gone) Append(cells[at], cells[at + 1]);
     }
     return true;
   }
@@ -165,7 +167,9 @@ internal static partial class Py {
     : value is PyFraction ? "Fraction" : value is double ? "float" : value is BigInteger ? "int"
     : value is PySet ? "set" : value is PyDict ? "dict" : value == null ? "null" : "object";
 
+  [MethodImpl(MethodImplOptions.AggressiveInlining)]
   internal static bool py_has_items(PyList list) => list != null && list.length > 0;
+  [MethodImpl(MethodImplOptions.AggressiveInlining)]
   internal static bool py_has_keys(PyDict dict) => dict != null && dict.size > 0;
   internal static bool py_truth(object value) =>
     value is bool ? (bool)value : value is string ? (string)value != "" : value is PyList ? ((PyList)value).length > 0
@@ -174,6 +178,7 @@ internal static partial class Py {
   internal static bool py_equal(object a, object b) {
     if (a == b) return true;
     if (a is string) return (string)a == b as string;
+    if (a is long && b is long) return (long)a == (long)b;
     if (a is PyList) {
       PyList one = (PyList)a, other = b as PyList;
       if (other == null || one.length != other.length) return false;
@@ -215,7 +220,7 @@ internal static partial class Py {
     foreach (PyList pair in (PyList)pairs) dict.set(pair[0], pair[1]);
     return dict;
   }
-  internal static long py_len(object sized) => sized is PyDict ? ((PyDict)sized).size : sized is Array ? ((Array)sized).Length : Listed(sized).length;
+  internal static long py_len(object sized) => sized is PyDict ? ((PyDict)sized).size : Listed(sized).length;
   internal static object py_item(object holder, object key) => holder is PyDict ? ((PyDict)holder).get(key, null) : Listed(holder)[py_from_start(py_int(key), py_len(holder))];
   [MethodImpl(MethodImplOptions.AggressiveInlining)]
   internal static long py_from_start(long at, long length) => at < 0 ? at + length : at;

@@ -71,10 +71,10 @@ public sealed class Dealer {
 
   /// <summary>The drops of one roll. The filters take tags or items.</summary>
   public Drop[] Roll(string table = null, Inputs inputs = null, IEnumerable<string> only = null, IEnumerable<string> exclude = null) =>
-    Deal(table, inputs?.current(), only, exclude, false);
+    Deal(table, inputs, only, exclude, false);
   /// <summary>The item of a roll that gives one drop, or null if it gives none.</summary>
   public string Pick(string table = null, Inputs inputs = null, IEnumerable<string> only = null, IEnumerable<string> exclude = null) {
-    Drop[] drops = Deal(table, inputs?.current(), only, exclude, true);
+    Drop[] drops = Deal(table, inputs, only, exclude, true);
     return drops.Length == 0 ? null : drops[0].Item;
   }
   /// <summary>Of its next roll. It changes nothing.</summary>
@@ -84,11 +84,15 @@ public sealed class Dealer {
     using (PyTurn.Take()) found = Dealer__chances(dealer, table, given, allowed, barred);
     return new Chances { Method = (string)found[0], Items = Mapped((PyDict)found[1], py_float), Tags = Mapped((PyDict)found[2], py_float) };
   }
-  internal Drop[] Deal(string table, PyDict given, IEnumerable<string> only, IEnumerable<string> exclude, bool isSingle) {
+  Drop[] Deal(string table, Inputs inputs, IEnumerable<string> only, IEnumerable<string> exclude, bool isSingle) {
     PyList allowed = only == null ? null : PyList.Of(only), barred = exclude == null ? null : PyList.Of(exclude);
+    PyDict given = inputs?.current() ?? noInputs;
     using (PyTurn.Take()) {
       dealt.length = 0;
-      return AsDrops(Dealer__deal(dealer, table, given ?? noInputs, allowed, barred, false, isSingle, dealt));
+      if (inputs?.program == dealer._program) dealer._program._recent_inputs = inputs.recent; // so that it need not look them up
+      Dealer__deal(dealer, table, given, allowed, barred, false, isSingle, dealt);
+      if (inputs != null) { inputs.program = dealer._program; inputs.recent = dealer._program._recent_inputs; }
+      return AsDrops(dealt);
     }
   }
 
@@ -209,6 +213,8 @@ public sealed partial class Inputs {
   /// <summary>By its name in the deck, as for an input that only a pack has.</summary>
   [IndexerName("by_name")]
   public object this[string name] { set => py_set_input(this, name, value); }
+  internal PyProgram program;
+  internal PyList recent;
   internal bool hasMaps; // they are kept as the game's own, which it may change
   internal PyDict current() => !hasMaps ? given : py_dict(py_zip(given, PyList.Of(py_values(given).Select(each => each is IDictionary ? Inward(each) : each))));
 }

@@ -15,7 +15,6 @@ _TYPE_TESTS = {
     "list": "({0} is PyList)",
     "Fraction": "({0} is PyFraction)",
 }
-_SHORT = 400  # letters: Mono puts only the very shortest functions inline of itself
 
 
 class CSharp(BracesPrinter):
@@ -30,6 +29,7 @@ class CSharp(BracesPrinter):
         **{"min": "py_lesser({0}, {1})", "max": "py_greater({0}, {1})", "dict": "new PyDict()"},
         **{"has items": "py_has_items({0})", "has keys": "py_has_keys({0})"},
         **{"high bits": "((long)({0} >> (int){1}))", "store word": "{0}[{1}] = py_word({2})"},
+        "cells": "{0}.Length",
         "apply to list": "{0}(PyArguments.All({1}))",
     }
     _depth = 0  # of loops
@@ -124,8 +124,7 @@ class CSharp(BracesPrinter):
             f"{self._type(it.type)} {self.name(it)} = default({self._type(it.type)});" for it in function.variables
         ]
         body = self.block(function.body)
-        inline = ["[MethodImpl(MethodImplOptions.AggressiveInlining)]"] * (sum(map(len, body)) < _SHORT)
-        return [*inline, f"internal static {result} {function.name}({listed}) {{", *indented(variables), *body, "}"]
+        return [ f"internal static {result} {function.name}({listed}) {{", *indented(variables), *body, "}"]
 
     def _class(self, of: Class) -> list[str]:
         name, words = self.class_name(of.name), "public" if of.name in self.public else "internal"

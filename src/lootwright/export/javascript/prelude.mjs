@@ -2,7 +2,6 @@
 // A whole number is a safe integer, or else a bigint; any other number is a float.
 
 class PyError extends Error {}
-const PyWords = Int32Array; // two halves of each
 class PyFraction {
   constructor(top, bottom) { this.top = top; this.bottom = bottom; }
 }
@@ -152,7 +151,7 @@ const py_list = (things) => [...(things instanceof Map ? things.keys() : (things
 const py_listed = (things) => (things === null || Array.isArray(things) ? things : py_list(things));
 const py_set = (things) => py_listed(things ?? py_nothing).reduce(py_include, new Set());
 const py_dict = (pairs) => py_update(new Map(), pairs);
-const py_len = (sized) => (typeof sized === "string" ? [...sized].length : sized instanceof PyWords ? sized.length / 2 : (sized.length ?? sized.size));
+const py_len = (sized) => (typeof sized === "string" ? [...sized].length : (sized.length ?? sized.size));
 const py_item = (holder, key) => holder instanceof Map ? py_get(holder, key) : typeof holder === "string" ? [...holder].at(key) : holder.at(key);
 const py_from_start = (at, length) => (at < 0 ? at + length : at);
 const py_slice = (whole, start, stop) => {

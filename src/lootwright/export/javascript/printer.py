@@ -6,7 +6,7 @@ from string import ascii_letters
 
 from lootwright.export.braces import BracesPrinter, indented, quoted
 from lootwright.export.translator.tree import Class, Each, Expression, Function, Local, Member
-from lootwright.export.translator.types import BOOL
+from lootwright.export.translator.types import BOOL, WORD
 
 _TYPE_TESTS = {
     "bool": '(typeof {0} === "boolean")',
@@ -15,7 +15,7 @@ _TYPE_TESTS = {
     "list": "Array.isArray({0})",
     "Fraction": "({0} instanceof PyFraction)",
 }
-_ARRAYS = {"d": "Float64Array({0})", "q": "Float64Array({0})", "I": "Uint32Array({0})", "Q": "PyWords(2 * {0})"}
+_ARRAYS = {"d": "Float64Array({0})", "q": "Float64Array({0})", "I": "Uint32Array({0})", "Q": "Int32Array(2 * {0})"}  # a word is two halves
 
 
 class JavaScript(BracesPrinter):
@@ -52,6 +52,8 @@ class JavaScript(BracesPrinter):
                 return f"({operands[0]} instanceof {self.class_name(node.detail)})"
             case "has type":
                 return _TYPE_TESTS[node.detail].format(*operands)
+            case "cells":
+                return f"({operands[0]}.length / 2)" if node.operands[0].type.element == WORD else f"{operands[0]}.length"
             case "array":
                 return f"new {_ARRAYS[node.detail].format(*operands)}"
         plain, rest = node.detail

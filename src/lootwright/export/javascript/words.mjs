@@ -14,17 +14,17 @@ const stream_system_seed = () => {
 };
 
 const Stream__next = (stream) => {
-  const state = stream.words, b0 = state.b0, b1 = state.b1, c0 = state.c0, c1 = state.c1;
-  const sum = (state.a0 >>> 0) + (b0 >>> 0) + stream._counter++; // a double holds each low sum with its carry
-  const nine = (c0 >>> 0) * 9, turned = (((c0 << 24) | (c1 >>> 8)) >>> 0) + (sum >>> 0);
-  state.low = sum | 0;
-  state.high = (state.a1 + b1 + ((sum / 4294967296) | 0)) | 0;
+  const state = stream.words, b0 = state.b0, b1 = state.b1, c0 = state.c0, c1 = state.c1, count = stream._counter++;
+  const sum = (state.a0 + b0) | 0, low = (sum + count) | 0, nine = (c0 + (c0 << 3)) | 0, turned = (((c0 << 24) | (c1 >>> 8)) + low) | 0;
+  const high = (state.a1 + b1 + (sum >>> 0 < b0 >>> 0) + (low >>> 0 < sum >>> 0) + (count < HALF ? 0 : (count / HALF) | 0)) | 0;
+  state.low = low;
+  state.high = high;
   state.a0 = b0 ^ ((b0 >>> 11) | (b1 << 21));
   state.a1 = b1 ^ (b1 >>> 11);
-  state.b0 = nine | 0;
-  state.b1 = (c1 + (c1 << 3) + ((nine / 4294967296) | 0)) | 0;
-  state.c0 = turned | 0;
-  state.c1 = (((c1 << 24) | (c0 >>> 8)) + state.high + ((turned / 4294967296) | 0)) | 0;
+  state.b0 = nine;
+  state.b1 = (c1 + ((c1 << 3) | (c0 >>> 29)) + (nine >>> 0 < c0 >>> 0)) | 0;
+  state.c0 = turned;
+  state.c1 = (((c1 << 24) | (c0 >>> 8)) + high + (turned >>> 0 < low >>> 0)) | 0;
   return state;
 };
 const AliasTable__locate = (table, word) => {

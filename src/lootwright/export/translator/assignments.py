@@ -97,7 +97,10 @@ class Assignments(Calls):
 
     def _side_by_side(self, targets: list[ast.expr], values: list[Expression]) -> None:
         """All the values are worked out before any is assigned."""
-        for at, value in enumerate(values):
+        are_variables = all(isinstance(each, ast.Name) for each in targets) and not self.has_handlers
+        is_read = any(_is_among(value, targets[:at]) for at, value in enumerate(values))
+        is_plain = all(map(is_settled, values[1:])) and not any(isinstance(it, ast.Call) for it in ast.walk(targets[0]))
+        for at, value in enumerate(values if is_read or not (are_variables or is_plain) else ()):
             if not is_settled(value) or _is_among(value, targets[:at]):
                 values[at] = self.copied(value)
         for target, value in zip(targets, values, strict=True):

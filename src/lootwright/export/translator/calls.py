@@ -74,7 +74,7 @@ class Calls(BuiltinCalls):
                 if is_starred:
                     rest = inner.bind(name, of)
                 else:
-                    plain.append((inner.bind(name, VALUE), default and inner.typed(default, VALUE)))
+                    plain.append((inner.bind(name, VALUE), None if default is None else inner.typed(default, VALUE)))
                 given.append(ast.Starred(ast.Name(name)) if is_starred else ast.Name(name))
             result = inner._through_name(symbol, given, {})
         if result.type == NONE or inner.block:

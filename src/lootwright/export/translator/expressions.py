@@ -164,13 +164,13 @@ class Expressions(Operators):
         return self.cast(self.helper("item", VALUE, holder, index), of)
 
     def slot(self, holder: Expression, index: Expression) -> Expression:
-        """Of a list or an array. A negative index counts from the end."""
+        """Of a list or an array. A negative index counts from the end, but for a module that is compiled without that."""
         index, is_array = self.converted(index, INT), holder.type.kind == "array"
-        if not self.is_natural(index):
+        if not (self.is_natural(index) or (self.module.is_compiled and index.kind != "literal")):
             holder = (
                 self.kept(holder) if has_effects(holder) or has_effects(index) or holder.kind != "field" else holder
             )
-            length = self.helper("len", INT, holder) if is_array else Expression("length", INT, (holder,))
+            length = Expression("cells" if is_array else "length", INT, (holder,))
             index = Expression("helper", INT, (index, length), "from_start")
         return Expression(
             "cell" if is_array else "element", holder.type.element if is_array else VALUE, (holder, index)

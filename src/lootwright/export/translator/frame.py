@@ -63,6 +63,7 @@ class Frame:
         self.declared: list[Local] = []
         self.naturals: set[Local] = set()  # ints that are never negative
         self._reassigned = {each.target.id for each in ast.walk(node) if isinstance(each, ast.NamedExpr)}
+        self.has_handlers = any(isinstance(each, ast.Try) for each in ast.walk(node))
         self._own_names = _assigned_in(node)
         self._stores = Counter(each.id for each in _stored(node))
         self._stores.update(each.arg for each in ast.walk(node) if isinstance(each, ast.arg))

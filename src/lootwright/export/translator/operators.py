@@ -4,9 +4,9 @@ import ast
 from functools import partial
 
 from lootwright.export.translator.conversions import Conversions
-from lootwright.export.translator.frame import literal, negated
+from lootwright.export.translator.frame import Later, literal, negated
 from lootwright.export.translator.tree import Expression
-from lootwright.export.translator.types import ABSENT, BOOL, FLOAT, INT, NONE, STR, VALUE, WORD, Type, joined
+from lootwright.export.translator.types import ABSENT, BOOL, FLOAT, INT, STR, VALUE, WORD, Type, joined
 
 _SIGNS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
@@ -101,7 +101,7 @@ class Operators(Conversions):
         if first.type == BOOL and rest.type in (BOOL, ABSENT):
             return self.junction(is_or, [lambda: first, partial(replayed, BOOL)])
         kept = self.kept(first)
-        sides = [lambda: kept, partial(replayed, rest.type)]
+        sides: list[Later] = [lambda: kept, partial(replayed, rest.type)]
         return self.choice(self.truth(kept), *(sides if is_or else sides[::-1]))
 
     def on_IfExp(self, node: ast.IfExp) -> Expression:
@@ -109,11 +109,11 @@ class Operators(Conversions):
 
     def on_Compare(self, node: ast.Compare) -> Expression:
         first, operand = node.ops[0], node.comparators[0]
-        if len(node.ops) == 1 and isinstance(first, ast.In | ast.NotIn) and isinstance(operand, ast.Tuple):
-            if not any(isinstance(each, ast.Starred) for each in operand.elts):  # so that no tuple is made
-                sought, *others = map(self.kept, self.codes([node.left, *operand.elts]))
-                among = self.junction(True, [partial(self._equality, sought, each) for each in others])
-                return among if isinstance(first, ast.In) else negated(among)
+        listed = operand.elts if isinstance(first, ast.In | ast.NotIn) and isinstance(operand, ast.Tuple) else []
+        if listed and len(node.ops) == 1 and not any(isinstance(each, ast.Starred) for each in listed):
+            sought, *others = map(self.kept, self.codes([node.left, *listed]))  # so that no tuple is made
+            among = self.junction(True, [partial(self._equality, sought, each) for each in others])
+            return among if isinstance(first, ast.In) else negated(among)
         return self._chain(self.code(node.left), list(zip(node.ops, node.comparators, strict=True)))
 
     def _chain(self, first: Expression, links: list[tuple[ast.cmpop, ast.expr]]) -> Expression:
@@ -154,7 +154,7 @@ class Operators(Conversions):
         if all(nulls) or (any(nulls) and (left.type.is_number or right.type.is_number)):
             self.discard(left if nulls[1] else right)
             return literal(all(nulls))
-        if left.type == right.type == BOOL or left.kind == "helper" and left.detail == "type":
+        if left.type == right.type == BOOL or (left.kind, left.detail) == ("helper", "type"):
             return self._equality(left, right)
         return Expression("is", BOOL, (self.held(left), self.held(right)))
 

@@ -24,12 +24,15 @@ class Sources:
     def module(self, name: str) -> "Module | None":
         if name not in self._modules:
             stem = name.replace(".", "/")
-            files = [file for file in (f"{stem}.py", f"{stem}/__init__.py") if (self._folder / file).is_file()]
+            files = [file for file in (f"{stem}.py", f"{stem}/__init__.py") if self.has(file)]
             self._modules[name] = None
             # Windows and macOS also find formula.py for the name Formula.
             if files and Path(stem).name in (each.stem for each in (self._folder / stem).parent.iterdir()):
                 self._modules[name] = Module(self, name, files[0], (self._folder / files[0]).read_text("utf-8"))
         return self._modules[name]
+
+    def has(self, file: str) -> bool:
+        return (self._folder / file).is_file()
 
     def find(self, path: str) -> "Symbol":
         """As in "package.module:Class.method"."""
@@ -45,6 +48,7 @@ class Sources:
 class Module:
     def __init__(self, sources: Sources, name: str, file: str, text: str) -> None:
         self.sources, self.name, self.file = sources, name, file
+        self.is_compiled = sources.has(file.replace(".py", ".pxd"))
         self._lines, self._tree = text.split("\n"), (tree := ast.parse(text))
         self._imports: dict[str, tuple[str, str]] = {}
         self._own: dict[str, Symbol] = {}

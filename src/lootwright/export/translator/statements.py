@@ -50,7 +50,7 @@ class Statements(Loops):
     def do_Raise(self, node: ast.Raise) -> None:
         if node.exc is not None and self.symbol(node.exc) == "NotImplementedError":
             return self.block.append(UNREACHABLE)
-        error = self._caught and read(self._caught) if node.exc is None else self.code(node.exc)
+        error = self.code(node.exc) if node.exc else read(self._caught) if self._caught else None
         if error is None or error.type.of is None or not error.type.of.is_error:
             raise self.refusal("the raising of what is not one of the source's own errors")
         return self.block.append(Leave("raise", error))

@@ -32,7 +32,7 @@ class Expression(NamedTuple):
     constant     its name                      field      a Member, of the operand
     call         the name of a Function        helper     the name of a function of the prelude
     new          the name of a Class           is a       the name of a Class, of which the operand may be one
-    has type     a name that type() gives      array      its letter, as Python's array has it; the operand is its length
+    has type     a name that type() gives      array      its letter in Python; the operand is its length
     lambda       Parameters. The operand is its result, and reads no other Local
     """
 
@@ -59,6 +59,7 @@ OPERATIONS = {
     "list": "a new one, of the operands",
     "dict": "a new one",
     "length": "of a list",
+    "cells": "the length of an array",
     "size": "of a dict or a set",
     "has items": "whether a list is neither null nor empty",
     "has keys": "likewise, of a dict or a set",
