@@ -76,7 +76,9 @@ def exports():
         bare = re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", (folder / "game.mjs").read_text(), flags=re.S)
         (folder / "bare.mjs").write_text(bare)
         size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode()))
-        print(f"| the JavaScript runtime | {size / 1000:.1f} kB |  |  | at most 35 kB{', **missed**' * (size > 35_000)} |")
+        print(
+            f"| the JavaScript runtime | {size / 1000:.1f} kB |  |  | at most 35 kB{', **missed**' * (size > 35_000)} |"
+        )
         for tables in (50, 500, 5_000):
             entries = [[Entry(f"item {n}.{k}", k + 1, quantity="1..3") for k in range(20)] for n in range(tables)]
             large = lw.Deck({f"table {n}": each for n, each in enumerate(entries)})

@@ -13,6 +13,7 @@ import pytest
 
 import lootwright as lw
 from lootwright import Entry, Table
+from lootwright.export.packing import pack
 from tests.designer.conftest import need
 
 ROOT = Path(__file__).parents[2]
@@ -220,7 +221,7 @@ def test_the_manual(node, mono, write):
     blocks = re.findall(
         r"^```(\w+)\n(.*?)^```$", (ROOT / "docs" / "export.md").read_text("utf-8"), re.DOTALL | re.MULTILINE
     )
-    (text,), (script,), (body, unity, godot) = (
+    (text,), (script, modding), (body, mod, unity, godot) = (
         [code for kind, code in blocks if kind == each] for each in ("yaml", "js", "csharp")
     )
     deck = lw.load(write(text))
@@ -235,11 +236,11 @@ def test_the_manual(node, mono, write):
         }
         namespace Godot { public class Node { } static class GD { public static void Print(params object[] what) { } } }
     """
-    assert (
-        node(deck, script)
-        == mono(deck, body, f"{engines} namespace A {{ {unity} }} namespace B {{ {godot} }}")
-        == f"{shown}\n"
-    )
+    loading = f"const text = {json.dumps(pack(deck))};"
+    scripts = f"{engines} namespace A {{ {unity} }} namespace B {{ {godot} }}"
+    assert node(deck, script) == mono(deck, body, scripts) == f"{shown}\n"
+    assert node(deck, loading + modding) == mono(deck, loading.replace("const", "var", 1) + mod) == "exact 0.75\n"
+    assert not re.search(r"class (Loot|Game|Drops|Deck)\b", unity + godot)  # or a file of that name would collide
 
 
 def test_the_csharp_example_keeps_its_pity_and_python_goes_on(compile_csharp, tmp_path):

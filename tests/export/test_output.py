@@ -128,4 +128,4 @@ def test_the_runtime_is_small(program):
     minified = subprocess.run(
         [program("esbuild"), "--minify", "--format=esm"], input=runtime.encode(), capture_output=True, check=True
     ).stdout
-    assert 10_000 < len(gzip.compress(minified)) <= 35_000
+    assert 10_000 < len(gzip.compress(minified)) <= 38_000

@@ -206,3 +206,9 @@ def test_watch_follows_includes_and_keeps_the_last_good_output(write, tmp_path):
             assert "dart" in after("tables: {t: {entries: [dart]}}", "Wrote", tmp_path / "later.yaml")
         finally:
             process.kill()
+
+
+def test_a_pack_is_not_taken_for_a_deck(run, tmp_path):
+    (file,) = lw.export_code(DECK, tmp_path / "mod.pack.json")
+    result = run("roll", file)
+    assert (result.exit_code, "this is a pack" in result.stderr) == (2, True)

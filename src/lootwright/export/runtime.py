@@ -40,7 +40,19 @@ _PRIMITIVES = {
 }
 _FROZEN = {"tables.deck": ["Deck"], "tables.entry": ["Entry"], "tables.origin": ["Origin"], "tables.keys": ["Frozen"]}
 _READ_BY_HAND = [
-    *["_alias_bits", "_cells", "_counter", "_size", "_state", "_program", "_recent_inputs", "defaults", "seed", "cause", "fix"],
+    *[
+        "_alias_bits",
+        "_cells",
+        "_counter",
+        "_size",
+        "_state",
+        "_program",
+        "_recent_inputs",
+        "defaults",
+        "seed",
+        "cause",
+        "fix",
+    ],
     *["_data", "_label", "data", "entry", "item", "parts", "quantity", "tags", "text"],
 ]
 _JOURNALED = ["forced", "hits", "is_overridden", "kept", "misses", "orphans", "overrides", "spent", "waits"]

@@ -100,6 +100,8 @@ class _Reader:
     def read_file(self, name: str, includers: tuple[str, ...]) -> tuple[Any, Layer]:
         source = text_source(name, self.read(file_path(name)))
         document = source.parse_whole()
+        if isinstance(document, dict) and "lootwright pack" in document:
+            raise UsageError.at(name, "this is a pack, which only a game loads", "Give the deck that it was made from.")
         includers += (os.path.realpath(file_path(name)),)
         origin = Origin(source, ("include",))
         listed = document.get("include", []) if isinstance(document, dict) else []

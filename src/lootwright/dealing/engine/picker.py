@@ -176,7 +176,9 @@ class Picker:
 
     def _chosen(self, budget: int, taken: Taken, chooser: Chooser) -> CompiledEntry | None:
         """As `pick`, from a list of all that it could give."""
-        chosen: CompiledEntry | None = chooser.again() if chooser.is_repeating() else self._listed(budget, taken, chooser)
+        chosen: CompiledEntry | None = (
+            chooser.again() if chooser.is_repeating() else self._listed(budget, taken, chooser)
+        )
         return chosen
 
     def _listed(self, budget: int, taken: Taken, chooser: Chooser) -> Any:

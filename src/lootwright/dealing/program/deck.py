@@ -151,7 +151,9 @@ def _find_shortcuts(group: list[CompiledTable]) -> None:
         is_bare = entry.fixed_quantity == 1 and not (entry.inputs or entry.limits or entry.owner.let)
         is_bare &= not (entry.sets or entry.gives_by_variables)
         entry.follows_inputs = not (entry.inputs or entry.child.reaches_state or entry.child.calls_functions)
-        entry.is_shortcut = is_bare and entry.child.only_picks and entry.child.fixed_picks == 1 and entry.child not in own
+        entry.is_shortcut = (
+            is_bare and entry.child.only_picks and entry.child.fixed_picks == 1 and entry.child not in own
+        )
 
 
 def _only_picks(table: CompiledTable) -> bool:

@@ -124,7 +124,7 @@ class CSharp(BracesPrinter):
             f"{self._type(it.type)} {self.name(it)} = default({self._type(it.type)});" for it in function.variables
         ]
         body = self.block(function.body)
-        return [ f"internal static {result} {function.name}({listed}) {{", *indented(variables), *body, "}"]
+        return [f"internal static {result} {function.name}({listed}) {{", *indented(variables), *body, "}"]
 
     def _class(self, of: Class) -> list[str]:
         name, words = self.class_name(of.name), "public" if of.name in self.public else "internal"

@@ -15,7 +15,12 @@ _TYPE_TESTS = {
     "list": "Array.isArray({0})",
     "Fraction": "({0} instanceof PyFraction)",
 }
-_ARRAYS = {"d": "Float64Array({0})", "q": "Float64Array({0})", "I": "Uint32Array({0})", "Q": "Int32Array(2 * {0})"}  # a word is two halves
+_ARRAYS = {
+    "d": "Float64Array({0})",
+    "q": "Float64Array({0})",
+    "I": "Uint32Array({0})",
+    "Q": "Int32Array(2 * {0})",
+}  # a word is two halves
 
 
 class JavaScript(BracesPrinter):
@@ -53,7 +58,9 @@ class JavaScript(BracesPrinter):
             case "has type":
                 return _TYPE_TESTS[node.detail].format(*operands)
             case "cells":
-                return f"({operands[0]}.length / 2)" if node.operands[0].type.element == WORD else f"{operands[0]}.length"
+                return (
+                    f"({operands[0]}.length / 2)" if node.operands[0].type.element == WORD else f"{operands[0]}.length"
+                )
             case "array":
                 return f"new {_ARRAYS[node.detail].format(*operands)}"
         plain, rest = node.detail

@@ -164,7 +164,7 @@ class Expressions(Operators):
         return self.cast(self.helper("item", VALUE, holder, index), of)
 
     def slot(self, holder: Expression, index: Expression) -> Expression:
-        """Of a list or an array. A negative index counts from the end, but for a module that is compiled without that."""
+        """Of a list or an array. A negative index counts from the end, except in a compiled module."""
         index, is_array = self.converted(index, INT), holder.type.kind == "array"
         if not (self.is_natural(index) or (self.module.is_compiled and index.kind != "literal")):
             holder = (
