@@ -1,5 +1,6 @@
 """Exact odds beside icepool and GGanalysis, and on large decks. Run: python benchmarks/odds.py"""
 
+import gc
 from fractions import Fraction
 from pathlib import Path
 from random import Random
@@ -102,6 +103,7 @@ def large(name, tables, children):
     source = {f"t{at}": table(at) for at in range(tables)}
     for what, names in (("the top table", ["t0"]), ("every table", source)):
         deck = lw.Deck(source)
+        gc.collect()  # or it would pay for the row before
         start = process_time()
         assert all(deck.odds(each).method == "exact" for each in names)
         seconds = process_time() - start

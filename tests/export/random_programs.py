@@ -55,7 +55,7 @@ def grow(xs: list[int], value: int) -> int:
     return len(xs)
 
 def mixed(first: int, second: int = 2, *, third: int = 3) -> int:
-    return first + 10 * second + 100 * third
+    return (first + 10 * second + 100 * third) % 1000
 
 def total(*values: int) -> int:
     found = 0

@@ -82,6 +82,7 @@ SHORT = [
     "v: Any = [1, 2, 3]; del v[0]; return [v.pop(-1), v]",
     "return [int(Fraction(-7, 2)), list(zip([1, 2], 'a')), [1] * -1, 5 >> 64, dict.fromkeys([1, 1]).get(1)]",
     "found = []\nfor at in range(3):\n    found.append(at)\nreturn [at, found]",
+    "box = Box(1); box.xs[box.swap()] += 5; return box.xs",
     "if len([]):\n    return 1",
 ]
 

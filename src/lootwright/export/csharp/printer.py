@@ -29,6 +29,7 @@ class CSharp(BracesPrinter):
         **{"min": "py_lesser({0}, {1})", "max": "py_greater({0}, {1})", "dict": "new PyDict()"},
         **{"has items": "py_has_items({0})", "has keys": "py_has_keys({0})"},
         **{"high bits": "((long)({0} >> (int){1}))", "store word": "{0}[{1}] = py_word({2})"},
+        "<": "({0} < +{1})",  # or Mono's compiler may take a bracket after it for a tuple's type
         "cells": "{0}.Length",
         "apply to list": "{0}(PyArguments.All({1}))",
     }

@@ -34,7 +34,9 @@ class Assignments(Calls):
             self.assign(node.target, value)
 
     def do_AugAssign(self, node: ast.AugAssign) -> None:
-        holders = [self._plain(each) for each in self.codes(_holders(node.target))]
+        holders = self.codes(_holders(node.target))
+        if any(map(has_effects, holders)):  # they are read twice
+            holders = [self.kept(each) for each in holders]
         if isinstance(node.target, ast.Attribute):
             present = self.attribute(holders[0], node.target.attr)
         else:
@@ -105,10 +107,6 @@ class Assignments(Calls):
                 values[at] = self.copied(value)
         for target, value in zip(targets, values, strict=True):
             self.assign(target, value)
-
-    def _plain(self, holder: Expression) -> Expression:
-        """Fit to be read twice."""
-        return holder if holder.kind == "field" and is_settled(holder.operands[0]) else self.kept(holder)
 
     def _store(self, target: ast.expr, holders: list[Expression], value: Expression) -> None:
         of = holders[0].type if holders else NONE

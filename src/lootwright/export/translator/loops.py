@@ -135,6 +135,8 @@ class Loops(Assignments):
                 each = ast.Name("each ", ast.Store())
                 return self._search(ast.GeneratorExp(each, [ast.comprehension(each, things, [], 0)]), name == "any")
             case "sorted", [things], [ast.keyword("key", key)]:
+                if any(isinstance(each, ast.NamedExpr) for each in ast.walk(key)):
+                    raise self.refusal(":= in a lambda")
                 each = ast.Name(ast.unparse(key.args) if isinstance(key, ast.Lambda) else "each ", ast.Store())
                 key = key.body if isinstance(key, ast.Lambda) else ast.Call(key, [each], [])
                 listed = self.copied(self.builtin("list", ast.Call(node.func, [things], [])))
