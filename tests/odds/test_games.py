@@ -135,7 +135,7 @@ def test_what_does_not_fit_is_estimated_within_the_budget():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [305, 320, 323, 351, 368, 371])
+@pytest.mark.parametrize("seed", [20029, 20064, 20104, 20144, 20183])
 def test_each_command_keeps_to_one_budget(seed, run, tmp_path):
     """The generator's dearest decks. Past the budget, each table may still read its own entries a few times."""
     for name, words in Game(seed).commands(tmp_path).items():

@@ -1,6 +1,7 @@
 """lootwright export"""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import click
 
@@ -25,10 +26,11 @@ def command(load: Callable[[str], Deck], file: str, target: str, is_watching: bo
     """
     once = [force]  # or an edit of the output would be lost at the next change
 
-    def write(deck: Deck) -> None:
+    def write(deck: Deck) -> list[Path]:
         files = export_code(deck, target, force=once[0])
         once[0] = False
         output.note(f"Wrote {counted(len(deck.tables), 'table')} to {' and '.join(map(str, files))}.")
+        return files
 
     if is_watching:
         watch(file, load, write, output.note)

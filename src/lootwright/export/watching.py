@@ -1,8 +1,7 @@
-"""Does something again whenever a deck's files change."""
+"""Writes a deck's output again whenever its files change."""
 
-import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from glob import glob
 from pathlib import Path
@@ -13,29 +12,29 @@ from lootwright.tables import Deck
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
-def watch(file: str, load: Callable[[str], Deck], use: Callable[[Deck], object], tell: Callable[[str], object]) -> None:
-    """Until it is interrupted. A mistake is told of, and the files of the last good deck are still watched."""
-    files = {file}
+def watch(
+    file: str, load: Callable[[str], Deck], write: Callable[[Deck], list[Path]], tell: Callable[[str], object]
+) -> None:
+    """Until it is interrupted. It tells of a mistake, and goes on. `write` gives the files that it wrote."""
+    files, written = {file}, set[Path]()
     while True:
-        before, is_good = _stamps(files), False
+        before, beside, is_good = _stamps(files, written), _beside(file), False
         try:
             deck = load(file)
             files |= set(deck.files)
-            before = _stamps(files) | before
-            use(deck)
+            before = _stamps(files, written) | before
+            written |= {each.resolve() for each in write(deck)}
             is_good = True
         except LootwrightError as error:
             problems = error.problems if isinstance(error, DeckError) else []
             files |= {it.place.file for it in problems if it.place and it.place.file}
-            before = _stamps(files) | before
+            before = _stamps(files, written) | before
             tell(str(error))
-        beside = _beside(file)
-        while (now := _stamps(files)) == before and (is_good or _beside(file) == beside):
+        while (now := _stamps(files, written)) == before and (is_good or _beside(file) == beside):
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-        while True:  # until an editor has finished
+        while now != before:  # until an editor has finished
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-            if now == (now := _stamps(files)):
-                break
+            before, now = now, _stamps(files, written)
 
 
 def _beside(file: str) -> list[str]:
@@ -43,12 +42,13 @@ def _beside(file: str) -> list[str]:
     return sorted(glob("*", root_dir=Path(file).parent))
 
 
-def _stamps(names: Iterable[str]) -> dict[str, tuple[int, int]]:
+def _stamps(names: Collection[str], left_out: Collection[Path]) -> dict[Path, tuple[int, int]]:
     """A folder stands for all that it holds. What is not a file, such as a built-in deck, has none."""
     found = {}
     for name in names:
-        for path in [Path(name), *(Path(name).rglob("*") if os.path.isdir(name) else ())]:
-            with suppress(OSError, ValueError):
-                status = path.stat()
-                found[str(path)] = status.st_mtime_ns, status.st_size
+        with suppress(OSError, ValueError):
+            top = Path(name).resolve()
+            for path in top.rglob("*") if top.is_dir() else [top]:
+                if path.is_file() and path not in left_out:
+                    found[path] = path.stat().st_mtime_ns, path.stat().st_size
     return found
