@@ -62,9 +62,14 @@ def in_python(deck, seed, calls):
 
 def extended(deck, name, entries):
     """As a deck file would extend it."""
-    table = deck.tables[name]
-    more = [lw.Entry(each) if isinstance(each, str) else lw.Entry(**each) for each in entries]
-    return deck.with_tables({**deck.tables, name: table.replace(entries=[*table.entries, *more])})
+    more, tables = [lw.Entry(each) if isinstance(each, str) else lw.Entry(**each) for each in entries], {}
+    place = len(deck.tables[name].entries)
+    for each in [name, *deck._heirs.get(name, ())]:
+        own = deck.tables[each].entries
+        tables[each] = deck.tables[each].replace(entries=[*own[:place], *more, *own[place:]])
+    later = deck.with_tables({**deck.tables, **tables})
+    later._heirs = deck._heirs
+    return later
 
 
 class Player:

@@ -13,7 +13,7 @@ import lootwright as lw
 from lootwright import Entry, Table, limits
 from lootwright.export.packing import pack, pack_version
 from lootwright.export.packs import checksum
-from tests.export.players import extended
+from tests.export.players import extended, in_python
 from tests.export.test_dealers import USAGE_ERROR, call, rolls
 from tests.export.test_faces import mono, node, printed
 from tests.export.test_frozen_decks import game
@@ -63,7 +63,8 @@ def test_an_extended_deck_rolls_as_the_file_would(agree):
             )
             with suppress(lw.DeckError):
                 later = extended(now, table, entries)
-                if not any(table in now.tables_under(it["table"]) for it in entries if "table" in it):
+                changed = {table, *deck._heirs.get(table, ())}
+                if all(changed.isdisjoint(now.tables_under(it["table"])) for it in entries if "table" in it):
                     now, calls = later, [*calls[:at], call("extend", table, entries), *calls[at:]]
         played.append((deck, seed, calls))
     results = agree(*played)
@@ -82,10 +83,7 @@ def test_an_extended_deck_rolls_as_the_file_would(agree):
             {"table": "rair"},
             {"item": "a", "when": True},
         ],
-        *[
-            {"item": "a", key: value}
-            for key, value in [("weight", -1), ("weight", "level"), ("chance", 25), ("chance", 1)]
-        ],
+        *[{"item": "a", key: value} for key, value in [("weight", -1), ("weight", "level"), ("chance", 25)]],
         *[
             {"item": "a", key: value}
             for key, value in [("quantity", "2d6"), ("stock", 0.5), ("unique", 1), ("tags", "a")]
@@ -98,6 +96,46 @@ def test_a_bad_entry_is_refused_and_adds_none(player, entry):
     (steps,) = player.play([(DECK, 1, calls)])
     assert steps[0][0] == USAGE_ERROR
     assert "comet" not in repr(steps)
+
+
+def test_tables_that_extend_it_gain_the_entries_too(player):
+    base = lw.Deck(
+        {
+            "goblin": [Entry("gold", stock=9)],
+            "elite": Table([Entry("gem", stock=3), Entry("pet", chance="10% * misses")], extend="goblin"),
+            "king": Table(["crown"], extend="elite", picks=2, cooldown=1),
+        }
+    )
+    more = [{"item": "comet", "stock": 4}, {"item": "dust", "weight": 2}]
+    calls = [each for table in base.tables for each in rolls(table, 12)]
+    written = {"goblin": Table([Entry("gold", stock=9), *[Entry(**each) for each in more]])}
+    written["elite"] = Table([Entry("gem", stock=3), Entry("pet", chance="10% * misses")], extend="goblin")
+    written["king"] = Table(["crown"], extend="elite", picks=2, cooldown=1)
+    (steps,) = player.play([(base, 1, [call("extend", "goblin", more), *calls])])
+    assert steps[1:] == in_python(lw.Deck(written), 1, calls)
+    assert "comet" in repr([given for given, _ in steps[-12:]])
+
+
+def test_slips_in_javascript(node):
+    script = """
+        import { Deck, Dealer } from "./game.mjs";
+        const loop = {}, adding = (keys) => () => new Deck().extend("rare", [{ item: "x", ...keys }]);
+        loop.up = loop;
+        for (const slip of [() => new Deck("{}"), ...[loop, { f() {} }, [NaN]].map((data) => adding({ data }))]) {
+          try { slip(); } catch (error) { console.log(error.name); }
+        }
+        console.log(new Dealer(1, { deck: adding({ chance: 1 })() }).chances().items.x);
+    """
+    assert node(DECK, script).split() == [*["UsageError"] * 4, "1"]
+
+
+def test_data_that_holds_itself_in_csharp(mono):
+    body = """
+        var loop = new System.Collections.Generic.Dictionary<string, object>();
+        loop["up"] = loop;
+        try { Game.Deck.Own.Extend("rare", new Game.Entry { Item = "x", Data = loop }); } catch (Game.UsageError error) { Console.Write(error.Cause); }
+    """
+    assert "holds itself" in mono(DECK, body)
 
 
 def test_chances_are_pythons_to_the_last_digit(agree):

@@ -33,6 +33,6 @@ def command(load: Callable[[str], Deck], file: str, target: str, is_watching: bo
         return files
 
     if is_watching:
-        watch(file, load, write, output.note)
+        watch(file, load, write, output.note_lines)
     else:
         write(load(file))

@@ -21,7 +21,7 @@ def data_types(deck: Deck) -> dict[str, str]:
         scope |= {"misses": "number", "left": "number"}
         scope |= _kinds(table.let, scope)
         for piece in table.pieces:
-            own = {key: _kind(it) for key, it in data_of(piece).items() if it is not None} | _kinds(piece.values, scope)
+            own = {key: _kind(it) for key, it in data_of(piece).items()} | _kinds(piece.values, scope)
             for key, kind in own.items():
                 found[key].add(kind)
     return {key: _common(*kinds) for key, kinds in found.items()}

@@ -3,6 +3,7 @@
 A program's shortcuts never change what a seed gives. So where a new entry could spoil one, it is only switched off.
 """
 
+from fractions import Fraction
 from typing import Any
 
 from lootwright.dealing.program.deck import Program
@@ -16,7 +17,12 @@ from lootwright.tables.graph import reachable
 
 _KINDS = {
     **{"item": "text", "table": "text", "weight": "", "chance": "", "quantity": "a whole number, from 0 up"},
-    **{"stock": "a whole number, from 0 up", "unique": "true or false", "tags": "a list of texts", "data": ""},
+    **{
+        "stock": "a whole number, from 0 up",
+        "unique": "true or false",
+        "tags": "a list of texts",
+        "data": "what JSON can hold",
+    },
 }
 
 
@@ -31,13 +37,29 @@ def extend(program: Program, name: Any, entries: Any) -> None:
         raise UsageError(
             f'table "{table.name}": the new entries must be a list', 'Write [{ item: "comet", weight: 2 }].'
         )
+    place = len(table.entries)
+    for each in [table.name, *program.deck._heirs.get(table.name, [])]:
+        if each in program.tables:
+            _insert(program, program.tables[each], place, entries)
+
+
+def _insert(program: Program, table: CompiledTable, place: int, entries: list[Any]) -> None:
+    """A table that extends another has its own entries after those."""
     added: list[CompiledEntry] = []
     for given in entries:
         try:
             added.append(_entry(program, table, _checked(given)))
         except UsageError as error:
             raise UsageError(f'table "{table.name}", new entry {len(added) + 1}: {error.cause}', error.fix) from None
-    table.ids = None
+    end = len(table.entries) - len(added)
+    table.entries = [*table.entries[:place], *added, *table.entries[place:end]]
+    table.source.entries = (*table.source.entries, *[entry.source for entry in added])
+    table.stocked, table.ids = [], None
+    for index, entry in enumerate(table.entries):
+        entry.index = entry.key = index
+        if entry.stock >= 0:
+            entry.shelf = len(table.stocked)
+            table.stocked.append(entry)
     table.refills_when_empty = table.source.refill == "empty" and len(table.stocked) > 0
     if any(entry.child is not None or entry.stock >= 0 or entry.unique or entry.way != "weight" for entry in added):
         _without_shortcuts(program, table, [entry.child for entry in added if entry.child is not None])
@@ -67,7 +89,17 @@ def _fits(key: str, value: Any) -> bool:
         return type(value) is int and 0 <= value <= 1_000_000_000_000_000
     if key == "tags":
         return isinstance(value, list) and all(_fits("item", each) for each in value)
-    return key != "unique" or isinstance(value, bool)
+    return _is_json(value) if key == "data" else key != "unique" or isinstance(value, bool)
+
+
+def _is_json(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(isinstance(key, str) and _is_json(each) for key, each in value.items())
+    if isinstance(value, list):
+        return all(_is_json(each) for each in value)
+    if type(value) is float:
+        return -1.7976931348623157e308 <= float(value) <= 1.7976931348623157e308
+    return value is None or isinstance(value, int | str | Fraction)
 
 
 def _entry(program: Program, table: CompiledTable, keys: dict[str, Any]) -> CompiledEntry:
@@ -77,7 +109,6 @@ def _entry(program: Program, table: CompiledTable, keys: dict[str, Any]) -> Comp
     entry = CompiledEntry.__new__(CompiledEntry)
     entry.source, entry.owner, entry.child = source, table, child
     entry.name = entry.id = source.name
-    entry.index = entry.key = len(table.entries)
     entry.serial = program.serial_by_name(source.name) if child is None else -1
     entry.way, entry.cost, entry.unique = table.source.way_of(source), 1, keys.get("unique", False)
     entry.stock, entry.cooldown = keys.get("stock", -1), table.source.cooldown or 0
@@ -92,12 +123,9 @@ def _entry(program: Program, table: CompiledTable, keys: dict[str, Any]) -> Comp
     _check_beside(table, entry, "weight" in keys)
 
     table.entries.append(entry)
-    table.source.entries = (*table.source.entries, source)
     if entry.cooldown:
         table.cooling.append(entry)
     if entry.stock >= 0:
-        entry.shelf = len(table.stocked)
-        table.stocked.append(entry)
         table.never_stocked += entry.stock == 0
         table.keeps_state = True
     deck = program.deck

@@ -15,16 +15,18 @@ from lootwright.tables.table import Table
 
 def assemble(
     layers: Iterable[Mapping[str, Table]], inputs: Mapping[str, Any], findings: list[Finding]
-) -> dict[str, Table]:
-    """Later layers replace or extend the tables of earlier ones."""
+) -> tuple[dict[str, Table], dict[str, list[str]]]:
+    """Later layers replace or extend the tables of earlier ones. It also gives the others that start from each."""
     versions: dict[str, list[Table]] = {}
     for layer in layers:
         for name, table in layer.items():
             versions.setdefault(name, []).append(table)
     names = {each[-1]: name for name, each in versions.items()}
     chains = {name: _chain(name, versions, findings) for name in versions}
-    repeated = 0
-    for chain in chains.values():
+    repeated, heirs = 0, dict[str, list[str]]()
+    for name, chain in chains.items():
+        for extended in dict.fromkeys(each.extend for each in chain if each.extend and each.extend != name):
+            heirs.setdefault(str(extended), []).append(name)
         repeated += sum(len(base.entries) for base in chain[1:])
         if repeated > limits.EXTENDED_ENTRIES:
             cause = f'"extend" repeats more than the limit of {limits.EXTENDED_ENTRIES:,} entries'
@@ -72,7 +74,7 @@ def assemble(
         if entries != list(table.entries):
             changes["entries"] = entries
         tables[name] = table.replace(**changes) if changes else table
-    return tables
+    return tables, heirs
 
 
 def _chain(name: str, versions: dict[str, list[Table]], findings: list[Finding]) -> list[Table]:

@@ -89,11 +89,12 @@ class Deck:
         self.inputs: Mapping[str, Any] = MappingProxyType(_defaults(layers, findings))
         self.variables: Mapping[str, int] = MappingProxyType(_first_values(layers, self.inputs, findings))
         self.expect = tuple(each if isinstance(each, Expectation) else Expectation(each) for each in expect)
-        every_table = assemble([layer.tables for layer in layers], {**self.variables, **self.inputs}, findings)
+        every_table, heirs = assemble([layer.tables for layer in layers], {**self.variables, **self.inputs}, findings)
         self.unreadable: Mapping[str, Problem] = MappingProxyType(_unreadable(layers, every_table))
         self.tables: Mapping[str, Table] = MappingProxyType(
             {name: table for name, table in every_table.items() if name not in self.unreadable}
         )
+        self._heirs: dict[str, list[str]] = heirs  # by a table's name, those whose entries begin with its own
         self._own = [name for name in own if name in self.tables]
 
         findings += Checks(self, (table for layer in included for table in layer.tables.values()))

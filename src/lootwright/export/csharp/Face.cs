@@ -225,7 +225,7 @@ internal static partial class Py {
     using (PyTurn.Take()) return inputs.given.get(name, GameDeck_program(Deck.Own.deck).defaults.get(name, null));
   }
   internal static object py_datum(Values values, string key) => py_outward(values.data?.get(key, null));
-  internal static double? py_maybe_number(object value) => IsNumber(value) ? py_float(value) : (double?)null;
+  internal static double? py_maybe_number(object value) => IsNumber(value) && !(value is bool) ? py_float(value) : (double?)null;
   internal static void py_set_input(Inputs inputs, string name, object value) {
     inputs.hasMaps |= value is IDictionary;
     inputs.given = py_dict(inputs.given).set(name, value as IDictionary ?? Inward(value)); // a new one, since a dealer remembers the old
@@ -235,7 +235,9 @@ internal static partial class Py {
     py_list(dict).ToDictionary(py_str, key => each(dict.get(key, null)));
   internal static object py_outward(object value) =>
     value is PyDict ? Mapped((PyDict)value, py_outward) : value is PyList ? ((PyList)value).Select(py_outward).ToList() : arithmetic_plain(value);
-  internal static object Inward(object value) {
+  internal static object Inward(object value) => Inward(value, 0);
+  static object Inward(object value, int depth) {
+    if (depth > 200) throw LootwrightError_init(new UsageError(), "a value holds itself, or is nested too deep", "Give plain data.");
     if (value == null || value is string || value is double) return value;
     if (value is long || value is int) return py_box(value is int ? (int)value : (long)value);
     if (value is bool) return py_box((bool)value);
@@ -245,14 +247,14 @@ internal static partial class Py {
     if (value is DateTime moment) {
       return dates_shortest((moment.Kind == DateTimeKind.Local ? moment.ToUniversalTime() : moment).ToString("yyyy-MM-ddTHH:mm:ss.fffffff", plainly));
     }
-    if (value is IDictionary map) return py_dict(py_zip(Inward(map.Keys), Inward(map.Values)));
-    if (value is IEnumerable) return PyList.Of(((IEnumerable)value).Cast<object>().Select(Inward));
+    if (value is IDictionary map) return py_dict(py_zip(Inward(map.Keys, depth), Inward(map.Values, depth)));
+    if (value is IEnumerable) return PyList.Of(((IEnumerable)value).Cast<object>().Select(each => Inward(each, depth + 1)));
     if (value is Enum) return value.ToString();
     if (value is float && (float.IsNaN((float)value) || float.IsInfinity((float)value))) return (double)(float)value;
     if (value is float) return py_float(py_fraction(Shortest((float)value, true)));
     if (value is decimal || value is BigInteger || value is short || value is ushort || value is uint || value is ulong || value is byte || value is sbyte) {
       return py_fraction(((IFormattable)value).ToString(null, plainly));
     }
-    throw LootwrightError_init(new UsageError(), $"a formula cannot use {value}", "Use a number, text, true, false, a date, or a list or a map of them.");
+    throw LootwrightError_init(new UsageError(), $"a deck cannot use {value}", "Use a number, text, true, false, a date, or a list or a map of them.");
   }
 }

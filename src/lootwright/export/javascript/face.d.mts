@@ -46,7 +46,8 @@ export interface Entry {
   stock?: number;
   unique?: boolean;
   tags?: readonly string[];
-  data?: Json;
+  /** What JSON can hold. */
+  data?: unknown;
 }
 
 /** It never changes. */

@@ -39,6 +39,7 @@ const options = (given, what, names, dealer) => {
   }
   return dict;
 };
+const withCertainty = (keys) => keys instanceof Map && keys.get("chance") === 1 && keys.set("chance", "100%"); // there is no 1.0 here
 const shown = (drop) => {
   const label = drop._label, hasData = drop._data !== null || (label.entry !== null && label.entry.data !== null);
   return {
@@ -63,7 +64,10 @@ const deal = (dealer, table, inputs, filters, isSingle) => {
 };
 
 export class Deck {
-  constructor(inner) { this._inner = () => (inner instanceof PyGameDeck ? inner : OWN); }
+  constructor(inner = OWN) {
+    if (!(inner instanceof PyGameDeck)) throw LootwrightError_init(new UsageError(), "new Deck() takes nothing", "For a pack, write Deck.load(text).");
+    this._inner = () => inner;
+  }
   static load(pack) {
     try {
       return new Deck(packs_loaded(inward(pack), VERSION));
@@ -71,7 +75,15 @@ export class Deck {
       throw error instanceof LootwrightError ? error : unpacking_damaged();
     }
   }
-  extend(table, entries) { return new Deck(GameDeck_extended(this._inner(), table ?? null, inward(entries))); }
+  extend(table, entries) {
+    try {
+      const given = inward(entries);
+      if (Array.isArray(given)) given.forEach(withCertainty);
+      return new Deck(GameDeck_extended(this._inner(), table ?? null, given));
+    } catch (error) {
+      throw error instanceof RangeError ? LootwrightError_init(new UsageError(), "a value holds itself, or is nested too deep", "Give plain data.") : error;
+    }
+  }
 }
 
 export class Dealer {
@@ -130,7 +142,7 @@ export class Dealer {
 
   override(table, entry, changes) {
     const names = ["weight", "chance", "enabled", "always"], given = options(changes, "changes", names);
-    if (given.get("chance") === 1) given.set("chance", "100%"); // there is no 1.0 here
+    withCertainty(given);
     Dealer_override(this._inner(), table ?? null, entry, ...names.map((name) => given.get(name) ?? null));
   }
   force(table, entry) { Dealer_force(this._inner(), table ?? null, entry); }
