@@ -16,18 +16,23 @@ from lootwright.tables import Deck
 @click.command("export")
 @click.argument("file")
 @with_loader
-@click.option("-o", "--output", "target", required=True, metavar="OUT", help="game.mjs, Game.cs or mod.pack.json.")
+@click.option(
+    "-o", "--output", "target", required=True, metavar="OUT", help="game.mjs, Game.cs, deck.html or mod.pack.json."
+)
+@click.option("--dungeons", is_flag=True, help="Add the code that digs dungeons.")
 @click.option("--watch", "is_watching", is_flag=True, help="Write again whenever the deck changes, until Ctrl-C.")
 @output.force_option
-def command(load: Callable[[str], Deck], file: str, target: str, is_watching: bool, force: bool) -> None:
-    """Write a deck and its dealer as JavaScript or C#, or a pack for that code to load.
+def command(
+    load: Callable[[str], Deck], file: str, target: str, dungeons: bool, is_watching: bool, force: bool
+) -> None:
+    """Write a deck and its dealer as JavaScript or C#, or a pack for that code to load; or as one page that rolls it.
 
     The code needs nothing else. A seed gives the same drops there as here, and saves move between all three.
     """
     once = [force]  # or an edit of the output would be lost at the next change
 
     def write(deck: Deck) -> list[Path]:
-        files = export_code(deck, target, force=once[0])
+        files = export_code(deck, target, dungeons=dungeons, force=once[0])
         once[0] = False
         output.note(f"Wrote {counted(len(deck.tables), 'table')} to {' and '.join(map(str, files))}.")
         return files

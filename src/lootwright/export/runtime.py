@@ -1,9 +1,19 @@
 """The dealer's own source, translated."""
 
+from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
 from lootwright.export.translator import Boundary, Sources, Tree, translate
+
+
+class Extent(IntEnum):
+    """How much of the product an export holds. Each has all of those before it."""
+
+    DEALER = 0
+    DUNGEONS = 1
+    MAPS = 2  # a dungeon's drawing and key, for a page
+
 
 PUBLIC = ("Drop", "LootwrightError", "UsageError", "RollError", "EndlessRoll", "SaveError")
 

@@ -13,7 +13,7 @@ from lootwright.export.braces import quoted
 from lootwright.export.csharp.printer import CSharp
 from lootwright.export.data_types import data_types
 from lootwright.export.packing import pack_version, packed
-from lootwright.export.runtime import PUBLIC, runtime
+from lootwright.export.runtime import PUBLIC, Extent, runtime
 from lootwright.formulas.dates import is_date
 from lootwright.portable import FrozenDict
 from lootwright.tables import Deck
@@ -32,7 +32,7 @@ _LETTERS = ("Lu", "Ll", "Lt", "Lm", "Lo")
 _INHERITED = ("Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString")
 
 
-def source(deck: Deck, namespace: str) -> str:
+def source(deck: Deck, namespace: str, extent: Extent) -> str:
     if not re.fullmatch(r"[A-Z][A-Za-z0-9_]*(\.[A-Z][A-Za-z0-9_]*)*", namespace) or "System" in namespace.split("."):
         fix = "Name it with a capital, and then letters and digits, as in Game.cs or Studio.Loot.cs."
         raise UsageError(f'the file\'s name becomes a namespace, which "{namespace}" cannot be', fix)

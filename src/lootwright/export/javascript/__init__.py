@@ -9,13 +9,13 @@ from lootwright.export.braces import quoted
 from lootwright.export.data_types import data_types
 from lootwright.export.javascript.printer import JavaScript
 from lootwright.export.packing import pack_version, packed
-from lootwright.export.runtime import PUBLIC, runtime
+from lootwright.export.runtime import PUBLIC, Extent, runtime
 from lootwright.formulas.dates import is_date
 from lootwright.portable import FrozenDict
 from lootwright.tables import Deck
 
 
-def module(deck: Deck) -> str:
+def module(deck: Deck, extent: Extent = Extent.DEALER) -> str:
     data = f"const VERSION = {quoted(pack_version())};\nconst PACKED = {packed(deck)};\n"
     return "\n".join([_part("prelude.mjs"), _part("words.mjs"), _runtime(), data, _part("face.mjs")])
 
@@ -25,7 +25,7 @@ def _runtime() -> str:
     return JavaScript(runtime(), PUBLIC).text()
 
 
-def types(deck: Deck) -> str:
+def types(deck: Deck, extent: Extent) -> str:
     short = [name.partition(":")[2] for name in deck.tables if ":" in name]  # a namespace may be left out
     lines = [
         f"export type TableName = {_one_of([*deck.tables, *short])};",
