@@ -1,11 +1,12 @@
 """The exceptions, the one form in which a mistake in a file is shown, and the phrases that messages share."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from operator import index as as_integer
 from typing import Any, NamedTuple, Self
 
 from lootwright.advice import Advice, Rename
-from lootwright.portable import IN_PYTHON
+from lootwright.portable import IN_PYTHON, Whole
 
 AT_KEY = -1
 _EXCERPT_WIDTH = 100
@@ -155,19 +156,20 @@ class FormulaError(DeckError):
     """A formula that does not parse, or has no value."""
 
 
-def whole_number(
-    name: str, value: Any, least: int = 0, most: int | None = None, error: type[UsageError] = UsageError
-) -> int:
+def whole_number(name: str, value: Any, least: int = 0, most: int | None = None) -> Whole:
     """An argument as an int, if it is an integer of any type within these ends. True and False are not."""
-    try:
-        number = as_integer(value)
-    except TypeError:
-        pass
-    else:
-        if number >= least and (most is None or number <= most) and type(value) is not bool:
-            return number
+    number = as_whole(value)
+    if number is not None and number >= least and (most is None or number <= most):
+        return number
     end = "up" if most is None else f"to {most:,}"
-    raise error(f"{name} must be a whole number from {least} {end}, not {value!r:.40}")
+    raise UsageError(f"{name} must be a whole number from {least} {end}, not {value!r:.40}")
+
+
+def as_whole(value: Any) -> Whole | None:
+    if IN_PYTHON and type(value) not in (int, bool):
+        with suppress(TypeError):
+            return as_integer(value)
+    return value if type(value) is int else None
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,7 +6,8 @@ _Field = TypeVar("_Field")
 
 IN_PYTHON: bool = True  # False once translated, so what it guards is left out and may be any Python
 
-PythonOnly = Annotated[_Field, "python only"]  # a field that is always None or False once translated
+PythonOnly = Annotated[_Field, "python only"]  # a field or a parameter that is always None or False once translated
+Unchecked = Annotated[_Field, "unchecked"]  # what a user gave, which may be anything until it is checked
 Whole = int  # of any size, where a plain `int` stays below 2 ** 53
 Word = int  # 64 bits of a stream, to be used up before the next are drawn
 

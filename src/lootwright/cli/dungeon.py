@@ -12,7 +12,7 @@ from lootwright.cli.options import read_pairs, read_settings, seed_option, set_o
 from lootwright.dungeon import Dungeon, dig
 from lootwright.dungeon.exports import EXTENSIONS, check_save
 from lootwright.dungeon.exports.text import styled_lines
-from lootwright.dungeon.planning.request import SHAPE_NAMES
+from lootwright.dungeon.planning.mixtures import SHAPE_NAMES
 from lootwright.errors import UsageError
 from lootwright.files import read_text
 from lootwright.tables import Deck

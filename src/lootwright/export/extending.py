@@ -142,6 +142,7 @@ def _entry(program: Program, table: CompiledTable, keys: dict[str, Any]) -> Comp
 def _source(keys: dict[str, Any], name: str) -> Entry:
     source = Entry.__new__(Entry)
     source.name, source.is_item = name, "item" in keys  # type: ignore[misc]
+    source.table = None if source.is_item else name
     source.data, source.cost = keys.get("data"), 1
     source.weight = _constant(plain_rate("weight", keys.get("weight", 1)))
     source.chance = _constant(plain_rate("chance", keys["chance"])) if "chance" in keys else None

@@ -12,6 +12,7 @@ from lootwright.dealing.program.deck import Program
 from lootwright.dealing.state import unnamed
 from lootwright.dealing.state.save_format import LARGEST_PLAIN
 from lootwright.dealing.state.sketches import owner_of
+from lootwright.dungeon.planning.known_tables import own_tables
 from lootwright.errors import UsageError
 from lootwright.export.packs import CHECK, DECK, VERSION, checksum
 from lootwright.export.runtime import runtime
@@ -72,7 +73,7 @@ class _Packer:
         self._cell(program)
         for kind, thing in self._waiting:
             for name, column in self._columns[kind].items():
-                column.append(self._cell(_field(thing, name)))
+                column.append(self._cell(_field(thing, name, program)))
         self._firsts = [*accumulate(self._counts[:-1], initial=len(self._texts)), 0]
 
     def text(self) -> str:
@@ -137,5 +138,12 @@ class _Packer:
         return f"[{number}]" if type(cell) is _Reference else "null" if cell is None else str(cell).lower()
 
 
-def _field(thing: Any, name: str) -> Any:
-    return {} if name == "_items_under" else getattr(thing, name)  # what a deck has been asked so far is no part of it
+def _field(thing: Any, name: str, program: Program) -> Any:
+    match name if isinstance(thing, Deck) else "":
+        case "_items_under":  # what a deck has been asked so far is no part of it
+            return {}
+        case "_program":
+            return program
+        case "_built_in":
+            return thing.tables.keys() - own_tables(thing)
+    return getattr(thing, name)

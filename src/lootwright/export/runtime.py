@@ -15,7 +15,7 @@ class Extent(IntEnum):
     MAPS = 2  # a dungeon's drawing and key, for a page
 
 
-PUBLIC = ("Drop", "LootwrightError", "UsageError", "RollError", "EndlessRoll", "SaveError")
+PUBLIC = ("Drop", "LootwrightError", "UsageError", "RollError", "EndlessRoll", "SaveError", "DungeonError")
 
 # What the faces call.
 _ROOTS = {
@@ -31,6 +31,16 @@ _ROOTS = {
     "tables.drop": ["Drop.data"],
     "formulas.dates": ["shortest"],
 }
+_DUNGEON_ROOTS = {
+    "export.digging": ["dug", "loaded", "shut", "room_id_at"],
+    "dungeon.exports.json_file": ["to_json"],
+    "dungeon.grid.layout": ["Layout.__getitem__", "Layout.terrain_at"],
+    "dungeon.queries.dungeon_map": ["DungeonMap.path", "DungeonMap.__contains__"],
+    "dungeon.queries.sight": ["cells_in_view", "line_of_sight"],
+}
+_MAP_ROOTS = {"dungeon.exports.page": ["to_html"]}
+# Only dungeons read these, but any code loads any pack.
+_PACKED_FOR_DUNGEONS = {"tables.deck": ["Deck._program", "Deck._built_in"], "tables.entry": ["Entry.table"]}
 # What each prelude has in place of Python's: the steps on 64 bits, and what the system gives.
 _PRIMITIVES = {
     "sampling.stream": [
@@ -70,9 +80,10 @@ _JOURNALED += ["variables"]
 
 
 @cache
-def runtime() -> Tree:
-    boundary = Boundary(_paths(_ROOTS), _paths(_PRIMITIVES), _paths(_FROZEN), _READ_BY_HAND + _JOURNALED)
-    return translate(Sources(Path(__file__).parents[2]), boundary)
+def runtime(extent: Extent = Extent.DEALER) -> Tree:
+    roots = [path for each in (_ROOTS, _DUNGEON_ROOTS, _MAP_ROOTS)[: extent + 1] for path in _paths(each)]
+    named, kept = _READ_BY_HAND + _JOURNALED, _paths(_PACKED_FOR_DUNGEONS)
+    return translate(Sources(Path(__file__).parents[2]), Boundary(roots, _paths(_PRIMITIVES), _paths(_FROZEN), named, kept))
 
 
 def _paths(names: dict[str, list[str]]) -> list[str]:

@@ -76,7 +76,7 @@ class Sampler:
         if self._stale or self._total == 0:
             self._ready()
         index = self._locate(self.stream._next())
-        return _SMALL_INDEXES[index] if index < 4096 else index
+        return _SMALL_INDEXES[index] if IN_PYTHON and index < 4096 else index
 
     def _draw_different(self, count: int) -> list[int]:
         weights = list(self)

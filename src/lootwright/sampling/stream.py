@@ -12,7 +12,7 @@ from struct import unpack
 from typing import Any, TypeVar
 
 from lootwright.errors import UsageError
-from lootwright.portable import IN_PYTHON, PythonOnly, Whole, Word
+from lootwright.portable import IN_PYTHON, Whole, Word
 from lootwright.sampling.chooser import Chooser
 
 Seed = int | str
@@ -54,7 +54,7 @@ class Stream:
 
     def __init__(self, seed: Seed | None = None, *keys: Seed) -> None:
         self.seed: Seed = system_seed() if seed is None else seed
-        self._keys: PythonOnly[tuple[Seed, ...]] = keys
+        self._keys: tuple[Seed, ...] = keys
         self._hash([seed_text(part) for part in (self.seed, *keys)])
         self._counter = 1
         self._chooser: Chooser | None = None
@@ -107,12 +107,12 @@ class Stream:
     def coin(self, chance: float = 0.5) -> bool:
         """True with the given chance."""
         if not 0 <= chance <= 1:
-            raise UsageError(f"a chance is from 0 to 1, not {chance}")
+            raise UsageError(f"a chance is from 0 to 1, not {chance!r}")
         return self.random() < chance
 
     def choice(self, items: Sequence[Item]) -> Item:
         """One of the items, each as likely as another."""
-        if not hasattr(items, "__getitem__") or hasattr(items, "keys"):
+        if IN_PYTHON and (not hasattr(items, "__getitem__") or hasattr(items, "keys")):
             raise UsageError("choice() takes a list", "For a dict of items with weights, use lootwright.choice().")
         return items[self.below(len(items))]
 

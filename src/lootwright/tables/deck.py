@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.errors import AT_KEY, DeckError, Problem, UsageError, did_you_mean
-from lootwright.portable import IN_PYTHON
+from lootwright.portable import IN_PYTHON, Unchecked
 from lootwright.sampling import Seed
 from lootwright.tables.analysis import Analysis
 from lootwright.tables.assembly import assemble
@@ -25,6 +25,7 @@ from lootwright.tables.variables import FIRST_VALUES, checked_variables
 
 if TYPE_CHECKING:
     from lootwright.dealing import Dealer
+    from lootwright.dealing.program.deck import Program
     from lootwright.files import FilePath
     from lootwright.odds import Odds
     from lootwright.odds.query import AsksOdds
@@ -68,6 +69,8 @@ class Deck:
     """
 
     sources: tuple[Source, ...] = ()
+    _program: "Program"  # once it has a dealer
+    _built_in: frozenset[str]  # only in a pack: the tables that are as a built-in deck has them
 
     def __init__(
         self,
@@ -110,13 +113,17 @@ class Deck:
         self,
         seed: Seed | None = None,
         *,
-        saved: "Mapping[str, Any] | FilePath | None" = None,
+        saved: "Unchecked[Mapping[str, Any] | FilePath | None]" = None,
         registry: Mapping[str, Any] | None = None,
         templates: Mapping[str, Any] | None = None,
         factory: Callable[[Drop], Any] | None = None,
         world: "Dealer | None" = None,
     ) -> "Dealer":
         """A dealer that rolls this deck: see Dealer."""
+        if not IN_PYTHON:
+            from lootwright.dealing import Dealer
+
+            return Dealer.__new__(Dealer)._start(self._program, seed, None)
         return self._dealer_class(self, seed, saved, registry, templates, factory, world)
 
     @asks_odds

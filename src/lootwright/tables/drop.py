@@ -81,7 +81,7 @@ class Drop:
     def __init__(
         self,
         item: Any,
-        quantity: int = 1,
+        quantity: Whole = 1,
         data: Any = None,
         tags: Iterable[str] = (),
         parts: Mapping[str, list["Drop"]] | None = None,
@@ -176,7 +176,7 @@ class Drop:
             fields["tags"] = sorted(self.tags)
         if self.parts:
             fields["parts"] = {slot: [part.to_json() for part in each] for slot, each in self.parts.items()}
-        if self.path:
+        if IN_PYTHON and self.path:
             fields["path"] = [step._asdict() for step in self.path]
         return fields
 

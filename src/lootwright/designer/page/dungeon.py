@@ -15,7 +15,8 @@ from lootwright.designer.page.inputs import InputControls
 from lootwright.designer.page.tab import Tab
 from lootwright.designer.page.widgets import MapWidget, box, button, icon_button, outlined, text
 from lootwright.dungeon import STYLES
-from lootwright.dungeon.digging.steps.stocking import POOLS, ROOM_INPUTS
+from lootwright.dungeon.digging.steps.stocking import ROOM_INPUTS
+from lootwright.dungeon.planning.pools import POOLS
 from lootwright.errors import LootwrightError
 from lootwright.formats.deck_files import built_in_decks
 

@@ -1,33 +1,28 @@
 """`dig`: checks a request, and runs the steps."""
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from lootwright import limits
-from lootwright.dungeon.digging.attempts import attempts, needs_witness, run, witness
+from lootwright.dungeon.digging.attempts import Attempt, Stages, first_that_fits, needs_witness, witness
 from lootwright.dungeon.digging.steps import ROOMS
 from lootwright.dungeon.digging.steps.secrets import hide_doors
-from lootwright.dungeon.digging.steps.stocking import read_stocking, roll_vaults
+from lootwright.dungeon.digging.steps.stocking import roll_vaults
+from lootwright.dungeon.planning.pools import read_stocking
 from lootwright.dungeon.digging.steps.vaults import join_vaults
 from lootwright.dungeon.grid.layout import check_size
 from lootwright.dungeon.grid.model import DungeonError, NoFit
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.planning.plots import SMALLEST_ROOM
-from lootwright.dungeon.planning.request import (
-    Request,
-    Stocking,
-    count_rooms,
-    read_options,
-    read_shapes,
-    read_size,
-    whole,
-)
+from lootwright.dungeon.planning.request import Request, Stocking, count_rooms, read_options
+from lootwright.dungeon.planning.mixtures import read_shapes
+from lootwright.dungeon.planning.values import read_size, whole
 from lootwright.dungeon.planning.style import Step, Style, arrange
 from lootwright.dungeon.planning.vaults import Vault, check_tables, read_vaults
 from lootwright.errors import did_you_mean
 from lootwright.files import FilePath
+from lootwright.portable import PythonOnly, Unchecked, Whole
 from lootwright.sampling import Seed, Stream, system_seed
 
 if TYPE_CHECKING:
@@ -40,23 +35,23 @@ def dig(
     seed: Seed | None = None,
     *,
     style: str | Style = "rooms",
-    options: Mapping[str, Any] | None = None,
+    options: Unchecked[Mapping[str, Any] | None] = None,
     size: tuple[int, int] | str = (80, 50),
     rooms: int | None = None,
-    floors: int = 1,
+    floors: Whole = 1,
     locks: int | None = None,
-    loops: int = 0,
-    secrets: int = 0,
+    loops: Whole = 0,
+    secrets: Whole = 0,
     sides: "str | tuple[int, int] | Formula | None" = None,
     shapes: "Mapping[str, float] | Sequence[str] | Table | None" = None,
-    vaults: Sequence[Vault] | None = None,
+    vaults: Unchecked[Sequence[Vault] | None] = None,
     deck: "Deck | Dealer | FilePath | None" = None,
-    inputs: Mapping[str, Any] | None = None,
-    pools: Mapping[str, float | str] | None = None,
+    inputs: Unchecked[Mapping[str, Any] | None] = None,
+    pools: Unchecked[Mapping[str, float | str] | None] = None,
     difficulty: tuple[int, int] | str | None = None,
-    replace: Mapping[str, Step] | None = None,
-    after: Mapping[str, Step] | None = None,
-    watch: Callable[[str, Dungeon], object] | None = None,
+    replace: PythonOnly[Mapping[str, Step] | None] = None,
+    after: PythonOnly[Mapping[str, Step] | None] = None,
+    watch: PythonOnly[Callable[[str, Dungeon], object] | None] = None,
 ) -> Dungeon:
     """A dungeon that can be won. `rooms`, `locks`, `loops` and `secrets` count over all floors.
 
@@ -74,39 +69,31 @@ def dig(
     2
     """
     seed = system_seed() if seed is None else seed
-    style, size = _find_style(style), read_size(size, SMALLEST_ROOM + 2)
+    kind, extent = _find_style(style), read_size(size, SMALLEST_ROOM + 2)
     floors, loops, secrets = whole("floors", floors, 1), whole("loops", loops), whole("secrets", secrets)
-    check_size(*size, floors)
-    locks = floors * style.defaults.get("locks", 0) if locks is None else whole("locks", locks)
-    if style.defaults:
-        sides, shapes = _given_or_usual(style, "sides", sides), _given_or_usual(style, "shapes", shapes)
+    check_size(extent[0], extent[1], floors)
+    locks = floors * kind.defaults.get("locks", 0) if locks is None else whole("locks", locks)
+    if kind.defaults:
+        sides, shapes = _given_or_usual(kind, "sides", sides), _given_or_usual(kind, "shapes", shapes)
     if watch and not callable(watch):
         raise DungeonError(f"watch is a function of (name, dungeon), not this {type(watch).__name__}")
     stocking = read_stocking(deck, inputs, pools, difficulty)
-    required, optional = _pick_vaults(vaults, stocking, seed, size) if vaults is not None or deck else ((), ())
-    rooms, sides = count_rooms(style, size, floors, rooms, locks, loops, secrets, sides, len(required))
-    picker, always = read_shapes(shapes, size)
-    options = read_options(style, options)
-    request = Request(style, options, rooms, floors, locks, loops, secrets, sides, picker, always, required, *stocking)
+    required, optional = _pick_vaults(vaults, stocking, seed, extent) if vaults is not None or deck else ((), ())
+    count, lengths = count_rooms(kind, extent, floors, rooms, locks, loops, secrets, sides, len(required))
+    picker, always = read_shapes(shapes, extent)
+    shares = read_options(kind, options)
+    request = Request(kind, shares, count, floors, locks, loops, secrets, lengths, picker, always, required, *stocking, 0)
 
-    steps = _with_features(style.steps, bool(required or optional), bool(secrets))
-    last_resort = None
+    steps = _with_features(kind.steps, bool(required or optional), bool(secrets))
+    last_resort: Attempt | None = None
     if replace or after:
         steps = arrange(steps, replace, after)
     elif needs_witness(request):
-        last_resort = witness(request, size, steps)
-    stages: list[tuple[str, Dungeon]] = []
-    note = (lambda name, stage: stages.append((name, deepcopy(stage)))) if watch else None
-    for attempt in attempts(seed, request, size, optional, last_resort):
-        stages.clear()
-        try:
-            dungeon = run(attempt, seed, size, steps, note)
-            break
-        except NoFit:
-            if attempt.is_last:
-                raise
+        last_resort = witness(request, extent, steps)
+    stages: Stages = {}
+    dungeon = first_that_fits(seed, request, extent, steps, optional, last_resort, stages if watch else None)
     if watch:
-        for name, stage in stages:
+        for name, stage in stages.items():
             watch(name, stage)
     return dungeon
 
@@ -122,7 +109,7 @@ def _find_style(given: Any) -> Style:
     return styles[given]
 
 
-@cache
+@lru_cache(maxsize=1)
 def _built_in_styles() -> Mapping[str, Style]:
     from lootwright.dungeon.digging.styles import STYLES
 
@@ -139,7 +126,7 @@ def _pick_vaults(
     given: Any, stocking: Stocking, seed: Seed, size: tuple[int, int]
 ) -> tuple[tuple[Vault, ...], tuple[Vault, ...]]:
     """Those that are required, and those that came up by chance and could fit."""
-    picked = []
+    picked: list[tuple[Vault, bool]] = []
     for number, vault in enumerate(read_vaults(given)):
         if stocking.deck is not None:
             check_tables(vault, stocking.deck)
@@ -149,10 +136,10 @@ def _pick_vaults(
     if len(picked) > limits.VAULTS:
         raise DungeonError(f"a dungeon has at most {limits.VAULTS} vaults", "Ask for fewer.")
     for vault, is_required in picked:
-        if is_required and not vault.ways_to_fit(*size):
+        if is_required and not vault.ways_to_fit(size[0], size[1]):
             fix = f"It needs one of {vault.width + 2}x{vault.height + 2} or more."
             raise DungeonError(f'vault "{vault.name}" does not fit on the map', fix)
-    optional = [vault for vault, is_required in picked if not is_required and vault.ways_to_fit(*size)]
+    optional = [vault for vault, is_required in picked if not is_required and vault.ways_to_fit(size[0], size[1])]
     return tuple(vault for vault, is_required in picked if is_required), tuple(optional)
 
 
@@ -169,5 +156,5 @@ def _with_features(steps: Mapping[str, Step], vaults: bool, secrets: bool) -> Ma
             place = next((at for at, (each, _) in enumerate(order) if each in followers), None)
             if place is None:
                 raise DungeonError(f"this style has no place for {name}", f'Give it a step "{followers[1]}".')
-            order.insert(place, (name, step))
+            order[place:place] = [(name, step)]
     return dict(order)

@@ -4,60 +4,59 @@ A dungeon that format 1 can hold is written in it, so that the programs which re
 """
 
 import json
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from lootwright import limits
+from lootwright.dungeon.grid.layout import check_size
 from lootwright.dungeon.grid.model import FLOOR, ROCK, TERRAIN, Cell, Content, DungeonError, Hallway, Key, Lock, Room
-from lootwright.dungeon.grid.shapes import Footprint
-from lootwright.dungeon.planning.request import json_seed
+from lootwright.dungeon.grid.shapes import Footprint, cut_out
+from lootwright.dungeon.planning.values import json_seed
 from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.dungeon.queries.proof import trace_passages
 from lootwright.files import FilePath, read_bytes
+from lootwright.portable import Whole
+from lootwright.sampling import Seed
 
 if TYPE_CHECKING:
     from lootwright.tables import Drop
 
 FORMAT = 2
+_LARGEST = 0x7FFFFFFF
 _Map = TypeVar("_Map", bound=DungeonMap)
 _BOX = "floor", "x", "y", "width", "height"
 _KINDS = {int: "a whole number", str: "text", list: "a list", dict: "an object", bool: "true or false"}
-_IS_FLOOR = bytes([code == FLOOR for code in range(256)])
-_REQUIRED: Any = object()
 
 
 def to_json(dungeon: DungeonMap) -> dict[str, Any]:
     is_plain = dungeon.style == "rooms" and all(room.shape != "vault" for room in dungeon.rooms)
-    has_more = dungeon.secrets or dungeon.barred or dungeon._terrain or dungeon.entrance or dungeon.rough
+    has_more = bool(dungeon.secrets or dungeon.barred or dungeon._terrain or dungeon.entrance or dungeon.rough)
     is_first = is_plain and not has_more
-    data = {
+    data: dict[str, Any] = {
         "format": 1 if is_first else FORMAT,
         "seed": json_seed(dungeon.seed),
-        **_words(name=dungeon.name),
+        **_words("name", dungeon.name),
         "width": dungeon.width,
         "height": dungeon.height,
-        "floors": [{"grid": dungeon.grid(floor)} for floor in range(dungeon.floors)],
+        "floors": [_floor(dungeon, floor, is_first) for floor in range(dungeon.floors)],
         "rooms": [_room(dungeon, room, is_first) for room in dungeon.rooms],
         "hallways": [_hallway(dungeon, hallway) for hallway in dungeon.hallways],
-        "start": dungeon.start._asdict(),
-        "goal": dungeon.goal._asdict(),
+        "start": _place(dungeon.start),
+        "goal": _place(dungeon.goal),
         "main_path": list(dungeon.main_path),
-        "locks": [{**lock.cell._asdict(), "key": lock.key} for lock in dungeon.locks],
-        "keys": [{**key.cell._asdict(), "key": key.name} for key in dungeon.keys],
-        "stairs": [{"from": stairs.top._asdict(), "to": stairs.bottom._asdict()} for stairs in dungeon.stairs],
+        "locks": [{**_place(lock.cell), "key": lock.key} for lock in dungeon.locks],
+        "keys": [{**_place(key.cell), "key": key.name} for key in dungeon.keys],
+        "stairs": [{"from": _place(stairs.top), "to": _place(stairs.bottom)} for stairs in dungeon.stairs],
     }
     if is_first:
         return data
-    return data | {
-        "floors": [
-            {"grid": dungeon.grid(floor), "terrain": _terrain(dungeon, floor)} for floor in range(dungeon.floors)
-        ],
+    return {
+        **data,
         "style": dungeon.style,
         "rough": dungeon.rough,
-        "entrance": dungeon.entrance and dungeon.entrance._asdict(),
-        "secrets": [cell._asdict() for cell in dungeon.secrets],
-        "barred": [cell._asdict() for cell in dungeon.barred],
+        "entrance": _place(dungeon.entrance) if dungeon.entrance else None,
+        "secrets": [_place(cell) for cell in dungeon.secrets],
+        "barred": [_place(cell) for cell in dungeon.barred],
     }
 
 
@@ -75,10 +74,10 @@ def to_json_text(dungeon: DungeonMap) -> str:
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 
-def read_json(path: FilePath, kind: type[_Map]) -> _Map:
+def read_json(path: FilePath, make: Callable[[Seed, int, int, int], _Map]) -> _Map:
     data = read_bytes(path, limits.DUNGEON_FILE_BYTES)
     try:
-        return from_json(json.loads(data), kind)
+        return from_json(json.loads(data), make)
     except DungeonError as error:
         raise DungeonError(f"{path}: {error.cause}", error.fix) from None
     except json.JSONDecodeError as error:
@@ -88,14 +87,22 @@ def read_json(path: FilePath, kind: type[_Map]) -> _Map:
         raise DungeonError(f"{path}: not JSON", "Load a dungeon that was saved as .json.") from None
 
 
-def from_json(data: Any, kind: type[_Map]) -> _Map:
+def from_json(data: Any, make: Callable[[Seed, int, int, int], _Map]) -> _Map:
+    """`make` gives an empty dungeon of a seed, a width, a height and floors."""
     top = _Fields(data, "")
     if not 1 <= top.get("format", int) <= FORMAT:
         raise DungeonError(f"this dungeon file has format {data['format']}, not 1 or {FORMAT}", "Upgrade lootwright.")
     seed = top.get("seed", str if isinstance(data.get("seed"), str) else int)
-    floors = list(top.each("floors"))
-    dungeon = kind(seed, top.get("width", int), top.get("height", int), len(floors))
-    grid = b"".join(_read_grid(floor, dungeon.width, dungeon.height) for floor in floors)
+    width, height, floors = top.get("width", int), top.get("height", int), len(top.get("floors", list))
+    check_size(width, height, floors)
+    made = make(seed, width, height, floors)
+    _fill(made, top)
+    return made
+
+
+def _fill(dungeon: DungeonMap, top: "_Fields") -> None:
+    floors = top.each("floors")
+    grid = "".join(_read_grid(floor, dungeon.width, dungeon.height) for floor in floors).encode()
     _read_rooms(dungeon, top, grid)
     dungeon._bytes[:] = grid
     _read_hallways(dungeon, top)
@@ -104,15 +111,15 @@ def from_json(data: Any, kind: type[_Map]) -> _Map:
     dungeon.locks = [Lock(lock.cell(dungeon), lock.get("key", str)) for lock in top.each("locks")]
     dungeon.keys = [Key(key.cell(dungeon), key.get("key", str)) for key in top.each("keys")]
     for stairs in top.each("stairs"):
-        dungeon._add_stairs(*sorted(stairs.inner(end).cell(dungeon) for end in ("from", "to")))
+        upper, lower = sorted(stairs.inner(end).cell(dungeon) for end in ("from", "to"))
+        dungeon._add_stairs(upper, lower)
     dungeon.name, dungeon.style = top.get("name", str, ""), top.get("style", str, "rooms")
     dungeon.rough = top.get("rough", bool, False)
-    dungeon.entrance = None if data.get("entrance") is None else top.inner("entrance").cell(dungeon)
+    dungeon.entrance = None if top.data.get("entrance") is None else top.inner("entrance").cell(dungeon)
     dungeon.secrets = [door.cell(dungeon) for door in top.each("secrets", [])]
     dungeon.barred = [door.cell(dungeon) for door in top.each("barred", [])]
     for number, floor in enumerate(floors):
         _read_terrain(dungeon, number, floor)
-    return dungeon
 
 
 class _Fields:
@@ -127,24 +134,24 @@ class _Fields:
     def fail(self, cause: str) -> NoReturn:
         raise DungeonError(f"{self.where.strip('.') or 'the dungeon'} {cause}", "Mend it, or save the dungeon again.")
 
-    def get(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
+    def get(self, key: str, kind: type, default: Any = None) -> Any:
         value = self.data.get(key, default)
         if type(value) is not kind:
             self.fail(f'needs "{key}", {_KINDS[kind]}')
         return value
 
-    def small(self, key: str, default: Any = _REQUIRED) -> int:
-        value: int = self.get(key, int, default)
-        if abs(value) >= 2**31:
+    def small(self, key: str, default: Any = None) -> int:
+        value: Whole = self.get(key, int, default)
+        if abs(value) > _LARGEST:
             self.fail(f'has a "{key}" that is too large')
         return value
 
     def inner(self, key: str) -> "_Fields":
         return _Fields(self.get(key, dict), f"{self.where}.{key}")
 
-    def each(self, key: str, default: Any = _REQUIRED) -> Iterator["_Fields"]:
-        for number, data in enumerate(self.get(key, list, default)):
-            yield _Fields(data, f"{self.where}.{key}[{number}]")
+    def each(self, key: str, default: Any = None) -> list["_Fields"]:
+        listed: list[Any] = self.get(key, list, default)
+        return [_Fields(data, f"{self.where}.{key}[{number}]") for number, data in enumerate(listed)]
 
     def index(self, dungeon: DungeonMap, place: Any) -> int:
         try:
@@ -153,24 +160,32 @@ class _Fields:
             self.fail("is outside the map")
 
     def cell(self, dungeon: DungeonMap) -> Cell:
-        return dungeon.cell(self.index(dungeon, [self.get(key, int) for key in Cell._fields]))
+        return dungeon.cell(self.index(dungeon, [self.get(key, int) for key in ("floor", "x", "y")]))
 
     def rows(self, key: str, *parts: str) -> list[list[int]]:
         """A list of lists of so many whole numbers."""
-        rows: list[list[int]] = self.get(key, list)
-        if not all(type(row) is list and [type(each) for each in row] == [int] * len(parts) for row in rows):
+        rows: list[Any] = self.get(key, list)
+        if not all(type(row) is list and len(row) == len(parts) and all(map(_is_small, row)) for row in rows):
             self.fail(f'needs "{key}" that are each [{", ".join(parts)}]')
         return rows
 
     def room_ids(self, key: str, dungeon: DungeonMap) -> list[int]:
-        ids: list[int] = self.get(key, list, [])
+        ids: list[Any] = self.get(key, list, [])
         if not all(type(each) is int and 0 <= each < len(dungeon.rooms) for each in ids):
             self.fail(f'has a "{key}" that is not a list of room ids')
         return list(ids)
 
 
-def _words(**texts: str) -> dict[str, str]:
-    return {key: text for key, text in texts.items() if text}
+def _is_small(value: Any) -> bool:
+    return type(value) is int and abs(value) <= _LARGEST
+
+
+def _words(key: str, text: str) -> dict[str, Any]:
+    return {key: text} if text else {}
+
+
+def _place(cell: Cell) -> dict[str, Any]:
+    return {"floor": cell.floor, "x": cell.x, "y": cell.y}
 
 
 def _floor_text(floor: dict[str, Any]) -> str:
@@ -178,34 +193,32 @@ def _floor_text(floor: dict[str, Any]) -> str:
     return '  {\n   "grid": [\n    ' + ",\n    ".join(map(json.dumps, floor["grid"])) + f"\n   ]{terrain}\n  }}"
 
 
-def _terrain(dungeon: DungeonMap, floor: int) -> dict[str, list[list[int]]]:
-    return {name: [[x, y] for _, x, y in cells] for name, cells in dungeon.terrain(floor).items()}
-
-
-def _runs(dungeon: DungeonMap, room: Room) -> dict[str, list[list[int]]]:
-    """Its floor as [x, y, length], if its box holds some of another room's."""
-    corner = dungeon.index((room.floor, room.x, room.y))
-    rows = [
-        dungeon._ids[first : first + room.width]
-        for first in range(corner, corner + room.height * dungeon.width, dungeon.width)
-    ]
-    if all(row.count(room.id) + row.count(-1) == room.width for row in rows):
-        return {}
-    runs = []
-    for y, row in enumerate(rows, room.y):
-        x = room.x
-        for owner, run in groupby(row):
-            length = len(list(run))
-            runs += [[x, y, length]] if owner == room.id else []
-            x += length
-    return {"runs": runs}
+def _floor(dungeon: DungeonMap, floor: int, is_first: bool) -> dict[str, Any]:
+    if is_first:
+        return {"grid": dungeon.grid(floor)}
+    terrain = {name: [[x, y] for _, x, y in cells] for name, cells in dungeon.terrain(floor).items()}
+    return {"grid": dungeon.grid(floor), "terrain": terrain}
 
 
 def _room(dungeon: DungeonMap, room: Room, is_first: bool) -> dict[str, Any]:
-    fields = {name: getattr(room, name) for name in ("id", *_BOX, "shape", "elevation", "depth", "role")}
-    contents = [{"pool": pool, **cell._asdict(), **drop.to_json()} for cell, pool, drop in room.contents]
-    runs = {} if is_first else _runs(dungeon, room)
-    return {**fields, **_words(name=room.name, text=room.text), "contents": contents, **runs}
+    fields: dict[str, Any] = {
+        "id": room.id,
+        "floor": room.floor,
+        "x": room.x,
+        "y": room.y,
+        "width": room.width,
+        "height": room.height,
+        "shape": room.shape,
+        "elevation": room.elevation,
+        "depth": room.depth,
+        "role": room.role,
+        **_words("name", room.name),
+        **_words("text", room.text),
+        "contents": [{"pool": pool, **_place(cell), **drop.to_json()} for cell, pool, drop in room.contents],
+    }
+    if not is_first and (runs := dungeon._runs(room)):
+        fields["runs"] = runs
+    return fields
 
 
 def _hallway(dungeon: DungeonMap, hallway: Hallway) -> dict[str, Any]:
@@ -214,32 +227,32 @@ def _hallway(dungeon: DungeonMap, hallway: Hallway) -> dict[str, Any]:
         "floor": cells[0].floor,
         "rooms": [hallway.first, hallway.second],
         "cells": [[cell.x, cell.y] for cell in cells],
-        "flight": flight and {"x": flight.cell.x, "y": flight.cell.y, "rise": flight.rise},
-        **_words(text=hallway.text),
+        "flight": {"x": flight.cell.x, "y": flight.cell.y, "rise": flight.rise} if flight else None,
+        **_words("text", hallway.text),
     }
 
 
-def _read_grid(floor: _Fields, width: int, height: int) -> bytes:
-    rows = floor.get("grid", list)
+def _read_grid(floor: _Fields, width: int, height: int) -> str:
+    rows: list[Any] = floor.get("grid", list)
     if len(rows) != height:
         floor.fail(f"has {len(rows)} rows, not {height}")
     for number, row in enumerate(rows):
         if not isinstance(row, str) or len(row) > width or row.strip(" .#+"):
             floor.fail(f"has a row {number} that is not up to {width} of ' ', '.', '#' and '+'")
-    return "".join(row.ljust(width) for row in rows).encode()
+    return "".join(row.ljust(width) for row in rows)
 
 
 def _read_rooms(dungeon: DungeonMap, top: _Fields, grid: bytes) -> None:
     unclaimed = grid.count(FLOOR)
     budget = 40 * len(grid)  # boxes overlap only in a maze, and not this much
     for number, fields in enumerate(top.each("rooms")):
-        floor, x, y, width, height = (fields.get(key, int) for key in _BOX)
+        floor, x, y, width, height = [fields.small(key) for key in _BOX]
         corner = fields.index(dungeon, (floor, x, y))
-        last = fields.index(dungeon, (floor, x + width - 1, y + height - 1))
+        fields.index(dungeon, (floor, x + width - 1, y + height - 1))
         if fields.get("id", int) != number or min(width, height) < 1:
             fields.fail(f'needs the "id" {number}, and a width and height from 1 up')
-        box = b"".join(grid[start : start + width] for start in range(corner, last + 1, dungeon.width))
-        mask = (_read_runs(fields, box) if "runs" in fields.data else box).translate(_IS_FLOOR)
+        box = cut_out(grid, dungeon.width, corner, width, height)
+        mask = bytes(_read_runs(fields, box) if "runs" in fields.data else box)
         room = dungeon._add_room(floor, x, y, Footprint(fields.get("shape", str, "rectangle"), width, height, mask))
         unclaimed, budget = unclaimed - room.size, budget - len(box)
         if unclaimed < 0 or budget < 0:
@@ -254,16 +267,16 @@ def _read_rooms(dungeon: DungeonMap, top: _Fields, grid: bytes) -> None:
         top.fail("has floor cells that are in no room's box")
 
 
-def _read_runs(room: _Fields, box: bytes) -> bytes:
+def _read_runs(room: _Fields, box: bytearray) -> bytearray:
     """The room's box, with nothing outside its runs."""
-    left, top, width, height = (room.data[key] for key in _BOX[1:])
+    left, top, width, height = [room.small(key) for key in _BOX[1:]]
     own = bytearray(len(box))
     for x, y, length in room.rows("runs", "x", "y", "length"):
         if not (0 <= y - top < height and 0 <= x - left < x - left + length <= width):
             room.fail("has a run outside its box")
         first = (y - top) * width + x - left
         own[first : first + length] = box[first : first + length]
-    return bytes(own)
+    return own
 
 
 def _read_terrain(dungeon: DungeonMap, number: int, floor: _Fields) -> None:
@@ -283,7 +296,7 @@ def _read_terrain(dungeon: DungeonMap, number: int, floor: _Fields) -> None:
 def _read_drop(fields: _Fields) -> "Drop":
     from lootwright.tables import Drop
 
-    parts = None
+    parts: dict[str, list[Drop]] | None = None
     if "parts" in fields.data:
         slots = fields.inner("parts")
         parts = {slot: [_read_drop(part) for part in slots.each(slot)] for slot in slots.data}
@@ -296,7 +309,7 @@ def _read_drop(fields: _Fields) -> "Drop":
 
 def _read_hallways(dungeon: DungeonMap, top: _Fields) -> None:
     if "hallways" not in top.data:
-        for path, rooms in list(trace_passages(dungeon)):
+        for path, rooms in trace_passages(dungeon):
             if len(rooms) == 2:
                 dungeon._link(rooms[0], rooms[1], path)
     for fields in top.each("hallways", []):

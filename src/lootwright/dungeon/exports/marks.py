@@ -5,7 +5,7 @@ from math import hypot, inf
 from typing import NamedTuple
 
 from lootwright.dungeon.grid.model import Cell, DungeonError, Flight, Room
-from lootwright.dungeon.planning.request import whole
+from lootwright.dungeon.planning.values import whole
 from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.errors import printable
 

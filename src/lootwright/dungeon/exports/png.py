@@ -13,7 +13,7 @@ from lootwright.dungeon.exports.fonts import can_print, font_for
 from lootwright.dungeon.exports.marks import pick_floors
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label, Sheet
 from lootwright.dungeon.grid.model import DungeonError
-from lootwright.dungeon.planning.request import whole
+from lootwright.dungeon.planning.values import whole
 from lootwright.dungeon.queries.dungeon_map import DungeonMap
 
 _SCALE = 24

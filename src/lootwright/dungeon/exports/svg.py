@@ -4,7 +4,7 @@ from html import escape
 
 from lootwright.dungeon.exports.drawing import draw_page
 from lootwright.dungeon.exports.sheet import PAPER, Figure, Label
-from lootwright.dungeon.planning.request import whole
+from lootwright.dungeon.planning.values import whole
 from lootwright.dungeon.queries.dungeon_map import DungeonMap
 
 _UNITS = 100  # to a cell, so that whole numbers are fine enough

@@ -12,7 +12,7 @@ class Groups:
     """Numbers from 0 up, in groups that can be joined."""
 
     def __init__(self, count: int) -> None:
-        self._leaders = _UNSET * count
+        self._leaders: array[int] = _UNSET * count
 
     def leader(self, member: int) -> int:
         found = member
@@ -35,6 +35,10 @@ class Groups:
 class Tree:
     """The shortest ways from one room, by no secret or barred door. `order` has the nearest first."""
 
+    order: "array[int]"
+    parents: "array[int]"
+    depths: "array[int]"
+
     def __init__(self, layout: Layout, root: int) -> None:
         self._grow(layout, root)
 
@@ -48,7 +52,7 @@ class Tree:
         self.depths[root] = 0
         self.reached = 1
         self._hidden = len(layout.plan.hidden)
-        spare = []
+        spare: list[Link] = []
         position = 0
         while position < self.reached:
             room = self.order[position]

@@ -2,6 +2,7 @@ cimport cython
 from lootwright.dungeon.grid.model cimport Hallway, Plan, Room, Stairs
 from lootwright.dungeon.grid.shapes cimport Footprint
 
+cdef bint IN_PYTHON
 cdef unsigned char _ROCK, _FLOOR, _HALLWAY, _DOOR
 
 cdef class Layout:
@@ -18,6 +19,9 @@ cdef class Layout:
     cdef int[::1] _owners
 
     cpdef Py_ssize_t index(self, place) except -1
+    cpdef Py_ssize_t _locate(self, place) except -2
+    @cython.final
+    cdef Py_ssize_t _index_of(self, place) except -2
     cpdef cell(self, Py_ssize_t index)
     @cython.locals(room=Room, cells=set)
     cpdef set occupied(self)
@@ -26,6 +30,8 @@ cdef class Layout:
     cpdef middle(self, Room room, occupied)
     @cython.locals(found=list, y=int, first=int, index=int)
     cpdef list _indexes(self, Room room, set but)
+    @cython.locals(runs=list, is_shared=bint, x=int, y=int, first=int, length=int, owner=int)
+    cpdef list _runs(self, Room room)
     @cython.locals(number=int, width=int, mask=bytes, room=Room, size=int, row=int, column=int, first=int)
     cpdef Room _add_room(self, int floor, int x, int y, Footprint footprint)
     @cython.locals(index=int, first_door=int, last_door=int)

@@ -10,7 +10,8 @@ from lootwright import limits
 from lootwright.dungeon.grid import model
 from lootwright.dungeon.grid.model import Cell, DungeonError, Hallway, Key, Lock, Plan, Room, Stairs, cell_of
 from lootwright.dungeon.grid.shapes import Footprint, template
-from lootwright.errors import did_you_mean
+from lootwright.errors import as_whole, did_you_mean
+from lootwright.portable import IN_PYTHON, Unchecked, Whole
 from lootwright.sampling.stream import Seed
 
 _ROCK, _FLOOR, _HALLWAY, _DOOR = model.ROCK, model.FLOOR, model.HALLWAY, model.DOOR
@@ -19,10 +20,10 @@ _CORNER = Cell(0, 0, 0)
 _STATE = "rooms", "hallways", "stairs", "locks", "keys", "start", "goal", "main_path", "secrets", "barred"
 _STATE_OF_STYLES = "style", "name", "rough", "entrance", "_terrain"
 
-Place = Sequence[int]
+Place = Unchecked[Sequence[int]]
 
 
-def check_size(width: int, height: int, floors: int) -> None:
+def check_size(width: Whole, height: Whole, floors: Whole) -> None:
     side, most_floors, cells = limits.DUNGEON_SIDE, limits.DUNGEON_FLOORS, limits.DUNGEON_CELLS
     if not (0 < width <= side and 0 < height <= side):
         raise DungeonError(f"a map of {width}x{height} is past the limit", f"Each side is at most {side:,} cells.")
@@ -48,21 +49,21 @@ class Layout:
         self.stairs: list[Stairs] = []
         self.locks: list[Lock] = []
         self.keys: list[Key] = []
-        self._start = self._goal = _CORNER  # rock, until a step has chosen them
+        self._start: Cell = _CORNER  # rock, until a step has chosen it
+        self._goal: Cell = _CORNER
         self.main_path: list[int] = []
         self.secrets: list[Cell] = []
         self.barred: list[Cell] = []  # doors that open only from their hallway
-        self.entrance: Cell | None = (
-            None  # on the rim, and rock in the grid. Without one, stairs lead down to the start
-        )
+        # On the rim, and rock in the grid. Without one, stairs lead down to the start.
+        self.entrance: Cell | None = None
         self.style, self.name = "rooms", ""
         self.rough = False  # whether the hallways are natural passages
         self.plan = Plan()
         self._terrain: dict[int, str] = {}
-        self._bytes = bytearray(b" ") * (width * height * floors)
-        self._ids = _NO_ROOM * (width * height * floors)
-        self._grid = self._bytes  # compiled, these two are C views of the two above
-        self._owners = self._ids
+        self._bytes: bytearray = bytearray(b" ") * (width * height * floors)
+        self._ids: array[int] = _NO_ROOM * (width * height * floors)
+        self._grid: bytearray = self._bytes  # compiled, these two are C views of the two above
+        self._owners: array[int] = self._ids
 
     @property
     def start(self) -> Cell:
@@ -82,20 +83,34 @@ class Layout:
 
     def index(self, place: Place) -> int:
         """Where a cell is in the grid, counting floor after floor and row after row."""
-        try:
-            if len(place) == 2:
-                floor = 0
-                x, y = place
-            else:
-                floor, x, y = place
-            if 0 <= floor < self.floors and 0 <= x < self.width and 0 <= y < self.height:
-                return (as_integer(floor) * self.height + as_integer(y)) * self.width + as_integer(x)
-        except (TypeError, ValueError, OverflowError):
-            raise DungeonError(f"{place!r} is not a cell", "Give whole numbers: (x, y) or (floor, x, y).") from None
-        raise model.OffMap(
-            f"{tuple(place)} is outside the map\nIt is {self.width}x{self.height},"
-            f" with floors 0 to {self.floors - 1}. A cell is (x, y) or (floor, x, y)."
-        )
+        index = self._locate(place)
+        if index < 0:
+            raise model.OffMap(
+                f"{tuple(place)!r} is outside the map\nIt is {self.width}x{self.height},"
+                f" with floors 0 to {self.floors - 1}. A cell is (x, y) or (floor, x, y)."
+            )
+        return index
+
+    def _locate(self, place: Place) -> int:
+        """-1 if it is off the map."""
+        if IN_PYTHON:
+            try:
+                return self._index_of(place)
+            except (TypeError, ValueError, OverflowError):
+                pass
+        elif isinstance(place, list) and len(place) in (2, 3) and all([type(each) is int for each in place]):
+            return self._index_of(place)
+        raise DungeonError(f"{place!r} is not a cell", "Give whole numbers: (x, y) or (floor, x, y).")
+
+    def _index_of(self, place: Sequence[int]) -> int:
+        if len(place) == 2:
+            floor = 0
+            x, y = place
+        else:
+            floor, x, y = place
+        if 0 <= floor < self.floors and 0 <= x < self.width and 0 <= y < self.height:
+            return (as_integer(floor) * self.height + as_integer(y)) * self.width + as_integer(x)
+        return -1
 
     def cell(self, index: int) -> Cell:
         """The reverse of `index`."""
@@ -115,7 +130,7 @@ class Layout:
         if name not in model.TERRAIN:
             raise DungeonError(f'there is no terrain "{name}"', did_you_mean(name, model.TERRAIN, "kinds"))
         if self._grid[index] == _ROCK:
-            raise DungeonError(f"{tuple(place)} is rock", "Put terrain on an open cell.")
+            raise DungeonError(f"{tuple(place)!r} is rock", "Put terrain on an open cell.")
         self._terrain[index] = name
         if not model.TERRAIN[name]:
             self._fill(index)
@@ -127,9 +142,10 @@ class Layout:
     def room_cells(self, room: Room | int) -> list[Cell]:
         """The floor cells of a room, which may be given by its id."""
         if not isinstance(room, Room):
-            if not (hasattr(room, "__index__") and 0 <= room < len(self.rooms)):
+            number = as_whole(room)
+            if number is None or not 0 <= number < len(self.rooms):
                 raise DungeonError(f"there is no room {room!r}", f"Give a Room, or an id below {len(self.rooms)}.")
-            room = self.rooms[room]
+            room = self.rooms[number]
         return [self.cell(index) for index in self._indexes(room, set())]
 
     def occupied(self) -> set[Cell]:
@@ -142,6 +158,10 @@ class Layout:
             for content in room.contents:
                 cells.add(content.cell)
         return cells
+
+    def _taken(self) -> set[int]:
+        """The indexes of the occupied cells."""
+        return {self.index(cell) for cell in self.occupied()}  # in any order
 
     def middle(self, room: Room, occupied: set[Cell]) -> Cell:
         """The floor cell nearest to the middle of a room, other than those given."""
@@ -217,6 +237,22 @@ class Layout:
                 if self._owners[index] == room.id and index not in but:
                     found.append(index)
         return found
+
+    def _runs(self, room: Room) -> list[list[int]]:
+        """Its floor as [x, y, length], if its box holds some of another room's."""
+        runs: list[list[int]] = []
+        is_shared = False
+        for y in range(room.y, room.y + room.height if self._holds(room) else 0):
+            first, length = (room.floor * self.height + y) * self.width, 0
+            for x in range(room.x, room.x + room.width + 1):
+                owner = self._owners[first + x] if x < room.x + room.width else -1
+                is_shared |= 0 <= owner != room.id
+                if owner == room.id:
+                    length += 1
+                elif length:
+                    runs.append([x - length, y, length])
+                    length = 0
+        return runs if is_shared else []
 
     def _add_room(self, floor: int, x: int, y: int, footprint: Footprint) -> Room:
         number, width, mask = len(self.rooms), footprint.width, footprint.mask

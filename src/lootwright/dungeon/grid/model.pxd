@@ -1,5 +1,6 @@
 cimport cython
 
+cdef bint IN_PYTHON
 cdef frozenset _WITH_AXES
 
 @cython.final

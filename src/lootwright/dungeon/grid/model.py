@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright.errors import UsageError
+from lootwright.portable import IN_PYTHON
 
 if TYPE_CHECKING:
     from lootwright.tables import Drop
@@ -178,4 +179,5 @@ class Plan:
 
 def cell_of(index: int, width: int, height: int) -> Cell:
     """The grid is one run of bytes: floor after floor, row after row."""
-    return tuple.__new__(Cell, (index // (width * height), index % width, index // width % height))
+    place = index // (width * height), index % width, index // width % height
+    return tuple.__new__(Cell, place) if IN_PYTHON else place  # type: ignore[return-value]

@@ -1,6 +1,8 @@
 cimport cython
 from lootwright.sampling.stream cimport Stream
 
+cdef unsigned char _FLOOR
+
 @cython.final
 @cython.no_gc
 cdef class Footprint:
@@ -18,6 +20,8 @@ cpdef Footprint cavern(int width, int height, bint lobed, Stream stream)
 cpdef int bell(int low, int high, Stream stream) noexcept
 @cython.locals(drawn=int)
 cpdef int between(Stream stream, int low, int high) except? -1000000
+@cython.locals(mask=bytearray, x=int, y=int)
+cpdef bytearray cut_out(bytes grid, int span, int corner, int width, int height)
 
 @cython.locals(grown=bytearray, x=int, y=int, index=int, around=int, _=int)
 cdef Footprint _worn(str shape, bytearray cells, int span, int middle)

@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from lootwright import limits
-from lootwright.dungeon.grid.model import DungeonError
+from lootwright.dungeon.grid.model import FLOOR, DungeonError
 from lootwright.sampling.stream import Stream
 
+_FLOOR = FLOOR
 _FEWEST_CELLS = 5  # for the start, the goal, a key and two stairs
 
 
@@ -29,7 +30,7 @@ def rectangle(width: int, height: int) -> Footprint:
 
 @lru_cache(maxsize=64)
 def disc(diameter: int) -> Footprint:
-    offsets = range(1 - diameter, diameter, 2)
+    offsets = list(range(1 - diameter, diameter, 2))
     mask = bytes([x * x + y * y <= diameter * (diameter - 1) for y in offsets for x in offsets])
     return Footprint("round", diameter, diameter, mask)
 
@@ -104,14 +105,25 @@ def template(text: str, it: str = "a room template", its: str = "a room template
     if floor < _FEWEST_CELLS:
         raise DungeonError(f"{it} has {floor} floor cells", f"Draw at least {_FEWEST_CELLS}, with '.'.")
     rows = ["", *text.splitlines(), ""]
-    span = max(map(len, rows)) + 2
+    span = max([len(row) for row in rows]) + 2
     if max(span, len(rows)) > limits.DUNGEON_SIDE:
         raise DungeonError(f"{it} is larger than any map", f"Keep its sides under {limits.DUNGEON_SIDE:,}.")
-    cells = bytearray([glyph == "." for row in rows for glyph in f" {row}".ljust(span)])
-    footprint = _piece("template", cells, span, cells.index(1))
-    if 1 in cells:
+    is_floor = [glyph == "." for row in rows for glyph in f" {row}".ljust(span)]
+    cells = bytearray(is_floor)
+    footprint = _piece("template", cells, span, is_floor.index(True))
+    if cells.count(1):
         raise DungeonError(f"{its} floor is in several pieces", "Join them side by side with '.'.")
     return footprint
+
+
+def cut_out(grid: bytes, span: int, corner: int, width: int, height: int) -> bytearray:
+    """The mask of a box that lies inside a grid, whose rows have the length `span`."""
+    mask = bytearray(width * height)
+    for y in range(height):
+        for x in range(width):
+            if grid[corner + y * span + x] == _FLOOR:
+                mask[y * width + x] = 1
+    return mask
 
 
 def _worn(shape: str, cells: bytearray, span: int, middle: int) -> Footprint:

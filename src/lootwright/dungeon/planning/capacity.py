@@ -4,7 +4,6 @@ Rooms in a lattice can always be joined to all their neighbours, so a request is
 meets it. That lattice is also `dig`'s last resort, which is why an accepted request never fails.
 """
 
-from bisect import bisect_left
 from functools import lru_cache
 from math import isqrt
 
@@ -23,21 +22,23 @@ def lattice_for(width: int, height: int, floors: int, rooms: int, locks: int, lo
     if locks > rooms - floors:
         return 0
     counts = share_out(rooms, floors)
-    choices = _columns(width, height, counts[0])
-    natural = max(1, isqrt(counts[0] * width // height))
-    natural = min(max(natural, choices.start), choices.stop - 1)
-    for away in range(len(choices)):
+    fewest, most = _columns(width, height, counts[0])
+    natural = min(max(max(1, isqrt(counts[0] * width // height)), fewest), most)
+    for away in range(most + 1 - fewest):
         for columns in (natural + away, natural - away):
-            if columns in choices and (not loops or _most_loops(counts, columns, locks) >= loops):
+            if fewest <= columns <= most and (not loops or _most_loops(counts, columns, locks) >= loops):
                 return columns
     return 0
 
 
 def rooms_for(width: int, height: int, floors: int, fewest: int, locks: int, loops: int) -> int:
     """A count of rooms from `fewest` up that leaves space for the locks and loops; or 0."""
-    counts = range(fewest, floors * most_plots(width, height) + 1)
-    found = bisect_left(counts, True, key=lambda rooms: lattice_for(width, height, floors, rooms, locks, loops) > 0)
-    return counts[found] if found < len(counts) else 0
+    most = floors * most_plots(width, height)
+    low, high = fewest, most + 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if lattice_for(width, height, floors, middle, locks, loops) else (middle + 1, high)
+    return low if low <= most else 0
 
 
 @lru_cache(maxsize=64)
@@ -64,7 +65,8 @@ def check_fit(width: int, height: int, floors: int, rooms: int, locks: int, loop
             f"Ask for at most {counted(rooms - floors, 'lock')}{otherwise}",
         )
     counts = share_out(rooms, floors)
-    fit = max(_most_loops(counts, columns, locks) for columns in _columns(width, height, counts[0]))
+    fewest, most = _columns(width, height, counts[0])
+    fit = max(_most_loops(counts, columns, locks) for columns in range(fewest, most + 1))
     given = counted(rooms, "room") + (f" and {counted(locks, 'lock')}" if locks else "")
     raise DungeonError(
         f"a map of {space} and {given} has no space for {counted(loops, 'loop')}",
@@ -72,9 +74,10 @@ def check_fit(width: int, height: int, floors: int, rooms: int, locks: int, loop
     )
 
 
-def _columns(width: int, height: int, rooms: int) -> range:
+def _columns(width: int, height: int, rooms: int) -> tuple[int, int]:
+    """The fewest and the most."""
     most_rows = (height + 1) // SMALLEST_PLOT
-    return range(-(-rooms // most_rows), min(rooms, (width + 1) // SMALLEST_PLOT) + 1)
+    return -(-rooms // most_rows), min(rooms, (width + 1) // SMALLEST_PLOT)
 
 
 def _most_loops(counts: list[int], columns: int, locks: int) -> int:

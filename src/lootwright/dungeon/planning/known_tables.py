@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from lootwright.dungeon.grid.model import DungeonError
+from lootwright.portable import IN_PYTHON
 
 if TYPE_CHECKING:
     from lootwright.tables import Deck
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 @lru_cache(maxsize=256)
 def table_for(deck: "Deck", *names: str) -> str:
     """The first that the deck has, in any letter case or namespace, but the user's own before a built-in one; or ""."""
-    found = [(name, table) for name in names for table in _spellings(deck).get(name.casefold(), ())]
+    found = [(name, table) for name in names for table in _spellings(deck).get(_folded(name), [])]
     if len(found) > 1:
         found = [pair for pair in found if not _is_built_in(deck, pair[1])] or found
     tables = [table for name, table in found if name == found[0][0]]
@@ -32,12 +33,18 @@ def own_tables(deck: "Deck") -> dict[str, None]:
 def _spellings(deck: "Deck") -> dict[str, list[str]]:
     tables: dict[str, list[str]] = {}
     for name in deck.tables:
-        for spelling in {name, name.partition(":")[2] or name}:
-            tables.setdefault(spelling.casefold(), []).append(name)
+        for spelling in dict.fromkeys([name, name.partition(":")[2] or name]):
+            tables.setdefault(_folded(spelling), []).append(name)
     return tables
 
 
+def _folded(name: str) -> str:
+    return name.upper().lower()
+
+
 def _is_built_in(deck: "Deck", table: str) -> bool:
+    if not IN_PYTHON:
+        return table in deck._built_in
     from lootwright.formats.comparing import same_table
 
     source = deck.tables[table].origin.source

@@ -14,11 +14,11 @@ cdef class Plot:
 
 @cython.locals(plot=Plot)
 cpdef Plot wish(shape, int width, int height, bint required)
-@cython.locals(plot=Plot)
+@cython.locals(plot=Plot, is_short=bint)
 cpdef share_floor(list plots, int width, int height, Stream stream)
 @cython.locals(plot=Plot)
 cpdef list reserve(list plots, int width, int height, Stream stream, bint at_the_end)
-cpdef int _area(Plot plot)
+cpdef int _largest_first(Plot plot)
 
 @cython.locals(wishes=wide[::1], widest=int, tallest=int, number=int, plot=Plot, full_width=wide,
                full_height=wide, used_width=wide, used_height=wide, enough=wide, in_one_row=bint, x=int, y=int)

@@ -5,6 +5,7 @@ A plot holds its room and three more cells each way: two walls, and space for a 
 
 from array import array
 from math import isqrt
+from typing import Any
 
 from lootwright.dungeon.grid.model import NoFit
 from lootwright.sampling.stream import Stream
@@ -30,7 +31,7 @@ class Plot:
     room_height: int
     rigid: bool
     required: bool
-    shape: object
+    shape: Any
 
 
 def wish(shape: object, width: int, height: int, required: bool) -> Plot:
@@ -72,10 +73,10 @@ def divide(plots: list[Plot], width: int, height: int, stream: Stream) -> None:
 def share_floor(plots: list[Plot], width: int, height: int, stream: Stream) -> None:
     """Divides it. If that leaves a required room short, such rooms take their plots before the rest."""
     divide(plots, width, height, stream)
+    is_short = False
     for plot in plots:
-        if plot.required and (plot.width < plot.room_width + _MARGIN or plot.height < plot.room_height + _MARGIN):
-            break
-    else:
+        is_short |= plot.required and min(plot.width - plot.room_width, plot.height - plot.room_height) < _MARGIN
+    if not is_short:
         return
     boxes = reserve([plot for plot in plots if plot.required], width, height, stream, False)
     shares: list[list[Plot]] = [[] for _ in boxes]
@@ -92,15 +93,16 @@ def share_floor(plots: list[Plot], width: int, height: int, stream: Stream) -> N
 def reserve(plots: list[Plot], width: int, height: int, stream: Stream, at_the_end: bool) -> list[Box]:
     """Gives each its full size, the largest first: anywhere, or at the far end. Returns the boxes that are left."""
     boxes = [(0, 0, width + 1, height + 1)]
-    for plot in sorted(plots, key=_area, reverse=True):
+    for plot in sorted(plots, key=_largest_first):
         across, down = plot.room_width + _MARGIN, plot.room_height + _MARGIN
         fitting = [box for box in boxes if box[2] >= across and box[3] >= down]
         if not fitting:
             raise NoFit(f"there is no space for a required room of {plot.room_width}x{plot.room_height}")
-        x, y, box_width, box_height = box = min(fitting, key=_box_area) if at_the_end else stream.choice(fitting)
+        box: Box = min(fitting, key=_box_area) if at_the_end else stream.choice(fitting)
+        x, y, box_width, box_height = box
         boxes.remove(box)
         if not at_the_end:
-            left, top = stream.below(box_width - across + 1), stream.below(box_height - down + 1)
+            left, top = stream.integer(0, box_width - across), stream.integer(0, box_height - down)
         elif width >= height:
             left, top = box_width - across, (box_height - down) // 2
         else:
@@ -128,8 +130,8 @@ def line_up(plots: list[Plot], width: int, height: int, columns: int, rows: int,
         plot.width, plot.height = used_width // columns, used_height // rows
 
 
-def _area(plot: Plot) -> int:
-    return plot.room_width * plot.room_height
+def _largest_first(plot: Plot) -> int:
+    return -plot.room_width * plot.room_height
 
 
 def _box_area(box: Box) -> int:

@@ -66,7 +66,7 @@ def find_gaps(layout: Layout, stream: Stream, lattice: bool) -> list[Route]:
                     latest[here], latest_walls[here] = there, walls.setdefault(here * count + there, [])
                 cells = latest_walls[here]
                 cells.append(index)
-    routes = []
+    routes: list[Route] = []
     for pair, cells in walls.items():
         door = cells[len(cells) // 2]
         first, second = layout._room(pair // count), layout._room(pair % count)
@@ -192,7 +192,7 @@ def _add_straight(layout: Layout, room: Room, east: bool, lattice: bool, routes:
     step = 1 if east else layout.width
     side = layout.width if east else 1
     lanes = room.height if east else room.width
-    best = None
+    best: Route | None = None
     best_score = 0
     for lane in range(lanes):
         door = 0 if lattice and lane != lanes // 2 else door_in(layout, room, lane, step)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from lootwright.dungeon.grid.model import DungeonError
 from lootwright.dungeon.planning.routes import Route, find_routes
 from lootwright.errors import did_you_mean
+from lootwright.portable import IN_PYTHON, PythonOnly
 
 if TYPE_CHECKING:
     from lootwright.dungeon.grid.layout import Layout
@@ -34,20 +35,20 @@ class Style:
         steps: Mapping[str, Step],
         *,
         options: Mapping[str, Any] | None = None,
-        invariants: Iterable[Invariant] = (),
+        invariants: PythonOnly[Iterable[Invariant]] = (),
         routes: Callable[["Layout", "Stream", bool], list[Route]] = find_routes,
         fewest_rooms: int = 1,
         spacing: int = 0,
         defaults: Mapping[str, Any] | None = None,
     ) -> None:
         self.name = str(name)
-        self.steps = MappingProxyType(_functions(by_name("steps", steps, '{"rooms": step}')))
-        self.options = MappingProxyType(dict(by_name("options", options, '{"water": 0.5}')))
-        self.invariants = tuple(invariants)
+        self.steps: Mapping[str, Step] = MappingProxyType(_functions(by_name("steps", steps, '{"rooms": step}')))
+        self.options: Mapping[str, Any] = MappingProxyType(dict(by_name("options", options, '{"water": 0.5}')))
+        self.invariants: PythonOnly[tuple[Invariant, ...]] = tuple(invariants)
         self.routes = routes
         self.fewest_rooms = fewest_rooms
         self.spacing = spacing
-        self.defaults = MappingProxyType(dict(defaults or {}))
+        self.defaults: Mapping[str, Any] = MappingProxyType(dict(defaults or {}))
 
     def derive(
         self,
@@ -105,6 +106,6 @@ def by_name(name: str, value: Any, example: str) -> Mapping[str, Any]:
 
 def _functions(steps: Mapping[str, Any]) -> dict[str, Step]:
     for name, step in steps.items():
-        if not callable(step):
+        if IN_PYTHON and not callable(step):
             raise DungeonError(f'the step given for "{name}" is not a function of (dungeon, request, stream)')
     return dict(steps)

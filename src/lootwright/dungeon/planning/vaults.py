@@ -9,6 +9,7 @@ from lootwright.dungeon.grid.model import TERRAIN, DungeonError
 from lootwright.dungeon.grid.shapes import template
 from lootwright.dungeon.planning.known_tables import table_for
 from lootwright.errors import did_you_mean
+from lootwright.portable import IN_PYTHON, Unchecked
 
 if TYPE_CHECKING:
     from lootwright.tables import Deck, Drop, Entry
@@ -45,23 +46,23 @@ class Vault:
     <Vault shrine: 3x2>
     """
 
+    chance: float
+    turn: bool
     width: int
     height: int
     _markers: Markers
 
     def __init__(
         self,
-        plan: str,
-        legend: Mapping[str, Any] | None = None,
+        plan: Unchecked[str],
+        legend: Unchecked[Mapping[str, Any] | None] = None,
         *,
-        name: str = "vault",
-        text: str = "",
-        chance: float = 1,
-        turn: bool = True,
+        name: Unchecked[str] = "vault",
+        text: Unchecked[str] = "",
+        chance: Unchecked[float] = 1,
+        turn: Unchecked[bool] = True,
     ) -> None:
-        from textwrap import dedent
-
-        self.name, self.text, self.chance, self.turn = str(name), str(text), chance, turn
+        self.name, self.text = str(name), str(text)
         if isinstance(chance, bool) or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
             self._fail(f"its chance is {chance!r:.40}", "Give a number from 0 to 1.")
         if not isinstance(plan, str):
@@ -70,10 +71,11 @@ class Vault:
             self._fail(f"its legend is {legend!r:.40}", "Write it as in {$: {table: treasure}}.")
         if not isinstance(turn, bool):
             self._fail(f"its turn is {turn!r:.40}", "Write true or false.")
-        rows = dedent(plan).splitlines()
+        self.chance, self.turn = chance, turn
+        rows = _unindented(plan.splitlines())
         if len(rows) == 1 and " " in rows[0].strip():  # as YAML joins the lines of a plain text
             self._fail("its plan is all on one line", _ROWS_IN_YAML)
-        if max([len(rows), *map(len, rows)]) > limits.VAULT_SIDE:
+        if max([len(rows), *[len(row) for row in rows]]) > limits.VAULT_SIDE:
             self._fail("it is too large", f"Keep its sides to {limits.VAULT_SIDE} cells.")
         known = {str(glyph): self._marker(glyph, given) for glyph, given in {**_USUAL_LEGEND, **(legend or {})}.items()}
         if strays := sorted(set("".join(rows)) - set(known)):
@@ -91,17 +93,17 @@ class Vault:
 
     def turned(self, way: int) -> Markers:
         """In one of eight ways, the odd ones on its side. The corner of its floor's box is at (0, 0)."""
-        moved = {}
+        moved: Markers = {}
         for (x, y), marker in self._markers.items():
             x, y = -x if way & 2 else x, -y if way & 4 else y
             moved[(y, x) if way & 1 else (x, y)] = marker
-        left, top = (min(at[axis] for at, it in moved.items() if it.kind != "way in") for axis in (0, 1))
+        left, top = [min(at[axis] for at, it in moved.items() if it.kind != "way in") for axis in (0, 1)]
         return {(x - left, y - top): marker for (x, y), marker in moved.items()}
 
     def ways_to_fit(self, width: int, height: int) -> list[int]:
         """The ways of turning it that fit on a map of this size."""
         sizes = (self.width, self.height), (self.height, self.width)
-        ways = range(8 if self.turn else 1)
+        ways = list(range(8 if self.turn else 1))
         return [way for way in ways if sizes[way & 1][0] + 2 <= width and sizes[way & 1][1] + 2 <= height]
 
     def __repr__(self) -> str:
@@ -115,10 +117,10 @@ class Vault:
             self._fail(f"its legend has {glyph!r:.40}", "A marker is one character.")
         if given in ("rock", "floor", "door"):
             return None if given == "rock" else Marker(given)
-        is_sound = isinstance(given, Mapping) and given and given.keys() <= {"table", "terrain"}
+        is_sound = isinstance(given, Mapping) and given and set(given) <= {"table", "terrain"}
         if not (is_sound and all(isinstance(value, str) for value in given.values())):
             self._fail(f"{glyph!r} stands for {given!r:.40}", "Write door, {table: treasure} or {terrain: water}.")
-        marker = Marker("floor", **given)
+        marker = Marker("floor", given.get("table", ""), given.get("terrain", ""))
         if marker.terrain and marker.terrain not in TERRAIN:
             self._fail(f'there is no terrain "{marker.terrain}"', did_you_mean(marker.terrain, TERRAIN, "kinds"))
         if marker.table and not marker.is_walkable:
@@ -131,7 +133,7 @@ class Vault:
                 beside = {
                     (dx, dy): self._markers[x + dx, y + dy] for dx, dy in SIDES if (x + dx, y + dy) in self._markers
                 }
-                in_line = len(beside) == 1 or (len(beside) == 2 and len({dx == 0 for dx, _ in beside}) == 1)
+                in_line = len(beside) == 1 or (len(beside) == 2 and len({abs(dx) for dx, _ in beside}) == 1)
                 if not in_line or not all(it.kind == "floor" and it.is_walkable for it in beside.values()):
                     where = f"the door in row {y + 1}, column {x + 1}"
                     self._fail(
@@ -141,13 +143,19 @@ class Vault:
                     self._markers[x, y] = Marker("way in")
 
     def _check_floor(self, height: int) -> None:
-        walked = {at for at, marker in self._markers.items() if marker.is_walkable and marker.kind != "way in"}
+        walked = {at: None for at, marker in self._markers.items() if marker.is_walkable and marker.kind != "way in"}
         width = max((x + 1 for x, _ in walked), default=0)
-        rows = ("".join("." if (x, y) in walked else "#" for x in range(width)) for y in range(height))
+        rows = ["".join("." if (x, y) in walked else "#" for x in range(width)) for y in range(height)]
         try:
             template("\n".join(rows), "it", "its")
         except DungeonError as error:
             self._fail(error.cause, error.fix)
+
+
+def _unindented(lines: list[str]) -> list[str]:
+    rows = [line if line.strip(" \t") else "" for line in lines]
+    indent = min([row[: len(row) - len(row.lstrip(" \t"))] for row in rows if row], default="")
+    return [row[len(indent) :] for row in rows] if all(row.startswith(indent) for row in rows if row) else rows
 
 
 def size_of(markers: Markers) -> tuple[int, int]:
@@ -156,7 +164,7 @@ def size_of(markers: Markers) -> tuple[int, int]:
 
 
 def read_vaults(given: Any) -> list[Vault]:
-    vaults = [] if given is None else [given] if isinstance(given, Vault) else given
+    vaults: Any = [] if given is None else [given] if isinstance(given, Vault) else given
     if not isinstance(vaults, list | tuple) or not all(isinstance(each, Vault) for each in vaults):
         raise DungeonError(f"vaults is a list of Vault, not {given!r:.40}")
     return list(vaults)
@@ -164,17 +172,23 @@ def read_vaults(given: Any) -> list[Vault]:
 
 def has_vaults(deck: "Deck") -> bool:
     """Whether its table of that name draws any. Each is checked, so that no mistake waits for a rare seed."""
+    drawn = [entry for entry in _entries(deck) if _draws_a_room(entry)]
+    if IN_PYTHON:
+        _check_entries(drawn, deck)
+    return bool(drawn)
+
+
+def _check_entries(entries: "list[Entry]", deck: "Deck") -> None:
     from lootwright.tables.origin import Invalid, deck_error
 
-    drawn, findings = list(filter(_draws_a_room, _entries(deck))), []
-    for entry in drawn:
+    findings = []
+    for entry in entries:
         try:
             check_tables(_from_data(entry.name, entry.data, ""), deck)
         except DungeonError as error:
             findings.append(entry.origin.finding(Invalid(error.cause, error.fix)))
     if findings:
         raise deck_error(findings)
-    return bool(drawn)
 
 
 def from_drops(drops: "list[Drop]", deck: "Deck") -> list[tuple[Vault, bool]]:
@@ -182,11 +196,13 @@ def from_drops(drops: "list[Drop]", deck: "Deck") -> list[tuple[Vault, bool]]:
     certain: set[str] = set()
     for entry in _entries(deck):
         if entry.always or (entry.chance is not None and entry.chance.constant == 1):
-            certain |= {entry.name} if entry.is_item else deck.items_under(entry.tables[0])
-    found = []
+            certain.update({entry.name} if entry.table is None else deck.items_under(entry.table))
+    found: list[tuple[Vault, bool]] = []
     for drop in drops:
         vault = _from_data(drop.name, drop.data, drop.text if drop.has_text else "")
-        found += [(vault, drop.name in certain)] * min(drop.quantity, limits.VAULTS + 1)
+        check_tables(vault, deck)
+        count: int = min(drop.quantity, limits.VAULTS + 1)
+        found += [(vault, drop.name in certain)] * count
     return found
 
 
@@ -203,9 +219,9 @@ def _entries(deck: "Deck") -> "list[Entry]":
 
 def _draws_a_room(entry: "Entry") -> bool:
     """A table called `vaults` may be plain loot. But a drawing under the wrong key is a mistake to report."""
-    data = entry.data if isinstance(entry.data, Mapping) else {"": entry.data}
-    texts = [each for each in data.values() if isinstance(each, str) and "\n" in each.strip()]
-    return "plan" in data or any(2 * sum(map(text.count, ".#+")) > len("".join(text.split())) for text in texts)
+    data: Mapping[str, Any] = entry.data if isinstance(entry.data, Mapping) else {"": entry.data}
+    texts: list[str] = [each for each in data.values() if isinstance(each, str) and "\n" in each.strip()]
+    return "plan" in data or any(2 * sum(map(it.count, ".#+")) > sum(bool(each.strip()) for each in it) for it in texts)
 
 
 def _from_data(name: str, data: Any, text: str) -> Vault:

@@ -5,11 +5,13 @@ from copy import copy
 from typing import TYPE_CHECKING, Any, Self
 
 from lootwright.dungeon.grid.layout import Layout, Place
-from lootwright.dungeon.grid.model import DOOR, ROCK, TERRAIN, Cell, DungeonError, Flight, Hallway, Key, OffMap, Room
+from lootwright.dungeon.grid.model import DOOR, ROCK, TERRAIN, Cell, DungeonError, Flight, Hallway, Key, Room
 from lootwright.dungeon.queries import sight
 from lootwright.dungeon.queries.numbering import number_rooms
 from lootwright.dungeon.queries.sight import Closed
 from lootwright.dungeon.queries.walking import Walker, find_path
+from lootwright.errors import as_whole
+from lootwright.portable import IN_PYTHON, Unchecked
 
 if TYPE_CHECKING:
     from numpy import bool_, int32, uint8
@@ -41,12 +43,8 @@ class DungeonMap(Layout):
         rise = self.rooms[hallway.second].elevation - self.rooms[hallway.first].elevation
         if not rise or len(cells := hallway.cells) < 3:
             return None
-
-        def awkwardness(at: int) -> tuple[bool, int]:
-            before, after = cells[at - 1], cells[at + 1]
-            return before.x != after.x and before.y != after.y, abs(2 * at + 1 - len(cells))
-
-        best = min(range(1, len(cells) - 1), key=awkwardness)
+        bends = [before.x != after.x and before.y != after.y for before, after in zip(cells, cells[2:], strict=False)]
+        best = min(range(1, len(cells) - 1), key=lambda at: (bends[at - 1], abs(2 * at + 1 - len(cells))))
         return Flight(cells[best], cells[best + 1], rise)
 
     def terrain(self, floor: int = 0) -> dict[str, list[Cell]]:
@@ -97,7 +95,7 @@ class DungeonMap(Layout):
         more = [f"... and {len(faults) - _FAULTS_SHOWN:,} more."] if len(faults) > _FAULTS_SHOWN else []
         return faults[:_FAULTS_SHOWN] + more
 
-    def path(self, origin: Place, target: Place, *, keys: Iterable[str | Key] | None = None) -> list[Cell] | None:
+    def path(self, origin: Place, target: Place, *, keys: Unchecked[Iterable[str | Key] | None] = None) -> list[Cell] | None:
         """A shortest walk, with both ends; None if there is none. Given `keys`, other locks bar the way.
 
         So do secret and barred doors then, until the game takes them out of `secrets` and `barred`.
@@ -122,8 +120,8 @@ class DungeonMap(Layout):
     def grid(self, floor: int = 0) -> list[str]:
         """The rows of a floor, as in a dungeon file."""
         first = self._floor_start(floor)
-        text = self._bytes[first : first + self.width * self.height].decode()
-        return [text[start : start + self.width] for start in range(0, len(text), self.width)]
+        starts = list(range(first, first + self.width * self.height, self.width))
+        return [self._bytes[start : start + self.width].decode() for start in starts]
 
     def cells(self, floor: int = 0) -> "NDArray[uint8]":
         """A read-only view of a floor's character codes."""
@@ -153,11 +151,7 @@ class DungeonMap(Layout):
 
     def __contains__(self, place: Place) -> bool:
         """Whether a cell is on the map, as rock or not."""
-        try:
-            self.index(place)
-        except OffMap:
-            return False
-        return True
+        return self._locate(place) >= 0
 
     __iter__ = None  # or Python would try dungeon[0], dungeon[1] and so on
 
@@ -180,8 +174,8 @@ class DungeonMap(Layout):
                     ways.append(end)
         return blind
 
-    def _floor_start(self, floor: int) -> int:
-        if not (hasattr(floor, "__index__") and 0 <= floor < self.floors):
+    def _floor_start(self, floor: Any) -> int:
+        if as_whole(floor) is None or not 0 <= floor < self.floors:
             raise DungeonError(f"there is no floor {floor!r}", f"Floors count from 0 to {self.floors - 1}.")
         return self.index((floor, 0, 0))
 
@@ -193,8 +187,8 @@ class DungeonMap(Layout):
 
 
 def _key_names(keys: Any) -> set[str]:
-    several = isinstance(keys, Iterable) and not isinstance(keys, str | Key)
-    names = [key.name if isinstance(key, Key) else key for key in (keys if several else [keys])]
+    several = isinstance(keys, Iterable) and not (isinstance(keys, str) or (IN_PYTHON and isinstance(keys, Key)))
+    names = [key.name if IN_PYTHON and isinstance(key, Key) else key for key in (keys if several else [keys])]
     for name in names:
         if not isinstance(name, str):
             raise DungeonError(f"{name!r} is not a key", 'Give names, such as "red", or some of dungeon.keys.')

@@ -1,12 +1,11 @@
 """Proves that a dungeon is sound by walking its grid. Nothing that the steps worked out is trusted."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from lootwright.dungeon.grid.layout import Layout
-from lootwright.dungeon.grid.model import DOOR, FLOOR, Cell
-from lootwright.dungeon.queries.walking import Walker
+from lootwright.dungeon.grid.model import DOOR, FLOOR, HALLWAY, Cell
+from lootwright.dungeon.queries.walking import Walker, cells_with
 
 
 def find_faults(layout: Layout) -> list[str]:
@@ -18,20 +17,17 @@ def find_faults(layout: Layout) -> list[str]:
     ]
 
 
-def trace_passages(layout: Layout) -> Iterator[tuple[list[int], list[int]]]:
+def trace_passages(layout: Layout) -> list[tuple[list[int], list[int]]]:
     """Each piece of hallway and doors: its cells, in order if it has no fork, and the rooms that it opens into."""
     walker = Walker(layout, stairs=False)
-    for index in _cells(layout, rb"\."):
+    passages: list[tuple[list[int], list[int]]] = []
+    for index in cells_with(layout, FLOOR):
         walker.bar(index)
-    for index in (*_cells(layout, rb"\+"), *_cells(layout, rb"#")):
+    for index in cells_with(layout, DOOR) + cells_with(layout, HALLWAY):
         if cells := walker.flood(index):
-            beside = [other for cell in cells for other in walker.neighbours(cell)]
-            yield cells, list(dict.fromkeys(layout._ids[other] for other in beside if layout._bytes[other] == FLOOR))
-
-
-def _cells(layout: Layout, pattern: bytes) -> Iterator[int]:
-    for run in re.finditer(pattern + b"+", layout._bytes):
-        yield from range(*run.span())
+            beside = [other for cell in cells for other in walker.neighbours(cell) if layout._bytes[other] == FLOOR]
+            passages.append((cells, list(dict.fromkeys(layout._ids[other] for other in beside))))
+    return passages
 
 
 def _at(cell: Cell) -> str:
@@ -70,7 +66,7 @@ def _misplaced(layout: Layout) -> Iterator[str]:
 
 def _bad_doors(layout: Layout) -> Iterator[str]:
     walker = Walker(layout, stairs=False)
-    for door in _cells(layout, rb"\+"):
+    for door in cells_with(layout, DOOR):
         beside = walker.neighbours(door)
         if len(beside) != 2 or sum(beside) != 2 * door:
             yield f"the door at {_at(layout.cell(door))} does not stand in a wall"
@@ -111,8 +107,8 @@ def _bad_locks(layout: Layout) -> Iterator[str]:
             yield f"the {name} key cannot be reached before its lock"
     if not reached[layout.index(layout.goal)]:
         yield "the goal cannot be reached"
-    if lost := [index for index in _cells(layout, rb"[.#+]") if not reached[index]]:
-        yield f"{len(lost):,} cells cannot be reached, the first at {_at(layout.cell(lost[0]))}"
+    if lost := [index for glyph in (FLOOR, HALLWAY, DOOR) for index in cells_with(layout, glyph) if not reached[index]]:
+        yield f"{len(lost):,} cells cannot be reached, the first at {_at(layout.cell(min(lost)))}"
 
 
 def _needed_secrets(layout: Layout) -> Iterator[str]:

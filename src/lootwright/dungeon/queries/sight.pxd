@@ -41,6 +41,7 @@ cdef class _Target(_Sweep):
 cdef bint _blocks(_Sweep sweep, int index) noexcept
 
 @cython.locals(sweep=_Cells, area=int)
+cpdef bytearray cells_in_view(Layout layout, origin, radius, closed)
 cpdef field_of_view(Layout layout, origin, radius, closed)
 @cython.locals(sweep=_Rooms)
 cpdef set visible_rooms(Layout layout, origin, radius, closed)

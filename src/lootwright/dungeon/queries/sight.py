@@ -6,11 +6,12 @@ rounding can differ between two directions, or two machines.
 
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lootwright.dungeon.grid import model
 from lootwright.dungeon.grid.layout import Layout, Place
 from lootwright.dungeon.grid.model import DungeonError
+from lootwright.errors import as_whole
 
 if TYPE_CHECKING:
     from numpy import bool_, ndarray
@@ -22,7 +23,7 @@ _FARTHEST = 10_000  # past any map's corner
 Closed = bool | Iterable[Place]
 
 
-def read_closed(layout: Layout, closed: object) -> bool | set[int]:
+def read_closed(layout: Layout, closed: Any) -> bool | set[int]:
     """All doors, none, or the indexes of some. A secret door is always among them."""
     if isinstance(closed, Iterable):
         return {layout.index(door) for door in (*closed, *layout.secrets)}
@@ -32,8 +33,17 @@ def read_closed(layout: Layout, closed: object) -> bool | set[int]:
 
 
 class _Sweep:
+    origin: int
+    radius: int
+    closed: set[int] | None
+    ahead: int
+    side: int
+    last_row: int
+    first_column: int
+    last_column: int
+
     def aim(self, layout: Layout, origin: Place, radius: int | None, closed: Closed) -> None:
-        if radius is not None and not (hasattr(radius, "__index__") and radius > 0):
+        if radius is not None and not ((type(radius) is int or as_whole(radius)) and radius > 0):
             raise DungeonError(f"a radius is a whole number from 1 up, or None for no limit, not {radius!r}")
         self.layout = layout
         self.origin = layout.index(origin)
@@ -127,13 +137,18 @@ class _Target(_Sweep):
 
 
 def field_of_view(layout: Layout, origin: Place, radius: int | None, closed: Closed) -> "NDArray[bool_]":
+    return _as_array()((layout.height, layout.width), bool, cells_in_view(layout, origin, radius, closed))
+
+
+def cells_in_view(layout: Layout, origin: Place, radius: int | None, closed: Closed) -> bytearray:
+    """A byte for each cell of the floor, row by row."""
     sweep = _Cells.__new__(_Cells)
     sweep.aim(layout, origin, radius, closed)
     area = layout.width * layout.height
     sweep.floor_start = sweep.origin - sweep.origin % area
     sweep.seen = bytearray(area)
     sweep.look_around()
-    return _as_array()((layout.height, layout.width), bool, sweep.seen)
+    return sweep.seen
 
 
 def visible_rooms(layout: Layout, origin: Place, radius: int | None, closed: Closed) -> set[int]:

@@ -4,7 +4,7 @@ from copy import copy
 from typing import NamedTuple
 
 from lootwright.dungeon.grid.layout import Place
-from lootwright.dungeon.planning.request import whole
+from lootwright.dungeon.planning.values import whole
 from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.dungeon.queries.proof import trace_passages
 

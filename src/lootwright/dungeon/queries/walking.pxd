@@ -15,5 +15,7 @@ cdef class Walker:
     @cython.locals(reached=list, index=int, other=int)
     cpdef list flood(self, int origin, int until=*)
 
+@cython.locals(found=list, index=Py_ssize_t)
+cpdef list cells_with(Layout layout, unsigned char glyph)
 @cython.locals(walker=Walker, first=int, index=int)
 cpdef find_path(Layout layout, origin, target, keys)

@@ -1,7 +1,6 @@
 """Walks over the grid: to the four neighbours, and along stairs both ways."""
 
 from array import array
-from collections.abc import Collection
 
 from lootwright.dungeon.grid import model
 from lootwright.dungeon.grid.layout import Layout, Place
@@ -16,9 +15,9 @@ class Walker:
 
     def __init__(self, layout: Layout, stairs: bool = True) -> None:
         self.layout = layout
-        self.came_from = _UNSET * len(layout._bytes)
+        self.came_from: array[int] = _UNSET * len(layout._bytes)
         self._stairs: dict[int, list[int]] = {}
-        for each in layout.stairs if stairs else ():
+        for each in layout.stairs if stairs else []:
             top, bottom = layout.index(each.top), layout.index(each.bottom)
             self._stairs.setdefault(top, []).append(bottom)
             self._stairs.setdefault(bottom, []).append(top)
@@ -30,7 +29,7 @@ class Walker:
         """The open cells one move away."""
         width, height = self.layout.width, self.layout.height
         x, y = index % width, index // width % height
-        found = []
+        found: list[int] = []
         if x + 1 < width and self.layout._grid[index + 1] != _ROCK:
             found.append(index + 1)
         if x > 0 and self.layout._grid[index - 1] != _ROCK:
@@ -59,13 +58,21 @@ class Walker:
         return reached
 
 
-def find_path(layout: Layout, origin: Place, target: Place, keys: Collection[str] | None) -> list[Cell] | None:
+def cells_with(layout: Layout, glyph: int) -> list[int]:
+    found: list[int] = []
+    for index in range(len(layout._grid)):
+        if layout._grid[index] == glyph:
+            found.append(index)
+    return found
+
+
+def find_path(layout: Layout, origin: Place, target: Place, keys: set[str] | None) -> list[Cell] | None:
     walker = Walker(layout)
     first, index = layout.index(origin), layout.index(target)
     for lock in layout.locks:
         if keys is not None and lock.key not in keys:
             walker.bar(layout.index(lock.cell))
-    for door in () if keys is None else layout.secrets + layout.barred:
+    for door in [] if keys is None else layout.secrets + layout.barred:
         walker.bar(layout.index(door))
     if index not in walker.flood(first, index):
         return None

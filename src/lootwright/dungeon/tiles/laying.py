@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright import limits
 from lootwright.dungeon.grid.model import DungeonError
-from lootwright.dungeon.planning.request import json_seed, read_size
+from lootwright.dungeon.planning.values import json_seed, read_size
 from lootwright.dungeon.planning.style import by_name
 from lootwright.dungeon.tiles.fitting import FOUND, IMPOSSIBLE, Fitter
 from lootwright.dungeon.tiles.obstacles import find_obstacle

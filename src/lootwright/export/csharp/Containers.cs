@@ -235,7 +235,7 @@ internal static partial class Py {
     end == null ? otherwise : Math.Max(0, Math.Min(length, py_int(end) < 0 ? length + py_int(end) : py_int(end)));
   internal static bool py_contains(object holder, object thing) => holder is PyDict ? ((PyDict)holder).has(thing) : py_count(holder, thing) > 0;
   internal static long py_count(object holder, object thing) {
-    if (holder is string) return py_split(holder, thing).length - 1;
+    if (holder is string) return (string)thing == "" ? py_len(holder) + 1 : py_split(holder, thing).length - 1;
     long count = 0;
     for (long at = 0; at < ((PyList)holder).length; at++) if (py_equal(((PyList)holder)[at], thing)) count++;
     return count;
@@ -248,13 +248,8 @@ internal static partial class Py {
   static PyList Pair(object first, object second) => new PyList(2).push(first).push(second);
   internal static PyList py_concatenated(object first, object second) => py_extend(py_list(first), second);
   internal static PyList py_repeated(object list, object times) => Enumerable.Repeat(list, (int)Math.Max(0, py_int(times))).Aggregate(new PyList(), py_extend);
-  internal static PyList py_range(object start, object stop) {
-    var list = new PyList();
-    for (long at = py_int(start); at < py_int(stop); at++) list.push(py_box(at));
-    return list;
-  }
   internal static PyList py_reversed(object things) => PyList.Of(Listed(things).Reverse());
-  internal static PyList py_enumerate(object things) => py_zip(py_range(py_box(0), py_box(py_len(things))), things);
+  internal static PyList py_enumerate(object things) => PyList.Of(Listed(things).Select((each, at) => Pair(py_box(at), each)));
   internal static PyList py_zip(object first, object second) {
     PyList pairs = py_list(first), others = Listed(second);
     pairs.length = Math.Min(pairs.length, others.length);

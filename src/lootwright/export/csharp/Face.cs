@@ -24,9 +24,7 @@ public sealed class Entry {
   public long? Quantity, Stock;
   public bool Unique;
   public IEnumerable<string> Tags;
-  internal PyDict keys() => py_dict(py_zip(
-    py_split("item table weight chance data quantity stock unique tags", " "),
-    Inward(new object[] { Item, Table, Weight, Chance, Data, Quantity, Stock, Unique, Tags })));
+  internal PyDict keys() => py_named("item table weight chance data quantity stock unique tags", Item, Table, Weight, Chance, Data, Quantity, Stock, Unique, Tags);
 }
 
 /// <summary>The chance of at least one of each that can drop, likeliest first.</summary>
@@ -230,6 +228,7 @@ internal static partial class Py {
     inputs.hasMaps |= value is IDictionary;
     inputs.given = py_dict(inputs.given).set(name, value as IDictionary ?? Inward(value)); // a new one, since a dealer remembers the old
   }
+  internal static PyDict py_named(string names, params object[] values) => py_dict(py_zip(py_split(names, " "), Inward(values)));
   internal static string[] Texts(object things) => Listed(things).Cast<string>().ToArray();
   internal static Dictionary<string, T> Mapped<T>(PyDict dict, Func<object, T> each) =>
     py_list(dict).ToDictionary(py_str, key => each(dict.get(key, null)));
@@ -249,7 +248,7 @@ internal static partial class Py {
     }
     if (value is IDictionary map) return py_dict(py_zip(Inward(map.Keys, depth), Inward(map.Values, depth)));
     if (value is IEnumerable) return PyList.Of(((IEnumerable)value).Cast<object>().Select(each => Inward(each, depth + 1)));
-    if (value is Enum) return value.ToString();
+    if (value is Enum || value is char) return value.ToString();
     if (value is float && (float.IsNaN((float)value) || float.IsInfinity((float)value))) return (double)(float)value;
     if (value is float) return py_float(py_fraction(Shortest((float)value, true)));
     if (value is decimal || value is BigInteger || value is short || value is ushort || value is uint || value is ulong || value is byte || value is sbyte) {

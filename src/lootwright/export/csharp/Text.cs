@@ -28,7 +28,7 @@ internal static partial class Py {
     Parted((string)text, (string)between, ((string)text).LastIndexOf((string)between, StringComparison.Ordinal)) ?? Three("", "", text);
   static PyList Parted(string text, string between, int at) =>
     at < 0 ? null : Three(text.Substring(0, at), between, text.Substring(at + between.Length));
-  static PyList Three(object first, object second, object third) => Pair(first, second).push(third);
+  internal static PyList Three(object first, object second, object third) => Pair(first, second).push(third);
 
   internal static long packs_letters_in(string text) => text.Length;
   internal static object packs_parsed(string text) {

@@ -64,7 +64,8 @@ def source(deck: Deck, namespace: str, extent: Extent) -> str:
         "}",
         "",
         *[_part(name) for name in ("Containers.cs", "Numbers.cs", "Text.cs", "Words.cs", "Face.cs")],
-        _runtime(),
+        *[_part(name) for name in ("Grids.cs", "Dungeons.cs") if extent >= Extent.DUNGEONS],
+        _runtime(extent),
         f"internal static class PyPacked {{ internal const string version = {quoted(pack_version())},",
         f"  text = {quoted(text)}; }}",
         "}",
@@ -73,8 +74,8 @@ def source(deck: Deck, namespace: str, extent: Extent) -> str:
 
 
 @cache
-def _runtime() -> str:
-    return CSharp(runtime(), PUBLIC).text()
+def _runtime(extent: Extent) -> str:
+    return CSharp(runtime(extent), PUBLIC).text()
 
 
 def _value(identifier: str, key: str, kind: str) -> str:

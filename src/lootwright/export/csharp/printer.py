@@ -1,8 +1,8 @@
 """The typed tree as C# 7."""
 
 from lootwright.export.braces import BracesPrinter, indented, quoted
-from lootwright.export.translator.tree import Class, Each, Expression, Function, Local, Member
-from lootwright.export.translator.types import FLOAT, INT, NONE, VALUE, Type
+from lootwright.export.translator.tree import Assign, Class, Each, Expression, Function, Local, Member, Statement
+from lootwright.export.translator.types import BYTES, FLOAT, INT, NONE, VALUE, Type
 
 _TYPES = {
     **{"int": "long", "float": "double", "bool": "bool", "str": "string", "word": "ulong", "value": "object"},
@@ -30,7 +30,8 @@ class CSharp(BracesPrinter):
         **{"has items": "py_has_items({0})", "has keys": "py_has_keys({0})"},
         **{"high bits": "((long)({0} >> (int){1}))", "store word": "{0}[{1}] = py_word({2})"},
         "<": "({0} < +{1})",  # or Mono's compiler may take a bracket after it for a tuple's type
-        "cells": "{0}.Length",
+        **{f"bits {sign}": f"({{0}} {sign} {{1}})" for sign in "&|^"},
+        "cells": "((long){0}.Length)",
         "apply to list": "{0}(PyArguments.All({1}))",
     }
     _depth = 0  # of loops
@@ -47,6 +48,14 @@ class CSharp(BracesPrinter):
 
     def name(self, variable: Local) -> str:
         return self._arguments.get(variable) or super().name(variable)
+
+    def expression(self, node: Expression) -> str:
+        return f"((long){super().expression(node)})" if _is_byte(node) else super().expression(node)
+
+    def statement(self, node: Statement) -> list[str]:
+        if isinstance(node, Assign) and _is_byte(node.place):
+            return [f"{super().expression(node.place)} = (byte){self.expression(node.value)};"]
+        return super().statement(node)
 
     def literal(self, node: Expression) -> str:
         if node.detail is None:
@@ -74,13 +83,15 @@ class CSharp(BracesPrinter):
             case "has type":
                 return _TYPE_TESTS[node.detail].format(f"(object){operands[0]}")
             case "array":
-                return f"(new {self._type(node.type.element)}[{operands[0]}])"
+                made = f"(new {self._type(node.type)[:-2]}[{operands[0]}])"
+                return made if operands[1] == "0L" else f"py_filled({made}, {operands[1]})"
         plain, rest = node.detail
         self._arguments = {rest: f"py_rest(args, {len(plain)})"}
         for at, (each, default) in enumerate(plain):
             given = f"args[{at}]"
             self._arguments[each] = f"(args.length > {at} ? {given} : {self.expression(default)})" if default else given
-        return f"((PyFunction)(args => {self.expression(node.operands[0])}))"
+        result = self.expression(node.operands[0])
+        return f"((PyFunction)(args => {f'{{ {result}; return null; }}' if node.operands[0].type == NONE else result}))"
 
     def each(self, loop: Each) -> list[str]:
         self._depth += 1
@@ -108,7 +119,7 @@ class CSharp(BracesPrinter):
 
     def _type(self, of: Type) -> str:
         if of.kind == "array":
-            return f"{self._type(of.element)}[]"
+            return "byte[]" if of == BYTES else f"{self._type(of.element)}[]"
         if of.is_sequence:
             return "PyList"
         return _TYPES[of.kind] if of.of is None else self.class_name(of.of.name.lstrip("_"))
@@ -149,3 +160,7 @@ class CSharp(BracesPrinter):
             *["object IPyFields.Get(string name) { switch (name) {", *gets, *last],
             *["void IPyFields.Set(string name, object value) { switch (name) {", *sets, *last],
         ]
+
+
+def _is_byte(node: Expression) -> bool:
+    return node.kind == "cell" and node.operands[0].type == BYTES

@@ -17,12 +17,14 @@ from lootwright.tables import Deck
 
 def module(deck: Deck, extent: Extent = Extent.DEALER) -> str:
     data = f"const VERSION = {quoted(pack_version())};\nconst PACKED = {packed(deck)};\n"
-    return "\n".join([_part("prelude.mjs"), _part("words.mjs"), _runtime(), data, _part("face.mjs")])
+    preludes = ["prelude.mjs", "words.mjs", "grids.mjs", "drawing.mjs"][: 2 + extent]
+    faces = ["face.mjs", "dungeons.mjs", "maps.mjs"][: 1 + extent]
+    return "\n".join([*map(_part, preludes), _runtime(extent), data, *map(_part, faces)])
 
 
 @cache
-def _runtime() -> str:
-    return JavaScript(runtime(), PUBLIC).text()
+def _runtime(extent: Extent) -> str:
+    return JavaScript(runtime(extent), PUBLIC).text()
 
 
 def types(deck: Deck, extent: Extent) -> str:
@@ -41,7 +43,7 @@ def types(deck: Deck, extent: Extent) -> str:
         *([] if deck.inputs else ["  [name: string]: never;"]),
         "}",
     ]
-    return "\n".join([*lines, "", _part("face.d.mts")])
+    return "\n".join([*lines, "", _part("face.d.mts"), *[_part("dungeons.d.mts")] * (extent >= Extent.DUNGEONS)])
 
 
 def _data(deck: Deck) -> list[str]:

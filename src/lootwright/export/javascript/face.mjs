@@ -18,8 +18,11 @@ const inward = (value) => {
   return dict;
 };
 const outward = (value) => {
-  if (value instanceof Map) return Object.fromEntries([...value].map(([key, each]) => [key, outward(each)]));
-  return Array.isArray(value) ? value.map(outward) : value instanceof Drop ? shown(value) : value;
+  if (typeof value !== "object") return value;
+  if (!(value instanceof Map)) return Array.isArray(value) ? value.map(outward) : value instanceof Drop ? shown(value) : value;
+  const plain = value.has("__proto__") ? { ["__proto__"]: null } : {}; // a key of its own, or assigning it would set the prototype
+  value.forEach((each, key) => { plain[key] = outward(each); });
+  return plain;
 };
 const packs_parsed = (text) => {
   try {

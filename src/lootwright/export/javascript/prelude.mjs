@@ -30,7 +30,7 @@ const tidy = (big) => (big >= -9007199254740991n && big <= 9007199254740991n ? N
 const top = (value) => (value instanceof PyFraction ? value.top : BigInt(isNumber(value) ? value : NaN));
 const bottom = (value) => (value instanceof PyFraction ? value.bottom : 1n);
 const floored = (a, b) => (a % b !== 0n && a < 0n !== b < 0n ? a / b - 1n : a / b);
-const isNumber = (value) => (typeof value === "object" ? value instanceof PyFraction : typeof value !== "string" && value !== undefined);
+const isNumber = (value) => typeof value === "number" || typeof value === "bigint" || typeof value === "boolean" || value instanceof PyFraction;
 const doubleBits = new DataView(new ArrayBuffer(8));
 
 const ratio = (above, below) => {
@@ -87,7 +87,7 @@ const py_shift_right = (a, b) => tidy(BigInt(a) >> BigInt(b));
 const areSmall = (a, b) => typeof a === "number" && typeof b === "number" && (a | 0) === a && (b | 0) === b;
 const py_and = (a, b) => (areSmall(a, b) ? a & b : tidy(BigInt(a) & BigInt(b)));
 const py_or = (a, b) => (areSmall(a, b) ? a | b : tidy(BigInt(a) | BigInt(b)));
-const py_xor = (a, b) => tidy(BigInt(a) ^ BigInt(b));
+const py_xor = (a, b) => (areSmall(a, b) ? a ^ b : tidy(BigInt(a) ^ BigInt(b)));
 
 // Comparing
 
@@ -159,14 +159,13 @@ const py_slice = (whole, start, stop) => {
   return whole.slice(start ?? 0, stop ?? whole.length);
 };
 const py_contains = (holder, thing) => Array.isArray(holder) ? holder.some((each) => py_equal(each, thing)) : py_has(holder, thing);
-const py_count = (holder, thing) => typeof holder === "string" ? holder.split(thing).length - 1 : holder.filter((each) => py_equal(each, thing)).length;
+const py_count = (holder, thing) => typeof holder === "string" ? (thing ? holder.split(thing).length - 1 : py_len(holder) + 1) : holder.filter((each) => py_equal(each, thing)).length;
 const py_concatenated = (first, second) => first.concat(second);
 const py_repeated = (list, times) => {
   const made = [];
   while (times-- > 0) py_extend(made, list);
   return made;
 };
-const py_range = (start, stop) => Array.from({ length: stop - start }, (_, at) => start + at);
 const py_extend = (list, more) => {
   const added = py_listed(more);
   for (let at = 0, count = added.length; at < count; at++) list.push(added[at]);

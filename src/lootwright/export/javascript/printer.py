@@ -6,7 +6,7 @@ from string import ascii_letters
 
 from lootwright.export.braces import BracesPrinter, indented, quoted
 from lootwright.export.translator.tree import Class, Each, Expression, Function, Local, Member
-from lootwright.export.translator.types import BOOL, WORD
+from lootwright.export.translator.types import BOOL, NONE, WORD
 
 _TYPE_TESTS = {
     "bool": '(typeof {0} === "boolean")',
@@ -16,11 +16,9 @@ _TYPE_TESTS = {
     "Fraction": "({0} instanceof PyFraction)",
 }
 _ARRAYS = {
-    "d": "Float64Array({0})",
-    "q": "Float64Array({0})",
-    "I": "Uint32Array({0})",
-    "Q": "Int32Array(2 * {0})",
-}  # a word is two halves
+    **{"B": "Uint8Array({0})", "i": "Int32Array({0})", "I": "Uint32Array({0})"},
+    **{"d": "Float64Array({0})", "q": "Float64Array({0})", "Q": "Int32Array(2 * {0})"},  # a word is two halves
+}
 
 
 class JavaScript(BracesPrinter):
@@ -32,6 +30,7 @@ class JavaScript(BracesPrinter):
         **dict.fromkeys(["!=", "is not"], "({0} !== {1})"),
         **{"//": "Math.floor({0} / {1})", "<<": "({0} * 2 ** {1})", ">>": "Math.floor({0} / 2 ** {1})"},
         **{"&": "(({0} & {1}) > 0)", "|": "(({0} | {1}) > 0)", "bool to int": "(+{0})"},
+        **{"bits &": "py_and({0}, {1})", "bits |": "py_or({0}, {1})", "bits ^": "py_xor({0}, {1})"},
         **{"min": "Math.min({0}, {1})", "max": "Math.max({0}, {1})", "choice": "({0} ? {1} : {2})"},
         **{"has items": "({0}?.length > 0)", "has keys": "({0}?.size > 0)", "dict": "new Map()"},
         **{"high bits": "py_high_bits({0}, {1})", "store word": "py_store_word({0}, {1}, {2})"},
@@ -62,13 +61,15 @@ class JavaScript(BracesPrinter):
                     f"({operands[0]}.length / 2)" if node.operands[0].type.element == WORD else f"{operands[0]}.length"
                 )
             case "array":
-                return f"new {_ARRAYS[node.detail].format(*operands)}"
+                return f"new {_ARRAYS[node.detail].format(*operands)}" + f".fill({operands[1]})" * (operands[1] != "0")
         plain, rest = node.detail
         names = [self.name(it) + ("" if default is None else f" = {self.expression(default)}") for it, default in plain]
         listed, result = (
             ", ".join(names + ([f"...{self.name(rest)}"] if rest else [])),
             self.expression(node.operands[0]),
         )
+        if node.operands[0].type == NONE:
+            return f"(({listed}) => ({result}, null))"
         return (
             result.removesuffix(f"({listed})")
             if names and result.partition("(")[2] == f"{listed})"

@@ -4,9 +4,10 @@ import ast
 from functools import partial
 
 from lootwright.export.translator.calls import Calls
+from lootwright.export.translator.expressions import operands_of
 from lootwright.export.translator.frame import has_effects, is_settled, read
 from lootwright.export.translator.tree import Assign, Expression, Local
-from lootwright.export.translator.types import ABSENT, FLOAT, INT, NONE, VALUE, WORD, Type, annotated
+from lootwright.export.translator.types import ABSENT, BYTES, FLOAT, INT, NONE, VALUE, WORD, Type, annotated
 
 
 class Assignments(Calls):
@@ -34,7 +35,9 @@ class Assignments(Calls):
             self.assign(node.target, value)
 
     def do_AugAssign(self, node: ast.AugAssign) -> None:
-        holders = self.codes(_holders(node.target))
+        holders = self.codes(operands_of(node.target))
+        if len(holders) > 2:
+            raise self.refusal("this change of a slice")
         if any(map(has_effects, holders)):  # they are read twice
             holders = [self.kept(each) for each in holders]
         if isinstance(node.target, ast.Attribute):
@@ -54,7 +57,7 @@ class Assignments(Calls):
 
     def do_Delete(self, node: ast.Delete) -> None:
         match node.targets:
-            case [ast.Subscript() as target] if (given := self.codes(_holders(target)))[0].type.kind in (
+            case [ast.Subscript(_, index) as target] if not isinstance(index, ast.Slice) and (given := self.codes(operands_of(target)))[0].type.kind in (
                 "dict",
                 "value",
             ):
@@ -74,7 +77,7 @@ class Assignments(Calls):
             for each, place in zip(target.elts, places if is_plain else list(map(self.kept, places)), strict=True):
                 self.assign(each, place)
         else:
-            given = self.in_order([lambda: value, *[partial(self.code, each) for each in _holders(target)]])
+            given = self.in_order([lambda: value, *[partial(self.code, each) for each in operands_of(target)]])
             value, *holders = self.in_any_order(given)
             self._store(target, holders, value)
 
@@ -116,6 +119,13 @@ class Assignments(Calls):
             case ast.Name(name):
                 variable = self.variable(name, value.type)
                 self.block.append(Assign(read(variable), self.converted(value, variable.type)))
+            case ast.Attribute(_, name) if of.defines(f"{name}_setter"):
+                self.discard(self.special_method(f"{name}_setter", holders[0], value))
+            case ast.Subscript(_, ast.Slice()):
+                if not (of == value.type == BYTES or (of.kind == "list" and value.type.is_sequence)):
+                    raise self.refusal(f"{value.type} in a slice of {of}")
+                self.check_fits(value.type.element, of.element)
+                self.discard(self.helper("splice", NONE, *holders, value))
             case ast.Attribute(_, name) if (place := self.attribute(holders[0], name)).kind == "field":
                 self.block.append(Assign(place, self.converted(value, place.type)))
             case ast.Subscript() if of.kind == "array" and of.element == WORD:
@@ -133,12 +143,6 @@ class Assignments(Calls):
                 self.discard(self.helper("put", NONE, *holders, self.converted(value, held)))
             case _:
                 raise self.refusal(f"an assignment to {ast.unparse(target)}")
-
-
-def _holders(target: ast.expr) -> list[ast.expr]:
-    if isinstance(target, ast.Subscript):
-        return [target.value, target.slice]
-    return [target.value] if isinstance(target, ast.Attribute) else []
 
 
 def _is_among(value: Expression, targets: list[ast.expr]) -> bool:

@@ -6,11 +6,12 @@ from functools import partial
 
 from lootwright.export.translator.expressions import TYPE_NAMES, Expressions
 from lootwright.export.translator.frame import literal
-from lootwright.export.translator.operators import TESTED_TYPES
-from lootwright.export.translator.sources import Class
+from lootwright.export.translator.operators import TESTED_TYPES, new_array
+from lootwright.export.translator.sources import Class, Symbol
 from lootwright.export.translator.tree import Expression
 from lootwright.export.translator.types import (
     BOOL,
+    BYTES,
     FLOAT,
     FUNCTION,
     INT,
@@ -43,7 +44,7 @@ def _dict(of: Type) -> Type:
 
 
 # Each kind of argument, by the kinds of type that it may have.
-_ANY, _NUMBER, _TEXT = None, ("int", "value"), ("str", "value")
+_ANY, _NUMBER, _REAL, _TEXT = None, ("int", "value"), ("int", "float"), ("str", "value")
 _SEQUENCE = ("list", "row", "tuple", "record", "sequence", "value")
 _THINGS = (*_SEQUENCE, "dict", "set", "str")
 _DICT, _SET = ("dict", "value"), ("set", "value")
@@ -52,6 +53,8 @@ Kinds = tuple[str, ...] | None
 # The prelude's name for each, its arguments, how many of those it needs, and its result.
 _FUNCTIONS: dict[str, tuple[str, tuple[Kinds, ...], int, Result]] = {
     "abs": ("abs", (_NUMBER,), 1, VALUE),
+    **{name: ("bytes", (("list", "array"),), 1, BYTES) for name in ("bytes", "bytearray")},
+    "chr": ("chr", (_NUMBER,), 1, STR),
     "dict": ("dict", ((*_SEQUENCE, "dict"),), 1, _dict),
     "dict.fromkeys": ("fromkeys", (_THINGS,), 1, lambda of: Type("dict", (of.element, VALUE))),
     "enumerate": ("enumerate", (_THINGS,), 1, lambda of: list_of(tuple_of(INT, of.element))),
@@ -61,37 +64,50 @@ _FUNCTIONS: dict[str, tuple[str, tuple[Kinds, ...], int, Result]] = {
     "getattr": ("getattr", (_ANY, _TEXT), 2, VALUE),
     "int": ("whole", ((*_NUMBER, "bool", "float", "str"),), 1, VALUE),
     "list": ("list", (_THINGS,), 0, _listed),
+    "math.isqrt": ("isqrt", (("int",),), 1, INT),
+    **{f"math.{name}": (name, (_REAL,), 1, FLOAT) for name in ("cos", "sin", "sqrt")},
     "re.fullmatch": ("fullmatch", (_TEXT, _TEXT), 2, BOOL),
     "reversed": ("reversed", (_SEQUENCE,), 1, _listed),
+    "round": ("round", (("float",),), 1, INT),
     "set": ("set", (_THINGS,), 0, _set),
     "setattr": ("setattr", (_ANY, _TEXT, _ANY), 3, NONE),
     "sorted": ("sorted", (_THINGS,), 1, _listed),
     "str.__str__": ("str", (_TEXT,), 1, STR),
     "tuple": ("list", (_THINGS,), 0, lambda of: Type("row", (of.element,))),
     "type": ("type", (_ANY,), 1, STR),
+    "types.MappingProxyType": ("dict", (_DICT,), 1, _dict),
 }
 _METHODS: dict[str, tuple[tuple[Kinds, ...], Result]] = {
     "bit_length": ((_NUMBER,), INT),
     "clear": ((("list", "dict", "set", "value"),), NONE),
     "count": (((*_SEQUENCE, "str"), _ANY), INT),
+    "decode": ((("array",),), STR),
+    "encode": ((("str",),), BYTES),
     "endswith": ((_TEXT, ("str",)), BOOL),
+    "index": ((("list",), _ANY), INT),
     "isdisjoint": ((_SET, _THINGS), BOOL),
     "issuperset": ((_SET, _THINGS), BOOL),
     "items": ((_DICT,), lambda of: list_of(tuple_of(of.element, _held(of)))),
     "join": ((_TEXT, _THINGS), STR),
+    "ljust": ((_TEXT, ("int",)), STR),
     "lower": ((_TEXT,), STR),
     "partition": ((_TEXT, _TEXT), tuple_of(STR, STR, STR)),
     "replace": ((_TEXT, _TEXT, _TEXT), STR),
     "rpartition": ((_TEXT, _TEXT), tuple_of(STR, STR, STR)),
     "split": ((_TEXT, _TEXT), list_of(STR)),
+    "splitlines": ((_TEXT,), list_of(STR)),
+    "startswith": ((_TEXT, ("str",)), BOOL),
     "union": ((_SET, _THINGS), _set),
     "update": ((_DICT, _DICT), NONE),
     "upper": ((_TEXT,), STR),
     "values": ((_DICT,), lambda of: list_of(_held(of))),
 }
-_LAZY = ("enumerate", "items", "range", "reversed", "values", "zip")
+_LAZY = ("enumerate", "items", "itertools.pairwise", "reversed", "values", "zip")
 _BLIND_TO_ORDER = ("frozenset", "isdisjoint", "issuperset", "set", "sorted", "type", "union")
 _NOT_EXPORTED = ("decimal.Decimal", "enum.Enum")
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
+_ABSTRACT = {"numbers.Integral": ["int"], "numbers.Real": ["int", "float", "fractions.Fraction"]}
+_ABSTRACT["collections.abc.Iterable"] = ["list", "set", "dict", "str"]
 
 
 class BuiltinCalls(Expressions):
@@ -125,16 +141,28 @@ class BuiltinCalls(Expressions):
             case "float", [number] if number.type.is_number or number.type == VALUE:
                 return self.converted(number, FLOAT)
             case "sum", [things] if things.type.kind in _THINGS and things.type.element in (BOOL, INT, VALUE):
-                return self.helper("sum", VALUE, things)
+                return self.converted(self.helper("sum", VALUE, things), VALUE if things.type.element == VALUE else INT)
+            case "abs", [number] if number.type == INT:
+                number = self.kept(number)
+                return Expression("max", INT, (number, self.operation(literal(0), ast.Sub(), number)))
+            case "divmod", [first, second] if first.type == second.type == INT:
+                first, second = self.kept(first), self.kept(second)
+                parts = [self.operation(first, sign, second) for sign in (ast.FloorDiv(), ast.Mod())]
+                return self.new_list(parts)._replace(type=tuple_of(INT, INT))
+            case "bytearray", [length] if length.type == INT:
+                return new_array("B", 0, length)
+            case "bytes" | "bytearray", [cells] if cells.type.element not in (BOOL, INT):
+                raise self.refusal(f"bytes of {cells.type}")
             case "min" | "max", [first, second] if (both := joined(first.type, second.type)) in (INT, FLOAT):
                 return Expression(name, both, (self.converted(first, both), self.converted(second, both)))
             case "min" | "max", [first, second] if first.type.is_ordered and second.type.is_ordered:
                 return self.cast(self.helper(f"{name}_of", VALUE, first, second), joined(first.type, second.type, True))
             case "min" | "max", [among] if among.type.kind in _THINGS and among.type.element.is_ordered:
                 return self.cast(self.helper(name, VALUE, among), among.type.element)
-            case "range", [_] | [_, _]:
-                ends = [self.converted(each, INT) for each in (literal(0), *given)]
-                return self.helper("range", list_of(INT), *ends[-2:])
+            case "itertools.pairwise", [things]:
+                things = self.kept(self.listed(things))
+                pairs = list_of(tuple_of(things.type.element, things.type.element))
+                return self.helper("zip", pairs, things, self.helper("slice", VALUE, things, literal(1), literal(None)))
             case "zip", [first, second]:
                 pairs = list_of(tuple_of(first.type.element, second.type.element))
                 return self.helper("zip", pairs, self.listed(first), self.listed(second))
@@ -174,7 +202,19 @@ class BuiltinCalls(Expressions):
             case "add" | "remove", [element] if of.kind == "set":
                 member = self.converted(element, self.key(of.element))
                 return self.helper("include" if name == "add" else "pop", NONE, holder, member)
-            case "count", [element]:
+            case "update", [more] if of.kind == "set" and more.type.kind in _THINGS:
+                self.check_fits(more.type.element, of.element)
+                return self.helper("include_all", NONE, holder, more)
+            case "remove", [element] if of.kind == "list":
+                self.check_comparable(of.element, element.type)
+                holder = self.kept(holder)
+                return self.helper("pop", NONE, holder, self.helper("index", INT, holder, element))
+            case "strip" | "lstrip" | "rstrip", [] | [_] if of.kind in _TEXT:
+                letters = self.converted(given[0], STR) if given else literal(_SPACES)
+                return self.helper("strip", STR, holder, letters, literal(name != "rstrip"), literal(name != "lstrip"))
+            case "count", [cell] if of == BYTES and cell.type == INT:
+                return self.helper("count_bytes", INT, holder, cell)
+            case "count" | "index", [element]:
                 self.check_comparable(of.element, element.type)
             case "update" | "union", [more] if of != VALUE:
                 self.converted(more, of) if name == "update" else self.check_fits(more.type.element, of.element)
@@ -195,6 +235,8 @@ class BuiltinCalls(Expressions):
     def length(self, sized: Expression) -> Expression:
         if sized.type.is_sequence or sized.type.kind in ("dict", "set"):
             return Expression("length" if sized.type.is_sequence else "size", INT, (sized,))
+        if sized.type.kind == "array":
+            return Expression("cells", INT, (sized,))
         if sized.type not in (STR, VALUE):
             raise self.refusal(f"len() of {sized.type}")
         return self.helper("len", INT, sized)
@@ -212,11 +254,12 @@ class BuiltinCalls(Expressions):
         )
 
     def _is_instance(self, value: Expression, kinds: ast.expr) -> Expression:
-        symbols = []
+        symbols: list[Symbol | None] = []
         while isinstance(kinds, ast.BinOp):
             symbols.append(self.symbol(kinds.right))
             kinds = kinds.left
         symbols.append(self.symbol(kinds))
+        symbols = [each for it in symbols for each in (_ABSTRACT.get(it, [it]) if isinstance(it, str) else [it])]
         value, tests = self.kept(value) if len(symbols) > 1 or "int" in symbols else value, []
         for symbol in symbols + ["bool"] * ("int" in symbols):
             if isinstance(symbol, Class) and symbol.is_record:

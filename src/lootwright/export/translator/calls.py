@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from lootwright.export.translator.builtin_calls import BuiltinCalls
-from lootwright.export.translator.frame import Later, has_effects, read
+from lootwright.export.translator.frame import Later, has_effects, literal, read
 from lootwright.export.translator.sources import Class, Constant, Function, Module
 from lootwright.export.translator.tree import Expression, Parameters
 from lootwright.export.translator.types import (
+    ABSENT,
     FUNCTION,
     NONE,
     STR,
@@ -43,6 +44,8 @@ class Calls(BuiltinCalls):
                 holder = self.narrowed(self.code(before), name)
                 if holder.type.of is None:
                     return self.builtin_method(holder, name, node)
+                if name == "_replace" and holder.type.kind == "record":
+                    return self._replaced(holder, named)
                 if (method := holder.type.of.method(name)) is not None and not method.is_property:
                     return self.called(method, holder, node.args, named)
                 function = self.attribute(holder, name)
@@ -61,6 +64,12 @@ class Calls(BuiltinCalls):
         values = self._arguments(function.full_name, function.module, parameters(function), first, given, named)
         return Expression("call", result_of(function), tuple(values), self.reach.add_function(function))
 
+    def special_method(self, name: str, holder: Expression, operand: Expression) -> Expression:
+        method = holder.type.of and holder.type.of.method(name)
+        assert method is not None
+        given = holder, self.converted(operand, parameters(method)[0].type)
+        return Expression("call", result_of(method), given, self.reach.add_function(method))
+
     def as_value(self, symbol: Function | Class) -> Expression:
         """A class stands for a function that makes a blank instance."""
         inner, plain, rest = type(self)(self.reach, symbol.module, ast.Pass()), [], None
@@ -70,16 +79,20 @@ class Calls(BuiltinCalls):
         else:
             given: list[ast.expr] = []
             this = [Parameter("self", VALUE)] if symbol.takes_self else []
-            for name, of, default, is_starred in [*this, *parameters(symbol)]:
-                if is_starred:
+            for name, of, default, stars in [*this, *parameters(symbol)]:
+                if is_starred := stars == 1:
                     rest = inner.bind(name, of)
                 else:
                     plain.append((inner.bind(name, VALUE), None if default is None else inner.typed(default, VALUE)))
                 given.append(ast.Starred(ast.Name(name)) if is_starred else ast.Name(name))
             result = inner._through_name(symbol, given, {})
-        if result.type == NONE or inner.block:
+        if inner.block:
             raise self.refusal(f"{symbol.name} as a value")
-        return Expression("lambda", FUNCTION, (inner.held(result),), Parameters(plain, rest))
+        if result.type != NONE:
+            return Expression("lambda", FUNCTION, (inner.held(result),), Parameters(plain, rest))
+        name = f"{self.reach.name(symbol)}_value"  # made once, since steps are compared
+        self.reach.definitions.setdefault(name, Expression("lambda", FUNCTION, (result,), Parameters(plain, rest)))
+        return Expression("constant", FUNCTION, (), name)
 
     def on_Lambda(self, node: ast.Lambda) -> Expression:
         inner = type(self)(self.reach, self.module, node)
@@ -109,22 +122,37 @@ class Calls(BuiltinCalls):
         """In the order of the parameters, after the `first`."""
         written: dict[str, Later] = {}
         given, types = list(given), {each.name: each.type for each in wanted}
-        for name, of, _, is_starred in wanted:
-            if is_starred:
+        for name, of, _, stars in wanted:
+            if stars == 1:
                 written[name], given = partial(self._rest, given, of), []
             elif given:
-                written[name] = partial(self.typed, given.pop(0), of)
+                written[name] = partial(self._argument, given.pop(0), of)
+        if "**" in named:
+            types["**"] = Type("dict", (STR, VALUE))
         if given or any(name in written or name not in types for name in named):
             raise self.refusal(f"a call of {what} with arguments that it does not name")
-        written |= {name: partial(self.typed, node, types[name]) for name, node in named.items()}
+        written |= {name: partial(self._argument, node, types[name]) for name, node in named.items()}
         values = self.in_order([*[partial(first.__getitem__, 0)] * len(first), *written.values()])
-        if list(written) != [name for name in types if name in written]:
+        if "**" in named:
+            values = [self.kept(each) for each in values]
+        elif list(written) != [name for name in types if name in written]:
             values = self.in_any_order(values)
         by_name = dict(zip(written, values[len(first) :], strict=True))
-        for name, of, default, _ in wanted:
-            if name not in by_name:
+        spread = self.copied(self.helper("dict", types["**"], by_name["**"])) if "**" in named else None
+        for name, of, default, stars in wanted:
+            if name in by_name:
+                continue
+            if spread is None:
                 by_name[name] = self._default(f"{name} of {what}", module, default, of)
-        return values[: len(first)] + [by_name[name] for name in types]
+            elif stars:
+                by_name[name] = spread
+            else:
+                usual = self._default(f"{name} of {what}", module, default, of) if default else literal(None)
+                by_name[name] = self.copied(self.converted(self.helper("pop", VALUE, spread, literal(name), usual), of))
+        return values[: len(first)] + [by_name[each.name] for each in wanted]
+
+    def _argument(self, node: ast.expr, of: Type) -> Expression:
+        return literal(None)._replace(type=of) if of == ABSENT else self.typed(node, of)
 
     def _rest(self, given: list[ast.expr], of: Type) -> Expression:
         match given:
@@ -137,6 +165,8 @@ class Calls(BuiltinCalls):
     def _default(self, what: str, module: Module, default: ast.expr | None, of: Type) -> Expression:
         if default is None:
             raise self.refusal(f"a call that leaves out {what}")
+        if of == ABSENT:
+            return self._argument(default, of)
         frame = type(self)(self.reach, module, default)
         value = frame.code(default)
         is_shared = hasattr(default, "lineno") and value.kind != "constant" and value.type.can_change
@@ -160,6 +190,17 @@ class Calls(BuiltinCalls):
         fields = zip(of.annotated.items(), instance(of).places, strict=True)
         wanted = [Parameter(name, place, field.value) for (name, field), place in fields]
         return self.new_list(self._arguments(of.name, of.module, wanted, [], given, named))._replace(type=instance(of))
+
+    def _replaced(self, record: Expression, named: dict[str, ast.expr]) -> Expression:
+        assert record.type.of is not None
+        types = dict(zip(record.type.of.annotated, record.type.places, strict=True))
+        if named.keys() - types.keys():
+            raise self.refusal(f"a field that {record.type} does not have")
+        later = [partial(self.typed, node, types[name]) for name, node in named.items()]
+        record, *values = map(self.kept, self.in_order([lambda: record, *later]))
+        given = dict(zip(named, values, strict=True))
+        places = [given.get(name) or Expression("element", VALUE, (record, literal(at))) for at, name in enumerate(types)]
+        return self.new_list(places)._replace(type=record.type)
 
     def _through_variable(self, function: Expression, given: list[ast.expr]) -> Expression:
         callee: Callable[[], Expression] = partial(self.converted, function, FUNCTION)

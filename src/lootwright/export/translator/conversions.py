@@ -39,6 +39,8 @@ class Conversions(Frame):
             return self.listed(value)._replace(type=wanted)
         if present.passes_for(wanted):
             return value._replace(type=wanted)
+        if present.kind == wanted.kind == "instance" and wanted.passes_for(present):  # as isinstance() has found
+            return self.cast(value, wanted)
         raise self.refusal(f"{present} where {wanted} is wanted")
 
     def held(self, value: Expression) -> Expression:

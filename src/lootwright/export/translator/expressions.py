@@ -4,11 +4,12 @@ import ast
 import math
 from functools import partial
 
+from lootwright.export.translator import tree
 from lootwright.export.translator.frame import has_effects, literal, read
 from lootwright.export.translator.operators import Operators
 from lootwright.export.translator.sources import Class, Constant, Function, Module, Symbol
-from lootwright.export.translator.tree import Expression
-from lootwright.export.translator.types import ABSENT, BOOL, INT, STR, VALUE, Type, annotated, list_of, tuple_of
+from lootwright.export.translator.tree import Expression, Leave
+from lootwright.export.translator.types import ABSENT, BOOL, BYTES, INT, STR, VALUE, Type, annotated, list_of, tuple_of
 
 # What the prelude's type() gives for each of Python's.
 TYPE_NAMES = {
@@ -103,7 +104,10 @@ class Expressions(Operators):
         return Expression("list", of, tuple(self.held(each) for each in elements))
 
     def on_Name(self, node: ast.Name) -> Expression:
-        return read(self.variables[node.id]) if node.id in self.variables else self._named(self.symbol(node))
+        if node.id not in self.variables:
+            return self._named(self.symbol(node))
+        found = read(self.variables[node.id])
+        return literal(None)._replace(type=ABSENT) if found.type == ABSENT else found
 
     def on_Attribute(self, node: ast.Attribute) -> Expression:
         if isinstance(self.symbol(node.value), Module | Class) or self.symbol(node) == "cython.compiled":
@@ -138,18 +142,20 @@ class Expressions(Operators):
         return self.cast(Expression("element", VALUE, (holder, literal(index))), holder.type.at(index))
 
     def on_Subscript(self, node: ast.Subscript) -> Expression:
+        if ast.unparse(node.slice) == "::-1" and (holder := self.code(node.value)).type.kind == "list":
+            return self.helper("reversed", holder.type, holder)
         if isinstance(node.slice, ast.Slice) and node.slice.step is None:
-            holder, *ends = self.codes(
-                [node.value, *[it or ast.Constant(None) for it in (node.slice.lower, node.slice.upper)]]
-            )
-            if not (holder.type.is_sequence or holder.type in (STR, VALUE)):
+            holder, *ends = self.codes(operands_of(node))
+            if not (holder.type.is_sequence or holder.type in (STR, VALUE, BYTES, Type("array", (INT,)))):
                 raise self.refusal(f"a slice of {holder.type}")
             part = Type("row", (holder.type.element,)) if holder.type.places else holder.type
-            return self.cast(self.helper("slice", VALUE, holder, *ends), part)
+            return self.cast(self.helper("cells_between" if part.kind == "array" else "slice", VALUE, holder, *ends), part)
         return self.item(*self.codes([node.value, node.slice]))
 
     def item(self, holder: Expression, index: Expression) -> Expression:
         of = holder.type
+        if of.defines("__getitem__"):
+            return self.special_method("__getitem__", holder, index)
         if of.is_sequence and index.kind == "literal" and index.type == INT and index.detail >= 0:
             return self.place(holder, index.detail)
         if of.kind == "array":
@@ -187,13 +193,17 @@ class Expressions(Operators):
             or (number.kind == "local" and number.detail in self.naturals)
         )
 
-    def array_letter(self, node: ast.expr) -> str | None:
+    def lone_cell(self, node: ast.expr) -> tuple[str, int] | None:
         module, symbol = self.module, self.symbol(node)
         if isinstance(symbol, Constant):
             module, node = symbol.module, symbol.value
         match node:
-            case ast.Call(name, [ast.Constant("d" | "I" | "q" | "Q" as letter), ast.List([ast.Constant(0)])]):
-                return str(letter) if module.resolve(name) == "array.array" else None
+            case ast.Call(name, [ast.Constant("d" | "i" | "I" | "q" | "Q" as letter), ast.List([cell])]):
+                is_plain = ast.unparse(cell) in ("0", "0.0") or (letter, ast.unparse(cell)) == ("i", "-1")
+                if is_plain and module.resolve(name) == "array.array":
+                    return str(letter), int(ast.literal_eval(cell))
+            case ast.Call(name, [ast.Constant(bytes(cells))]) if module.resolve(name) == "bytearray":
+                return ("B", cells[0]) if len(cells) == 1 else None
         return None
 
     def called(
@@ -213,6 +223,8 @@ class Expressions(Operators):
             return self.reach.constants[symbol]
         if isinstance(symbol, Function | Class):
             return self.as_value(symbol)
+        if symbol in ("math.pi", "math.tau"):
+            return literal(math.pi if symbol == "math.pi" else math.tau)
         if isinstance(symbol, str) and symbol in TYPE_NAMES:
             return literal(TYPE_NAMES[symbol])
         raise self.refusal(f"the name {symbol}")
@@ -222,12 +234,26 @@ class Expressions(Operators):
         value = frame.code(constant.value)
         if constant.annotation is not None:
             value = frame.converted(value, annotated(constant.module, constant.annotation))
-        if frame.block or constant.module.changes(constant.name):
+        if constant.module.changes(constant.name):
             raise frame.refusal("a constant that takes more than one expression to make")
+        if frame.block:
+            maker = f"{self.reach.name(constant)}_made"
+            self.reach.made.append(tree.Function(maker, [], value.type, frame.declared, [*frame.block, Leave("return", value)]))
+            value = Expression("call", value.type, (), maker)
         if value.kind == "literal":
             return value
         self.reach.definitions[self.reach.name(constant)] = value
         return Expression("constant", self.reach.add_type(value.type), (), self.reach.name(constant))
+
+
+def operands_of(node: ast.expr) -> list[ast.expr]:
+    """What is worked out before a field, an item or a slice is read or assigned."""
+    match node:
+        case ast.Subscript(holder, ast.Slice(start, stop, None)):
+            return [holder, start or ast.Constant(None), stop or ast.Constant(None)]
+        case ast.Subscript(holder, index):
+            return [holder, index]
+    return [node.value] if isinstance(node, ast.Attribute) else []
 
 
 def _same(value: Expression) -> Expression:

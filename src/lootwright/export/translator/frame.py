@@ -19,7 +19,10 @@ _Made = TypeVar("_Made")
 Later = Callable[[], Expression]
 
 _ACTIONS = ("call", "apply", "apply to list", "push", "pop", "store word")
-_CHANGING_HELPERS = ("clear", "extend", "include", "pop", "put", "setattr", "setdefault", "set_message", "update")
+_CHANGING_HELPERS = (
+    *("clear", "extend", "include", "include_all", "pop", "put", "setattr", "setdefault", "set_message", "splice"),
+    "update",
+)
 
 
 def literal(value: str | float | None) -> Expression:

@@ -1,12 +1,12 @@
-"""Loops, and all that comes down to one: comprehensions, any(), all(), and the keys of a sort."""
+"""Loops and comprehensions."""
 
 import ast
 from collections.abc import Callable
 from functools import partial
 
 from lootwright.export.translator.assignments import Assignments
-from lootwright.export.translator.frame import literal, negated, read
-from lootwright.export.translator.tree import Assign, Block, Count, Do, Each, Expression, If, Leave, Local
+from lootwright.export.translator.frame import literal, read
+from lootwright.export.translator.tree import Assign, Block, Count, Do, Each, Expression, If, Local
 from lootwright.export.translator.types import BOOL, INT, NONE, VALUE, Type, list_of
 
 Turn = Callable[[], object]  # adds the statements of one
@@ -29,16 +29,20 @@ class Loops(Assignments):
         name = self.symbol(things.func) if isinstance(things, ast.Call) else None
         is_pair = isinstance(target, ast.Tuple) and len(target.elts) == 2
         match things:
-            case ast.Call(_, [_] | [_, _] | [_, _, ast.UnaryOp(ast.USub(), ast.Constant(1))] as ends) if (
-                name == "range"
-            ):
+            case ast.Call(_, [_, _, step] as ends) if name == "range" and ast.unparse(step) != "-1":
+                start, stop, stride = map(self.copied, self.in_order([partial(self.typed, it, INT) for it in ends]))
+                at = self.temporary(INT)
+                number = Expression("+", INT, (start, Expression("*", INT, (read(at), stride))))
+                left = Expression("*", INT, (Expression("-", INT, (stop, number)), stride))
+                self.block.append(Count(at, literal(0), Expression(">", BOOL, (left, literal(0))), 1, body(number)))
+            case ast.Call(_, [_] | [_, _] | [_, _, _] as ends) if name == "range":
                 given = self.in_order([partial(self.typed, each, INT) for each in ends[:2]])
                 start, stop = self.kept(given[0] if ends[1:] else literal(0)), self.copied(given[-1])
-                at, step = self.temporary(INT), -1 if ends[2:] else 1
-                if self.is_natural(start) if step > 0 else stop.kind == "literal" and stop.detail >= -1:
+                at, way = self.temporary(INT), -1 if ends[2:] else 1
+                if self.is_natural(start) if way > 0 else stop.kind == "literal" and stop.detail >= -1:
                     self._note_natural(target)
                 self.block.append(
-                    Count(at, start, Expression("<>"[step < 0], BOOL, (read(at), stop)), step, body(read(at)))
+                    Count(at, start, Expression("<>"[way < 0], BOOL, (read(at), stop)), way, body(read(at)))
                 )
             case ast.Call(_, [listed], []) if name == "enumerate" and is_pair:
                 count = read(self.temporary(INT))
@@ -105,7 +109,7 @@ class Loops(Assignments):
             types.append(element.type)
             self.block.append(Do(Expression("push", NONE, (made, self.held(element)))))
 
-        self._comprehension(node, add)
+        self.comprehension(node, add)
         return made._replace(type=list_of(types[0] if types and types[0] != NONE else VALUE))
 
     def on_GeneratorExp(self, node: ast.GeneratorExp) -> Expression:
@@ -124,44 +128,10 @@ class Loops(Assignments):
             types.extend([self.key(key.type), value.type])
             self.discard(self.helper("put", NONE, made, key, value))
 
-        self._comprehension(node, add)
+        self.comprehension(node, add)
         return made._replace(type=Type("dict", tuple(types))) if types else made
 
-    def builtin(self, name: str, node: ast.Call) -> Expression:
-        match name, node.args, node.keywords:
-            case "any" | "all", [ast.GeneratorExp() as things], []:
-                return self._search(things, name == "any")
-            case "any" | "all", [things], []:
-                each = ast.Name("each ", ast.Store())
-                return self._search(ast.GeneratorExp(each, [ast.comprehension(each, things, [], 0)]), name == "any")
-            case "sorted", [things], [ast.keyword("key", key)]:
-                if any(isinstance(each, ast.NamedExpr) for each in ast.walk(key)):
-                    raise self.refusal(":= in a lambda")
-                each = ast.Name(ast.unparse(key.args) if isinstance(key, ast.Lambda) else "each ", ast.Store())
-                key = key.body if isinstance(key, ast.Lambda) else ast.Call(key, [each], [])
-                listed = self.copied(self.builtin("list", ast.Call(node.func, [things], [])))
-                self.variables["0"] = listed.detail  # a name that no source can have
-                keys = self.on_ListComp(ast.ListComp(key, [ast.comprehension(each, ast.Name("0"), [], 0)]))
-                if not keys.type.element.is_ordered:
-                    raise self.refusal(f"a sort by {keys.type.element}")
-                return self.helper("sorted", listed.type, listed, keys)
-        return super().builtin(name, node)
-
-    def _search(self, node: ast.GeneratorExp, sought: bool) -> Expression:
-        """It stops at the first whose truth is the one sought."""
-        is_found = read(self.temporary(BOOL))
-        self.block.append(Assign(is_found, literal(False)))
-
-        def ask() -> None:
-            test = self.test(node.elt)
-            self.block.append(
-                If(test if sought else negated(test), [Assign(is_found, literal(True)), Leave("break")], [])
-            )
-
-        self._comprehension(node, ask, If(is_found, [Leave("break")], []))
-        return is_found if sought else negated(is_found)
-
-    def _comprehension(self, node: Comprehension, turn: Turn, *after_inner: If) -> None:
+    def comprehension(self, node: Comprehension, turn: Turn, *after_inner: If) -> None:
         own = {it.id for loop in node.generators for it in ast.walk(loop.target) if isinstance(it, ast.Name)}
         outer: dict[str, Local] = {}
 

@@ -6,7 +6,7 @@ from functools import partial
 from lootwright.export.translator.conversions import Conversions
 from lootwright.export.translator.frame import Later, literal, negated
 from lootwright.export.translator.tree import Expression
-from lootwright.export.translator.types import ABSENT, BOOL, FLOAT, INT, STR, VALUE, WORD, Type, joined
+from lootwright.export.translator.types import ABSENT, BOOL, BYTES, FLOAT, INT, STR, VALUE, WORD, Type, joined
 
 _SIGNS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
@@ -20,13 +20,18 @@ _ON_VALUES = {
 _ON_SETS = {"|": "union", "&": "intersection", "-": "difference"}
 _OPPOSITES: dict[type, type[ast.cmpop]] = {ast.IsNot: ast.Is, ast.NotEq: ast.Eq, ast.NotIn: ast.In}
 TESTED_TYPES = ("bool", "int", "str", "list", "Fraction")  # each language can tell these without asking for a name
+_ARRAYS = {"B": BYTES, **{letter: Type("array", (INT,)) for letter in "iIq"}}
+_ARRAYS |= {"d": Type("array", (FLOAT,)), "Q": Type("array", (WORD,))}
+
+
+def new_array(letter: str, filling: int, length: Expression) -> Expression:
+    return Expression("array", _ARRAYS[letter], (length, literal(filling)), letter)
 
 
 class Operators(Conversions):
     def on_BinOp(self, node: ast.BinOp) -> Expression:
-        if isinstance(node.op, ast.Mult) and (letter := self.array_letter(node.left)):
-            element = {"d": FLOAT, "I": INT, "q": INT, "Q": WORD}[letter]
-            return Expression("array", Type("array", (element,)), (self.typed(node.right, INT),), letter)
+        if isinstance(node.op, ast.Mult) and (cell := self.lone_cell(node.left)):
+            return new_array(*cell, self.typed(node.right, INT))
         left, right = self.in_order([partial(self._operand, node.left), partial(self._operand, node.right)])
         return self.operation(left, node.op, right)
 
@@ -38,8 +43,11 @@ class Operators(Conversions):
         keys = self.helper("set", Type("set", (found.operands[0].type.element,)), *found.operands)
         return found._replace(type=keys.type, operands=(keys,))
 
-    def array_letter(self, node: ast.expr) -> str | None:
-        """If it is an array of one zero."""
+    def lone_cell(self, node: ast.expr) -> tuple[str, int] | None:
+        """If it is an array of one whole number, its letter and that number."""
+        raise NotImplementedError
+
+    def special_method(self, name: str, holder: Expression, operand: Expression) -> Expression:
         raise NotImplementedError
 
     def operation(self, left: Expression, operator: ast.operator, right: Expression) -> Expression:
@@ -54,6 +62,8 @@ class Operators(Conversions):
             return Expression("high bits", INT, (left, right))
         if types <= {BOOL, INT} and sign in ("+", "-", "*", "//", "<<", ">>"):
             return both(sign, INT)
+        if types <= {BOOL, INT} and INT in types and sign in ("&", "|", "^"):
+            return both(f"bits {sign}", INT)
         if types <= {BOOL, INT} and sign == "%":
             return both("helper", INT)._replace(detail="remainder")
         if types <= {BOOL, INT, FLOAT} and sign in ("+", "-", "*", "/"):
@@ -67,8 +77,8 @@ class Operators(Conversions):
             return self.helper(
                 "concatenated", Type(kind, (joined(left.type.element, right.type.element, True),)), left, right
             )
-        if left.type.kind == "list" and right.type == INT and sign == "*":
-            return self.helper("repeated", left.type, left, right)
+        if left.type.kind == "list" and right.type in (BOOL, INT) and sign == "*":
+            return self.helper("repeated", left.type, left, self.converted(right, INT))
         if left.type.kind == right.type.kind == "set" and sign in _ON_SETS:
             return self.helper(_ON_SETS[sign], joined(left.type, right.type), left, right)
         raise self.refusal(f"{left.type} {sign} {right.type}")
@@ -132,6 +142,12 @@ class Operators(Conversions):
                 return negated(self._comparison(left, _OPPOSITES[type(operator)](), right))
             case ast.Is():
                 return self._identity(left, right)
+            case ast.In() if right.type.defines("__contains__"):
+                left, right = self.in_any_order([left, right])
+                return self.special_method("__contains__", right, left)
+            case ast.In() if right.type == STR and left.type in (STR, VALUE):
+                left, right = self.in_any_order([left, right])
+                return Expression(">", BOOL, (self.helper("count", INT, right, left), literal(0)))
             case ast.In() if right.type.is_sequence or right.type.kind in ("dict", "set", "value"):
                 self.check_comparable(left.type, right.type.element)
                 left, right = self.in_any_order([left, right])

@@ -1,5 +1,6 @@
 """What has been found to be needed. Only that is translated, so the rest of a module may be any Python."""
 
+from lootwright.export.translator import tree
 from lootwright.export.translator.sources import Class, Constant, Function
 from lootwright.export.translator.tree import Expression, Member
 from lootwright.export.translator.types import ABSENT, Type, declared_field, instance, result_of
@@ -11,6 +12,7 @@ class Reach:
         self.fields: dict[Class, dict[str, Member]] = {}
         self.constants: dict[Constant, Expression] = {}  # how each is referred to
         self.definitions: dict[str, Expression] = {}  # of the constants, each after those that it reads
+        self.made: list[tree.Function] = []  # those that the source has no name for
         self._owners: dict[str, Class | Constant | Function] = {}
 
     def name(self, symbol: Class | Constant | Function) -> str:

@@ -65,6 +65,10 @@ class Module:
                     self._own[node.name] = Class(self, node)
                 case ast.Assign([ast.Name(id)], value):
                     self._own[id] = Constant(self, id, value, None)
+                case ast.Assign([ast.Tuple(names)], ast.Tuple() | ast.Constant(bytes()) as values):
+                    listed = getattr(values, "elts", None) or map(ast.Constant, ast.literal_eval(values))
+                    for id, value in zip(map(ast.unparse, names), listed, strict=True):
+                        self._own[id] = Constant(self, id, value, None)
                 case ast.AnnAssign(ast.Name(id), annotation, ast.expr() as value):
                     self._own[id] = Constant(self, id, value, annotation)
 
@@ -123,7 +127,8 @@ class Function:
 
     @property
     def name(self) -> str:
-        return self.node.name
+        """A property's setter is "name_setter"."""
+        return self.node.name + "_setter" * (f"{self.node.name}.setter" in self.decorators)
 
     @property
     def full_name(self) -> str:
@@ -136,6 +141,15 @@ class Function:
     @property
     def is_property(self) -> bool:
         return bool(self.decorators & {"property", "cached_property"})
+
+    @property
+    def cache_size(self) -> int:
+        """How many results it remembers, by lru_cache(maxsize=...)."""
+        for each in self.node.decorator_list:
+            match each:
+                case ast.Call(ast.Name("lru_cache"), [], [ast.keyword("maxsize", ast.Constant(int(size)))]):
+                    return size
+        return 0
 
     @property
     def takes_self(self) -> bool:
@@ -171,9 +185,8 @@ class Class:
 
     @cached_property
     def methods(self) -> dict[str, Function]:
-        """A property's setter comes after its getter, and is left out."""
         nodes = [node for node in reversed(self.node.body) if isinstance(node, ast.FunctionDef)]
-        return {node.name: Function(self.module, node, self) for node in nodes}
+        return {each.name: each for each in (Function(self.module, node, self) for node in nodes)}
 
     @cached_property
     def annotated(self) -> dict[str, ast.AnnAssign]:

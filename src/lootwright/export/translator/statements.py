@@ -4,7 +4,7 @@ import ast
 from functools import partial
 
 from lootwright.export.translator.frame import literal, negated, read
-from lootwright.export.translator.loops import Loops
+from lootwright.export.translator.searches import Searches
 from lootwright.export.translator.sources import Class
 from lootwright.export.translator.tree import Block, Expression, If, Leave, Local, Try, While, leaves
 from lootwright.export.translator.types import NONE, VALUE, instance, result_of
@@ -12,7 +12,7 @@ from lootwright.export.translator.types import NONE, VALUE, instance, result_of
 UNREACHABLE = Leave("raise", Expression("helper", VALUE, (), "unreachable"))
 
 
-class Statements(Loops):
+class Statements(Searches):
     result = NONE
     ending = Leave("return")  # for a `return` with no value
     _caught: Local | None = None

@@ -32,8 +32,8 @@ class Expression(NamedTuple):
     constant     its name                      field      a Member, of the operand
     call         the name of a Function        helper     the name of a function of the prelude
     new          the name of a Class           is a       the name of a Class, of which the operand may be one
-    has type     a name that type() gives      array      its letter in Python; the operand is its length
-    lambda       Parameters. The operand is its result, and reads no other Local
+    has type     a name that type() gives      array      its letter in Python. Operands: length, filling
+    lambda       Parameters. The operand is its result, and reads no other Local. If that has the type NONE, it gives null
     """
 
     kind: str
@@ -44,7 +44,7 @@ class Expression(NamedTuple):
 
 OPERATIONS = {
     **dict.fromkeys(["+", "-", "*"], "of two ints"),
-    **dict.fromkeys(["//", "<<", ">>"], "of two ints, as in Python"),
+    **dict.fromkeys(["//", "<<", ">>", "bits &", "bits |", "bits ^"], "of two ints, as in Python"),
     **dict.fromkeys(["float +", "float -", "float *", "float /"], "of two floats, rounded to a double"),
     **dict.fromkeys(["<", "<=", ">", ">=", "min", "max"], "of two ints, or of two floats"),
     **dict.fromkeys(["==", "!="], "of two numbers, or two texts, of one type"),

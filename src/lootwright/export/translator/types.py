@@ -76,7 +76,7 @@ class Type(NamedTuple):
             return all(self.at(at).passes_for(other.at(at)) for at in range(count))
         if self.of is not None and other.of is not None:
             return other.of in self.of.lineage
-        if self.kind == other.kind:
+        if self.kind == other.kind != "array":
             return all(each.passes_for(wanted) for each, wanted in zip(self.parts, other.parts, strict=True))
         return (self, other) == (INT, FLOAT)
 
@@ -87,6 +87,7 @@ class Type(NamedTuple):
 INT, FLOAT, BOOL, STR, NONE = Type("int"), Type("float"), Type("bool"), Type("str"), Type("none")
 VALUE, WORD, FUNCTION = Type("value"), Type("word"), Type("function")
 ABSENT = Type("absent")  # of a PythonOnly field
+BYTES = Type("array", (INT, Type("byte")))
 
 
 def list_of(element: Type) -> Type:
@@ -105,16 +106,17 @@ _NAMED = {
     "int": INT,
     "float": FLOAT,
     "bool": BOOL,
-    "str": STR,
+    **dict.fromkeys(["str", "type", "typing.Literal"], STR),
+    **dict.fromkeys(["bytes", "bytearray"], BYTES),
+    "typing.NoReturn": NONE,
     "Word": WORD,
     "fractions.Fraction": VALUE,
     "PythonOnly": ABSENT,
-    "typing.Literal": STR,
     "collections.abc.Callable": FUNCTION,
-    **dict.fromkeys(["Whole", "object", "typing.Any", "typing.TypeVar", "collections.abc.Hashable"], VALUE),
+    **dict.fromkeys(["Unchecked", "Whole", "object", "typing.Any", "typing.TypeVar", "collections.abc.Hashable"], VALUE),
 }
 _CONTAINERS = {
-    "list": "list",
+    **dict.fromkeys(["list", "collections.abc.MutableSequence"], "list"),
     **dict.fromkeys(["collections.abc.Sequence", "collections.abc.Iterable"], "sequence"),
     **dict.fromkeys(["dict", "collections.abc.Mapping"], "dict"),
     **dict.fromkeys(["set", "frozenset"], "set"),
@@ -166,7 +168,7 @@ def joined(first: Type, second: Type, is_held: bool = False) -> Type:
             return next((each for each in (first, second) if each.of and each.places == places.parts), places)
         kinds = {each.kind if each.kind in ("list", "sequence") else "row" for each in (first, second)}
         return Type(kinds.pop() if len(kinds) == 1 else "sequence", (_beside(first.element, second.element),))
-    if first.kind == second.kind and first.parts:
+    if first.kind == second.kind != "array" and first.parts:
         return Type(first.kind, tuple(map(_beside, first.parts, second.parts)))
     return VALUE
 
@@ -180,7 +182,7 @@ class Parameter(NamedTuple):
     name: str
     type: Type
     default: ast.expr | None = None
-    is_starred: bool = False
+    stars: int = 0
 
 
 def parameters(function: Function) -> list[Parameter]:
@@ -196,12 +198,12 @@ def parameters(function: Function) -> list[Parameter]:
     defaults = [None] * (len(plain) - len(arguments.defaults)) + arguments.defaults
     found = [Parameter(each.arg, typed(each), default) for each, default in zip(plain, defaults, strict=True)]
     if arguments.vararg:
-        found.append(Parameter(arguments.vararg.arg, Type("row", (typed(arguments.vararg),)), None, True))
+        found.append(Parameter(arguments.vararg.arg, Type("row", (typed(arguments.vararg),)), None, 1))
     found += [
         Parameter(each.arg, typed(each), arguments.kw_defaults[at]) for at, each in enumerate(arguments.kwonlyargs)
     ]
     if arguments.kwarg:
-        found.append(Parameter(arguments.kwarg.arg, Type("dict", (STR, VALUE)), ast.Dict([], [])))
+        found.append(Parameter(arguments.kwarg.arg, Type("dict", (STR, VALUE)), ast.Dict([], []), 2))
     return found
 
 
@@ -248,6 +250,8 @@ def _evident(method: Function, value: ast.expr) -> Type | None:
             return BOOL
         case ast.Call(ast.Name("len")):
             return INT
+        case ast.Call(ast.Name("bytearray" | "str" as name)):
+            return _NAMED[name]
         case ast.Call(function) if isinstance(made := method.module.resolve(function), Class):
             return instance(made)
     return None

@@ -83,7 +83,7 @@ def _goal(dungeon: Layout, tree: Tree, behind_a_lock: bool) -> int:
     best = dungeon._room(tree.order[0])
     for position in range(1, tree.reached):
         room = dungeon._room(tree.order[position])
-        can_shut[room.id] = not behind_a_lock or can_shut[tree.parents[room.id]] or tree.can_lock(room.id)
+        can_shut[room.id] = not behind_a_lock or can_shut[tree.parents[room.id]] > 0 or tree.can_lock(room.id)
         is_deeper = tree.depths[room.id] > tree.depths[best.id]
         is_better = room.floor > best.floor or (room.floor == best.floor and (is_deeper or room.size > best.size))
         if is_better and room.floor == best.floor and room.shape == "maze" != best.shape:

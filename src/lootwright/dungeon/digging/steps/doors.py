@@ -11,7 +11,8 @@ def remove_doors(dungeon: Layout, should_go: Callable[[Room, Room], bool]) -> li
     needed = {
         dungeon.index(cell) for cell in (*dungeon.secrets, *dungeon.barred, *[each.cell for each in dungeon.locks])
     }
-    rooms, grid, opened = dungeon.rooms, dungeon._bytes, []
+    rooms, grid = dungeon.rooms, dungeon._bytes
+    opened: list[Hallway] = []
     for hallway in dungeon.hallways:
         first, second, path = rooms[hallway.first], rooms[hallway.second], hallway._path
         for door, room, beyond in (path[0], first, second), (path[-1], second, first):

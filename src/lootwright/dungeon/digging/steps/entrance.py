@@ -21,8 +21,8 @@ def dig_entrance(dungeon: Layout, request: Request, stream: Stream) -> None:
             if len(best) <= _LONG:
                 break
     if best:
-        inside, *tunnel, rim = best
-        for index in tunnel:
+        inside, rim = best[0], best[len(best) - 1]
+        for index in best[1 : len(best) - 1]:
             dungeon._bytes[index] = HALLWAY
         dungeon.start, dungeon.entrance = dungeon.cell(inside), dungeon.cell(rim)
         dungeon.plan.start = dungeon._ids[inside]
@@ -34,7 +34,7 @@ def way_out(dungeon: Layout, room: Room) -> list[int]:
         return []
     width = dungeon.width
     stairs = {dungeon.index(each.top) for each in dungeon.stairs}
-    ways = []
+    ways: list[tuple[int, int, int, int]] = []
     for side in range(4):
         step = (width if side & 2 else 1) * (1 if side & 1 else -1)
         lanes = room.height if abs(step) == 1 else room.width
@@ -46,7 +46,7 @@ def way_out(dungeon: Layout, room: Room) -> list[int]:
                 ways.append((length + 2 * abs(2 * lane + 1 - lanes), door, step, length))
     for _, door, step, length in sorted(ways):
         way = list(range(door - step, door + (length + 1) * step, step))
-        if (not length or is_clear(dungeon, door, step, -step)) and dungeon._terrain.keys().isdisjoint(way):
+        if (not length or is_clear(dungeon, door, step, -step)) and not [it for it in way if it in dungeon._terrain]:
             return way
     return []
 

@@ -13,7 +13,7 @@ def dig_hallways(dungeon: Layout, request: Request, stream: Stream) -> None:
     missing = len(dungeon.rooms) - dungeon.floors
     for hallway in dungeon.hallways:
         missing -= joined.join(dungeon._room(hallway.first).id, dungeon._room(hallway.second).id)
-    for route in request.style.routes(dungeon, stream, bool(request.lattice)):
+    for route in request.routes(dungeon, stream):
         if not missing:
             break
         if joined.leader(route.first) != joined.leader(route.second) and dig_route(dungeon, route):

@@ -54,8 +54,9 @@ def place_locks(dungeon: Layout, request: Request, stream: Stream) -> None:
         dungeon.keys.append(Key(dungeon.middle(room, occupied), name))
         occupied.add(dungeon.keys[number].cell)
         room = zones[number + 1][0]
-        entrance = tree.entrances[room.id]
-        assert isinstance(entrance, Hallway)
+        link = tree.entrances[room.id]
+        assert isinstance(link, Hallway)
+        entrance: Hallway = link
         dungeon.locks.append(Lock(entrance.door(room.id), name))
         if room.role == "dead_end":
             room.role = "vault"
@@ -69,7 +70,7 @@ def _choose(dungeon: Layout, tree: Tree, goal: int, count: int, stream: Stream) 
         ends_behind[number] += len(dungeon._room(number).links) == 1
         ends_behind[tree.parents[number]] += ends_behind[number]
 
-    on_the_way = []
+    on_the_way: list[int] = []
     number = goal
     while number >= 0:
         if tree.can_lock(number):

@@ -28,7 +28,7 @@ def dig_loops(dungeon: Layout, request: Request, stream: Stream) -> None:
     tree = Tree(dungeon, 0)
     tree.require_all()
     spare = sum([tree.can_lock(room) for room in range(len(dungeon.rooms))]) - request.locks - request.secrets
-    routes = request.style.routes(dungeon, stream, bool(request.lattice))
+    routes = request.routes(dungeon, stream)
     for fewest, most, dearest, opens_dead_ends in ((0, spare, _ANY, True),) if request.lattice else _ROUNDS:
         for route in routes:
             if route.cost > dearest:

@@ -9,6 +9,7 @@ from lootwright.dungeon.planning.known_tables import table_for
 from lootwright.sampling import Stream
 
 if TYPE_CHECKING:
+    from lootwright.dealing import Dealer
     from lootwright.tables import Deck
 
 _NAME, _ROOM, _DOOR, _SECRET_DOOR = "dungeon name", "room look", "door look", "secret door look"
@@ -20,18 +21,18 @@ def describe(
 ) -> None:
     """`inputs` has each room's. A dealer of its own rolls the words, so they move neither drops nor a game's stock."""
     dealer = deck.dealer(seed=stream.bits())
-
-    def words(values: Mapping[str, Any], *tables: str) -> str:
-        table = table_for(deck, *tables)
-        return " ".join([drop.text for drop in dealer.roll(table, **values)]) if table else ""
-
-    dungeon.name = dungeon.name or words(given, f"{dungeon.style} name", _NAME)
+    dungeon.name = dungeon.name or _words(dealer, given, f"{dungeon.style} name", _NAME)
     for room in dungeon.rooms:
         if not room.text and room.shape != "vault":
-            room.text = words(inputs[room.id], f"{_LIKE.get(room.shape, room.shape)} look", _ROOM)
+            room.text = _words(dealer, inputs[room.id], f"{_LIKE.get(room.shape, room.shape)} look", _ROOM)
     if table_for(deck, _DOOR, _SECRET_DOOR):
         secrets = {dungeon.index(cell) for cell in dungeon.secrets}
         for hallway in dungeon.hallways:
             ends = hallway._path[0], hallway._path[-1]
             if not hallway.text and DOOR in (dungeon._bytes[ends[0]], dungeon._bytes[ends[1]]):
-                hallway.text = words(inputs[hallway.first], _DOOR if secrets.isdisjoint(ends) else _SECRET_DOOR)
+                hallway.text = _words(dealer, inputs[hallway.first], _DOOR if secrets.isdisjoint(ends) else _SECRET_DOOR)
+
+
+def _words(dealer: "Dealer", inputs: Mapping[str, Any], *tables: str) -> str:
+    table = table_for(dealer.deck, *tables)
+    return " ".join([drop.text for drop in dealer.roll(table, **inputs)]) if table else ""

@@ -10,7 +10,7 @@ cdef int _MARGIN, _SMALLEST_ROOM, _SMALLEST_SHAPE
 cpdef dig_rooms(Layout dungeon, request, Stream stream)
 @cython.locals(plot=Plot)
 cdef list _with_vaults(list plots, list vaults, bint lattice, Stream stream)
-@cython.locals(low=int, high=int, plots=list, required=list, plot=Plot, width=int, height=int)
+@cython.locals(low=int, high=int, plots=list, required=list, drawn=Footprint, plot=Plot, width=int, height=int)
 cdef list _wishes(Layout dungeon, request, Stream stream)
 @cython.locals(free_width=int, free_height=int, footprint=Footprint, x=int, y=int)
 cdef _dig_room(Layout dungeon, int floor, Plot plot, bint lattice, Stream stream)

@@ -46,16 +46,18 @@ def _with_vaults(plots: list[Plot], vaults: list[Plot], lattice: bool, stream: S
 
 
 def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
-    low, high = request.sides if isinstance(request.sides, tuple) else (0, 0)
-    plots = []
+    ends: tuple[int, int] = request.sides if isinstance(request.sides, tuple) else (0, 0)
+    low, high = ends
+    plots: list[Plot] = []
     required = list(request.required)
     for shape in request.shapes(stream, request.rooms):
         plot = Plot.__new__(Plot)
         plot.shape = shape
         plot.required = len(required) > 0 and shape in required
-        plot.rigid = plot.required or isinstance(shape, Footprint)
-        if isinstance(shape, Footprint):
-            width, height = shape.width, shape.height
+        drawn: Footprint | None = shape if isinstance(shape, Footprint) else None
+        plot.rigid = plot.required or drawn is not None
+        if drawn is not None:
+            width, height = drawn.width, drawn.height
         elif high:
             width, height = bell(low, high, stream), bell(low, high, stream)
         else:
@@ -72,7 +74,7 @@ def _wishes(dungeon: Layout, request: Request, stream: Stream) -> list[Plot]:
             width, height = width + 4, height + 4
         if plot.required:
             required.remove(shape)
-            if not isinstance(shape, Footprint):
+            if drawn is None:
                 width, height = max(width, _SMALLEST_SHAPE), max(height, _SMALLEST_SHAPE)
         plot.room_width = min(max(width, _SMALLEST_ROOM), dungeon.width - 2)
         plot.room_height = min(max(height, _SMALLEST_ROOM), dungeon.height - 2)
@@ -95,8 +97,9 @@ def _dig_room(dungeon: Layout, floor: int, plot: Plot, lattice: bool, stream: St
 def _footprint(plot: Plot, free_width: int, free_height: int, lattice: bool, stream: Stream) -> Footprint:
     width, height = plot.room_width, plot.room_height
     if isinstance(plot.shape, Footprint):
-        if plot.shape.width <= free_width and plot.shape.height <= free_height and not lattice:
-            return plot.shape
+        drawn: Footprint = plot.shape
+        if drawn.width <= free_width and drawn.height <= free_height and not lattice:
+            return drawn
     elif (width > free_width or height > free_height) and (width > height) != (free_width > free_height):
         width, height = height, width
     width, height = min(width, free_width), min(height, free_height)

@@ -1,7 +1,5 @@
 """Secrets: doors that hide a room at the end of a branch, or a loop. The later steps work with what is left."""
 
-from collections import deque
-
 from lootwright.dungeon.grid.graph import Tree
 from lootwright.dungeon.grid.layout import Layout
 from lootwright.dungeon.grid.model import Hallway, NoFit, Room
@@ -12,17 +10,19 @@ from lootwright.sampling.stream import Stream
 
 def hide_doors(dungeon: Layout, request: Request, stream: Stream) -> None:
     """Two in three hide a room, if there are enough. A small one is taken first, and one behind another last."""
-    kept = {dungeon.plan.start, *dungeon.plan.kept}
+    kept = dungeon.plan.kept | {dungeon.plan.start}
     loops = [each for each in _loops(dungeon) if not {each.first, each.second} <= kept]
     stream.shuffle(loops)
     rooms = list(dungeon.rooms)
     stream.shuffle(rooms)
     rooms.sort(key=lambda room: (room.id == dungeon.plan.goal, room.shape == "maze", room.size // 30))
-    ends = deque(rooms)
+    tried = 0
     for number in range(request.secrets):
-        if number % 3 == 2 and loops:
-            _hide_loop(dungeon, loops.pop())
-        elif not _hide_room(dungeon, ends, kept):
+        is_hidden = False
+        while not (is_hidden or (number % 3 == 2 and loops)) and tried < len(rooms):
+            is_hidden = _hide_room(dungeon, rooms[tried], kept, rooms)
+            tried += 1
+        if not is_hidden:
             if not loops:
                 raise NoFit(f"only {counted(number, 'door')} can be secret and leave a way to win")
             _hide_loop(dungeon, loops.pop())
@@ -39,16 +39,16 @@ def _hide_loop(dungeon: Layout, hallway: Hallway) -> None:
     dungeon.secrets.append(hallway.door(hallway.first))
 
 
-def _hide_room(dungeon: Layout, ends: deque[Room], kept: set[int]) -> bool:
-    while ends:
-        room = ends.popleft()
-        ways = [link for link in room.links if dungeon.rooms[link.other(room.id)].role != "secret"]
-        if len(ways) == 1 and isinstance(way := ways[0], Hallway) and room.id not in kept and room.role != "secret":
-            outer = dungeon.rooms[way.other(room.id)]
-            way._shut = True
-            room.role = "secret"
-            dungeon.secrets.append(way.door(outer.id))
-            dungeon.plan.hidden.append(way)
-            ends.append(outer)
-            return True
-    return False
+def _hide_room(dungeon: Layout, room: Room, kept: set[int], waiting: list[Room]) -> bool:
+    """If it is an end. The room before it may then be one, and joins those that wait to be tried."""
+    ways = [link for link in room.links if dungeon.rooms[link.other(room.id)].role != "secret"]
+    if len(ways) != 1 or not isinstance(ways[0], Hallway) or room.id in kept or room.role == "secret":
+        return False
+    way: Hallway = ways[0]
+    outer = dungeon.rooms[way.other(room.id)]
+    way._shut = True
+    room.role = "secret"
+    dungeon.secrets.append(way.door(outer.id))
+    dungeon.plan.hidden.append(way)
+    waiting.append(outer)
+    return True

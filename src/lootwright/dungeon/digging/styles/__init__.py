@@ -11,18 +11,16 @@ from lootwright.dungeon.planning.routes import find_gaps
 from lootwright.dungeon.planning.style import Step, Style
 
 
-def _steps(names: str, **own: Step) -> dict[str, Step]:
+def _steps(names: str, own: Mapping[str, Step]) -> dict[str, Step]:
     known = {**STEPS, "entrance": dig_entrance, **own}
-    return {name: known[name] for name in names.split()}
+    return {name: known[name] for name in names.split(" ")}
 
 
 CAVES = Style(
     "caves",
     _steps(
         "rooms hallways stairs loops winding elevation entrance depth locks erosion terrain stocking",
-        winding=wind_hallways,
-        erosion=caves.erode,
-        terrain=caves.flood_and_crack,
+        {"winding": wind_hallways, "erosion": caves.erode, "terrain": caves.flood_and_crack},
     ),
     options={"water": 0.3, "chasms": 0.3},
     invariants=[invariants.doors_only_where_needed],
@@ -33,9 +31,7 @@ MAZE = Style(
     "maze",
     _steps(
         "rooms corridors hallways stairs loops entrance depth locks pruning stocking",
-        rooms=maze.dig_rooms,
-        corridors=maze.dig_corridors,
-        pruning=maze.prune,
+        {"rooms": maze.dig_rooms, "corridors": maze.dig_corridors, "pruning": maze.prune},
     ),
     options={"dead_ends": 0.6},
     invariants=[invariants.corridors_are_narrow],
@@ -48,8 +44,7 @@ HALLS = Style(
     "halls",
     _steps(
         "rooms hallways stairs loops entrance depth locks archways stocking",
-        rooms=halls.build,
-        archways=halls.open_archways,
+        {"rooms": halls.build, "archways": halls.open_archways},
     ),
     options={"symmetry": 0.75},
     invariants=[invariants.rooms_share_walls],
@@ -61,9 +56,7 @@ CYCLES = Style(
     "cycles",
     _steps(
         "rooms rings hallways loops elevation entrance winding depth locks doors stocking",
-        rings=cycles.lay_rings,
-        winding=bend_hallways,
-        doors=cycles.thin_doors,
+        {"rings": cycles.lay_rings, "winding": bend_hallways, "doors": cycles.thin_doors},
     ),
     options={"ring": 0.7},
     invariants=[invariants.each_floor_has_a_ring],

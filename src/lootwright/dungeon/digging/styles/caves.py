@@ -23,7 +23,7 @@ class _Erosion:
     def __init__(self, dungeon: Layout, stream: Stream) -> None:
         self.dungeon = dungeon
         self.stream = stream
-        self.passages = _NO_PASSAGE * len(dungeon._bytes)  # the number of the passage that each cell is in
+        self.passages: array[int] = _NO_PASSAGE * len(dungeon._bytes)  # the number of each cell's passage
         self.number = 0
         self.first = self.second = -1  # the rooms that it may touch
 
@@ -54,7 +54,8 @@ class _Erosion:
 
     def burrow(self, index: int) -> None:
         """A blind side way. It goes on until it would break through, and is dug only if it gets somewhere."""
-        width, cells, free = self.dungeon.width, [], 0
+        width, free = self.dungeon.width, 0
+        cells: list[int] = []
         ahead = (2 * between(self.stream, 0, 1) - 1) * (width if between(self.stream, 0, 1) else 1)
         aside = (2 * between(self.stream, 0, 1) - 1) * (width + 1 - abs(ahead))
         for _ in range(between(self.stream, 7, 16)):
@@ -117,8 +118,8 @@ def erode(dungeon: Layout, request: Request, stream: Stream) -> None:
 
 def flood_and_crack(dungeon: Layout, request: Request, stream: Stream) -> None:
     """The options give the share of the larger rooms that have a chasm, and of the rest that have a pool."""
-    water, chasms = request.options["water"], request.options["chasms"]
-    kept = {dungeon.index(cell) for cell in dungeon.occupied()}
+    water, chasms = float(request.options["water"]), float(request.options["chasms"])
+    kept = dungeon._taken()
     for hallway in dungeon.hallways:
         for mouth in hallway._path[0], hallway._path[len(hallway._path) - 1]:
             kept.update((mouth - 1, mouth + 1, mouth - dungeon.width, mouth + dungeon.width))
@@ -164,7 +165,8 @@ def _crack(dungeon: Layout, room: Room, kept: set[int], stream: Stream) -> None:
     length, breadth = (room.height, room.width) if upright else (room.width, room.height)
     corner = (room.floor * dungeon.height + room.y) * dungeon.width + room.x
     bridge, middle = between(stream, length // 3, 2 * length // 3), between(stream, breadth // 3, breadth // 2)
-    lean, lanes = 2 * between(stream, 0, 1) - 1, []
+    lean = 2 * between(stream, 0, 1) - 1
+    lanes: list[int] = []
     for _ in range(length):
         middle = min(max(middle + (lean if between(stream, 0, 2) == 0 else 0), 1), breadth - 4)
         lanes.append(middle)

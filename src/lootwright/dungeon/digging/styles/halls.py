@@ -101,7 +101,9 @@ def _building(site: _Part, count: int, symmetry: float, stream: Stream) -> tuple
     x, axis = site.x + (site.length - length) // 2, site.y + site.breadth // 2
     half = breadth // 2
     has_wings = half >= 2 + _SMALLEST
-    bays = min(count, max(3, length // max(13, breadth // 4) + stream.below(2)), length // 6) if has_wings else count
+    bays = count
+    if has_wings:
+        bays = min([count, max(3, length // max(13, breadth // 4) + stream.integer(0, 1)), length // 6])
     spine = _spine(x, axis, length, half, max(bays, 1), count, stream)
     wings = [_Part(bay.x, bay.y + bay.breadth, bay.length, axis + half - bay.y - bay.breadth) for bay in spine]
     pairs, odd = divmod(count - len(spine), 2)
@@ -111,7 +113,8 @@ def _building(site: _Part, count: int, symmetry: float, stream: Stream) -> tuple
         if not share:
             continue
         deep_enough = -(-share // (wing.length // _SMALLEST)) * _SMALLEST
-        depth = max(deep_enough, 6, share * stream.integer(_USUAL_AREA * 3 // 4, _USUAL_AREA * 3 // 2) // wing.length)
+        area = share * stream.integer(_USUAL_AREA * 3 // 4, _USUAL_AREA * 3 // 2)
+        depth = max([deep_enough, 6, area // wing.length])
         wing = wing._replace(breadth=min(wing.breadth, depth))
         near = far = _wing(wing, share, stream)
         if odd or not stream.coin(symmetry):
@@ -131,9 +134,11 @@ def _spine(x: int, axis: int, length: int, half: int, bays: int, count: int, str
     shapes[0], shapes[-1] = "nave", "rectangle"
     weights = [stream.integer(3, 5), *[stream.integer(8, 14) for _ in range(bays - 1)]]
     weights[-1] = stream.integer(5, 7)
-    spare, total, spine = length - bays * _SMALLEST, sum(weights), []
+    spare, total = length - bays * _SMALLEST, sum(weights)
+    spine: list[_Part] = []
     widest = half - _SMALLEST if count > bays else half
-    for bay, (shape, weight) in enumerate(zip(shapes, weights, strict=True)):
+    for bay, weight in enumerate(weights):
+        shape = shapes[bay]
         extra = spare * weight // total // 2 * 2
         spare, total, bay_length = spare - extra, total - weight, _SMALLEST + extra
         if shape == "corridor":
@@ -142,7 +147,7 @@ def _spine(x: int, axis: int, length: int, half: int, bays: int, count: int, str
             reach = stream.integer(3, 5)
         else:
             reach = stream.integer(5, 8)
-        reach = max(2, min(reach, widest, half // 2 + 1))
+        reach = max(2, min([reach, widest, half // 2 + 1]))
         if bay == bays - 1 > 1 and 8 <= bay_length <= min(2 * half, 18) and count < 4 * bays * half and stream.coin():
             shape, reach = "round", bay_length // 2
         spine.append(_Part(x, axis - reach, bay_length, 2 * reach, shape))
@@ -154,18 +159,15 @@ def _share(wings: list[_Part], shapes: list[str], count: int, stream: Stream) ->
     """How many rooms each wing has. Most stand along the corridors, and a round room has none beside it."""
     spaces = [
         0
-        if shape == "round"
+        if shapes[bay] == "round"
         else wing.length * wing.breadth * stream.integer(3, 5) * (2 if 0 < bay < len(wings) - 1 else 1)
-        for bay, (wing, shape) in enumerate(zip(wings, shapes, strict=True))
+        for bay, wing in enumerate(wings)
     ]
     shares = [
         min(count * space // (sum(spaces) or 1), wing.capacity) for space, wing in zip(spaces, wings, strict=True)
     ]
     for _ in range(count - sum(shares)):
-        left = [
-            space // (share + 1) * (share < wing.capacity)
-            for space, share, wing in zip(spaces, shares, wings, strict=True)
-        ]
+        left = [spaces[bay] // (share + 1) * (share < wings[bay].capacity) for bay, share in enumerate(shares)]
         if not any(left):
             raise NoFit("the rooms do not fit in the building's wings")
         shares[left.index(max(left))] += 1
@@ -187,12 +189,12 @@ def _wing(part: _Part, count: int, stream: Stream) -> list[_Part]:
         return [_Part(x + side, y, _SMALLEST, breadth, "corridor"), *near, *mirrored]
     for across in (True, False) if 4 * length >= 3 * breadth else (False, True):
         whole = part if across else part.turned()
-        abreast, before = whole.breadth // _SMALLEST, (count + stream.below(2)) // 2
+        abreast, before = whole.breadth // _SMALLEST, (count + stream.integer(0, 1)) // 2
         for before in before, max(abreast, before - before % abreast):  # noqa: B020
             least, most = -(-before // abreast) * _SMALLEST, whole.length + (before - count) // abreast * _SMALLEST
             if least <= most and before < count:
                 cut = min(max(whole.length * before // count + stream.integer(-1, 1), least), most)
                 halves = whole._replace(length=cut), whole._replace(x=whole.x + cut, length=whole.length - cut)
-                first, second = halves if across else (each.turned() for each in halves)
+                first, second = halves if across else (halves[0].turned(), halves[1].turned())
                 return _wing(first, before, stream) + _wing(second, count - before, stream)
     raise NoFit("the rooms do not fit in the building's wings")

@@ -24,13 +24,8 @@ _FEWEST_CELLS = 5  # of a stretch: for the start, the goal, a key and two stairs
 _STRAIGHT_ON = 2  # times in 16, before any other way is thought of
 
 # For each set of open ways, as bits, twelve draws that are shared evenly among them.
-_CHOICES = bytes(
-    [
-        [way for way in range(4) if ways >> way & 1][draw % ways.bit_count()] if ways else 0
-        for ways in range(16)
-        for draw in range(12)
-    ]
-)
+_OPEN = [[way for way in range(4) if ways >> way & 1] or [0] for ways in range(16)]
+_CHOICES = bytes([ways[draw % len(ways)] for ways in _OPEN for draw in range(12)])
 
 
 def dig_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
@@ -65,12 +60,12 @@ def dig_corridors(dungeon: Layout, request: Request, stream: Stream) -> None:
 
 def prune(dungeon: Layout, request: Request, stream: Stream) -> None:
     """Fills in the dead ends that are not to stay, back to where they branch off. Then opens the corridors' doors."""
-    staying = request.options["dead_ends"]
+    staying: float = request.options["dead_ends"]
     width, grid = dungeon.width, dungeon._grid
     kept = bytearray(len(grid))
-    for cell in dungeon.occupied():
-        kept[dungeon.index(cell)] = 1
-    ends = []
+    for index in dungeon._taken():  # in any order
+        kept[index] = 1
+    ends: list[int] = []
     for floor in range(dungeon.floors if staying < 1 else 0):
         for y in range(floor * dungeon.height + 1, (floor + 1) * dungeon.height - 1, 2):
             for index in range(y * width + 1, (y + 1) * width - 1, 2):
@@ -90,6 +85,10 @@ def prune(dungeon: Layout, request: Request, stream: Stream) -> None:
 
 class _Carver:
     """Works on a lattice of the floor's odd cells, with a border round it."""
+
+    columns: int
+    rows: int
+    span: int
 
     def __init__(self, dungeon: Layout, floor: int, stream: Stream) -> None:
         self.dungeon = dungeon

@@ -1,0 +1,108 @@
+"""A game digs what Python digs."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import lootwright as lw
+from lootwright import Entry, Table
+from lootwright.dungeon import STYLES
+from lootwright.export.runtime import Extent, runtime
+from lootwright.export.unpacking import CLASSES
+from tests.dungeon.test_seed_catalogue import CATALOGUE
+from tests.export.diggers import LEGEND, PLANS, compare, random_options
+
+HERE = Path(__file__).parent
+OWN = lw.Deck(
+    {
+        "Enemy": Table([Entry("orc", quantity="1 + depth // 4"), Entry("elder", 9, stock=2)], refill="floor"),
+        "mod:boss": Table(slots={"race": "Enemy", "hoard": "treasure"}, text="{race} of {hoard}"),
+        "treasure": Table(
+            [Entry("crown", stock=1, tags=["rare"], data={"worth": 0.5}), Entry("gold", values={"n": "seen + size"})],
+            picks="(1..90) if role == 'secret' else 1",
+            set={"seen": "seen + 1"},
+        ),
+        "vaults": [Entry("shrine", chance="50%", data={"plan": PLANS[0], "legend": LEGEND}, text="A shrine.")],
+        "cave look": ["Wet.", "Dark 😀."],
+    },
+    {"depth": 0, "size": 0, "role": ""},
+    variables={"seen": 0},
+)
+MIXED = """
+include: [lootwright:fantasy]
+tables:
+  My:Enemy: {entries: [rat]}
+  dungeon name: {entries: [Mine]}
+  room look: {entries: [Bare.]}
+"""
+
+
+@pytest.fixture(scope="module", params=["node", "mono"])
+def digger(request, program, compile_csharp, tmp_path_factory):
+    folder, deck = tmp_path_factory.mktemp(request.param), lw.Deck({"t": ["x"]})
+    if request.param == "mono":
+        return compile_csharp(*lw.export_code(deck, folder / "Game.cs", dungeons=True), HERE / "Digger.cs")
+    lw.export_code(deck, folder / "game.mjs", dungeons=True)
+    return [program("node"), shutil.copy(HERE / "digger.mjs", folder)]
+
+
+def test_random_requests(digger, write):
+    decks = [OWN, lw.load("lootwright:fantasy"), OWN, lw.load("lootwright:scifi"), lw.load(write(MIXED))]
+    count, trips = int(os.environ.get("LOOTWRIGHT_RANDOM_DUNGEONS", "600")), []
+    for first in range(0, count, 40):
+        deck = decks[len(trips) % len(decks)]
+        trips.append((deck, [(seed, random_options(Random(seed), deck)) for seed in range(first, first + 40)]))
+    seen = compare(digger, trips)
+    files = [each[0] for each in seen if not isinstance(each, str)]
+    assert count / 2 < len(files) < count * 0.9
+    assert {each.get("style", "rooms") for each in files} == set(STYLES)
+    assert sum(room["shape"] == "vault" for each in files for room in each["rooms"]) > count / 10
+
+
+def test_released_seeds_keep_their_dungeons(digger):
+    plain = [(seed, request) for make, seed, request, _ in CATALOGUE if make is lw.dig and is_plain(request)]
+    assert len(plain) > 12
+    compare(digger, [(OWN, [(seed, request | {"source": "empty"}) for seed, request in plain])])
+
+
+def is_plain(request):
+    return request.keys().isdisjoint({"deck", "after"}) and not isinstance(request.get("shapes"), Table)
+
+
+def test_one_crown_in_the_whole_game(digger):
+    seen = compare(digger, [(OWN, [(seed, {"source": source}) for source in ("dealer", "deck") for seed in range(4)])])
+    crowns = [json.dumps(each[0]).count('"item": "crown"') for each in seen]
+    assert (sum(crowns[:4]), crowns[4:]) == (1, [1] * 4)
+
+
+def test_stored_files_load_and_damaged_ones_are_refused(digger):
+    texts = [path.read_text("utf-8") for path in sorted((HERE.parent / "dungeon").glob("format_*.json"))]
+    bare = {key: value for key, value in json.loads(texts[0]).items() if key != "hallways"}
+    whole = lw.dig(1, style="maze", size=(31, 21), floors=2, locks=1, secrets=1, deck=OWN).to_json()
+    texts += [json.dumps(bare), *[json.dumps(damaged(Random(seed), whole)) for seed in range(400)]]
+    seen = compare(digger, [(OWN, [(0, {"file": text}) for text in texts])])
+    assert not any(isinstance(each, str) for each in seen[:3])
+    assert 200 < sum(isinstance(each, str) for each in seen) < 400
+
+
+def damaged(random, value):
+    """With one value in it changed, or left out."""
+    if not isinstance(value, dict | list) or not value or random.random() < 0.08:
+        return random.choice([None, -1, 0, 7, 10**12, 10**30, 0.5, "", "é.", True, [], {}, [[1]]])
+    copy = value.copy()
+    key = random.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    copy[key] = damaged(random, value[key])
+    if random.random() < 0.05:
+        del copy[key]
+    return copy
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("extent", list(Extent)[1:])
+def test_any_code_loads_any_pack(extent):
+    names = [each.__name__ for each in CLASSES]
+    assert list(map(runtime(extent).members, names)) == list(map(runtime().members, names))
