@@ -195,4 +195,4 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     joiners = "\u200c\u200d"  # which Persian, the scripts of India and emoji are spelled with
-    return "".join(it if it.isprintable() or it in joiners else " " if it.isspace() else "?" for it in text)
+    return "".join(it if it.isprintable() or it in joiners else "?" if it.strip() else " " for it in text)

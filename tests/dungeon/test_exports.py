@@ -275,3 +275,9 @@ def test_bad_saves_write_nothing(dungeon, tmp_path, name, options, message):
     with pytest.raises(lw.LootwrightError, match=message):
         dungeon.save(tmp_path / name, **options)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_saved_dungeon_keeps_its_rooms_numbers():
+    for seed in range(40):
+        dug = lw.dig(seed, style="cycles", size=(44, 30), floors=2, secrets=2, loops=1)
+        assert lw.Dungeon.from_json(dug.to_json()).numbers == dug.numbers

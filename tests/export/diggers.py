@@ -125,6 +125,6 @@ def compare(command, trips):
         for level, found, right in zip(asked, there, seen, strict=True):
             if isinstance(right, str) and isinstance(found, str):
                 found, right = plain_words(found), plain_words(right)
-            assert found == right, level[:2]
+            assert found == right, str(level[:2])[:600]
         assert saved_there == saved
     return [each for _, (seen, _) in expected for each in seen]

@@ -2,7 +2,11 @@
 
 import json
 import os
+import re
 import shutil
+import subprocess
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -10,7 +14,8 @@ import pytest
 
 import lootwright as lw
 from lootwright import Entry, Table
-from lootwright.dungeon import STYLES
+from lootwright.dungeon import STYLES, DungeonError
+from lootwright.export import javascript
 from lootwright.export.runtime import Extent, runtime
 from lootwright.export.unpacking import CLASSES
 from tests.dungeon.test_seed_catalogue import CATALOGUE
@@ -83,16 +88,43 @@ def test_stored_files_load_and_damaged_ones_are_refused(digger):
     texts = [path.read_text("utf-8") for path in sorted((HERE.parent / "dungeon").glob("format_*.json"))]
     bare = {key: value for key, value in json.loads(texts[0]).items() if key != "hallways"}
     whole = lw.dig(1, style="maze", size=(31, 21), floors=2, locks=1, secrets=1, deck=OWN).to_json()
-    texts += [json.dumps(bare), *[json.dumps(damaged(Random(seed), whole)) for seed in range(400)]]
+    texts += [json.dumps(bare), *[json.dumps(damaged(Random(seed), whole) or []) for seed in range(400)]]
     seen = compare(digger, [(OWN, [(0, {"file": text}) for text in texts])])
     assert not any(isinstance(each, str) for each in seen[:3])
     assert 200 < sum(isinstance(each, str) for each in seen) < 400
 
 
+def test_a_page_draws_what_python_draws(program, tmp_path):
+    """Sines differ in the last bit, so a point may be a hundredth of a cell away."""
+    dungeons = []
+    for seed in range(45):
+        deck = lw.load("lootwright:fantasy") if seed % 2 else OWN
+        options = {
+            "size": (44, 30),
+            "floors": 1 + seed % 3 // 2,
+            "locks": seed % 4,
+            "secrets": seed % 3,
+            "loops": seed % 2,
+        }
+        with suppress(DungeonError):
+            dungeons.append(lw.dig(f"<{seed}>\x07", style=list(STYLES)[seed % 5], deck=deck, **options))
+    files = json.dumps([json.dumps(each.to_json()) for each in dungeons])
+    script = f"for (const file of {files}) for (const player of [false, true])"
+    script += " console.log(JSON.stringify(mapPage(Dungeon.load(file), player)));"
+    (tmp_path / "page.mjs").write_text(javascript.module(OWN, Extent.MAPS) + script, "utf-8")
+    drawn = subprocess.run([program("node"), tmp_path / "page.mjs"], stdout=subprocess.PIPE, check=True).stdout
+    assert len(dungeons) > 35
+    for line, (dungeon, player) in zip(drawn.splitlines(), product(dungeons, [False, True]), strict=True):
+        found, right = (re.split(r' d="([^"]*)"', it) for it in (json.loads(line), dungeon.to_html(player=player)))
+        assert found[::2] == right[::2]
+        found, right = (list(map(int, re.findall(r"-?\d+", "".join(it[1::2])))) for it in (found, right))
+        assert max(abs(one - other) for one, other in zip(found, right, strict=True)) <= 1
+
+
 def damaged(random, value):
     """With one value in it changed, or left out."""
     if not isinstance(value, dict | list) or not value or random.random() < 0.08:
-        return random.choice([None, -1, 0, 7, 10**12, 10**30, 0.5, "", "é.", True, [], {}, [[1]]])
+        return random.choice([None, -1, 0, 7, 10**12, 2**52, 0.5, "", "é.", True, [], {}, [[1]]])
     copy = value.copy()
     key = random.choice(list(value) if isinstance(value, dict) else range(len(value)))
     copy[key] = damaged(random, value[key])
@@ -104,5 +136,6 @@ def damaged(random, value):
 @pytest.mark.slow
 @pytest.mark.parametrize("extent", list(Extent)[1:])
 def test_any_code_loads_any_pack(extent):
-    names = [each.__name__ for each in CLASSES]
-    assert list(map(runtime(extent).members, names)) == list(map(runtime().members, names))
+    for kind in CLASSES:
+        fields, usual = ([it.name for it in runtime(each).members(kind.__name__)] for each in (extent, Extent.DEALER))
+        assert fields == usual

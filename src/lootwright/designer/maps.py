@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from lootwright.designer.exporting import Download, download
 from lootwright.designer.trials import describe
 from lootwright.dungeon import Dungeon, dig
-from lootwright.dungeon.planning.pools import POOLS
 from lootwright.dungeon.exports.drawing import floor_origin
 from lootwright.dungeon.exports.room_key import Line, RoomKey
 from lootwright.dungeon.grid.model import DungeonError, Room
 from lootwright.dungeon.planning.known_tables import table_for
+from lootwright.dungeon.planning.pools import POOLS
 from lootwright.tables import Deck
 
 SECRET_FORMATS = ".json", ".md"  # they have no players' version

@@ -16,7 +16,7 @@ _TYPES_BESIDE = {".mjs": ".d.mts", ".js": ".d.ts"}
 
 
 def export_code(deck: Deck, path: FilePath, *, dungeons: bool = False, force: bool = False) -> list[Path]:
-    """Write the deck with a dealer: as .cs, as .mjs or .js with its types, or as an .html page. Or alone, as .pack.json.
+    """Write the deck with a dealer: as .cs, .mjs or .js with its types, or an .html page. Or alone, as .pack.json.
 
     With `dungeons`, the code can dig too. It returns the files. One that is not an export, or has been edited, is
     replaced only with `force`.

@@ -57,6 +57,8 @@ _PRIMITIVES = {
     "sampling.alias_table": ["AliasTable._locate"],
     "export.packs": ["parsed", "letters_in"],
     "export.unpacking": ["field_names"],
+    "dungeon.exports.outline": ["spans"],
+    "dungeon.exports.drawing": ["_letter_widths"],
 }
 _FROZEN = {"tables.deck": ["Deck"], "tables.entry": ["Entry"], "tables.origin": ["Origin"], "tables.keys": ["Frozen"]}
 _READ_BY_HAND = [
@@ -83,7 +85,9 @@ _JOURNALED += ["variables"]
 def runtime(extent: Extent = Extent.DEALER) -> Tree:
     roots = [path for each in (_ROOTS, _DUNGEON_ROOTS, _MAP_ROOTS)[: extent + 1] for path in _paths(each)]
     named, kept = _READ_BY_HAND + _JOURNALED, _paths(_PACKED_FOR_DUNGEONS)
-    return translate(Sources(Path(__file__).parents[2]), Boundary(roots, _paths(_PRIMITIVES), _paths(_FROZEN), named, kept))
+    return translate(
+        Sources(Path(__file__).parents[2]), Boundary(roots, _paths(_PRIMITIVES), _paths(_FROZEN), named, kept)
+    )
 
 
 def _paths(names: dict[str, list[str]]) -> list[str]:

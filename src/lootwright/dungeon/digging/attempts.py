@@ -44,7 +44,9 @@ def witness(request: Request, size: tuple[int, int], steps: Mapping[str, Step]) 
     bare = request._replace(deck=None, inputs=_NOTHING, pools=_NOTHING, dealer=None, difficulty=None)
     bare = bare._replace(options=FrozenDict(request.options))
     listed = tuple(steps.items())
-    found = _search(bare, size, listed) if IN_PYTHON and not _is_hashable((bare, listed)) else _known(bare, size, listed)
+    found = (
+        _search(bare, size, listed) if IN_PYTHON and not _is_hashable((bare, listed)) else _known(bare, size, listed)
+    )
     return found._replace(request=request._replace(lattice=found.request.lattice))
 
 
@@ -137,4 +139,6 @@ def _search(request: Request, size: tuple[int, int], steps: Steps) -> Attempt:
 
 def _in_a_lattice(request: Request, size: tuple[int, int]) -> Request:
     bridges = request.locks + request.secrets
-    return request._replace(lattice=lattice_for(size[0], size[1], request.floors, request.rooms, bridges, request.loops))
+    return request._replace(
+        lattice=lattice_for(size[0], size[1], request.floors, request.rooms, bridges, request.loops)
+    )

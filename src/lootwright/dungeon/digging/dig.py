@@ -9,16 +9,16 @@ from lootwright.dungeon.digging.attempts import Attempt, Stages, first_that_fits
 from lootwright.dungeon.digging.steps import ROOMS
 from lootwright.dungeon.digging.steps.secrets import hide_doors
 from lootwright.dungeon.digging.steps.stocking import roll_vaults
-from lootwright.dungeon.planning.pools import read_stocking
 from lootwright.dungeon.digging.steps.vaults import join_vaults
 from lootwright.dungeon.grid.layout import check_size
-from lootwright.dungeon.grid.model import DungeonError, NoFit
+from lootwright.dungeon.grid.model import DungeonError
 from lootwright.dungeon.level import Dungeon
-from lootwright.dungeon.planning.plots import SMALLEST_ROOM
-from lootwright.dungeon.planning.request import Request, Stocking, count_rooms, read_options
 from lootwright.dungeon.planning.mixtures import read_shapes
-from lootwright.dungeon.planning.values import read_size, whole
+from lootwright.dungeon.planning.plots import SMALLEST_ROOM
+from lootwright.dungeon.planning.pools import read_stocking
+from lootwright.dungeon.planning.request import Request, Stocking, count_rooms, read_options
 from lootwright.dungeon.planning.style import Step, Style, arrange
+from lootwright.dungeon.planning.values import read_size, whole
 from lootwright.dungeon.planning.vaults import Vault, check_tables, read_vaults
 from lootwright.errors import did_you_mean
 from lootwright.files import FilePath
@@ -82,7 +82,9 @@ def dig(
     count, lengths = count_rooms(kind, extent, floors, rooms, locks, loops, secrets, sides, len(required))
     picker, always = read_shapes(shapes, extent)
     shares = read_options(kind, options)
-    request = Request(kind, shares, count, floors, locks, loops, secrets, lengths, picker, always, required, *stocking, 0)
+    request = Request(
+        kind, shares, count, floors, locks, loops, secrets, lengths, picker, always, required, *stocking, 0
+    )
 
     steps = _with_features(kind.steps, bool(required or optional), bool(secrets))
     last_resort: Attempt | None = None

@@ -1,9 +1,8 @@
 """Lays a dungeon out on a sheet, in the manner of a printed adventure's map."""
 
-import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from math import cos, hypot, pi, sin
+from math import cos, pi, sin
 from unicodedata import east_asian_width
 
 from lootwright.dungeon.exports.marks import (
@@ -19,7 +18,7 @@ from lootwright.dungeon.exports.marks import (
     room_labels,
     title,
 )
-from lootwright.dungeon.exports.outline import Point, open_grid, outlines, patches
+from lootwright.dungeon.exports.outline import Point, length_of, open_grid, outlines, patches, spans
 from lootwright.dungeon.exports.sheet import INK, PAPER, Sheet, box
 from lootwright.dungeon.exports.symbols import door_lines, draw_doors, draw_mark, draw_stairwell, draw_steps
 from lootwright.dungeon.grid.model import TERRAIN, Cell
@@ -50,7 +49,7 @@ def draw_page(
         sheet.write(0.3, _HEADING / 4, heading, min(1.3, 1.7 * width / _letter_widths(heading)), centred=False)
         sheet.origin = floor_origin(dungeon, top)
         draw_floor(sheet, dungeon, number, marks[number])
-        for cell, text in () if player else room_labels(dungeon, number, _taken(dungeon, marks[number]), 0.76):
+        for cell, text in [] if player else room_labels(dungeon, number, _taken(dungeon, marks[number]), 0.76):
             x, y, half = cell.x + round(len(text) * 0.76) / 2, cell.y + 0.5, 0.33 * len(text) + 0.1
             if (room := dungeon.room_at(cell)) and room.shape == "maze":  # whose walls would run through it
                 sheet.draw([box(x - half, y - 0.6, x + half, y + 0.6)], PAPER, INK, 0.05)
@@ -58,14 +57,14 @@ def draw_page(
         top += _HEADING + dungeon.height + 1
     sheet.origin = _MARGIN, top
     kinds = {mark.kind for number in floors for mark in marks[number]}
-    kinds.update(ground for number in floors for ground in dungeon.terrain(number))
-    kinds.update("door" for number in floors if any(find_doors(dungeon, number)))
-    kinds.update("steps down" for number in floors if any(find_flights(dungeon, number)))
+    kinds.update([ground for number in floors for ground in dungeon.terrain(number)])
+    kinds.update(["door" for number in floors if list(find_doors(dungeon, number))])
+    kinds.update(["steps down" for number in floors if find_flights(dungeon, number)])
     sheet.height = top + _draw_legend(sheet, kinds, width) + _MARGIN / 2
     return sheet
 
 
-def draw_table(dungeon: DungeonMap, floors: range) -> Sheet:
+def draw_table(dungeon: DungeonMap, floors: list[int]) -> Sheet:
     """The picture for a virtual tabletop: the floors one under another, with nothing marked but stairs."""
     sheet = Sheet(dungeon.width, dungeon.height * len(floors))
     marks = find_marks(dungeon, player=True)
@@ -81,29 +80,31 @@ def floor_origin(dungeon: DungeonMap, top: float = _MARGIN / 2) -> Point:
     return _MARGIN + max(0, _NARROWEST - dungeon.width) / 2, top + _HEADING
 
 
-def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark], solid: Collection[Cell] = ()) -> None:
+def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark], solid: Sequence[Cell] = ()) -> None:
     """The cells of `solid` are drawn as rock."""
     walls = outlines(dungeon, floor, solid)
     is_maze = any(room.shape == "maze" for room in dungeon.rooms)  # where even an open bay looks like a room
-    for rock in [box(0, 0, dungeon.width, dungeon.height)] if is_maze else filter(_is_pocket, walls):
+    for rock in [box(0, 0, dungeon.width, dungeon.height)] if is_maze else list(filter(_is_pocket, walls)):
         sheet.draw([rock], _ROCK_TINT)
     sheet.draw(walls, "", _ROCK_TINT, 1.3)
     if dungeon.width * dungeon.height * dungeon.floors <= _LARGEST_HATCHED:
         sheet.draw(list(_hatching(walls, Stream(dungeon.seed, "hatching", floor))), "", "#8f877a", 0.05)
     sheet.draw(walls, PAPER)
     terrain = dungeon.terrain(floor)
-    for name in sorted(terrain, key=TERRAIN.__getitem__, reverse=True):
+    for name in sorted(terrain, key=lambda name: not TERRAIN[name]):
         sheet.draw(patches(dungeon, terrain[name]), GROUNDS[name].colour, _SHORES.get(name, INK), 0.08)
     seen, walked = open_grid(dungeon, floor, solid), dungeon.grid(floor)
-    squares = ["".join(map(min, *rows)) for rows in zip(seen, walked, strict=True)] if seen != walked else seen
+    squares = [_merged(row, walked[y], True) for y, row in enumerate(seen)] if seen != walked else seen
     sheet.draw(list(_grid_lines(squares, dungeon.rough)), "", "#ccc7bc", 0.045)
     sheet.draw(walls, "", INK, 0.2)
     if dungeon.entrance and dungeon.entrance.floor == floor:
         _open_entrance(sheet, dungeon, dungeon.entrance)
     secrets = {(x + 0.5, y + 0.5) for level, x, y in dungeon.secrets if level == floor}
-    draw_doors(sheet, [door_lines(*door) for door in find_doors(dungeon, floor) if door[:2] not in secrets])
+    doors = list(find_doors(dungeon, floor))
+    draw_doors(sheet, [door_lines(x, y, is_upright) for x, y, is_upright in doors if (x, y) not in secrets])
     for flight in find_flights(dungeon, floor):
-        draw_steps(sheet, flight.cell.x + 0.5, flight.cell.y + 0.5, *flight.downhill)
+        down_x, down_y = flight.downhill
+        draw_steps(sheet, flight.cell.x + 0.5, flight.cell.y + 0.5, down_x, down_y)
     for mark in reversed(marks):  # so that contents do not cover keys or stairs
         if mark.kind == "start" and not dungeon.entrance:
             draw_stairwell(sheet, mark.cell.x + 0.5, mark.cell.y + 0.5)
@@ -113,17 +114,21 @@ def draw_floor(sheet: Sheet, dungeon: DungeonMap, floor: int, marks: list[Mark],
 def find_doors(dungeon: DungeonMap, floor: int) -> Iterator[tuple[float, float, bool]]:
     """The middle of each, and whether it is upright."""
     for y, row in enumerate(dungeon.grid(floor)):
-        for door in re.finditer(r"\+", row):
-            yield door.start() + 0.5, y + 0.5, row[door.end() : door.end() + 1].strip() != ""
+        for x, end in spans(r"\+", row):
+            yield x + 0.5, y + 0.5, row[end : end + 1].strip() != ""
 
 
 def _letter_widths(text: str) -> int:
+    """Exported code has its own."""
     return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _is_pocket(wall: list[Point]) -> bool:
     """Whether it goes round more rock than a pillar. Left white, that would look like a room."""
-    return sum(next_x * y - x * next_y for (x, y), (next_x, next_y) in pairwise(wall)) > 2  # twice the area
+    twice_the_area = 0.0
+    for (x, y), (next_x, next_y) in list(pairwise(wall)):
+        twice_the_area += next_x * y - x * next_y
+    return twice_the_area > 2
 
 
 def _taken(dungeon: DungeonMap, marks: list[Mark]) -> set[Cell]:
@@ -131,7 +136,7 @@ def _taken(dungeon: DungeonMap, marks: list[Mark]) -> set[Cell]:
     taken = {mark.cell for mark in marks}
     if not dungeon.entrance:
         level, x, y = dungeon.start
-        taken.update(Cell(level, x + dx, y + dy) for dx, dy in INWARD.values())
+        taken.update([Cell(level, x + dx, y + dy) for dx, dy in INWARD.values()])
     return taken
 
 
@@ -145,10 +150,17 @@ def _open_entrance(sheet: Sheet, dungeon: DungeonMap, entrance: Cell) -> None:
 
 def _grid_lines(grid: list[str], rough: bool) -> Iterator[list[Point]]:
     """Round every open cell, to be drawn over by straight walls. Where walls are rough, only between open cells."""
-    for turned, rows in ((False, grid), (True, ["".join(column) for column in zip(*grid, strict=True)])):
-        for level, (above, below) in enumerate(pairwise(rows), 1):
-            for run in re.finditer("[^ ]+", "".join(map(min if rough else max, above, below))):
-                yield [(level, end) if turned else (end, level) for end in run.span()]
+    letters = [list(row) for row in grid]
+    columns = ["".join([row[x] for row in letters]) for x in range(len(grid[0]))]
+    for turned, rows in ((False, grid), (True, columns)):
+        for level in range(1, len(rows)):
+            for start, end in spans("[^ ]+", _merged(rows[level - 1], rows[level], rough)):
+                yield [(level, start), (level, end)] if turned else [(start, level), (end, level)]
+
+
+def _merged(one: str, other: str, needs_both: bool) -> str:
+    """A row that is open where both are, or else where either is."""
+    return "".join([a if (a < b) == needs_both else b for a, b in zip(one, other, strict=True)])
 
 
 def _hatching(walls: list[list[Point]], stream: Stream) -> Iterator[list[Point]]:
@@ -156,15 +168,15 @@ def _hatching(walls: list[list[Point]], stream: Stream) -> Iterator[list[Point]]
     angle = 0.0
     for wall in walls:
         ahead = 0.0
-        for (x, y), (next_x, next_y) in pairwise(wall):
-            length = hypot(next_x - x, next_y - y)
+        for (x, y), (next_x, next_y) in list(pairwise(wall)):
+            length = length_of(next_x - x, next_y - y)
             while ahead < length:
                 along_x, along_y = (next_x - x) / length, (next_y - y) / length
                 out = stream.uniform(0.3, 0.42)
                 middle_x, middle_y = x + along_x * ahead + along_y * out, y + along_y * ahead - along_x * out
                 angle += stream.uniform(pi / 3, 2 * pi / 3)
                 across, down = cos(angle), sin(angle)
-                for shift in (-0.17, 0, 0.17):
+                for shift in (-0.17, 0.0, 0.17):
                     half = stream.uniform(0.2, 0.3)
                     left, top = middle_x - down * shift, middle_y + across * shift
                     yield [(left - across * half, top - down * half), (left + across * half, top + down * half)]

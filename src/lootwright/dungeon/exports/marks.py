@@ -1,13 +1,13 @@
 """What every map shows on top of the grid, and what a player's version leaves out."""
 
-from collections.abc import Iterator
-from math import hypot, inf
 from typing import NamedTuple
 
-from lootwright.dungeon.grid.model import Cell, DungeonError, Flight, Room
+from lootwright.dungeon.exports.outline import length_of
+from lootwright.dungeon.grid.model import Cell, DungeonError, Flight, Key, Room
 from lootwright.dungeon.planning.values import whole
 from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.errors import printable
+from lootwright.portable import Whole
 
 
 class MarkStyle(NamedTuple):
@@ -50,6 +50,7 @@ _KEY_COLOURS = {
     "teal": "#0f9494",
     "pink": "#d6539b",
 }
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _STOCKED = "boss", "enemy", "trap", "treasure"
 
 
@@ -59,7 +60,7 @@ class Mark(NamedTuple):
     colour: str
     glyph: str  # a lock and its key share a letter, so they match without colour too
     name: str = ""
-    quantity: int = 1
+    quantity: Whole = 1
 
 
 def find_marks(dungeon: DungeonMap, player: bool) -> list[list[Mark]]:
@@ -76,7 +77,8 @@ def find_marks(dungeon: DungeonMap, player: bool) -> list[list[Mark]]:
                 _plain(kind, door)._replace(name="upright" if is_upright(dungeon, door) else "across") for door in doors
             ]
         letters = key_letters(dungeon)
-        for kind, things in (("lock", dungeon.locks), ("key", dungeon.keys)):
+        locks = [Key(cell, name) for cell, name in dungeon.locks]
+        for kind, things in (("lock", locks), ("key", dungeon.keys)):
             for cell, name in things:
                 colour = _KEY_COLOURS.get(name.partition(" ")[0], KINDS[kind].colour)
                 marks.append(Mark(kind, cell, colour, letters[name].lower() if kind == "key" else letters[name], name))
@@ -91,9 +93,9 @@ def find_marks(dungeon: DungeonMap, player: bool) -> list[list[Mark]]:
     return floors
 
 
-def find_flights(dungeon: DungeonMap, floor: int) -> Iterator[Flight]:
-    hallways = (hallway for hallway in dungeon.hallways if dungeon.rooms[hallway.first].floor == floor)
-    return (flight for flight in map(dungeon.flight, hallways) if flight and dungeon[flight.cell] != " ")
+def find_flights(dungeon: DungeonMap, floor: int) -> list[Flight]:
+    flights = [dungeon.flight(hallway) for hallway in dungeon.hallways if dungeon.rooms[hallway.first].floor == floor]
+    return [flight for flight in flights if flight and dungeon[flight.cell] != " "]
 
 
 def is_upright(dungeon: DungeonMap, door: Cell) -> bool:
@@ -107,17 +109,17 @@ def entrance_side(dungeon: DungeonMap) -> str:
 
 
 def key_letters(dungeon: DungeonMap) -> dict[str, str]:
-    names = dict.fromkeys(name for _, name in (*dungeon.keys, *dungeon.locks))
-    return {name: chr(ord("A") + number % 26) for number, name in enumerate(names)}
+    names = dict.fromkeys([key.name for key in dungeon.keys] + [lock.key for lock in dungeon.locks])
+    return {name: _LETTERS[number % len(_LETTERS)] for number, name in enumerate(names)}
 
 
 def room_labels(dungeon: DungeonMap, floor: int, taken: set[Cell], cells_per_digit: float) -> list[tuple[Cell, str]]:
     """Each room's number, and the cell where it begins."""
-    labels = []
+    labels: list[tuple[Cell, str]] = []
     for room, number in zip(dungeon.rooms, dungeon.numbers, strict=True):
         if room.floor == floor:
             text = str(number)
-            free = {cell[1:] for cell in dungeon.room_cells(room) if cell not in taken}
+            free = {(cell.x, cell.y) for cell in dungeon.room_cells(room) if cell not in taken}
             if place := _clearest(room, free, max(1, round(len(text) * cells_per_digit))) or _clearest(room, free, 1):
                 labels.append((Cell(floor, *place), text))
     return labels
@@ -126,8 +128,10 @@ def room_labels(dungeon: DungeonMap, floor: int, taken: set[Cell], cells_per_dig
 def _clearest(room: Room, free: set[tuple[int, int]], length: int) -> tuple[int, int] | None:
     """The start of a run of free cells, near the middle, and with as little round it as may be."""
     middle_x, middle_y = room.x + (room.width - length) / 2, room.y + (room.height - 1) / 2
-    best, least = None, inf
-    for distance, x, y in sorted((hypot(x - middle_x, y - middle_y), x, y) for x, y in free):
+    best: tuple[int, int] | None = None
+    least = 1e9
+    places = [(length_of(x - middle_x, y - middle_y), x, y) for x, y in free]  # in any order
+    for distance, x, y in sorted(places):
         if distance >= least:
             break
         if all((x + step, y) in free for step in range(length)):
@@ -138,12 +142,12 @@ def _clearest(room: Room, free: set[tuple[int, int]], length: int) -> tuple[int,
     return best
 
 
-def pick_floors(dungeon: DungeonMap, floor: int | None) -> range:
+def pick_floors(dungeon: DungeonMap, floor: int | None) -> list[int]:
     if floor is None:
-        return range(dungeon.floors)
+        return list(range(dungeon.floors))
     if whole("floor", floor) >= dungeon.floors:
         raise DungeonError(f"there is no floor {floor}", f"Floors count from 0 to {dungeon.floors - 1}.")
-    return range(floor, floor + 1)
+    return [floor]
 
 
 def title(dungeon: DungeonMap, player: bool = False, named: bool = True) -> str:

@@ -49,8 +49,8 @@ def to_html(dungeon: DungeonMap, floor: int | None, player: bool) -> str:
     for number in floors:
         lines.append(f'<figure class="{shape}">{to_svg(dungeon, number, player, None)}</figure>')
         if key:
-            lines += _opening(dungeon, key) if number == floors[0] else []
-            lines += _rooms(key, number, f"Floor {number}" if dungeon.floors > 1 else "The rooms")
+            lines += list(_opening(dungeon, key)) if number == floors[0] else []
+            lines += list(_rooms(key, number, f"Floor {number}" if dungeon.floors > 1 else "The rooms"))
     return "\n".join([*lines, "</body>", "</html>", ""])
 
 
@@ -65,7 +65,7 @@ def _opening(dungeon: DungeonMap, key: RoomKey) -> Iterator[str]:
 
 def _rooms(key: RoomKey, floor: int, heading: str) -> Iterator[str]:
     yield f'<h2>{heading}</h2><div class="rooms">'
-    for section in key.sections(floor):
+    for section in list(key.sections(floor)):
         yield f'<section id="room-{section.number}"><h3>{_inert(section.heading)}</h3>'
         yield f'<p class="look">{_inert(section.look)}</p>'
         yield from (f"<p>{_line(line)}</p>" for line in section.contents)

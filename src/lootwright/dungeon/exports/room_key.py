@@ -8,6 +8,7 @@ from lootwright.dungeon.exports.marks import INWARD, SCALE, entrance_side, key_l
 from lootwright.dungeon.grid.model import Cell, Content, Hallway, Room
 from lootwright.dungeon.queries.dungeon_map import DungeonMap
 from lootwright.errors import counted
+from lootwright.portable import IN_PYTHON
 
 _FEET = 5  # to a square
 _ROLES = {
@@ -53,10 +54,11 @@ class Section(NamedTuple):
 class RoomKey:
     def __init__(self, dungeon: DungeonMap) -> None:
         self.dungeon = dungeon
-        self.numbers = dungeon.numbers
-        self._named = {name: f"{name} key ({letter})" for name, letter in key_letters(dungeon).items()}
-        self._locks = {lock.cell: self._named[lock.key] for lock in dungeon.locks}
-        self._secrets, self._barred = set(dungeon.secrets), set(dungeon.barred)
+        self.numbers: list[int] = dungeon.numbers
+        self._named: dict[str, str] = {name: f"{name} key ({letter})" for name, letter in key_letters(dungeon).items()}
+        self._locks: dict[Cell, str] = {lock.cell: self._named[lock.key] for lock in dungeon.locks}
+        self._secrets: set[Cell] = set(dungeon.secrets)
+        self._barred: set[Cell] = set(dungeon.barred)
         self._keys: dict[Room | None, list[str]] = {}
         for key in dungeon.keys:
             self._keys.setdefault(dungeon.room_at(key.cell), []).append(self._named[key.name])
@@ -80,7 +82,7 @@ class RoomKey:
         behind = {
             hallway.door(room): self.numbers[room]
             for hallway in self.dungeon.hallways
-            for room in sorted((hallway.first, hallway.second), key=self.numbers.__getitem__)
+            for room in sorted((hallway.first, hallway.second), key=lambda room: self.numbers[room])
         }
         return [(name, str(found_in.get(name, "")), str(behind.get(cell, ""))) for cell, name in self._locks.items()]
 
@@ -90,13 +92,13 @@ class RoomKey:
             number = self.numbers[room.id]
             heading = ", ".join(filter(None, [f"Room {number}", room.name, _ROLES.get(room.role)]))
             contents = [Line("Key", f"the {name}.") for name in self._keys.get(room, [])]
-            contents += map(_content, room.contents)
+            contents += [_content(each) for each in room.contents]
             yield Section(room, number, heading, self._look(room), contents, list(self._exits(room)))
 
     def _look(self, room: Room) -> str:
         dungeon, width, height = self.dungeon, _FEET * room.width, _FEET * room.height
         size = f"{width} ft across" if room.shape == "round" else f"{width} by {height} ft"
-        words = f"{_SHAPES.get(room.shape, 'A room')}, {'about ' * room.shape.startswith('cave')}{size}."
+        words = f"{_SHAPES.get(room.shape, 'A room')}, {'about ' if room.shape.startswith('cave') else ''}{size}."
         if room.shape == "maze":
             return f"A stretch of winding corridors. {_sentence(room.text)}".strip()
         box = [(room.floor, room.x + x, room.y + y) for x in range(room.width) for y in range(room.height)]
@@ -109,7 +111,7 @@ class RoomKey:
         dungeon = self.dungeon
         if room is dungeon.room_at(dungeon.start):
             yield (
-                Line(entrance_side(dungeon).capitalize(), "the way out.")
+                Line(_capital(entrance_side(dungeon)), "the way out.")
                 if dungeon.entrance
                 else Line("Up", "stairs lead outside.")
             )
@@ -148,7 +150,7 @@ class RoomKey:
         if far in self._secrets and not is_gap:
             hint = "" if room.role == "secret" else ", so the players' map omits this way"
             notes.append(f"The far door is secret{hint}.")
-        return Line(wall.capitalize(), " ".join(notes))
+        return Line(_capital(wall), " ".join(notes))
 
 
 def _content(content: Content) -> Line:
@@ -171,8 +173,10 @@ def _capital(text: str) -> str:
 
 
 def _ended(text: str) -> str:
-    return text if not text or text.rstrip("\"'”’»」』").endswith((*".!?…。！？",)) else f"{text}."
+    return text if not text or text.rstrip("\"'”’»」』")[-1:] in list(".!?…。！？") else f"{text}."
 
 
 def _value(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False, default=str) if IN_PYTHON else f"{value!r}"

@@ -12,13 +12,13 @@ _SCALE = 14
 
 
 def to_svg(dungeon: DungeonMap, floor: int | None, player: bool, scale: int | None) -> str:
-    scale = _SCALE if scale is None else whole("scale", scale, 1)
+    pixels = _SCALE if scale is None else whole("scale", scale, 1)
     sheet = draw_page(dungeon, floor, player)
     width, height = _units(sheet.width), _units(sheet.height)
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
-            f' width="{round(sheet.width * scale)}" height="{round(sheet.height * scale)}" fill-rule="evenodd"'
+            f' width="{round(sheet.width * pixels)}" height="{round(sheet.height * pixels)}" fill-rule="evenodd"'
             ' stroke-linecap="round" stroke-linejoin="round" font-family="Helvetica, Arial, sans-serif">',
             f'<rect width="{width}" height="{height}" fill="{PAPER}"/>',
             *[_figure(item) if isinstance(item, Figure) else _label(item) for item in sheet.items],

@@ -98,8 +98,9 @@ class Layout:
                 return self._index_of(place)
             except (TypeError, ValueError, OverflowError):
                 pass
-        elif isinstance(place, list) and len(place) in (2, 3) and all([type(each) is int for each in place]):
-            return self._index_of(place)
+        elif isinstance(place, list) and len(place) in (2, 3):
+            if type(place[0]) is int and type(place[1]) is int and type(place[len(place) - 1]) is int:
+                return self._index_of(place)
         raise DungeonError(f"{place!r} is not a cell", "Give whole numbers: (x, y) or (floor, x, y).")
 
     def _index_of(self, place: Sequence[int]) -> int:

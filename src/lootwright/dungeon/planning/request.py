@@ -110,7 +110,9 @@ def count_rooms(
         least = pitch if fewest else 0
         fill = max(width + 1, least) * max(height + 1, least) // (pitch * pitch)
         needed = fewest * floors + (bridges + 2 * (loops + vaults) if fewest > 1 else 0)
-        rooms = min(max([floors * fill, needed, vaults + (fewest if vaults else 0)]), floors * most_plots(width, height))
+        rooms = min(
+            max([floors * fill, needed, vaults + (fewest if vaults else 0)]), floors * most_plots(width, height)
+        )
         if bridges or loops:
             rooms = rooms_for(width, height, floors, rooms, bridges, loops) or rooms
     if fewest > 1 and rooms < fewest * floors:

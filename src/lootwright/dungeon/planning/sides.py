@@ -39,7 +39,8 @@ class _AnyFormula(Dice):
         side = self.formula.evaluate({}, stream)
         if isinstance(side, str | bool | list | tuple):
             raise DungeonError(f"the sides of rooms came to {side!r}", 'Give dice, such as "2d4+2".')
-        return int(floor(side))
+        length: int = floor(side)
+        return length
 
 
 Sides = tuple[int, int] | Dice

@@ -62,20 +62,24 @@ class DungeonMap(Layout):
         if not self.secrets:
             return self
         walker, known = Walker(self), copy(self)
-        for door in self.secrets:
-            walker.bar(self.index(door))
-        open_room = next((room for room in self.rooms if room.role != "secret"), 0)
+        if not IN_PYTHON:  # where a copy shares the grid
+            known._grid = known._bytes = self._bytes[:]
+            known._owners = known._ids = self._ids[:]
+        doors = list(map(self.index, self.secrets))
+        for door in doors:
+            walker.bar(door)
+        open_room = next((room.id for room in self.rooms if room.role != "secret"), 0)
         seen = set(walker.flood(self.index(self.start if self[self.start] != " " else self.room_cells(open_room)[0])))
-        hidden = {index for door in self.secrets for index in walker.neighbours(self.index(door))} - seen
-        hidden = {index for origin in hidden for index in walker.flood(origin)} | set(map(self.index, self.secrets))
-        for room in [self.rooms[number] for number in {self._ids[index] for index in hidden} if number >= 0]:
+        behind = [index for door in doors for origin in walker.neighbours(door) for index in walker.flood(origin)]
+        hidden = set(behind + doors) | self._blind_ways()
+        for room in [self.rooms[number] for number in sorted({self._ids[index] for index in behind}) if number >= 0]:
             if room.shape == "maze":  # whose box may hold other rooms, and their chasms
                 continue
-            rows = range(room.y, room.y + room.height)
-            box = {self.index((room.floor, room.x + x, y)) for x in range(room.width) for y in rows}
-            hidden |= (box & self._terrain.keys()) - seen
-        hidden |= self._blind_ways()
-        for index in hidden:
+            box = [
+                self.index((room.floor, room.x + x, room.y + y)) for x in range(room.width) for y in range(room.height)
+            ]
+            hidden.update([index for index in box if index in self._terrain and index not in seen])
+        for index in hidden:  # in any order
             known._bytes[index], known._ids[index] = ROCK, -1
         known._terrain = {index: name for index, name in self._terrain.items() if index not in hidden}
         known.hallways = [each for each in self.hallways if not hidden.issuperset(each._path)]
@@ -95,7 +99,9 @@ class DungeonMap(Layout):
         more = [f"... and {len(faults) - _FAULTS_SHOWN:,} more."] if len(faults) > _FAULTS_SHOWN else []
         return faults[:_FAULTS_SHOWN] + more
 
-    def path(self, origin: Place, target: Place, *, keys: Unchecked[Iterable[str | Key] | None] = None) -> list[Cell] | None:
+    def path(
+        self, origin: Place, target: Place, *, keys: Unchecked[Iterable[str | Key] | None] = None
+    ) -> list[Cell] | None:
         """A shortest walk, with both ends; None if there is none. Given `keys`, other locks bar the way.
 
         So do secret and barred doors then, until the game takes them out of `secrets` and `barred`.
@@ -165,10 +171,10 @@ class DungeonMap(Layout):
             blind.update(beside)
             ways += beside
         corridors = {self.index(cell) for room in self.rooms if room.shape == "maze" for cell in self.room_cells(room)}
-        corridors -= set(map(self.index, self.occupied()))
-        corridors |= {index for each in self.hallways if len(each._path) == 1 for index in each._path}
+        corridors = corridors - self._taken()
+        corridors.update([each._path[0] for each in self.hallways if len(each._path) == 1])
         for index in ways:
-            for end in (corridors.intersection(walker.neighbours(index))) - blind:
+            for end in [other for other in walker.neighbours(index) if other in corridors and other not in blind]:
                 if sum(other not in blind for other in walker.neighbours(end)) == 1:
                     blind.add(end)
                     ways.append(end)

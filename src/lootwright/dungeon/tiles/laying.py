@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lootwright import limits
 from lootwright.dungeon.grid.model import DungeonError
-from lootwright.dungeon.planning.values import json_seed, read_size
 from lootwright.dungeon.planning.style import by_name
+from lootwright.dungeon.planning.values import json_seed, read_size
 from lootwright.dungeon.tiles.fitting import FOUND, IMPOSSIBLE, Fitter
 from lootwright.dungeon.tiles.obstacles import find_obstacle
 from lootwright.dungeon.tiles.segments import Segment, read_segments

@@ -36,14 +36,10 @@ internal static partial class Py {
     py_extend(whole, rest);
   }
 
-  internal static double py_cos(object angle) => Math.Cos(py_float(angle));
-  internal static double py_sin(object angle) => Math.Sin(py_float(angle));
-  internal static double py_sqrt(object number) => Math.Sqrt(py_float(number));
   internal static long py_isqrt(object whole) {
-    long root = (long)py_sqrt(whole);
+    long root = (long)Math.Sqrt((long)whole);
     return root * root > (long)whole ? root - 1 : root;
   }
-  internal static long py_round(object number) => (long)Math.Round((double)number, MidpointRounding.ToEven);
 
   internal static string py_ljust(object text, object length) => text + new string(' ', (int)Math.Max(0, (long)length - py_len(text)));
   internal static bool py_startswith(object text, object start) => ((string)text).StartsWith((string)start, StringComparison.Ordinal);

@@ -17,12 +17,10 @@ const py_splice = (whole, start, stop, fresh) => {
   py_extend(whole, rest);
 };
 
-const { cos: py_cos, sin: py_sin, sqrt: py_sqrt } = Math;
 const py_isqrt = (whole) => {
   const root = Math.floor(Math.sqrt(whole));
   return root - (root * root > whole);
 };
-const py_round = (number) => (Math.abs(number % 1) === 0.5 ? 2 * Math.round(number / 2) : Math.round(number)) + 0;
 
 const py_ljust = (text, length) => text + " ".repeat(Math.max(0, length - py_len(text)));
 const py_startswith = (text, start) => text.startsWith(start);

@@ -72,7 +72,8 @@ def _field(default: Any) -> tuple[str, str]:
 
 def _digging(deck: Deck) -> dict[str, Any]:
     from lootwright.dungeon import STYLES
-    from lootwright.dungeon.digging.steps.stocking import DEPTH_RANGE, ROOM_INPUTS, can_stock
+    from lootwright.dungeon.digging.steps.stocking import ROOM_INPUTS
+    from lootwright.dungeon.planning.pools import DEPTH_RANGE, can_stock
 
     is_stocked = can_stock(deck)
     return {

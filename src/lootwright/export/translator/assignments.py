@@ -57,7 +57,9 @@ class Assignments(Calls):
 
     def do_Delete(self, node: ast.Delete) -> None:
         match node.targets:
-            case [ast.Subscript(_, index) as target] if not isinstance(index, ast.Slice) and (given := self.codes(operands_of(target)))[0].type.kind in (
+            case [ast.Subscript(_, index) as target] if not isinstance(index, ast.Slice) and (
+                given := self.codes(operands_of(target))
+            )[0].type.kind in (
                 "dict",
                 "value",
             ):

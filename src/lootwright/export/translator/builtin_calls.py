@@ -53,8 +53,9 @@ Kinds = tuple[str, ...] | None
 # The prelude's name for each, its arguments, how many of those it needs, and its result.
 _FUNCTIONS: dict[str, tuple[str, tuple[Kinds, ...], int, Result]] = {
     "abs": ("abs", (_NUMBER,), 1, VALUE),
-    **{name: ("bytes", (("list", "array"),), 1, BYTES) for name in ("bytes", "bytearray")},
+    **dict.fromkeys(("bytes", "bytearray"), ("bytes", (("list", "array"),), 1, BYTES)),
     "chr": ("chr", (_NUMBER,), 1, STR),
+    "copy.copy": ("copy", (("instance",),), 1, lambda of: of),
     "dict": ("dict", ((*_SEQUENCE, "dict"),), 1, _dict),
     "dict.fromkeys": ("fromkeys", (_THINGS,), 1, lambda of: Type("dict", (of.element, VALUE))),
     "enumerate": ("enumerate", (_THINGS,), 1, lambda of: list_of(tuple_of(INT, of.element))),
@@ -62,11 +63,13 @@ _FUNCTIONS: dict[str, tuple[str, tuple[Kinds, ...], int, Result]] = {
     "FrozenDict": ("dict", (_DICT,), 1, _dict),
     "frozenset": ("set", (_THINGS,), 0, _set),
     "getattr": ("getattr", (_ANY, _TEXT), 2, VALUE),
+    "html.escape": ("escape", (_TEXT,), 1, STR),
     "int": ("whole", ((*_NUMBER, "bool", "float", "str"),), 1, VALUE),
     "list": ("list", (_THINGS,), 0, _listed),
     "math.isqrt": ("isqrt", (("int",),), 1, INT),
     **{f"math.{name}": (name, (_REAL,), 1, FLOAT) for name in ("cos", "sin", "sqrt")},
     "re.fullmatch": ("fullmatch", (_TEXT, _TEXT), 2, BOOL),
+    "re.search": ("search", (_TEXT, _TEXT), 2, BOOL),
     "reversed": ("reversed", (_SEQUENCE,), 1, _listed),
     "round": ("round", (("float",),), 1, INT),
     "set": ("set", (_THINGS,), 0, _set),
@@ -86,6 +89,7 @@ _METHODS: dict[str, tuple[tuple[Kinds, ...], Result]] = {
     "endswith": ((_TEXT, ("str",)), BOOL),
     "index": ((("list",), _ANY), INT),
     "isdisjoint": ((_SET, _THINGS), BOOL),
+    "isprintable": ((_TEXT,), BOOL),
     "issuperset": ((_SET, _THINGS), BOOL),
     "items": ((_DICT,), lambda of: list_of(tuple_of(of.element, _held(of)))),
     "join": ((_TEXT, _THINGS), STR),
@@ -142,9 +146,9 @@ class BuiltinCalls(Expressions):
                 return self.converted(number, FLOAT)
             case "sum", [things] if things.type.kind in _THINGS and things.type.element in (BOOL, INT, VALUE):
                 return self.converted(self.helper("sum", VALUE, things), VALUE if things.type.element == VALUE else INT)
-            case "abs", [number] if number.type == INT:
+            case "abs", [number] if number.type in (INT, FLOAT):
                 number = self.kept(number)
-                return Expression("max", INT, (number, self.operation(literal(0), ast.Sub(), number)))
+                return Expression("max", number.type, (number, self.operation(literal(0), ast.Sub(), number)))
             case "divmod", [first, second] if first.type == second.type == INT:
                 first, second = self.kept(first), self.kept(second)
                 parts = [self.operation(first, sign, second) for sign in (ast.FloorDiv(), ast.Mod())]

@@ -62,12 +62,13 @@ class Calls(BuiltinCalls):
             self.discard(holder)
         first = [holder] if holder is not None and function.takes_self else []
         values = self._arguments(function.full_name, function.module, parameters(function), first, given, named)
-        return Expression("call", result_of(function), tuple(values), self.reach.add_function(function))
+        call = Expression("call", result_of(function), tuple(values), self.reach.add_function(function))
+        return Expression("lazy", call.type, (call,)) if function.is_generator else call
 
-    def special_method(self, name: str, holder: Expression, operand: Expression) -> Expression:
-        method = holder.type.of and holder.type.of.method(name)
+    def special_method(self, name: str, holder: Expression, *operands: Expression) -> Expression:
+        method = holder.type.of.method(name) if holder.type.of else None
         assert method is not None
-        given = holder, self.converted(operand, parameters(method)[0].type)
+        given = holder, *map(self.converted, operands, [each.type for each in parameters(method)])
         return Expression("call", result_of(method), given, self.reach.add_function(method))
 
     def as_value(self, symbol: Function | Class) -> Expression:
@@ -86,7 +87,7 @@ class Calls(BuiltinCalls):
                     plain.append((inner.bind(name, VALUE), None if default is None else inner.typed(default, VALUE)))
                 given.append(ast.Starred(ast.Name(name)) if is_starred else ast.Name(name))
             result = inner._through_name(symbol, given, {})
-        if inner.block:
+        if inner.block or result.kind == "lazy":
             raise self.refusal(f"{symbol.name} as a value")
         if result.type != NONE:
             return Expression("lambda", FUNCTION, (inner.held(result),), Parameters(plain, rest))
@@ -199,7 +200,9 @@ class Calls(BuiltinCalls):
         later = [partial(self.typed, node, types[name]) for name, node in named.items()]
         record, *values = map(self.kept, self.in_order([lambda: record, *later]))
         given = dict(zip(named, values, strict=True))
-        places = [given.get(name) or Expression("element", VALUE, (record, literal(at))) for at, name in enumerate(types)]
+        places = [
+            given.get(name) or Expression("element", VALUE, (record, literal(at))) for at, name in enumerate(types)
+        ]
         return self.new_list(places)._replace(type=record.type)
 
     def _through_variable(self, function: Expression, given: list[ast.expr]) -> Expression:

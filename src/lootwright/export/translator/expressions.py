@@ -48,6 +48,8 @@ class Expressions(Operators):
         return self.helper("grouped", STR, value) if layout else self.as_text(value)
 
     def as_text(self, value: Expression) -> Expression:
+        if value.type.defines("__str__"):
+            return self.special_method("__str__", value)
         if value.type not in (INT, STR, VALUE):
             raise self.refusal(f"{value.type} as text, which each language writes in its own way")
         return value if value.type == STR else self.helper("str", STR, value)
@@ -149,7 +151,9 @@ class Expressions(Operators):
             if not (holder.type.is_sequence or holder.type in (STR, VALUE, BYTES, Type("array", (INT,)))):
                 raise self.refusal(f"a slice of {holder.type}")
             part = Type("row", (holder.type.element,)) if holder.type.places else holder.type
-            return self.cast(self.helper("cells_between" if part.kind == "array" else "slice", VALUE, holder, *ends), part)
+            return self.cast(
+                self.helper("cells_between" if part.kind == "array" else "slice", VALUE, holder, *ends), part
+            )
         return self.item(*self.codes([node.value, node.slice]))
 
     def item(self, holder: Expression, index: Expression) -> Expression:
@@ -238,7 +242,9 @@ class Expressions(Operators):
             raise frame.refusal("a constant that takes more than one expression to make")
         if frame.block:
             maker = f"{self.reach.name(constant)}_made"
-            self.reach.made.append(tree.Function(maker, [], value.type, frame.declared, [*frame.block, Leave("return", value)]))
+            self.reach.made.append(
+                tree.Function(maker, [], value.type, frame.declared, [*frame.block, Leave("return", value)])
+            )
             value = Expression("call", value.type, (), maker)
         if value.kind == "literal":
             return value

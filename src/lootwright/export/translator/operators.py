@@ -47,7 +47,7 @@ class Operators(Conversions):
         """If it is an array of one whole number, its letter and that number."""
         raise NotImplementedError
 
-    def special_method(self, name: str, holder: Expression, operand: Expression) -> Expression:
+    def special_method(self, name: str, holder: Expression, *operands: Expression) -> Expression:
         raise NotImplementedError
 
     def operation(self, left: Expression, operator: ast.operator, right: Expression) -> Expression:

@@ -51,8 +51,8 @@ class Searches(Loops):
         match name, getattr(node, "args", None):
             case "map", [ast.Name() | ast.Attribute(ast.Name()) as function, things]:
                 return _over(things, ast.Call(function, [_EACH], []))
-            case "filter", [ast.Constant(None), things]:
-                return _over(things, _EACH, _EACH)
+            case "filter", [ast.Constant(None) | ast.Name() as test, things]:
+                return _over(things, _EACH, ast.Call(test, [_EACH], []) if isinstance(test, ast.Name) else _EACH)
             case "range", [_] | [_, _] | [_, _, _]:
                 return _over(node)
         return node if isinstance(node, ast.GeneratorExp) else None

@@ -151,6 +151,10 @@ class Function:
                     return size
         return 0
 
+    @cached_property
+    def is_generator(self) -> bool:
+        return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(self.node))
+
     @property
     def takes_self(self) -> bool:
         return self.owner is not None and "staticmethod" not in self.decorators

@@ -15,6 +15,7 @@ UNREACHABLE = Leave("raise", Expression("helper", VALUE, (), "unreachable"))
 class Statements(Searches):
     result = NONE
     ending = Leave("return")  # for a `return` with no value
+    yielded: Expression | None = None  # so far, in a generator
     _caught: Local | None = None
 
     def statements(self, nodes: list[ast.stmt]) -> None:
@@ -31,7 +32,14 @@ class Statements(Searches):
         return self.apart(partial(self.statements, nodes))[0]
 
     def do_Expr(self, node: ast.Expr) -> None:
-        self.discard(self.code(node.value))
+        match node.value:
+            case ast.Yield(ast.expr() as one) if self.yielded:
+                element = self.held(self.typed(one, self.yielded.type.element))
+                self.discard(Expression("push", NONE, (self.yielded, element)))
+            case ast.YieldFrom(more) if self.yielded:
+                self.discard(self.extension(self.yielded, *self.consumed([more])))
+            case _:
+                self.discard(self.code(node.value))
 
     def do_Pass(self, node: ast.stmt) -> None:
         pass

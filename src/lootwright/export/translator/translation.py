@@ -91,12 +91,17 @@ def _function(reach: Reach, function: Function) -> tree.Function:
     frame.result = result
     if function.name == "__init__":
         frame.ending = Leave("return", read(takes[0]))
+    elif function.is_generator:
+        frame.yielded = frame.copied(frame.new_list([])._replace(type=result))
+        frame.ending = Leave("return", frame.yielded)
     elif result != NONE:
         frame.ending = UNREACHABLE if result.is_number else Leave("return", literal(None)._replace(type=result))
-    body = frame.body(function.node.body)
+    body = frame.block + frame.body(function.node.body)
     ending = [frame.ending] if result != NONE and not leaves(body) else []
     translated = tree.Function(reach.add_function(function), takes, result, frame.declared, [*body, *ending])
-    return _remembering(frame, translated, function.cache_size) if function.cache_size else translated
+    return (
+        _remembering(frame, translated, function.cache_size) if function.cache_size and result != NONE else translated
+    )
 
 
 def _remembering(frame: Statements, function: tree.Function, size: int) -> tree.Function:

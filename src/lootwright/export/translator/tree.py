@@ -33,7 +33,7 @@ class Expression(NamedTuple):
     call         the name of a Function        helper     the name of a function of the prelude
     new          the name of a Class           is a       the name of a Class, of which the operand may be one
     has type     a name that type() gives      array      its letter in Python. Operands: length, filling
-    lambda       Parameters. The operand is its result, and reads no other Local. If that has the type NONE, it gives null
+    lambda       Parameters. The operand is its result, and reads no other Local. One of the type NONE gives null
     """
 
     kind: str

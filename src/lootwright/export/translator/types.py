@@ -113,7 +113,9 @@ _NAMED = {
     "fractions.Fraction": VALUE,
     "PythonOnly": ABSENT,
     "collections.abc.Callable": FUNCTION,
-    **dict.fromkeys(["Unchecked", "Whole", "object", "typing.Any", "typing.TypeVar", "collections.abc.Hashable"], VALUE),
+    **dict.fromkeys(
+        ["Unchecked", "Whole", "object", "typing.Any", "typing.TypeVar", "collections.abc.Hashable"], VALUE
+    ),
 }
 _CONTAINERS = {
     **dict.fromkeys(["list", "collections.abc.MutableSequence"], "list"),
@@ -208,12 +210,15 @@ def parameters(function: Function) -> list[Parameter]:
 
 
 def result_of(function: Function) -> Type:
-    """A constructor gives its instance."""
-    if function.name == "__init__" and function.owner is not None:
+    """A constructor gives its instance, and a generator a list of all that it yields."""
+    returns = function.node.returns
+    if function.owner is not None and (function.name == "__init__" or (returns and ast.unparse(returns) == "Self")):
         return instance(function.owner)
-    if function.node.returns is None:
+    if function.is_generator and isinstance(returns, ast.Subscript):
+        return list_of(annotated(function.module, returns.slice))
+    if returns is None:
         raise function.module.refusal(function.node, f"{function.full_name}, whose result has no annotation")
-    return annotated(function.module, function.node.returns)
+    return annotated(function.module, returns)
 
 
 def declared_field(owner: Class, name: str) -> Type | None:

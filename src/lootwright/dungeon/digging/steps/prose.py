@@ -30,7 +30,9 @@ def describe(
         for hallway in dungeon.hallways:
             ends = hallway._path[0], hallway._path[-1]
             if not hallway.text and DOOR in (dungeon._bytes[ends[0]], dungeon._bytes[ends[1]]):
-                hallway.text = _words(dealer, inputs[hallway.first], _DOOR if secrets.isdisjoint(ends) else _SECRET_DOOR)
+                hallway.text = _words(
+                    dealer, inputs[hallway.first], _DOOR if secrets.isdisjoint(ends) else _SECRET_DOOR
+                )
 
 
 def _words(dealer: "Dealer", inputs: Mapping[str, Any], *tables: str) -> str:

@@ -58,7 +58,9 @@ def stock_rooms(dungeon: Layout, request: Request, stream: Stream) -> None:
         if role == "start":
             pools = []
         elif markers:  # they are its stock, but a goal keeps its boss
-            pools = [pool for pool in pools if pool == "boss" and role == "goal" and pool not in [it[1] for it in markers]]
+            pools = [
+                pool for pool in pools if pool == "boss" and role == "goal" and pool not in [it[1] for it in markers]
+            ]
         if not pools and not markers:
             continue
         taken = occupied | {dungeon.index(cell) for cell, _ in markers} if markers else occupied
