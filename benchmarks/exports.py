@@ -59,6 +59,33 @@ def race(language, peer, target, lines):
         report(f"{language}: {words}{garbage[key]}", found[key][0])
 
 
+def weigh(run, module, name, target):
+    bare = re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", module.read_text(), flags=re.S)
+    module.with_name("bare.mjs").write_text(bare)
+    size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode())) / 1000
+    print(f"| {name} | {size:.1f} kB |  |  | at most {target} kB{', **missed**' * (size > target)} |")
+
+
+def digging(run, folder):
+    for name in "dungeons.mjs", "Dungeons.cs":
+        lw.export_code(lw.load("lootwright:fantasy"), folder / name, dungeons=True)
+    weigh(run, folder / "dungeons.mjs", "the same, with dungeons", 70)
+    found = {name: float(seconds) for name, seconds in map(str.split, run("node", "digging.mjs").splitlines())}
+    for size in "80x50", "200x200":
+        for style, peer, target in ("rooms", "Digger", 2), ("stocked", "Digger", 0), ("caves", "Cellular", 5):
+            ours, theirs = found[f"{style}_{size}"], found[f"{peer}_{size}"]
+            name = f"JavaScript: dig {size.replace('x', '×')}, {style}, 3 locks"
+            against = f"rot.js {peer} {duration(theirs)}", f"{theirs / ours:.1f}×", f"{target}×", theirs / ours > target
+            report(name, ours, *(against if target else ()))
+        slowest = max(found[f"{style}_{size}"] for style in ("maze", "halls", "cycles"))
+        report("JavaScript: the slowest of the other styles", slowest)
+    report("JavaScript: a field of view of radius 10", found["view"])
+    report("JavaScript: the path from the start to the goal", found["path"])
+    run("mcs", "-optimize+", "-r:System.Numerics", "Digging.cs", "Dungeons.cs")
+    for size, seconds in map(str.split, run("mono", "Digging.exe").splitlines()):
+        report(f"C#: dig {size.replace('x', '×')}, stocked, 3 locks", float(seconds))
+
+
 def exports():
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -69,16 +96,12 @@ def exports():
         shutil.copytree(HERE / "exported", folder, dirs_exist_ok=True)
         lw.export_code(deck(), folder / "game.mjs")
         lw.export_code(deck(), folder / "Game.cs")
-        run("npm", "install", "--silent", "--prefix", ".", "chance", "esbuild")
+        run("npm", "install", "--silent", "--prefix", ".", "chance", "esbuild", "rot-js")
         race("JavaScript", "chance.js", 2, run("node", "race.mjs").splitlines())
         run("mcs", "-optimize+", "-r:System.Numerics", "Race.cs", "Game.cs")
         race("C#", "`System.Random`", 1.5, run("mono", "Race.exe").splitlines())
-        bare = re.sub(r"const PACKED = .*?;\n", "const PACKED = [];\n", (folder / "game.mjs").read_text(), flags=re.S)
-        (folder / "bare.mjs").write_text(bare)
-        size = len(gzip.compress(run("node_modules/.bin/esbuild", "--minify", "--format=esm", "bare.mjs").encode()))
-        print(
-            f"| the JavaScript runtime | {size / 1000:.1f} kB |  |  | at most 35 kB{', **missed**' * (size > 35_000)} |"
-        )
+        weigh(run, folder / "game.mjs", "the JavaScript runtime", 35)
+        digging(run, folder)
         for tables in (50, 500, 5_000):
             entries = [[Entry(f"item {n}.{k}", k + 1, quantity="1..3") for k in range(20)] for n in range(tables)]
             large = lw.Deck({f"table {n}": each for n, each in enumerate(entries)})

@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 
-from tests.export.players import Mono, Node, in_python
+import lootwright as lw
+from tests.export.players import Mono, Node, in_python, printed
 
 
 @pytest.fixture(scope="session")
@@ -38,3 +39,25 @@ def agree(player):
         return [[given for given, _ in steps] for steps in played]
 
     return compare
+
+
+@pytest.fixture
+def node(program, tmp_path):
+    def run(deck, script, dungeons=False):
+        lw.export_code(deck, tmp_path / "game.mjs", dungeons=dungeons)
+        (tmp_path / "main.mjs").write_text(script, "utf-8")
+        return printed(program("node"), tmp_path / "main.mjs")
+
+    return run
+
+
+@pytest.fixture
+def mono(compile_csharp, tmp_path):
+    def run(deck, body, beside="", dungeons=False):
+        lw.export_code(deck, tmp_path / "Game.cs", dungeons=dungeons)
+        head = "using System; using System.Linq; using System.Threading.Tasks;"
+        (tmp_path / "Main.cs").write_text(f"{head} static class Start {{ static void Main() {{\n{body}\n}} }}", "utf-8")
+        (tmp_path / "Beside.cs").write_text(beside, "utf-8")
+        return printed(*compile_csharp(*tmp_path.glob("*.cs")))
+
+    return run

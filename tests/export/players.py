@@ -90,3 +90,9 @@ class Mono(Player):
     def __init__(self, folder, compile_csharp):
         lw.export_code(lw.Deck({"t": ["x"]}), folder / "Game.cs")
         self.command = compile_csharp(folder / "Game.cs", HERE / "Player.cs")
+
+
+def printed(*words, cwd=None):
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", cwd=cwd, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

@@ -4,7 +4,11 @@ from random import Random
 
 LIBRARY = """
 from array import array
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+from math import isqrt
 from typing import Any, NamedTuple
 
 from lootwright.portable import IN_PYTHON, PythonOnly, Whole
@@ -35,6 +39,20 @@ class Box:
 
     def size(self) -> int:
         return 1
+
+    @property
+    def top(self) -> int:
+        return self.n
+
+    @top.setter
+    def top(self, value: int) -> None:
+        self.note(value)
+
+    def __getitem__(self, at: int) -> int:
+        return self.note(at) + 1
+
+    def __contains__(self, value: int) -> bool:
+        return self.note(value) > 4
 
     def __enter__(self) -> None:
         self.note(-1)
@@ -70,6 +88,19 @@ def risky(value: int) -> int:
 
 def nothing(box: Box) -> None:
     box.note(9)
+
+def noted(box: Box, xs: list[int]) -> Iterator[int]:
+    for each in xs[:4]:
+        if each == 8:
+            return
+        yield box.note(each)
+    yield from (1, 2)
+
+@lru_cache(maxsize=4)
+def square(value: int) -> int:
+    return value * value % 97
+
+SQUARES = [each * each for each in range(3)]
 """
 START = """
     a, b, t_2, f, flag, text = 1, -2, 3, 0.5, True, "ab"
@@ -77,9 +108,10 @@ START = """
     xs, row = [2, 7, 1, 8, 2], (1, 2)[:]
     ys, d, s = xs, {1: 2, 3: 4}, {1, 2}
     alias, cells = s, array("q", [0]) * 3
+    raw = bytearray(b"a") * 3
     v: Any = None
 """
-END = "return [a, b, t_2, f * 64, flag, text, xs, ys, row, sorted(alias), list(d.items()), box.log, other.log, box.xs, box.n, v, cells[0]]"
+END = "return [a, b, t_2, f * 64, flag, text, xs, ys, row, sorted(alias), list(d.items()), box.log, other.log, box.xs, box.n, v, cells[0], raw.decode()]"
 
 # Each form is filled with others, by their kinds in braces.
 FORMS = {
@@ -109,6 +141,11 @@ FORMS = {
             "({int}, {int})[{index} % 2]",
             "{{1: {int}, {int}: {int}}}[1]",
         ],
+        *["({int} & {int})", "({int} | {bool})", "(({int} << 33 ^ {int}) % 1000)", "abs({int})", "isqrt(abs({int}))"],
+        *["sum({list})", "divmod({int}, -3)[{index} % 2]", "{list}.index({int})", "min({list}, key=lambda b: {int})"],
+        *["max({list}[3:], default=5)", "next((b for b in {list} for t_2 in row if {test}), 4)", "{box}[{int}]"],
+        *["Pair({int})._replace(right={int}, left={int}).left", "mixed({int}, **{{'third': {int}}})", "square({int})"],
+        *["SQUARES[{index}]", "raw[{index}]", "raw[{index}:].count(97)", "len({text}.splitlines())"],
     ],
     "index": ["-1", "b % 3 - 3", "{int} % 3", "-({int} % 3)", "0"],
     "bool": [
@@ -118,6 +155,7 @@ FORMS = {
         *["any({test} for b in {list})", "all({test} for b in {list} for t_2 in row)", "any([{bool} for _ in row])"],
         *["isinstance({value}, int)", "({value} is None)", "({int} is None)", "bool({value})", "({text} < {text})"],
         *["({{{int}}} <= s)", "({list} < {list})", "({value} == {value})", "(type({value}) is str)"],
+        *["({int} in {box})", "({text} in {text})", "{text}.startswith({text})"],
     ],
     "test": [
         "{bool}",
@@ -136,7 +174,10 @@ FORMS = {
         "max({float}, {float})",
         "({float} if {test} else 0.25)",
     ],
-    "text": ['f"{{{int}}}:{{{int}}}"', "({text} + {text})", "str({int})", "{text}[{index}:]", "({text} or {text})"],
+    "text": [
+        *['f"{{{int}}}:{{{int}}}"', "({text} + {text})", "str({int})", "{text}[{index}:]", "({text} or {text})"],
+        *["{text}.strip('a😀')", "{text}.ljust({int} % 5).rstrip()", "{text}.lstrip('é1')", "chr(65 + {int} % 9)"],
+    ],
     "held": ["xs", "ys", "box.xs", "{box}.xs"],
     "box": ["box", "other", "(box if {test} else other)"],
     "list": [
@@ -157,6 +198,8 @@ FORMS = {
         ],
         *["[*[b + t_2 for b in row for t_2 in {list}[:3] if {test}], 1, 2, 3]", "sorted({list}, key=lambda b: {int})"],
         *["[*d.values(), *row, {int}]", "list({int} for b in {list}[:4])", "[b * e for b, e in enumerate({list})]"],
+        *["{list}[::-1]", "[*noted({box}, {list}), {int}]", "list(map(square, {list}))", "list(filter(None, {list}))"],
+        *["list(range({int} % 9, {int} % 9, {index} or 2))", "[b - e for b, e in list(pairwise({list}))]"],
     ],
     "value": [
         *["v", "None", "({bool} or None)", "({int} and None)", "({bool} if {test} else {int})", "nothing({box})"],
@@ -201,6 +244,9 @@ STATEMENTS = [
         "v = {value}",
         "cells[{index}] = {int} * 4294967296 % 9999999967",
     ],
+    *["{held}[{index}:{index}] = {list}[:3]", "{held}.sort(key=lambda b: -b)", "{held}.reverse()", "s.update({list})"],
+    *["{held}.remove({int})", "{box}.top = {int}", "{box}.top += {int}", "raw[{index}] = 65 + {int} % 26"],
+    *["raw[:] = bytes([66 + b % 9 for b in [a] * 3])", "raw[1:] = 'xy'.encode()"],
     *["_ = {int}", "d.update({{{int}: {int}}})", "d = {{b: {int} for b in {list}}}", "d = {{**d, {int}: {int}}}"],
     *["if {test}:\n{block}", "if {test}:\n{block}\nelif {test}:\n{block}\nelse:\n{block}", "with {box}:\n{block}"],
     *[
@@ -221,7 +267,7 @@ NEAR = [
     "s -= {{1}}",
     "xs *= 2",
     "del xs[0]",
-    "s.update(xs)",
+    "v = noted(box, xs)",
     "xs = list(s)",
     "v = reversed(xs)",
     "text = f'{{flag}}'",

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,6 +14,7 @@ import lootwright as lw
 from lootwright import Entry, Table
 from lootwright.export.packing import pack
 from tests.designer.conftest import need
+from tests.export.players import printed
 
 ROOT = Path(__file__).parents[2]
 GACHA = lw.load(ROOT / "examples" / "gacha.yaml")
@@ -40,34 +40,6 @@ ODD_DECK = lw.Deck(
     {name: Table([Entry(name, tags=[name], stock=2, data={name: name})], refill=name) for name in ODD},
     dict.fromkeys(["get", "set", "inputs", "given", "outward", "a_b", "aB", "__proto__", "Dealer", "number"], 1),
 )
-
-
-def printed(*words, cwd=None):
-    done = subprocess.run(words, capture_output=True, encoding="utf-8", cwd=cwd, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-@pytest.fixture
-def node(program, tmp_path):
-    def run(deck, script):
-        lw.export_code(deck, tmp_path / "game.mjs")
-        (tmp_path / "main.mjs").write_text(script, "utf-8")
-        return printed(program("node"), tmp_path / "main.mjs")
-
-    return run
-
-
-@pytest.fixture
-def mono(compile_csharp, tmp_path):
-    def run(deck, body, beside=""):
-        lw.export_code(deck, tmp_path / "Game.cs")
-        head = "using System; using System.Linq; using System.Threading.Tasks;"
-        (tmp_path / "Main.cs").write_text(f"{head} static class Start {{ static void Main() {{\n{body}\n}} }}", "utf-8")
-        (tmp_path / "Beside.cs").write_text(beside, "utf-8")
-        return printed(*compile_csharp(*tmp_path.glob("*.cs")))
-
-    return run
 
 
 def test_javascript(node):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import lootwright as lw
 from lootwright import Entry
-from tests.export.test_faces import mono, node, printed  # noqa: F401
+from tests.export.players import printed
 
 LEVEL_UP = lw.load(Path(__file__).parents[2] / "examples" / "level_up.yaml")
 GAME = lw.Deck(
@@ -52,7 +52,7 @@ def test_dates(agree):
     assert given[7:11] == [{"error": "UsageError"}] * 4
 
 
-def test_javascript(node, program, tmp_path):  # noqa: F811
+def test_javascript(node, program, tmp_path):
     script = """
         import { Dealer } from "./game.mjs";
         const dealer = new Dealer(1), levels = { whip: 1, axe: 0 }, texts = [dealer.roll("t")[0].text];
@@ -71,7 +71,7 @@ def test_javascript(node, program, tmp_path):  # noqa: F811
     assert printed(program("tsc"), *options, "typed.mts", cwd=tmp_path) == ""
 
 
-def test_csharp(mono, monkeypatch):  # noqa: F811
+def test_csharp(mono, monkeypatch):
     monkeypatch.setenv("TZ", "Asia/Tokyo")
     body = """
         System.Globalization.CultureInfo.CurrentCulture = new System.Globalization.CultureInfo("th-TH");

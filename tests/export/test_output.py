@@ -10,6 +10,7 @@ import pytest
 import lootwright as lw
 from lootwright import Entry, Table, limits
 from lootwright.export import javascript
+from lootwright.export.runtime import Extent
 
 DECK = "inputs: {level: 1}\ntables: {chest: {entries: {gold: level, gem: 1}}}\n"
 
@@ -122,10 +123,11 @@ def test_a_deck_too_large_for_one_assembly(tmp_path, monkeypatch):
         lw.export_code(lw.Deck({"t": ["x"]}), tmp_path / "Game.cs")
 
 
-def test_the_runtime_is_small(program):
-    before, _, after = javascript.module(lw.Deck({"t": ["x"]})).partition("const PACKED = ")
+@pytest.mark.parametrize(("extent", "most"), [(Extent.DEALER, 38_000), (Extent.DUNGEONS, 75_000)])
+def test_the_runtime_is_small(program, extent, most):
+    before, _, after = javascript.module(lw.Deck({"t": ["x"]}), extent).partition("const PACKED = ")
     runtime = before + "const PACKED = [];\n" + after.partition(";\n")[2]
     minified = subprocess.run(
         [program("esbuild"), "--minify", "--format=esm"], input=runtime.encode(), capture_output=True, check=True
     ).stdout
-    assert 10_000 < len(gzip.compress(minified)) <= 38_000
+    assert 10_000 < len(gzip.compress(minified)) <= most

@@ -13,13 +13,11 @@ import lootwright as lw
 from lootwright import Entry, Table, limits
 from lootwright.export.packing import pack, pack_version
 from lootwright.export.packs import checksum
-from tests.export.players import extended, in_python
+from tests.export.players import extended, in_python, printed
 from tests.export.test_dealers import USAGE_ERROR, call, rolls
-from tests.export.test_faces import mono, node, printed
 from tests.export.test_frozen_decks import game
 from tests.test_frozen_decks import LATER, NUMBERS, REMEMBERING, later_game, variable_game
 
-__all__ = ["mono", "node"]
 DECK = lw.Deck(
     {
         "rare": [

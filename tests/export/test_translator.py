@@ -5,12 +5,11 @@ import os
 import subprocess
 import warnings
 from contextlib import suppress
-from importlib.resources import files
 from textwrap import indent
 
 import pytest
 
-from lootwright.export import csharp
+from lootwright.export import csharp, javascript
 from lootwright.export.csharp.printer import CSharp
 from lootwright.export.javascript.printer import JavaScript
 from lootwright.export.translator import Boundary, Sources, Untranslatable, translate, tree
@@ -98,13 +97,16 @@ def run_there(request, tmp_path, program, compile_csharp):
     def run(names):
         translated = translate(Sources(tmp_path), Boundary([f"trial:{name}" for name in names]))
         if request.param == "node":
-            prelude = files("lootwright.export.javascript").joinpath("prelude.mjs").read_text()
+            prelude = "".join(map(javascript._part, ("prelude.mjs", "grids.mjs")))
             calls = [f"console.log(JSON.stringify(trial_{name}()));" for name in names]
             (tmp_path / "trial.mjs").write_text("\n".join([prelude, JavaScript(translated).text(), *calls]))
             command = [program("node"), tmp_path / "trial.mjs"]
         else:
             parts = [*[f"using {each};" for each in csharp._USED], "using static Py;"]
-            parts += [*map(csharp._part, ("Containers.cs", "Numbers.cs", "Text.cs")), CSharp(translated).text()]
+            parts += [
+                *map(csharp._part, ("Containers.cs", "Numbers.cs", "Text.cs", "Grids.cs")),
+                CSharp(translated).text(),
+            ]
             calls = [f"Console.WriteLine(py_repr(trial_{name}()));" for name in names]
             (tmp_path / "Trial.cs").write_text("\n".join([*parts, "class Start { static void Main() {", *calls, "} }"]))
             command = compile_csharp(tmp_path / "Trial.cs")
@@ -173,7 +175,7 @@ GROWN.append(2)
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("yield x", "yield"),
+        ("return [(yield x)]", "yield"),
         ("return anything / 2", "value / int"),
         ("return anything + 0.5", "value \\+ float"),
         ("return anything.name", "no such field"),
@@ -186,13 +188,15 @@ GROWN.append(2)
         ("y = None", "needs an annotation"),
         ("return sorted(things, reverse=True)", "this keyword"),
         ("return things in 'abc'", "this comparison"),
+        ("return [it for it in noted(Box(1), things)]", "uses it up at once"),
+        ("things[1:] += [1]", "this change of a slice"),
+        ("things[::2] = [1]", "::2"),
         ("return things == (1,)", "between a list and"),
         ("global z", "this global statement"),
         ("seen = {1}; seen |= {2}", "in place"),
         ("seen = {1}; seen -= {2}", "in place"),
         ("things *= 2", "in place"),
         ("del things[0]", "del things"),
-        ("seen = {1}; seen.update({2})", "update"),
         ("return list({1, 2})", "the order of a set"),
         ("return lambda y: y + x", "the name x"),
         ("later = (it for it in things)", "uses it up at once"),

@@ -4,12 +4,11 @@ import json
 
 import lootwright as lw
 from lootwright import Table, limits
+from tests.export.players import printed
 from tests.export.test_dealers import EXAMPLES, ROLL_ERROR, USAGE_ERROR, call, rolls
-from tests.export.test_faces import mono, node, printed
 from tests.odds.brute_force import has_mistake
 from tests.odds.random_decks import random_variable_case
 
-__all__ = ["mono", "node"]
 DECK = lw.Deck({"t": Table(["x"], set={"item": "item + 2 * gems"})}, variables={"gems": 1, "item": 0})
 
 

@@ -35,6 +35,7 @@ TARGETS = {
     "JavaScript": Target(".mjs", export_code, f"{_CODE} It comes in a zip, with its types."),
     "C#": Target(".cs", export_code, f"{_CODE} The name is the namespace."),
     "Pack": Target(".pack.json", export_code, "The deck alone, for exported code to load while the game runs."),
+    "Web page": Target(".html", export_code, "One file that rolls the deck in a browser, with nothing installed."),
     "Minecraft": Target(".zip", partial(convert, to="minecraft"), f"A data pack with the same odds. {_FITS}"),
     "Foundry VTT": Target(".json", partial(convert, to="foundry"), f"Roll tables with the same odds. {_FITS}"),
     "CSV": Target(".csv", save, f"One row for each entry. {_FITS}"),

@@ -3,6 +3,7 @@
 import warnings
 from pathlib import Path
 
+from lootwright.dungeon.planning.pools import POOLS, can_stock
 from lootwright.errors import UsageError
 from lootwright.export import csharp, javascript, page
 from lootwright.export.packing import pack
@@ -27,9 +28,12 @@ def export_code(deck: Deck, path: FilePath, *, dungeons: bool = False, force: bo
     if not is_pack and suffix not in (".cs", ".html", *_TYPES_BESIDE):
         fix = "End it in .mjs, .js or .cs; in .html; or in .pack.json."
         raise UsageError(f"{path}: the name does not say which language to write", fix)
+    if is_pack and dungeons:
+        raise UsageError(f"{path}: a pack has no code", "Leave out --dungeons. Code that digs can do so from any pack.")
     if not deck.tables:
         raise UsageError("none of the deck's tables could be read", "Run lootwright check to see why.")
     check_portable(deck)
+    is_unstocked = dungeons and not can_stock(deck) and suffix != ".html"
     extent = Extent.DUNGEONS if dungeons else Extent.DEALER
     if is_pack:
         texts = {target: pack(deck)}
@@ -41,6 +45,9 @@ def export_code(deck: Deck, path: FilePath, *, dungeons: bool = False, force: bo
         types = target.with_suffix(_TYPES_BESIDE[suffix])
         texts = {target: javascript.module(deck, extent), types: javascript.types(deck, extent)}
     write_sealed(texts, "export", force, deck.files)
+    if is_unstocked:
+        fix = f"Dig with empty or pools, or name a table any of {', '.join(POOLS)}."
+        warnings.warn(f"The deck has no table to stock rooms from. {fix}", stacklevel=2)
     if deck.unreadable:
         warnings.warn(f"left out, since they could not be read: {', '.join(deck.unreadable):.2000}", stacklevel=2)
     return list(texts)

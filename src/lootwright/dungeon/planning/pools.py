@@ -23,8 +23,8 @@ _UNSTOCKED = Stocking()
 
 
 def can_stock(deck: "Deck") -> bool:
-    """With no pools but the usual ones."""
-    return any(table_for(deck, name) for name in POOLS) or has_vaults(deck)
+    """With no pools but the usual ones. A mistake in a vault is an error."""
+    return has_vaults(deck) or any(table_for(deck, name) for name in POOLS)
 
 
 def read_stocking(source: Any, given_inputs: Any, given_pools: Any, difficulty: Any) -> Stocking:
@@ -45,10 +45,10 @@ def read_stocking(source: Any, given_inputs: Any, given_pools: Any, difficulty: 
     for name in pools:
         if not table_for(deck, name):
             raise DungeonError(f'the deck has no table "{name}"', did_you_mean(name, deck.tables, "tables"))
-    if not pools and not can_stock(deck):
+    usual = {table: name for name in POOLS if (table := table_for(deck, name))}
+    if not (pools or usual or has_vaults(deck)):
         fix = _how_to_stock(deck.top_tables or list(deck.tables))
         raise DungeonError("the deck has no table to stock rooms from", fix)
-    usual = {table: name for name in POOLS if (table := table_for(deck, name))}
     chances = {name: POOLS[name] for name in usual.values()}
     for name, chance in pools.items():
         pool = usual.get(table_for(deck, name), name)
