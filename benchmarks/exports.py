@@ -1,4 +1,4 @@
-"""Exported JavaScript and C#, beside what a game would write by hand. Needs node, npm, mcs and mono."""
+"""Exported code, beside what a game would write by hand. Needs node, npm, mcs and mono."""
 
 import gzip
 import re
@@ -14,6 +14,7 @@ import lootwright as lw
 from lootwright import Entry, Table
 
 HERE = Path(__file__).parent
+LUAS = {"luajit": ("LuaJIT", 0.5), "luau": ("Luau", 0.3), "lua5.4": ("Lua 5.4", 0.3)}
 OTHER_WORK = {
     "inputs": "the same, with formulas for weights and eight levels in turn",
     "pity": "a pity pull",
@@ -86,6 +87,36 @@ def digging(run, folder):
         report(f"C#: dig {size.replace('x', '×')}, stocked, 3 locks", float(seconds))
 
 
+def in_lua(run, folder):
+    """On each runtime that is installed."""
+    for name in "game.lua", "luau/game.luau":
+        (folder / name).parent.mkdir(exist_ok=True)
+        lw.export_code(deck(), folder / name, dungeons=True)
+    shutil.copy(folder / "race.lua", folder / "luau")
+    for program, (name, target) in LUAS.items():
+        if not shutil.which(program):
+            continue
+        within, suffix = ("luau/", "luau") if program == "luau" else ("", "lua")
+        found = {it: float(seconds) for it, seconds in map(str.split, run(program, f"{within}race.lua").splitlines())}
+        ratio, peer = found["peer"] / found["nested"], f"`math.random` {duration(found['peer'])}"
+        report(f"{name}: those 3 picks", found["nested"], peer, f"{ratio:.2f}×", f"{target}×", ratio >= target)
+        words = {"pity": "a pity pull", "pull_chances": "`chances`", "fork": "a fork", "dig": "an empty dig of 80×50"}
+        report(
+            f"{name}: " + ", ".join(f"{words[it]} {duration(found[it])}" for it in words) + "; a save", found["save"]
+        )
+        for tables in 50, 500:
+            (module,) = lw.export_code(wide_deck(tables), folder / f"{within}large.{suffix}")
+            loading = f"local t = os.clock() require('{'./' * bool(within)}large').Dealer.new(1) print(os.clock() - t)"
+            module.with_name("loading.lua").write_text(loading)
+            size = f"{20 * tables:,} entries, {module.stat().st_size / 1e6:.2f} MB"
+            report(f"{name} loads {size}", float(run(program, f"{within}loading.lua")))
+
+
+def wide_deck(tables):
+    entries = [[Entry(f"item {n}.{k}", k + 1, quantity="1..3") for k in range(20)] for n in range(tables)]
+    return lw.Deck({f"table {n}": each for n, each in enumerate(entries)})
+
+
 def exports():
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -102,9 +133,9 @@ def exports():
         race("C#", "`System.Random`", 1.5, run("mono", "Race.exe").splitlines())
         weigh(run, folder / "game.mjs", "the JavaScript runtime", 35)
         digging(run, folder)
+        in_lua(run, folder)
         for tables in (50, 500, 5_000):
-            entries = [[Entry(f"item {n}.{k}", k + 1, quantity="1..3") for k in range(20)] for n in range(tables)]
-            large = lw.Deck({f"table {n}": each for n, each in enumerate(entries)})
+            large = wide_deck(tables)
             start = perf_counter()
             module, _ = lw.export_code(large, folder / "large.mjs")
             seconds = perf_counter() - start

@@ -1,9 +1,10 @@
+import shutil
 import subprocess
 
 import pytest
 
 import lootwright as lw
-from tests.export.players import Mono, Node, in_python, printed
+from tests.export.players import LUAS, Lua, Mono, Node, in_python, printed
 
 
 @pytest.fixture(scope="session")
@@ -20,10 +21,34 @@ def compile_csharp(program, tmp_path_factory):
     return build
 
 
-@pytest.fixture(scope="session", params=["node", "mono"])
-def player(request, program, compile_csharp, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    return Node(folder, program("node")) if request.param == "node" else Mono(folder, compile_csharp)
+@pytest.fixture(scope="session")
+def lua_program(program):
+    def find(name):
+        if name.startswith("luau") and not shutil.which(name):
+            pytest.skip(f"needs {name}, which Debian has no package for: build it from luau-lang/luau")
+        return program(name)
+
+    return find
+
+
+@pytest.fixture(scope="session", params=["node", "mono", *LUAS])
+def start_there(request, program, lua_program, compile_csharp, tmp_path_factory):
+    """Gives what runs a script of this folder, in each language."""
+
+    def start(script):
+        folder = tmp_path_factory.mktemp(request.param)
+        if request.param in LUAS:
+            return Lua(folder, lua_program(request.param), script)
+        return (
+            Node(folder, program("node"), script) if request.param == "node" else Mono(folder, compile_csharp, script)
+        )
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def player(start_there):
+    return start_there("player")
 
 
 @pytest.fixture
@@ -31,12 +56,11 @@ def agree(player):
     """Plays the games there and in Python, compares every step, and gives what each game's calls gave."""
 
     def compare(*games):
-        played = player.play(games)
-        assert len(played) == len(games)
-        for number, (game, steps) in enumerate(zip(games, played, strict=True)):
-            for call, step, expected in zip(game[2], steps, in_python(*game), strict=True):
-                assert step == expected, (number, call)
-        return [[given for given, _ in steps] for steps in played]
+        expected, numbers = [in_python(*game) for game in games], player.share_of(games)
+        for number, steps in zip(numbers, player.play([games[each] for each in numbers]), strict=True):
+            for call, step, right in zip(games[number][2], steps, expected[number], strict=True):
+                assert step == right, (number, call)
+        return [[given for given, _ in steps] for steps in expected]
 
     return compare
 

@@ -6,7 +6,6 @@ says what stocks it; or it has a `file` to load. Each gives its file, that file 
 
 import json
 import re
-import subprocess
 import warnings
 from random import Random
 
@@ -114,14 +113,13 @@ def plain_words(cause):
     return re.sub(r"""['"()\[\]]""", "", cause).lower()
 
 
-def compare(command, trips):
+def compare(digger, trips):
     """It gives what all the levels gave."""
     expected = [in_python(deck, levels) for deck, levels in trips]
-    lines = [json.dumps([pack(deck), asked]) for (deck, _), (asked, _) in zip(trips, expected, strict=True)]
-    done = subprocess.run(command, input="\n".join(lines), capture_output=True, encoding="utf-8", check=False)
-    assert done.returncode == 0, done.stderr[:3000]
-    for line, (asked, (seen, saved)) in zip(done.stdout.rstrip("\n").split("\n"), expected, strict=True):
-        there, saved_there = json.loads(line)
+    numbers = digger.share_of(trips)
+    lines = [json.dumps([pack(trips[number][0]), expected[number][0]]) for number in numbers]
+    for number, (there, saved_there) in zip(numbers, digger.answer(lines), strict=True):
+        asked, (seen, saved) = expected[number]
         for level, found, right in zip(asked, there, seen, strict=True):
             if isinstance(right, str) and isinstance(found, str):
                 found, right = plain_words(found), plain_words(right)

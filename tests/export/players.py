@@ -1,9 +1,10 @@
-"""Plays a game's calls in Python, on Node and on Mono. Each gives a step for each call: what it gave, and the save after.
+"""Plays a game's calls in Python, and in each other language. Each gives a step for each call: what it gave, and the save after.
 
 A game is a deck, a seed and calls, as in frozen_decks.py. Many go to one process, which has one copy of the runtime.
 """
 
 import json
+import os
 import shutil
 import subprocess
 import warnings
@@ -13,6 +14,8 @@ import lootwright as lw
 from lootwright.export.packing import pack
 
 HERE = Path(__file__).parent
+BARE = lw.Deck({"t": ["x"]})
+LUAS = "lua5.1", "lua5.4", "luajit", "luau"
 
 
 def written(drop):
@@ -73,23 +76,53 @@ def extended(deck, name, entries):
 
 
 class Player:
+    def share_of(self, games):
+        """The numbers of those that it plays."""
+        return range(len(games))
+
     def play(self, games):
         lines = [json.dumps([pack(deck), seed, calls]) for deck, seed, calls in games]
+        return self.answer(lines)
+
+    def answer(self, lines):
         done = subprocess.run(self.command, input="\n".join(lines), capture_output=True, encoding="utf-8", check=False)
         assert done.returncode == 0, done.stderr[:3000]
         return [json.loads(line) for line in done.stdout.split("\n") if line]
 
 
 class Node(Player):
-    def __init__(self, folder, node):
-        lw.export_code(lw.Deck({"t": ["x"]}), folder / "game.mjs")
-        self.command = [node, shutil.copy(HERE / "player.mjs", folder)]
+    def __init__(self, folder, node, script="player"):
+        lw.export_code(BARE, folder / "game.mjs", dungeons=script == "digger")
+        self.command = [node, shutil.copy(HERE / f"{script}.mjs", folder)]
 
 
 class Mono(Player):
-    def __init__(self, folder, compile_csharp):
-        lw.export_code(lw.Deck({"t": ["x"]}), folder / "Game.cs")
-        self.command = compile_csharp(folder / "Game.cs", HERE / "Player.cs")
+    def __init__(self, folder, compile_csharp, script="player"):
+        lw.export_code(BARE, folder / "Game.cs", dungeons=script == "digger")
+        self.command = compile_csharp(folder / "Game.cs", HERE / f"{script.title()}.cs")
+
+
+class Lua(Player):
+    """Luau cannot read, so the lines are written into the script."""
+
+    def __init__(self, folder, lua, script="player"):
+        name = "game.luau" if lua.endswith("luau") else "game.lua"
+        (self.file,) = lw.export_code(BARE, folder / name, dungeons=script == "digger")
+        self.parts = (
+            self.file.read_text().rpartition("return game")[0],
+            (HERE / f"{script}.lua").read_text() + "return 0",
+        )
+        self.command = [lua, self.file]
+
+    def share_of(self, games):
+        """Lua is slow, so of many games each runtime takes a tenth."""
+        if len(games) < 40 or os.environ.get("LOOTWRIGHT_EVERY_GAME"):
+            return range(len(games))
+        return range(LUAS.index(Path(self.command[0]).name), len(games), 10)
+
+    def answer(self, lines):
+        self.file.write_text("local INPUT = [=====[{}]=====]\n".format("\n".join(lines)).join(self.parts))
+        return super().answer([])
 
 
 def printed(*words, cwd=None):

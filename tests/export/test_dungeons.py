@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 from contextlib import suppress
 from itertools import product
@@ -46,21 +45,17 @@ tables:
 """
 
 
-@pytest.fixture(scope="module", params=["node", "mono"])
-def digger(request, program, compile_csharp, tmp_path_factory):
-    folder, deck = tmp_path_factory.mktemp(request.param), lw.Deck({"t": ["x"]})
-    if request.param == "mono":
-        return compile_csharp(*lw.export_code(deck, folder / "Game.cs", dungeons=True), HERE / "Digger.cs")
-    lw.export_code(deck, folder / "game.mjs", dungeons=True)
-    return [program("node"), shutil.copy(HERE / "digger.mjs", folder)]
+@pytest.fixture(scope="session")
+def digger(start_there):
+    return start_there("digger")
 
 
 def test_random_requests(digger, write):
     decks = [OWN, lw.load("lootwright:fantasy"), OWN, lw.load("lootwright:scifi"), lw.load(write(MIXED))]
     count, trips = int(os.environ.get("LOOTWRIGHT_RANDOM_DUNGEONS", "600")), []
-    for first in range(0, count, 40):
+    for first in range(0, count, 15):
         deck = decks[len(trips) % len(decks)]
-        trips.append((deck, [(seed, random_options(Random(seed), deck)) for seed in range(first, first + 40)]))
+        trips.append((deck, [(seed, random_options(Random(seed), deck)) for seed in range(first, first + 15)]))
     seen = compare(digger, trips)
     files = [each[0] for each in seen if not isinstance(each, str)]
     assert count / 2 < len(files) < count * 0.9

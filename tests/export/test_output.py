@@ -21,6 +21,8 @@ DECK = "inputs: {level: 1}\ntables: {chest: {entries: {gold: level, gem: 1}}}\n"
         ("game.mjs", ["game.d.mts", "game.mjs"]),
         ("my.game.js", ["my.game.d.ts", "my.game.js"]),
         ("Game.cs", ["Game.cs"]),
+        ("game.lua", ["game.lua"]),
+        ("game.luau", ["game.luau"]),
         ("mod.pack.json", ["mod.pack.json"]),
     ],
 )
@@ -34,7 +36,7 @@ def test_the_command_writes_what_the_name_says(run, write, tmp_path, name, files
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("game.py", "End it in .mjs, .js or .cs"),
+        ("game.py", "End it in .mjs, .js, .cs, .lua"),
         ("my game.cs", "cannot be"),
         ("class.cs", "cannot be"),
         ("System.cs", "cannot be"),

@@ -9,10 +9,12 @@ from textwrap import indent
 
 import pytest
 
-from lootwright.export import csharp, javascript
+from lootwright.export import csharp, javascript, lua
 from lootwright.export.csharp.printer import CSharp
 from lootwright.export.javascript.printer import JavaScript
+from lootwright.export.lua.printer import Lua
 from lootwright.export.translator import Boundary, Sources, Untranslatable, translate, tree
+from tests.export.players import LUAS
 from tests.export.random_programs import LIBRARY, random_program
 
 PROGRAM = """
@@ -90,8 +92,8 @@ def function(name, body, parameters=""):
     return f"def {name}({parameters}) -> Any:\n" + indent(body, "    ") + "\n"
 
 
-@pytest.fixture(params=["node", "mono"])
-def run_there(request, tmp_path, program, compile_csharp):
+@pytest.fixture(params=["node", "mono", *LUAS])
+def run_there(request, tmp_path, program, lua_program, compile_csharp):
     """Gives what each of the functions of trial.py gives."""
 
     def run(names):
@@ -101,6 +103,11 @@ def run_there(request, tmp_path, program, compile_csharp):
             calls = [f"console.log(JSON.stringify(trial_{name}()));" for name in names]
             (tmp_path / "trial.mjs").write_text("\n".join([prelude, JavaScript(translated).text(), *calls]))
             command = [program("node"), tmp_path / "trial.mjs"]
+        elif request.param in LUAS:
+            parts = [*map(lua.part, (*lua.PRELUDE, "grids.lua")), lua.letter_cases(), Lua(translated).text()]
+            calls = [f"print(py.repr(fn.trial_{name}()))" for name in names]
+            (tmp_path / "trial.lua").write_text("\n".join([*parts, *calls]))
+            command = [lua_program(request.param), tmp_path / "trial.lua"]
         else:
             parts = [*[f"using {each};" for each in csharp._USED], "using static Py;"]
             parts += [
@@ -147,9 +154,10 @@ def test_random_programs(tmp_path, run_there):
         assert given == programs[name][1], programs[name][0]
 
 
-@pytest.mark.parametrize("printer", [JavaScript, CSharp])
+@pytest.mark.parametrize("printer", [JavaScript, CSharp, Lua])
 def test_each_printer_spells_every_operation(printer):
-    assert tree.OPERATIONS.keys() - printer.forms.keys() <= {"apply", "cast", "cells", "choice", "join", "list"}
+    spelled_by_code = {"apply", "cast", "cell", "cells", "choice", "element", "join", "list"}
+    assert tree.OPERATIONS.keys() - printer.forms.keys() <= spelled_by_code
     assert printer.forms.keys() <= tree.OPERATIONS.keys()
 
 

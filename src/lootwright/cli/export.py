@@ -17,7 +17,12 @@ from lootwright.tables import Deck
 @click.argument("file")
 @with_loader
 @click.option(
-    "-o", "--output", "target", required=True, metavar="OUT", help="game.mjs, Game.cs, deck.html or mod.pack.json."
+    "-o",
+    "--output",
+    "target",
+    required=True,
+    metavar="OUT",
+    help="game.mjs, Game.cs, game.lua, game.luau, deck.html or mod.pack.json.",
 )
 @click.option("--dungeons", is_flag=True, help="Add the code that digs dungeons.")
 @click.option("--watch", "is_watching", is_flag=True, help="Write again whenever the deck changes, until Ctrl-C.")
@@ -25,9 +30,9 @@ from lootwright.tables import Deck
 def command(
     load: Callable[[str], Deck], file: str, target: str, dungeons: bool, is_watching: bool, force: bool
 ) -> None:
-    """Write a deck and its dealer as JavaScript or C#, or a pack for that code to load; or as one page that rolls it.
+    """Write a deck and its dealer as JavaScript, C#, Lua or a web page; or a pack for that code to load.
 
-    The code needs nothing else. A seed gives the same drops there as here, and saves move between all three.
+    The code needs nothing else. A seed gives the same drops there as here, and saves move among them all.
     """
     once = [force]  # or an edit of the output would be lost at the next change
 

@@ -34,6 +34,8 @@ _FITS = "If the deck does not fit, you are told what stands in the way."
 TARGETS = {
     "JavaScript": Target(".mjs", export_code, f"{_CODE} It comes in a zip, with its types."),
     "C#": Target(".cs", export_code, f"{_CODE} The name is the namespace."),
+    "Lua": Target(".lua", export_code, f"{_CODE} It suits LÖVE and Defold."),
+    "Luau": Target(".luau", export_code, f"{_CODE} It suits Roblox."),
     "Pack": Target(".pack.json", export_code, "The deck alone, for exported code to load while the game runs."),
     "Web page": Target(".html", export_code, "One file that rolls the deck in a browser, with nothing installed."),
     "Minecraft": Target(".zip", partial(convert, to="minecraft"), f"A data pack with the same odds. {_FITS}"),

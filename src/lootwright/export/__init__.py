@@ -1,4 +1,4 @@
-"""A deck and its dealer as JavaScript or C#, translated from the Python that rolls it here."""
+"""A deck and its dealer as JavaScript, C# or Lua, translated from the Python that rolls it here."""
 
 from lootwright.export.output import export_code
 

@@ -27,6 +27,10 @@ def data_types(deck: Deck) -> dict[str, str]:
     return {key: _common(*kinds) for key, kinds in found.items()}
 
 
+def has_only_maps(deck: Deck) -> bool:
+    return all(isinstance(entry.data, dict | None) for table in deck.tables.values() for entry in table.entries)
+
+
 def _kinds(formulas: Mapping[str, Formula], scope: dict[str, str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for name, formula in formulas.items():

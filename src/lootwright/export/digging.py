@@ -68,7 +68,7 @@ def _empty(seed: Seed, width: int, height: int, floors: int) -> Dungeon:
 def _stock(deck: Any, dealer: Any) -> Any:
     from lootwright.dealing import Dealer
 
-    if not (isinstance(deck, GameDeck) and (dealer is None or isinstance(dealer, Dealer))):
+    if not (isinstance(deck, GameDeck) if dealer is None else isinstance(dealer, Dealer)):
         raise DungeonError("deck is a Deck, and dealer a Dealer", "Give what this file's own calls made.")
     return GameDeck.program(deck).deck if dealer is None else dealer
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lootwright.dungeon.planning.pools import POOLS, can_stock
 from lootwright.errors import UsageError
-from lootwright.export import csharp, javascript, page
+from lootwright.export import csharp, javascript, lua, page
 from lootwright.export.packing import pack
 from lootwright.export.portability import check_portable
 from lootwright.export.runtime import Extent
@@ -17,7 +17,7 @@ _TYPES_BESIDE = {".mjs": ".d.mts", ".js": ".d.ts"}
 
 
 def export_code(deck: Deck, path: FilePath, *, dungeons: bool = False, force: bool = False) -> list[Path]:
-    """Write the deck with a dealer: as .cs, .mjs or .js with its types, or an .html page. Or alone, as .pack.json.
+    """Write the deck with a dealer: as .cs, .lua, .luau, .mjs, .js or an .html page. Or alone, as .pack.json.
 
     With `dungeons`, the code can dig too. It returns the files. One that is not an export, or has been edited, is
     replaced only with `force`.
@@ -25,8 +25,8 @@ def export_code(deck: Deck, path: FilePath, *, dungeons: bool = False, force: bo
     target = Path(file_name(path))
     suffix = target.suffix.lower()
     is_pack = target.name.lower().endswith(".pack.json")
-    if not is_pack and suffix not in (".cs", ".html", *_TYPES_BESIDE):
-        fix = "End it in .mjs, .js or .cs; in .html; or in .pack.json."
+    if not is_pack and suffix not in (".cs", ".lua", ".luau", ".html", *_TYPES_BESIDE):
+        fix = "End it in .mjs, .js, .cs, .lua or .luau; in .html; or in .pack.json."
         raise UsageError(f"{path}: the name does not say which language to write", fix)
     if is_pack and dungeons:
         raise UsageError(f"{path}: a pack has no code", "Leave out --dungeons. Code that digs can do so from any pack.")
@@ -39,6 +39,8 @@ def export_code(deck: Deck, path: FilePath, *, dungeons: bool = False, force: bo
         texts = {target: pack(deck)}
     elif suffix == ".html":
         texts = {target: page.source(deck, target.stem, dungeons)}
+    elif suffix in (".lua", ".luau"):
+        texts = {target: lua.module(deck, target.stem, extent, suffix == ".luau")}
     elif suffix == ".cs":
         texts = {target: csharp.source(deck, target.stem, extent)}
     else:

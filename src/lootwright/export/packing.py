@@ -73,7 +73,7 @@ class _Packer:
         self._cell(program)
         for kind, thing in self._waiting:
             for name, column in self._columns[kind].items():
-                column.append(self._cell(_field(thing, name, program)))
+                column.append(self._cell(_of_deck(program, name) if thing is program.deck else getattr(thing, name)))
         self._firsts = [*accumulate(self._counts[:-1], initial=len(self._texts)), 0]
 
     def text(self) -> str:
@@ -138,12 +138,12 @@ class _Packer:
         return f"[{number}]" if type(cell) is _Reference else "null" if cell is None else str(cell).lower()
 
 
-def _field(thing: Any, name: str, program: Program) -> Any:
-    match name if isinstance(thing, Deck) else "":
+def _of_deck(program: Program, field: str) -> Any:
+    match field:
         case "_items_under":  # what a deck has been asked so far is no part of it
             return {}
         case "_program":
             return program
         case "_built_in":
-            return thing.tables.keys() - own_tables(thing)
-    return getattr(thing, name)
+            return program.deck.tables.keys() - own_tables(program.deck)
+    return getattr(program.deck, field)

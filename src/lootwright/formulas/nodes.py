@@ -34,8 +34,7 @@ class Node:
 
     def _blame(self, error: NoValue) -> None:
         """Point the error at this node, unless an operand has claimed it."""
-        if IN_PYTHON:
-            vars(error).setdefault("offset", self.offset)
+        vars(error).setdefault("offset", self.offset)
 
 
 class Constant(Node):
@@ -56,7 +55,8 @@ class Name(Node):
         value: Value | Name = scope.get(self.name, self)
         if isinstance(value, Name):
             error = NoValue(f'"{self.name}" has no value', "Give it as an input.")
-            self._blame(error)
+            if IN_PYTHON:
+                self._blame(error)
             raise error
         return value
 
@@ -89,7 +89,8 @@ class Apply(Node):
                 return self.function(self._left._evaluate(scope, stream), self._right._evaluate(scope, stream))
             return self.function(*self._values(scope, stream))
         except NoValue as error:
-            self._blame(error)
+            if IN_PYTHON:
+                self._blame(error)
             raise
 
 
@@ -108,7 +109,8 @@ class Random(Node):
         try:
             return self.terms(*values)
         except NoValue as error:
-            self._blame(error)
+            if IN_PYTHON:
+                self._blame(error)
             raise
 
     def _evaluate(self, scope: Scope, stream: Stream) -> Value:

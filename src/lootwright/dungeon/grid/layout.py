@@ -99,7 +99,8 @@ class Layout:
             except (TypeError, ValueError, OverflowError):
                 pass
         elif isinstance(place, list) and len(place) in (2, 3):
-            if type(place[0]) is int and type(place[1]) is int and type(place[len(place) - 1]) is int:
+            is_whole = type(place[0]) is int and type(place[1]) is int and type(place[len(place) - 1]) is int
+            if is_whole:
                 return self._index_of(place)
         raise DungeonError(f"{place!r} is not a cell", "Give whole numbers: (x, y) or (floor, x, y).")
 

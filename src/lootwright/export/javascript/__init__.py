@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 from lootwright.export.braces import quoted
-from lootwright.export.data_types import data_types
+from lootwright.export.data_types import data_types, has_only_maps
 from lootwright.export.javascript.printer import JavaScript
 from lootwright.export.packing import pack_version, packed
 from lootwright.export.runtime import PUBLIC, Extent, runtime
@@ -47,7 +47,7 @@ def types(deck: Deck, extent: Extent) -> str:
 
 
 def _data(deck: Deck) -> list[str]:
-    if any(not isinstance(it.data, dict | None) for table in deck.tables.values() for it in table.entries):
+    if not has_only_maps(deck):
         return ["export type Data = any;"]
     types = {"number": "number", "text": "string", "bool": "boolean", "any": "any"}
     keys = [f"  {quoted(key)}?: {types[kind]};" for key, kind in data_types(deck).items()]

@@ -6,7 +6,7 @@ from functools import partial
 from lootwright.export.translator.frame import literal, negated, read
 from lootwright.export.translator.searches import Searches
 from lootwright.export.translator.sources import Class
-from lootwright.export.translator.tree import Block, Expression, If, Leave, Local, Try, While, leaves
+from lootwright.export.translator.tree import Block, Expression, If, Leave, Local, Statement, Try, While, leaves
 from lootwright.export.translator.types import NONE, VALUE, instance, result_of
 
 UNREACHABLE = Leave("raise", Expression("helper", VALUE, (), "unreachable"))
@@ -88,7 +88,7 @@ class Statements(Searches):
             self.loop(node.target, node.iter, partial(self.statements, node.body))
 
     def do_Try(self, node: ast.Try) -> None:
-        body, caught, handled = self.body(node.body), None, list[If]()
+        body, caught, handled = self.body(node.body), None, list[Statement]()
         for handler in node.handlers:
             kind = None if handler.type is None else self.symbol(handler.type)
             if (
@@ -98,7 +98,7 @@ class Statements(Searches):
             ):
                 raise self.refusal("any handler but one, with a new name, for one of the source's own errors")
             outer, self._caught = self._caught, self.declare(handler.name or "", instance(kind))
-            caught, handled = self._caught, self.body(handler.body)  # type: ignore[assignment]
+            caught, handled = self._caught, self.body(handler.body)
             self._caught = outer
             self.variables.pop(handler.name or "", None)
         if any(
@@ -106,7 +106,9 @@ class Statements(Searches):
         ):
             raise self.refusal("a way out of a finally block")
         at_last = self.body(node.finalbody)
-        self.block += [Try(body, caught, [*handled], at_last)] if caught or at_last else body
+        if caught and handled == [Leave("raise", read(caught))]:
+            caught, handled = None, []
+        self.block += [Try(body, caught, handled, at_last)] if caught or at_last else body
 
     def do_With(self, node: ast.With) -> None:
         held = self.copied(self.code(node.items[0].context_expr))
