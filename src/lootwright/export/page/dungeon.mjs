@@ -17,7 +17,7 @@ function showDungeon() {
     [dug, dugFrom, drawnFor] = [null, from, null];
     byId("map").replaceChildren();
     byId("save-map").disabled = byId("save-json").disabled = true;
-    dug = dig(linkedSeed(), digOptions());
+    dug = dig(byId("seed").value, digOptions());
     byId("save-map").disabled = byId("save-json").disabled = false;
   }
   if (drawnFor === byId("players").checked) return;
@@ -25,9 +25,6 @@ function showDungeon() {
   byId("map").replaceChildren(...new DOMParser().parseFromString(mapPage(dug, drawnFor), "text/html").body.childNodes);
   for (const figure of byId("map").querySelectorAll("figure")) Object.assign(figure, { tabIndex: 0, ariaLabel: "Map" }); // so that keys scroll it
 }
-
-// 42 and "42" dig the same dungeon, but its file tells them apart.
-const linkedSeed = () => (/^(0|-?[1-9]\d{0,14})$/.test(byId("seed").value) ? Number(byId("seed").value) : byId("seed").value);
 
 function download(ending, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
