@@ -77,6 +77,26 @@ def test_what_a_game_takes_away_is_gone_from_paths_and_the_file(node, mono):
     assert [length, saved["rooms"]] == expected
 
 
+def test_keys_doors_and_options_may_be_a_game_s_own_objects(node):
+    script = """
+        import { Dungeon, dig } from "./game.mjs";
+        class Hero { get level() { return 9; } }
+        class Plan { inputs = new Hero(); get locks() { return 2; } }
+        const level = dig(7, new Plan()), { x, y } = level.locks[0];
+        const bags = [{}, new Map(), { red: true, blue: false }, { red: true, blue: 1 }, new Set(level.keys)];
+        const door = new (class { itself = this; get x() { return x; } get y() { return y; } })();
+        const beside = level.path(door, level.start)[1], beyond = [2 * x - beside.x, 2 * y - beside.y];
+        console.log(...bags.map((keys) => level.path(level.start, level.goal, { keys }) !== null));
+        console.log(...[[], new Set([door])].map((closed) => level.lineOfSight(beside, beyond, { closed })));
+        const rat = (it) => it.rooms.flatMap((room) => room.contents)[0];
+        [level.turn, rat(level).wounds] = [7, [1, 2]];
+        const later = Dungeon.load(JSON.stringify(level)), { quantity, wounds } = rat(later);
+        console.log(quantity, later.turn, ...wounds);
+    """
+    deck = lw.Deck({"enemy": [lw.Entry("rat", quantity="level")]}, {"level": 1})
+    assert node(deck, script, dungeons=True) == "false false false true true\ntrue false\n9 7 1 2\n"
+
+
 def test_a_mistake_in_javascript_is_named(node):
     mistakes = {
         "dig(1, 'caves')": "given by name",

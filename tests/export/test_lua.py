@@ -75,6 +75,49 @@ def test_large_numbers_nulls_maps_and_variables(in_lua):
     assert in_lua(deck, script) == [f"{10**20 + 3}\tnil\ttrue\t2\t8", str(10**20)]
 
 
+def test_a_game_may_change_what_it_is_given(in_lua):
+    script = """
+        local dealer = game.Dealer.new(1)
+        local level, other = game.dig(1, { locks = 1 }), game.dig(2, { empty = true })
+        table.insert(level.secrets, level.locks[1])
+        local drop = dealer:roll("enemy")[1]
+        table.insert(drop.tags, "mine")
+        print(#other.secrets, #level.barred, #dealer:roll("enemy")[1].tags, #drop.tags)
+        drop.floor, drop.x, drop.y, drop.pool, level.turn, level.rooms[1].visited = 0, level.start.x, level.start.y, "bag", 7, true
+        level.rooms[1].contents = { drop }
+        local later = game.Dungeon.load(level:save())
+        print(later.turn, later.rooms[1].visited, later.rooms[1].contents[1].tags[1], #later.secrets)
+    """
+    assert in_lua(lw.Deck({"enemy": ["rat"]}), script, dungeons=True) == ["0\t0\t0\t1", "7\ttrue\tmine\t1"]
+
+
+def test_a_saved_dungeon_keeps_nulls_and_long_numbers(in_lua):
+    data = {"id": 2**60, "gone": None, "text": str(2**60), "row": [2**60, None, False], "inner": {"gone": None}}
+    deck = lw.Deck({"enemy": [Entry("rat", quantity=2**60, data=data)]})
+    (saved,) = in_lua(deck, "print(game.Dungeon.load(game.dig(1):save()):save())", dungeons=True)
+    assert json.loads(saved) == lw.dig(1, deck=deck).to_json()
+
+
+def test_keys_doors_and_options_may_be_a_game_s_own_tables(in_lua):
+    script = """
+        local function heir(parent) return setmetatable({}, { __index = parent }) end
+        local level = game.dig(7, heir({ locks = 2, inputs = heir({ level = 9 }) }))
+        for _, keys in ipairs({ {}, { red = true }, { red = true, blue = false }, { red = true, blue = 1 }, level.keys }) do
+            print(level:path(level.start, level.goal, { keys = keys }) ~= nil)
+        end
+        local door = heir(level.locks[1])
+        door.itself, door.draw = door, print
+        local beside = level:path(door, level.start)[2]
+        local beyond = { 2 * door.x - beside.x, 2 * door.y - beside.y }
+        print(level:line_of_sight(beside, beyond, { closed = {} }), level:line_of_sight(beside, beyond, { closed = { door } }))
+        for _, room in ipairs(level.rooms) do
+            if room.contents[1] then return print(room.contents[1].quantity) end
+        end
+    """
+    deck = lw.Deck({"enemy": [Entry("rat", quantity="level")]}, {"level": 1})
+    assert in_lua(deck, script, dungeons=True) == [*["false"] * 3, "true", "true", "true\tfalse", "9"]
+
+
 def test_a_mistake_is_named(in_lua):
     mistakes = {
         "game.Dealer.new()": "UsageError: Lua has no source of fresh seeds",
@@ -91,7 +134,16 @@ def test_a_mistake_is_named(in_lua):
         "dealer:roll('hero', 5)": "5 is not among the inputs",
         "dealer:roll('hero', nil, { 'axe' })": "not among the filters",
         "dealer:roll('hero', nil, { without = 'axe' })": "without is not among the filters",
-        "dealer:roll('hero')[1].tags[1] = 'mine'": "Change a copy",
+        "dealer.variables = { gems = 1 }": "Assign each",
+        "game.Dealer:new(42)": "Call it with a dot",
+        "game.Dealer:restore(dealer:save())": "Call it with a dot",
+        "game.Deck:load('{}')": "Call it with a dot",
+        "game:dig(1)": "Call it with a dot",
+        "level:field_of_view(level.start, { closed = level.goal })": "closed is not a list",
+        "level:field_of_view(level.start, { closed = { [level.goal] = true } })": "closed is not a list",
+        "level:field_of_view(level.start, { closed = {}, range = 1 })": "range is not among the options",
+        "level.dealer = dealer level:save()": "is not plain data",
+        "level.locks[1] = nil level:path(level.start, level.goal)": "locks is not a list, or has a hole",
         "dealer.variables.gems = 1": 'no variable "gems"',
         "game.Dealer.restore(nil)": "SaveError",
         "game.Dealer.restore(('['):rep(99999))": "SaveError",
@@ -103,7 +155,7 @@ def test_a_mistake_is_named(in_lua):
         "game.Dungeon.load('{')": "not JSON",
     }
     script = f"""
-        local dealer, circle = game.Dealer.new(1), {{}}
+        local dealer, circle, level = game.Dealer.new(1), {{}}, game.dig(1, {{ locks = 2, empty = true }})
         circle[1] = circle
         for _, call in ipairs({{ {", ".join(f"function() {each} end" for each in mistakes)} }}) do
             print((select(2, pcall(call)):gsub("\\n", " ")))
@@ -133,7 +185,9 @@ def test_names_stay_text(in_lua):
 def test_a_pack_and_a_sandbox(lua_program, tmp_path):
     """Any other global that it reads, and any that it sets, is an error."""
     lw.export_code(DEPTHS, tmp_path / "game.lua", dungeons=True)
-    allowed = "assert error getmetatable ipairs pairs pcall select setmetatable tonumber tostring type unpack"
+    allowed = (
+        "assert error getmetatable ipairs pairs pcall rawget rawset select setmetatable tonumber tostring type unpack"
+    )
     (tmp_path / "main.lua").write_text(f"""
         local known, optional = {{ math = math, string = string, table = table }}, {{ bit = 1, bit32 = 1, jit = 1 }}
         for name in ("{allowed}"):gmatch("%a+") do known[name] = _G[name] end
@@ -182,6 +236,9 @@ def test_luau_stops_at_a_misspelt_name(lua_program, tmp_path, solver):
         local game, odd, egg, wide = require("./game"), require("./odd"), require("./egg"), require("./wide")
         local dealer = game.Dealer.restore(game.Dealer.new("a"):fork(1, { keep = true }):save())
         local drops: {game.Drop} = dealer:roll("enemy", { depth = 2 }, { exclude = { "rat" } })
+        local inputs: game.Inputs = { depth = 2 }
+        for _, drop in ipairs(dealer:roll("enemy", inputs, { exclude = { "rat" } })) do print(table.find(drop.tags, "a")) end
+        game.dig(1, { options = { water = 0.5 } })
         local health: number? = drops[1].data.health
         local level = game.dig(1, { style = "caves", size = { 40, 30 }, dealer = dealer })
         local walk: {game.Cell}? = level:path(level.start, level.goal, { keys = level.keys })
@@ -203,7 +260,8 @@ def test_the_annotations_name_all_that_the_module_has(lua_program, tmp_path):
     called = {kind: set(re.findall(r"@field (\w+) fun\(", fields)) for kind, fields in kinds}
     for kind, holder in ("Dealer", "Dealers"), ("Deck", "Decks"), ("Dungeon", "Dungeons"):
         script = f"for name, it in pairs(require('game').{kind}) do if type(it) == 'function' then print(name) end end"
-        assert set(printed(lua_program("lua5.4"), "-e", script, cwd=tmp_path).split()) == called[kind] | called[holder]
+        found = set(printed(lua_program("lua5.4"), "-e", script, cwd=tmp_path).split())
+        assert found - {"__index", "__newindex"} == called[kind] | called[holder]
     assert "---@field left fun(self: game.Dealer, name: game.TableName): table<string, number> #" in file.read_text()
 
 
@@ -217,7 +275,7 @@ def test_the_roblox_script_shows_true_odds_and_keeps_its_state(lua_program, tmp_
     for line in hatched:
         assert line.partition("\t")[0] == dealer.pick("egg", luck=2.5)
         shown = {pet: float(percent) / 100 for pet, percent in re.findall(r"(\w+) ([\d.]+)%", line)}
-        assert shown == pytest.approx({pet: dealer.odds("egg", luck=2.5).chance(pet) for pet in shown}, abs=1e-6)
+        assert shown == pytest.approx({pet: dealer.odds("egg", luck=2.5)[pet].chance for pet in shown}, abs=1e-6)
         assert sum(shown.values()) == pytest.approx(1, abs=1e-5)
     assert (len(hatched), json.loads(saved)) == (10, dealer.save())
     assert [it.split()[:3] for it in (poor, down, barred)] == [

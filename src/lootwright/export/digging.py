@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from lootwright import limits
+from lootwright.dealing import Dealer
 from lootwright.dungeon.digging.dig import dig
-from lootwright.dungeon.exports.json_file import from_json
-from lootwright.dungeon.grid.model import DungeonError, Lock
+from lootwright.dungeon.exports.json_file import from_json, to_json
+from lootwright.dungeon.grid.model import Cell, DungeonError, Lock
 from lootwright.dungeon.level import Dungeon
 from lootwright.dungeon.planning.vaults import Vault
 from lootwright.errors import did_you_mean
 from lootwright.export.packs import GameDeck, letters_in, parsed
 from lootwright.sampling import Seed
+from lootwright.tables import Deck
 
 _OPTIONS = [
     *["style", "options", "size", "rooms", "floors", "locks", "loops", "secrets", "sides", "shapes", "vaults"],
@@ -37,15 +39,34 @@ def dug(seed: Any, given: Any, own: GameDeck) -> Dungeon:
     return dig(seed, **options)
 
 
-def loaded(given: Any) -> Dungeon:
-    """From a dungeon file's text, or from its JSON."""
+def loaded(given: Any) -> tuple[Dungeon, Any]:
+    """From a dungeon file's text, or from its JSON. With it comes its file, and in that the keys that a game added."""
     if isinstance(given, str) and letters_in(given) > limits.DUNGEON_FILE_BYTES:
         raise DungeonError(f"the dungeon file has more than the limit of {limits.DUNGEON_FILE_BYTES:,} letters")
     data = parsed(given) if isinstance(given, str) else given
     if data is None:
         raise DungeonError("this is not JSON", "Load a dungeon that was saved as .json.")
     dungeon: Dungeon = from_json(data, _empty)
-    return dungeon
+    return dungeon, _with_added(to_json(dungeon), data)
+
+
+def inputs_of(given: dict[str, Any], own: GameDeck) -> Any:
+    """Those of the deck that these options of dig stock from."""
+    stock = _stock(given.get("deck") or own, given.get("dealer"))
+    if isinstance(stock, Dealer):
+        dealer: Dealer = stock
+        return dealer.deck.inputs
+    deck: Deck = stock
+    return deck.inputs
+
+
+def walk(dungeon: Dungeon, origin: Any, target: Any, keys: Any) -> list[Cell] | None:
+    """`keys` are names, or the dungeon's own keys, or a map of whether each name is held."""
+    if isinstance(keys, dict):
+        keys = [keys] if isinstance(keys.get("key"), str) else [name for name in keys if keys[name]]
+    if isinstance(keys, list):
+        keys = [key.get("key", key) if isinstance(key, dict) else key for key in keys]
+    return dungeon.path(origin, target, keys=keys)
 
 
 def shut(dungeon: Dungeon, secrets: list[Any], barred: list[Any], locks: list[tuple[Any, str]]) -> Dungeon:
@@ -65,9 +86,16 @@ def _empty(seed: Seed, width: int, height: int, floors: int) -> Dungeon:
     return Dungeon(seed, width, height, floors)
 
 
-def _stock(deck: Any, dealer: Any) -> Any:
-    from lootwright.dealing import Dealer
+def _with_added(file: Any, given: Any) -> Any:
+    if isinstance(file, dict) and isinstance(given, dict):
+        for key in given:
+            file[key] = _with_added(file[key], given[key]) if key in file else given[key]
+    elif isinstance(file, list) and isinstance(given, list) and len(file) == len(given):
+        return [_with_added(file[at], given[at]) for at in range(len(file))]
+    return file
 
+
+def _stock(deck: Any, dealer: Any) -> Any:
     if not (isinstance(deck, GameDeck) if dealer is None else isinstance(dealer, Dealer)):
         raise DungeonError("deck is a Deck, and dealer a Dealer", "Give what this file's own calls made.")
     return GameDeck.program(deck).deck if dealer is None else dealer

@@ -7,7 +7,7 @@ public sealed class DigOptions {
   /// <summary>The style's shares, and each pool's in an ordinary room.</summary>
   public IDictionary Options, Pools;
   public int? Rooms, Floors, Locks, Loops, Secrets;
-  /// <summary>Two numbers, or text: "80x50" for the size, "2d4+2" for the sides, and "2..6" or "off" for the difficulty.</summary>
+  /// <summary>An array of two numbers, or text: "80x50" for the size, "2d4+2" for the sides, and "2..6" or "off" for the difficulty.</summary>
   public object Size, Sides, Difficulty;
   /// <summary>A name or a template, a list of those, or a dictionary of their weights.</summary>
   public object Shapes;
@@ -127,7 +127,7 @@ public sealed class Dungeon {
   }
   public static Dungeon Dig(long seed, DigOptions options = null) => Dig(seed.ToString(plainly), options);
   /// <summary>From the text of a dungeon file.</summary>
-  public static Dungeon Load(string json) => new Dungeon(digging_loaded(json));
+  public static Dungeon Load(string json) => new Dungeon((PyDungeon)digging_loaded(json)[0]);
   /// <summary>As a dungeon file.</summary>
   public string Save() { using (PyTurn.Take()) return py_repr(json_file_to_json(dungeon)); }
 

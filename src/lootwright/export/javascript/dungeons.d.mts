@@ -117,7 +117,7 @@ export class Dungeon {
   fieldOfView(origin: Place, sight?: Sight): Uint8Array;
   lineOfSight(origin: Place, target: Place, sight?: Sight): boolean;
   /** A shortest walk, with both ends. Given `keys`, other locks bar the way, as do secret and barred doors. */
-  path(origin: Place, target: Place, options?: { keys?: Iterable<string | { key: string }> }): Cell[] | null;
+  path(origin: Place, target: Place, options?: { keys?: Iterable<string | { key: string }> | Record<string, boolean> }): Cell[] | null;
 }
 
 export class DungeonError extends UsageError {}

@@ -30,10 +30,10 @@ const packs_parsed = (text) => {
     return Array.isArray(value) ? value : inward(value);
   } catch { return null; }
 };
-const options = (given, what, names, dealer) => {
+const options = (given, what, names, inputs) => {
   const dict = given === undefined || given === null ? NO_INPUTS : inward(given);
   if (dict instanceof Map && dict !== NO_INPUTS && given.constructor !== Object) { // a class may have getters
-    for (const name of names ?? dealer._program.defaults.keys()) if (given[name] !== undefined && !(given instanceof Map)) dict.set(name, inward(given[name]));
+    for (const name of names ?? inputs.keys()) if (given[name] !== undefined && !(given instanceof Map)) dict.set(name, inward(given[name]));
   }
   const stray = dict instanceof Map ? names && [...dict.keys()].find((name) => !names.includes(name)) : py_repr(dict);
   if (stray) {
@@ -56,7 +56,7 @@ const shown = (drop) => {
 };
 
 const deal = (dealer, table, inputs, filters, isSingle) => {
-  const given = inputs === undefined ? NO_INPUTS : options(inputs, "inputs", null, dealer);
+  const given = inputs === undefined ? NO_INPUTS : options(inputs, "inputs", null, dealer._program.defaults);
   const filter = filters === undefined ? null : options(filters, "filters", ["only", "exclude"]);
   try {
     return Dealer__deal(dealer, table ?? null, given, filter?.get("only") ?? null, filter?.get("exclude") ?? null, false, isSingle, dealt);
@@ -122,7 +122,7 @@ export class Dealer {
   pick(table, inputs, filters) { return deal(this._inner(), table, inputs, filters, true).pop()?._label.item ?? null; }
   chances(table, inputs, filters) {
     const dealer = this._inner(), filter = options(filters, "filters", ["only", "exclude"]);
-    const [method, items, tags] = outward(Dealer__chances(dealer, table ?? null, options(inputs, "inputs", null, dealer), filter.get("only") ?? null, filter.get("exclude") ?? null));
+    const [method, items, tags] = outward(Dealer__chances(dealer, table ?? null, options(inputs, "inputs", null, dealer._program.defaults), filter.get("only") ?? null, filter.get("exclude") ?? null));
     return { method, items, tags };
   }
 
@@ -150,7 +150,7 @@ export class Dealer {
   }
   force(table, entry) { Dealer_force(this._inner(), table ?? null, entry); }
   lift(table, entry) { Dealer_lift(this._inner(), table ?? null, entry ?? null); }
-  weight(table, entry, inputs) { return Dealer_weight(this._inner(), table ?? null, entry, options(inputs, "inputs", null, this._inner())); }
+  weight(table, entry, inputs) { return Dealer_weight(this._inner(), table ?? null, entry, options(inputs, "inputs", null, this._inner()._program.defaults)); }
 }
 
 export { LootwrightError, UsageError, RollError, EndlessRoll, SaveError };

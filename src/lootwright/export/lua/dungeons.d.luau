@@ -18,7 +18,7 @@ export type Content = {
 	quantity: number,
 	data: Data,
 	text: string?,
-	tags: {TagName}?,
+	tags: {string}?,
 	parts: any,
 }
 export type Room = {
@@ -52,7 +52,7 @@ export type Style = "rooms" | "caves" | "maze" | "halls" | "cycles"
 export type Pair = {number} | string
 export type DigOptions = {
 	style: Style?,
-	options: {[string]: Rate}?,
+	options: any,
 	size: Pair?,
 	rooms: number?,
 	floors: number?,
@@ -74,12 +74,14 @@ export type Sight = {
 	closed: any, -- The doors that are shut, or true for all.
 }
 export type Held = {
-	keys: {any}?, -- Given these, other locks bar the way, as do secret and barred doors.
+	keys: any, -- Given these, other locks bar the way, as do secret and barred doors.
 }
 export type Dungeon = {
+	format: number,
 	seed: Seed,
 	name: string,
 	style: string,
+	rough: boolean,
 	width: number,
 	height: number,
 	floors: {any},

@@ -3,27 +3,39 @@
 local Dungeon = {}
 game.Dungeon, Dungeon.__index = Dungeon, Dungeon
 local layouts = setmetatable({}, { __mode = "k" }) -- so that a dungeon's own fields are just its file
-Dungeon.name, Dungeon.style, Dungeon.rough, Dungeon.secrets, Dungeon.barred = "", "rooms", false, NOTHING, NOTHING
+Dungeon.name, Dungeon.style, Dungeon.rough = "", "rooms", false
 
-local function dungeon_of(layout)
-	local dungeon = setmetatable(outward(fn.json_file_to_json(layout)), Dungeon)
-	layouts[dungeon] = layout
+local function dungeon_of(layout, file)
+	local dungeon = setmetatable(outward(file), Dungeon)
+	dungeon.secrets, dungeon.barred, layouts[dungeon] = dungeon.secrets or {}, dungeon.barred or {}, layout
 	return dungeon
 end
 local function layout_of(dungeon) return layouts[dungeon] or inner_of(dungeon, layouts) end
 local function place(cell) return inward(type(cell) == "table" and cell.x ~= nil and { cell.floor or 0, cell.x, cell.y } or cell) end
+local function each_of(list, name, change)
+	local made = type(list) == "table" and py.mapped(list, change)
+	for key in pairs(made and list or { name }) do
+		if not (made and made[key]) then refuse(name .. " is not a list, or has a hole", "Give a list of cells, and take one out with table.remove.") end
+	end
+	return made
+end
 local function with_doors(self)
 	local layout = layout_of(self)
-	local locks = py.mapped(self.locks, function(lock) return { place(lock), inward(lock.key) } end)
-	return fn.digging_shut(layout, py.mapped(self.secrets, place), py.mapped(self.barred, place), locks)
+	local locks = each_of(self.locks, "locks", function(lock) return { place(lock), inward(lock.key) } end)
+	return fn.digging_shut(layout, each_of(self.secrets, "secrets", place), each_of(self.barred, "barred", place), locks)
 end
 local function view(settings)
-	local radius, closed = py.get(options(settings, "options", { "radius", "closed" }), "radius"), settings and settings.closed
-	return radius, type(closed) == "table" and py.mapped(closed, place) or inward(closed or false)
+	local has_doors = type(settings) == "table" and type(settings.closed) == "table"
+	local rest = has_doors and { radius = settings.radius } or settings -- a game's doors may hold anything
+	for key, value in pairs(has_doors and settings or NONE) do rest[key] = key == "closed" or value end
+	local given = options(rest, "options", { "radius", "closed" })
+	return py.get(given, "radius"), has_doors and each_of(settings.closed, "closed", place) or given.map.closed or false
 end
 
 function game.dig(seed, settings)
-	local given = py.dict(options(settings, "options of dig"))
+	dotted(seed)
+	local given = py.dict(options(settings, "options of dig", nil, fn.digging__OPTIONS))
+	if given.map.inputs and getmetatable(settings.inputs) then py.put(given, "inputs", options(settings.inputs, "inputs", nil, fn.digging_inputs_of(given, Deck.own()._inner))) end
 	for _, name in ipairs({ "options", "inputs", "pools", "shapes" }) do -- a table has no order, so a list of pairs may stand for it
 		local value = py.get(given, name)
 		if py.is_list(value) and #py.difference(py.set(py.mapped(value, py.type)), py.set({ "list" })) == 0 then
@@ -31,10 +43,19 @@ function game.dig(seed, settings)
 		end
 	end
 	local deck = (given.map.deck or given.map.dealer or given.map.empty == true) and NONE or Deck.own()._inner
-	return dungeon_of(fn.digging_dug(inward(seed), given, deck))
+	local layout = fn.digging_dug(inward(seed), given, deck)
+	return dungeon_of(layout, fn.json_file_to_json(layout))
 end
-function Dungeon.load(file) return dungeon_of(fn.digging_loaded(type(file) == "string" and file or inward(file))) end
-function Dungeon.save(self) return layout_of(self) and py.repr(fn.json_file_to_json(fn.digging_loaded(inward(self)))) end
+function Dungeon.load(file) return dungeon_of(unpack(fn.digging_loaded(type(dotted(file)) == "string" and file or inward(file)))) end
+function Dungeon.save(self)
+	local file = layout_of(self) and inward(self)
+	for _, name in ipairs({ "secrets", "barred" }) do -- which format 1 leaves out
+		if py.equal(file.map[name], {}) then py.pop(file, name) end
+	end
+	local text = py.repr(fn.digging_loaded(file)[2])
+	if fn.packs_parsed(text) == NONE then refuse("a field that was added to the dungeon is not plain data", "Keep it beside the dungeon.") end
+	return text
+end
 
 function Dungeon.contains(self, cell) return fn.DungeonMap_contains(layout_of(self), place(cell)) end
 function Dungeon.at(self, cell) return fn.Layout_getitem(layout_of(self), place(cell)) end
@@ -61,8 +82,6 @@ function Dungeon.line_of_sight(self, origin, target, settings)
 	return fn.sight_line_of_sight(with_doors(self), place(origin), place(target), view(settings))
 end
 function Dungeon.path(self, origin, target, settings)
-	local layout, keys = with_doors(self), py.get(options(settings, "options", { "keys" }), "keys")
-	local function name(key) return getmetatable(key) == Dict and py.get(key, "key") or key end
-	local cells = fn.DungeonMap_path(layout, place(origin), place(target), py.is_list(keys) and py.mapped(keys, name) or name(keys))
+	local cells = fn.digging_walk(with_doors(self), place(origin), place(target), py.get(options(settings, "options", { "keys" }), "keys"))
 	return cells ~= NONE and py.mapped(cells, function(cell) return { floor = floor(cell[1]), x = floor(cell[2]), y = floor(cell[3]) } end) or nil
 end

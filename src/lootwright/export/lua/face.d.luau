@@ -1,18 +1,17 @@
 export type Seed = number | string
 export type Rate = number | string
-export type Name = ItemName | TagName
 
 export type Drop = {
 	item: ItemName,
 	quantity: number, -- Past 2 ^ 53 it is text, as is any whole number in `data`.
 	data: Data, -- This drop's own copy of its entry's data, with its values.
-	tags: {TagName},
+	tags: {string}, -- Each is a TagName.
 	text: string,
 	parts: {[string]: {Drop}}, -- Each slot's drops. Empty unless this is a card.
 }
 export type Filters = {
-	only: {Name}?,
-	exclude: {Name}?,
+	only: {string}?, -- Items or tags.
+	exclude: {string}?,
 }
 export type Changes = {
 	weight: Rate?, -- A number, or text such as "1/3" or "5%".

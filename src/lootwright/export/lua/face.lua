@@ -3,6 +3,7 @@
 local Deck, Dealer = {}, {}
 local game = { Deck = Deck, Dealer = Dealer, null = NONE }
 local MAP = {} -- marks an empty table that was a dict
+local sources = setmetatable({}, { __mode = "k" }) -- of tables that cannot show a null or a long number, so that both come back
 local function refuse(cause, fix) py.raise(fn.LootwrightError_init(new.UsageError(), cause, fix)) end
 
 local function inward(value, depth)
@@ -17,14 +18,19 @@ local function inward(value, depth)
 	if kind ~= "table" then refuse("a deck cannot use a " .. kind, "Use a number, text, true, false, or a table of them.") end
 	if getmetatable(value) == Deck or getmetatable(value) == Dealer then return value._inner end
 	if (depth or 0) > 100 then refuse("a value holds itself, or is nested too deep", "Give plain data.") end
-	local keys, is_list = {}, getmetatable(value) ~= MAP
+	local source = sources[value] or NONE
+	local keys, is_list = {}, getmetatable(value) ~= MAP and not source.map
 	for key in pairs(value) do keys[#keys + 1] = key end
 	for at = 1, #keys do is_list = is_list and value[at] ~= nil end
 	local made = is_list and {} or py.empty()
 	if not is_list then table.sort(keys, function(one, other) return py.compare(tostring(one), tostring(other)) < 0 end) end
 	for at, key in ipairs(keys) do
-		local each = inward(value[is_list and at or key], (depth or 0) + 1)
+		local each, was = inward(value[is_list and at or key], (depth or 0) + 1), (source.map or source)[is_list and at or key]
+		if getmetatable(was) == Big and each == py.whole_text(was) then each = was end
 		if is_list then made[at] = each else py.put(made, inward(key, (depth or 0) + 1), each) end
+	end
+	for _, key in ipairs(source.map and source or NONE) do
+		if value[key] == nil and source.map[key] == NONE then py.put(made, key, NONE) end
 	end
 	return made
 end
@@ -34,24 +40,26 @@ local function outward(value)
 	if type(value) ~= "table" then return type(value) == "number" and py.is_whole(value) and floor(value) or value end
 	local kind = getmetatable(value)
 	if kind == Big then return py.whole_text(value) end
-	if kind ~= Dict then return kind == class.Drop and shown(value) or kind and value or py.mapped(value, outward) end
-	local plain = #value == 0 and setmetatable({}, MAP) or {}
-	for key, each in pairs(value.map) do
-		if each ~= NONE then plain[key] = outward(each) end
+	if kind and kind ~= Dict then return kind == class.Drop and shown(value) or value end
+	local plain = kind and #value == 0 and setmetatable({}, MAP) or {}
+	for at, key in ipairs(value) do
+		local each = key
+		if kind then each = value.map[key] end
+		if not kind or each ~= NONE then plain[kind and key or at] = outward(each) end
+		if each == NONE or (type(each) == "table" and getmetatable(each) == Big) then sources[plain] = value end
 	end
 	return plain
 end
-local NOTHING = setmetatable({}, { __newindex = function() refuse("drops share this empty table", "Change a copy.") end })
 function shown(drop)
 	local label, quantity = drop._label, drop.quantity
 	local has_data = drop._data ~= NONE or (label.entry ~= NONE and label.entry.data ~= NONE)
 	return {
 		item = label.item,
 		quantity = quantity == 1 and 1 or outward(quantity),
-		data = not has_data and {} or outward(fn.Drop_data(drop)),
-		tags = #label.tags == 0 and NOTHING or py.sorted(label.tags),
+		data = not has_data and setmetatable({}, MAP) or outward(fn.Drop_data(drop)),
+		tags = #label.tags == 0 and {} or py.sorted(label.tags),
 		text = label.text == NONE and label.item or label.text,
-		parts = label.parts == NONE and NOTHING or outward(label.parts),
+		parts = label.parts == NONE and setmetatable({}, MAP) or outward(label.parts),
 	}
 end
 
@@ -77,6 +85,10 @@ local function inner_of(face, kind)
 	if getmetatable(face) ~= kind then refuse("a method was called with a dot, or on something else", "Call it with a colon, as in dealer:roll().") end
 	return face._inner
 end
+local function dotted(first)
+	if type(first) == "table" and (first == game or rawget(first, "__index")) then refuse("a function was called with a colon", "Call it with a dot, as in Dealer.new(42).") end
+	return first
+end
 
 Deck.__index = Deck
 local own = nil
@@ -85,7 +97,7 @@ function Deck.own()
 	return own
 end
 function Deck.load(pack)
-	local is_good, deck = pcall(fn.packs_loaded, type(pack) == "string" and pack or inward(pack), py.VERSION)
+	local is_good, deck = pcall(fn.packs_loaded, type(dotted(pack)) == "string" and pack or inward(pack), py.VERSION)
 	if not is_good then py.raise(py.is_a(py.caught(deck), class.LootwrightError) and py.caught(deck) or fn.unpacking_damaged()) end
 	return setmetatable({ _inner = deck }, Deck)
 end
@@ -97,13 +109,17 @@ function Deck.extend(self, name, entries)
 	return setmetatable({ _inner = fn.GameDeck_extended(deck, inward(name), given) }, Deck)
 end
 
-Dealer.__index = Dealer
+function Dealer.__index(self, key) return key == "variables" and self._variables or Dealer[key] end
+function Dealer.__newindex(self, key, value)
+	if key == "variables" then refuse("variables cannot be replaced", "Assign each, as in dealer.variables.gems = 50.") end
+	rawset(self, key, value)
+end
 local function dealer_of(inner)
 	local variables = setmetatable({}, {
 		__index = function(_, name) return outward(fn.Dealer__variable(inner, name)) end,
 		__newindex = function(_, name, value) fn.Dealer__assign(inner, py.put(py.empty(), name, inward(value))) end,
 	})
-	inner.face = setmetatable({ _inner = inner, seed = outward(inner.seed), warnings = {}, variables = variables }, Dealer)
+	inner.face = setmetatable({ _inner = inner, seed = outward(inner.seed), warnings = {}, _variables = variables }, Dealer)
 	return inner.face
 end
 local function started(seed, settings)
@@ -112,9 +128,9 @@ local function started(seed, settings)
 	if not py.is_a(deck, class.GameDeck) then refuse("deck is not a Deck", "Give what Deck.load() or extend() gave.") end
 	return fn.Dealer__start(new.Dealer(), fn.GameDeck_program(deck), inward(seed), py.get(given, "world"))
 end
-function Dealer.new(seed, settings) return dealer_of(started(seed, settings)) end
+function Dealer.new(seed, settings) return dealer_of(started(dotted(seed), settings)) end
 function Dealer.restore(saved, settings)
-	local inner, state = started(0, settings), type(saved) == "string" and fn.packs_parsed(saved) or NONE
+	local state, inner = type(dotted(saved)) == "string" and fn.packs_parsed(saved) or NONE, started(0, settings)
 	if state == NONE then py.raise(fn.save_format_not_json("")) end
 	fn.save_format_check_save(state, "")
 	local warnings = fn.saves_resume(inner, state, "")
