@@ -15,7 +15,7 @@ from lootwright.dealing.state.sketches import owner_of
 from lootwright.dungeon.planning.known_tables import own_tables
 from lootwright.errors import UsageError
 from lootwright.export.packs import CHECK, DECK, VERSION, checksum
-from lootwright.export.runtime import runtime
+from lootwright.export.runtime import Extent, runtime
 from lootwright.export.unpacking import CLASSES, COUNT, DICT, FUNCTION, FUNCTIONS, LIST, NUMBER, REPEAT, SET
 from lootwright.formulas import Formula, Template
 from lootwright.formulas.nodes import Constant
@@ -50,7 +50,7 @@ def pack(deck: Deck) -> str:
 
 def pack_version() -> str:
     """It follows the fields and functions that a pack names. Raise the number if only their meaning changes."""
-    fields = [[(it.name, str(it.type)) for it in runtime().members(each.__name__)] for each in CLASSES]
+    fields = [[(it.name, str(it.type)) for it in runtime(Extent.DEALER).members(each.__name__)] for each in CLASSES]
     return f"1.{checksum(repr([fields, [each.__name__ for each in FUNCTIONS]]))[:6]}"
 
 
@@ -69,7 +69,9 @@ class _Packer:
         self._objects: dict[Hashable, _Reference] = {}
         self._waiting: list[tuple[int, Any]] = []
         self._counts = [0] * len(CLASSES)
-        self._columns = [{it.name: list[Any]() for it in runtime().members(each.__name__)} for each in CLASSES]
+        self._columns = [
+            {it.name: list[Any]() for it in runtime(Extent.DEALER).members(each.__name__)} for each in CLASSES
+        ]
         self._cell(program)
         for kind, thing in self._waiting:
             for name, column in self._columns[kind].items():

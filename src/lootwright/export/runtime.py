@@ -82,7 +82,7 @@ _JOURNALED += ["variables"]
 
 
 @cache
-def runtime(extent: Extent = Extent.DEALER) -> Tree:
+def runtime(extent: Extent) -> Tree:
     roots = [path for each in (_ROOTS, _DUNGEON_ROOTS, _MAP_ROOTS)[: extent + 1] for path in _paths(each)]
     named, kept = _READ_BY_HAND + _JOURNALED, _paths(_PACKED_FOR_DUNGEONS)
     return translate(

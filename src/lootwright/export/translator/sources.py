@@ -198,6 +198,12 @@ class Class:
         return {ast.unparse(node.target): node for node in self.node.body if isinstance(node, ast.AnnAssign)}
 
     @cached_property
+    def assignments(self) -> list[tuple[Function, ast.Assign | ast.AnnAssign]]:
+        """Those in its methods."""
+        nodes = [(method, node) for method in reversed(self.methods.values()) for node in ast.walk(method.node)]
+        return [(method, node) for method, node in nodes if isinstance(node, ast.Assign | ast.AnnAssign)]
+
+    @cached_property
     def shared(self) -> set[str]:
         """The names that its body gives a value."""
         plain = [it for each in self.node.body if isinstance(each, ast.Assign) for it in each.targets]

@@ -228,13 +228,12 @@ def declared_field(owner: Class, name: str) -> Type | None:
     if name in owner.annotated:
         return annotated(owner.module, owner.annotated[name].annotation)
     assigned = []
-    for method in reversed(owner.methods.values()):
-        for node in ast.walk(method.node):
-            if isinstance(node, ast.AnnAssign) and ast.unparse(node.target) == f"self.{name}":
-                return annotated(owner.module, node.annotation)
-            for target in node.targets if isinstance(node, ast.Assign) else ():
-                pairs = zip(getattr(target, "elts", [target]), getattr(node.value, "elts", [node.value]), strict=False)  # type: ignore[attr-defined]
-                assigned += [(method, value) for each, value in pairs if ast.unparse(each) == f"self.{name}"]
+    for method, node in owner.assignments:
+        if isinstance(node, ast.AnnAssign) and ast.unparse(node.target) == f"self.{name}":
+            return annotated(owner.module, node.annotation)
+        for target in node.targets if isinstance(node, ast.Assign) else ():
+            pairs = zip(getattr(target, "elts", [target]), getattr(node.value, "elts", [node.value]), strict=False)
+            assigned += [(method, value) for each, value in pairs if ast.unparse(each) == f"self.{name}"]
     for method, value in assigned:
         if found := _evident(method, value):
             return found
