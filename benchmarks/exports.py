@@ -1,5 +1,6 @@
 """Exported code, beside what a game would write by hand. Needs node, npm, mcs and mono."""
 
+import gc
 import gzip
 import re
 import shutil
@@ -43,6 +44,7 @@ def deck():
         "monster": Table(slots={"race": "race", "weapon": "pool 0", "armour": "pool 1"}),
         "squad": [Entry(table="monster", quantity=3)],
         "banner": Table([Entry(table="heroes", chance=five.chance, tags=["five"]), Entry(table="gear")], mode="first"),
+        "enemy": ["rat"],
         "heroes": {f"hero {n}": 1 + n % 3 for n in range(40)},
         "gear": {f"gear {n}": 1 + n % 7 for n in range(160)},
     }
@@ -136,6 +138,7 @@ def exports():
         in_lua(run, folder)
         for tables in (50, 500, 5_000):
             large = wide_deck(tables)
+            gc.collect()  # or this would pay for the translations above
             start = perf_counter()
             module, _ = lw.export_code(large, folder / "large.mjs")
             seconds = perf_counter() - start
