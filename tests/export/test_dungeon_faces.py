@@ -2,17 +2,13 @@
 
 import json
 import re
-from functools import partial
-from http.server import ThreadingHTTPServer
 from shutil import copy
-from threading import Thread
 
 import pytest
 
 import lootwright as lw
-from tests.designer.conftest import need
 from tests.export.players import printed
-from tests.export.test_faces import ROOT, Quiet
+from tests.export.test_faces import ROOT, browsing
 
 DEPTHS = lw.load(ROOT / "examples" / "depths.yaml")
 UNITY = """
@@ -181,21 +177,10 @@ def test_the_csharp_example_walks_a_level(compile_csharp, tmp_path):
 
 
 def test_the_roguelike_can_be_played_down_two_levels(program, tmp_path):
-    need("playwright")
-    from playwright.sync_api import sync_playwright
-
-    from tests.designer.driver import launch
-
     lw.export_code(DEPTHS, tmp_path / "depths.js", dungeons=True)
     copy(ROOT / "examples" / "browser" / "roguelike.html", tmp_path)
     arrows = {(-1, 0): "ArrowLeft", (1, 0): "ArrowRight", (0, -1): "ArrowUp", (0, 1): "ArrowDown"}
-    with (
-        ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=tmp_path)) as server,
-        sync_playwright() as playwright,
-    ):
-        Thread(target=server.serve_forever, daemon=True).start()
-        page = launch(playwright, program("chromium")).new_page()
-        page.goto(f"http://127.0.0.1:{server.server_port}/roguelike.html?seed=1")
+    with browsing(program, tmp_path, "roguelike.html?seed=1") as page:
         for turn in range(700):
             saved = json.loads(page.evaluate("localStorage['the depths']"))
             hero, level = saved["hero"], lw.Dungeon.from_json(saved["dungeon"])
@@ -210,4 +195,3 @@ def test_the_roguelike_can_be_played_down_two_levels(program, tmp_path):
             page.keyboard.press(arrows[x - here[0], y - here[1]])
         assert (hero["level"], level.style, hero["gold"] > 0) == (3, "halls", True)
         assert page.inner_text("#status").startswith("Level 3.")
-        server.shutdown()

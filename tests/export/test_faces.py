@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -229,21 +230,32 @@ class Quiet(SimpleHTTPRequestHandler):
         pass
 
 
-def test_the_page_keeps_its_pity_in_the_browser(program, tmp_path):
+@contextmanager
+def browsing(program, folder, address):
+    """A page of Chromium, at this address of a server of the folder."""
     need("playwright")
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import sync_playwright
 
     from tests.designer.driver import launch
 
-    lw.export_code(GACHA, tmp_path / "gacha.js")
-    copy(ROOT / "examples" / "browser" / "index.html", tmp_path)
     with (
-        ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=tmp_path)) as server,
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server,
         sync_playwright() as playwright,
     ):
         Thread(target=server.serve_forever, daemon=True).start()
         page = launch(playwright, program("chromium")).new_page()
-        page.goto(f"http://127.0.0.1:{server.server_port}/")
+        page.goto(f"http://127.0.0.1:{server.server_port}/{address}")
+        yield page
+        server.shutdown()
+
+
+def test_the_page_keeps_its_pity_in_the_browser(program, tmp_path):
+    need("playwright")
+    from playwright.sync_api import expect
+
+    lw.export_code(GACHA, tmp_path / "gacha.js")
+    copy(ROOT / "examples" / "browser" / "index.html", tmp_path)
+    with browsing(program, tmp_path, "") as page:
         expect(page.locator("#pity")).to_contain_text("Pity 0. The next pull has a 0.6% chance")
         dealer, seen = GACHA.dealer(saved=json.loads(page.evaluate("Object.values(localStorage)[0]"))), set()
         for _ in range(9):
@@ -259,4 +271,3 @@ def test_the_page_keeps_its_pity_in_the_browser(program, tmp_path):
         page.click("#one")
         expect(page.locator("#problem")).to_contain_text("the save is damaged")
         assert page.evaluate("Object.values(localStorage)") == ["{"]
-        server.shutdown()
