@@ -39,13 +39,15 @@ def dug(seed: Any, given: Any, own: GameDeck) -> Dungeon:
     return dig(seed, **options)
 
 
-def loaded(given: Any) -> tuple[Dungeon, Any]:
-    """From a dungeon file's text, or from its JSON. With it comes its file, and in that the keys that a game added."""
-    if isinstance(given, str) and letters_in(given) > limits.DUNGEON_FILE_BYTES:
-        raise DungeonError(f"the dungeon file has more than the limit of {limits.DUNGEON_FILE_BYTES:,} letters")
-    data = parsed(given) if isinstance(given, str) else given
-    if data is None:
-        raise DungeonError("this is not JSON", "Load a dungeon that was saved as .json.")
+def loaded(given: Any) -> Dungeon:
+    """From a dungeon file's text, or from its JSON."""
+    dungeon: Dungeon = from_json(_as_json(given), _empty)
+    return dungeon
+
+
+def loaded_with_file(given: Any) -> tuple[Dungeon, Any]:
+    """Its file has the keys that a game added."""
+    data = _as_json(given)
     dungeon: Dungeon = from_json(data, _empty)
     return dungeon, _with_added(to_json(dungeon), data)
 
@@ -80,6 +82,15 @@ def shut(dungeon: Dungeon, secrets: list[Any], barred: list[Any], locks: list[tu
 def room_id_at(dungeon: Dungeon, place: Any) -> int:
     """-1 for none."""
     return dungeon._ids[dungeon.index(place)]
+
+
+def _as_json(given: Any) -> Any:
+    if isinstance(given, str) and letters_in(given) > limits.DUNGEON_FILE_BYTES:
+        raise DungeonError(f"the dungeon file has more than the limit of {limits.DUNGEON_FILE_BYTES:,} letters")
+    data = parsed(given) if isinstance(given, str) else given
+    if data is None:
+        raise DungeonError("this is not JSON", "Load a dungeon that was saved as .json.")
+    return data
 
 
 def _empty(seed: Seed, width: int, height: int, floors: int) -> Dungeon:

@@ -32,7 +32,7 @@ _ROOTS = {
     "formulas.dates": ["shortest"],
 }
 _DUNGEON_ROOTS = {
-    "export.digging": ["dug", "loaded", "inputs_of", "walk", "shut", "room_id_at"],
+    "export.digging": ["dug", "loaded", "loaded_with_file", "inputs_of", "walk", "shut", "room_id_at"],
     "dungeon.exports.json_file": ["to_json"],
     "dungeon.grid.layout": ["Layout.__getitem__", "Layout.terrain_at"],
     "dungeon.queries.dungeon_map": ["DungeonMap.path", "DungeonMap.__contains__"],

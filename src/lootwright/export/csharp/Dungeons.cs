@@ -127,7 +127,7 @@ public sealed class Dungeon {
   }
   public static Dungeon Dig(long seed, DigOptions options = null) => Dig(seed.ToString(plainly), options);
   /// <summary>From the text of a dungeon file.</summary>
-  public static Dungeon Load(string json) => new Dungeon((PyDungeon)digging_loaded(json)[0]);
+  public static Dungeon Load(string json) => new Dungeon(digging_loaded(json));
   /// <summary>As a dungeon file.</summary>
   public string Save() { using (PyTurn.Take()) return py_repr(json_file_to_json(dungeon)); }
 

@@ -29,7 +29,7 @@ export class Dungeon {
     for (const floor of Object.freeze(this.floors)) [floor, floor.grid, floor.terrain].forEach(Object.freeze); // since an edit would not be seen
     Object.defineProperty(this, "_inner", { value: () => inner });
   }
-  static load(file) { return new Dungeon(...plainly(() => digging_loaded(inward(file)))); }
+  static load(file) { return new Dungeon(...plainly(() => digging_loaded_with_file(inward(file)))); }
 
   contains(cell) { return DungeonMap_contains(this._inner(), place(cell)); }
   at(cell) { return Layout_getitem(this._inner(), place(cell)); }

@@ -46,13 +46,13 @@ function game.dig(seed, settings)
 	local layout = fn.digging_dug(inward(seed), given, deck)
 	return dungeon_of(layout, fn.json_file_to_json(layout))
 end
-function Dungeon.load(file) return dungeon_of(unpack(fn.digging_loaded(type(dotted(file)) == "string" and file or inward(file)))) end
+function Dungeon.load(file) return dungeon_of(unpack(fn.digging_loaded_with_file(type(dotted(file)) == "string" and file or inward(file)))) end
 function Dungeon.save(self)
 	local file = layout_of(self) and inward(self)
 	for _, name in ipairs({ "secrets", "barred" }) do -- which format 1 leaves out
 		if py.equal(file.map[name], {}) then py.pop(file, name) end
 	end
-	local text = py.repr(fn.digging_loaded(file)[2])
+	local text = py.repr(fn.digging_loaded_with_file(file)[2])
 	if fn.packs_parsed(text) == NONE then refuse("a field that was added to the dungeon is not plain data", "Keep it beside the dungeon.") end
 	return text
 end

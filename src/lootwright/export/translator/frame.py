@@ -65,11 +65,12 @@ class Frame:
         self.variables: dict[str, Local] = {}
         self.declared: list[Local] = []
         self.naturals: set[Local] = set()  # ints that are never negative
-        self._reassigned = {each.target.id for each in ast.walk(node) if isinstance(each, ast.NamedExpr)}
-        self.has_handlers = any(isinstance(each, ast.Try) for each in ast.walk(node))
-        self._own_names = _assigned_in(node)
-        self._stores = Counter(each.id for each in _stored(node))
-        self._stores.update(each.arg for each in ast.walk(node) if isinstance(each, ast.arg))
+        nodes = list(ast.walk(node))
+        self._reassigned = {each.target.id for each in nodes if isinstance(each, ast.NamedExpr)}
+        self.has_handlers = any(isinstance(each, ast.Try) for each in nodes)
+        self._own_names = _assigned_in(nodes)
+        self._stores = Counter(each.id for each in _stored(nodes))
+        self._stores.update(each.arg for each in nodes if isinstance(each, ast.arg))
         self._taken: set[str] = set()
 
     def code(self, node: ast.expr) -> Expression:
@@ -188,12 +189,12 @@ def _changes_things(step: object) -> bool:
     return isinstance(step, tuple | list) and any(map(_changes_things, step))
 
 
-def _assigned_in(node: ast.AST) -> set[str]:
+def _assigned_in(nodes: list[ast.AST]) -> set[str]:
     """A function's own variables, without those of its comprehensions."""
-    loops = [each.target for each in ast.walk(node) if isinstance(each, ast.comprehension)]
+    loops = [each.target for each in nodes if isinstance(each, ast.comprehension)]
     inner = {each for target in loops for each in ast.walk(target)}
-    return {each.id for each in _stored(node) if each not in inner}
+    return {each.id for each in _stored(nodes) if each not in inner}
 
 
-def _stored(node: ast.AST) -> list[ast.Name]:
-    return [each for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
+def _stored(nodes: list[ast.AST]) -> list[ast.Name]:
+    return [each for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
