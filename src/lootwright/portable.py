@@ -12,6 +12,15 @@ Whole = int  # of any size, where a plain `int` stays below 2 ** 53
 Word = int  # 64 bits of a stream, to be used up before the next are drawn
 
 
+def can_hash(value: object) -> bool:
+    """Only for code that IN_PYTHON guards, or that is not translated."""
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
 class FrozenDict(dict[str, Any]):
     """A dict that never changes, and so can be part of a key. Once translated, it is any dict."""
 

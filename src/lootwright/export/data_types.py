@@ -1,4 +1,4 @@
-"""What the drops' data holds under each key, as far as the deck shows it."""
+"""What a deck tells a language's types: the names of its tables, and what the drops' data holds under each key."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -25,6 +25,11 @@ def data_types(deck: Deck) -> dict[str, str]:
             for key, kind in own.items():
                 found[key].add(kind)
     return {key: _common(*kinds) for key, kinds in found.items()}
+
+
+def table_names(deck: Deck) -> list[str]:
+    """A namespace may be left out."""
+    return [*deck.tables, *[name.partition(":")[2] for name in deck.tables if ":" in name]]
 
 
 def has_only_maps(deck: Deck) -> bool:

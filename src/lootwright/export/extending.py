@@ -4,6 +4,7 @@ A program's shortcuts never change what a seed gives. So where a new entry could
 """
 
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from lootwright.dealing.program.deck import Program
@@ -176,8 +177,7 @@ def _without_shortcuts(program: Program, changed: CompiledTable, children: list[
     for table in every:
         for child in _below(table):
             users.setdefault(child, []).append(table)
-    above: list[CompiledTable] = [changed]
-    seen = {changed}
+    above: list[CompiledTable] = reachable([changed], partial(_users_of, users))
     for table in above:
         table.needs_checks = table.reaches_state = True
         table.only_picks = False
@@ -188,10 +188,10 @@ def _without_shortcuts(program: Program, changed: CompiledTable, children: list[
         for entry in table.entries:
             entry.is_shortcut = entry.follows_inputs = False
             entry.needs_guard |= entry.child is not None and entry.marks_drops
-        for user in users.get(table, []):
-            if user not in seen:
-                seen.add(user)
-                above.append(user)
+
+
+def _users_of(users: dict[CompiledTable, list[CompiledTable]], table: CompiledTable) -> list[CompiledTable]:
+    return users.get(table, [])
 
 
 def _below(table: CompiledTable) -> list[CompiledTable]:

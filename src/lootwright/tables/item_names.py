@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
+from lootwright.portable import can_hash
 from lootwright.tables.deck import Deck
 from lootwright.tables.entry import Entry
 
@@ -20,7 +21,7 @@ class ItemNames:
 
     def key(self, entry: Entry) -> Hashable:
         """Its item; or a name for it, if it cannot be a key."""
-        key: Hashable = entry.item if _can_hash(entry.item) else self.of(entry.item, entry.name)
+        key: Hashable = entry.item if can_hash(entry.item) else self.of(entry.item, entry.name)
         return key
 
     @cached_property
@@ -40,12 +41,4 @@ class ItemNames:
 
 
 def _identity(item: Any) -> Hashable:
-    return (item,) if _can_hash(item) else (ItemNames, id(item))
-
-
-def _can_hash(item: Any) -> bool:
-    try:
-        hash(item)
-    except TypeError:
-        return False
-    return True
+    return (item,) if can_hash(item) else (ItemNames, id(item))

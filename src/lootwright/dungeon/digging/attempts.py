@@ -16,7 +16,7 @@ from lootwright.dungeon.planning.capacity import lattice_for
 from lootwright.dungeon.planning.request import Request
 from lootwright.dungeon.planning.style import Step
 from lootwright.dungeon.planning.vaults import Vault
-from lootwright.portable import IN_PYTHON, FrozenDict, PythonOnly
+from lootwright.portable import IN_PYTHON, FrozenDict, PythonOnly, can_hash
 from lootwright.sampling import Seed, Stream
 
 _ATTEMPTS = 8  # and then one more, in a lattice
@@ -44,9 +44,8 @@ def witness(request: Request, size: tuple[int, int], steps: Mapping[str, Step]) 
     bare = request._replace(deck=None, inputs=_NOTHING, pools=_NOTHING, dealer=None, difficulty=None)
     bare = bare._replace(options=FrozenDict(request.options))
     listed = tuple(steps.items())
-    found = (
-        _search(bare, size, listed) if IN_PYTHON and not _is_hashable((bare, listed)) else _known(bare, size, listed)
-    )
+    # An option of the user's own style may be anything.
+    found = _search(bare, size, listed) if IN_PYTHON and not can_hash((bare, listed)) else _known(bare, size, listed)
     return found._replace(request=request._replace(lattice=found.request.lattice))
 
 
@@ -102,15 +101,6 @@ def _idle_steps(request: Request) -> list[Step]:
         ("stocking", request.deck is not None),
     )
     return [STEPS[name] for name, is_asked in asked if not is_asked]
-
-
-def _is_hashable(key: object) -> bool:
-    """An option of the user's own style may be anything."""
-    try:
-        hash(key)
-    except TypeError:
-        return False
-    return True
 
 
 @lru_cache(maxsize=32)

@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 from lootwright.export.braces import quoted
-from lootwright.export.data_types import data_types, has_only_maps
+from lootwright.export.data_types import data_types, has_only_maps, table_names
 from lootwright.export.javascript.printer import JavaScript
 from lootwright.export.packing import pack_version, packed
 from lootwright.export.runtime import PUBLIC, Extent, runtime
@@ -28,9 +28,8 @@ def _runtime(extent: Extent) -> str:
 
 
 def types(deck: Deck, extent: Extent) -> str:
-    short = [name.partition(":")[2] for name in deck.tables if ":" in name]  # a namespace may be left out
     lines = [
-        f"export type TableName = {_one_of([*deck.tables, *short])};",
+        f"export type TableName = {_one_of(table_names(deck))};",
         f"export type ItemName = {_one_of(deck.item_names)};",
         f"export type TagName = {_one_of(deck.tags)};",
         f"export type EventName = {_one_of(deck.events)};",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from lootwright.export.data_types import data_types, has_only_maps
+from lootwright.export.data_types import data_types, has_only_maps, table_names
 from lootwright.export.lua.printer import quoted
 from lootwright.export.runtime import Extent
 from lootwright.portable import FrozenDict
@@ -15,8 +15,7 @@ _KEYWORDS = "and break do else elseif end false for function if in local nil not
 
 
 def declarations(deck: Deck, of_faces: str, extent: Extent) -> str:
-    short = [name.partition(":")[2] for name in deck.tables if ":" in name]  # a namespace may be left out
-    names = {"Table": [*deck.tables, *short], "Item": deck.item_names, "Tag": deck.tags, "Event": deck.events}
+    names = {"Table": table_names(deck), "Item": deck.item_names, "Tag": deck.tags, "Event": deck.events}
     kinds = {"number": "number?", "text": "string?", "bool": "boolean?", "any": "any"}
     game = {"Deck": "Decks", "Dealer": "Dealers", "null": "any"}
     if extent >= Extent.DUNGEONS:
